@@ -1,0 +1,114 @@
+//! An EPD line, owned.
+
+use std::{fmt, str::FromStr};
+
+use serde::Serialize;
+
+use super::{ParseError, position::read_line};
+use crate::{
+    EnPassantMode, Position,
+    syntax::{epd::OperandKind, opcode::Operands},
+    write::{self, fen::FenStyle},
+};
+
+/// A position with operations. It displays under [`EnPassantMode::Legal`].
+///
+/// The counters belong to the position: `hmvc` and `fmvn` are read into it, and written from it unless they are `0 1`.
+/// Other operations are kept unchecked; a [`Validator`](crate::Validator) checks them.
+///
+/// ```
+/// let epd: chesskit::Epd = "6k1/5pp1/8/8/8/8/5PP1/R5K1 w - - bm Ra8+; id \"back rank\";".parse()?;
+/// let best = &epd.operation("bm").unwrap().operands[0];
+/// assert_eq!(epd.position.parse_move(best)?.destination().to_string(), "a8");
+/// assert!(epd.to_string().ends_with("bm Ra8+; id \"back rank\";"));
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Epd {
+    /// The position.
+    pub position: Position,
+    /// The operations, in the order in which they are written.
+    pub operations: Vec<Operation>,
+}
+
+/// An opcode and its operands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Operation {
+    /// Such as `bm` or `id`.
+    pub opcode: String,
+    /// Without quotes.
+    pub operands: Vec<String>,
+}
+
+impl Operation {
+    /// An operation to add to an [`Epd`].
+    pub fn new(opcode: impl Into<String>, operands: impl IntoIterator<Item = impl Into<String>>) -> Operation {
+        Operation { opcode: opcode.into(), operands: operands.into_iter().map(Into::into).collect() }
+    }
+}
+
+impl Epd {
+    /// A position without operations.
+    pub fn new(position: Position) -> Epd {
+        Epd { position, operations: Vec::new() }
+    }
+
+    /// The first operation with this opcode.
+    pub fn operation(&self, opcode: &str) -> Option<&Operation> {
+        self.operations.iter().find(|operation| operation.opcode == opcode)
+    }
+
+    /// The line, under a convention of your choice. A line break in an operand becomes a space.
+    pub fn to_line(&self, en_passant: EnPassantMode) -> String {
+        let operations = self.operations.iter().map(|operation| {
+            let mut written = write::epd::Written::new(operation.opcode.as_bytes());
+            let takes_text =
+                matches!(Operands::of(operation.opcode.as_bytes()), Some(Operands::Text { .. } | Operands::TwoTexts));
+            for operand in operation.operands.iter().map(|operand| operand.replace(['\r', '\n'], " ")) {
+                match takes_text
+                    || operand.is_empty()
+                    || operand.contains(|character: char| character.is_whitespace() || ";\"".contains(character))
+                {
+                    true => write::quoted(written.operand(), operand.as_bytes()),
+                    false => written.operand().extend_from_slice(operand.as_bytes()),
+                }
+            }
+            written
+        });
+        let style = FenStyle { en_passant, ..FenStyle::default() }.self_evident(&self.position);
+        write::to_string(|out| write::epd::with_counters(out, &self.position, style, operations.collect()))
+    }
+}
+
+/// Takes a FEN too.
+impl FromStr for Epd {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Epd, ParseError> {
+        read_line(text, false, |line, position| {
+            let operations =
+                line.operations.list.iter().filter(|operation| line.counter_value(operation).is_none()).map(
+                    |operation| {
+                        let operands = line.operations.operands(operation).iter().map(|operand| {
+                            let value = String::from_utf8_lossy(&operand.value(line.text)).into_owned();
+                            if matches!(operand.kind, OperandKind::Move(_)) {
+                                value.split_whitespace().collect()
+                            } else {
+                                value
+                            }
+                        });
+                        Operation::new(String::from_utf8_lossy(operation.opcode.of(line.text)), operands)
+                    },
+                );
+            Ok(Epd { position, operations: operations.collect() })
+        })
+    }
+}
+
+impl fmt::Display for Epd {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.to_line(EnPassantMode::Legal))
+    }
+}

@@ -1,0 +1,105 @@
+//! The library's errors.
+
+use std::{error::Error, fmt, io, ops::Range};
+
+use crate::lint::{Diagnostic, Finding, rules};
+
+/// Why a text is not a position, a move or a name, and where in it.
+///
+/// ```
+/// use chesskit::{ParseErrorKind, Position};
+///
+/// let error = "4k3/8/8/3pP3/8/8/8/4K3 w - d5 0 2".parse::<Position>().unwrap_err();
+/// assert_eq!((error.kind(), error.span()), (ParseErrorKind::InvalidPosition, 27..29));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError {
+    kind: ParseErrorKind,
+    span: Range<usize>,
+    message: String,
+}
+
+/// The kinds of [`ParseError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// The text does not follow the grammar, or is not a known name.
+    Syntax,
+    /// The fields can be read, but play from them is undefined, or they give a right that the board rules out.
+    InvalidPosition,
+    /// The text names no legal move.
+    IllegalMove,
+    /// The text fits more than one legal move.
+    AmbiguousMove,
+}
+
+impl ParseError {
+    pub(crate) fn syntax(span: Range<usize>, message: String) -> ParseError {
+        ParseError { kind: ParseErrorKind::Syntax, span, message }
+    }
+
+    pub(crate) fn from_finding(finding: Finding) -> ParseError {
+        use rules::{moves::*, position::*};
+        let kind = match finding.rule {
+            rule if [&INVALID_POSITION, &STALE_CASTLING, &INVALID_EN_PASSANT].contains(&rule) => {
+                ParseErrorKind::InvalidPosition
+            }
+            rule if [&AMBIGUOUS_MOVE, &MISSING_PROMOTION].contains(&rule) => ParseErrorKind::AmbiguousMove,
+            rule if *rule == ILLEGAL_MOVE => ParseErrorKind::IllegalMove,
+            _ => ParseErrorKind::Syntax,
+        };
+        ParseError { kind, span: finding.span.range(), message: finding.message }
+    }
+
+    /// What kind of fault it is.
+    pub fn kind(&self) -> ParseErrorKind {
+        self.kind
+    }
+
+    /// The faulty bytes of the text. The range is empty where something is missing.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl Error for ParseError {}
+
+/// A [`Move`](crate::Move) was given to a position in which it cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IllegalMove;
+
+impl fmt::Display for IllegalMove {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("the move is not legal in this position")
+    }
+}
+
+impl Error for IllegalMove {}
+
+/// Why [`Games`](crate::Games) has no game to give.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The reader has failed. No more games follow.
+    Io(io::Error),
+    /// A game's start or main line is in doubt, or the input is not PGN. The next game can still be read.
+    Invalid(Diagnostic),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ReadError::Io(error) => error.fmt(formatter),
+            ReadError::Invalid(diagnostic) => diagnostic.fmt(formatter),
+        }
+    }
+}
+
+impl Error for ReadError {}

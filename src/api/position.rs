@@ -1,0 +1,201 @@
+//! Positions, moves and their parts, to and from text.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{IllegalMove, ParseError};
+use crate::{
+    CastlingStyle, EnPassantMode, Ending, Move, Outcome, Position, Square,
+    lint::{self, Findings, Settings, rules},
+    record::{Item, Items, PositionLine, ReadOptions},
+    replay::resolve,
+    syntax::{Language, Span, leaf, san, sniff::Notation, text::excerpt},
+    write::{self, fen::FenStyle, san::MoveStyle},
+};
+
+/// Gives the one position line that `text` is to `read`.
+pub(super) fn read_line<T>(
+    text: &str,
+    chess960: bool,
+    read: impl FnOnce(&PositionLine<'_>, Position) -> Result<T, ParseError>,
+) -> Result<T, ParseError> {
+    let mut items = Items::default();
+    let item = items.first(text.as_bytes(), Notation::Positions, ReadOptions { chess960, ..ReadOptions::default() });
+    let not_one_line = || ParseError::syntax(0..text.len(), "this is not one line of FEN or EPD".to_owned());
+    let Item::Position(line) = &item else { return Err(not_one_line()) };
+    if !text[line.text.len()..].trim().is_empty() {
+        return Err(not_one_line());
+    }
+    let doubt = || lint::doubts(&item).into_iter().next().map_or_else(not_one_line, ParseError::from_finding);
+    read(line, line.position().ok_or_else(doubt)?)
+}
+
+fn parse_fen(text: &str, chess960: bool) -> Result<Position, ParseError> {
+    read_line(text, chess960, |line, position| match line.operations.list.first() {
+        None => Ok(position),
+        Some(extra) => Err(ParseError::syntax(
+            extra.span.range(),
+            format!("`{}` follows the fields of the FEN", excerpt(extra.span.of(line.text))),
+        )),
+    })
+}
+
+/// A legal move in any spelling, with its letters in `language`. Marks such as `x` and `+` are not checked.
+pub(crate) fn parse_move(position: &Position, text: &str, language: &'static Language) -> Result<Move, ParseError> {
+    let bare = text.trim_end_matches(['!', '?']).as_bytes();
+    let written = san::lone_move(bare)
+        .ok_or_else(|| ParseError::syntax(0..text.len(), format!("`{}` is not a move", excerpt(text.as_bytes()))))?;
+    resolve(position, written, language).map(|resolved| resolved.played).map_err(|fault| {
+        let settings = Settings::default();
+        let findings = Findings::new(bare, &settings);
+        ParseError::from_finding(rules::moves::unplayable(
+            Span::new(0, bare.len()),
+            written,
+            fault,
+            position,
+            language,
+            None,
+            &findings,
+        ))
+    })
+}
+
+impl Position {
+    /// Parses a FEN as Chess960, where `KQkq` name the outermost rooks. [`str::parse`] takes a position for Chess960 only if its
+    /// rights are file letters or it is a starting array.
+    pub fn from_chess960_fen(text: &str) -> Result<Position, ParseError> {
+        parse_fen(text, true)
+    }
+
+    /// The six fields of a FEN.
+    ///
+    /// ```
+    /// use chesskit::{CastlingStyle, EnPassantMode, Position};
+    ///
+    /// let mut position = Position::default();
+    /// position.play(position.parse_move("e4")?)?;
+    /// let fen = position.to_fen(EnPassantMode::Always, CastlingStyle::XFen);
+    /// assert_eq!(fen, "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn to_fen(&self, en_passant: EnPassantMode, castling: CastlingStyle) -> String {
+        write::to_string(|out| write::fen::fen(out, self, FenStyle { en_passant, castling }))
+    }
+
+    /// Finds the legal move that `text` names, in SAN, UCI or any other spelling that has one reading, with English letters.
+    /// Marks such as `x` and `+` are not checked. `--` gives a null move.
+    ///
+    /// ```
+    /// let position = chesskit::Position::default();
+    /// assert_eq!(position.parse_move("g1f3"), position.parse_move("Nf3"));
+    /// let error = position.parse_move("Bc4").unwrap_err();
+    /// assert_eq!(error.to_string(), "`Bc4` is illegal: the bishop on f1 is blocked by the white pawn on e2");
+    /// ```
+    pub fn parse_move(&self, text: &str) -> Result<Move, ParseError> {
+        parse_move(self, text, Language::ENGLISH)
+    }
+
+    /// Plays a legal move, or a null move where the king is not in check. Any other leaves the position as it is.
+    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        self.allows(played).map(|()| self.apply(played))
+    }
+
+    /// A move in standard algebraic notation, with its `+` or `#`.
+    pub fn san(&self, played: Move) -> Result<String, IllegalMove> {
+        self.allows(played).map(|()| MoveStyle::SAN.text(self, played))
+    }
+
+    /// A move in UCI notation. Castling is the king's two steps or, in Chess960, the king taking its rook.
+    pub fn uci(&self, played: Move) -> Result<String, IllegalMove> {
+        self.allows(played).map(|()| write::to_string(|out| write::san::uci(out, self, played)))
+    }
+
+    fn allows(&self, played: Move) -> Result<(), IllegalMove> {
+        let is_legal = match played.castling_side() {
+            Some(side) => self.castle(side).ok() == Some(played),
+            None if played.is_null() => self.null_move() == Some(played),
+            None => {
+                self.origins(played.role, played.to).has(played.from)
+                    && self.step(played.role, played.from, played.to).kind == played.kind
+            }
+        };
+        let needs_promotion = played.role == crate::Role::Pawn && crate::board::Bitboard::BACK_RANKS.has(played.to);
+        if is_legal && needs_promotion == played.promotion.is_some() { Ok(()) } else { Err(IllegalMove) }
+    }
+
+    /// With file letters where `KQkq` would not be read back as Chess960.
+    fn self_evident_fen(&self, en_passant: EnPassantMode) -> String {
+        self.to_fen(en_passant, FenStyle::default().self_evident(self).castling)
+    }
+}
+
+/// Takes six fields or four.
+impl FromStr for Position {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Position, ParseError> {
+        parse_fen(text, false)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.self_evident_fen(EnPassantMode::Legal))
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Position").field(&self.self_evident_fen(EnPassantMode::Always)).finish()
+    }
+}
+
+/// As a FEN under [`EnPassantMode::Always`], which loses no square.
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.self_evident_fen(EnPassantMode::Always))
+    }
+}
+
+impl<'de> Deserialize<'de> for Position {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+impl FromStr for Square {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Square, ParseError> {
+        leaf::whole(san::square, text.as_bytes()).ok_or_else(|| unknown(text, "a square from a1 to h8"))
+    }
+}
+
+/// Takes `always`, `capturable` and `legal`, and the other names that the command line knows.
+impl FromStr for EnPassantMode {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<EnPassantMode, ParseError> {
+        EnPassantMode::ALL
+            .into_iter()
+            .find(|mode| mode.names().contains(&text))
+            .ok_or_else(|| unknown(text, "`always`, `capturable` or `legal`"))
+    }
+}
+
+pub(super) fn unknown(text: &str, expected: &str) -> ParseError {
+    ParseError::syntax(0..text.len(), format!("`{}` is not {expected}", excerpt(text.as_bytes())))
+}
+
+macro_rules! serialize_as_displayed {
+    ($($type:ty),+) => {
+        $(impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        })+
+    };
+}
+
+serialize_as_displayed!(Square, Ending, EnPassantMode, Outcome);

@@ -1,0 +1,74 @@
+//! Validation, as `chesskit validate` does it.
+
+use std::io::{self, Read};
+
+use super::{ParseError, position::unknown, stream::Stream};
+use crate::{
+    Diagnostic, EnPassantMode, Severity, Summary,
+    lint::{self, Level, Settings, rules},
+    record::ReadOptions,
+};
+
+/// Finds what is wrong with PGN, FEN or EPD. The notation is told from the text.
+///
+/// ```
+/// use chesskit::{Severity, Validator};
+///
+/// let validator = Validator::new().level("missing-check", Some(Severity::Error))?;
+/// let mut found = Vec::new();
+/// let summary = validator.validate("1. e4 d5 2. Bb5 *".as_bytes(), |diagnostic| found.push(diagnostic))?;
+/// assert_eq!((summary.records, summary.invalid), (1, 1));
+/// assert_eq!(found[0].to_string(), "1:13: error[missing-check]: `Bb5` gives check; in SAN it is `Bb5+`");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Validator {
+    settings: Settings,
+    options: ReadOptions,
+}
+
+impl Validator {
+    /// With every rule at its default level, and any en-passant convention accepted.
+    pub fn new() -> Validator {
+        Validator::default()
+    }
+
+    /// Makes an en-passant field that this convention would not write an error.
+    #[must_use]
+    pub fn en_passant(mut self, mode: EnPassantMode) -> Validator {
+        self.settings.en_passant = Some(mode);
+        self
+    }
+
+    /// Whether to read every record as Chess960.
+    #[must_use]
+    pub fn chess960(mut self, chess960: bool) -> Validator {
+        self.options.chess960 = chess960;
+        self
+    }
+
+    /// Sets the severity of a rule, or with `None` turns it off. It fails if there is no rule of that name.
+    pub fn level(mut self, rule: &str, severity: Option<Severity>) -> Result<Validator, ParseError> {
+        let level = severity
+            .map_or(Level::Allow, |severity| if severity == Severity::Error { Level::Deny } else { Level::Warn });
+        self.settings.levels.set(rules::named(rule).ok_or_else(|| unknown(rule, "the name of a rule"))?, level);
+        Ok(self)
+    }
+
+    /// Reads `input` to its end, and gives each finding to `report` in the order of the text. Only the reader can fail.
+    pub fn validate<R: Read>(&self, input: R, mut report: impl FnMut(Diagnostic)) -> io::Result<Summary> {
+        let mut stream = Stream::new(input, None, self.options, Stream::<R>::READ_SIZE);
+        let mut summary = Summary { files: 1, ..Summary::default() };
+        while let Some((is_skipped, diagnostics)) =
+            stream.next(|item| (Summary::is_skipped(item), lint::check(item, &self.settings)))?
+        {
+            summary.skipped += u64::from(is_skipped);
+            summary.count(&diagnostics);
+            diagnostics.into_iter().for_each(&mut report);
+        }
+        let last = stream.sequence.end_input(&self.settings);
+        summary.count(last.as_slice());
+        last.into_iter().for_each(report);
+        Ok(Summary { records: stream.sequence.records_in_all(), ..summary })
+    }
+}

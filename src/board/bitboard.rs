@@ -1,0 +1,127 @@
+//! Sets of squares.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+use super::{File, Rank, Square};
+
+/// Bit `n` stands for the square with index `n`. Iterating yields the squares from a1 to h8.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Bitboard(pub(crate) u64);
+
+impl Bitboard {
+    pub(crate) const EMPTY: Bitboard = Bitboard(0);
+    pub(crate) const ALL: Bitboard = Bitboard(!0);
+    pub(crate) const LIGHT: Bitboard = Bitboard(0x55aa_55aa_55aa_55aa);
+    pub(crate) const BACK_RANKS: Bitboard = Bitboard(0xff00_0000_0000_00ff);
+
+    #[inline]
+    pub(crate) const fn of(square: Square) -> Bitboard {
+        Bitboard(1 << square.index())
+    }
+
+    #[inline]
+    pub(crate) const fn file(file: File) -> Bitboard {
+        Bitboard(0x0101_0101_0101_0101 << file as u8)
+    }
+
+    #[inline]
+    pub(crate) const fn rank(rank: Rank) -> Bitboard {
+        Bitboard(0xff << (rank as u8 * 8))
+    }
+
+    /// The same set if `keep`, otherwise none, without a branch for the processor to mispredict.
+    #[inline]
+    pub(crate) const fn only_if(self, keep: bool) -> Bitboard {
+        Bitboard(self.0 & (keep as u64).wrapping_neg())
+    }
+
+    #[inline]
+    pub(crate) const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline]
+    pub(crate) const fn is_any(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline]
+    pub(crate) const fn is_several(self) -> bool {
+        self.without_first().is_any()
+    }
+
+    #[inline]
+    pub(crate) const fn has(self, square: Square) -> bool {
+        self.0 >> square.index() & 1 != 0
+    }
+
+    #[inline]
+    pub(crate) const fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    #[inline]
+    pub(crate) const fn without_first(self) -> Bitboard {
+        Bitboard(self.0 & self.0.wrapping_sub(1))
+    }
+
+    /// The first square, or h8 for the empty set.
+    #[inline]
+    pub(crate) const fn first_or_h8(self) -> Square {
+        Square::at((self.0 | 1 << 63).trailing_zeros())
+    }
+
+    #[inline]
+    pub(crate) const fn first(self) -> Option<Square> {
+        if self.is_empty() { None } else { Some(Square::at(self.0.trailing_zeros())) }
+    }
+
+    #[inline]
+    pub(crate) const fn highest(self) -> Option<Square> {
+        if self.is_empty() { None } else { Some(Square::at(63 - self.0.leading_zeros())) }
+    }
+}
+
+impl Iterator for Bitboard {
+    type Item = Square;
+
+    #[inline]
+    fn next(&mut self) -> Option<Square> {
+        let square = self.first()?;
+        *self = self.without_first();
+        Some(square)
+    }
+}
+
+impl Not for Bitboard {
+    type Output = Bitboard;
+
+    #[inline]
+    fn not(self) -> Bitboard {
+        Bitboard(!self.0)
+    }
+}
+
+macro_rules! set_operator {
+    ($trait:ident $method:ident, $assign_trait:ident $assign_method:ident) => {
+        impl $trait for Bitboard {
+            type Output = Bitboard;
+
+            #[inline]
+            fn $method(self, other: Bitboard) -> Bitboard {
+                Bitboard(self.0.$method(other.0))
+            }
+        }
+
+        impl $assign_trait for Bitboard {
+            #[inline]
+            fn $assign_method(&mut self, other: Bitboard) {
+                self.0.$assign_method(other.0);
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd bitand, BitAndAssign bitand_assign);
+set_operator!(BitOr bitor, BitOrAssign bitor_assign);
+set_operator!(BitXor bitxor, BitXorAssign bitxor_assign);

@@ -1,0 +1,112 @@
+//! The en-passant square: when one is possible, and the three conventions for stating it.
+
+use std::fmt;
+
+use super::{Bitboard, Color, Placement, Position, Rank, Role, Square, attacks};
+
+/// When a FEN or EPD names the square that a double push passed over.
+///
+/// ```
+/// use chesskit::{EnPassantMode, Position};
+///
+/// // The pawn on e5 stands beside the one on d5, but is pinned to its king.
+/// let position: Position = "k3r3/8/8/3pP3/8/8/8/4K3 w - d6 0 2".parse()?;
+/// assert_eq!(position.en_passant_square(EnPassantMode::Capturable), Some("d6".parse()?));
+/// assert_eq!(position.en_passant_square(EnPassantMode::Legal), None);
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EnPassantMode {
+    /// After every double push, as the 1994 standard says.
+    Always,
+    /// If an enemy pawn stands beside the pawn, pinned or not, as in X-FEN and Polyglot keys.
+    Capturable,
+    /// If the capture can be played, as in python-chess and in FIDE's rule of repetition.
+    #[default]
+    Legal,
+}
+
+impl EnPassantMode {
+    pub(crate) const ALL: [EnPassantMode; 3] = [EnPassantMode::Always, EnPassantMode::Capturable, EnPassantMode::Legal];
+
+    /// The name, then the other names by which people know the convention.
+    pub(crate) fn names(self) -> &'static [&'static str] {
+        match self {
+            EnPassantMode::Always => &["always", "original", "fen"],
+            EnPassantMode::Capturable => &["capturable", "xfen", "pseudo-legal"],
+            EnPassantMode::Legal => &["legal"],
+        }
+    }
+}
+
+impl fmt::Display for EnPassantMode {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.names()[0])
+    }
+}
+
+/// Where the pawn stands that passed over `passed` and that `capturer` could take.
+#[inline]
+pub(crate) fn passed_pawn_square(passed: Square, capturer: Color) -> Square {
+    passed.ahead(capturer, -1)
+}
+
+impl Position {
+    /// The en-passant square, if `mode` would write one.
+    #[inline]
+    pub fn en_passant_square(&self, mode: EnPassantMode) -> Option<Square> {
+        self.passed.filter(|&passed| match mode {
+            EnPassantMode::Always => true,
+            EnPassantMode::Capturable => self.en_passant_capturers().is_any(),
+            EnPassantMode::Legal => self
+                .en_passant_capturers()
+                .any(|from| self.threats_after(self.step(Role::Pawn, from, passed)).is_empty()),
+        })
+    }
+
+    /// The pawns beside the one that has just made a double push, pinned or not.
+    #[inline]
+    pub(crate) fn en_passant_capturers(&self) -> Bitboard {
+        let beside = |passed: Square| attacks::reaching(self.turn, Role::Pawn, passed);
+        self.passed.map_or(Bitboard::EMPTY, beside) & self.placement.pieces(self.turn, Role::Pawn)
+    }
+
+    /// Whether the position states no square although its last move could have been a double push.
+    pub(crate) fn may_have_lost_en_passant(&self) -> bool {
+        let mut squares = Bitboard::rank(Rank::Sixth.of(self.turn));
+        self.passed.is_none()
+            && self.counters.halfmove == 0
+            && squares.any(|square| EnPassantFault::find(&self.placement, self.turn, square).is_none())
+    }
+}
+
+/// Why the last move cannot have been a double push over some square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EnPassantFault {
+    /// The square is the pawn's own. It passed over this one.
+    NamesThePawn(Square),
+    /// The square would fit if the other side were to move.
+    OtherSidesRank,
+    WrongRank,
+    NoPawnOn(Square),
+    Occupied(Square),
+}
+
+impl EnPassantFault {
+    pub(super) fn find(board: &Placement, turn: Color, square: Square) -> Option<EnPassantFault> {
+        let their_pawns = board.pieces(!turn, Role::Pawn);
+        match square.rank().of(turn) {
+            Rank::Sixth => {}
+            Rank::Fifth if their_pawns.has(square) => return Some(EnPassantFault::NamesThePawn(square.ahead(turn, 1))),
+            Rank::Third => return Some(EnPassantFault::OtherSidesRank),
+            _ => return Some(EnPassantFault::WrongRank),
+        }
+        let pawn = passed_pawn_square(square, turn);
+        if !their_pawns.has(pawn) {
+            return Some(EnPassantFault::NoPawnOn(pawn));
+        }
+        let crossed = Bitboard::of(square) | Bitboard::of(square.ahead(turn, 1));
+        (crossed & board.occupied()).first().map(EnPassantFault::Occupied)
+    }
+}

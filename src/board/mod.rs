@@ -1,0 +1,33 @@
+//! The rules of chess and Chess960. Nothing here reads or writes notation.
+
+pub(crate) mod attacks;
+mod bitboard;
+mod castling;
+mod en_passant;
+mod ending;
+mod legality;
+mod movegen;
+mod moves;
+mod piece;
+mod placement;
+mod position;
+mod reachability;
+mod setup;
+mod square;
+mod zobrist;
+
+pub(crate) use bitboard::Bitboard;
+pub(crate) use castling::{CastlingBar, CastlingClaim, CastlingClaims, CastlingPath, Side, StaleRight};
+pub use en_passant::EnPassantMode;
+pub(crate) use en_passant::{EnPassantFault, passed_pawn_square};
+pub use ending::Ending;
+pub(crate) use ending::{Identity, Repetitions};
+pub use moves::Move;
+pub(crate) use moves::MoveKind;
+pub use piece::{Color, Piece, Role};
+pub(crate) use placement::Placement;
+pub use position::Position;
+pub(crate) use reachability::Unreachable;
+pub(crate) use setup::{Counters, Setup, SetupFault};
+pub use square::Square;
+pub(crate) use square::{File, Rank};

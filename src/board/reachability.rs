@@ -1,0 +1,57 @@
+//! Signs that no game can have led to a position. The tests are sound but, short of retro-analysis, not complete.
+
+use super::{Bitboard, Color, Position, Role, Square, attacks, passed_pawn_square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unreachable {
+    /// More pawns and promoted pieces than eight pawns can supply.
+    Material(Color),
+    /// No single move gives check with all these pieces.
+    Checkers(Bitboard),
+    /// The side to move was in check, from this square, before the opponent's double push.
+    CheckBeforePush(Square),
+    /// A double push is a pawn move, so the halfmove clock would be 0.
+    ClockAfterPush,
+}
+
+impl Position {
+    #[inline]
+    pub(crate) fn unreachable(&self) -> Option<Unreachable> {
+        if let Some(&color) = Color::ALL.iter().find(|&&color| self.pawns_needed(color) > 8) {
+            return Some(Unreachable::Material(color));
+        }
+        if self.in_check && self.has_impossible_checkers() {
+            return Some(Unreachable::Checkers(self.placement.checkers(self.turn)));
+        }
+        let passed = self.passed?;
+        let mut earlier = self.placement;
+        earlier.take(passed_pawn_square(passed, self.turn), !self.turn);
+        earlier.put(passed.ahead(self.turn, 1), !self.turn, Role::Pawn);
+        if let Some(checker) = earlier.checkers(self.turn).first() {
+            return Some(Unreachable::CheckBeforePush(checker));
+        }
+        (self.counters.halfmove != 0).then_some(Unreachable::ClockAfterPush)
+    }
+
+    /// The pawns on the board, plus one for each piece beyond the initial set.
+    #[inline]
+    fn pawns_needed(&self, color: Color) -> u32 {
+        let pieces = |role: Role| self.placement.pieces(color, role);
+        let bishops = pieces(Role::Bishop);
+        let promoted = pieces(Role::Queen).without_first()
+            | pieces(Role::Rook).without_first().without_first()
+            | pieces(Role::Knight).without_first().without_first()
+            | (bishops & Bitboard::LIGHT).without_first()
+            | (bishops & !Bitboard::LIGHT).without_first();
+        (pieces(Role::Pawn) | promoted).len()
+    }
+
+    /// Of two checks one is discovered, so it comes from a slider, along another line than the first.
+    fn has_impossible_checkers(&self) -> bool {
+        let (checkers, king) = (self.placement.checkers(self.turn), self.our_king());
+        let (Some(a), Some(b)) = (checkers.first(), checkers.without_first().first()) else { return false };
+        checkers.len() > 2
+            || (checkers & self.placement.sliders_facing(king, !self.turn)).is_empty()
+            || attacks::between(a, b).has(king)
+    }
+}

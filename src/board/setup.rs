@@ -1,0 +1,117 @@
+//! A position as a text describes it, and the checks that make it one to play from.
+
+use super::{
+    Bitboard, CastlingClaim, CastlingClaims, Color, EnPassantFault, Placement, Position, Role, Square, StaleRight,
+    castling::is_starting_array,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Counters {
+    pub(crate) halfmove: u32,
+    pub(crate) fullmove: u32,
+}
+
+impl Counters {
+    pub(crate) const INITIAL: Counters = Counters { halfmove: 0, fullmove: 1 };
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setup {
+    pub(crate) placement: Placement,
+    pub(crate) turn: Color,
+    pub(crate) castling: CastlingClaims,
+    pub(crate) en_passant: Option<Square>,
+    pub(crate) counters: Counters,
+}
+
+/// A reason why play from a setup is undefined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SetupFault {
+    KingCount(Color, u32),
+    PawnOnBackRank(Square),
+    /// The side that is not to move is in check from this square.
+    WaitingSideInCheck(Square),
+    Castling(CastlingClaim, StaleRight),
+    EnPassant(Square, EnPassantFault),
+}
+
+impl Setup {
+    pub(crate) const INITIAL: Setup = Setup {
+        placement: Placement::INITIAL,
+        turn: Color::White,
+        castling: CastlingClaims::ORTHODOX,
+        en_passant: None,
+        counters: Counters::INITIAL,
+    };
+
+    /// The position, or all that is wrong with it. `declared_chess960` says that something outside the setup chose Chess960.
+    #[inline]
+    pub(crate) fn position(&self, declared_chess960: bool) -> Result<Position, Vec<SetupFault>> {
+        let board = &self.placement;
+        let mut faults = Vec::new();
+        for color in Color::ALL {
+            let kings = board.pieces(color, Role::King);
+            if kings.is_empty() | kings.is_several() {
+                faults.push(SetupFault::KingCount(color, kings.len()));
+            }
+        }
+        let has_kings = faults.is_empty();
+        if let Some(square) = (board.role(Role::Pawn) & Bitboard::BACK_RANKS).first() {
+            faults.push(SetupFault::PawnOnBackRank(square));
+        }
+        if !has_kings {
+            return Err(faults);
+        }
+        if let Some(checker) = board.checkers(!self.turn).first() {
+            faults.push(SetupFault::WaitingSideInCheck(checker));
+        }
+
+        let chess960 = declared_chess960 || self.castling.names_files() || self.implies_chess960();
+        let mut castling = Bitboard::EMPTY;
+        for claim in self.castling.iter() {
+            match claim.rook(board, chess960, castling) {
+                Ok(rook) => castling |= Bitboard::of(rook),
+                Err(reason) => faults.push(SetupFault::Castling(claim, reason)),
+            }
+        }
+        if let Some(square) = self.en_passant
+            && let Some(fault) = EnPassantFault::find(board, self.turn, square)
+        {
+            faults.push(SetupFault::EnPassant(square, fault));
+        }
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        Ok(Position {
+            placement: *board,
+            castling,
+            counters: Counters { fullmove: self.counters.fullmove.max(1), ..self.counters },
+            passed: self.en_passant,
+            turn: self.turn,
+            in_check: board.checkers(self.turn).is_any(),
+            chess960,
+        })
+    }
+
+    /// Whether this is a starting array whose `KQkq` holds in Chess960 but not in chess.
+    #[inline]
+    pub(crate) fn implies_chess960(&self) -> bool {
+        let holds = |chess960: bool| {
+            self.castling.iter().all(|claim| claim.rook(&self.placement, chess960, Bitboard::EMPTY).is_ok())
+        };
+        is_starting_array(&self.placement) && !self.castling.names_files() && !holds(false) && holds(true)
+    }
+
+    /// The setup without the castling and en-passant rights that `faults` rule out.
+    pub(crate) fn without_stale_rights(&self, faults: &[SetupFault]) -> Setup {
+        let mut setup = self.clone();
+        for fault in faults {
+            match fault {
+                SetupFault::Castling(claim, _) => setup.castling = setup.castling.without(*claim),
+                SetupFault::EnPassant(..) => setup.en_passant = None,
+                _ => {}
+            }
+        }
+        setup
+    }
+}

@@ -1,0 +1,48 @@
+//! The hash by which Polyglot opening books find a position.
+
+use super::{Color, EnPassantMode, Position, Role, Side};
+
+const CASTLING: usize = 768;
+const EN_PASSANT: usize = 772;
+const WHITE_TO_MOVE: usize = 780;
+
+/// The format's constants, in its order. The file gives each as 16 hex digits and one separator.
+static KEYS: [u64; 781] = {
+    let text = include_bytes!("polyglot-keys.txt");
+    assert!(text.len() == 781 * 17);
+    let mut keys = [0; 781];
+    let mut index = 0;
+    while index < text.len() {
+        if let Some(digit) = (text[index] as char).to_digit(16) {
+            keys[index / 17] = keys[index / 17] << 4 | digit as u64;
+        }
+        index += 1;
+    }
+    keys
+};
+
+impl Position {
+    /// The key of this position in a Polyglot opening book. The format counts an en-passant square
+    /// under [`EnPassantMode::Capturable`], so this is not a key for repetitions.
+    ///
+    /// ```
+    /// assert_eq!(chesskit::Position::default().polyglot_key(), 0x463b_9618_1691_fc9c);
+    /// ```
+    pub fn polyglot_key(&self) -> u64 {
+        let mut key = if self.turn == Color::White { KEYS[WHITE_TO_MOVE] } else { 0 };
+        for color in Color::ALL {
+            for role in Role::ALL {
+                let kind = 2 * (role as usize - 1) + usize::from(color == Color::White);
+                key =
+                    self.placement.pieces(color, role).fold(key, |key, square| key ^ KEYS[64 * kind + square.index()]);
+            }
+            for side in Side::ALL {
+                if self.castling_rook(color, side).is_some() {
+                    key ^= KEYS[CASTLING + 2 * color as usize + side as usize];
+                }
+            }
+        }
+        let square = self.en_passant_square(EnPassantMode::Capturable);
+        key ^ square.map_or(0, |square| KEYS[EN_PASSANT + square.file() as usize])
+    }
+}

@@ -1,0 +1,53 @@
+//! The commands, a file to each.
+
+mod explain;
+mod export;
+mod filter;
+mod fmt;
+mod manual;
+mod perft;
+mod positions;
+mod show;
+mod stats;
+mod validate;
+
+use anyhow::Result;
+use clap::{ArgMatches, Subcommand};
+
+use super::Status;
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    Validate(validate::Validate),
+    Fen(positions::Fen),
+    Epd(positions::Epd),
+    Fmt(fmt::Fmt),
+    Filter(filter::Filter),
+    Export(export::Export),
+    Stats(stats::Stats),
+    Show(show::Show),
+    Perft(perft::Perft),
+    Explain(explain::Explain),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+impl Command {
+    /// `matches` are the command's own, for options whose order matters.
+    pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
+        match self {
+            Command::Validate(command) => command.run(matches),
+            Command::Fen(command) => command.run(),
+            Command::Epd(command) => command.run(),
+            Command::Fmt(command) => command.run(),
+            Command::Filter(command) => command.run(),
+            Command::Export(command) => command.run(),
+            Command::Stats(command) => command.run(),
+            Command::Show(command) => command.run(),
+            Command::Perft(command) => command.run(),
+            Command::Explain(command) => command.run(),
+            Command::Completions(command) => command.run(),
+            Command::Man(command) => command.run(),
+        }
+    }
+}

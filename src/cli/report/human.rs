@@ -1,0 +1,62 @@
+//! The format for people: the source line, the game, the reason and a hint.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anyhow::Result;
+
+use super::Reporter;
+use crate::{
+    Color,
+    cli::{console::Palette, output::Output},
+    lint::{Diagnostic, Severity},
+    syntax::text::printable,
+    write::diagram,
+};
+
+pub(super) struct Human {
+    pub(super) palette: Palette,
+}
+
+impl Reporter for Human {
+    fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
+        let Diagnostic { line, column, rule, detail, .. } = diagnostic;
+        let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let (source, span) = &detail.excerpt;
+        // The excerpt need not start its line, so the place is given apart from it.
+        let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)).id(*rule))
+            .element(Origin::path(printable(file)).line(*line as usize).char_column(*column as usize));
+        if !source.is_empty() {
+            group = group.element(
+                Snippet::source(source)
+                    .line_start(*line as usize)
+                    .annotation(AnnotationKind::Primary.span(span.clone())),
+            );
+        }
+        if let Some(game) = game(diagnostic) {
+            group = group.element(Level::NOTE.with_name("game").message(game));
+        }
+        if let Some(position) = &detail.board {
+            let board = format!("{position}\n{}", diagram::plain(position, Color::White).trim_end());
+            group = group.element(Level::NOTE.with_name("board").message(board));
+        }
+        let fix = detail.is_fixable.then(|| "`chesskit validate --fix` mends this".to_owned());
+        if let Some(help) = diagnostic.help.as_deref().map(printable).or(fix) {
+            group = group.element(Level::HELP.message(help));
+        }
+        let renderer = if self.palette.is_colored { Renderer::styled() } else { Renderer::plain() };
+        out.put(renderer.render(&[group]) + "\n\n")
+    }
+}
+
+/// "3, Alpha vs Beta, Black's move 12".
+fn game(diagnostic: &Diagnostic) -> Option<String> {
+    let players = diagnostic.detail.players.as_deref()?;
+    let players = (players != "? vs ?").then(|| printable(players));
+    let at_move = diagnostic.detail.at_move.map(|(number, color)| format!("{color}'s move {number}"));
+    Some(
+        [diagnostic.record.map(|number| number.to_string()), players, at_move]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(", "),
+    )
+}

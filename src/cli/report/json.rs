@@ -1,0 +1,31 @@
+//! JSON Lines: a line for each finding, and the summary last.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{Reporter, Totals, inert_json};
+use crate::{cli::output::Output, lint::Diagnostic};
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Line<'a> {
+    Finding {
+        file: &'a str,
+        #[serde(flatten)]
+        diagnostic: &'a Diagnostic,
+        fixable: bool,
+    },
+    Summary(&'a Totals),
+}
+
+pub(super) struct Json;
+
+impl Reporter for Json {
+    fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
+        out.put(inert_json(&Line::Finding { file, diagnostic, fixable: diagnostic.detail.is_fixable })? + "\n")
+    }
+
+    fn finish(&mut self, out: &mut Output, totals: &Totals) -> Result<()> {
+        out.put(inert_json(&Line::Summary(totals))? + "\n")
+    }
+}

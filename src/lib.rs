@@ -1,0 +1,60 @@
+//! Read, check and write chess notation: PGN, FEN and EPD, for chess and Chess960.
+//!
+//! Every move is replayed on a rules core, and text that cannot be read is reported and never skipped.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Parse and write FEN and SAN; list and play moves | [`Position`] |
+//! | Choose the en-passant convention | [`EnPassantMode`] |
+//! | Parse and write EPD | [`Epd`] |
+//! | Stream games from any reader | [`Games`] |
+//! | Find what is wrong with an input | [`Validator`] |
+//!
+//! ```
+//! use chesskit::{EnPassantMode, Games};
+//!
+//! let pgn = "[White \"Alpha\"]\n\n1. e4 a6 2. e5 d5 *\n";
+//! for game in Games::new(pgn.as_bytes()) {
+//!     let game = game?;
+//!     assert_eq!(game.tag("White"), Some("Alpha"));
+//!     assert_eq!(game.end().en_passant_square(EnPassantMode::Legal), Some("d6".parse()?));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The default feature `cli` builds the `chesskit` command. Turn it off to get the library alone.
+
+#![warn(missing_docs, unreachable_pub)]
+#![forbid(unsafe_code)]
+// The inner modules also serve the command line, which the default build checks for dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod api;
+mod board;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod invariants;
+mod lint;
+#[cfg(feature = "cli")]
+mod pipeline;
+#[cfg(feature = "cli")]
+mod query;
+mod record;
+mod replay;
+mod syntax;
+mod write;
+
+pub use api::{Epd, Game, Games, IllegalMove, Operation, ParseError, ParseErrorKind, ReadError, Validator};
+pub use board::{Color, EnPassantMode, Ending, Move, Piece, Position, Role, Square};
+/// The entry point of the binary. It is not part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as __main;
+pub use lint::{Diagnostic, Severity, Summary};
+pub use syntax::pgn::Outcome;
+pub use write::{
+    fen::CastlingStyle,
+    tree::{Line, Node},
+};

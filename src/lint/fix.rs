@@ -1,0 +1,122 @@
+//! Applying the fixes of findings, but only where the record is seen to mean the same afterwards.
+
+use super::{Finding, Settings, Severity, finding::Edit, rules::spelling::FOREIGN_LETTERS};
+use crate::{
+    board::{Move, Position},
+    record::{Item, Items, ReadOptions},
+    replay::{Ply, Visitor, resolve},
+    syntax::{Language, epd::OperandKind, opcode::Operands, sniff::Notation},
+};
+
+/// One fix can uncover another, as when a FEN has several quirks.
+const MAX_PASSES: usize = 8;
+
+pub(crate) struct Mended {
+    pub(crate) text: Vec<u8>,
+    pub(crate) fixes: u64,
+}
+
+/// The record with its fixable findings mended. `None` if there are none, or if mending would change its meaning.
+pub(crate) fn mend(item: &Item<'_>, settings: &Settings) -> Option<Mended> {
+    let (notation, mut options) = match item {
+        Item::Game(game) => (Notation::Pgn, game.options),
+        Item::Position(line) => (Notation::Positions, line.options),
+        _ => return None,
+    };
+    let mut findings = super::check(item, settings);
+    if findings.iter().all(|finding| finding.fix.is_empty()) {
+        return None;
+    }
+    let (meaning, errors) = (Meaning::of(item), count_errors(&findings));
+    let mut mended = Mended { text: item.text().to_vec(), fixes: 0 };
+    let mut items = Items::default();
+    for _ in 0..MAX_PASSES {
+        // Translating comes last, since the other fixes are written in the game's own language.
+        let is_translation = |finding: &&Finding| *finding.rule == FOREIGN_LETTERS;
+        let (translations, others): (Vec<_>, Vec<_>) =
+            findings.iter().filter(|finding| !finding.fix.is_empty()).partition(is_translation);
+        if others.is_empty() && !translations.is_empty() {
+            options = ReadOptions { language: None, ..options };
+        }
+        let chosen = if others.is_empty() { translations } else { others };
+        let Some(text) = apply(&mended.text, &chosen) else { break };
+        let reread = items.first(&text, notation, options);
+        let remaining = super::check(&reread, settings);
+        let is_whole = text[reread.text().len()..].trim_ascii().is_empty();
+        if !is_whole || Meaning::of(&reread) != meaning || count_errors(&remaining) > errors {
+            break;
+        }
+        mended.fixes += chosen.len() as u64;
+        (mended.text, findings) = (text, remaining);
+    }
+    (mended.fixes > 0).then_some(mended)
+}
+
+/// A game that ends its input may be cut off, which the same text standing alone cannot show.
+fn count_errors(findings: &[Finding]) -> usize {
+    findings.iter().filter(|finding| finding.rule.level.severity() == Some(Severity::Error)).count()
+}
+
+/// `None` if there is nothing to apply. An edit that overlaps an earlier one waits for the next pass.
+fn apply(text: &[u8], findings: &[&Finding]) -> Option<Vec<u8>> {
+    let mut edits: Vec<&Edit> = findings.iter().flat_map(|finding| &finding.fix).collect();
+    edits.sort_by_key(|edit| (edit.span.start(), edit.span.end()));
+    let (mut mended, mut copied) = (Vec::with_capacity(text.len() + 16), 0);
+    for edit in edits {
+        if edit.span.start() >= copied {
+            mended.extend_from_slice(&text[copied..edit.span.start()]);
+            mended.extend_from_slice(&edit.replacement);
+            copied = edit.span.end();
+        }
+    }
+    mended.extend_from_slice(&text[copied..]);
+    (mended != text).then_some(mended)
+}
+
+/// The start of a record and every move that can be read in it, each with its depth or its operation.
+#[derive(Default, PartialEq)]
+struct Meaning {
+    start: Option<Position>,
+    moves: Vec<(usize, Move)>,
+    tags_or_operations: usize,
+}
+
+impl Meaning {
+    fn of(item: &Item<'_>) -> Meaning {
+        let mut meaning = Meaning::default();
+        match item {
+            Item::Game(game) => {
+                meaning.tags_or_operations = game.syntax.tags.len();
+                if let Ok(start) = game.start() {
+                    let tokens = &game.syntax.tokens;
+                    crate::replay::replay(tokens, &start, game.reading(tokens, &start).language, &mut meaning);
+                    meaning.start = Some(start);
+                }
+            }
+            Item::Position(line) => {
+                meaning.tags_or_operations = line.operations.list.len();
+                meaning.start = line.position();
+                let language = line.options.language.unwrap_or(Language::ENGLISH);
+                for (index, operation) in line.operations.list.iter().enumerate() {
+                    let Some(mut position) = meaning.start.clone() else { break };
+                    for operand in line.operations.operands(operation) {
+                        let OperandKind::Move(written) = operand.kind else { continue };
+                        let Ok(resolved) = resolve(&position, written, language) else { continue };
+                        meaning.moves.push((index, resolved.played));
+                        if operation.expects == Some(Operands::Variation) {
+                            position = position.after(resolved.played);
+                        }
+                    }
+                }
+            }
+            _ => {}
+        }
+        meaning
+    }
+}
+
+impl Visitor for Meaning {
+    fn ply(&mut self, ply: Ply<'_>) {
+        self.moves.push((ply.depth, ply.played));
+    }
+}

@@ -1,0 +1,192 @@
+//! Runs the rules over one game, as a visitor of the replay loop.
+
+use super::{
+    Findings,
+    rules::{annotations, input, moves, position, results, spelling, structure, tags},
+    suggest::Context,
+};
+use crate::{
+    board::Position,
+    record::{Damage, Game, NoStart},
+    replay::{LineFault, Ply, Visitor, replay},
+    syntax::{
+        Language, Span,
+        pgn::{Token, TokenKind},
+    },
+};
+
+/// How many faults of one game get a second look at the game. Each look costs a replay.
+const SECOND_LOOKS: u32 = 8;
+
+#[inline]
+pub(super) fn check(game: &Game<'_>, findings: &mut Findings<'_>) {
+    let damage = game.damage();
+    let start = game.start();
+    if start == Err(NoStart::OtherVariant) {
+        // Its moves need not even be tokens of chess, but a comment that is not closed is a fault in any variant.
+        input::unsupported_variant(game, findings);
+        return structure::check(
+            game,
+            damage.filter(|(kind, _)| matches!(kind, Damage::Conflict | Damage::UnclosedComment)),
+            findings,
+        );
+    }
+    structure::check(game, damage, findings);
+    if matches!(damage, Some((Damage::Conflict | Damage::TooDeep, _))) {
+        return;
+    }
+    tags::check(game, damage, findings);
+    position::check_fen_tag(game, findings);
+    let mut main_line = None;
+    if let Ok(start) = &start {
+        // What follows the damage would only be judged in the wrong place.
+        let tokens = &game.syntax.tokens[..sound_tokens(game, damage)];
+        let reading = game.reading(tokens, start);
+        if reading.rivals.is_empty() || !reading.is_main_line_in_doubt {
+            let mut checker = Checker::new(game, tokens, start, reading.language, findings);
+            main_line = replay(tokens, start, reading.language, &mut checker).filter(|_| damage.is_none());
+            checker.finish();
+        }
+        spelling::check_rival_languages(tokens, &reading, findings);
+        if main_line.is_some() {
+            results::check_play_after_draw(game, start, findings);
+        }
+    }
+    results::check(game, main_line.as_ref(), damage.is_some(), findings);
+    if let Some(main_line) = main_line {
+        tags::check_ply_count(game, main_line.plies, findings);
+    }
+}
+
+#[inline]
+fn sound_tokens(game: &Game<'_>, damage: Option<(Damage, Span)>) -> usize {
+    let tokens = &game.syntax.tokens;
+    match damage {
+        None => tokens.len(),
+        // The last word of a cut-off game may be half of one.
+        Some((Damage::CutOff, last)) if last.end() < game.text.len() => tokens.len(),
+        Some((_, span)) => tokens.partition_point(|token| token.span.start() < span.start()),
+    }
+}
+
+struct Checker<'a, 'b> {
+    game: &'a Game<'a>,
+    tokens: &'a [Token],
+    start: &'a Position,
+    language: &'static Language,
+    findings: &'a mut Findings<'b>,
+    numbering: moves::Numbering,
+    /// The first move with a foreign letter, and its SAN.
+    first_foreign: Option<(Span, String)>,
+    has_typography: bool,
+    second_looks: u32,
+}
+
+impl<'a, 'b> Checker<'a, 'b> {
+    #[inline]
+    fn new(
+        game: &'a Game<'a>,
+        tokens: &'a [Token],
+        start: &'a Position,
+        language: &'static Language,
+        findings: &'a mut Findings<'b>,
+    ) -> Checker<'a, 'b> {
+        let numbering = moves::Numbering::default();
+        Checker {
+            game,
+            tokens,
+            start,
+            language,
+            findings,
+            numbering,
+            first_foreign: None,
+            has_typography: false,
+            second_looks: 0,
+        }
+    }
+
+    #[inline]
+    fn finish(self) {
+        if let Some((span, san)) = &self.first_foreign {
+            let written = self.game.syntax.tokens.iter().filter_map(|token| Some((token.span, token.written_move()?)));
+            spelling::foreign_letters(*span, san, written, self.language, self.findings);
+        }
+        if self.has_typography {
+            structure::typography(self.tokens, self.findings);
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_ply(&mut self, ply: Ply<'_>) {
+        let span = self.tokens[ply.index].span;
+        if !spelling::is_standard(ply) {
+            spelling::check(span, ply, self.language, self.findings);
+            if self.first_foreign.is_none() {
+                self.first_foreign = spelling::foreign_move(ply, self.language).map(|san| (span, san));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_token(&mut self, index: usize, token: &Token, depth: usize, position: &Position) {
+        match token.kind {
+            TokenKind::Number(_) => self.numbering.mismatch(self.tokens, index, depth, position, self.findings),
+            TokenKind::Comment(kind) => annotations::check_comment(token, kind, self.findings),
+            TokenKind::Nag(..) => annotations::check_nag(self.tokens, index, self.findings),
+            TokenKind::Close => structure::check_variation_end(self.tokens, index, self.findings),
+            TokenKind::InnerMarker => results::inner_marker(token.span, self.findings),
+            TokenKind::Stray => structure::stray_in_game(self.game, token, self.findings),
+            TokenKind::Typography => self.has_typography = true,
+            _ => {}
+        }
+    }
+}
+
+impl Visitor for Checker<'_, '_> {
+    #[inline(always)]
+    fn ply(&mut self, ply: Ply<'_>) {
+        if !spelling::is_plainly_standard(ply) {
+            self.unusual_ply(ply);
+        }
+    }
+
+    #[inline(always)]
+    fn token(&mut self, index: usize, token: &Token, depth: usize, position: &Position) {
+        match token.kind {
+            TokenKind::Number(number) if number == position.fullmove_number() => {}
+            TokenKind::Comment(_) if annotations::is_routine(token.span.of(self.game.text)) => {}
+            _ => self.unusual_token(index, token, depth, position),
+        }
+    }
+
+    #[cold]
+    fn fault(&mut self, fault: LineFault, index: usize, resume: usize, depth: usize, position: &Position) {
+        let span = self.tokens[index].span;
+        let finding = match fault {
+            LineFault::OrphanVariation => structure::orphan_variation(span),
+            LineFault::UnknownToken => {
+                structure::unknown_token(span, self.findings).at_move(position).fatal_if(depth == 0)
+            }
+            LineFault::Move(written, reason) => {
+                // A move that is missing shows as a wrong number and then an illegal move, and is one fault.
+                if let Some(number) =
+                    self.tokens[..index].iter().rev().take(2).find(|token| matches!(token.kind, TokenKind::Number(_)))
+                {
+                    self.findings.retract(&moves::WRONG_MOVE_NUMBER, number.span);
+                }
+                self.second_looks += 1;
+                let context = Context {
+                    tokens: self.tokens,
+                    index,
+                    resume,
+                    start: self.start,
+                    has_fen: self.game.fen().is_some(),
+                };
+                let context = (self.second_looks <= SECOND_LOOKS).then_some(&context);
+                moves::unplayable(span, written, reason, position, self.language, context, self.findings)
+                    .fatal_if(depth == 0)
+            }
+        };
+        self.findings.add(finding);
+    }
+}

@@ -1,0 +1,115 @@
+//! Rules about comments, the commands inside them, and NAGs.
+
+pub(crate) use crate::syntax::command::is_routine;
+use crate::{
+    lint::{Finding, Findings, rule::rules},
+    syntax::{
+        Span,
+        command::{self, Command, commands},
+        pgn::{CommentKind, NagForm, Token, TokenKind},
+    },
+};
+
+rules! {
+    NESTED_BRACE = "nested-brace", Warn {
+        summary: "A comment holds an opening brace",
+        explanation: "Comments do not nest. Most often an earlier comment was not closed, and has swallowed the moves \
+            up to the end of the next one.",
+        bad: "1. e4 {sharp) e5 2. Nf3 {natural} *",
+        good: "1. e4 {sharp} e5 2. Nf3 {natural} *",
+    }
+    INVALID_COMMAND = "invalid-command", Warn {
+        summary: "A clock or evaluation command is malformed",
+        explanation: "`[%clk]`, `[%emt]`, `[%egt]` and `[%mct]` take `h:mm:ss`, `m:ss` or seconds, with any fraction. \
+            `[%eval]` takes pawns, or `#` and the moves to mate, and optionally a comma and a depth. Other commands \
+            pass unchecked.",
+        bad: "1. e4 {[%clk 0:05:61]} *",
+        good: "1. e4 {[%clk 0:05:01]} *",
+    }
+    INVALID_NAG = "invalid-nag", Deny {
+        summary: "A NAG is above 255",
+        explanation: "Numeric annotation glyphs run from `$0` to `$255`.",
+        bad: "1. e4 $300 *",
+        good: "1. e4 $30 *",
+    }
+    MISPLACED_NAG = "misplaced-nag", Warn {
+        summary: "A NAG stands before the first move of its line",
+        explanation: "A NAG annotates the move before it. ChessBase writes some, such as `$142` for \"better is\", in \
+            front, and other readers attach them to the wrong move.",
+        bad: "1. e4 ($142 1. d4) *",
+        good: "1. e4 (1. d4 $142) *",
+    }
+    ANNOTATION_GLYPH = "annotation-glyph", Warn, fixable {
+        summary: "An evaluation is written as a symbol",
+        explanation: "`±`, `+-`, `∞`, a lone `N` and their like are read as the NAGs that they stand for. PGN has only \
+            `!`, `?`, `!!`, `??`, `!?` and `?!`.",
+        bad: "1. e4 += *",
+        good: "1. e4 $14 *",
+    }
+}
+
+pub(crate) fn check_comment(token: &Token, kind: CommentKind, findings: &mut Findings<'_>) {
+    if !matches!(kind, CommentKind::Braces | CommentKind::NestedBraces) {
+        return;
+    }
+    let text = token.span.of(findings.text);
+    if kind == CommentKind::NestedBraces {
+        let finding = Finding::new(
+            &NESTED_BRACE,
+            token.span.head(1),
+            "this comment holds another opening brace, so it may have swallowed moves",
+        );
+        findings.add(finding.help("close it with a brace where its own text ends"));
+    }
+    for command in commands(text) {
+        check_command(command, command.span.within(token.span), findings);
+    }
+}
+
+fn check_command(command: Command<'_>, span: Span, findings: &mut Findings<'_>) {
+    let (is_sound, example) = match command.name {
+        b"clk" | b"emt" | b"egt" | b"mct" => {
+            let has_dotted_hours =
+                |operands: &[u8]| operands.split(|&byte| byte == b'.').nth(1).is_some_and(|rest| rest.contains(&b':'));
+            (
+                command
+                    .operands
+                    .is_some_and(|operands| command::clock(operands).is_some() && !has_dotted_hours(operands)),
+                "1:05:30",
+            )
+        }
+        b"eval" => (command.operands.and_then(command::eval).is_some(), "-0.35"),
+        _ => return,
+    };
+    if !is_sound {
+        let fault = if command.operands.is_some() { "does not have a valid value" } else { "has no closing bracket" };
+        let finding = Finding::new(&INVALID_COMMAND, span, format!("`{}` {fault}", findings.quote(span)));
+        findings.add(finding.help(format!("write it like `[%{} {example}]`", command.name.escape_ascii())));
+    }
+}
+
+pub(crate) fn check_nag(tokens: &[Token], index: usize, findings: &mut Findings<'_>) {
+    let Token { span, kind: TokenKind::Nag(value, form) } = tokens[index] else { return };
+    // An earlier NAG has had the finding, if there is one to give.
+    let is_landmark = |token: &&Token| {
+        matches!(token.kind, TokenKind::Move(_) | TokenKind::Nag(..) | TokenKind::Open | TokenKind::Close)
+    };
+    let is_misplaced = tokens[..index].iter().rfind(is_landmark).is_none_or(|token| token.kind == TokenKind::Open);
+    if value <= 255 && !is_misplaced && form == NagForm::Standard {
+        return;
+    }
+    let text = findings.quote(span);
+    findings.add(if value > 255 {
+        Finding::new(&INVALID_NAG, span, format!("`{text}` is out of range")).help("NAGs run from `$0` to `$255`")
+    } else if is_misplaced {
+        Finding::new(&MISPLACED_NAG, span, format!("`{text}` has no move before it"))
+            .help("put it after the move that it annotates")
+    } else {
+        let touches = |byte: Option<&u8>| {
+            if byte.is_some_and(|byte| !byte.is_ascii_whitespace() && *byte != b')') { " " } else { "" }
+        };
+        let (before, after) = (touches(findings.text[..span.start()].last()), touches(findings.text.get(span.end())));
+        Finding::new(&ANNOTATION_GLYPH, span, format!("`{text}` is a printed symbol; in PGN it is `${value}`"))
+            .replace(format!("{before}${value}{after}"))
+    });
+}

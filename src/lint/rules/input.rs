@@ -1,0 +1,184 @@
+//! Rules about an input as a whole, and about what lies between its records.
+
+use super::structure::{self, STRAY_TEXT};
+use crate::{
+    lint::{Finding, Findings, Settings, finding::Pending, rule::rules},
+    record::{Fingerprint, Game, Item, MAX_RECORD, Sameness, Unread},
+    syntax::{
+        Span,
+        leaf::{self, is_line_end},
+        pgn::{CommentKind, TagName, Token, TokenKind},
+        sniff::{self, NotChess},
+        text::count_columns,
+    },
+};
+
+rules! {
+    NOT_CHESS = "not-chess", Deny {
+        summary: "The input is not chess notation",
+        explanation: "A failed download often leaves a web page or other data under a chess file's name. Such an input \
+            gets this one finding, and the rest of it is not read. `--from` overrides the detection.",
+        bad: "<html><body>404 Not Found</body></html>",
+        good: "1. e4 e5 *",
+    }
+    NO_RECORDS = "no-records", Warn {
+        summary: "The input holds no game and no position",
+        explanation: "An empty file is valid PGN, but is more often the trace of a step that failed.",
+        bad: "; The games will follow.",
+        good: "1. e4 e5 *",
+    }
+    LIMIT_EXCEEDED = "limit-exceeded", Deny {
+        summary: "A record is larger than 64 MiB, or its variations nest more than 1,000 deep",
+        explanation: "The limits bound the memory that one record can take. Reading goes on with the next record. \
+            In the example, the opening parenthesis is meant to stand 1,001 times.",
+        bad: "1. e4 ((( ... ))) *",
+        good: "1. e4 (1. d4 (1. c4)) *",
+    }
+    MERGE_CONFLICT = "merge-conflict", Deny {
+        summary: "The file holds the markers of an unresolved merge",
+        explanation: "Version control has left both sides of a change in the file. A game with such a marker inside \
+            it is not read, since it has two texts. One conflict gives one finding.",
+        bad: "1. e4 e5\n<<<<<<< ours\n2. Nf3\n=======\n2. Bc4\n>>>>>>> theirs\n*",
+        good: "1. e4 e5\n2. Nf3\n*",
+    }
+    UNSUPPORTED_VARIANT = "unsupported-variant", Warn {
+        summary: "The game is of a variant other than chess and Chess960",
+        explanation: "Its moves follow other rules, so they are not judged. `validate` counts the game as skipped, \
+            and commands that need its moves leave it out.",
+        bad: "[Variant \"Crazyhouse\"]\n\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *",
+        good: "[Variant \"Standard\"]\n\n1. e4 d5 2. exd5 Qxd5 *",
+    }
+    DUPLICATE_RECORD = "duplicate-record", Allow {
+        summary: "The game or position has occurred before",
+        explanation: "Games are the same if their players, start and main line are. Positions are the same if they \
+            would count as a repetition. All inputs of a run are compared, which takes up to 40 bytes of memory for \
+            each record.",
+        bad: "1. e4 e5 *\n\n1. e4 {again} e5 *",
+        good: "1. e4 e5 *\n\n1. e4 c5 *",
+    }
+    LONG_LINE = "long-line", Allow {
+        summary: "A line of movetext is longer than 79 characters",
+        explanation: "Export format wraps movetext at 79 columns, and some old programs fail past 255. Most servers \
+            write a game on one line. `fmt` wraps it. A game gets this finding once.",
+        bad: "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O *",
+        good: "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3\nO-O *",
+    }
+}
+
+/// The first line that has content.
+pub(crate) fn first_line(text: &[u8]) -> Span {
+    let start = leaf::skip_blank(text);
+    Span::consumed(text, start, leaf::rest_of_line(start).0)
+}
+
+#[inline]
+pub(crate) fn check_any(item: &Item<'_>, findings: &mut Findings<'_>) {
+    if findings.wants(&DUPLICATE_RECORD) && matches!(item, Item::Game(_) | Item::Position(_)) {
+        let pending = Pending::Duplicate(Fingerprint::of_record(item, Sameness::Players));
+        findings
+            .add(Finding::new(&DUPLICATE_RECORD, first_line(findings.text), "this is a duplicate of").pending(pending));
+    }
+    if let Item::Game(game) = item
+        && findings.wants(&LONG_LINE)
+    {
+        check_line_lengths(game, findings);
+    }
+}
+
+fn check_line_lengths(game: &Game<'_>, findings: &mut Findings<'_>) {
+    let mut start = game.syntax.tags.last().map_or(0, |tag| tag.span.end());
+    for line in game.text[start..].split(|&byte| is_line_end(byte)) {
+        let length = count_columns(line);
+        if length > 79 {
+            let finding = Finding::new(
+                &LONG_LINE,
+                Span::new(start, start + line.len()),
+                format!("this line has {length} characters"),
+            );
+            return findings.add(finding.help("`chesskit fmt` wraps movetext at 79"));
+        }
+        start += line.len() + 1;
+    }
+}
+
+pub(crate) fn check_unread(reason: Unread, findings: &mut Findings<'_>) {
+    let span = first_line(findings.text).head(80);
+    match reason {
+        Unread::Overflow => {}
+        Unread::NotChess(kind) => findings.add(not_chess(kind, span)),
+        Unread::Oversized => {
+            let message = format!("this record is larger than {} MiB, and is not read", MAX_RECORD >> 20);
+            findings.add(
+                Finding::new(&LIMIT_EXCEEDED, span, message).help("look for a comment that is never closed").fatal(),
+            );
+        }
+    }
+}
+
+fn not_chess(kind: NotChess, span: Span) -> Finding {
+    let (what, help) = match kind {
+        NotChess::Binary => ("binary data", "if it is a database of another program, export it as PGN"),
+        NotChess::WebPage => ("a web page (HTML or XML)", "the download has probably failed; fetch the file again"),
+        NotChess::Json => ("JSON", "ask the server for PGN"),
+        NotChess::RichText => ("a rich-text (RTF) document", "save it as plain text"),
+        NotChess::Pdf => ("a PDF document", "copy the moves into a plain text file"),
+        NotChess::GitLfsPointer => ("a Git LFS pointer", "`git lfs pull` fetches the real file"),
+    };
+    Finding::new(&NOT_CHESS, span, format!("this is {what}, not chess notation")).help(help).fatal()
+}
+
+#[inline]
+pub(crate) fn check_between(tokens: &[Token], is_whole_input: bool, findings: &mut Findings<'_>) {
+    if !tokens.is_empty() {
+        check_text_between(tokens, is_whole_input, findings);
+    }
+}
+
+fn check_text_between(tokens: &[Token], is_whole_input: bool, findings: &mut Findings<'_>) {
+    conflicts(tokens, findings);
+    if let Some(comment) = tokens.iter().find(|token| token.kind == TokenKind::Comment(CommentKind::Unclosed)) {
+        findings.add(structure::unclosed_comment(comment.span, false).fatal());
+    }
+    let Some(stray) = tokens.iter().find(|token| token.kind == TokenKind::Stray) else { return };
+    let text = findings.quote(stray.span);
+    findings.add(match sniff::not_chess(&findings.text[stray.span.start()..]) {
+        Some(kind) if is_whole_input || kind != NotChess::Binary || stray.span.range().len() > 16 => {
+            not_chess(kind, stray.span)
+        }
+        _ if is_whole_input => {
+            Finding::new(&NOT_CHESS, stray.span, "this text holds no game and no position, so it is not chess notation")
+                .fatal()
+        }
+        _ => Finding::new(&STRAY_TEXT, stray.span, format!("`{text}` stands between games and belongs to none"))
+            .help("start its line with `%` to keep it as a remark"),
+    });
+}
+
+/// Every marker is reported here. `Sequence` keeps only the first of each conflict.
+pub(super) fn conflicts(tokens: &[Token], findings: &mut Findings<'_>) {
+    for token in tokens {
+        if let TokenKind::Conflict(mark) = token.kind {
+            findings.add(conflict(token.span).pending(Pending::Conflict(mark)));
+        }
+    }
+}
+
+pub(super) fn conflict(span: Span) -> Finding {
+    Finding::new(&MERGE_CONFLICT, span, "this is the marker of an unresolved merge conflict")
+        .help("keep one side, and delete the lines with `<<<<<<<`, `=======` and `>>>>>>>`")
+        .fatal()
+}
+
+pub(crate) fn unsupported_variant(game: &Game<'_>, findings: &mut Findings<'_>) {
+    let Some(tag) = game.tag(TagName::Variant) else { return };
+    let message = format!("the variant `{}` is not supported, so this game is skipped", findings.quote(tag.value));
+    findings.add(
+        Finding::new(&UNSUPPORTED_VARIANT, tag.value, message).help("only chess and Chess960 are replayed").fatal(),
+    );
+}
+
+pub(crate) fn no_records(settings: &Settings) -> Option<Finding> {
+    let mut findings = Findings::new(&[], settings);
+    findings.add(Finding::new(&NO_RECORDS, Span::default(), "this input holds no game and no position"));
+    findings.finish().pop()
+}

@@ -1,0 +1,42 @@
+//! The rules, one file to a family. Each is declared beside its check.
+
+pub(crate) mod annotations;
+mod fields;
+pub(crate) mod input;
+pub(crate) mod moves;
+pub(crate) mod operations;
+pub(crate) mod position;
+pub(crate) mod results;
+pub(crate) mod spelling;
+pub(crate) mod structure;
+pub(crate) mod tags;
+
+use super::Rule;
+
+/// Every rule, under its family's title.
+pub(crate) static FAMILIES: [(&str, &[&Rule]); 10] = [
+    ("Inputs", input::RULES),
+    ("Structure", structure::RULES),
+    ("Moves", moves::RULES),
+    ("Spelling of moves", spelling::RULES),
+    ("Comments and NAGs", annotations::RULES),
+    ("Tags", tags::RULES),
+    ("Results", results::RULES),
+    ("FEN fields", fields::RULES),
+    ("Positions", position::RULES),
+    ("EPD operations", operations::RULES),
+];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
+    FAMILIES.iter().flat_map(|(_, rules)| rules.iter().copied())
+}
+
+pub(crate) fn named(name: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.name == name)
+}
+
+/// Whether `--repair` puts right what the rule reports: a right that the board rules out, or a mark that is false.
+pub(crate) fn is_repairable(rule: &Rule) -> bool {
+    use {position::*, spelling::*};
+    [&STALE_CASTLING, &INVALID_EN_PASSANT, &FALSE_CAPTURE, &FALSE_CHECK, &FALSE_EN_PASSANT].contains(&rule)
+}

@@ -1,0 +1,122 @@
+//! Rules about whether a move can be played, and about its number.
+
+use crate::{
+    board::Position,
+    lint::{Finding, Findings, illegal, rule::rules, suggest},
+    replay::MoveFault,
+    syntax::{
+        Language, Span,
+        pgn::{CommentKind, Token, TokenKind},
+        san::WrittenMove,
+    },
+};
+
+rules! {
+    ILLEGAL_MOVE = "illegal-move", Deny {
+        summary: "A move breaks the rules of chess",
+        explanation: "The message gives the reason. The rest of the move's line is not judged; the line that it \
+            branches from is. A move that really was played can be accepted with `--baseline`.",
+        bad: "1. e4 a6 2. e5 d5 3. a3 h6 4. exd6 *",
+        good: "1. e4 a6 2. e5 d5 3. exd6 *",
+    }
+    AMBIGUOUS_MOVE = "ambiguous-move", Deny {
+        summary: "More than one piece could make the move",
+        explanation: "SAN names the origin's file, or else its rank, or else both. The move is never guessed, but the \
+            hint says if only one choice lets the game go on.",
+        bad: "1. d3 d6 2. Nf3 e6 3. Nd2 *",
+        good: "1. d3 d6 2. Nf3 e6 3. Nbd2 *",
+    }
+    MISSING_PROMOTION = "missing-promotion", Deny {
+        summary: "A pawn reaches the last rank and no piece is named",
+        explanation: "Promotion is compulsory and has four choices. A queen is the usual one, but is never assumed.",
+        bad: "1. a4 b5 2. axb5 h6 3. b6 h5 4. bxc7 h4 5. cxb8 *",
+        good: "1. a4 b5 2. axb5 h6 3. b6 h5 4. bxc7 h4 5. cxb8=Q *",
+    }
+    WRONG_MOVE_NUMBER = "wrong-move-number", Warn {
+        summary: "A move number does not match the moves before it",
+        explanation: "It is often the only sign that a pair of moves was lost, so it is never fixed for you. Later \
+            numbers that are off by the same amount are not reported again.",
+        bad: "1. e4 e5 3. Nf3 Nc6 *",
+        good: "1. e4 e5 2. Nf3 Nc6 *",
+    }
+}
+
+/// The finding for a move that names no legal move, or several.
+pub(crate) fn unplayable(
+    span: Span,
+    written: WrittenMove,
+    fault: MoveFault,
+    position: &Position,
+    language: &'static Language,
+    context: Option<&suggest::Context<'_>>,
+    findings: &Findings<'_>,
+) -> Finding {
+    let text = findings.quote(span);
+    let reason = illegal::reason(position, written, fault, language, || {
+        context.map_or(Vec::new(), |context| context.history(language))
+    });
+    let read_as = if language.is_english() { String::new() } else { format!(", read as {},", language.name) };
+    let finding = match fault {
+        MoveFault::Ambiguous(..) => {
+            Finding::new(&AMBIGUOUS_MOVE, span, format!("`{text}`{read_as} is ambiguous: {reason}"))
+                .help("add the file or rank of the piece that moved")
+        }
+        MoveFault::NoPromotionPiece(_) => {
+            Finding::new(&MISSING_PROMOTION, span, format!("`{text}` is incomplete: {reason}"))
+                .help("add `=Q`, `=R`, `=B` or `=N`")
+        }
+        MoveFault::UnknownLetter(_) => {
+            Finding::new(&super::structure::UNKNOWN_TOKEN, span, format!("`{text}` cannot be read: {reason}"))
+                .help("use the letters of one language throughout; in English they are N, B, R, Q and K")
+        }
+        _ => Finding::new(&ILLEGAL_MOVE, span, format!("`{text}`{read_as} is illegal: {reason}"))
+            .help("compare this move, and those just before it, with the source"),
+    };
+    finding
+        .maybe_help(suggest::hint(&text, written, fault, position, language, context))
+        .at_move(position)
+        .with_board(position)
+}
+
+/// How far a game's numbers are known to be off, so that one slip gives one finding.
+#[derive(Default)]
+pub(crate) struct Numbering {
+    main_line_offset: i64,
+    variation_offset: i64,
+}
+
+impl Numbering {
+    /// The token at `index` is a number other than the position's.
+    pub(crate) fn mismatch(
+        &mut self,
+        tokens: &[Token],
+        index: usize,
+        depth: usize,
+        position: &Position,
+        findings: &mut Findings<'_>,
+    ) {
+        let Token { span, kind: TokenKind::Number(number) } = tokens[index] else { return };
+        let expected = position.fullmove_number();
+        let offset = i64::from(number) - i64::from(expected);
+        if offset == self.main_line_offset || (depth > 0 && offset == self.variation_offset) {
+            return;
+        }
+        *if depth == 0 { &mut self.main_line_offset } else { &mut self.variation_offset } = offset;
+        // A comment that has swallowed moves has its own finding.
+        if index > 0 && tokens[index - 1].kind == TokenKind::Comment(CommentKind::NestedBraces) {
+            return;
+        }
+        let is_first = !tokens[..index].iter().any(|token| token.written_move().is_some());
+        let help = match offset {
+            _ if is_first => "numbers count from 1, or from the last field of the FEN tag",
+            1.. => "moves may be missing before it; if not, correct the number",
+            _ => "moves may be repeated before it; if not, correct the number",
+        };
+        let message = format!(
+            "the number is {}, but this is {}'s move {expected}",
+            findings.quote(span).trim_end_matches('.'),
+            position.turn()
+        );
+        findings.add(Finding::new(&WRONG_MOVE_NUMBER, span, message).help(help).at_move(position));
+    }
+}

@@ -1,0 +1,214 @@
+//! Rules about the shape of a game: its tokens, comments and variations.
+
+use super::{
+    input::{self, LIMIT_EXCEEDED},
+    results,
+};
+use crate::{
+    lint::{Finding, Findings, rule::rules},
+    record::{Damage, Game},
+    syntax::{
+        Span,
+        leaf::{self, whole},
+        pgn::{self, CommentKind, MAX_DEPTH, Token, TokenKind},
+        san::{descriptive_move, lone_move},
+        sniff::looks_like_position,
+        text::Charset,
+    },
+};
+
+rules! {
+    UNKNOWN_TOKEN = "unknown-token", Deny {
+        summary: "Text among the moves is no move, number, annotation or result",
+        explanation: "It may be a mistyped move, so skipping it could put every later move on the wrong side. The rest \
+            of its line is not judged. Prose belongs between braces.",
+        bad: "1. e4 e5 White develops 2. Nf3 *",
+        good: "1. e4 e5 {White develops} 2. Nf3 *",
+    }
+    DESCRIPTIVE_NOTATION = "descriptive-notation", Deny {
+        summary: "A move is in descriptive notation",
+        explanation: "Descriptive notation, in which `P-K4` is `e4` for White and `e5` for Black, is not read.",
+        bad: "1. P-K4 P-K4 *",
+        good: "1. e4 e5 *",
+    }
+    UNMATCHED_DELIMITER = "unmatched-delimiter", Deny {
+        summary: "A closing brace or parenthesis closes nothing",
+        explanation: "Its opening partner is missing, so text that was meant as a comment or a variation may have been \
+            read as moves of the game.",
+        bad: "1. e4 e5) 2. Nf3 *",
+        good: "1. e4 e5 2. Nf3 *",
+    }
+    UNCLOSED_COMMENT = "unclosed-comment", Deny {
+        summary: "A comment is never closed",
+        explanation: "The comment is taken to end where the next game starts, so it costs this game alone.",
+        bad: "1. e4 {best by test e5 *",
+        good: "1. e4 {best by test} e5 *",
+    }
+    UNCLOSED_VARIATION = "unclosed-variation", Deny {
+        summary: "A variation is never closed",
+        explanation: "There is no telling which of the later moves belong to the game itself.",
+        bad: "1. e4 e5 (1... c5 2. Nf3 *",
+        good: "1. e4 e5 (1... c5) 2. Nf3 *",
+    }
+    MISPLACED_VARIATION = "misplaced-variation", Deny {
+        summary: "A variation has no move before it",
+        explanation: "A variation is an alternative to the move that it follows.",
+        bad: "(1. d4) 1. e4 *",
+        good: "1. e4 (1. d4) *",
+    }
+    EMPTY_VARIATION = "empty-variation", Warn {
+        summary: "A variation holds no move",
+        explanation: "The standard asks for at least one, and some readers fail without it.",
+        bad: "1. e4 () e5 *",
+        good: "1. e4 e5 *",
+    }
+    TRUNCATED_GAME = "truncated-game", Deny {
+        summary: "The input ends in the middle of a game",
+        explanation: "The last game has moves and a Result tag that says it was finished, but no termination marker; or \
+            the input ends inside a tag. A download or a copy has probably been cut short, and more games may be missing.",
+        bad: "[Result \"1-0\"]\n\n1. e4 e5 2. Qh5",
+        good: "[Result \"1-0\"]\n\n1. e4 e5 2. Qh5 1-0",
+    }
+    STRAY_TEXT = "stray-text", Warn {
+        summary: "Text stands where no move can be meant",
+        explanation: "Headings between games, words after the result and commas between moves change no game, but \
+            they are not PGN and other readers stumble over them.",
+        bad: "Round three\n\n1. e4 e5 *",
+        good: "% Round three\n\n1. e4 e5 *",
+    }
+    TYPOGRAPHY = "typography", Warn, fixable {
+        summary: "Movetext holds no-break spaces or an ellipsis character",
+        explanation: "Web pages and word processors put them in place of spaces and dots. They look the same, but \
+            most readers reject them. A game gets this finding once.",
+        bad: "1. e4 {sharp} 1…e5 *",
+        good: "1. e4 {sharp} 1...e5 *",
+    }
+}
+
+#[inline]
+pub(crate) fn check(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut Findings<'_>) {
+    if damage.is_some() || game.syntax.is_damaged {
+        report_damage(game, damage, findings);
+    }
+}
+
+#[cold]
+fn report_damage(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut Findings<'_>) {
+    let Some((kind, span)) = damage else {
+        // After the marker, where it cannot have swallowed a move of this game.
+        let unclosed = game.syntax.tokens.iter().find(|token| token.kind == TokenKind::Comment(CommentKind::Unclosed));
+        return unclosed.into_iter().for_each(|token| findings.add(unclosed_comment(token.span, false)));
+    };
+    let has_result =
+        pgn::Outcome::ALL.iter().any(|outcome| game.text.trim_ascii_end().ends_with(outcome.text().as_bytes()));
+    let may_be_cut_off = game.ends_input && !has_result;
+    let finding = match kind {
+        Damage::Conflict => return input::conflicts(&game.syntax.tokens, findings),
+        Damage::TooDeep => {
+            Finding::new(&LIMIT_EXCEEDED, span, format!("variations nest more than {MAX_DEPTH} deep here"))
+        }
+        Damage::UnclosedComment => unclosed_comment(span, may_be_cut_off),
+        Damage::UnclosedVariation => Finding::new(&UNCLOSED_VARIATION, span, "this variation is never closed")
+            .help(if may_be_cut_off { CUT_OFF } else { "add a closing parenthesis after its last move" }),
+        Damage::CutOff => Finding::new(&TRUNCATED_GAME, span, "the input ends in the middle of this game")
+            .help("the file was probably cut off; fetch it again or, if the game is whole, end it with its result"),
+    };
+    findings.add(finding.fatal());
+}
+
+const CUT_OFF: &str = "the input ends inside it, so the file may have been cut off";
+
+pub(super) fn unclosed_comment(span: Span, may_be_cut_off: bool) -> Finding {
+    Finding::new(&UNCLOSED_COMMENT, span.head(1), "this comment is never closed").help(if may_be_cut_off {
+        CUT_OFF
+    } else {
+        "add a closing brace where its text ends"
+    })
+}
+
+pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
+    let (word, text) = (span.of(findings.text), findings.quote(span));
+    let unknown = |help: &str| {
+        Finding::new(&UNKNOWN_TOKEN, span, format!("`{text}` is not a move, a move number or a result")).help(help)
+    };
+    match word {
+        b")" => Finding::new(&UNMATCHED_DELIMITER, span, "this parenthesis closes no variation")
+            .help("delete it, or add an opening parenthesis where the variation starts"),
+        b"}" => Finding::new(&UNMATCHED_DELIMITER, span, "this brace closes no comment")
+            .help("delete it, or add an opening brace where the comment starts; comments do not nest"),
+        _ if descriptive_move(word).is_ok() => {
+            Finding::new(&DESCRIPTIVE_NOTATION, span, format!("`{text}` is descriptive notation, which is not read"))
+                .help("write the game in algebraic notation, where White's `P-K4` is `e4`")
+        }
+        _ if looks_like_position(leaf::rest_of_line(&findings.text[span.start()..]).1) => {
+            unknown("in PGN a position goes in a tag: [FEN \"...\"]")
+        }
+        [b'[', ..] => {
+            unknown("a tag is written [Name \"value\"], and a command such as `[%clk]` goes inside a comment")
+        }
+        _ if word.contains(&b'@') => {
+            unknown("a piece is dropped only in variants such as Crazyhouse, which a Variant tag must name")
+        }
+        _ if word.contains(&0) => unknown("NUL bytes are often what is left of data lost in a crash"),
+        _ if Charset::of(word) != Charset::Utf8 => {
+            unknown("if the file is in another encoding, name it, as in `--encoding windows-1251`")
+        }
+        _ if lone_move(&word.to_ascii_lowercase()).is_some() => {
+            unknown("files are written in lower case, as in `e4` and `Nf3`")
+        }
+        _ if word.iter().any(u8::is_ascii_digit) => {
+            unknown("a move ends in a square from a1 to h8, as in `e4`, `Nf3` and `exd8=Q`")
+        }
+        _ => unknown("if this is commentary, put it between braces"),
+    }
+}
+
+pub(crate) fn orphan_variation(span: Span) -> Finding {
+    Finding::new(&MISPLACED_VARIATION, span, "this variation has no move before it to replace")
+        .help("put it after the move that it is an alternative to")
+}
+
+pub(crate) fn check_variation_end(tokens: &[Token], close: usize, findings: &mut Findings<'_>) {
+    let is_substance = |token: &&Token| {
+        matches!(token.kind, TokenKind::Move(_) | TokenKind::Unknown | TokenKind::Open | TokenKind::Close)
+    };
+    if let Some(open) = tokens[..close].iter().rfind(is_substance).filter(|token| token.kind == TokenKind::Open) {
+        let finding =
+            Finding::new(&EMPTY_VARIATION, open.span.through(tokens[close].span), "this variation holds no move");
+        findings.add(finding.help("delete the parentheses"));
+    }
+}
+
+pub(crate) fn stray_in_game(game: &Game<'_>, token: &Token, findings: &mut Findings<'_>) {
+    let marker = game.syntax.marker.map(|index| game.syntax.tokens[index].span);
+    let text = findings.quote(token.span);
+    let finding = |message: String| Finding::new(&STRAY_TEXT, token.span, message);
+    let after_marker = marker.filter(|marker| marker.start() < token.span.start());
+    findings.add(match (after_marker, whole(pgn::outcome, token.span.of(game.text))) {
+        (Some(marker), Some(outcome)) if Some(outcome) != game.marker() => {
+            results::two_markers(marker, token.span, findings)
+        }
+        (Some(_), _) => finding(format!("`{text}` follows the end of the game"))
+            .help("delete it, or make it a comment before the result"),
+        (None, _) if text == "," => {
+            finding("moves are parted by spaces, not commas".to_owned()).help("delete the comma")
+        }
+        (None, _) => {
+            finding(format!("`{text}` is neither a tag nor a move")).help("delete it, or put it between braces")
+        }
+    });
+}
+
+pub(crate) fn typography(tokens: &[Token], findings: &mut Findings<'_>) {
+    let mut spans =
+        tokens.iter().filter(|token| token.kind == TokenKind::Typography).map(|token| token.span).peekable();
+    let Some(&first) = spans.peek() else { return };
+    let is_space = |span: Span| leaf::typographic_space(span.of(findings.text)).is_ok();
+    let (message, help) = match is_space(first) {
+        true => ("this is a no-break or other typographic space", "replace it with a plain space"),
+        false => ("this is an ellipsis character", "replace it with three dots"),
+    };
+    let finding = Finding::new(&TYPOGRAPHY, first, message).help(help);
+    let finding = spans.fold(finding, |finding, span| finding.edit(span, if is_space(span) { " " } else { "..." }));
+    findings.add(finding);
+}

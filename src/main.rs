@@ -1,0 +1,5 @@
+//! The `chesskit` command.
+
+fn main() -> std::process::ExitCode {
+    chesskit::__main()
+}

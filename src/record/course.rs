@@ -1,0 +1,40 @@
+//! How a record's play ends, which for a game takes its whole main line to tell.
+
+use super::{Game, Item};
+use crate::{
+    board::{Ending, Position, Repetitions},
+    replay::Ply,
+};
+
+pub(crate) struct Course {
+    pub(crate) start: Position,
+    pub(crate) end: Position,
+    pub(crate) plies: u32,
+    pub(crate) ending: Option<Ending>,
+}
+
+impl Course {
+    /// Shows `each` the moves of the main line. A position line is a game without moves. `None` if the record is in doubt.
+    #[inline]
+    pub(crate) fn of(item: &Item<'_>, each: impl FnMut(Ply<'_>)) -> Option<Course> {
+        match item {
+            Item::Game(game) => Course::of_game(game, each),
+            Item::Position(line) => {
+                line.position().map(|end| Course { start: end.clone(), plies: 0, ending: end.ending(), end })
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn of_game(game: &Game<'_>, mut each: impl FnMut(Ply<'_>)) -> Option<Course> {
+        let start = game.start().ok()?;
+        let mut repetitions = Repetitions::default();
+        repetitions.restart(&start);
+        let main_line = game.main_line(&start, |ply| {
+            repetitions.push(ply.after);
+            each(ply);
+        })?;
+        Some(Course { start, ending: repetitions.ending(&main_line.end), end: main_line.end, plies: main_line.plies })
+    }
+}

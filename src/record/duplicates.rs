@@ -1,0 +1,124 @@
+//! Telling whether a game or position has been met before, in a few bytes for each.
+
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    hash::{BuildHasherDefault, Hash, Hasher},
+};
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{Game, Item};
+use crate::{
+    board::Position,
+    syntax::{leaf::is_space, pgn::TagName},
+};
+
+/// What two games must share to be duplicates, besides their start and their moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sameness {
+    Players,
+    MovesAlone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Fingerprint(pub(crate) u128);
+
+impl Fingerprint {
+    /// Without the counters, and with the en-passant square only if the capture is legal.
+    #[inline]
+    pub(crate) fn of_position(position: &Position) -> Fingerprint {
+        Fingerprint(xxh3_128(position.identity().as_flattened()))
+    }
+
+    /// Without white space, so that it survives new line ends and rewrapping. Baseline files store this.
+    pub(crate) fn of_text(text: &[u8]) -> Fingerprint {
+        let content = crate::syntax::leaf::skip_blank(text).iter().copied().filter(|&byte| !is_space(byte));
+        Fingerprint(xxh3_128(&content.collect::<Vec<u8>>()))
+    }
+
+    /// A record that cannot be replayed equals only its copies.
+    pub(crate) fn of_record(item: &Item<'_>, sameness: Sameness) -> Fingerprint {
+        let replayed = match item {
+            Item::Game(game) => Fingerprint::of_game(game, sameness),
+            Item::Position(line) => line.position().as_ref().map(Fingerprint::of_position),
+            _ => None,
+        };
+        replayed.unwrap_or_else(|| Fingerprint::of_text(item.text()))
+    }
+
+    fn of_game(game: &Game<'_>, sameness: Sameness) -> Option<Fingerprint> {
+        let start = game.start().ok()?;
+        let mut content = Vec::with_capacity(1024);
+        content.extend_from_slice(start.identity().as_flattened());
+        for player in [TagName::White, TagName::Black].into_iter().filter(|_| sameness == Sameness::Players) {
+            let name = game.tag(player).map_or(b"?".into(), |tag| tag.text(game.text));
+            content.extend_from_slice(crate::syntax::text::decode(name.trim_ascii()).as_bytes());
+            content.push(b'\n');
+        }
+        game.main_line(&start, |ply| {
+            let promotion = ply.played.promotion.map_or(0, |role| role as u8);
+            content.extend_from_slice(&[ply.played.from.index() as u8, ply.played.to.index() as u8, promotion]);
+        })?;
+        Some(Fingerprint(xxh3_128(&content)))
+    }
+}
+
+/// Ten bytes of a fingerprint. With the byte that picks the table, a false match among a billion records has a chance of
+/// about one in 600 million.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key([u8; 10]);
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let [low @ .., _, _] = self.0;
+        hasher.write_u64(u64::from_le_bytes(low));
+    }
+}
+
+/// A key is a hash already.
+#[derive(Default)]
+struct Prehashed(u64);
+
+impl Hasher for Prehashed {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = xxhash_rust::xxh3::xxh3_64_with_seed(bytes, self.0);
+    }
+
+    fn write_u64(&mut self, hash: u64) {
+        self.0 = hash;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// Fingerprints, each with a note on where it was first met.
+///
+/// A table doubles when it grows, and holds both sizes while it does. Spreading the keys over many keeps that peak small.
+pub(crate) struct Seen<Note = ()> {
+    tables: Vec<HashMap<Key, Note, BuildHasherDefault<Prehashed>>>,
+}
+
+impl<Note> Default for Seen<Note> {
+    fn default() -> Seen<Note> {
+        Seen { tables: Vec::new() }
+    }
+}
+
+impl<Note: Copy> Seen<Note> {
+    /// The earlier note, if this is not the first time.
+    pub(crate) fn repeat(&mut self, fingerprint: Fingerprint, note: Note) -> Option<Note> {
+        if self.tables.is_empty() {
+            self.tables.resize_with(256, HashMap::default);
+        }
+        let [table, key @ .., _, _, _, _, _] = fingerprint.0.to_le_bytes();
+        match self.tables[usize::from(table)].entry(Key(key)) {
+            Entry::Occupied(earlier) => Some(*earlier.get()),
+            Entry::Vacant(slot) => {
+                slot.insert(note);
+                None
+            }
+        }
+    }
+}

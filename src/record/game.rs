@@ -1,0 +1,203 @@
+//! One game: where it starts, whether it is whole, and its main line.
+
+use std::borrow::Cow;
+
+use super::ReadOptions;
+use crate::{
+    board::Position,
+    replay::{self, MainLine, Ply, Reading, Visitor},
+    syntax::{
+        Language, Span,
+        fen::{self, Fen, FenError},
+        leaf::whole,
+        pgn::{self, CommentKind, GameSyntax, Outcome, Tag, TagFlaw, TagName, Token, TokenKind},
+        tag_value::Variant,
+    },
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Game<'a> {
+    pub(crate) text: &'a [u8],
+    pub(crate) syntax: &'a GameSyntax,
+    pub(crate) options: ReadOptions,
+    /// Nothing but blanks follows in the input.
+    pub(crate) ends_input: bool,
+}
+
+/// Why a game has no position to start from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NoStart {
+    OtherVariant,
+    /// Two FEN or Variant tags disagree.
+    Contradiction,
+    SetUpWithoutFen,
+    BadFen,
+}
+
+/// A fault in a game's structure that leaves its main line in doubt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Damage {
+    Conflict,
+    TooDeep,
+    UnclosedComment,
+    UnclosedVariation,
+    CutOff,
+}
+
+impl<'a> Game<'a> {
+    #[inline]
+    pub(crate) fn tag(&self, name: TagName) -> Option<&'a Tag> {
+        self.syntax.tag(name)
+    }
+
+    /// The value as written, with its escapes.
+    #[inline]
+    pub(crate) fn raw(&self, name: TagName) -> Option<&'a [u8]> {
+        self.tag(name).map(|tag| tag.value.of(self.text))
+    }
+
+    /// The value of a tag that a user has named. The exact name wins over one in another letter case.
+    pub(crate) fn value(&self, name: &[u8]) -> Option<Cow<'a, [u8]>> {
+        let tags = || self.syntax.tags.iter();
+        let tag = tags()
+            .find(|tag| tag.name.of(self.text) == name)
+            .or_else(|| tags().find(|tag| tag.name.of(self.text).eq_ignore_ascii_case(name)))?;
+        Some(tag.text(self.text))
+    }
+
+    #[inline]
+    pub(crate) fn variant(&self) -> Variant {
+        match self.raw(TagName::Variant).map_or(Variant::Standard, Variant::of) {
+            Variant::Standard if self.options.chess960 => Variant::Chess960,
+            variant => variant,
+        }
+    }
+
+    /// The options under which the FEN tag is read.
+    pub(crate) fn fen_options(&self) -> ReadOptions {
+        ReadOptions { chess960: self.variant() == Variant::Chess960, ..self.options }
+    }
+
+    /// The FEN tag's value, unless it is empty, and its fields. Their spans count from the value's start.
+    #[inline]
+    pub(crate) fn fen(&self) -> Option<(Span, Result<Fen, FenError>)> {
+        let value = self.tag(TagName::Fen)?.value;
+        let text = value.of(self.text);
+        (!text.trim_ascii().is_empty()).then(|| (value, fen::parse(text)))
+    }
+
+    #[inline]
+    pub(crate) fn start(&self) -> Result<Position, NoStart> {
+        let variant = self.variant();
+        if self.is_contradicted(TagName::Variant) || self.is_contradicted(TagName::Fen) {
+            return Err(NoStart::Contradiction);
+        }
+        match self.fen() {
+            _ if variant == Variant::Other => Err(NoStart::OtherVariant),
+            Some((_, fen)) => {
+                fen.ok().and_then(|fen| self.fen_options().position(&fen.setup).ok()).ok_or(NoStart::BadFen)
+            }
+            None if self.raw(TagName::SetUp) == Some(b"1") => Err(NoStart::SetUpWithoutFen),
+            None if variant == Variant::Chess960 => Ok(Position::default().into_chess960()),
+            None => Ok(Position::default()),
+        }
+    }
+
+    #[inline]
+    fn is_contradicted(&self, name: TagName) -> bool {
+        let differs =
+            |first: &[u8]| self.syntax.tags.iter().any(|tag| tag.known == name && tag.value.of(self.text) != first);
+        self.raw(name).is_some_and(differs)
+    }
+
+    #[inline]
+    pub(crate) fn result_tag(&self) -> Option<Outcome> {
+        whole(pgn::outcome, self.raw(TagName::Result)?.trim_ascii())
+    }
+
+    #[inline]
+    pub(crate) fn marker(&self) -> Option<Outcome> {
+        if let TokenKind::Marker(outcome) = self.syntax.tokens[self.syntax.marker?].kind { outcome } else { None }
+    }
+
+    /// By the Result tag or, failing that, by the marker.
+    pub(crate) fn outcome(&self) -> Outcome {
+        self.result_tag().or_else(|| self.marker()).unwrap_or(Outcome::Open)
+    }
+
+    /// The damage, and where it starts.
+    #[inline]
+    pub(crate) fn damage(&self) -> Option<(Damage, Span)> {
+        let syntax = self.syntax;
+        let is_whole = !syntax.is_damaged && syntax.too_deep.is_none() && syntax.open_variations.is_empty();
+        if is_whole && (syntax.marker.is_some() || !self.ends_input) { None } else { self.find_damage() }
+    }
+
+    #[cold]
+    fn find_damage(&self) -> Option<(Damage, Span)> {
+        let syntax = self.syntax;
+        let before_marker = &syntax.tokens[..syntax.marker.unwrap_or(syntax.tokens.len())];
+        let find = |is_wanted: fn(TokenKind) -> bool| {
+            before_marker.iter().find(|token| is_wanted(token.kind)).map(|token| token.span)
+        };
+        let is_cut_off = || {
+            let has_moves = before_marker.iter().any(|token| token.written_move().is_some());
+            let last = syntax.last_span();
+            let is_open = |tag: &Tag| {
+                tag.span == last && matches!(tag.flaw, Some(TagFlaw::Unfinished | TagFlaw::NoClosingBracket))
+            };
+            let ends_in_tag =
+                last.end() == self.text.len() && (syntax.tags.last().is_some_and(is_open) || self.ends_in_tag_name());
+            ends_in_tag || (has_moves && self.result_tag().is_some_and(|outcome| outcome != Outcome::Open))
+        };
+        [
+            (Damage::Conflict, find(|kind| matches!(kind, TokenKind::Conflict(_)))),
+            (Damage::TooDeep, syntax.too_deep),
+            (Damage::UnclosedComment, find(|kind| kind == TokenKind::Comment(CommentKind::Unclosed))),
+            (Damage::UnclosedVariation, syntax.open_variations.first().copied()),
+            (Damage::CutOff, (self.ends_input && syntax.marker.is_none() && is_cut_off()).then(|| syntax.last_span())),
+        ]
+        .into_iter()
+        .find_map(|(damage, span)| Some((damage, span?)))
+    }
+
+    fn ends_in_tag_name(&self) -> bool {
+        matches!(self.syntax.tokens[..], [token] if token.kind == TokenKind::Unknown && token.span.of(self.text).starts_with(b"["))
+    }
+
+    #[inline]
+    pub(crate) fn reading(&self, tokens: &[Token], start: &Position) -> Reading {
+        match self.options.language {
+            None if self.syntax.has_foreign_letter => replay::reading(tokens, start),
+            language => Reading::certain(language.unwrap_or(Language::ENGLISH)),
+        }
+    }
+
+    /// Replays the game from `start`. `None` if the main line is in doubt, in which case the linter says why and what
+    /// the visitor has seen is void.
+    #[inline(always)]
+    pub(crate) fn visit(&self, start: &Position, visitor: &mut impl Visitor) -> Option<MainLine> {
+        if self.damage().is_some() {
+            return None;
+        }
+        let reading = self.reading(&self.syntax.tokens, start);
+        replay::replay(&self.syntax.tokens, start, reading.language, visitor).filter(|_| !reading.is_main_line_in_doubt)
+    }
+
+    /// As `visit`, for a consumer of the main line's moves alone.
+    #[inline(always)]
+    pub(crate) fn main_line(&self, start: &Position, each: impl FnMut(Ply<'_>)) -> Option<MainLine> {
+        self.visit(start, &mut MainLineOnly(each))
+    }
+}
+
+struct MainLineOnly<F>(F);
+
+impl<F: FnMut(Ply<'_>)> Visitor for MainLineOnly<F> {
+    #[inline(always)]
+    fn ply(&mut self, ply: Ply<'_>) {
+        if ply.depth == 0 {
+            self.0(ply);
+        }
+    }
+}

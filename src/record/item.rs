@@ -1,0 +1,153 @@
+//! A chunk as a sequence of items: records, and whatever lies between them.
+
+use super::{Chunk, Game, MAX_RECORD, PositionLine, chunks::Content};
+use crate::{
+    board::{Position, Setup, SetupFault},
+    syntax::{
+        Language,
+        epd::Operations,
+        leaf,
+        pgn::{GameSyntax, Token},
+        sniff::{NotChess, Notation},
+    },
+};
+
+/// The choices that change what a record means.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ReadOptions {
+    /// `None` decides for each game.
+    pub(crate) language: Option<&'static Language>,
+    pub(crate) chess960: bool,
+    /// Drop castling and en-passant rights that the board rules out.
+    pub(crate) repair: bool,
+}
+
+impl ReadOptions {
+    #[inline(always)]
+    pub(crate) fn position(self, setup: &Setup) -> Result<Position, Vec<SetupFault>> {
+        match setup.position(self.chess960) {
+            Err(faults) if self.repair => {
+                let chess960 = self.chess960 || setup.castling.names_files();
+                setup.without_stale_rights(&faults).position(chess960)
+            }
+            position => position,
+        }
+    }
+}
+
+/// The texts of a chunk's items, put end to end, are the chunk.
+pub(crate) enum Item<'a> {
+    Game(Game<'a>),
+    Position(PositionLine<'a>),
+    /// Blank lines, remarks and stray text. Only PGN has tokens here.
+    Between {
+        text: &'a [u8],
+        notation: Notation,
+        tokens: &'a [Token],
+        is_whole_input: bool,
+    },
+    Unread {
+        text: &'a [u8],
+        reason: Unread,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unread {
+    /// The start of a record that is over the size limit.
+    Oversized,
+    /// More of that record.
+    Overflow,
+    /// The start of an input of which no more is read.
+    NotChess(NotChess),
+}
+
+impl<'a> Item<'a> {
+    #[inline]
+    pub(crate) fn text(&self) -> &'a [u8] {
+        match self {
+            Item::Game(game) => game.text,
+            Item::Position(line) => line.text,
+            Item::Between { text, .. } | Item::Unread { text, .. } => text,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_record(&self) -> bool {
+        matches!(self, Item::Game(_) | Item::Position(_) | Item::Unread { reason: Unread::Oversized, .. })
+    }
+}
+
+/// The parser's scratch space, which each item borrows until the next is asked for.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Items {
+    game: GameSyntax,
+    operations: Operations,
+}
+
+impl Items {
+    /// The item that starts at `offset`, which is 0 or the end of the item before.
+    #[inline(always)]
+    pub(crate) fn at<'a>(&'a mut self, chunk: &'a Chunk, offset: usize, options: ReadOptions) -> Option<Item<'a>> {
+        let text = chunk.text().get(offset..).filter(|text| !text.is_empty())?;
+        let item = match chunk.content {
+            Content::Unread(reason) => Item::Unread { text, reason },
+            Content::Records(Notation::Positions) => self.line(text, options),
+            Content::Records(Notation::Pgn) => {
+                self.section(text, chunk.is_first && offset == 0, chunk.is_last, options)
+            }
+        };
+        if item.text().len() > MAX_RECORD && !matches!(item, Item::Unread { .. }) {
+            return Some(Item::Unread { text: item.text(), reason: Unread::Oversized });
+        }
+        Some(item)
+    }
+
+    /// The first item of a text that stands alone.
+    pub(crate) fn first<'a>(&'a mut self, text: &'a [u8], notation: Notation, options: ReadOptions) -> Item<'a> {
+        match notation {
+            Notation::Pgn => self.section(text, false, false, options),
+            Notation::Positions => self.line(text, options),
+        }
+    }
+
+    #[inline(always)]
+    fn section<'a>(
+        &'a mut self,
+        text: &'a [u8],
+        starts_input: bool,
+        is_last_chunk: bool,
+        options: ReadOptions,
+    ) -> Item<'a> {
+        let section = self.game.parse(text);
+        let (text, rest) = text.split_at(section.length);
+        let ends_input = is_last_chunk && leaf::skip_blank(rest).is_empty();
+        if section.is_game {
+            Item::Game(Game { text, syntax: &self.game, options, ends_input })
+        } else {
+            Item::Between {
+                text,
+                notation: Notation::Pgn,
+                tokens: &self.game.tokens,
+                is_whole_input: starts_input && ends_input,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn line<'a>(&'a mut self, text: &'a [u8], options: ReadOptions) -> Item<'a> {
+        let (rest, mut content) = leaf::rest_of_line(text);
+        let text = &text[..text.len() - leaf::line_end(rest).map_or(rest, |(rest, ())| rest).len()];
+        while let [shorter @ .., last] = content
+            && (leaf::is_space(*last) || *last == 0)
+        {
+            content = shorter;
+        }
+        match leaf::skip_blank(content) {
+            [] | [b'#', ..] => {
+                Item::Between { text, notation: Notation::Positions, tokens: &[], is_whole_input: false }
+            }
+            _ => Item::Position(PositionLine::parse(text, content, &mut self.operations, options)),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! One line of FEN or EPD.
+
+use super::ReadOptions;
+use crate::{
+    board::{Counters, Position},
+    syntax::{
+        epd::{self, Operation, Operations},
+        fen::{self, Fen, FenError},
+    },
+};
+
+pub(crate) struct PositionLine<'a> {
+    /// With its line end.
+    pub(crate) text: &'a [u8],
+    /// The counters are those of `hmvc` and `fmvn`, unless fields give others than `0 1`.
+    pub(crate) fen: Result<Fen, FenError>,
+    pub(crate) operations: &'a Operations,
+    pub(crate) options: ReadOptions,
+}
+
+impl<'a> PositionLine<'a> {
+    /// `content` is `text` without the blanks at its end.
+    #[inline(always)]
+    pub(super) fn parse(
+        text: &'a [u8],
+        content: &[u8],
+        operations: &'a mut Operations,
+        options: ReadOptions,
+    ) -> PositionLine<'a> {
+        let fen = fen::parse(content);
+        operations.parse(content, fen.as_ref().map_or(content.len(), |fen| fen.end));
+        let mut line = PositionLine { text, fen, operations, options };
+        if !line.operations.list.is_empty() {
+            let (halfmove, fullmove) = (line.counter(b"hmvc"), line.counter(b"fmvn"));
+            if let Ok(fen) = &mut line.fen
+                && fen.setup.counters == Counters::INITIAL
+            {
+                fen.setup.counters = Counters { halfmove: halfmove.unwrap_or(0), fullmove: fullmove.unwrap_or(1) };
+            }
+        }
+        line
+    }
+
+    fn counter(&self, opcode: &[u8]) -> Option<u32> {
+        self.counter_value(self.operations.find(self.text, opcode)?)
+    }
+
+    /// The value of a sound `hmvc` or `fmvn`.
+    pub(crate) fn counter_value(&self, operation: &Operation) -> Option<u32> {
+        let ([operand], b"hmvc" | b"fmvn") = (self.operations.operands(operation), operation.opcode.of(self.text))
+        else {
+            return None;
+        };
+        u32::try_from(epd::integer(operand.span.of(self.text))?).ok().filter(|&count| count < u32::MAX)
+    }
+
+    /// `None` if the position is in doubt. The linter says why.
+    #[inline(always)]
+    pub(crate) fn position(&self) -> Option<Position> {
+        self.options.position(&self.fen.as_ref().ok()?.setup).ok()
+    }
+
+    /// The operands of the first operation with this opcode, joined by spaces.
+    pub(crate) fn value(&self, opcode: &[u8]) -> Option<Vec<u8>> {
+        self.operations.find(self.text, opcode).map(|operation| self.operands_text(operation))
+    }
+
+    pub(crate) fn operands_text(&self, operation: &Operation) -> Vec<u8> {
+        self.operations
+            .operands(operation)
+            .iter()
+            .map(|operand| operand.value(self.text))
+            .collect::<Vec<_>>()
+            .join(&b' ')
+    }
+}

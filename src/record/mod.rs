@@ -1,0 +1,17 @@
+//! Games and position lines as their consumers see them, and the reader that finds them in a stream.
+
+mod chunks;
+mod course;
+mod duplicates;
+mod game;
+mod item;
+mod line;
+mod transcode;
+
+pub(crate) use chunks::{Chunk, Chunker, MAX_RECORD};
+pub(crate) use course::Course;
+pub(crate) use duplicates::{Fingerprint, Sameness, Seen};
+pub(crate) use game::{Damage, Game, NoStart};
+pub(crate) use item::{Item, Items, ReadOptions, Unread};
+pub(crate) use line::PositionLine;
+pub(crate) use transcode::{Encoding, Text, peek};

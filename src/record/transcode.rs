@@ -1,0 +1,141 @@
+//! Turning UTF-16, or an encoding that the user has named, into UTF-8 before anything is cut or parsed.
+
+use std::{
+    fmt,
+    io::{self, Read},
+};
+
+use encoding_rs::{Decoder, DecoderResult, UTF_16BE, UTF_16LE};
+
+pub(crate) type Encoding = &'static encoding_rs::Encoding;
+
+/// Reads until `head` has `count` bytes, or a line or the input ends: a slow pipe must not be waited for.
+pub(crate) fn peek(input: &mut impl Read, head: &mut Vec<u8>, count: usize) -> io::Result<()> {
+    let mut block = [0; 512];
+    while head.len() < count && !head.ends_with(b"\n") {
+        match input.read(&mut block) {
+            Ok(0) => break,
+            Ok(length) => head.extend_from_slice(&block[..length]),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+/// The input as UTF-8 if it is UTF-16 or its encoding is declared, and otherwise as it is.
+pub(crate) struct Text<R> {
+    input: io::Chain<io::Cursor<Vec<u8>>, R>,
+    declared: Option<Encoding>,
+    /// `None` until the start of the input has been seen.
+    transcoder: Option<Option<Transcoder>>,
+}
+
+impl<R: Read> Text<R> {
+    pub(crate) fn new(input: R, declared: Option<Encoding>) -> Text<R> {
+        Text { input: io::Cursor::new(Vec::new()).chain(input), declared, transcoder: None }
+    }
+
+    /// The encoding that is being turned into UTF-8.
+    pub(crate) fn encoding(&mut self) -> io::Result<Option<Encoding>> {
+        if self.transcoder.is_none() {
+            let (head, rest) = self.input.get_mut();
+            peek(rest, head.get_mut(), 4)?;
+            let encoding = match head.get_ref()[..] {
+                [0xff, 0xfe, ..] => Some(UTF_16LE),
+                [0xfe, 0xff, ..] => Some(UTF_16BE),
+                // No text in a byte encoding starts like this, so the missing mark leaves no doubt.
+                [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] if self.declared.is_none() => Some(UTF_16LE),
+                [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..] if self.declared.is_none() => Some(UTF_16BE),
+                _ => self.declared,
+            };
+            self.transcoder = Some(encoding.map(Transcoder::new));
+        }
+        Ok(self.transcoder.iter().flatten().next().map(|transcoder| transcoder.decoder.encoding()))
+    }
+}
+
+impl<R: Read> Read for Text<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.encoding()?;
+        let Some(Some(transcoder)) = &mut self.transcoder else { return self.input.read(buffer) };
+        loop {
+            match transcoder.decoded.read(buffer)? {
+                0 if !transcoder.is_finished => transcoder.refill(&mut self.input)?,
+                0 => {
+                    return transcoder
+                        .faults
+                        .take()
+                        .map_or(Ok(0), |faults| Err(io::Error::new(io::ErrorKind::InvalidData, faults)));
+                }
+                count => return Ok(count),
+            }
+        }
+    }
+}
+
+struct Transcoder {
+    decoder: Decoder,
+    raw: Vec<u8>,
+    decoded: io::Cursor<Vec<u8>>,
+    consumed: u64,
+    is_finished: bool,
+    faults: Option<Mistranscoded>,
+}
+
+impl Transcoder {
+    fn new(encoding: Encoding) -> Transcoder {
+        let (decoder, raw) = (encoding.new_decoder(), vec![0; 128 << 10]);
+        Transcoder { decoder, raw, decoded: io::Cursor::default(), consumed: 0, is_finished: false, faults: None }
+    }
+
+    fn refill(&mut self, input: &mut impl Read) -> io::Result<()> {
+        let count = input.read(&mut self.raw)?;
+        self.is_finished = count == 0;
+        // No byte becomes more than three, and the decoder may have held a few back.
+        let mut decoded = String::with_capacity(3 * count + 32);
+        let mut rest = &self.raw[..count];
+        loop {
+            let (result, read) =
+                self.decoder.decode_to_string_without_replacement(rest, &mut decoded, self.is_finished);
+            rest = &rest[read..];
+            self.consumed += read as u64;
+            match result {
+                DecoderResult::InputEmpty => break,
+                DecoderResult::OutputFull => decoded.reserve(decoded.capacity()),
+                DecoderResult::Malformed(length, after) => {
+                    let first = self.consumed.saturating_sub(u64::from(length + after));
+                    self.faults
+                        .get_or_insert(Mistranscoded { encoding: self.decoder.encoding(), first, count: 0 })
+                        .count += 1;
+                    decoded.push(char::REPLACEMENT_CHARACTER);
+                }
+            }
+        }
+        self.decoded = io::Cursor::new(decoded.into_bytes());
+        Ok(())
+    }
+}
+
+/// Bytes that the encoding does not have. They are reported after the last record, so that they cost no game.
+#[derive(Debug)]
+pub(super) struct Mistranscoded {
+    encoding: Encoding,
+    first: u64,
+    count: u64,
+}
+
+impl Mistranscoded {
+    pub(super) fn is_cause_of(error: &io::Error) -> bool {
+        error.get_ref().is_some_and(|cause| cause.is::<Mistranscoded>())
+    }
+}
+
+impl fmt::Display for Mistranscoded {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Mistranscoded { encoding, first, count } = self;
+        write!(formatter, "not valid {} at byte {first} ({count} in all, each read as U+FFFD)", encoding.name())
+    }
+}
+
+impl std::error::Error for Mistranscoded {}

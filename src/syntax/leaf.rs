@@ -1,0 +1,177 @@
+//! The byte-level nom parsers that the grammars are built from.
+//!
+//! nom's own `one_of` and `digit1` go through `char`, and its default error records a position. These leaves
+//! look at bytes and fail with nothing: what went wrong is worked out later, and only if it has to be reported.
+
+use nom::{IResult, Parser, branch::alt, combinator::value};
+
+pub(crate) type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+
+pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+#[inline(always)]
+pub(crate) const fn fail<'a, T>() -> Parsed<'a, T> {
+    Err(nom::Err::Error(()))
+}
+
+/// One byte that `classify` gives a meaning.
+#[inline(always)]
+pub(crate) fn class<'a, T>(classify: impl Fn(u8) -> Option<T>) -> impl Fn(&'a [u8]) -> Parsed<'a, T> {
+    #[inline(always)]
+    move |input: &'a [u8]| match input {
+        [first, rest @ ..] => classify(*first).map_or(fail(), |meaning| Ok((rest, meaning))),
+        [] => fail(),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn byte<'a>(expected: u8) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
+    class(move |found| (found == expected).then_some(()))
+}
+
+#[inline(always)]
+pub(crate) fn literal<'a>(expected: &'static str) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
+    #[inline(always)]
+    move |input: &'a [u8]| input.strip_prefix(expected.as_bytes()).map_or(fail(), |rest| Ok((rest, ())))
+}
+
+/// The meaning of the first of `spellings` that matches.
+pub(crate) fn spelled<'a, T: Copy>(spellings: &'static [(&'static str, T)]) -> impl Fn(&'a [u8]) -> Parsed<'a, T> {
+    move |input: &'a [u8]| {
+        let matching = |(text, meaning): &(&str, T)| Some((input.strip_prefix(text.as_bytes())?, *meaning));
+        spellings.iter().find_map(matching).map_or(fail(), Ok)
+    }
+}
+
+/// The first of `spellings` that matches.
+pub(crate) fn any_of<'a>(spellings: &'static [&'static [u8]]) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
+    move |input: &'a [u8]| {
+        spellings.iter().find_map(|text| input.strip_prefix(*text)).map_or(fail(), |rest| Ok((rest, ())))
+    }
+}
+
+/// Splits after the run of bytes that `belongs` accepts: the remainder, then the run, as nom orders them.
+#[inline(always)]
+pub(crate) fn run(input: &[u8], belongs: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
+    let (taken, rest) = input.split_at(input.iter().position(|&byte| !belongs(byte)).unwrap_or(input.len()));
+    (rest, taken)
+}
+
+/// A run of at least one byte.
+#[inline(always)]
+pub(crate) fn run1<'a>(belongs: impl Fn(u8) -> bool) -> impl Fn(&'a [u8]) -> Parsed<'a, &'a [u8]> {
+    #[inline(always)]
+    move |input: &'a [u8]| match run(input, &belongs) {
+        (_, []) => fail(),
+        split => Ok(split),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn digit(input: &[u8]) -> Parsed<'_, u32> {
+    class(|byte| byte.is_ascii_digit().then(|| u32::from(byte - b'0')))(input)
+}
+
+/// Decimal digits. Too many saturate, which no caller takes for a real count.
+#[inline(always)]
+pub(crate) fn number(input: &[u8]) -> Parsed<'_, u32> {
+    let (mut rest, first) = digit(input)?;
+    let mut total = u64::from(first);
+    while let Ok((next, digit)) = digit(rest) {
+        total = (total * 10 + u64::from(digit)).min(u64::from(u32::MAX));
+        rest = next;
+    }
+    Ok((rest, total as u32))
+}
+
+/// What `parser` makes of `text`, if it reads all of it.
+#[inline(always)]
+pub(crate) fn whole<'a, T>(mut parser: impl Parser<&'a [u8], Output = T, Error = ()>, text: &'a [u8]) -> Option<T> {
+    match parser.parse_complete(text) {
+        Ok(([], parsed)) => Some(parsed),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+pub(crate) const fn is_line_end(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
+}
+
+/// ASCII white space, and the end-of-file byte of DOS.
+#[inline(always)]
+pub(crate) const fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r' | 0x1a)
+}
+
+#[inline(always)]
+pub(crate) fn inline_space(input: &[u8]) -> Parsed<'_, ()> {
+    Ok((run(input, |byte| is_space(byte) && !is_line_end(byte)).0, ()))
+}
+
+/// Skips all that is not content: white space, byte-order marks, and NUL bytes at the end of a line.
+pub(crate) fn skip_blank(mut input: &[u8]) -> &[u8] {
+    loop {
+        input = run(input, is_space).0;
+        input = match input {
+            [0xef, 0xbb, 0xbf, rest @ ..] => rest,
+            [0, ..] => match run(input, |byte| byte == 0).0 {
+                rest @ ([] | [b'\n' | b'\r', ..]) => rest,
+                _ => return input,
+            },
+            _ => return input,
+        };
+    }
+}
+
+/// Splits before the next line end: the remainder, then the line.
+#[inline]
+pub(crate) fn rest_of_line(input: &[u8]) -> (&[u8], &[u8]) {
+    let (line, rest) = input.split_at(memchr::memchr2(b'\n', b'\r', input).unwrap_or(input.len()));
+    (rest, line)
+}
+
+#[inline]
+pub(crate) fn line_end(input: &[u8]) -> Parsed<'_, ()> {
+    alt((byte(b'\n'), literal("\r\n"), byte(b'\r'))).parse(input)
+}
+
+/// A no-break, thin or zero-width space, in UTF-8 or Windows-1252.
+pub(crate) fn typographic_space(input: &[u8]) -> Parsed<'_, ()> {
+    match input {
+        [0xc2, 0xa0 | 0xad, rest @ ..]
+        | [0xe2, 0x80, 0x80..=0x8f | 0xa8 | 0xa9 | 0xaf, rest @ ..]
+        | [0xe2, 0x81, 0x9f | 0xa0, rest @ ..]
+        | [0xe3, 0x80, 0x80, rest @ ..]
+        | [0xa0, rest @ ..] => Ok((rest, ())),
+        _ => fail(),
+    }
+}
+
+/// A hyphen, or any dash that a word processor puts in its place.
+pub(crate) fn dash(input: &[u8]) -> Parsed<'_, ()> {
+    match input {
+        [b'-' | 0x96 | 0x97, rest @ ..] | [0xe2, 0x80, 0x90..=0x95, rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => {
+            Ok((rest, ()))
+        }
+        _ => fail(),
+    }
+}
+
+/// A double quote, and whether it is the plain one.
+pub(crate) fn quote(input: &[u8]) -> Parsed<'_, bool> {
+    const CURLY: &[&[u8]] = &["“".as_bytes(), "”".as_bytes(), "„".as_bytes(), b"\x93", b"\x94", b"\x84"];
+    alt((value(true, byte(b'"')), value(false, any_of(CURLY)))).parse(input)
+}
+
+/// Splits before the next space of any kind or byte that `stops` accepts, without cutting a UTF-8 character in two.
+pub(crate) fn word(input: &[u8], stops: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
+    let mut rest = input;
+    while let [first, ..] = rest {
+        if is_space(*first) || stops(*first) || typographic_space(rest).is_ok() || rest.starts_with(BYTE_ORDER_MARK) {
+            break;
+        }
+        rest = &rest[super::text::character_length(rest)..];
+    }
+    (rest, &input[..input.len() - rest.len()])
+}

@@ -1,0 +1,18 @@
+//! Bytes to values with spans. All the nom code is here, and none of it knows whether a move is legal.
+
+pub(crate) mod command;
+mod dialect;
+pub(crate) mod epd;
+pub(crate) mod fen;
+mod language;
+pub(crate) mod leaf;
+pub(crate) mod opcode;
+pub(crate) mod pgn;
+pub(crate) mod san;
+pub(crate) mod sniff;
+mod span;
+pub(crate) mod tag_value;
+pub(crate) mod text;
+
+pub(crate) use language::{Language, Letter};
+pub(crate) use span::Span;

@@ -1,0 +1,101 @@
+//! Places where a game starts whatever came before.
+//!
+//! The parser and the chunker both ask `is_boundary`, which is why no result depends on where a stream is cut.
+
+use nom::Parser;
+
+use super::{
+    marker::outcome,
+    tags::{TagFlaw, any_tag, standard_tag},
+};
+use crate::syntax::leaf::{self, BYTE_ORDER_MARK, is_line_end, is_space, whole};
+
+/// What stands between the previous content and some place.
+pub(super) struct Gap<'a> {
+    /// All the text before the gap.
+    pub(super) before: &'a [u8],
+    line_ends: usize,
+}
+
+impl Gap<'_> {
+    pub(super) fn before(text: &[u8], at: usize) -> Gap<'_> {
+        let (mut before, mut line_ends) = (&text[..at], 0);
+        loop {
+            (before, line_ends) = match before {
+                [rest @ .., b'\r', b'\n'] | [rest @ .., b'\n' | b'\r'] => (rest, line_ends + 1),
+                [rest @ .., 0xef, 0xbb, 0xbf] => (rest, line_ends),
+                [rest @ .., last] if is_space(*last) => (rest, line_ends),
+                _ => return Gap { before, line_ends },
+            };
+        }
+    }
+
+    pub(super) fn starts_line(&self) -> bool {
+        self.line_ends > 0 || self.before.is_empty()
+    }
+
+    pub(super) fn has_blank_line(&self) -> bool {
+        self.line_ends > 1
+    }
+
+    fn follows_tag(&self) -> bool {
+        let inside = self.before.strip_suffix(b"]").map(<[u8]>::trim_ascii_end);
+        inside.is_some_and(|inside| inside.ends_with(b"\"") || inside.ends_with("”".as_bytes()))
+    }
+
+    pub(super) fn follows_marker(&self) -> bool {
+        let word = self.before.rsplit(|&byte| is_space(byte)).next();
+        word.is_some_and(|word| whole(outcome, word).is_some())
+    }
+}
+
+/// Whether `at` is in the first column. A record never starts in mid-line with a byte for which this matters.
+pub(super) fn is_first_column(text: &[u8], at: usize) -> bool {
+    let before = &text[..at];
+    before.strip_suffix(BYTE_ORDER_MARK).unwrap_or(before).last().is_none_or(|&byte| is_line_end(byte))
+}
+
+/// A complete tag pair at the start of a line, after a blank line that does not follow another tag pair.
+pub(super) fn is_boundary(text: &[u8], at: usize) -> bool {
+    is_first_column(text, at) && standard_tag(text, &text[at..]).is_ok() && {
+        let gap = Gap::before(text, at);
+        gap.has_blank_line() && !gap.follows_tag()
+    }
+}
+
+/// Whether a game starts at `at` although a comment is open: at a boundary, or at two tag pairs in a row that
+/// start a line or follow a result.
+pub(super) fn interrupts_comment(text: &[u8], at: usize) -> bool {
+    let complete_tag = |input| {
+        let (rest, tag) = any_tag(text, input, false).ok()?;
+        matches!(tag.flaw, None | Some(TagFlaw::Typography | TagFlaw::UnescapedQuote)).then_some(rest)
+    };
+    let is_placed = || {
+        let gap = Gap::before(text, at);
+        gap.starts_line() || gap.follows_marker()
+    };
+    let is_pair = || complete_tag(&text[at..]).is_some_and(|rest| complete_tag(leaf::run(rest, is_space).0).is_some());
+    is_boundary(text, at) || (is_placed() && is_pair())
+}
+
+/// The start of the line that holds the last boundary at or after `from`.
+pub(crate) fn last_boundary(text: &[u8], from: usize) -> Option<usize> {
+    let at = memchr::memrchr_iter(b'[', &text[from..]).map(|at| from + at).find(|&at| is_boundary(text, at))?;
+    Some(if text[..at].ends_with(BYTE_ORDER_MARK) { at - BYTE_ORDER_MARK.len() } else { at })
+}
+
+/// Where to go on after a record that is too large to parse: the first place at or after `from` that looks like a
+/// game's start, judged by its surroundings alone.
+pub(crate) fn next_likely_start(text: &[u8], from: usize) -> Option<usize> {
+    memchr::memchr2_iter(b'[', b'1', &text[from..]).map(|at| from + at).find(|&at| match text[at] {
+        b'[' => interrupts_comment(text, at) && !Gap::before(text, at).follows_tag(),
+        _ => starts_bare_game(text, at),
+    })
+}
+
+/// Whether `at` is a `1.` that starts a line after a result.
+pub(super) fn starts_bare_game(text: &[u8], at: usize) -> bool {
+    is_first_column(text, at)
+        && (leaf::literal("1."), leaf::inline_space, crate::syntax::san::lenient_move).parse(&text[at..]).is_ok()
+        && Gap::before(text, at).follows_marker()
+}

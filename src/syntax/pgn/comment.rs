@@ -1,0 +1,36 @@
+//! Comments, including the one that is never closed.
+
+use super::{
+    CommentKind, TokenKind,
+    boundary::{Gap, interrupts_comment, starts_bare_game},
+};
+use crate::syntax::leaf::{Parsed, byte, fail};
+
+/// A brace comment that cannot hold the start of a game, since it has no quote and no second brace.
+#[inline(always)]
+pub(super) fn plain_comment(input: &[u8]) -> Parsed<'_, TokenKind> {
+    let (inside, ()) = byte(b'{')(input)?;
+    match memchr::memchr3(b'}', b'{', b'"', inside) {
+        Some(at) if inside[at] == b'}' => Ok((&inside[at + 1..], TokenKind::Comment(CommentKind::Braces))),
+        _ => fail(),
+    }
+}
+
+/// Any brace comment at `start`: where it ends, and how. In a game without tags, the next game has none either.
+pub(super) fn brace_comment(record: &[u8], start: usize, has_tags: bool) -> (usize, CommentKind) {
+    if let Ok((rest, _)) = plain_comment(&record[start..]) {
+        return (record.len() - rest.len(), CommentKind::Braces);
+    }
+    let unclosed = |next_game: usize| (Gap::before(record, next_game).before.len(), CommentKind::Unclosed);
+    let mut kind = CommentKind::Braces;
+    for (at, byte) in record.iter().enumerate().skip(start + 1) {
+        match byte {
+            b'}' => return (at + 1, kind),
+            b'{' => kind = CommentKind::NestedBraces,
+            b'[' if interrupts_comment(record, at) => return unclosed(at),
+            b'1' if !has_tags && starts_bare_game(record, at) => return unclosed(at),
+            _ => {}
+        }
+    }
+    unclosed(record.len())
+}

@@ -1,0 +1,83 @@
+//! Annotations: NAGs, move suffixes, and the symbols that stand for them in print.
+
+use nom::{
+    Parser,
+    branch::alt,
+    combinator::{not, value},
+    sequence::{preceded, terminated},
+};
+
+use super::{NagForm, TokenKind};
+use crate::syntax::leaf::{Parsed, byte, class, dash, literal, number, run1, spelled};
+
+const SUFFIXES: &[(&str, u16)] = &[("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("!", 1), ("?", 2)];
+
+/// Longer spellings come before those that they start with. Values above 139 are ChessBase's.
+const GLYPHS: &[(&str, u16)] = &[
+    ("+/-", 16),
+    ("-/+", 17),
+    ("+/=", 14),
+    ("=/+", 15),
+    ("=/∞", 44),
+    ("+--", 20),
+    ("--+", 21),
+    ("+=", 14),
+    ("=+", 15),
+    ("+-", 18),
+    ("-+", 19),
+    ("=", 10),
+    ("‼", 3),
+    ("⁇", 4),
+    ("⁉", 5),
+    ("⁈", 6),
+    ("□", 7),
+    ("∞", 13),
+    ("⩲", 14),
+    ("⩱", 15),
+    ("±", 16),
+    ("∓", 17),
+    ("⨀", 22),
+    ("⊙", 22),
+    ("⟳", 32),
+    ("↑", 36),
+    ("→", 40),
+    ("⇆", 132),
+    ("⇄", 132),
+    ("⨁", 138),
+    ("⊕", 138),
+    ("∆", 140),
+    ("Δ", 140),
+    ("⌓", 142),
+];
+
+/// `$14`, or one of the six suffixes.
+#[inline]
+pub(super) fn standard_nag(input: &[u8]) -> Parsed<'_, TokenKind> {
+    let numeric = preceded(byte(b'$'), number).map(|value| u16::try_from(value).unwrap_or(u16::MAX));
+    let suffix = terminated(spelled(SUFFIXES), not(run1(is_suffix)));
+    alt((numeric, suffix)).map(|value| TokenKind::Nag(value, NagForm::Standard)).parse(input)
+}
+
+pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
+    let alphanumeric = || class(|byte| byte.is_ascii_alphanumeric().then_some(()));
+    let emphatic = terminated(spelled(SUFFIXES), run1(is_suffix));
+    let dashed = alt((
+        value(16, (literal("+/"), dash)),
+        value(17, (dash, literal("/+"))),
+        value(18, (byte(b'+'), dash)),
+        value(19, (dash, byte(b'+'))),
+    ));
+    let novelty =
+        value(146, (alt((byte(b'N'), literal("TN"))), not(alt((alphanumeric(), dash, byte(b'@'), byte(b':'))))));
+    let legacy_plus_minus = value(16, byte(0xb1));
+    // `=Q` after a space is a promotion gone astray, and a row of `=` is a rule under a heading.
+    let symbol =
+        terminated(spelled(GLYPHS), not(class(|byte| (byte.is_ascii_uppercase() || byte == b'=').then_some(()))));
+    alt((emphatic, symbol, dashed, novelty, legacy_plus_minus))
+        .map(|value| TokenKind::Nag(value, NagForm::Glyph))
+        .parse(input)
+}
+
+fn is_suffix(byte: u8) -> bool {
+    byte == b'!' || byte == b'?'
+}

@@ -1,0 +1,23 @@
+//! The import format of PGN, and the ways in which real files depart from it.
+//!
+//! The parser never fails. Every byte that is not blank ends up in exactly one tag or token, so what it
+//! cannot read is reported and not skipped.
+
+mod boundary;
+mod comment;
+mod game;
+mod glyph;
+mod marker;
+mod movetext;
+mod prelude;
+mod tags;
+mod token;
+
+pub(crate) use boundary::{last_boundary, next_likely_start};
+pub(crate) use game::{GameSyntax, MAX_DEPTH};
+pub use marker::Outcome;
+pub(crate) use marker::outcome;
+pub(crate) use movetext::bare_moves;
+pub(crate) use prelude::starts_game;
+pub(crate) use tags::{Tag, TagFlaw, TagName, starts_with_tag, unescape};
+pub(crate) use token::{CommentKind, ConflictMark, NagForm, Token, TokenKind};

@@ -1,0 +1,87 @@
+//! The tokens of movetext. A variation is an `Open` and a `Close`, so nothing that reads them recurses.
+
+use super::Outcome;
+use crate::syntax::{Span, san::WrittenMove};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub(crate) span: Span,
+    pub(crate) kind: TokenKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TokenKind {
+    Move(WrittenMove),
+    /// With the dots that touch it.
+    Number(u32),
+    Dots,
+    /// The value is not yet known to be in range.
+    Nag(u16, NagForm),
+    Comment(CommentKind),
+    Open,
+    Close,
+    /// The game termination marker. `None` is `0-0`, a game lost by both players.
+    Marker(Option<Outcome>),
+    /// A result inside a variation, where it ends nothing.
+    InnerMarker,
+    /// A no-break space or the like, or an ellipsis in place of dots.
+    Typography,
+    /// Text where no move can be meant: between games, between tags, after the marker, or a lone comma.
+    Stray,
+    Conflict(ConflictMark),
+    /// Text where a move may have been meant.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NagForm {
+    /// `$14`, or one of the six suffixes such as `!?`.
+    Standard,
+    /// `±`, `+-` and the like.
+    Glyph,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CommentKind {
+    Braces,
+    /// A brace comment with another opening brace inside.
+    NestedBraces,
+    /// A brace comment that runs into the next game or the end of the input.
+    Unclosed,
+    /// From `;` to the end of the line.
+    Line,
+    /// A line that starts with `%`.
+    Escape,
+}
+
+/// A line that version control leaves in a file that it could not merge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ConflictMark {
+    Start,
+    Middle,
+    End,
+}
+
+impl ConflictMark {
+    pub(crate) fn of(line: &[u8]) -> Option<ConflictMark> {
+        match line.split_at_checked(7)? {
+            (b"<<<<<<<", [] | [b' ', ..]) => Some(ConflictMark::Start),
+            (b"=======", []) | (b"|||||||", [] | [b' ', ..]) => Some(ConflictMark::Middle),
+            (b">>>>>>>", [] | [b' ', ..]) => Some(ConflictMark::End),
+            _ => None,
+        }
+    }
+}
+
+impl Token {
+    /// The text of a comment, without its delimiters.
+    pub(crate) fn comment(self, record: &[u8]) -> Option<&[u8]> {
+        let TokenKind::Comment(kind) = self.kind else { return None };
+        let is_closed = matches!(kind, CommentKind::Braces | CommentKind::NestedBraces);
+        Some(&record[self.span.start() + 1..self.span.end() - usize::from(is_closed)])
+    }
+
+    pub(crate) fn written_move(self) -> Option<WrittenMove> {
+        if let TokenKind::Move(written) = self.kind { Some(written) } else { None }
+    }
+}
