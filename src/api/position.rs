@@ -98,7 +98,7 @@ impl Position {
 
     /// Plays a legal move, or a null move where the king is not in check. Any other leaves the position as it is.
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
-        self.allows(played).map(|()| self.apply(played))
+        self.allows(played).map(|()| _ = self.apply(played))
     }
 
     /// A move in standard algebraic notation, with its `+` or `#`.

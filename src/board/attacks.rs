@@ -46,6 +46,20 @@ static REACH: [[u64; 64]; 16] = {
     table
 };
 
+/// By colour, then by whether the move captures, then by role.
+static APPROACH: [[[[u64; 64]; 8]; 2]; 2] = {
+    let mut table = [[[[0; 64]; 8]; 2]; 2];
+    let mut index = 0;
+    while index < 2 * 2 * 8 * 64 {
+        let (color, captures, role, to) = (index / 1024, index / 512 % 2, index / 64 % 8, index % 64);
+        let is_pawn = role == Role::Pawn as usize;
+        let slot = if is_pawn && captures == 0 { color * 8 } else { (1 - color) * 8 + role };
+        table[color][captures][role][to] = if is_pawn && (to < 8 || to >= 56) { 0 } else { REACH[slot][to] };
+        index += 1;
+    }
+    table
+};
+
 const fn line_table(to_the_edge: bool) -> [[u64; 64]; 64] {
     let mut table = [[0; 64]; 64];
     let mut index = 0;
@@ -81,6 +95,12 @@ pub(crate) fn reaching(color: Color, role: Role, to: Square) -> Bitboard {
 #[inline]
 pub(crate) fn pushing(color: Color, to: Square) -> Bitboard {
     Bitboard(REACH[color as usize * 8][to.index()])
+}
+
+/// As `reaching` or, for a pawn that does not capture, `pushing`; but none for a move that would promote.
+#[inline(always)]
+pub(crate) fn approaching(color: Color, role: Role, captures: bool, to: Square) -> Bitboard {
+    Bitboard(APPROACH[color as usize][usize::from(captures)][role as usize][to.index()])
 }
 
 /// The squares strictly between two squares on one line; none if they share no line.

@@ -64,12 +64,12 @@ impl Position {
     /// The rook with which `color` may still castle on `side`.
     #[inline]
     pub(crate) fn castling_rook(&self, color: Color, side: Side) -> Option<Square> {
-        (self.castling & side.wing(self.placement.king(color)) & Bitboard::rank(Rank::First.of(color))).first()
+        (self.state.castling & side.wing(self.placement.king(color)) & Bitboard::rank(Rank::First.of(color))).first()
     }
 
     #[inline]
     pub(crate) fn castling_rooks(&self) -> Bitboard {
-        self.castling
+        self.state.castling
     }
 
     /// Whether `rook` is the one that a plain `K` or `Q` names in Chess960.
@@ -87,7 +87,7 @@ impl Position {
     }
 
     pub(crate) fn castle(&self, side: Side) -> Result<Move, CastlingBar> {
-        let rook = self.castling_rook(self.turn, side).ok_or(CastlingBar::NoRight)?;
+        let rook = self.castling_rook(self.state.turn, side).ok_or(CastlingBar::NoRight)?;
         let king = self.our_king();
         let CastlingPath { king_to, rook_to } = CastlingPath::new(king, rook);
         let others = self.placement.occupied() ^ Bitboard::of(king) ^ Bitboard::of(rook);
@@ -97,8 +97,8 @@ impl Position {
             return Err(CastlingBar::Occupied(square));
         }
         // The rook is lifted too: in Chess960 it may have been shielding the king's destination.
-        for square in Bitboard::of(king).only_if(self.in_check).chain(king_path) {
-            if let Some(by) = self.placement.attackers(square, !self.turn, others).first() {
+        for square in Bitboard::of(king).only_if(self.state.in_check).chain(king_path) {
+            if let Some(by) = self.placement.attackers(square, !self.state.turn, others).first() {
                 return Err(CastlingBar::Attacked { square, by });
             }
         }

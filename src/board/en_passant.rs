@@ -56,28 +56,28 @@ impl Position {
     /// The en-passant square, if `mode` would write one.
     #[inline]
     pub fn en_passant_square(&self, mode: EnPassantMode) -> Option<Square> {
-        self.passed.filter(|&passed| match mode {
+        self.state.passed.filter(|&passed| match mode {
             EnPassantMode::Always => true,
             EnPassantMode::Capturable => self.en_passant_capturers().is_any(),
-            EnPassantMode::Legal => self
-                .en_passant_capturers()
-                .any(|from| self.threats_after(self.step(Role::Pawn, from, passed)).is_empty()),
+            EnPassantMode::Legal => {
+                self.en_passant_capturers().any(|from| self.is_safe(self.step(Role::Pawn, from, passed)))
+            }
         })
     }
 
     /// The pawns beside the one that has just made a double push, pinned or not.
     #[inline]
     pub(crate) fn en_passant_capturers(&self) -> Bitboard {
-        let beside = |passed: Square| attacks::reaching(self.turn, Role::Pawn, passed);
-        self.passed.map_or(Bitboard::EMPTY, beside) & self.placement.pieces(self.turn, Role::Pawn)
+        let beside = |passed: Square| attacks::reaching(self.state.turn, Role::Pawn, passed);
+        self.state.passed.map_or(Bitboard::EMPTY, beside) & self.placement.pieces(self.state.turn, Role::Pawn)
     }
 
     /// Whether the position states no square although its last move could have been a double push.
     pub(crate) fn may_have_lost_en_passant(&self) -> bool {
-        let mut squares = Bitboard::rank(Rank::Sixth.of(self.turn));
-        self.passed.is_none()
-            && self.counters.halfmove == 0
-            && squares.any(|square| EnPassantFault::find(&self.placement, self.turn, square).is_none())
+        let mut squares = Bitboard::rank(Rank::Sixth.of(self.state.turn));
+        self.state.passed.is_none()
+            && self.state.counters.halfmove == 0
+            && squares.any(|square| EnPassantFault::find(&self.placement, self.state.turn, square).is_none())
     }
 }
 

@@ -48,17 +48,17 @@ impl Position {
     /// How the game stands, as far as one position can tell: never [`Ending::Repetition`].
     pub fn ending(&self) -> Option<Ending> {
         if !self.has_legal_move() {
-            Some(if self.in_check { Ending::Checkmate } else { Ending::Stalemate })
+            Some(if self.state.in_check { Ending::Checkmate } else { Ending::Stalemate })
         } else if self.has_insufficient_material() {
             Some(Ending::InsufficientMaterial)
         } else {
-            (self.counters.halfmove >= 100).then_some(Ending::FiftyMoves)
+            (self.state.counters.halfmove >= 100).then_some(Ending::FiftyMoves)
         }
     }
 
     #[inline]
     pub(crate) fn is_checkmate(&self) -> bool {
-        self.in_check && !self.has_legal_move()
+        self.state.in_check && !self.has_legal_move()
     }
 
     pub(crate) fn has_insufficient_material(&self) -> bool {
@@ -72,8 +72,9 @@ impl Position {
     pub(crate) fn identity(&self) -> Identity {
         let board = &self.placement;
         let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| board.role(role));
-        let rights = self.castling | self.en_passant_square(EnPassantMode::Legal).map_or(Bitboard::EMPTY, Bitboard::of);
-        let turn = Bitboard(self.turn as u64);
+        let rights =
+            self.state.castling | self.en_passant_square(EnPassantMode::Legal).map_or(Bitboard::EMPTY, Bitboard::of);
+        let turn = Bitboard(self.state.turn as u64);
         [pawns, knights, bishops, rooks, queens, kings, board.color(Color::White), rights, turn]
             .map(|squares| squares.0.to_le_bytes())
     }
@@ -93,7 +94,7 @@ impl Repetitions {
 
     #[inline]
     pub(crate) fn push(&mut self, position: &Position) {
-        if position.counters.halfmove == 0 {
+        if position.halfmove_clock() == 0 {
             self.since_progress.clear();
         }
         self.since_progress.push(position.identity());

@@ -3,11 +3,33 @@
 use super::{Bitboard, Move, MoveKind, Position, Role, Square, attacks, passed_pawn_square, placement::unblocked};
 
 impl Position {
+    /// The short way to the origin of most moves: only one of the pieces on `allowed` with this role is placed to go to `to`,
+    /// the move is legal, it `captures` as stated, and it is neither en passant nor a promotion. `None` says only that `origins`
+    /// must decide.
+    #[inline(always)]
+    pub(crate) fn obvious_origin(&self, role: Role, allowed: Bitboard, captures: bool, to: Square) -> Option<Square> {
+        let (board, us) = (&self.placement, self.state.turn);
+        let placed = attacks::approaching(us, role, captures, to) & board.pieces(us, role) & allowed;
+        let from = placed.first().filter(|_| !placed.is_several())?;
+        let is_clear = (attacks::between(to, from) & board.occupied()).is_empty() && !board.color(us).has(to);
+        let step = Move::new(MoveKind::Normal, role, from, to);
+        (is_clear && board.at(to).is_some() == captures && self.is_safe(step)).then_some(from)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_safe(&self, step: Move) -> bool {
+        if !self.may_endanger_king(step) {
+            return true;
+        }
+        let (king, occupied, survivors) = self.aftermath(step);
+        !self.placement.is_attacked(king, !self.state.turn, survivors, occupied)
+    }
+
     /// The pieces of the side to move with this role that could go to `to` if nothing stood in between.
     #[inline(always)]
     pub(crate) fn candidates(&self, role: Role, to: Square) -> Bitboard {
-        let (board, us) = (&self.placement, self.turn);
-        let advances = (role == Role::Pawn) & !board.color(!us).has(to) & (self.passed != Some(to));
+        let (board, us) = (&self.placement, self.state.turn);
+        let advances = (role == Role::Pawn) & !board.color(!us).has(to) & (self.state.passed != Some(to));
         let geometry = attacks::pushing(us, to).only_if(advances) | attacks::reaching(us, role, to).only_if(!advances);
         (geometry & board.pieces(us, role)).only_if(!board.color(us).has(to))
     }
@@ -22,40 +44,43 @@ impl Position {
     #[inline(always)]
     pub(crate) fn origins(&self, role: Role, to: Square) -> Bitboard {
         let origins = self.pseudo_origins(role, to);
-        if !origins.is_several() & !self.may_endanger_king(self.step(role, origins.first_or_h8(), to)) {
-            return origins;
-        }
-        let is_safe = |from: &Square| self.threats_after(self.step(role, *from, to)).is_empty();
-        origins.filter(is_safe).fold(Bitboard::EMPTY, |safe, from| safe | Bitboard::of(from))
+        origins
+            .filter(|&from| !self.is_safe(self.step(role, from, to)))
+            .fold(origins, |safe, from| safe ^ Bitboard::of(from))
     }
 
     /// The move from one square to another, with no promotion.
     #[inline]
     pub(crate) fn step(&self, role: Role, from: Square, to: Square) -> Move {
-        let is_en_passant = (role == Role::Pawn) & (self.passed == Some(to));
+        let is_en_passant = (role == Role::Pawn) & (self.state.passed == Some(to));
         Move::new(if is_en_passant { MoveKind::EnPassant } else { MoveKind::Normal }, role, from, to)
     }
 
     /// A pass, which would leave a king that is in check to be taken.
     pub(crate) fn null_move(&self) -> Option<Move> {
-        (!self.in_check).then(|| Move::new(MoveKind::Null, Role::King, self.our_king(), self.our_king()))
+        (!self.state.in_check).then(|| Move::new(MoveKind::Null, Role::King, self.our_king(), self.our_king()))
     }
 
     /// A quick test that clears most moves: only these few can leave the mover's king attacked.
     #[inline(always)]
-    pub(super) fn may_endanger_king(&self, step: Move) -> bool {
-        let king = self.our_king();
-        let behind = self.placement.sliders_facing(king, !self.turn) & attacks::ray(king, step.from);
-        self.in_check | (step.role == Role::King) | (step.kind == MoveKind::EnPassant) | behind.is_any()
+    fn may_endanger_king(&self, step: Move) -> bool {
+        let behind = self.state.snipers & attacks::ray(self.our_king(), step.from);
+        self.state.in_check | (step.role == Role::King) | (step.kind == MoveKind::EnPassant) | behind.is_any()
     }
 
     /// The enemy pieces that would attack the mover's king after `step`.
-    #[inline]
     pub(crate) fn threats_after(&self, step: Move) -> Bitboard {
-        let captured = if step.kind == MoveKind::EnPassant { passed_pawn_square(step.to, self.turn) } else { step.to };
-        let vacated = Bitboard::of(step.from) | Bitboard::of(captured);
-        let occupied = self.placement.occupied() & !vacated | Bitboard::of(step.to);
-        let king = if step.role == Role::King { step.to } else { self.our_king() };
-        self.placement.attackers(king, !self.turn, occupied) & !Bitboard::of(captured)
+        let (king, occupied, survivors) = self.aftermath(step);
+        self.placement.attackers(king, !self.state.turn, occupied) & survivors
+    }
+
+    /// After `step`: where the mover's king is, which squares are occupied, and which of those hold enemy pieces.
+    #[inline(always)]
+    fn aftermath(&self, step: Move) -> (Square, Bitboard, Bitboard) {
+        let us = self.state.turn;
+        let captured = if step.kind == MoveKind::EnPassant { passed_pawn_square(step.to, us) } else { step.to };
+        let survivors = self.placement.color(!us) & !Bitboard::of(captured);
+        let occupied = self.placement.color(us) & !Bitboard::of(step.from) | Bitboard::of(step.to) | survivors;
+        (if step.role == Role::King { step.to } else { self.our_king() }, occupied, survivors)
     }
 }

@@ -36,10 +36,10 @@ impl Position {
     #[inline]
     fn any_legal_move(&self, mut accept: impl FnMut(Move) -> bool) -> bool {
         for role in Role::ALL.into_iter().rev() {
-            for from in self.placement.pieces(self.turn, role) {
+            for from in self.placement.pieces(self.state.turn, role) {
                 for to in self.targets(role, from) {
                     let step = self.step(role, from, to);
-                    if self.may_endanger_king(step) && self.threats_after(step).is_any() {
+                    if !self.is_safe(step) {
                         continue;
                     }
                     let accepted = if role == Role::Pawn && Bitboard::BACK_RANKS.has(to) {
@@ -58,14 +58,14 @@ impl Position {
 
     #[inline]
     fn targets(&self, role: Role, from: Square) -> Bitboard {
-        let (us, occupied) = (self.turn, self.placement.occupied());
+        let (us, occupied) = (self.state.turn, self.placement.occupied());
         let attacked = attacks::attacks(Piece::new(us, role), from, occupied);
         if role != Role::Pawn {
             return attacked & !self.placement.color(us);
         }
         let single = Bitboard::of(from.ahead(us, 1)) & !occupied;
         let double = Bitboard::of(from.ahead(us, 2)).only_if(single.is_any() && from.rank() == Rank::Second.of(us));
-        let prey = self.placement.color(!us) | self.passed.map_or(Bitboard::EMPTY, Bitboard::of);
+        let prey = self.placement.color(!us) | self.state.passed.map_or(Bitboard::EMPTY, Bitboard::of);
         single | double & !occupied | attacked & prey
     }
 }

@@ -1,6 +1,6 @@
 //! Colours, roles and pieces.
 
-use std::{fmt, ops::Not};
+use std::{fmt, num::NonZeroU8, ops::Not};
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,13 +70,13 @@ impl fmt::Display for Role {
 
 /// A role and a colour.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Piece(std::num::NonZeroU8);
+pub struct Piece(NonZeroU8);
 
 impl Piece {
     /// The piece of this colour and role.
     #[inline]
     pub const fn new(color: Color, role: Role) -> Piece {
-        match std::num::NonZeroU8::new(role as u8 | (color as u8) << 3) {
+        match NonZeroU8::new(role as u8 | (color as u8) << 3) {
             Some(code) => Piece(code),
             None => unreachable!(),
         }
@@ -92,6 +92,11 @@ impl Piece {
     #[inline]
     pub const fn role(self) -> Role {
         Role::ALL[(self.0.get() & 7) as usize - 1]
+    }
+
+    #[inline]
+    pub(super) fn from_slot(slot: u8) -> Option<Piece> {
+        NonZeroU8::new(slot).map(Piece)
     }
 
     /// A table index below 16: the role in the low three bits, the colour above them, and 0 for an empty square.

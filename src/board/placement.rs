@@ -1,5 +1,7 @@
 //! Where the pieces stand.
 
+use wide::u8x16;
+
 use super::{Bitboard, Color, Piece, Role, Square, attacks};
 
 /// Bitboards answer "where are the rooks", and the mailbox beside them "what is on e4".
@@ -8,12 +10,13 @@ pub(crate) struct Placement {
     /// Indexed by role. Slot 0 stays empty, so that clearing an empty square needs no branch.
     roles: [Bitboard; 8],
     colors: [Bitboard; 2],
-    squares: [Option<Piece>; 64],
+    /// By `Piece::slot`.
+    squares: [u8; 64],
 }
 
 impl Placement {
     pub(crate) const EMPTY: Placement =
-        Placement { roles: [Bitboard::EMPTY; 8], colors: [Bitboard::EMPTY; 2], squares: [None; 64] };
+        Placement { roles: [Bitboard::EMPTY; 8], colors: [Bitboard::EMPTY; 2], squares: [0; 64] };
 
     pub(crate) const INITIAL: Placement = {
         use Role::{Bishop, King, Knight, Pawn, Queen, Rook};
@@ -30,15 +33,15 @@ impl Placement {
         placement
     };
 
+    /// From the `Piece::slot` of each square.
     #[inline]
-    pub(crate) fn from_squares(squares: [Option<Piece>; 64]) -> Placement {
-        // Each bit of the piece codes is gathered into a bitboard, eight squares at a time.
+    pub(crate) fn from_slots(squares: [u8; 64]) -> Placement {
+        // Each bit of the slots is gathered into a bitboard, sixteen squares at a time.
         let mut planes = [0u64; 4];
-        for (rank, row) in squares.as_chunks::<8>().0.iter().enumerate() {
-            let codes = u64::from_le_bytes(row.map(|piece| Piece::slot(piece) as u8));
+        for (index, block) in squares.as_chunks().0.iter().enumerate() {
             for (bit, plane) in planes.iter_mut().enumerate() {
-                *plane |=
-                    (codes >> bit & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (rank * 8);
+                let mask = u8x16::splat(1 << bit);
+                *plane |= u64::from((u8x16::new(*block) & mask).simd_eq(mask).to_bitmask()) << (index * 16);
             }
         }
         let mut roles = [Bitboard::EMPTY; 8];
@@ -55,25 +58,36 @@ impl Placement {
     pub(crate) const fn put(&mut self, square: Square, color: Color, role: Role) {
         self.roles[role as usize].0 |= Bitboard::of(square).0;
         self.colors[color as usize].0 |= Bitboard::of(square).0;
-        self.squares[square.index()] = Some(Piece::new(color, role));
+        self.squares[square.index()] = Piece::slot(Some(Piece::new(color, role))) as u8;
     }
 
     /// Empties `square`, which is empty already or holds a piece of `color`.
     #[inline]
     pub(crate) fn take(&mut self, square: Square, color: Color) -> Option<Piece> {
-        let piece = self.squares[square.index()].take();
+        let piece = Piece::from_slot(std::mem::take(&mut self.squares[square.index()]));
         self.roles[Piece::slot(piece) & 7] &= !Bitboard::of(square);
         self.colors[color as usize] &= !Bitboard::of(square);
         piece
     }
 
-    #[inline]
-    pub(crate) fn at(&self, square: Square) -> Option<Piece> {
-        self.squares[square.index()]
+    /// Moves a piece of this colour and role, and gives what it has captured.
+    #[inline(always)]
+    pub(crate) fn shift(&mut self, color: Color, role: Role, from: Square, to: Square) -> Option<Piece> {
+        let captured = self.take(to, !color);
+        let path = Bitboard::of(from) | Bitboard::of(to);
+        self.roles[role as usize] ^= path;
+        self.colors[color as usize] ^= path;
+        self.squares[to.index()] = std::mem::take(&mut self.squares[from.index()]);
+        captured
     }
 
     #[inline]
-    pub(crate) fn squares(&self) -> &[Option<Piece>; 64] {
+    pub(crate) fn at(&self, square: Square) -> Option<Piece> {
+        Piece::from_slot(self.squares[square.index()])
+    }
+
+    #[inline]
+    pub(crate) fn slots(&self) -> &[u8; 64] {
         &self.squares
     }
 
@@ -112,12 +126,29 @@ impl Placement {
         (straight | diagonal) & self.color(color)
     }
 
-    /// The pieces of `color` that attack `target`, if lines were blocked by `occupied`.
-    #[inline]
-    pub(crate) fn attackers(&self, target: Square, color: Color, occupied: Bitboard) -> Bitboard {
+    /// The pawns, knights and king of `color` that attack `target`.
+    #[inline(always)]
+    fn leapers_on(&self, target: Square, color: Color) -> Bitboard {
         let leapers = |role: Role| attacks::reaching(color, role, target) & self.role(role);
-        let leaping = (leapers(Role::Pawn) | leapers(Role::Knight) | leapers(Role::King)) & self.color(color);
-        leaping | unblocked(self.sliders_facing(target, color), target, occupied)
+        (leapers(Role::Pawn) | leapers(Role::Knight) | leapers(Role::King)) & self.color(color)
+    }
+
+    /// The pieces of `color` that attack `target`, if lines were blocked by `occupied`.
+    pub(crate) fn attackers(&self, target: Square, color: Color, occupied: Bitboard) -> Bitboard {
+        self.leapers_on(target, color) | unblocked(self.sliders_facing(target, color), target, occupied)
+    }
+
+    /// Whether any of `attackers` is on a square of `among`.
+    #[inline(never)]
+    pub(crate) fn is_attacked(&self, target: Square, color: Color, among: Bitboard, occupied: Bitboard) -> bool {
+        let is_unblocked = |from: Square| (attacks::between(target, from) & occupied).is_empty();
+        (self.leapers_on(target, color) & among).is_any()
+            || (self.sliders_facing(target, color) & among).any(is_unblocked)
+    }
+
+    #[inline]
+    pub(crate) fn is_in_check(&self, color: Color) -> bool {
+        self.is_attacked(self.king(color), !color, Bitboard::ALL, self.occupied())
     }
 
     /// The pieces that give check to the king of `color`.
@@ -130,12 +161,7 @@ impl Placement {
 /// Those of `origins` that have nothing of `occupied` between them and `target`.
 #[inline]
 pub(super) fn unblocked(origins: Bitboard, target: Square, occupied: Bitboard) -> Bitboard {
-    let blocked = |from: Square| Bitboard::of(from).only_if((attacks::between(target, from) & occupied).is_any());
-    // There are seldom more than two. Testing two whatever their number spares a loop exit that cannot be predicted.
-    let others = origins.without_first();
-    let mut clear = origins & !(blocked(origins.first_or_h8()) | blocked(others.first_or_h8()));
-    for from in others.without_first() {
-        clear &= !blocked(from);
-    }
-    clear
+    origins.fold(origins, |clear, from| {
+        clear ^ Bitboard::of(from).only_if((attacks::between(target, from) & occupied).is_any())
+    })
 }

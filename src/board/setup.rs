@@ -2,7 +2,7 @@
 
 use super::{
     Bitboard, CastlingClaim, CastlingClaims, Color, EnPassantFault, Placement, Position, Role, Square, StaleRight,
-    castling::is_starting_array,
+    castling::is_starting_array, position::State,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +12,8 @@ pub(crate) struct Counters {
 }
 
 impl Counters {
+    /// The largest that a text may state.
+    pub(crate) const MAX: u32 = i32::MAX as u32;
     pub(crate) const INITIAL: Counters = Counters { halfmove: 0, fullmove: 1 };
 }
 
@@ -62,8 +64,8 @@ impl Setup {
         if !has_kings {
             return Err(faults);
         }
-        if let Some(checker) = board.checkers(!self.turn).first() {
-            faults.push(SetupFault::WaitingSideInCheck(checker));
+        if board.is_in_check(!self.turn) {
+            faults.push(SetupFault::WaitingSideInCheck(board.checkers(!self.turn).first_or_h8()));
         }
 
         let chess960 = declared_chess960 || self.castling.names_files() || self.implies_chess960();
@@ -82,15 +84,17 @@ impl Setup {
         if !faults.is_empty() {
             return Err(faults);
         }
-        Ok(Position {
-            placement: *board,
+        let state = State {
             castling,
+            snipers: board.sliders_facing(board.king(self.turn), !self.turn),
             counters: Counters { fullmove: self.counters.fullmove.max(1), ..self.counters },
             passed: self.en_passant,
+            kings: Color::ALL.map(|color| board.king(color)),
             turn: self.turn,
-            in_check: board.checkers(self.turn).is_any(),
+            in_check: board.is_in_check(self.turn),
             chess960,
-        })
+        };
+        Ok(Position { placement: *board, state })
     }
 
     /// Whether this is a starting array whose `KQkq` holds in Chess960 but not in chess.

@@ -93,42 +93,67 @@ impl Rank {
 /// # Ok::<(), chesskit::ParseError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Square(u8);
+pub struct Square(Name);
+
+macro_rules! names {
+    ($($name:ident=$index:literal)+) => {
+        /// An enum tells the compiler that an index is below 64, which frees every table lookup of its bounds check.
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        enum Name {
+            $($name),+
+        }
+
+        impl Square {
+            /// Wraps past 63.
+            #[inline(always)]
+            pub(crate) const fn at(index: u32) -> Square {
+                Square(match index & 63 {
+                    $($index => Name::$name,)+
+                    _ => unreachable!(),
+                })
+            }
+        }
+    };
+}
+
+names! {
+    A1=0 B1=1 C1=2 D1=3 E1=4 F1=5 G1=6 H1=7
+    A2=8 B2=9 C2=10 D2=11 E2=12 F2=13 G2=14 H2=15
+    A3=16 B3=17 C3=18 D3=19 E3=20 F3=21 G3=22 H3=23
+    A4=24 B4=25 C4=26 D4=27 E4=28 F4=29 G4=30 H4=31
+    A5=32 B5=33 C5=34 D5=35 E5=36 F5=37 G5=38 H5=39
+    A6=40 B6=41 C6=42 D6=43 E6=44 F6=45 G6=46 H6=47
+    A7=48 B7=49 C7=50 D7=51 E7=52 F7=53 G7=54 H7=55
+    A8=56 B8=57 C8=58 D8=59 E8=60 F8=61 G8=62 H8=63
+}
 
 impl Square {
     #[inline]
     pub(crate) const fn new(file: File, rank: Rank) -> Square {
-        Square(rank as u8 * 8 + file as u8)
-    }
-
-    /// Wraps past 63.
-    #[inline]
-    pub(crate) const fn at(index: u32) -> Square {
-        Square(index as u8 & 63)
+        Square::at(rank as u32 * 8 + file as u32)
     }
 
     /// 0 for a1, 1 for b1, and so on to 63 for h8.
     #[inline]
     pub const fn index(self) -> usize {
-        // The mask lets the compiler drop the bounds check of every table lookup.
-        (self.0 & 63) as usize
+        self.0 as usize
     }
 
     #[inline]
     pub(crate) const fn file(self) -> File {
-        File::new(self.0 & 7).unwrap()
+        File::new(self.0 as u8 & 7).unwrap()
     }
 
     #[inline]
     pub(crate) const fn rank(self) -> Rank {
-        Rank::new(self.0 >> 3 & 7).unwrap()
+        Rank::new(self.0 as u8 >> 3).unwrap()
     }
 
     /// The square `ranks` further up the board as `color` sees it. The caller keeps it on the board.
     #[inline]
     pub(crate) const fn ahead(self, color: Color, ranks: i8) -> Square {
         let step = if matches!(color, Color::White) { 8 } else { -8 };
-        Square(self.0.wrapping_add_signed(step * ranks) & 63)
+        Square::at((self.0 as u8).wrapping_add_signed(step * ranks) as u32)
     }
 
     #[inline]

@@ -29,7 +29,7 @@ impl Position {
     /// assert_eq!(chesskit::Position::default().polyglot_key(), 0x463b_9618_1691_fc9c);
     /// ```
     pub fn polyglot_key(&self) -> u64 {
-        let mut key = if self.turn == Color::White { KEYS[WHITE_TO_MOVE] } else { 0 };
+        let mut key = if self.state.turn == Color::White { KEYS[WHITE_TO_MOVE] } else { 0 };
         for color in Color::ALL {
             for role in Role::ALL {
                 let kind = 2 * (role as usize - 1) + usize::from(color == Color::White);

@@ -71,8 +71,8 @@ impl Staging {
         let (mut position, mut last, mut plies) = (start.clone(), None, 0);
         let is_sound = game.main_line(&start, |ply| {
             if self.at.is_none_or(|at| plies < at) {
-                repetitions.push(ply.after);
-                (position, last, plies) = (ply.after.clone(), Some((ply.before.clone(), ply.played)), plies + 1);
+                repetitions.push(&ply.after);
+                (position, last, plies) = (ply.after.clone(), Some((ply.before(), ply.played())), plies + 1);
             }
         });
         let name = |side: TagName| game.tag(side).map(|tag| excerpt(&tag.text(game.text)));

@@ -52,7 +52,7 @@ pub(crate) fn mend(item: &Item<'_>, settings: &Settings) -> Option<Mended> {
     (mended.fixes > 0).then_some(mended)
 }
 
-/// A game that ends its input may be cut off, which the same text standing alone cannot show.
+/// At their default levels, so that what the user has denied can still be mended.
 fn count_errors(findings: &[Finding]) -> usize {
     findings.iter().filter(|finding| finding.rule.level.severity() == Some(Severity::Error)).count()
 }
@@ -74,7 +74,7 @@ fn apply(text: &[u8], findings: &[&Finding]) -> Option<Vec<u8>> {
 }
 
 /// The start of a record and every move that can be read in it, each with its depth or its operation.
-#[derive(Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 struct Meaning {
     start: Option<Position>,
     moves: Vec<(usize, Move)>,
@@ -116,7 +116,7 @@ impl Meaning {
 }
 
 impl Visitor for Meaning {
-    fn ply(&mut self, ply: Ply<'_>) {
-        self.moves.push((ply.depth, ply.played));
+    fn ply(&mut self, ply: &Ply) {
+        self.moves.push((ply.depth, ply.played()));
     }
 }

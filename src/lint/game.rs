@@ -11,7 +11,7 @@ use crate::{
     replay::{LineFault, Ply, Visitor, replay},
     syntax::{
         Language, Span,
-        pgn::{Token, TokenKind},
+        pgn::{CommentKind, Token, TokenKind},
     },
 };
 
@@ -117,7 +117,7 @@ impl<'a, 'b> Checker<'a, 'b> {
     }
 
     #[inline(never)]
-    fn unusual_ply(&mut self, ply: Ply<'_>) {
+    fn unusual_ply(&mut self, ply: &Ply) {
         let span = self.tokens[ply.index].span;
         if !spelling::is_standard(ply) {
             spelling::check(span, ply, self.language, self.findings);
@@ -144,7 +144,7 @@ impl<'a, 'b> Checker<'a, 'b> {
 
 impl Visitor for Checker<'_, '_> {
     #[inline(always)]
-    fn ply(&mut self, ply: Ply<'_>) {
+    fn ply(&mut self, ply: &Ply) {
         if !spelling::is_plainly_standard(ply) {
             self.unusual_ply(ply);
         }
@@ -154,7 +154,7 @@ impl Visitor for Checker<'_, '_> {
     fn token(&mut self, index: usize, token: &Token, depth: usize, position: &Position) {
         match token.kind {
             TokenKind::Number(number) if number == position.fullmove_number() => {}
-            TokenKind::Comment(_) if annotations::is_routine(token.span.of(self.game.text)) => {}
+            TokenKind::Comment(CommentKind::Routine) => {}
             _ => self.unusual_token(index, token, depth, position),
         }
     }

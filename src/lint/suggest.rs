@@ -5,8 +5,8 @@ use crate::{
     replay::{LineFault, MoveFault, Ply, Visitor, origin_hint, replay, resolve},
     syntax::{
         Language,
-        pgn::{Token, TokenKind},
-        san::{Form, WrittenMove},
+        pgn::{CommentKind, Token, TokenKind},
+        san::WrittenMove,
     },
     write::san::MoveStyle,
 };
@@ -50,8 +50,8 @@ struct History {
 }
 
 impl Visitor for History {
-    fn ply(&mut self, ply: Ply<'_>) {
-        self.moves.push(ply.played);
+    fn ply(&mut self, ply: &Ply) {
+        self.moves.push(ply.played());
     }
 
     fn token(&mut self, _: usize, token: &Token, _: usize, _: &Position) {
@@ -85,7 +85,7 @@ impl Sequel {
 }
 
 impl Visitor for Sequel {
-    fn ply(&mut self, ply: Ply<'_>) {
+    fn ply(&mut self, ply: &Ply) {
         self.plies += usize::from(ply.depth == 0);
         self.true_marks += usize::from(ply.depth == 0 && super::rules::spelling::is_standard(ply));
     }
@@ -105,8 +105,8 @@ pub(super) fn hint(
     context: Option<&Context<'_>>,
 ) -> Option<String> {
     let context = context?;
-    if let Some(hint) = centred_king(written, position, language, context).or_else(|| missing_start(position, context))
-    {
+    let circumstance = || swallowed_moves(context).or_else(|| missing_start(position, context));
+    if let Some(hint) = centred_king(written, position, language, context).or_else(circumstance) {
         return Some(hint);
     }
     let other_side = other_side(written, position, language)
@@ -176,13 +176,21 @@ fn centred_king(
     context: &Context<'_>,
 ) -> Option<String> {
     let is_central = |square: Square| matches!(&square.name(), b"d4" | b"d5" | b"e4" | b"e5");
-    let is_king_move = written.form == Form::Step && language.role(written.letter) == Some(Role::King);
+    let is_king_move = language.role(written.letter) == Some(Role::King);
     let is_at_end = context.resume == context.tokens.len() && context.moves_after() <= 1;
     (is_king_move && is_central(written.to) && is_at_end && position.fullmove_number() > 10).then(|| {
         "an electronic board records the kings being put in the centre, which signals the result, as moves; \
          if the game was over, delete this one"
             .to_owned()
     })
+}
+
+fn swallowed_moves(context: &Context<'_>) -> Option<String> {
+    let mut since_last_move =
+        context.tokens[..context.index].iter().rev().take_while(|token| token.written_move().is_none());
+    since_last_move
+        .any(|token| token.kind == TokenKind::Comment(CommentKind::NestedBraces))
+        .then(|| "the comment before it holds a second opening brace, and has probably swallowed moves".to_owned())
 }
 
 fn missing_start(position: &Position, context: &Context<'_>) -> Option<String> {

@@ -76,9 +76,9 @@ impl Sample {
         let mut plies_to_name =
             if opening.len() == start && matches!(item, Item::Game(game) if game.fen().is_none()) { 2 } else { 0 };
         let course = Course::of(item, |ply| {
-            sample.en_passant.count(ply.after);
-            sample.en_passant.played += u64::from(ply.played.is_en_passant());
-            if let Some(index) = Role::PROMOTIONS.iter().position(|&role| Some(role) == ply.played.promotion()) {
+            sample.en_passant.count(&ply.after);
+            sample.en_passant.played += u64::from(ply.played().is_en_passant());
+            if let Some(index) = Role::PROMOTIONS.iter().position(|&role| Some(role) == ply.played().promotion()) {
                 sample.promotions[index] += 1;
             }
             if plies_to_name > 0 {

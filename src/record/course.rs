@@ -16,7 +16,7 @@ pub(crate) struct Course {
 impl Course {
     /// Shows `each` the moves of the main line. A position line is a game without moves. `None` if the record is in doubt.
     #[inline]
-    pub(crate) fn of(item: &Item<'_>, each: impl FnMut(Ply<'_>)) -> Option<Course> {
+    pub(crate) fn of(item: &Item<'_>, each: impl FnMut(&Ply)) -> Option<Course> {
         match item {
             Item::Game(game) => Course::of_game(game, each),
             Item::Position(line) => {
@@ -27,12 +27,12 @@ impl Course {
     }
 
     #[inline]
-    fn of_game(game: &Game<'_>, mut each: impl FnMut(Ply<'_>)) -> Option<Course> {
+    fn of_game(game: &Game<'_>, mut each: impl FnMut(&Ply)) -> Option<Course> {
         let start = game.start().ok()?;
         let mut repetitions = Repetitions::default();
         repetitions.restart(&start);
         let main_line = game.main_line(&start, |ply| {
-            repetitions.push(ply.after);
+            repetitions.push(&ply.after);
             each(ply);
         })?;
         Some(Course { start, ending: repetitions.ending(&main_line.end), end: main_line.end, plies: main_line.plies })

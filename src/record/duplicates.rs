@@ -56,8 +56,8 @@ impl Fingerprint {
             content.push(b'\n');
         }
         game.main_line(&start, |ply| {
-            let promotion = ply.played.promotion.map_or(0, |role| role as u8);
-            content.extend_from_slice(&[ply.played.from.index() as u8, ply.played.to.index() as u8, promotion]);
+            let promotion = ply.played().promotion.map_or(0, |role| role as u8);
+            content.extend_from_slice(&[ply.played().from.index() as u8, ply.played().to.index() as u8, promotion]);
         })?;
         Some(Fingerprint(xxh3_128(&content)))
     }

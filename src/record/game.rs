@@ -186,16 +186,16 @@ impl<'a> Game<'a> {
 
     /// As `visit`, for a consumer of the main line's moves alone.
     #[inline(always)]
-    pub(crate) fn main_line(&self, start: &Position, each: impl FnMut(Ply<'_>)) -> Option<MainLine> {
+    pub(crate) fn main_line(&self, start: &Position, each: impl FnMut(&Ply)) -> Option<MainLine> {
         self.visit(start, &mut MainLineOnly(each))
     }
 }
 
 struct MainLineOnly<F>(F);
 
-impl<F: FnMut(Ply<'_>)> Visitor for MainLineOnly<F> {
+impl<F: FnMut(&Ply)> Visitor for MainLineOnly<F> {
     #[inline(always)]
-    fn ply(&mut self, ply: Ply<'_>) {
+    fn ply(&mut self, ply: &Ply) {
         if ply.depth == 0 {
             self.0(ply);
         }

@@ -143,7 +143,7 @@ impl Items {
         {
             content = shorter;
         }
-        match leaf::skip_blank(content) {
+        match if content.first().is_some_and(u8::is_ascii_graphic) { content } else { leaf::skip_blank(content) } {
             [] | [b'#', ..] => {
                 Item::Between { text, notation: Notation::Positions, tokens: &[], is_whole_input: false }
             }

@@ -51,7 +51,7 @@ impl<'a> PositionLine<'a> {
         else {
             return None;
         };
-        u32::try_from(epd::integer(operand.span.of(self.text))?).ok().filter(|&count| count < u32::MAX)
+        u32::try_from(epd::integer(operand.span.of(self.text))?).ok().filter(|&count| count <= Counters::MAX)
     }
 
     /// `None` if the position is in doubt. The linter says why.

@@ -36,8 +36,8 @@ impl Trial {
 }
 
 impl Visitor for Trial {
-    fn ply(&mut self, ply: Ply<'_>) {
-        if ply.depth == 0 { &mut self.main_line } else { &mut self.variations }.push(ply.played);
+    fn ply(&mut self, ply: &Ply) {
+        if ply.depth == 0 { &mut self.main_line } else { &mut self.variations }.push(ply.played());
     }
 }
 

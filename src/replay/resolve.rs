@@ -1,7 +1,7 @@
 //! From a written move to the legal move that it names, without listing the legal moves.
 
 use crate::{
-    board::{Bitboard, CastlingBar, CastlingPath, Move, Position, Role, Side, Square},
+    board::{Bitboard, CastlingBar, CastlingPath, File, Move, Position, Rank, Role, Side, Square},
     syntax::{
         Language, Letter,
         san::{Form, Marks, WrittenMove},
@@ -28,12 +28,32 @@ pub(crate) enum MoveFault {
     NullMoveInCheck,
 }
 
-/// Marks such as `x` and `+` never choose between moves, so whether they are true is left to the caller.
+/// The piece that moves and its origin, for the nine moves in ten that leave nothing to weigh. `None` for the others.
 #[inline(always)]
+pub(super) fn resolve_obvious(
+    position: &Position,
+    written: &WrittenMove,
+    language: &Language,
+) -> Option<(Role, Square)> {
+    static FILES: [Bitboard; 9] = {
+        let mut files = [Bitboard::ALL; 9];
+        let mut index = 0;
+        while index < 8 {
+            files[index] = Bitboard::file(File::ALL[index]);
+            index += 1;
+        }
+        files
+    };
+    let role = language.role(written.letter).filter(|_| written.form == Form::Plain)?;
+    let allowed = FILES[written.from_file.map_or(8, |file| file as usize)];
+    Some((role, position.obvious_origin(role, allowed, written.marks.has_any(Marks::CAPTURE), written.to)?))
+}
+
+/// Marks such as `x` and `+` never choose between moves, so whether they are true is left to the caller.
 pub(crate) fn resolve(position: &Position, written: WrittenMove, language: &Language) -> Result<Resolved, MoveFault> {
     let alone = |played: Move| Resolved { played, origins: Bitboard::of(played.from) };
     match written.form {
-        Form::Step => {}
+        Form::Plain | Form::Step => {}
         Form::Castle(side) => return position.castle(side).map(alone).map_err(|bar| MoveFault::Castling(side, bar)),
         Form::Null => return position.null_move().map(alone).ok_or(MoveFault::NullMoveInCheck),
     }
@@ -92,7 +112,7 @@ fn other_reading(
 ) -> Option<Result<Resolved, MoveFault>> {
     let Some(from) = written.origin() else {
         let is_lower_case_bishop = written.letter == Letter::NONE
-            && written.from_file == Some(crate::board::File::B)
+            && written.from_file == Some(File::B)
             && language.is_english()
             && (position.candidates(Role::Pawn, written.to) & origin_hint(written, Role::Pawn)).is_empty();
         let as_bishop = || step(position, WrittenMove { from_file: None, ..written }, Role::Bishop, language);
@@ -116,7 +136,7 @@ fn other_reading(
 
 /// UCI gives castling as the king's two steps, or in Chess960 as the king taking its own rook.
 fn means_castling(position: &Position, king: Square, to: Square) -> bool {
-    let is_home_rank = king.rank() == to.rank() && king.rank() == crate::board::Rank::First.of(position.turn());
+    let is_home_rank = king.rank() == to.rank() && king.rank() == Rank::First.of(position.turn());
     let is_long_step = king.index().abs_diff(to.index()) > 1 && CastlingPath::new(king, to).king_to == to;
     is_home_rank && (is_long_step || position.castling_rooks().has(to))
 }

@@ -1,28 +1,52 @@
 //! The replay loop. Every command that plays moves is a `Visitor` of it.
 
-use super::{MoveFault, Resolved, resolve};
+use super::{MoveFault, Resolved, resolve, resolve::resolve_obvious};
 use crate::{
-    board::{Bitboard, Move, Position},
+    board::{Bitboard, Color, Move, MoveKind, Position, Undo},
     syntax::{
         Language,
         pgn::{Token, TokenKind},
-        san::WrittenMove,
+        san::{Form, WrittenMove},
     },
 };
 
-/// A move that has just been played.
-#[derive(Clone, Copy)]
-pub(crate) struct Ply<'a> {
+/// The latest move of a line, and the position after it. The loop plays each move into the same one.
+pub(crate) struct Ply {
     /// Its place among the tokens.
     pub(crate) index: usize,
     /// 0 in the main line.
     pub(crate) depth: usize,
+    /// Its place in its line, from 1.
+    pub(crate) number: u32,
     pub(crate) written: WrittenMove,
-    pub(crate) played: Move,
     /// Every square from which the same kind of piece could have gone there.
     pub(crate) origins: Bitboard,
-    pub(crate) before: &'a Position,
-    pub(crate) after: &'a Position,
+    pub(crate) undo: Undo,
+    pub(crate) after: Position,
+}
+
+impl Ply {
+    /// A line in which nothing has been played.
+    #[inline]
+    pub(crate) fn start(position: Position, depth: usize) -> Ply {
+        let (written, undo) = (WrittenMove::without_squares(Form::Null), Undo::none(&position));
+        Ply { index: 0, depth, number: 0, written, origins: Bitboard::EMPTY, undo, after: position }
+    }
+
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, written: &WrittenMove, Resolved { played, origins }: Resolved) {
+        (self.number, self.written, self.origins) = (self.number + 1, *written, origins);
+        self.after.apply_noting(played, &mut self.undo);
+    }
+
+    #[inline(always)]
+    pub(crate) fn played(&self) -> Move {
+        self.undo.played
+    }
+
+    pub(crate) fn before(&self) -> Position {
+        self.after.before(&self.undo)
+    }
 }
 
 /// Why a line cannot be followed any further.
@@ -35,7 +59,7 @@ pub(crate) enum LineFault {
 }
 
 pub(crate) trait Visitor {
-    fn ply(&mut self, ply: Ply<'_>);
+    fn ply(&mut self, ply: &Ply);
 
     /// Any other token of a line that is being followed. Parentheses come at the depth of the variation.
     #[inline(always)]
@@ -60,56 +84,94 @@ pub(crate) fn replay(
     language: &Language,
     visitor: &mut impl Visitor,
 ) -> Option<MainLine> {
-    let mut position = start.clone();
-    // The position before the line's last move, from which a variation starts.
-    let mut before = start.clone();
-    let (mut has_moved, mut plies) = (false, 0);
-    let mut parents: Vec<(Position, Position)> = Vec::new();
+    let mut walk = Walk { line: Ply::start(start.clone(), 0), parents: Vec::new(), visitor };
     let mut index = 0;
     while let Some(token) = tokens.get(index) {
-        let depth = parents.len();
-        let mut fault = None;
+        index = if let TokenKind::Move(written) = &token.kind {
+            // The same call twice, so that each inlined copy is compiled for one colour: a tenth fewer instructions.
+            let is_played = match walk.line.after.turn() {
+                Color::White => walk.play_obvious(index, written, language),
+                Color::Black => walk.play_obvious(index, written, language),
+            };
+            if is_played { index + 1 } else { walk.weigh_move(tokens, index, written, language)? }
+        } else if matches!(token.kind, TokenKind::Open | TokenKind::Close | TokenKind::Unknown) {
+            walk.change_line(tokens, index)?
+        } else {
+            walk.visitor.token(index, token, walk.line.depth, &walk.line.after);
+            index + 1
+        };
+    }
+    walk.parents.is_empty().then_some(MainLine { end: walk.line.after, plies: walk.line.number })
+}
+
+/// The methods that give an index say where to go on, or with `None` that the main line is lost. They are kept out of the
+/// loop so that it keeps its registers.
+struct Walk<'a, V> {
+    line: Ply,
+    parents: Vec<Ply>,
+    visitor: &'a mut V,
+}
+
+impl<V: Visitor> Walk<'_, V> {
+    #[inline(always)]
+    fn play(&mut self, index: usize, written: &WrittenMove, resolved: Resolved) {
+        self.line.index = index;
+        self.line.advance(written, resolved);
+        self.visitor.ply(&self.line);
+    }
+
+    #[inline(always)]
+    fn play_obvious(&mut self, index: usize, written: &WrittenMove, language: &Language) -> bool {
+        let Some((role, from)) = resolve_obvious(&self.line.after, written, language) else { return false };
+        let played = Move::new(MoveKind::Normal, role, from, written.to);
+        self.play(index, written, Resolved { played, origins: Bitboard::of(from) });
+        true
+    }
+
+    #[inline(never)]
+    fn weigh_move(
+        &mut self,
+        tokens: &[Token],
+        index: usize,
+        written: &WrittenMove,
+        language: &Language,
+    ) -> Option<usize> {
+        match resolve(&self.line.after, *written, language) {
+            Ok(resolved) => self.play(index, written, resolved),
+            Err(reason) => return self.abandon_line(tokens, index, LineFault::Move(*written, reason)),
+        }
+        Some(index + 1)
+    }
+
+    #[inline(never)]
+    fn change_line(&mut self, tokens: &[Token], index: usize) -> Option<usize> {
+        let (token, depth) = (&tokens[index], self.line.depth);
         match token.kind {
-            TokenKind::Move(written) => match resolve(&position, written, language) {
-                Ok(Resolved { played, origins }) => {
-                    before = position.clone();
-                    position.apply(played);
-                    (has_moved, plies) = (true, plies + u32::from(depth == 0));
-                    visitor.ply(Ply { index, depth, written, played, origins, before: &before, after: &position });
-                }
-                Err(reason) => fault = Some(LineFault::Move(written, reason)),
-            },
-            TokenKind::Unknown => fault = Some(LineFault::UnknownToken),
-            TokenKind::Open if !has_moved => {
-                let resume = end_of_line(tokens, index + 1) + 1;
-                visitor.fault(LineFault::OrphanVariation, index, resume.min(tokens.len()), depth, &position);
-                index = resume;
-                continue;
+            TokenKind::Open if self.line.number == 0 => {
+                let resume = tokens.len().min(end_of_line(tokens, index + 1) + 1);
+                self.visitor.fault(LineFault::OrphanVariation, index, resume, depth, &self.line.after);
+                return Some(resume);
             }
             TokenKind::Open => {
-                parents.push((before.clone(), std::mem::replace(&mut position, before.clone())));
-                has_moved = false;
-                visitor.token(index, token, depth + 1, &position);
+                let variation = Ply::start(self.line.before(), depth + 1);
+                self.parents.push(std::mem::replace(&mut self.line, variation));
+                self.visitor.token(index, token, depth + 1, &self.line.after);
             }
             TokenKind::Close => {
-                visitor.token(index, token, depth, &position);
-                (before, position) = parents.pop()?;
-                has_moved = true;
+                self.visitor.token(index, token, depth, &self.line.after);
+                self.line = self.parents.pop()?;
             }
-            _ => visitor.token(index, token, depth, &position),
+            _ => return self.abandon_line(tokens, index, LineFault::UnknownToken),
         }
-        let Some(fault) = fault else {
-            index += 1;
-            continue;
-        };
-        let resume = end_of_line(tokens, index + 1);
-        visitor.fault(fault, index, resume, depth, &position);
-        if depth == 0 {
-            return None;
-        }
-        index = resume;
+        Some(index + 1)
     }
-    parents.is_empty().then_some(MainLine { end: position, plies })
+
+    #[cold]
+    fn abandon_line(&mut self, tokens: &[Token], index: usize, fault: LineFault) -> Option<usize> {
+        let (resume, depth) = (end_of_line(tokens, index + 1), self.line.depth);
+        self.visitor.fault(fault, index, resume, depth, &self.line.after);
+        (depth > 0).then_some(resume)
+    }
 }
 
 /// The index of the parenthesis that closes the line in which `from` lies, or the number of tokens.

@@ -9,7 +9,7 @@ use nom::{
 
 use super::{
     Span,
-    leaf::{self, Parsed, byte, digit, is_space, number, whole},
+    leaf::{self, Parsed, byte, digit, flag, in_ranges, is_space, literal, number, whole},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +39,7 @@ pub(crate) fn commands(comment: &[u8]) -> impl Iterator<Item = Command<'_>> {
 
 fn command(input: &[u8]) -> Parsed<'_, (&[u8], Option<&[u8]>)> {
     let name = leaf::run1(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    let (tail, name) = preceded(leaf::literal("[%"), name).parse(input)?;
+    let (tail, name) = preceded(literal("[%"), name).parse(input)?;
     let mut in_quotes = false;
     let end = tail.iter().enumerate().find(|&(index, &byte)| {
         in_quotes ^= byte == b'"';
@@ -51,26 +51,38 @@ fn command(input: &[u8]) -> Parsed<'_, (&[u8], Option<&[u8]>)> {
     })
 }
 
-/// Whether a brace comment is nothing but sound commands in the shape that servers write after every move.
-/// This spares those millions of comments the general search.
+/// A whole comment as Lichess writes it after every move: `{ [%eval 0.3] [%clk 0:01:00] }`, or either command alone.
+/// Knowing it by its shape spares those millions of comments a search for their end and another for their commands.
 #[inline(always)]
-pub(crate) fn is_routine(comment: &[u8]) -> bool {
-    let clock = (leaf::literal("[%clk "), digit, byte(b':'), sixtieths, byte(b':'), sixtieths, byte(b']'));
-    let eval = (leaf::literal("[%eval "), evaluation, byte(b']'), opt(byte(b' ')));
-    whole((byte(b'{'), opt(byte(b' ')), opt(eval), opt(clock), opt(byte(b' ')), byte(b'}')), comment).is_some()
+pub(super) fn routine_comment(input: &[u8]) -> Parsed<'_, ()> {
+    let (rest, ()) = match literal("{ [%eval ")(input) {
+        Err(_) => literal("{ [%clk ")(input)?,
+        Ok((rest, ())) => match literal("] ")(routine_evaluation(rest)?.0)? {
+            ([b'}', rest @ ..], ()) => return Ok((rest, ())),
+            (rest, ()) => literal("[%clk ")(rest)?,
+        },
+    };
+    literal(" }")(in_ranges(*b"0:00:00]", *b"9:59:59]")(rest)?.0)
+}
+
+/// `#-3`, or pawns with one or two decimals.
+#[inline(always)]
+fn routine_evaluation(input: &[u8]) -> Parsed<'_, ()> {
+    let (rest, is_mate) = flag(|byte| byte == b'#')(input)?;
+    let (rest, _) = flag(|byte| byte == b'-')(rest)?;
+    let (rest, _) = flag(|byte| byte.is_ascii_digit())(digit(rest)?.0)?;
+    if is_mate {
+        return Ok((rest, ()));
+    }
+    let (rest, _) = digit(byte(b'.')(rest)?.0)?;
+    flag(|byte| byte.is_ascii_digit())(rest).map(|(rest, _)| (rest, ()))
 }
 
 /// A length of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Milliseconds(pub(crate) u64);
 
-#[inline(always)]
-fn sixtieths(input: &[u8]) -> Parsed<'_, u32> {
-    (digit, digit).map_opt(|(tens, units)| (tens < 6).then_some(tens * 10 + units)).parse(input)
-}
-
 /// The first `places` decimal places, as a whole number.
-#[inline(always)]
 fn fraction<'a>(places: usize) -> impl Parser<&'a [u8], Output = u32, Error = ()> {
     preceded(byte(b'.'), leaf::run1(|byte| byte.is_ascii_digit())).map(move |digits: &[u8]| {
         (0..places).fold(0, |total, place| total * 10 + digits.get(place).map_or(0, |digit| u32::from(digit - b'0')))
@@ -100,7 +112,6 @@ pub(crate) fn eval(operands: &[u8]) -> Option<Evaluation> {
 }
 
 /// Pawns or `#` and moves, with an optional depth. A whole number with a depth is ChessBase's, in centipawns.
-#[inline(always)]
 fn evaluation(input: &[u8]) -> Parsed<'_, Evaluation> {
     let sign = || opt(alt((value(-1, byte(b'-')), value(1, byte(b'+'))))).map(|sign| sign.unwrap_or(1i64));
     let depth = || opt((byte(b','), |input| Ok((leaf::run(input, is_space).0, ())), number));

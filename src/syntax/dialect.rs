@@ -29,7 +29,7 @@ pub(crate) fn lenient_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
 pub(crate) fn detached_suffix(written: WrittenMove, input: &[u8]) -> Parsed<'_, WrittenMove> {
     let checks = Marks::CHECK | Marks::MATE | Marks::DOUBLE_PLUS;
     let may_promote = written.letters() == [Letter::NONE; 2]
-        && written.form == Form::Step
+        && matches!(written.form, Form::Plain | Form::Step)
         && crate::board::Bitboard::BACK_RANKS.has(written.to);
     let (rest, (promotion, en_passant, check)) = (
         opt(preceded((byte(b'='), inline_space), terminated(capital, not(file)))),
@@ -42,7 +42,8 @@ pub(crate) fn detached_suffix(written: WrittenMove, input: &[u8]) -> Parsed<'_, 
         return fail();
     }
     let marks = en_passant.unwrap_or(Marks::NONE) | check.unwrap_or(Marks::NONE) | Marks::LENIENT;
-    Ok((rest, WrittenMove { promotion: promotion.unwrap_or(written.promotion), ..written.marked(marks) }))
+    let form = if written.form == Form::Plain { Form::Step } else { written.form };
+    Ok((rest, WrittenMove { form, promotion: promotion.unwrap_or(written.promotion), ..written.marked(marks) }))
 }
 
 /// The start of a move in descriptive notation, such as `P-K4`, `N-KB3` or `QxP`.

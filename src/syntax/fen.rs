@@ -64,8 +64,10 @@ pub(crate) const PIECE_LETTERS: &[u8; 16] = b" PNBRQK  pnbrqk ";
 /// Reads the fields with which `text` starts. Operations may follow them.
 #[inline]
 pub(crate) fn parse(text: &[u8]) -> Result<Fen, FenError> {
-    let mut fields = Fields { text, rest: leaf::skip_blank(text), spans: [Span::default(); 6], quirk: None, end: 0 };
-    fields.skip_separator();
+    let mut fields = Fields { text, rest: text, spans: [Span::default(); 6], quirk: None, end: 0 };
+    if !text.first().is_some_and(u8::is_ascii_graphic) {
+        fields.skip_separator(leaf::skip_blank(text));
+    }
     let setup = match literal("startpos")(fields.rest) {
         Ok((rest, ())) if at_field_end(rest) => {
             fields.accept(Field::Board, rest);
@@ -145,16 +147,16 @@ impl<'a> Fields<'a> {
     fn accept(&mut self, field: Field, rest: &'a [u8]) {
         self.spans[field as usize] = Span::consumed(self.text, self.rest, rest);
         self.end = self.text.len() - rest.len();
-        self.rest = rest;
-        self.skip_separator();
+        match rest {
+            [b' ', b'!'..=b'~', ..] | [] => self.rest = rest.get(1..).unwrap_or_default(),
+            _ => self.skip_separator(rest),
+        }
     }
 
-    #[inline(always)]
-    fn skip_separator(&mut self) {
-        self.rest = leaf::run(self.rest, is_space).0;
-        while self.rest.first().is_some_and(|byte| !byte.is_ascii())
-            && let Ok((rest, ())) = typographic_space(self.rest)
-        {
+    #[cold]
+    fn skip_separator(&mut self, rest: &'a [u8]) {
+        self.rest = leaf::run(rest, is_space).0;
+        while let Ok((rest, ())) = typographic_space(self.rest) {
             self.note(Quirk::TypographicSpace, Span::consumed(self.text, self.rest, rest));
             self.rest = leaf::run(rest, is_space).0;
         }
@@ -195,48 +197,61 @@ impl<'a> Fields<'a> {
 
 #[inline(always)]
 fn at_field_end(rest: &[u8]) -> bool {
-    rest.first().is_none_or(|&next| is_space(next) || next == b';' || typographic_space(rest).is_ok())
+    rest.first().is_none_or(|&next| next == b' ' || is_space(next) || next == b';' || typographic_space(rest).is_ok())
 }
 
-/// What one byte of the board field stands for.
+/// What one byte of the board field does on a grid of eight rows of sixteen cells, whose left half is the board.
 #[derive(Clone, Copy)]
-struct Cell {
-    piece: Option<Piece>,
-    squares: u8,
-    is_gap: bool,
-    is_slash: bool,
+struct Stroke {
+    /// What it leaves in the current cell.
+    slot: u8,
+    is_digit: bool,
+    /// The cells that it moves on, with a count of slashes and of faults above them, so that one sum keeps all three.
+    advance: u32,
 }
 
-static CELLS: [Cell; 256] = {
-    let mut cells = [Cell { piece: None, squares: 0, is_gap: false, is_slash: false }; 256];
+const SLASH_SLOT: u8 = 7;
+const ONE_SLASH: u32 = 1 << 12;
+const ONE_FAULT: u32 = 1 << 20;
+
+static STROKES: [Stroke; 256] = {
+    let mut strokes = [Stroke { slot: 0, is_digit: false, advance: ONE_FAULT }; 256];
     let mut index = 0;
     while index < 12 {
-        let piece = Some(Piece::new(Color::ALL[index / 6], Role::ALL[index % 6]));
-        cells[PIECE_LETTERS[Piece::slot(piece)] as usize] = Cell { piece, squares: 1, is_gap: false, is_slash: false };
-        if index < 8 {
-            cells[b'1' as usize + index] =
-                Cell { piece: None, squares: index as u8 + 1, is_gap: true, is_slash: false };
-        }
+        let slot = Piece::slot(Some(Piece::new(Color::ALL[index / 6], Role::ALL[index % 6])));
+        strokes[PIECE_LETTERS[slot] as usize] = Stroke { slot: slot as u8, is_digit: false, advance: 1 };
+        strokes[b'1' as usize + index % 8] = Stroke { slot: 0, is_digit: true, advance: index as u32 % 8 + 1 };
         index += 1;
     }
-    cells[b'/' as usize].is_slash = true;
-    cells
+    strokes[b'/' as usize] = Stroke { slot: SLASH_SLOT, is_digit: false, advance: ONE_SLASH + 8 };
+    strokes
 };
 
-/// One loop over all eight ranks, with no branch but its exit: their lengths cannot be predicted.
+/// One loop over all eight ranks, whose lengths cannot be predicted. They are right if each slash has landed in the ninth cell.
 #[inline(always)]
-fn placement(mut input: &[u8]) -> Parsed<'_, Placement> {
-    let cell = class(|byte| Some(CELLS[usize::from(byte)]).filter(|cell| (cell.squares > 0) | cell.is_slash));
-    let mut squares = [None; 64];
-    let (mut filled, mut rank_end, mut after_gap, mut is_sound) = (0usize, 8, false, true);
-    while let Ok((rest, cell)) = cell(input) {
-        squares[(filled ^ 56) & 63] = cell.piece;
-        is_sound &= !(cell.is_slash & (filled != rank_end) | cell.is_gap & after_gap);
-        filled += usize::from(cell.squares);
-        rank_end += 8 * usize::from(cell.is_slash);
-        (input, after_gap) = (rest, cell.is_gap);
+fn placement(input: &[u8]) -> Parsed<'_, Placement> {
+    let (rest, word) =
+        leaf::run_until(input, |block| !leaf::lanes_between(block, b'/', b'z') | leaf::lanes_of(block, b";"));
+    let mut grid = [0; 128];
+    let (mut sum, mut after_digit, mut has_two_digits) = (0, false, false);
+    for &byte in &word[..word.len().min(72)] {
+        let stroke = &STROKES[usize::from(byte)];
+        grid[sum as usize % 128] = stroke.slot;
+        has_two_digits |= std::mem::replace(&mut after_digit, stroke.is_digit) & stroke.is_digit;
+        sum += stroke.advance;
     }
-    if is_sound && filled == 64 && rank_end == 64 { Ok((input, Placement::from_squares(squares))) } else { fail() }
+    let rows = grid.as_chunks::<16>().0;
+    if sum != 7 * ONE_SLASH + 120 || has_two_digits || rows[..7].iter().any(|row| row[8] != SLASH_SLOT) {
+        return fail();
+    }
+    let mut squares = [0; 64];
+    squares
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(rows.iter().rev())
+        .for_each(|(rank, row)| rank.copy_from_slice(&row[..8]));
+    Ok((rest, Placement::from_slots(squares)))
 }
 
 /// `Q~` marks a promoted piece, which matters only in Crazyhouse.
@@ -304,5 +319,5 @@ fn lenient_en_passant(word: &[u8]) -> Option<Option<Square>> {
 
 #[inline(always)]
 pub(crate) fn counter(input: &[u8]) -> Parsed<'_, u32> {
-    number.map_opt(|count| (count < u32::MAX).then_some(count)).parse(input)
+    number.map_opt(|count| (count <= Counters::MAX).then_some(count)).parse(input)
 }

@@ -4,6 +4,7 @@
 //! look at bytes and fail with nothing: what went wrong is worked out later, and only if it has to be reported.
 
 use nom::{IResult, Parser, branch::alt, combinator::value};
+use wide::u8x16;
 
 pub(crate) type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 
@@ -33,6 +34,66 @@ pub(crate) fn byte<'a>(expected: u8) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
 pub(crate) fn literal<'a>(expected: &'static str) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
     #[inline(always)]
     move |input: &'a [u8]| input.strip_prefix(expected.as_bytes()).map_or(fail(), |rest| Ok((rest, ())))
+}
+
+/// Takes the next byte if `is_wanted` accepts it, and says whether it did. Unlike `opt` it has no branch to mispredict.
+/// It fails only at the end of the input.
+#[inline(always)]
+pub(crate) fn flag<'a>(is_wanted: impl Fn(u8) -> bool) -> impl Fn(&'a [u8]) -> Parsed<'a, bool> {
+    #[inline(always)]
+    move |input: &'a [u8]| match input {
+        [first, ..] => Ok((&input[usize::from(is_wanted(*first))..], is_wanted(*first))),
+        [] => fail(),
+    }
+}
+
+/// Eight ASCII bytes, each from the byte of `low` to the byte of `high` at its place.
+#[inline(always)]
+pub(crate) fn in_ranges<'a>(low: [u8; 8], high: [u8; 8]) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
+    const TOPS: u64 = 0x8080_8080_8080_8080;
+    #[inline(always)]
+    move |input: &'a [u8]| {
+        let Some((bytes, rest)) = input.split_first_chunk() else { return fail() };
+        let [bytes, low, high] = [u64::from_le_bytes(*bytes), u64::from_le_bytes(low), u64::from_le_bytes(high)];
+        // A byte with its top bit set keeps that bit exactly if what is taken from it is no larger.
+        let fits = (bytes | TOPS).wrapping_sub(low) & (high | TOPS).wrapping_sub(bytes) & !bytes;
+        if fits & TOPS == TOPS { Ok((rest, ())) } else { fail() }
+    }
+}
+
+/// As `run`, sixteen bytes at a time, up to the first byte whose lane `stops` sets.
+#[inline(always)]
+pub(crate) fn run_until(input: &[u8], stops: impl Fn(u8x16) -> u8x16) -> (&[u8], &[u8]) {
+    let mut length = 0;
+    loop {
+        let rest = &input[length..];
+        let found = match rest.first_chunk() {
+            Some(block) => stops(u8x16::new(*block)).to_bitmask(),
+            None => stops(padded(rest)).to_bitmask() | 1 << rest.len(),
+        };
+        if found != 0 {
+            let (taken, rest) = input.split_at(length + found.trailing_zeros() as usize);
+            return (rest, taken);
+        }
+        length += 16;
+    }
+}
+
+#[cold]
+fn padded(tail: &[u8]) -> u8x16 {
+    u8x16::new(std::array::from_fn(|index| tail.get(index).copied().unwrap_or(0)))
+}
+
+/// The lanes that hold one of `wanted`.
+#[inline(always)]
+pub(crate) fn lanes_of<const N: usize>(block: u8x16, wanted: &[u8; N]) -> u8x16 {
+    wanted.iter().fold(u8x16::splat(0), |lanes, &byte| lanes | block.simd_eq(u8x16::splat(byte)))
+}
+
+/// The lanes that hold a byte from `low` to `high`.
+#[inline(always)]
+pub(crate) fn lanes_between(block: u8x16, low: u8, high: u8) -> u8x16 {
+    block.simd_eq(block.max(u8x16::splat(low)).min(u8x16::splat(high)))
 }
 
 /// The meaning of the first of `spellings` that matches.
@@ -127,13 +188,15 @@ pub(crate) fn skip_blank(mut input: &[u8]) -> &[u8] {
 /// Splits before the next line end: the remainder, then the line.
 #[inline]
 pub(crate) fn rest_of_line(input: &[u8]) -> (&[u8], &[u8]) {
-    let (line, rest) = input.split_at(memchr::memchr2(b'\n', b'\r', input).unwrap_or(input.len()));
-    (rest, line)
+    run_until(input, |block| lanes_of(block, b"\n\r"))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn line_end(input: &[u8]) -> Parsed<'_, ()> {
-    alt((byte(b'\n'), literal("\r\n"), byte(b'\r'))).parse(input)
+    match input {
+        [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] | [b'\r', rest @ ..] => Ok((rest, ())),
+        _ => fail(),
+    }
 }
 
 /// A no-break, thin or zero-width space, in UTF-8 or Windows-1252.

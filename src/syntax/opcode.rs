@@ -23,7 +23,7 @@ impl Operands {
     /// `None` for an opcode that is not known, which the standard allows.
     pub(crate) fn of(opcode: &[u8]) -> Option<Operands> {
         let from = |min: i64| Operands::Integer { min, max: i64::MAX };
-        let counter = |min: i64| Operands::Integer { min, max: i64::from(u32::MAX - 1) };
+        let counter = |min: i64| Operands::Integer { min, max: i64::from(crate::board::Counters::MAX) };
         Some(match opcode {
             b"am" | b"bm" => Operands::MoveSet,
             b"pm" | b"sm" => Operands::Move,

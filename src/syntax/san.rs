@@ -28,9 +28,11 @@ pub(crate) struct WrittenMove {
     pub(crate) marks: Marks,
 }
 
-/// Only a `Step` has letters and squares.
+/// Castling and null moves have no letters or squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
+    /// A step in one of the four commonest shapes: `e4`, `exd5`, `Nf3` or `Nxe5`.
+    Plain,
     Step,
     Castle(Side),
     Null,
@@ -78,7 +80,7 @@ impl WrittenMove {
     }
 
     #[inline]
-    pub(super) const fn without_squares(form: Form) -> WrittenMove {
+    pub(crate) const fn without_squares(form: Form) -> WrittenMove {
         WrittenMove::new(form, Letter::NONE, Square::at(0))
     }
 
@@ -102,8 +104,53 @@ pub(crate) fn lone_move(text: &[u8]) -> Option<WrittenMove> {
     whole(standard_move, text).or_else(|| whole(lenient_move, text))
 }
 
-/// A move in the shape of English SAN, where nothing that follows could belong to it.
+/// A `Form::Plain` move, perhaps with a `+`, before a space or a line end.
+///
+/// Which of the shapes comes next cannot be predicted, so a table tells them apart and no branch does.
 #[inline(always)]
+pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
+    let (rest, Prefix { letter, from_file, marks, .. }) = plain_prefix(input)?;
+    let (rest, to) = square(rest)?;
+    let (rest, check) = match rest {
+        [..=b' ', ..] => (rest, Marks::NONE),
+        [b'+', ..=b' ', ..] => (&rest[1..], Marks::CHECK),
+        _ => return fail(),
+    };
+    Ok((rest, WrittenMove { from_file, marks: marks | check, ..WrittenMove::new(Form::Plain, letter, to) }))
+}
+
+/// What stands before the destination of a plain move: nothing, `ex`, `N` or `Nx`.
+#[derive(Clone, Copy)]
+struct Prefix {
+    letter: Letter,
+    from_file: Option<File>,
+    marks: Marks,
+    length: u8,
+}
+
+#[inline(always)]
+fn plain_prefix(input: &[u8]) -> Parsed<'_, Prefix> {
+    /// By the first byte, and by whether the second is an `x`. With no prefix, the destination has to come first.
+    static PREFIXES: [[Prefix; 2]; 256] = {
+        let none = Prefix { letter: Letter::NONE, from_file: None, marks: Marks::NONE, length: 0 };
+        let capture = Prefix { marks: Marks::CAPTURE, length: 2, ..none };
+        let mut prefixes = [[none; 2]; 256];
+        let mut index = 0;
+        while index < 8 {
+            let (file, capital) = (File::ALL[index], b"NBRQK"[index % 5]);
+            let letter = Letter::latin(capital);
+            prefixes[file.letter() as usize][1] = Prefix { from_file: Some(file), ..capture };
+            prefixes[capital as usize] = [Prefix { letter, length: 1, ..none }, Prefix { letter, ..capture }];
+            index += 1;
+        }
+        prefixes
+    };
+    let [first, second, _, ..] = *input else { return fail() };
+    let prefix = PREFIXES[usize::from(first)][usize::from(second == b'x')];
+    Ok((&input[usize::from(prefix.length & 3)..], prefix))
+}
+
+/// A move in the shape of English SAN, where nothing that follows could belong to it.
 pub(crate) fn standard_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let (rest, written) = match input.first() {
         Some(b'a'..=b'h') => pawn_move(input)?,
@@ -129,7 +176,10 @@ pub(super) fn rank(input: &[u8]) -> Parsed<'_, Rank> {
 
 #[inline(always)]
 pub(crate) fn square(input: &[u8]) -> Parsed<'_, Square> {
-    (file, rank).map(|(file, rank)| Square::new(file, rank)).parse(input)
+    let Some((name, rest)) = input.split_first_chunk() else { return fail() };
+    // File and rank at once: each is in range if it is less than 8 above its first.
+    let offsets = u32::from(u16::from_le_bytes(*name).wrapping_sub(u16::from_le_bytes(*b"a1")));
+    if offsets & 0xf8f8 == 0 { Ok((rest, Square::at(offsets | offsets >> 5))) } else { fail() }
 }
 
 #[inline(always)]

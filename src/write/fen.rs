@@ -1,7 +1,7 @@
 //! FEN.
 
 use crate::{
-    board::{Color, EnPassantMode, Piece, Position, Side},
+    board::{Color, EnPassantMode, Position, Side},
     syntax::fen::{Fen, PIECE_LETTERS},
 };
 
@@ -54,9 +54,9 @@ impl FenStyle {
     }
 }
 
-/// Room for the longest FEN, and a power of two so that masking an index replaces checking it.
+/// A FEN has under 128 bytes. The room to spare lets any byte be an offset within a rank, so that no index needs checking.
 struct Line {
-    bytes: [u8; 128 + 8],
+    bytes: [u8; 64 + 256],
     length: usize,
 }
 
@@ -118,16 +118,23 @@ static LAYOUTS: [RankLayout; 256] = {
     layouts
 };
 
+/// `PIECE_LETTERS`, for any byte.
+static LETTERS: [u8; 256] = {
+    let mut letters = [b' '; 256];
+    letters.split_at_mut(PIECE_LETTERS.len()).0.copy_from_slice(PIECE_LETTERS);
+    letters
+};
+
 #[inline(always)]
 fn board(line: &mut Line, position: &Position) {
     let placement = position.placement();
     let occupancies = placement.occupied().0.to_le_bytes();
-    for (row, occupancy) in placement.squares().as_chunks::<8>().0.iter().zip(occupancies).rev() {
+    for (row, occupancy) in placement.slots().as_chunks::<8>().0.iter().zip(occupancies).rev() {
         let layout = &LAYOUTS[usize::from(occupancy)];
-        let text = &mut line.bytes[line.length.min(64)..][..16];
+        let text = &mut line.bytes[line.length.min(64)..][..256];
         text[..8].copy_from_slice(&layout.digits);
-        for (piece, offset) in row.iter().zip(layout.offsets) {
-            text[usize::from(offset & 15)] = PIECE_LETTERS[Piece::slot(*piece)];
+        for file in 0..8 {
+            text[usize::from(layout.offsets[file])] = LETTERS[usize::from(row[file])];
         }
         line.length += usize::from(layout.length);
         line.push(b'/');
@@ -157,7 +164,7 @@ fn castling(line: &mut Line, position: &Position, style: CastlingStyle) {
 
 #[inline(always)]
 fn fields<const COUNTERS: bool>(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
-    let mut line = Line { bytes: [0; 136], length: 0 };
+    let mut line = Line { bytes: [0; _], length: 0 };
     board(&mut line, position);
     [b' ', b"wb"[position.turn() as usize], b' '].into_iter().for_each(|byte| line.push(byte));
     castling(&mut line, position, style.castling);

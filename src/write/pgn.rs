@@ -131,14 +131,15 @@ struct Movetext<'a> {
 
 impl Visitor for Movetext<'_> {
     #[inline]
-    fn ply(&mut self, ply: Ply<'_>) {
+    fn ply(&mut self, ply: &Ply) {
         if ply.depth > 0 && self.style.strip.variations {
             return;
         }
-        let is_white = ply.before.turn() == Color::White;
+        let (number, mover) = ply.undo.move_number();
+        let is_white = mover == Color::White;
         if std::mem::take(&mut self.needs_number) || is_white {
             let out = self.lines.word();
-            super::integer(out, ply.before.fullmove_number());
+            super::integer(out, number);
             out.extend_from_slice(if is_white { b"." } else { b"..." });
         }
         self.style.moves.ply(self.lines.word(), ply);

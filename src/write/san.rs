@@ -27,23 +27,25 @@ impl MoveStyle {
     /// A legal move of `position`.
     pub(crate) fn text(self, position: &Position, played: Move) -> String {
         let origins = position.origins(played.role, played.to);
-        super::to_string(|out| self.write(out, position, played, origins, &position.after(played)))
+        let mut after = position.clone();
+        let is_capture = after.apply(played).is_capture();
+        super::to_string(|out| self.write(out, played, origins, is_capture, &after))
     }
 
     #[inline]
-    pub(crate) fn ply(self, out: &mut Vec<u8>, ply: Ply<'_>) {
-        self.write(out, ply.before, ply.played, ply.origins, ply.after);
+    pub(crate) fn ply(self, out: &mut Vec<u8>, ply: &Ply) {
+        self.write(out, ply.played(), ply.origins, ply.undo.is_capture(), &ply.after);
     }
 
-    fn write(self, out: &mut Vec<u8>, before: &Position, played: Move, origins: Bitboard, after: &Position) {
+    fn write(self, out: &mut Vec<u8>, played: Move, origins: Bitboard, is_capture: bool, after: &Position) {
         if self.notation == MoveNotation::Uci {
-            return uci(out, before, played);
+            return uci(out, after, played);
         }
         match played.castling_side() {
             Some(Side::King) => out.extend_from_slice(b"O-O"),
             Some(Side::Queen) => out.extend_from_slice(b"O-O-O"),
             None if played.kind == MoveKind::Null => out.extend_from_slice(b"--"),
-            None => self.step(out, played, origins, before.is_capture(played)),
+            None => self.step(out, played, origins, is_capture),
         }
         if after.is_check() {
             out.push(if after.is_checkmate() { b'#' } else { b'+' });
@@ -87,7 +89,7 @@ pub(crate) fn least_origin(played: Move, origins: Bitboard) -> (Option<File>, Op
     }
 }
 
-/// In Chess960, castling is written as the king taking its rook.
+/// In Chess960, castling is written as the king taking its rook. `position` is any of the same game.
 pub(crate) fn uci(out: &mut Vec<u8>, position: &Position, played: Move) {
     if played.kind == MoveKind::Null {
         return out.extend_from_slice(b"0000");

@@ -75,11 +75,11 @@ impl Builder<'_> {
 }
 
 impl Visitor for Builder<'_> {
-    fn ply(&mut self, ply: Ply<'_>) {
+    fn ply(&mut self, ply: &Ply) {
         self.line.moves.push(Node {
-            played: ply.played,
+            played: ply.played(),
             san: super::to_string(|out| MoveStyle::SAN.ply(out, ply)),
-            uci: super::to_string(|out| san::uci(out, ply.before, ply.played)),
+            uci: super::to_string(|out| san::uci(out, &ply.after, ply.played())),
             nags: std::mem::take(&mut self.early_nags),
             comments: Vec::new(),
             variations: Vec::new(),

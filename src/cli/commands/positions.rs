@@ -223,11 +223,9 @@ impl Convert {
         if plies.contains(&0) {
             write(&start);
         }
-        let mut number = 0;
         let main_line = game.main_line(&start, |ply| {
-            number += 1;
-            if plies.contains(&number) {
-                write(ply.after);
+            if plies.contains(&ply.number) {
+                write(&ply.after);
             }
         });
         main_line.map(drop)

@@ -21,16 +21,15 @@ impl Reporter for Human {
         let Diagnostic { line, column, rule, detail, .. } = diagnostic;
         let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let (source, span) = &detail.excerpt;
-        // The excerpt need not start its line, so the place is given apart from it.
-        let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)).id(*rule))
-            .element(Origin::path(printable(file)).line(*line as usize).char_column(*column as usize));
-        if !source.is_empty() {
-            group = group.element(
-                Snippet::source(source)
-                    .line_start(*line as usize)
-                    .annotation(AnnotationKind::Primary.span(span.clone())),
-            );
-        }
+        let file = printable(file);
+        let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)).id(*rule));
+        group = match source.is_empty() {
+            true => group.element(Origin::path(&file)),
+            false => {
+                let token = AnnotationKind::Primary.span(span.clone());
+                group.element(Snippet::source(source).path(&file).line_start(*line as usize).annotation(token))
+            }
+        };
         if let Some(game) = game(diagnostic) {
             group = group.element(Level::NOTE.with_name("game").message(game));
         }
@@ -43,7 +42,9 @@ impl Reporter for Human {
             group = group.element(Level::HELP.message(help));
         }
         let renderer = if self.palette.is_colored { Renderer::styled() } else { Renderer::plain() };
-        out.put(renderer.render(&[group]) + "\n\n")
+        // The renderer counts the column within the excerpt, which need not start its line.
+        let counted = format!("{file}:{line}:{}\n", source[..span.start].chars().count() + 1);
+        out.put(renderer.render(&[group]).replacen(&counted, &format!("{file}:{line}:{column}\n"), 1) + "\n\n")
     }
 }
 

@@ -1,6 +1,5 @@
 //! Rules about comments, the commands inside them, and NAGs.
 
-pub(crate) use crate::syntax::command::is_routine;
 use crate::{
     lint::{Finding, Findings, rule::rules},
     syntax::{

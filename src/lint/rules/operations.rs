@@ -255,21 +255,13 @@ fn check_moves(
         };
         match resolved {
             Ok((written, resolved)) => {
-                let (played, after) = (resolved.played, position.after(resolved.played));
-                let ply = Ply {
-                    index,
-                    depth: 0,
-                    written,
-                    played,
-                    origins: resolved.origins,
-                    before: &position,
-                    after: &after,
-                };
-                if !spelling::is_standard(ply) {
-                    spelling::check(span, ply, language, findings);
+                let (played, mut ply) = (resolved.played, Ply::start(position.clone(), 0));
+                ply.advance(&written, resolved);
+                if !spelling::is_standard(&ply) {
+                    spelling::check(span, &ply, language, findings);
                 }
                 first_move = first_move.or(Some(played).filter(|_| index == 0));
-                position = if is_variation { after } else { position };
+                position = if is_variation { ply.after } else { position };
             }
             Err(finding) => {
                 findings.add(*finding);

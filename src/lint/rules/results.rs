@@ -179,10 +179,11 @@ fn first_move_after_draw(game: &Game<'_>, start: &Position) -> Option<Finding> {
     repetitions.restart(start);
     let mut finding = None;
     game.main_line(start, |ply| {
-        let cause = match repetitions.ending(ply.before).filter(|_| finding.is_none()) {
+        let before = ply.before();
+        let cause = match repetitions.ending(&before).filter(|_| finding.is_none()) {
             Some(Ending::InsufficientMaterial) => Some("neither side has the material to mate"),
             Some(Ending::Repetition) if repetitions.count() >= 5 => Some("the position has stood five times"),
-            Some(_) if ply.before.halfmove_clock() >= 150 => {
+            Some(_) if before.halfmove_clock() >= 150 => {
                 Some("there have been 75 moves without a capture or a pawn move")
             }
             _ => None,
@@ -191,10 +192,10 @@ fn first_move_after_draw(game: &Game<'_>, start: &Position) -> Option<Finding> {
             let span = game.syntax.tokens[ply.index].span;
             finding = Some(
                 Finding::new(&PLAY_AFTER_DRAW, span, format!("the game was drawn before this move: {cause}"))
-                    .at_move(ply.before),
+                    .at_move(&before),
             );
         } else if finding.is_none() {
-            repetitions.push(ply.after);
+            repetitions.push(&ply.after);
         }
     });
     finding

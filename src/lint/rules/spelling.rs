@@ -117,31 +117,25 @@ rules! {
     }
 }
 
+/// True for most moves, and found without a branch. If false, ask `is_standard`.
 #[inline(always)]
-fn marks_for(ply: Ply<'_>, check: Marks) -> Marks {
-    Marks::CAPTURE.only_if(ply.before.is_capture(ply.played)) | check.only_if(ply.after.is_check())
-}
-
-/// True for nine moves in ten, and found without a branch. If false, ask `is_standard`.
-#[inline(always)]
-pub(crate) fn is_plainly_standard(ply: Ply<'_>) -> bool {
-    let written = ply.written;
-    let names_origin = (written.letter != Letter::NONE) & (written.from_file.is_some() | written.from_rank.is_some());
-    (written.marks == marks_for(ply, Marks::NONE)) & !ply.after.is_check() & !names_origin
+pub(crate) fn is_plainly_standard(ply: &Ply) -> bool {
+    let marks = Marks::CAPTURE.only_if(ply.undo.is_capture());
+    (ply.written.form == Form::Plain) & (ply.written.marks == marks) & !ply.after.is_check()
 }
 
 /// Whether a move was read by the standard grammar, and has the right marks and origin.
 #[inline]
-pub(crate) fn is_standard(ply: Ply<'_>) -> bool {
+pub(crate) fn is_standard(ply: &Ply) -> bool {
     let written = ply.written;
-    let check = if ply.after.is_checkmate() { Marks::MATE } else { Marks::CHECK };
-    written.marks == marks_for(ply, check)
-        && (written.from_file, written.from_rank) == least_origin(ply.played, ply.origins)
+    let check = if ply.after.is_checkmate() { Marks::MATE } else { Marks::CHECK.only_if(ply.after.is_check()) };
+    written.marks == Marks::CAPTURE.only_if(ply.undo.is_capture()) | check
+        && (written.from_file, written.from_rank) == least_origin(ply.played(), ply.origins)
 }
 
 /// Reports the gravest thing that is wrong with the spelling of the move at `span`.
 #[cold]
-pub(crate) fn check(span: Span, ply: Ply<'_>, language: &'static Language, findings: &mut Findings<'_>) {
+pub(crate) fn check(span: Span, ply: &Ply, language: &'static Language, findings: &mut Findings<'_>) {
     let san = write::to_string(|out| MoveStyle { language, ..MoveStyle::SAN }.ply(out, ply));
     let mut spelled = text::decode(span.of(findings.text)).into_owned();
     if language.is_cyrillic() {
@@ -155,9 +149,9 @@ pub(crate) fn check(span: Span, ply: Ply<'_>, language: &'static Language, findi
             .help(format!(
                 "if this is the move that was played, write `{san}`; if not, look at it and the moves before it"
             ))
-            .with_board(ply.before)
-    } else if ply.played.kind == MoveKind::Null {
-        Finding::new(&NULL_MOVE, span, format!("`{quoted}` is a null move: {} passes", ply.before.turn()))
+            .with_board(&ply.before())
+    } else if ply.played().kind == MoveKind::Null {
+        Finding::new(&NULL_MOVE, span, format!("`{quoted}` is a null move: {} passes", !ply.after.turn()))
             .help("standard PGN has no null move; other programs may reject the game")
     } else if spelled != san {
         let (rule, complaint) = misspelling(ply, &spelled, &san);
@@ -171,16 +165,16 @@ pub(crate) fn check(span: Span, ply: Ply<'_>, language: &'static Language, findi
     } else {
         return;
     };
-    findings.add(finding.at_move(ply.before));
+    findings.add(finding.at_move(&ply.before()));
 }
 
-fn false_claim(ply: Ply<'_>) -> Option<(&'static Rule, String)> {
-    let (marks, after) = (ply.written.marks, ply.after);
+fn false_claim(ply: &Ply) -> Option<(&'static Rule, String)> {
+    let (marks, after) = (ply.written.marks, &ply.after);
     let checkers = after.placement().checkers(after.turn());
     let claims_mate = marks.has_any(Marks::MATE) || (marks.has_any(Marks::DOUBLE_PLUS) && !checkers.is_several());
-    if marks.has_any(Marks::CAPTURE) && !ply.before.is_capture(ply.played) {
-        Some((&FALSE_CAPTURE, format!("is written as a capture, but {} is empty", ply.played.destination())))
-    } else if marks.has_any(Marks::EN_PASSANT) && !ply.played.is_en_passant() {
+    if marks.has_any(Marks::CAPTURE) && !ply.undo.is_capture() {
+        Some((&FALSE_CAPTURE, format!("is written as a capture, but {} is empty", ply.played().destination())))
+    } else if marks.has_any(Marks::EN_PASSANT) && !ply.played().is_en_passant() {
         Some((&FALSE_EN_PASSANT, "is marked as en passant, but is not such a capture".to_owned()))
     } else if (claims_mate || marks.has_any(Marks::CHECK)) && !after.is_check() {
         let claim = if claims_mate { "mate" } else { "check" };
@@ -194,10 +188,10 @@ fn false_claim(ply: Ply<'_>) -> Option<(&'static Rule, String)> {
     }
 }
 
-fn misspelling(ply: Ply<'_>, spelled: &str, san: &str) -> (&'static Rule, &'static str) {
-    let (written, played) = (ply.written, ply.played);
+fn misspelling(ply: &Ply, spelled: &str, san: &str) -> (&'static Rule, &'static str) {
+    let (written, played) = (ply.written, ply.played());
     let bare = |text: &str| text.trim_end_matches(['+', '#']).to_owned();
-    let is_capture = ply.before.is_capture(played);
+    let is_capture = ply.undo.is_capture();
     let least = least_origin(played, ply.origins);
     let is_long =
         written.origin().is_some() && (written.letter == Letter::NONE || spelled.contains('-') || played.is_castling());
@@ -226,7 +220,7 @@ fn misspelling(ply: Ply<'_>, spelled: &str, san: &str) -> (&'static Rule, &'stat
 }
 
 /// The SAN of a move that has a letter which English does not use for that piece.
-pub(crate) fn foreign_move(ply: Ply<'_>, language: &Language) -> Option<String> {
+pub(crate) fn foreign_move(ply: &Ply, language: &Language) -> Option<String> {
     let is_foreign = ply.written.letters().into_iter().any(|letter| translation(letter, language).is_some());
     is_foreign.then(|| write::to_string(|out| MoveStyle::SAN.ply(out, ply)))
 }

@@ -7,7 +7,6 @@ use super::{
 use crate::syntax::leaf::{Parsed, byte, fail};
 
 /// A brace comment that cannot hold the start of a game, since it has no quote and no second brace.
-#[inline(always)]
 pub(super) fn plain_comment(input: &[u8]) -> Parsed<'_, TokenKind> {
     let (inside, ()) = byte(b'{')(input)?;
     match memchr::memchr3(b'}', b'{', b'"', inside) {

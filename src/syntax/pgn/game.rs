@@ -4,13 +4,13 @@ use super::{
     CommentKind, ConflictMark, Tag, TagName, Token, TokenKind,
     boundary::{Gap, is_boundary, is_first_column},
     comment::brace_comment,
-    movetext::{any_token, common_token, move_end},
+    movetext::{any_token, common_tokens, move_end},
     prelude::{self, LOOKAHEAD},
     tags::{any_tag, standard_tag},
 };
 use crate::syntax::{
     Letter, Span,
-    leaf::{self, is_line_end, is_space, skip_blank},
+    leaf::{self, is_line_end, skip_blank},
     san::{WrittenMove, detached_suffix},
 };
 
@@ -130,7 +130,7 @@ impl<'a> GameParser<'a> {
     /// Reads up to a game's first tag or move. False if what was read is a section of its own.
     #[inline]
     fn prelude(&mut self) -> bool {
-        if standard_tag(self.text, self.rest).is_ok() {
+        if self.next_tag().is_some() {
             return true;
         }
         self.rest = skip_blank(self.rest);
@@ -168,17 +168,7 @@ impl<'a> GameParser<'a> {
     #[inline]
     fn movetext(&mut self) {
         loop {
-            let mut rest = self.rest;
-            loop {
-                rest = leaf::run(rest, is_space).0;
-                let Ok((after, kind)) = common_token(rest) else { break };
-                if kind == TokenKind::Number(1) && !self.game.tokens.is_empty() && self.starts_next_game(rest) {
-                    return;
-                }
-                self.game.tokens.push(Token { span: Span::consumed(self.text, rest, after), kind });
-                rest = after;
-            }
-            self.rest = skip_blank(rest);
+            self.rest = skip_blank(&self.text[common_tokens(self.text, self.at(), &mut self.game.tokens)..]);
             if self.rest.is_empty() || self.uncommon_token() == Step::End {
                 return self.claim_double_forfeit();
             }

@@ -4,7 +4,7 @@ use nom::{
     Parser,
     branch::alt,
     combinator::{not, value},
-    sequence::{preceded, terminated},
+    sequence::{delimited, preceded, terminated},
 };
 
 use super::{NagForm, TokenKind};
@@ -61,6 +61,7 @@ pub(super) fn standard_nag(input: &[u8]) -> Parsed<'_, TokenKind> {
 pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
     let alphanumeric = || class(|byte| byte.is_ascii_alphanumeric().then_some(()));
     let emphatic = terminated(spelled(SUFFIXES), run1(is_suffix));
+    let hedged = delimited(byte(b'('), spelled(SUFFIXES), byte(b')'));
     let dashed = alt((
         value(16, (literal("+/"), dash)),
         value(17, (dash, literal("/+"))),
@@ -73,7 +74,7 @@ pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
     // `=Q` after a space is a promotion gone astray, and a row of `=` is a rule under a heading.
     let symbol =
         terminated(spelled(GLYPHS), not(class(|byte| (byte.is_ascii_uppercase() || byte == b'=').then_some(()))));
-    alt((emphatic, symbol, dashed, novelty, legacy_plus_minus))
+    alt((emphatic, hedged, symbol, dashed, novelty, legacy_plus_minus))
         .map(|value| TokenKind::Nag(value, NagForm::Glyph))
         .parse(input)
 }

@@ -1,37 +1,81 @@
 //! One token of movetext, as far as it can be told without knowing what came before.
 
 use nom::{
-    Parser,
+    Offset, Parser,
     branch::alt,
-    combinator::{not, opt, value},
-    sequence::terminated,
+    combinator::{not, opt, peek, value},
+    sequence::{preceded, terminated},
 };
 
 use super::{
-    TokenKind,
+    CommentKind, Token, TokenKind,
+    boundary::is_first_column,
     comment::plain_comment,
     glyph::{glyph, standard_nag},
     marker::outcome,
 };
 use crate::syntax::{
-    leaf::{self, Parsed, any_of, byte, class, fail, literal, number, run1, typographic_space},
-    san::{lenient_move, standard_move},
+    Span,
+    command::routine_comment,
+    leaf::{self, Parsed, any_of, byte, class, digit, fail, literal, number, run1, typographic_space},
+    san::{lenient_move, plain_move, standard_move},
     text::character_length,
 };
 
-/// The tokens that make up nearly all of a clean file, chosen by their first byte.
-#[inline(always)]
-pub(super) fn common_token(input: &[u8]) -> Parsed<'_, TokenKind> {
-    match input.first() {
-        Some(b'A'..=b'h') => standard_move.map(TokenKind::Move).parse(input),
-        Some(b'1'..=b'9') => move_number(input),
-        Some(b'{') => plain_comment(input),
-        _ => fail(),
+/// How much text `common_tokens` looks at for one token. With the length known, the leaves need no bounds checks.
+const WINDOW: usize = 48;
+
+/// The hot loop: reads on from `at` through the tokens that make up nearly all of a clean file, choosing a parser by the first
+/// byte. It stops at any other token, at a `1.` that could start another game, and shortly before the end of `text`.
+#[inline(never)]
+pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>) -> usize {
+    let Some(last_window) = text.len().checked_sub(WINDOW) else { return at };
+    while at <= last_window {
+        let window = &text[at..][..WINDOW];
+        // Gives the start of the next token, if one space or none comes first.
+        let push = |tokens: &mut Vec<Token>, rest: &[u8], kind: TokenKind| {
+            let end = text.offset(rest);
+            tokens.push(Token { span: Span::new(at, end), kind });
+            end + usize::from(rest.first() == Some(&b' '))
+        };
+        at = match window[0] {
+            b'A'..=b'h' => match plain_move(window) {
+                Ok((rest, written)) => push(tokens, rest, TokenKind::Move(written)),
+                Err(_) => match standard_move(&text[at..]) {
+                    Ok((rest, written)) => push(tokens, rest, TokenKind::Move(written)),
+                    Err(_) => break,
+                },
+            },
+            b'{' => match routine_comment(window) {
+                Ok((rest, ())) => push(tokens, rest, TokenKind::Comment(CommentKind::Routine)),
+                Err(_) => match plain_comment(&text[at..]) {
+                    Ok((rest, kind)) => push(tokens, rest, kind),
+                    Err(_) => break,
+                },
+            },
+            b'1'..=b'9' => match short_move_number(window) {
+                Ok((_, 1)) if is_first_column(text, at) && !tokens.is_empty() => break,
+                Ok((rest, number)) => push(tokens, rest, TokenKind::Number(number)),
+                Err(_) => break,
+            },
+            b' ' | b'\n' | b'\r' => at + 1,
+            _ => break,
+        };
     }
+    at
 }
 
+/// As `move_number`, up to 99.
 #[inline(always)]
-pub(super) fn move_number(input: &[u8]) -> Parsed<'_, TokenKind> {
+fn short_move_number(input: &[u8]) -> Parsed<'_, u32> {
+    let (rest, number) = match digit(input)? {
+        ([b'.', rest @ ..], units) => (rest, units),
+        (rest, tens) => digit(rest).and_then(|(rest, units)| Ok((byte(b'.')(rest)?.0, tens * 10 + units)))?,
+    };
+    Ok((rest.strip_prefix(b"..").unwrap_or(rest), number))
+}
+
+fn move_number(input: &[u8]) -> Parsed<'_, TokenKind> {
     terminated(number, (byte(b'.'), opt(literal("..")))).map(TokenKind::Number).parse(input)
 }
 
@@ -42,6 +86,7 @@ pub(super) fn any_token(input: &[u8]) -> (&[u8], TokenKind) {
         outcome.map(|outcome| TokenKind::Marker(Some(outcome))),
         standard_nag,
         value(TokenKind::Stray, any_of(&[b"(=)", b","])),
+        preceded(peek(byte(b'(')), glyph),
         value(TokenKind::Open, byte(b'(')),
         value(TokenKind::Close, byte(b')')),
         standard_move.map(TokenKind::Move),

@@ -6,10 +6,14 @@ use nom::{
     Parser,
     combinator::{not, opt},
 };
+use wide::u8x16;
 
 use crate::syntax::{
     Span,
-    leaf::{self, Parsed, byte, fail, inline_space, is_line_end, is_space, quote, run1, typographic_space},
+    leaf::{
+        self, Parsed, byte, fail, inline_space, is_line_end, is_space, lanes_between, lanes_of, quote, run1,
+        typographic_space,
+    },
     text::character_length,
 };
 
@@ -134,23 +138,24 @@ pub(crate) fn unescape(mut escaped: &[u8]) -> Cow<'_, [u8]> {
     text.into()
 }
 
-#[inline(always)]
 fn is_name_byte(byte: u8) -> bool {
-    static TABLE: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0u8;
-        while byte < 128 {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 #[inline(always)]
-fn space(input: &[u8]) -> Parsed<'_, ()> {
-    Ok((leaf::run(input, is_space).0, ()))
+fn name(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let letters = |block: u8x16| lanes_between(block | u8x16::splat(0x20), b'a', b'z');
+    match leaf::run_until(input, |block| !(letters(block) | lanes_between(block, b'0', b'9') | lanes_of(block, b"_"))) {
+        (_, []) => fail(),
+        split => Ok(split),
+    }
+}
+
+/// `expected`, after any white space.
+#[inline(always)]
+fn after_space<'a>(expected: u8) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
+    #[inline(always)]
+    move |input: &'a [u8]| byte(expected)(input).or_else(|_| byte(expected)(leaf::run(input, is_space).0))
 }
 
 /// The inside of a string, up to its closing quote.
@@ -158,9 +163,8 @@ fn space(input: &[u8]) -> Parsed<'_, ()> {
 fn string_body(input: &[u8]) -> Parsed<'_, &[u8]> {
     let mut rest = input;
     loop {
-        rest = leaf::run(rest, |byte| !matches!(byte, b'"' | b'\\' | b'\n' | b'\r')).0;
-        rest = match rest {
-            [b'"', ..] => return Ok((rest, &input[..input.len() - rest.len()])),
+        rest = match leaf::run_until(rest, |block| lanes_of(block, b"\"\\\n\r")).0 {
+            rest @ [b'"', ..] => return Ok((rest, &input[..input.len() - rest.len()])),
             [b'\\', b'"' | b'\\', after @ ..] | [b'\\', after @ ..] => after,
             _ => return fail(),
         };
@@ -170,11 +174,11 @@ fn string_body(input: &[u8]) -> Parsed<'_, &[u8]> {
 /// A tag pair as the standard has it. `input` is a remainder of `record`.
 #[inline(always)]
 pub(super) fn standard_tag<'a>(record: &[u8], input: &'a [u8]) -> Parsed<'a, Tag> {
-    let (at_name, _) = (byte(b'['), space).parse(input)?;
-    let (after_name, name) = run1(is_name_byte)(at_name)?;
-    let (at_value, _) = (space, byte(b'"')).parse(after_name)?;
+    let at_name = leaf::run(byte(b'[')(input)?.0, is_space).0;
+    let (after_name, name) = name(at_name)?;
+    let (at_value, ()) = leaf::literal(" \"")(after_name).or_else(|_| after_space(b'"')(after_name))?;
     let (after_value, _) = string_body(at_value)?;
-    let (rest, _) = (byte(b'"'), space, byte(b']')).parse(after_value)?;
+    let (rest, ()) = after_space(b']')(byte(b'"')(after_value)?.0)?;
     let span = |before: &[u8], after: &[u8]| Span::consumed(record, before, after);
     let (name, known) = (span(at_name, after_name), TagName::of(name));
     Ok((rest, Tag { span: span(input, rest), name, value: span(at_value, after_value), known, flaw: None }))

@@ -10,6 +10,7 @@ pub(crate) struct Token {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum TokenKind {
     Move(WrittenMove),
     /// With the dots that touch it.
@@ -18,8 +19,6 @@ pub(crate) enum TokenKind {
     /// The value is not yet known to be in range.
     Nag(u16, NagForm),
     Comment(CommentKind),
-    Open,
-    Close,
     /// The game termination marker. `None` is `0-0`, a game lost by both players.
     Marker(Option<Outcome>),
     /// A result inside a variation, where it ends nothing.
@@ -31,6 +30,8 @@ pub(crate) enum TokenKind {
     Conflict(ConflictMark),
     /// Text where a move may have been meant.
     Unknown,
+    Open,
+    Close,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,8 @@ pub(crate) enum NagForm {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CommentKind {
     Braces,
+    /// A brace comment that holds a sound clock or evaluation and nothing else.
+    Routine,
     /// A brace comment with another opening brace inside.
     NestedBraces,
     /// A brace comment that runs into the next game or the end of the input.
@@ -77,7 +80,7 @@ impl Token {
     /// The text of a comment, without its delimiters.
     pub(crate) fn comment(self, record: &[u8]) -> Option<&[u8]> {
         let TokenKind::Comment(kind) = self.kind else { return None };
-        let is_closed = matches!(kind, CommentKind::Braces | CommentKind::NestedBraces);
+        let is_closed = matches!(kind, CommentKind::Braces | CommentKind::Routine | CommentKind::NestedBraces);
         Some(&record[self.span.start() + 1..self.span.end() - usize::from(is_closed)])
     }
 

@@ -41,7 +41,7 @@ struct Subject<'a> {
     course: Option<&'a Course>,
     /// The main line in SAN and in UCI, with a space after each move.
     moves: [&'a [u8]; 2],
-    ply: Option<(u32, Ply<'a>)>,
+    ply: Option<&'a Ply>,
 }
 
 impl Rows {
@@ -56,11 +56,7 @@ impl Rows {
     pub(crate) fn write(&mut self, out: &mut Vec<u8>, item: &Item<'_>, file: &str) -> bool {
         let subject = Subject::new(item, file);
         if let (Item::Game(game), Grain::Ply) = (item, self.grain) {
-            let mut number = 0;
-            let each = |ply: Ply<'_>| {
-                number += 1;
-                self.row(out, Subject { ply: Some((number, ply)), ..subject });
-            };
+            let each = |ply: &Ply| self.row(out, Subject { ply: Some(ply), ..subject });
             return game.start().is_ok_and(|start| game.main_line(&start, each).is_some());
         }
         let [wants_san, wants_uci] = [Builtin::San, Builtin::Uci]
@@ -72,7 +68,7 @@ impl Rows {
                 sans.push(b' ');
             }
             if wants_uci {
-                san::uci(&mut ucis, ply.before, ply.played);
+                san::uci(&mut ucis, &ply.after, ply.played());
                 ucis.push(b' ');
             }
         });
@@ -187,7 +183,7 @@ impl<'a> Subject<'a> {
     }
 
     fn of_ply(&self, builtin: Builtin, style: FenStyle, scratch: &mut Vec<u8>) -> Option<Cell> {
-        let (Some((number, ply)), Item::Game(game)) = (self.ply, self.item) else { return None };
+        let (Some(ply), Item::Game(game)) = (self.ply, self.item) else { return None };
         let annotations = || annotations(&game.syntax.tokens[ply.index + 1..]);
         let comments = || {
             annotations()
@@ -197,18 +193,18 @@ impl<'a> Subject<'a> {
         let operands =
             |name: &'static [u8]| comments().flat_map(commands).find(|command| command.name == name)?.operands;
         Some(match builtin {
-            Builtin::Ply => Cell::integer(scratch, number),
+            Builtin::Ply => Cell::integer(scratch, ply.number),
             Builtin::San => {
                 MoveStyle::SAN.ply(scratch, ply);
                 Cell::Notation
             }
             Builtin::Uci => {
-                san::uci(scratch, ply.before, ply.played);
+                san::uci(scratch, &ply.after, ply.played());
                 Cell::Notation
             }
-            Builtin::FenBefore => fen_cell(scratch, ply.before, style),
-            Builtin::FenAfter => fen_cell(scratch, ply.after, style),
-            Builtin::PolyglotBefore => key_cell(scratch, ply.before),
+            Builtin::FenBefore => fen_cell(scratch, &ply.before(), style),
+            Builtin::FenAfter => fen_cell(scratch, &ply.after, style),
+            Builtin::PolyglotBefore => key_cell(scratch, &ply.before()),
             Builtin::Clock => Cell::seconds(scratch, command::clock(operands(b"clk")?)?),
             Builtin::CpAfter | Builtin::MateAfter => match (builtin, command::eval(operands(b"eval")?)?) {
                 (Builtin::CpAfter, Evaluation::Centipawns(value)) | (Builtin::MateAfter, Evaluation::MateIn(value)) => {

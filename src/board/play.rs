@@ -1,0 +1,137 @@
+//! Playing a move that is known to be legal, and taking it back.
+
+use super::{
+    Bitboard, CastlingPath, Color, Move, MoveKind, Piece, Position, Rank, Role, Square, attacks, passed_pawn_square,
+    position::State,
+};
+
+/// What it takes to get back to the position before a move. It is a fifth of a position's size, and few callers need that.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Undo {
+    state: State,
+    captured: Option<Piece>,
+    pub(crate) played: Move,
+}
+
+impl Undo {
+    /// Takes back nothing.
+    #[inline]
+    pub(crate) fn none(position: &Position) -> Undo {
+        let king = position.our_king();
+        Undo { state: position.state, captured: None, played: Move::new(MoveKind::Null, Role::King, king, king) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_capture(&self) -> bool {
+        self.captured.is_some()
+    }
+
+    /// The number of the move, and whose it was.
+    #[inline]
+    pub(crate) fn move_number(&self) -> (u32, Color) {
+        (self.state.counters.fullmove, self.state.turn)
+    }
+}
+
+impl Position {
+    pub(crate) fn after(&self, played: Move) -> Position {
+        let mut next = self.clone();
+        next.apply(played);
+        next
+    }
+
+    /// `undo` must come from the move that led here.
+    pub(crate) fn before(&self, undo: &Undo) -> Position {
+        let (Move { kind, role, from, to, .. }, us) = (undo.played, undo.state.turn);
+        let mut placement = self.placement;
+        placement.take(undo.played.destination(), us);
+        if kind == MoveKind::Castle {
+            placement.take(CastlingPath::new(from, to).rook_to, us);
+            placement.put(to, us, Role::Rook);
+        }
+        placement.put(from, us, role);
+        if let Some(captured) = undo.captured {
+            placement.put(
+                if kind == MoveKind::EnPassant { passed_pawn_square(to, us) } else { to },
+                !us,
+                captured.role(),
+            );
+        }
+        Position { placement, state: undo.state }
+    }
+
+    pub(crate) fn apply(&mut self, played: Move) -> Undo {
+        let mut undo = Undo::none(self);
+        self.apply_noting(played, &mut undo);
+        undo
+    }
+
+    /// As `apply`. Filling in the caller's `undo` saves the replay loop a tenth of its instructions.
+    #[inline(always)]
+    pub(crate) fn apply_noting(&mut self, played: Move, undo: &mut Undo) {
+        (undo.state, undo.played) = (self.state, played);
+        let (Move { role, from, to, .. }, us) = (played, self.state.turn);
+        let captured = match played {
+            Move { kind: MoveKind::Normal, promotion: None, .. } => self.shift(us, role, from, to),
+            _ => self.apply_special(played),
+        };
+        debug_assert_eq!(self.state.in_check, self.placement.checkers(!us).is_any());
+        // The parsers keep the counters two billion moves away from wrapping.
+        let counters = &mut self.state.counters;
+        counters.halfmove =
+            if (role == Role::Pawn) | captured.is_some() { 0 } else { counters.halfmove.wrapping_add(1) };
+        counters.fullmove = counters.fullmove.wrapping_add(us as u32);
+        (self.state.turn, undo.captured) = (!us, captured);
+    }
+
+    #[inline(always)]
+    fn shift(&mut self, us: Color, role: Role, from: Square, to: Square) -> Option<Piece> {
+        let captured = self.placement.shift(us, role, from, to);
+        self.state.castling &= !(Bitboard::of(from) | Bitboard::of(to));
+        if role == Role::King {
+            self.move_king(us, to);
+        }
+        let is_double_push = (role == Role::Pawn) & (from.index() ^ to.index() == 16);
+        self.state.passed = is_double_push.then_some(Square::at((from.index() + to.index()) as u32 / 2));
+
+        // A check comes from the piece that moved, or along the line that it left.
+        let king = self.state.kings[!us as usize];
+        let is_aimed = attacks::reach(Piece::new(us, role), to).has(king);
+        let is_open = (attacks::between(king, to) & self.placement.occupied()).is_empty();
+        self.state.in_check = is_aimed & is_open;
+        self.state.snipers = self.placement.sliders_facing(king, us);
+        if (self.state.snipers & attacks::ray(king, from)).is_any() {
+            self.state.in_check = self.placement.is_in_check(!us);
+        }
+        captured
+    }
+
+    #[inline(always)]
+    fn move_king(&mut self, us: Color, to: Square) {
+        self.state.kings[us as usize] = to;
+        self.state.castling &= !Bitboard::rank(Rank::First.of(us));
+    }
+
+    fn apply_special(&mut self, Move { kind, from, to, promotion, .. }: Move) -> Option<Piece> {
+        let us = self.state.turn;
+        let mut captured = None;
+        if kind == MoveKind::Castle {
+            let path = CastlingPath::new(from, to);
+            self.placement.take(from, us);
+            self.placement.take(to, us);
+            self.placement.put(path.king_to, us, Role::King);
+            self.placement.put(path.rook_to, us, Role::Rook);
+            self.move_king(us, path.king_to);
+        } else if kind != MoveKind::Null {
+            captured =
+                self.placement.take(if kind == MoveKind::EnPassant { passed_pawn_square(to, us) } else { to }, !us);
+            self.placement.take(from, us);
+            self.placement.put(to, us, promotion.unwrap_or(Role::Pawn));
+            self.state.castling &= !Bitboard::of(to);
+        }
+        self.state.passed = None;
+        self.state.snipers = self.placement.sliders_facing(self.state.kings[!us as usize], us);
+        self.state.in_check = self.placement.is_in_check(!us);
+        captured
+    }
+}
