@@ -55,7 +55,9 @@ fn check(data: &[u8], notation: Notation) {
     let is_transcoded = data.iter().take(4).any(|byte| matches!(byte, 0 | 0xfe | 0xff));
     assert!(is_transcoded || whole.text == data, "the items, end to end, are the input");
     for read_size in [1 + data.len() / 40, 1 + data.len() / 3] {
-        assert_eq!(read(data, notation, read_size, |_| {}), whole, "cut every {read_size} bytes");
+        let cut = read(data, notation, read_size, |_| {});
+        assert_eq!(cut.findings, whole.findings, "cut every {read_size} bytes");
+        assert!(cut == whole, "other records when cut every {read_size} bytes");
     }
 }
 

@@ -41,7 +41,7 @@ impl Placement {
         for (index, block) in squares.as_chunks().0.iter().enumerate() {
             for (bit, plane) in planes.iter_mut().enumerate() {
                 let mask = u8x16::splat(1 << bit);
-                *plane |= u64::from((u8x16::new(*block) & mask).simd_eq(mask).to_bitmask()) << (index * 16);
+                *plane |= u64::from((u8x16::from(*block) & mask).simd_eq(mask).to_bitmask()) << (index * 16);
             }
         }
         let mut roles = [Bitboard::EMPTY; 8];

@@ -7,6 +7,10 @@ use clap::{
     builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
 };
 
+use super::{
+    input::{Input, display_name},
+    output::Output,
+};
 use crate::{
     CastlingStyle, EnPassantMode,
     lint::{Rule, rules},
@@ -122,7 +126,31 @@ impl ReadArgs {
 pub(super) struct OutputArgs {
     /// Write to FILE, atomically; .zst and .gz are compressed
     #[arg(short, long, value_name = "FILE")]
-    pub(super) output: Option<PathBuf>,
+    output: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    pub(super) fn is_given(&self) -> bool {
+        self.output.is_some()
+    }
+
+    pub(super) fn create(&self) -> anyhow::Result<Output> {
+        Output::create(self.output.as_deref())
+    }
+
+    /// For output that is no new version of the input, and so must not take the place of one of `inputs`.
+    pub(super) fn create_apart_from<'a>(&self, inputs: impl IntoIterator<Item = &'a Input>) -> anyhow::Result<Output> {
+        if let Some(target) =
+            self.output.as_ref().and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file())
+            && let Some(path) = inputs
+                .into_iter()
+                .filter_map(Input::path)
+                .find(|path| path.canonicalize().is_ok_and(|path| path == target))
+        {
+            anyhow::bail!("{} is an input, and would be overwritten", display_name(path));
+        }
+        self.create()
+    }
 }
 
 #[derive(Args)]

@@ -14,7 +14,7 @@ use toml::Spanned;
 
 use super::{
     args, console, did_you_mean,
-    input::{Input, display_name},
+    input::{Input, display_name, relative_name},
 };
 use crate::{
     EnPassantMode,
@@ -113,9 +113,7 @@ struct Config {
 
 impl Config {
     fn load(path: &Path) -> Result<Config> {
-        let name = display_name(
-            std::env::current_dir().ok().and_then(|directory| path.strip_prefix(directory).ok()).unwrap_or(path),
-        );
+        let name = relative_name(path);
         let text = fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
         let text = text.trim_start_matches('\u{feff}');
         match Config::parse(text, path.parent().unwrap_or(path)) {
@@ -211,6 +209,9 @@ impl Section {
     fn patterns(&self) -> Result<GlobSet, Mistake> {
         let mut set = GlobSet::builder();
         for pattern in &self.paths {
+            if pattern.get_ref().starts_with('!') {
+                return Err((pattern.span().start, "a pattern cannot be negated".to_owned()));
+            }
             let text = pattern.get_ref().trim_end_matches('/');
             let text = if text.contains('/') {
                 text.trim_start_matches("./").trim_start_matches('/').to_owned()

@@ -78,6 +78,7 @@ struct Checker<'a, 'b> {
     numbering: moves::Numbering,
     /// The first move with a foreign letter, and its SAN.
     first_foreign: Option<(Span, String)>,
+    awaits_foreign_move: bool,
     has_typography: bool,
     second_looks: u32,
 }
@@ -100,6 +101,7 @@ impl<'a, 'b> Checker<'a, 'b> {
             findings,
             numbering,
             first_foreign: None,
+            awaits_foreign_move: !language.is_english(),
             has_typography: false,
             second_looks: 0,
         }
@@ -121,9 +123,10 @@ impl<'a, 'b> Checker<'a, 'b> {
         let span = self.tokens[ply.index].span;
         if !spelling::is_standard(ply) {
             spelling::check(span, ply, self.language, self.findings);
-            if self.first_foreign.is_none() {
-                self.first_foreign = spelling::foreign_move(ply, self.language).map(|san| (span, san));
-            }
+        }
+        if self.awaits_foreign_move {
+            self.first_foreign = spelling::foreign_move(ply, self.language).map(|san| (span, san));
+            self.awaits_foreign_move = self.first_foreign.is_none();
         }
     }
 
@@ -145,7 +148,7 @@ impl<'a, 'b> Checker<'a, 'b> {
 impl Visitor for Checker<'_, '_> {
     #[inline(always)]
     fn ply(&mut self, ply: &Ply) {
-        if !spelling::is_plainly_standard(ply) {
+        if !spelling::is_plainly_standard(ply) || self.awaits_foreign_move {
             self.unusual_ply(ply);
         }
     }

@@ -78,7 +78,7 @@ fn unknown_letter(letter: Letter, language: &Language) -> String {
     let (text, name) = (letter.text(), language.name);
     match elsewhere {
         Some((role, other)) => {
-            format!("`{text}` is no piece in {name}; it is the {role} in {other}, which does not fit the other moves")
+            format!("`{text}` is the {role} in {other}, but these moves are read as {name}")
         }
         None => format!("`{text}` is not a piece letter in any known language"),
     }

@@ -5,6 +5,8 @@ mod finding;
 pub(crate) mod fix;
 mod game;
 pub(crate) mod illegal;
+#[cfg(test)]
+mod manual;
 mod rule;
 pub(crate) mod rules;
 mod sequence;

@@ -66,7 +66,13 @@ impl FromStr for Condition {
             "player" => Field::Player,
             "plies" => Field::Plies,
             "ending" => Field::Ending,
-            _ => Field::Named(name.to_owned()),
+            _ => match ["player", "plies", "ending"]
+                .into_iter()
+                .find(|known| name.starts_with(&known[..2]) && strsim::osa_distance(name, known) <= 2)
+            {
+                Some(meant) => return Err(format!("there is no field `{name}`; did you mean `{meant}`?")),
+                None => Field::Named(name.to_owned()),
+            },
         };
         let value = || Value::parse(&field, text);
         let test = match operator {
@@ -105,6 +111,11 @@ impl Value {
                 let date = Date::lenient(text.as_bytes()).filter(|date| date.year.is_some() && date.exists());
                 date.map(Value::Date)
                     .ok_or_else(|| format!("`{text}` is not a date such as 2020.01.31, 2020.01 or 2020"))
+            }
+            Field::Named(name) if tag_value::is_numeric(name) && !tag_value::is_unknown(text.as_bytes()) => {
+                number(text).map(Value::Number).ok_or_else(|| {
+                    format!("`{name}` is a number, and `{text}` is not; give each condition its own --where")
+                })
             }
             // Round 1.10 is the tenth board and not round 1.1.
             Field::Named(name) if name.eq_ignore_ascii_case("round") && text.contains('.') => Ok(text_value()),

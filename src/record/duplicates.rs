@@ -10,7 +10,10 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{Game, Item};
 use crate::{
     board::Position,
-    syntax::{leaf::is_space, pgn::TagName},
+    syntax::{
+        leaf::{BYTE_ORDER_MARK, is_space},
+        pgn::TagName,
+    },
 };
 
 /// What two games must share to be duplicates, besides their start and their moves.
@@ -32,8 +35,17 @@ impl Fingerprint {
 
     /// Without white space, so that it survives new line ends and rewrapping. Baseline files store this.
     pub(crate) fn of_text(text: &[u8]) -> Fingerprint {
-        let content = crate::syntax::leaf::skip_blank(text).iter().copied().filter(|&byte| !is_space(byte));
-        Fingerprint(xxh3_128(&content.collect::<Vec<u8>>()))
+        let (mut content, mut rest) = (Vec::with_capacity(text.len()), text);
+        while let [first, after @ ..] = rest {
+            match rest.strip_prefix(BYTE_ORDER_MARK) {
+                Some(after) => rest = after,
+                None => {
+                    content.extend((!is_space(*first) && *first != 0).then_some(first));
+                    rest = after;
+                }
+            }
+        }
+        Fingerprint(xxh3_128(&content))
     }
 
     /// A record that cannot be replayed equals only its copies.

@@ -10,7 +10,7 @@ use crate::{
         Language, Span,
         fen::{self, Fen, FenError},
         leaf::whole,
-        pgn::{self, CommentKind, GameSyntax, Outcome, Tag, TagFlaw, TagName, Token, TokenKind},
+        pgn::{self, GameSyntax, Outcome, Tag, TagName, Token, TokenKind},
         tag_value::Variant,
     },
 };
@@ -32,16 +32,6 @@ pub(crate) enum NoStart {
     Contradiction,
     SetUpWithoutFen,
     BadFen,
-}
-
-/// A fault in a game's structure that leaves its main line in doubt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Damage {
-    Conflict,
-    TooDeep,
-    UnclosedComment,
-    UnclosedVariation,
-    CutOff,
 }
 
 impl<'a> Game<'a> {
@@ -123,46 +113,6 @@ impl<'a> Game<'a> {
     /// By the Result tag or, failing that, by the marker.
     pub(crate) fn outcome(&self) -> Outcome {
         self.result_tag().or_else(|| self.marker()).unwrap_or(Outcome::Open)
-    }
-
-    /// The damage, and where it starts.
-    #[inline]
-    pub(crate) fn damage(&self) -> Option<(Damage, Span)> {
-        let syntax = self.syntax;
-        let is_whole = !syntax.is_damaged && syntax.too_deep.is_none() && syntax.open_variations.is_empty();
-        if is_whole && (syntax.marker.is_some() || !self.ends_input) { None } else { self.find_damage() }
-    }
-
-    #[cold]
-    fn find_damage(&self) -> Option<(Damage, Span)> {
-        let syntax = self.syntax;
-        let before_marker = &syntax.tokens[..syntax.marker.unwrap_or(syntax.tokens.len())];
-        let find = |is_wanted: fn(TokenKind) -> bool| {
-            before_marker.iter().find(|token| is_wanted(token.kind)).map(|token| token.span)
-        };
-        let is_cut_off = || {
-            let has_moves = before_marker.iter().any(|token| token.written_move().is_some());
-            let last = syntax.last_span();
-            let is_open = |tag: &Tag| {
-                tag.span == last && matches!(tag.flaw, Some(TagFlaw::Unfinished | TagFlaw::NoClosingBracket))
-            };
-            let ends_in_tag =
-                last.end() == self.text.len() && (syntax.tags.last().is_some_and(is_open) || self.ends_in_tag_name());
-            ends_in_tag || (has_moves && self.result_tag().is_some_and(|outcome| outcome != Outcome::Open))
-        };
-        [
-            (Damage::Conflict, find(|kind| matches!(kind, TokenKind::Conflict(_)))),
-            (Damage::TooDeep, syntax.too_deep),
-            (Damage::UnclosedComment, find(|kind| kind == TokenKind::Comment(CommentKind::Unclosed))),
-            (Damage::UnclosedVariation, syntax.open_variations.first().copied()),
-            (Damage::CutOff, (self.ends_input && syntax.marker.is_none() && is_cut_off()).then(|| syntax.last_span())),
-        ]
-        .into_iter()
-        .find_map(|(damage, span)| Some((damage, span?)))
-    }
-
-    fn ends_in_tag_name(&self) -> bool {
-        matches!(self.syntax.tokens[..], [token] if token.kind == TokenKind::Unknown && token.span.of(self.text).starts_with(b"["))
     }
 
     #[inline]

@@ -4,10 +4,19 @@ use super::ReadOptions;
 use crate::{
     board::{Counters, Position},
     syntax::{
+        Span,
         epd::{self, Operation, Operations},
         fen::{self, Fen, FenError},
     },
 };
+
+/// Something after the fields that is no operation, and means that the line is more than this one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sequel {
+    SecondPosition,
+    /// As in UCI's `position startpos moves e2e4`.
+    Moves,
+}
 
 pub(crate) struct PositionLine<'a> {
     /// With its line end.
@@ -57,7 +66,22 @@ impl<'a> PositionLine<'a> {
     /// `None` if the position is in doubt. The linter says why.
     #[inline(always)]
     pub(crate) fn position(&self) -> Option<Position> {
+        if !self.operations.list.is_empty() && self.sequel().is_some() {
+            return None;
+        }
         self.options.position(&self.fen.as_ref().ok()?.setup).ok()
+    }
+
+    pub(crate) fn sequel(&self) -> Option<(Sequel, Span)> {
+        self.operations.list.iter().find_map(|operation| match operation.opcode.of(self.text) {
+            b"moves" if !operation.has_semicolon && !self.operations.operands(operation).is_empty() => {
+                Some((Sequel::Moves, operation.opcode))
+            }
+            word if word.len() > 15 && fen::parse(operation.span.of(self.text)).is_ok() => {
+                Some((Sequel::SecondPosition, operation.opcode))
+            }
+            _ => None,
+        })
     }
 
     /// The operands of the first operation with this opcode, joined by spaces.

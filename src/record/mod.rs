@@ -2,6 +2,7 @@
 
 mod chunks;
 mod course;
+mod damage;
 mod duplicates;
 mod game;
 mod item;
@@ -10,8 +11,9 @@ mod transcode;
 
 pub(crate) use chunks::{Chunk, Chunker, MAX_RECORD};
 pub(crate) use course::Course;
+pub(crate) use damage::Damage;
 pub(crate) use duplicates::{Fingerprint, Sameness, Seen};
-pub(crate) use game::{Damage, Game, NoStart};
+pub(crate) use game::{Game, NoStart};
 pub(crate) use item::{Item, Items, ReadOptions, Unread};
-pub(crate) use line::PositionLine;
+pub(crate) use line::{PositionLine, Sequel};
 pub(crate) use transcode::{Encoding, Text, peek};

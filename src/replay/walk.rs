@@ -88,10 +88,10 @@ pub(crate) fn replay(
     let mut index = 0;
     while let Some(token) = tokens.get(index) {
         index = if let TokenKind::Move(written) = &token.kind {
-            // The same call twice, so that each inlined copy is compiled for one colour: a tenth fewer instructions.
+            // A copy for each colour, in which the turn is a constant, takes a tenth fewer instructions.
             let is_played = match walk.line.after.turn() {
-                Color::White => walk.play_obvious(index, written, language),
-                Color::Black => walk.play_obvious(index, written, language),
+                Color::White => walk.play_obvious::<true>(index, written, language),
+                Color::Black => walk.play_obvious::<false>(index, written, language),
             };
             if is_played { index + 1 } else { walk.weigh_move(tokens, index, written, language)? }
         } else if matches!(token.kind, TokenKind::Open | TokenKind::Close | TokenKind::Unknown) {
@@ -121,7 +121,8 @@ impl<V: Visitor> Walk<'_, V> {
     }
 
     #[inline(always)]
-    fn play_obvious(&mut self, index: usize, written: &WrittenMove, language: &Language) -> bool {
+    fn play_obvious<const IS_WHITE: bool>(&mut self, index: usize, written: &WrittenMove, language: &Language) -> bool {
+        debug_assert_eq!(IS_WHITE, self.line.after.turn() == Color::White);
         let Some((role, from)) = resolve_obvious(&self.line.after, written, language) else { return false };
         let played = Move::new(MoveKind::Normal, role, from, written.to);
         self.play(index, written, Resolved { played, origins: Bitboard::of(from) });

@@ -3,7 +3,7 @@
 use nom::{
     Parser,
     branch::alt,
-    combinator::{not, opt, recognize, value},
+    combinator::{cond, not, opt, peek, value},
     sequence::{delimited, preceded, terminated},
 };
 
@@ -12,7 +12,7 @@ use super::{
     leaf::{Parsed, any_of, byte, class, dash, fail, inline_space, literal, run1, spelled},
     san::{self, Form, Marks, WrittenMove, rank},
 };
-use crate::board::{File, Role, Side, Square};
+use crate::board::{Bitboard, File, Role, Side, Square};
 
 /// A move in any spelling that has one reading. The caller decides whether what follows may follow a move.
 pub(crate) fn lenient_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
@@ -30,7 +30,7 @@ pub(crate) fn detached_suffix(written: WrittenMove, input: &[u8]) -> Parsed<'_, 
     let checks = Marks::CHECK | Marks::MATE | Marks::DOUBLE_PLUS;
     let may_promote = written.letters() == [Letter::NONE; 2]
         && matches!(written.form, Form::Plain | Form::Step)
-        && crate::board::Bitboard::BACK_RANKS.has(written.to);
+        && Bitboard::BACK_RANKS.has(written.to);
     let (rest, (promotion, en_passant, check)) = (
         opt(preceded((byte(b'='), inline_space), terminated(capital, not(file)))),
         opt(en_passant_mark),
@@ -53,14 +53,14 @@ pub(crate) fn descriptive_move(input: &[u8]) -> Parsed<'_, ()> {
 }
 
 fn null_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
-    let spelling = alt((terminated(literal("--"), not(dash)), any_of(&[b"Z0", b"0000", b"@@@@"])));
+    let spelling = alt((terminated(literal("--"), not(alt((dash, byte(b'+'))))), any_of(&[b"Z0", b"0000", b"@@@@"])));
     value(WrittenMove::without_squares(Form::Null), spelling).parse(input)
 }
 
 fn castling(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let ring = || any_of(const { &[b"O", b"0", b"o", "О".as_bytes(), "Ο".as_bytes()] });
     let dashed = preceded((ring(), dash, ring()), opt((dash, ring())).map(|third| third.is_some()));
-    let joined = preceded(literal("OO"), opt(literal("O")).map(|third| third.is_some()));
+    let joined = spelled(&[("OOO", true), ("OO", false), ("000", true), ("00", false)]);
     alt((dashed, joined))
         .map(|long| WrittenMove::without_squares(Form::Castle(if long { Side::Queen } else { Side::King })))
         .parse(input)
@@ -75,7 +75,11 @@ fn step(input: &[u8]) -> Parsed<'_, WrittenMove> {
     if written.letter == Letter::NONE && written.from_file.is_none() && written.from_rank.is_some() {
         return fail();
     }
-    let (rest, (promotion, colon)) = (opt(promotion), opt(byte(b':'))).parse(rest)?;
+    // Where nothing can promote, an `N` marks a novelty.
+    let is_novelty =
+        rest.starts_with(b"N") && !(written.letter == Letter::NONE && Bitboard::BACK_RANKS.has(written.to));
+    let (rest, (promotion, colon)) =
+        (cond(!is_novelty, opt(promotion)).map(Option::flatten), opt(byte(b':'))).parse(rest)?;
     let written = WrittenMove { promotion: promotion.unwrap_or(Letter::NONE), ..written };
     Ok((rest, written.marked(Marks::CAPTURE.only_if(colon.is_some()))))
 }
@@ -138,7 +142,8 @@ fn en_passant_mark(input: &[u8]) -> Parsed<'_, Marks> {
 
 /// A plus that begins an evaluation, as in `Nf3+-` or `e4+/=`, is no check mark.
 fn check_mark(input: &[u8]) -> Parsed<'_, Marks> {
-    let ends_here = || not(alt((recognize(dash), recognize(any_of(&[b"/", b"="])))));
+    let starts_evaluation = || any_of(&[b"-+", b"-/+", b"=+", b"=/+"]);
+    let ends_here = || alt((peek(starts_evaluation()), not(alt((dash, any_of(&[b"/", b"="]))))));
     alt((
         value(Marks::DOUBLE_PLUS, (literal("++"), ends_here())),
         value(Marks::CHECK, (any_of(const { &[b"+", "†".as_bytes()] }), ends_here())),

@@ -92,7 +92,10 @@ impl Operations {
     }
 
     fn operation<'a>(&mut self, line: &[u8], input: &'a [u8]) -> &'a [u8] {
-        let (mut rest, _) = operand(input);
+        let mut rest = match operand(input) {
+            (_, OperandKind::UnclosedText) => word(input).0,
+            (rest, _) => rest,
+        };
         let opcode = Span::consumed(line, input, rest);
         let expects = Operands::of(opcode.of(line));
         let first = self.operands.len();
@@ -128,7 +131,7 @@ fn word(input: &[u8]) -> (&[u8], &[u8]) {
 }
 
 fn at_operand_end(input: &[u8]) -> bool {
-    word(input).1.is_empty()
+    input.first().is_none_or(|&byte| byte == b';') || skip_space(input).len() < input.len()
 }
 
 fn operand(input: &[u8]) -> (&[u8], OperandKind) {
@@ -136,10 +139,18 @@ fn operand(input: &[u8]) -> (&[u8], OperandKind) {
     let escaped = many0_count(alt((any_of(&[b"\\\"", b"\\\\"]), class(|byte| (byte != b'"').then_some(())))));
     // Under the standard a backslash is plain text, so a string may end in one.
     let plain = run1(|byte| byte != b'"');
-    match alt((terminated(value((), escaped), byte(b'"')), terminated(value((), plain), byte(b'"')))).parse(inner) {
-        Ok((rest, ())) => (rest, OperandKind::Text),
-        Err(_) => (&[], OperandKind::UnclosedText),
-    }
+    let closed =
+        alt((terminated(value((), escaped), byte(b'"')), terminated(value((), plain), byte(b'"')))).parse(inner);
+    // A quote that a word follows is one inside the string, which then runs to the end of the operation.
+    let ends_operation = |at: &usize| matches!(skip_space(&inner[at + 1..]), [] | [b';', ..]);
+    let rest = match closed {
+        Ok((rest, ())) if at_operand_end(rest) || rest.starts_with(b"\"") => rest,
+        Ok((rest, ())) => {
+            memchr::memchr_iter(b'"', inner).take(64).find(ends_operation).map_or(rest, |at| &inner[at + 1..])
+        }
+        Err(_) => return (&[], OperandKind::UnclosedText),
+    };
+    (rest, OperandKind::Text)
 }
 
 /// A move with all that belongs to it, even after a space: `Qd1 +`, `a8 = B`, `Nxb6 + ?`.

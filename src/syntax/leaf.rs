@@ -68,7 +68,7 @@ pub(crate) fn run_until(input: &[u8], stops: impl Fn(u8x16) -> u8x16) -> (&[u8],
     loop {
         let rest = &input[length..];
         let found = match rest.first_chunk() {
-            Some(block) => stops(u8x16::new(*block)).to_bitmask(),
+            Some(block) => stops(u8x16::from(*block)).to_bitmask(),
             None => stops(padded(rest)).to_bitmask() | 1 << rest.len(),
         };
         if found != 0 {
@@ -81,7 +81,7 @@ pub(crate) fn run_until(input: &[u8], stops: impl Fn(u8x16) -> u8x16) -> (&[u8],
 
 #[cold]
 fn padded(tail: &[u8]) -> u8x16 {
-    u8x16::new(std::array::from_fn(|index| tail.get(index).copied().unwrap_or(0)))
+    u8x16::from(std::array::from_fn(|index| tail.get(index).copied().unwrap_or(0)))
 }
 
 /// The lanes that hold one of `wanted`.

@@ -21,6 +21,8 @@ pub(crate) enum NotChess {
     RichText,
     Pdf,
     GitLfsPointer,
+    /// Plain text that was appended to a UTF-16 file, and so has been decoded as UTF-16.
+    AppendedToUtf16,
 }
 
 /// With this much text and no sign of either notation, the input is read as PGN, which can step over any text.
@@ -80,6 +82,8 @@ pub(crate) fn not_chess(start: &[u8]) -> Option<NotChess> {
         Some(NotChess::RichText)
     } else if begins("version https://git-lfs") {
         Some(NotChess::GitLfsPointer)
+    } else if is_pgn_read_as_utf16(sample) {
+        Some(NotChess::AppendedToUtf16)
     } else if json_key(sample.strip_prefix(b"[").unwrap_or(sample).trim_ascii_start()) {
         Some(NotChess::Json)
     } else {
@@ -87,4 +91,12 @@ pub(crate) fn not_chess(start: &[u8]) -> Option<NotChess> {
         let starts_as_chess = pgn::starts_with_tag(sample) || looks_like_position(leaf::rest_of_line(sample).1);
         (controls >= 3 && controls * 25 >= sample.len() && !starts_as_chess).then_some(NotChess::Binary)
     }
+}
+
+fn is_pgn_read_as_utf16(sample: &[u8]) -> bool {
+    let text = sample.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    [u16::to_le_bytes, u16::to_be_bytes].into_iter().any(|bytes| {
+        let original: Vec<u8> = text.encode_utf16().take(64).flat_map(bytes).collect();
+        !original.contains(&0) && original.len() > 8 && pgn::starts_game(original.trim_ascii_start())
+    })
 }

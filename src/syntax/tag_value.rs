@@ -72,6 +72,12 @@ pub(crate) fn count(text: &[u8]) -> Option<u32> {
     whole(number, text)
 }
 
+/// Whether a tag of this name holds a whole number.
+pub(crate) fn is_numeric(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.ends_with("elo") || name.ends_with("ratingdiff") || name == "plycount"
+}
+
 /// Whether the text is one of the ways in which exports say that a value is not known.
 pub(crate) fn is_unknown(text: &[u8]) -> bool {
     text.iter().all(|byte| b"?-. ".contains(byte))

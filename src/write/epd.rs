@@ -11,6 +11,7 @@ use crate::{
     syntax::{
         Language,
         epd::{Operand, OperandKind, Operation},
+        fen::Quirk,
         opcode::{self, Operands},
     },
 };
@@ -85,8 +86,18 @@ pub(crate) fn canonical(out: &mut Vec<u8>, line: &PositionLine<'_>, position: &P
     let Ok(written) = &line.fen else { return };
     let style = restyle.of(written, position, line.options.chess960);
     let list = &line.operations.list;
-    if list.is_empty() && written.has_counters() {
-        return fen::fen(out, position, style);
+    // Free text, such as the score after a training position, is no EPD and stays as it is.
+    let is_epd = list.iter().all(|operation| opcode::is_well_formed(operation.opcode.of(line.text)));
+    if !is_epd || (list.is_empty() && written.has_counters()) {
+        // After four fields, text that starts with a number would be read as a counter.
+        let is_short = !written.has_counters() && !matches!(written.quirk, Some((Quirk::Startpos, _)));
+        if !is_short {
+            fen::fen(out, position, style)
+        } else {
+            fen::four_fields(out, position, style)
+        }
+        let rest = &line.text[written.end..list.last().map_or(written.end, |_| line.text.trim_ascii_end().len())];
+        return out.extend_from_slice(rest);
     }
     let has_counter_fields = written.has_counters() && position.counters() != Counters::INITIAL;
     let kept = list.iter().filter(|operation| !has_counter_fields || line.counter_value(operation).is_none());
@@ -94,10 +105,7 @@ pub(crate) fn canonical(out: &mut Vec<u8>, line: &PositionLine<'_>, position: &P
     if has_counter_fields {
         operations.extend(counter_operations(position));
     }
-    // Free text is no operation, and has no place in their order.
-    if operations.iter().all(|written| opcode::is_well_formed(written.opcode())) {
-        operations.sort_by(|a, b| a.opcode().cmp(b.opcode()));
-    }
+    operations.sort_by(|a, b| a.opcode().cmp(b.opcode()));
     line_of(out, position, style, &operations);
 }
 

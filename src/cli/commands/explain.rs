@@ -7,9 +7,9 @@ use clap::Args;
 
 use crate::{
     cli::{
-        Status, args,
+        Status,
+        args::{self, OutputArgs},
         console::{BOLD, Palette},
-        output::Output,
     },
     lint::{Rule, rules},
 };
@@ -26,12 +26,16 @@ pub(crate) struct Explain {
     /// The name of a rule, as findings give it
     #[arg(value_parser = args::rule)]
     rule: Option<&'static Rule>,
+
+    #[command(flatten)]
+    output: OutputArgs,
 }
 
 impl Explain {
     pub(super) fn run(self) -> Result<Status> {
-        let palette = Palette::stdout();
-        Output::stdout().all(self.rule.map_or_else(|| list(palette), |rule| describe(rule, palette))?)?;
+        let out = self.output.create()?;
+        let palette = out.palette();
+        out.all(self.rule.map_or_else(|| list(palette), |rule| describe(rule, palette))?)?;
         Ok(Status::Fine)
     }
 }

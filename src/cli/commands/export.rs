@@ -94,7 +94,7 @@ impl Export {
         let inputs = input::expand(&self.paths, false)?;
         let gate = Gate::new(self.invalid.on_invalid, self.select.limit);
         let mut writer = Writer {
-            out: Output::create(self.output.output.as_deref())?,
+            out: self.output.create_apart_from(&inputs)?,
             gate,
             tables: job.clone(),
             columns: None,

@@ -95,7 +95,7 @@ impl Filter {
         };
         let destination = match &self.out_dir {
             Some(directory) => Destination::Parts(Splitter::new(directory, inputs.iter().filter_map(Input::path))?),
-            None => Destination::One(Output::create(self.output.output.as_deref())?),
+            None => Destination::One(self.output.create()?),
         };
         let gate = Gate::new(OnInvalid::Report, self.select.limit);
         let mut sorter = Sorter {

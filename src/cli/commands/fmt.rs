@@ -20,8 +20,8 @@ use crate::{
     },
     lint::{self, Diagnostic, Finding, Settings, rules},
     query::Selection,
-    record::{Item, Unread},
-    syntax::{Language, leaf, sniff::Notation},
+    record::{Fingerprint, Game, Item, Items, ReadOptions, Sameness, Unread},
+    syntax::{Language, leaf, sniff::Notation, text::Charset},
     write::{
         self,
         fen::Restyle,
@@ -138,7 +138,7 @@ impl Fmt {
             settings: Settings::default(),
         };
         let mut writer = Writer {
-            out: Output::create(self.output.output.as_deref())?,
+            out: self.output.create()?,
             gate: Gate::new(OnInvalid::Report, self.select.limit),
             rewriter: revision.map(Rewriter::new),
             lists_files: revision == Some(Revision::Check),
@@ -180,20 +180,56 @@ struct Format {
 }
 
 impl Format {
-    /// The findings that keep an item from being formatted or, if there are none, those that formatting repairs.
+    /// The findings that keep an item from being formatted or, if there are none, those that the user should hear of
+    /// because formatting removes their evidence.
     fn obstacles(&self, item: &Item<'_>) -> Result<Vec<Finding>, Vec<Finding>> {
-        let findings = lint::check(item, &self.settings)
-            .into_iter()
-            .filter(|finding| finding.severity == Severity::Error || finding.is_fatal);
-        let (repaired, obstacles): (Vec<_>, Vec<_>) =
-            findings.partition(|finding| self.repairs && rules::is_repairable(finding.rule));
-        if obstacles.is_empty() { Ok(repaired.into_iter().map(Finding::repaired).collect()) } else { Err(obstacles) }
+        let (mut remarks, mut obstacles) = (Vec::new(), Vec::new());
+        for finding in lint::check(item, &self.settings) {
+            if self.repairs && rules::is_repairable(finding.rule) {
+                remarks.push(finding.repaired());
+            } else if finding.severity == Severity::Error || finding.is_fatal {
+                obstacles.push(finding);
+            } else if [&rules::results::MISSING_MARKER, &rules::moves::WRONG_MOVE_NUMBER].contains(&finding.rule) {
+                remarks.push(finding);
+            }
+        }
+        if obstacles.is_empty() { Ok(remarks) } else { Err(obstacles) }
+    }
+
+    fn game(&self, game: &Game<'_>, data: &mut Vec<u8>) -> Option<()> {
+        let start = data.len();
+        write::pgn::game(data, game, &game.start().ok()?, &self.style);
+        let moves = self.style.moves;
+        // Figurines and Cyrillic need UTF-8, and one game cannot be in two encodings.
+        if (moves.notation == MoveNotation::Figurine || moves.language.is_cyrillic())
+            && Charset::of(game.text) != Charset::Utf8
+        {
+            data.truncate(start);
+            let (text, mut items) = (Charset::Windows1252.decode(game.text), Items::default());
+            let Item::Game(game) = items.first(text.as_bytes(), Notation::Pgn, game.options) else { return None };
+            write::pgn::game(data, &game, &game.start().ok()?, &self.style);
+        }
+        Some(())
+    }
+
+    /// A warning, if `written` is in a language that its own moves do not give away.
+    fn misleading_letters(&self, item: &Item<'_>, written: &[u8]) -> Option<Finding> {
+        let (language, mut items) = (self.style.moves.language, Items::default());
+        let Item::Game(game) = item else { return None };
+        let reread = items.first(written, Notation::Pgn, ReadOptions { language: None, ..game.options });
+        let [before, after] = [item, &reread].map(|item| Fingerprint::of_record(item, Sameness::MovesAlone));
+        let message = format!(
+            "in {}, this game reads back as the same moves only with `--lang {}`",
+            language.name, language.codes[0]
+        );
+        (before != after)
+            .then(|| Finding::new(&rules::spelling::FOREIGN_LETTERS, rules::input::first_line(game.text), message))
     }
 
     /// `None` if there is nothing to go by but the item's own bytes.
     fn canonical(&self, item: &Item<'_>, data: &mut Vec<u8>) -> Option<()> {
         match item {
-            Item::Game(game) => write::pgn::game(data, game, &game.start().ok()?, &self.style),
+            Item::Game(game) => self.game(game, data)?,
             Item::Position(line) => {
                 write::epd::canonical(data, line, &line.position()?, self.style.positions);
                 data.push(b'\n');
@@ -224,9 +260,13 @@ impl Job for Format {
         if item.is_record() && self.selection.selects(item) == Some(false) {
             return (note(Fate::Passed), Vec::new());
         }
+        let start = data.len();
         match self.obstacles(item) {
-            Ok(repaired) if self.canonical(item, data).is_some() => {
-                (note(if item.is_record() { Fate::Taken } else { Fate::Passed }), repaired)
+            Ok(mut remarks) if self.canonical(item, data).is_some() => {
+                if !self.style.moves.language.is_english() {
+                    remarks.splice(..0, self.misleading_letters(item, &data[start..]));
+                }
+                (note(if item.is_record() { Fate::Taken } else { Fate::Passed }), remarks)
             }
             // Only the start of an input that is not chess has been read, so there is no copying it.
             Err(obstacles) if matches!(item, Item::Unread { reason: Unread::NotChess(_), .. }) && !self.compares => {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, CommandFactory};
 
-use crate::cli::{Cli, Status, did_you_mean, input::display_name, output::Output};
+use crate::cli::{Cli, Status, args::OutputArgs, did_you_mean, input::display_name, output::Output};
 
 /// Print a completion script for a shell
 #[derive(Args)]
@@ -16,13 +16,16 @@ Examples:
 pub(crate) struct Completions {
     /// The shell
     shell: clap_complete::Shell,
+
+    #[command(flatten)]
+    output: OutputArgs,
 }
 
 impl Completions {
     pub(super) fn run(self) -> Result<Status> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "chesskit", &mut script);
-        Output::stdout().all(script).map(|()| Status::Fine)
+        self.output.create()?.all(script).map(|()| Status::Fine)
     }
 }
 
@@ -37,8 +40,11 @@ pub(crate) struct Man {
     command: Option<String>,
 
     /// Write every page into this directory
-    #[arg(long, value_name = "DIR", conflicts_with = "command")]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["command", "output"])]
     out_dir: Option<PathBuf>,
+
+    #[command(flatten)]
+    output: OutputArgs,
 }
 
 impl Man {
@@ -59,7 +65,7 @@ impl Man {
             root.find_subcommand(name)
                 .ok_or_else(|| anyhow!("there is no command `{name}`{}", did_you_mean(name, names())))
         };
-        Output::stdout().all(page(self.command.as_ref().map_or(Ok(&root), find)?)?.1).map(|()| Status::Fine)
+        self.output.create()?.all(page(self.command.as_ref().map_or(Ok(&root), find)?)?.1).map(|()| Status::Fine)
     }
 }
 

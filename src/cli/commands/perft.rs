@@ -1,6 +1,9 @@
 //! `chesskit perft`.
 
-use std::{ops::ControlFlow, path::PathBuf};
+use std::{
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -9,8 +12,7 @@ use crate::{
     Position,
     cli::{
         Status,
-        args::ReadArgs,
-        console::Palette,
+        args::{OutputArgs, ReadArgs},
         counted,
         drive::{Entry, Job, Run, Sink},
         gate::{Fate, Gate, OnInvalid},
@@ -52,6 +54,9 @@ pub(crate) struct Perft {
     suite: Option<PathBuf>,
 
     #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -67,7 +72,7 @@ impl Perft {
     }
 
     fn count(&self, position: Position) -> Result<()> {
-        let mut out = Output::stdout();
+        let mut out = self.output.create()?;
         let Some(depth) = self.depth.and_then(|depth| depth.checked_sub(1)) else { return out.all("1\n") };
         let uci = |played| write::to_string(|text| write::san::uci(text, &position, played));
         let mut branches: Vec<(String, Position)> =
@@ -88,15 +93,15 @@ impl Perft {
         out.all(format!("{}{total}\n", if self.divide { "\n" } else { "" }))
     }
 
-    fn verify(&self, path: &PathBuf) -> Result<Status> {
+    fn verify(&self, path: &Path) -> Result<Status> {
         let mut tally = Tally {
-            out: Output::stdout(),
+            out: self.output.create()?,
             gate: Gate::new(OnInvalid::Report, None),
             positions: 0,
             counts: 0,
             mismatches: 0,
         };
-        let inputs = input::expand(std::slice::from_ref(path), false)?;
+        let inputs = input::expand(&[path.to_owned()], false)?;
         let status = Run::new(inputs, &self.read).drive(Verify { depth: self.depth.unwrap_or(u8::MAX) }, &mut tally)?;
         let status = status.max(tally.gate.finish("left out"));
         if tally.counts == 0 && status == Status::Fine {
@@ -200,7 +205,7 @@ impl Sink<(Fate, u64)> for Tally {
         self.counts += counts;
         self.mismatches += entry.diagnostics.len() as u64;
         for mismatch in &entry.diagnostics {
-            self.out.put(report::one_line(&entry.source.name, mismatch, Palette::stdout()) + "\n")?;
+            self.out.put(report::one_line(&entry.source.name, mismatch, self.out.palette()) + "\n")?;
         }
         Ok(ControlFlow::Continue(()))
     }

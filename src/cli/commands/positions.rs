@@ -13,7 +13,7 @@ use crate::{
         console,
         drive::{Entry, Job, Run, Sink},
         gate::{Fate, Gate, InvalidArgs, OnInvalid},
-        input::{self, Source},
+        input::{self, Input, Source},
         output::Output,
     },
     lint::{self, Finding, rules},
@@ -128,9 +128,12 @@ impl Common {
             selection: self.select.selection(),
             is_limited: self.select.limit.is_some(),
         };
+        let holds_games = |input: &&Input| {
+            input.path().is_some_and(|path| path.to_string_lossy().to_ascii_lowercase().contains(".pgn"))
+        };
         let gate = Gate::new(self.invalid.on_invalid, self.select.limit);
         let mut lines = Lines {
-            out: Output::create(self.output.output.as_deref())?,
+            out: self.output.create_apart_from(inputs.iter().filter(holds_games))?,
             gate,
             seen: self.unique.then(Seen::default),
             has_warned: false,

@@ -15,7 +15,6 @@ use crate::{
         drive::{Entry, Job, Run, Sink},
         gate::{Fate, Gate, OnInvalid},
         input::{self, Source},
-        output::Output,
     },
     lint::Finding,
     query::{self, Distribution, Sample, Selection},
@@ -60,14 +59,15 @@ enum Format {
 
 impl Stats {
     pub(super) fn run(self) -> Result<Status> {
-        let (inputs, mut out) = (input::expand(&self.paths, false)?, Output::create(self.output.output.as_deref())?);
+        let inputs = input::expand(&self.paths, false)?;
+        let mut out = self.output.create_apart_from(&inputs)?;
         let mut counter =
             Counter { stats: query::Stats::default(), gate: Gate::new(OnInvalid::Report, self.select.limit) };
         let status =
             Run::new(inputs, &self.read).drive(Sampler { selection: self.select.selection() }, &mut counter)?;
         out.put(match self.format {
             Format::Json => serde_json::to_string(&counter.stats)? + "\n",
-            Format::Table => table(&counter.stats, if out.is_file() { Palette::default() } else { Palette::stdout() })?,
+            Format::Table => table(&counter.stats, out.palette())?,
         })?;
         out.finish_unless(status)?;
         Ok(status.max(counter.gate.finish("left out")))

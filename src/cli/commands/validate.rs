@@ -113,10 +113,10 @@ impl Validate {
         };
         let is_in_place = self.fix && !self.diff;
         let prints_text = self.diff || matches!(mending, Mending::Print);
-        let (out, palette) = match &self.output.output {
-            Some(path) => (Output::create(Some(path))?, Palette::default()),
-            None if prints_text => (Output::stderr(), Palette::stderr()),
-            None => (Output::stdout(), Palette::stdout()),
+        let (out, palette) = match (self.output.is_given(), prints_text) {
+            (true, _) => (self.output.create_apart_from(&inputs)?, Palette::default()),
+            (false, true) => (Output::stderr(), Palette::stderr()),
+            (false, false) => (Output::stdout(), Palette::stdout()),
         };
         let job = Check {
             mends: !matches!(mending, Mending::None),
@@ -242,6 +242,10 @@ impl Report<'_> {
         for diagnostic in &diagnostics {
             self.totals.fixable += u64::from(diagnostic.detail.is_fixable);
             *self.has_error_of.entry(diagnostic.rule).or_default() |= diagnostic.severity == Severity::Error;
+            if self.command.diff && diagnostic.detail.is_fixable && self.command.format == Format::Human {
+                // The patch shows it.
+                continue;
+            }
             let of_rule = self.shown.entry(diagnostic.rule).or_default();
             let is_shown = match self.command.max_findings {
                 _ if self.command.quiet => false,

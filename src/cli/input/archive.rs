@@ -12,10 +12,10 @@ use zip::{ZipArchive, read::ZipFile, result::ZipError};
 
 use super::container::{self, Container, Reader};
 use crate::{
-    record::peek,
+    record::Text,
     syntax::{
-        leaf::{rest_of_line, skip_blank},
-        pgn::starts_game,
+        leaf::{is_line_end, skip_blank},
+        pgn::{starts_game, starts_with_tag},
         sniff::{looks_like_position, not_chess},
     },
 };
@@ -71,7 +71,7 @@ impl Archive {
         Archive::open(name, file)
     }
 
-    /// The next member that is chess by its name or by its first line, with its name in messages.
+    /// The next member that is chess by its name or by its first lines, with its name in messages.
     pub(super) fn next_member(&mut self) -> Option<(String, Result<Reader>)> {
         loop {
             let (name, member) = self.open_next()?;
@@ -87,8 +87,8 @@ impl Archive {
             };
             let mut head = Vec::new();
             if !super::is_chess_name(&name, true)
-                && peek(&mut reader, &mut head, 512).is_ok()
-                && !starts_as_chess(&head)
+                && reader.by_ref().take(4096).read_to_end(&mut head).is_ok()
+                && !holds_chess(&head)
             {
                 self.passed_over.push(name);
                 continue;
@@ -119,6 +119,9 @@ impl Archive {
         let database = self.passed_over.iter().find_map(|name| container::database_program(name));
         match (self.index, database) {
             (Index::Headers(_), _) => Err(anyhow!("the zip archive is cut off or corrupt: it has no directory")),
+            (Index::Directory(archive), _) if archive.offset() > 0 => Err(anyhow!(
+                "several zip archives are joined here, and only the last was read; name each as an input of its own"
+            )),
             _ if self.has_chess => {
                 Ok((!others.is_empty()).then(|| format!("{}: not chess, and not read: {others}", self.name)))
             }
@@ -131,7 +134,12 @@ impl Archive {
     }
 }
 
-fn starts_as_chess(head: &[u8]) -> bool {
-    let line = rest_of_line(skip_blank(head)).1;
-    not_chess(head).is_none() && (starts_game(line) || looks_like_position(line))
+fn holds_chess(head: &[u8]) -> bool {
+    let mut text = Vec::new();
+    // The head may end in mid-character, which is no reason to doubt it.
+    let _ = Text::new(head, None).read_to_end(&mut text);
+    let mut lines = text.split(|&byte| is_line_end(byte)).map(skip_blank).filter(|line| !line.is_empty());
+    not_chess(&text).is_none()
+        && (lines.clone().next().is_some_and(starts_game)
+            || lines.any(|line| starts_with_tag(line) || looks_like_position(line)))
 }

@@ -54,6 +54,11 @@ pub(super) fn display_name(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
+/// As `display_name`, but relative to the working directory if the path lies below it.
+pub(super) fn relative_name(path: &Path) -> String {
+    display_name(std::env::current_dir().ok().and_then(|directory| path.strip_prefix(directory).ok()).unwrap_or(path))
+}
+
 /// The inputs that `paths` stand for, in order.
 pub(super) fn expand(paths: &[PathBuf], takes_fen: bool) -> Result<Vec<Input>> {
     if paths.is_empty() && std::io::stdin().is_terminal() {

@@ -17,7 +17,11 @@ pub(super) use atomic::AtomicFile;
 pub(super) use rewrite::{Revision, Rewriter};
 pub(super) use split::Splitter;
 
-use super::{Status, console, input::display_name};
+use super::{
+    Status,
+    console::{self, Palette},
+    input::display_name,
+};
 
 enum Target {
     Stdout(io::Stdout),
@@ -104,6 +108,9 @@ impl Output {
                         target,
                         flate2::Compression::default(),
                     ))),
+                    Some("bz2" | "zip" | "xz" | "7z") => {
+                        return Err(io::Error::other("only .zst and .gz are compressed"));
+                    }
                     _ => Encoder::Plain(BufWriter::with_capacity(Output::BUFFER_SIZE, target)),
                 },
             )
@@ -118,6 +125,10 @@ impl Output {
 
     pub(super) fn is_file(&self) -> bool {
         self.is_file
+    }
+
+    pub(super) fn palette(&self) -> Palette {
+        if self.is_file { Palette::default() } else { Palette::stdout() }
     }
 
     /// Prints all there is to say, and ends.

@@ -10,7 +10,10 @@ use std::{
 use anyhow::{Context, Result, bail};
 
 use super::{AtomicFile, Output, diff::Diff};
-use crate::{cli::input::Source, record::Text};
+use crate::{
+    cli::input::{Source, relative_name},
+    record::Text,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Revision {
@@ -50,7 +53,7 @@ impl Rewriter {
     pub(crate) fn start(&mut self, source: &Source) {
         *self = Rewriter {
             stamp: source.path.as_deref().and_then(stamp),
-            diff: Diff::new(&source.name),
+            diff: Diff::new(&relative_name(Path::new(&source.name))),
             ..Rewriter::new(self.revision)
         };
     }

@@ -1,12 +1,14 @@
 //! SARIF 2.1.0, with what GitHub code scanning requires. Results are written as they come.
 
+use std::path::Path;
+
 use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{Reporter, Totals, full_message, inert_json};
 use crate::{
-    cli::{counted, output::Output},
+    cli::{counted, input::relative_name, output::Output},
     lint::{Diagnostic, Level, Rule, rules},
     syntax::text::printable,
 };
@@ -27,12 +29,9 @@ fn text(plain: &str) -> Value {
 
 /// Relative to the working directory where possible, which in CI is the repository's root.
 fn artifact(file: &str) -> Value {
-    let path = std::path::Path::new(file);
-    let relative = std::env::current_dir()
-        .ok()
-        .and_then(|directory| path.strip_prefix(directory).ok().map(crate::cli::input::display_name));
-    let encoded = utf8_percent_encode(relative.as_deref().unwrap_or(file), ESCAPED_IN_URI).to_string();
-    json!({ "uri": if relative.is_none() && path.is_absolute() { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded } })
+    let name = relative_name(Path::new(file));
+    let encoded = utf8_percent_encode(&name, ESCAPED_IN_URI).to_string();
+    json!({ "uri": if Path::new(&name).is_absolute() { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded } })
 }
 
 fn descriptor(rule: &Rule) -> Value {

@@ -3,6 +3,7 @@
 use crate::{
     board::Position,
     lint::{Finding, Findings, rule::rules},
+    record::Sequel,
     syntax::{
         Span,
         fen::{Fen, FenError, Field, PIECE_LETTERS, Quirk},
@@ -47,6 +48,8 @@ pub(super) fn invalid(error: FenError, outer: Span, findings: &mut Findings<'_>)
     let span = error.span.within(outer);
     let (word, quoted) = (span.of(findings.text), findings.quote(span));
     let help = match error.field {
+        _ if word.contains(&b',') => "if this is a table, cut out the column with the FEN first",
+        Field::Board if word.is_empty() => "a remark in a position file starts with `#`",
         Field::Board => "the board is eight ranks of PNBRQK, pnbrqk and digits, joined by `/`",
         Field::Turn => "write `w` or `b`",
         Field::Castling => "write `-`, letters from `KQkq`, or in Chess960 the rooks' files",
@@ -54,6 +57,7 @@ pub(super) fn invalid(error: FenError, outer: Span, findings: &mut Findings<'_>)
         Field::Halfmove | Field::Fullmove => "the counters are whole numbers, as in `0 1`",
     };
     let (span, message) = match error.field {
+        Field::Board if word.is_empty() => (span, "the line does not start with a board".to_owned()),
         Field::Board if !looks_like_position(word) && !word.contains(&b'/') => {
             (span, format!("`{quoted}` is not the start of a FEN or EPD line"))
         }
@@ -118,6 +122,17 @@ pub(super) fn quirk(fen: &Fen, position: &Position, outer: Span, findings: &mut 
             if field == Field::Fullmove { finding.help("moves are numbered from 1") } else { finding.replace(right) }
         }
     });
+}
+
+pub(super) fn sequel(sequel: Sequel, span: Span, findings: &mut Findings<'_>) {
+    let (message, help) = match sequel {
+        Sequel::SecondPosition => ("a second position starts here", "put each on a line of its own"),
+        Sequel::Moves => (
+            "the position is followed by moves, as in a UCI command",
+            "to play them, give them to `chesskit fen --moves`",
+        ),
+    };
+    findings.add(Finding::new(&INVALID_FEN, span, message).help(help).fatal());
 }
 
 pub(super) fn text_after_fen(span: Span, findings: &mut Findings<'_>) {

@@ -122,6 +122,9 @@ fn not_chess(kind: NotChess, span: Span) -> Finding {
         NotChess::Json => ("JSON", "ask the server for PGN"),
         NotChess::RichText => ("a rich-text (RTF) document", "save it as plain text"),
         NotChess::Pdf => ("a PDF document", "copy the moves into a plain text file"),
+        NotChess::AppendedToUtf16 => {
+            ("text of another encoding inside a UTF-16 file", "convert files to one encoding before joining them")
+        }
         NotChess::GitLfsPointer => ("a Git LFS pointer", "`git lfs pull` fetches the real file"),
     };
     Finding::new(&NOT_CHESS, span, format!("this is {what}, not chess notation")).help(help).fatal()
@@ -144,6 +147,17 @@ fn check_text_between(tokens: &[Token], is_whole_input: bool, findings: &mut Fin
     findings.add(match sniff::not_chess(&findings.text[stray.span.start()..]) {
         Some(kind) if is_whole_input || kind != NotChess::Binary || stray.span.range().len() > 16 => {
             not_chess(kind, stray.span)
+        }
+        _ if is_whole_input
+            && stray
+                .span
+                .of(findings.text)
+                .split(|&byte| byte == b' ' || byte == b',')
+                .any(sniff::looks_like_position) =>
+        {
+            Finding::new(&NOT_CHESS, stray.span, "other text stands before the FEN on this line")
+                .help("a FEN or EPD line starts with its board")
+                .fatal()
         }
         _ if is_whole_input => {
             Finding::new(&NOT_CHESS, stray.span, "this text holds no game and no position, so it is not chess notation")

@@ -67,7 +67,7 @@ pub(crate) fn unplayable(
         }
         MoveFault::UnknownLetter(_) => {
             Finding::new(&super::structure::UNKNOWN_TOKEN, span, format!("`{text}` cannot be read: {reason}"))
-                .help("use the letters of one language throughout; in English they are N, B, R, Q and K")
+                .help("use the letters of one language throughout; in English they are N, B, R, Q and K, and `--lang` names another")
         }
         _ => Finding::new(&ILLEGAL_MOVE, span, format!("`{text}`{read_as} is illegal: {reason}"))
             .help("compare this move, and those just before it, with the source"),

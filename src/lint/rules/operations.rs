@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{input, moves, position, spelling};
+use super::{fields, input, moves, position, spelling};
 use crate::{
     board::{Move, Position},
     lint::{Finding, Findings, finding::Pending, rule::rules},
@@ -12,6 +12,7 @@ use crate::{
         Language, Span,
         epd::{self, Operand, OperandKind, Operation},
         fen::{Fen, Field},
+        leaf,
         opcode::{self, Operands},
         pgn::ConflictMark,
         san::lone_move,
@@ -76,6 +77,9 @@ pub(crate) fn check_line(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
     }
     let position = position::check(&line.fen, Span::default(), line.options, findings);
     let Ok(fen) = &line.fen else { return };
+    if let Some((sequel, span)) = line.sequel() {
+        return fields::sequel(sequel, span, findings);
+    }
     let has_operations = !line.operations.list.is_empty();
     if fen.has_counters() && (has_operations || findings.settings.is_epd_file) && findings.wants(&COUNTERS_IN_EPD) {
         let finding = Finding::new(
@@ -291,6 +295,13 @@ fn check_semicolons(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
         (None, None) => return,
     };
     let finding = missing.fold(finding, |finding, operation| finding.edit(operation.span.at_end(), ";"));
+    let finding =
+        operations.list.iter().filter(|operation| operation.has_semicolon).fold(finding, |finding, operation| {
+            let (rest, gap) = leaf::run(&line.text[operation.span.end()..], |byte| byte != b';');
+            let touches_next = rest.get(1).is_some_and(|byte| !byte.is_ascii_whitespace() && *byte != b';');
+            let span = Span::new(operation.span.end(), operation.span.end() + gap.len() + 1);
+            finding.edit(span, if touches_next { "; " } else { ";" })
+        });
     let finding = operations.stray_semicolons.iter().fold(finding, |finding, &span| {
         let is_apart = |byte: Option<&u8>| byte.is_none_or(|&byte| byte.is_ascii_whitespace() || byte == b';');
         finding.edit(

@@ -8,7 +8,7 @@ use crate::{
     replay::MainLine,
     syntax::{
         Span,
-        pgn::{Outcome, TagName},
+        pgn::{CommentKind, Outcome, TagName, TokenKind},
         tag_value,
     },
 };
@@ -131,7 +131,12 @@ fn check_written_results(
     // A line that could not be followed may well have ended in something that was meant as a marker.
     if marker.is_none() && is_played_out {
         let finding = Finding::new(&MISSING_MARKER, game.syntax.last_span(), "the game ends here without a result");
-        findings.add(finding.help(format!("if no moves are missing, add `{}`", game.outcome().text())));
+        let ends_in_remark =
+            game.syntax.tokens.last().is_some_and(|token| token.kind == TokenKind::Comment(CommentKind::Line));
+        findings.add(finding.help(match ends_in_remark {
+            true => "a semicolon makes the rest of its line a comment, with any moves and result on it".to_owned(),
+            false => format!("if no moves are missing, add `{}`", game.outcome().text()),
+        }));
     }
     true
 }

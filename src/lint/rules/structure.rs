@@ -40,7 +40,8 @@ rules! {
     }
     UNCLOSED_COMMENT = "unclosed-comment", Deny {
         summary: "A comment is never closed",
-        explanation: "The comment is taken to end where the next game starts, so it costs this game alone.",
+        explanation: "The comment is taken to end where the next game starts, so it costs this game alone. A comment that \
+            holds a second opening brace counts as unclosed if the move numbers jump across it.",
         bad: "1. e4 {best by test e5 *",
         good: "1. e4 {best by test} e5 *",
     }
@@ -68,6 +69,12 @@ rules! {
             the input ends inside a tag. A download or a copy has probably been cut short, and more games may be missing.",
         bad: "[Result \"1-0\"]\n\n1. e4 e5 2. Qh5",
         good: "[Result \"1-0\"]\n\n1. e4 e5 2. Qh5 1-0",
+    }
+    MISSING_BEGINNING = "missing-beginning", Deny {
+        summary: "Moves without tags start after move 1",
+        explanation: "Nothing says which position they start from. Often a result in mid-game has cut one game in two.",
+        bad: "1. e4 e5 * 2. Nf3 Nc6 *",
+        good: "1. e4 e5 2. Nf3 Nc6 *",
     }
     STRAY_TEXT = "stray-text", Warn {
         summary: "Text stands where no move can be meant",
@@ -108,6 +115,20 @@ fn report_damage(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut
             Finding::new(&LIMIT_EXCEEDED, span, format!("variations nest more than {MAX_DEPTH} deep here"))
         }
         Damage::UnclosedComment => unclosed_comment(span, may_be_cut_off),
+        Damage::SwallowingComment => Finding::new(
+            &UNCLOSED_COMMENT,
+            span.head(1),
+            "this comment is not closed before the next one, and has swallowed moves",
+        )
+        .help("add a closing brace where its own text ends"),
+        Damage::NoBeginning => Finding::new(
+            &MISSING_BEGINNING,
+            span,
+            "these moves have no tags and do not start at move 1",
+        )
+        .help(
+            "if they continue the game before, delete the result between the two; if not, add their start as a FEN tag",
+        ),
         Damage::UnclosedVariation => Finding::new(&UNCLOSED_VARIATION, span, "this variation is never closed")
             .help(if may_be_cut_off { CUT_OFF } else { "add a closing parenthesis after its last move" }),
         Damage::CutOff => Finding::new(&TRUNCATED_GAME, span, "the input ends in the middle of this game")
@@ -143,6 +164,7 @@ pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
         _ if looks_like_position(leaf::rest_of_line(&findings.text[span.start()..]).1) => {
             unknown("in PGN a position goes in a tag: [FEN \"...\"]")
         }
+        b"N" => unknown("a piece letter and its square have no space between them"),
         [b'[', ..] => {
             unknown("a tag is written [Name \"value\"], and a command such as `[%clk]` goes inside a comment")
         }

@@ -1,10 +1,10 @@
 //! The structure of a file: which tags and tokens make up one game, and where it ends.
 
 use super::{
-    CommentKind, ConflictMark, Tag, TagName, Token, TokenKind,
+    CommentKind, ConflictMark, NagForm, Tag, TagName, Token, TokenKind,
     boundary::{Gap, is_boundary, is_first_column},
     comment::brace_comment,
-    movetext::{any_token, common_tokens, move_end},
+    movetext::{any_token, common_tokens, word_end},
     prelude::{self, LOOKAHEAD},
     tags::{any_tag, standard_tag},
 };
@@ -31,6 +31,7 @@ pub(crate) struct GameSyntax {
     pub(crate) has_foreign_letter: bool,
     /// Whether some token is a conflict marker or an unclosed comment.
     pub(crate) is_damaged: bool,
+    pub(crate) has_nested_brace: bool,
     /// Where each known tag first stands in `tags`, counting from 1.
     first_tag: [u32; TagName::Other as usize + 1],
 }
@@ -74,7 +75,7 @@ impl GameSyntax {
         self.tokens.clear();
         self.open_variations.clear();
         (self.marker, self.too_deep, self.has_foreign_letter, self.is_damaged) = (None, None, false, false);
-        self.first_tag = Default::default();
+        (self.has_nested_brace, self.first_tag) = Default::default();
     }
 
     /// The first tag of that name.
@@ -124,6 +125,7 @@ impl<'a> GameParser<'a> {
     fn push(&mut self, kind: TokenKind, rest: &'a [u8]) {
         self.game.tokens.push(Token { span: Span::consumed(self.text, self.rest, rest), kind });
         self.game.is_damaged |= matches!(kind, TokenKind::Conflict(_) | TokenKind::Comment(CommentKind::Unclosed));
+        self.game.has_nested_brace |= kind == TokenKind::Comment(CommentKind::NestedBraces);
         self.rest = rest;
     }
 
@@ -185,9 +187,16 @@ impl<'a> GameParser<'a> {
         } else if self.detached_suffix() {
             return Step::Continue;
         }
-        let (rest, kind) = any_token(self.rest);
+        let (rest, mut kind) = any_token(self.rest);
         let span = Span::consumed(self.text, self.rest, rest);
         match kind {
+            TokenKind::Unknown if self.starts_heading() => return Step::End,
+            // In `2. N f3` the `N` is a knight parted from its square, and a box is a figurine that the font lacked.
+            TokenKind::Nag(7 | 146, NagForm::Glyph)
+                if self.game.tokens.last().is_some_and(|last| matches!(last.kind, TokenKind::Number(_))) =>
+            {
+                kind = TokenKind::Unknown;
+            }
             TokenKind::Marker(_) => return self.marker(kind, rest),
             TokenKind::Number(1) if self.starts_next_game(self.rest) => return Step::End,
             TokenKind::Move(written) => self.note_letters(written),
@@ -197,10 +206,7 @@ impl<'a> GameParser<'a> {
                     self.game.too_deep.get_or_insert(span);
                 }
             }
-            TokenKind::Close if self.game.open_variations.pop().is_none() => {
-                self.push(TokenKind::Unknown, rest);
-                return Step::Continue;
-            }
+            TokenKind::Close if self.game.open_variations.pop().is_none() => kind = TokenKind::Unknown,
             _ => {}
         }
         self.push(kind, rest);
@@ -270,6 +276,7 @@ impl<'a> GameParser<'a> {
         let [first, second, ..] = &self.game.tags[..] else { return false };
         name(first) == name(&tag)
             && name(first) != name(second)
+            && !Gap::before(self.text, self.text.len() - skip_blank(rest).len()).has_blank_line()
             && any_tag(self.text, skip_blank(rest), true).is_ok_and(|(_, next)| name(&next) == name(second))
     }
 
@@ -303,7 +310,7 @@ impl<'a> GameParser<'a> {
             return false;
         };
         let Ok((rest, longer)) = detached_suffix(written, self.rest) else { return false };
-        if move_end(rest).is_err() {
+        if word_end(rest).is_err() && !matches!(rest, [b'!' | b'?', ..]) {
             return false;
         }
         self.game.tokens.pop();
@@ -326,6 +333,13 @@ impl<'a> GameParser<'a> {
         let is_outside_variations = self.game.open_variations.is_empty();
         let has_no_variation = || self.game.tokens.iter().rev().take(64).all(|token| token.kind != TokenKind::Close);
         (is_bare || after_blank_line) && is_outside_variations && moves >= needed && has_no_variation()
+    }
+
+    /// Whether text after a blank line is a heading of the next game, this one having had no marker.
+    fn starts_heading(&self) -> bool {
+        let has_content = !self.game.tags.is_empty()
+            || self.game.tokens.iter().rev().take(64).any(|token| token.written_move().is_some());
+        has_content && Gap::before(self.text, self.at()).has_blank_line() && prelude::is_heading(self.rest)
     }
 
     fn marker(&mut self, kind: TokenKind, rest: &'a [u8]) -> Step {

@@ -17,7 +17,7 @@ use super::{
 use crate::syntax::{
     Span,
     command::routine_comment,
-    leaf::{self, Parsed, any_of, byte, class, digit, fail, literal, number, run1, typographic_space},
+    leaf::{self, Parsed, any_of, byte, class, dash, digit, fail, literal, number, run1, typographic_space},
     san::{lenient_move, plain_move, standard_move},
     text::character_length,
 };
@@ -76,7 +76,9 @@ fn short_move_number(input: &[u8]) -> Parsed<'_, u32> {
 }
 
 fn move_number(input: &[u8]) -> Parsed<'_, TokenKind> {
-    terminated(number, (byte(b'.'), opt(literal("..")))).map(TokenKind::Number).parse(input)
+    // `0.35` is an evaluation that has strayed from its comment.
+    let decimal = (literal("0."), digit, not(dash));
+    preceded(not(decimal), terminated(number, (byte(b'.'), opt(literal(".."))))).map(TokenKind::Number).parse(input)
 }
 
 /// Any token but a comment. It always consumes something from input that is not blank.
@@ -92,7 +94,7 @@ pub(super) fn any_token(input: &[u8]) -> (&[u8], TokenKind) {
         standard_move.map(TokenKind::Move),
         terminated(lenient_move, move_end).map(TokenKind::Move),
         move_number,
-        terminated(number, word_end).map(TokenKind::Number),
+        preceded(not(byte(b'0')), terminated(number, word_end)).map(TokenKind::Number),
         value(TokenKind::Dots, run1(|byte| byte == b'.')),
         value(TokenKind::Typography, alt((typographic_space, ellipsis))),
         glyph,
@@ -121,18 +123,18 @@ fn is_delimiter(byte: u8) -> bool {
     b"{}()[;".contains(&byte)
 }
 
-fn word_end(input: &[u8]) -> Parsed<'_, ()> {
+pub(super) fn word_end(input: &[u8]) -> Parsed<'_, ()> {
     let ends =
         leaf::word(input, is_delimiter).1.is_empty() || input.starts_with("…".as_bytes()) || input.starts_with(b"\x85");
     if ends { Ok((input, ())) } else { fail() }
 }
 
 /// Succeeds, consuming nothing, where a move may end. `Rxg20-1` and `Nf65.` have lost a space but not their meaning.
-pub(super) fn move_end(input: &[u8]) -> Parsed<'_, ()> {
+fn move_end(input: &[u8]) -> Parsed<'_, ()> {
     let punctuation = class(|byte| b"!?$,.\0".contains(&byte).then_some(()));
-    // An `N` that touches a move could be a promotion as well as a novelty.
-    let symbol = value((), (not(byte(b'N')), glyph));
-    alt((word_end, punctuation, value((), outcome), value((), move_number), symbol)).parse(input).map(|_| (input, ()))
+    alt((word_end, punctuation, value((), outcome), value((), move_number), value((), glyph)))
+        .parse(input)
+        .map(|_| (input, ()))
 }
 
 fn unknown(input: &[u8]) -> &[u8] {

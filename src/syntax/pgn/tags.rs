@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use nom::{
     Parser,
-    combinator::{not, opt},
+    branch::alt,
+    combinator::{cond, not, opt},
 };
 use wide::u8x16;
 
@@ -211,10 +212,25 @@ fn loose_name(input: &[u8]) -> Parsed<'_, &[u8]> {
     Ok((rest, &input[..input.len() - rest.len()]))
 }
 
+/// `White Elo` or `Schwärz`, if a whole value follows.
+fn spaced_name(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let (rest, words) =
+        leaf::run(&input[..input.len().min(40)], |byte| is_name_byte(byte) || byte == b' ' || !byte.is_ascii());
+    let name = words.trim_ascii_end();
+    (byte(b'"'), string_body, leaf::literal("\"]")).parse(&input[words.len()..])?;
+    let is_typographic = (0..name.len()).any(|at| typographic_space(&name[at..]).is_ok());
+    if rest.is_empty() || is_typographic || !name.first().is_some_and(u8::is_ascii_alphabetic) {
+        fail()
+    } else {
+        Ok((&input[name.len()..], name))
+    }
+}
+
 #[cold]
 fn broken_tag<'a>(record: &[u8], input: &'a [u8], starts_line: bool) -> Parsed<'a, Tag> {
     let (at_name, (bracket, _)) = (opt(byte(b'[')), loose_space).parse(input)?;
-    let (after_name, name) = loose_name(at_name)?;
+    let (after_name, name) =
+        alt((cond(bracket.is_some(), spaced_name).map_opt(|name| name), loose_name)).parse(at_name)?;
     let (at_value, (is_plain_space, opening)) = (loose_space, opt(quote)).parse(after_name)?;
     let (value_length, rest, flaw) = match opening {
         Some(is_plain) => quoted_value(at_value, is_plain),

@@ -1,6 +1,6 @@
 //! The columns that a user can ask for.
 
-use crate::syntax::{opcode::Operands, sniff::Notation};
+use crate::syntax::{opcode::Operands, sniff::Notation, tag_value};
 
 /// What a row of a game stands for. A position line is always one row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,11 +84,11 @@ impl Field {
                 return Err(format!("the field `{name}` needs `--per game`"));
             }
             None if source.is_empty() => return Err("a field has no name".to_owned()),
-            None if source == name
-                && name.starts_with(char::is_lowercase)
-                && Operands::of(name.as_bytes()).is_none() =>
-            {
-                if let Some(meant) = resembling(name, grain) {
+            None if source == name && Operands::of(name.as_bytes()).is_none() => {
+                let lower = name.to_ascii_lowercase();
+                let is_no_tag =
+                    name.starts_with(char::is_lowercase) || matches!(lower.as_str(), "san" | "uci" | "ply" | "plies");
+                if let Some(meant) = resembling(&lower, grain).filter(|_| is_no_tag) {
                     return Err(format!(
                         "there is no field `{name}`; did you mean `{meant}`? For a tag of that name, write `tag:{name}`"
                     ));
@@ -96,8 +96,7 @@ impl Field {
             }
             _ => {}
         }
-        let lower = source.to_ascii_lowercase();
-        let is_numeric_tag = lower.ends_with("elo") || lower.ends_with("ratingdiff") || lower == "plycount";
+        let is_numeric_tag = tag_value::is_numeric(source);
         Ok(Field {
             name: name.to_owned(),
             builtin: builtin.map(|(_, builtin, _)| *builtin),

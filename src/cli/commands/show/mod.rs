@@ -13,8 +13,7 @@ use crate::{
     Color, EnPassantMode, Square,
     cli::{
         Status,
-        args::{self, ReadArgs},
-        console::Palette,
+        args::{self, OutputArgs, ReadArgs},
         output::Output,
         pick::{Scene, pick},
     },
@@ -53,6 +52,9 @@ pub(crate) struct Show {
     ep_mode: EnPassantMode,
 
     #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -73,9 +75,10 @@ impl Show {
                 return Ok(status);
             }
         }
-        let palette = Palette::stdout();
+        let out = self.output.create()?;
+        let palette = out.palette();
         let facts = facts::describe(&scene, self.game.get(), self.ep_mode, palette);
-        Output::stdout().all(format!("{}\n{facts}", terminal::draw(&scene, bottom, palette)))?;
+        out.all(format!("{}\n{facts}", terminal::draw(&scene, bottom, palette)))?;
         Ok(status)
     }
 }

@@ -1,0 +1,53 @@
+//! The examples of the README and the manual.
+
+/// A `console` block is a transcript, and must be what the binary prints. `TRYCMD=overwrite` updates them.
+#[test]
+fn transcripts_are_true() {
+    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+}
+
+#[cfg(unix)]
+mod shell {
+    use std::{env, fs, path::Path, process::Command};
+
+    /// Runs the `sh` blocks of a page as one script, beside a copy of the fixtures. Any command that fails, fails the test.
+    fn run_page(page: &str) -> String {
+        let (root, directory) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
+        for fixture in fs::read_dir(root.join("fixtures")).unwrap().map(Result::unwrap) {
+            fs::copy(fixture.path(), directory.path().join(fixture.file_name())).unwrap();
+        }
+        let text = fs::read_to_string(root.join(page)).unwrap();
+        let script: String = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
+        assert!(script.contains("chesskit"), "{page} has no recipe");
+        let binaries = Path::new(env!("CARGO_BIN_EXE_chesskit")).parent().unwrap();
+        let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
+        let setup = "for month in 01 02; do for copy in $(seq 300); do cat games.pgn late-capture.pgn scoresheet.pgn; done > 2025-$month.pgn; done
+                     cat 2025-0?.pgn > big.pgn; mkdir dumps
+                     for dump in 2025-0?.pgn; do chesskit filter $dump -o dumps/$dump.zst; done\n";
+        let output = Command::new("sh")
+            .args(["-ec", &[setup, &script].concat()])
+            .env("PATH", path)
+            .current_dir(&directory)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{page}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[test]
+    fn the_recipes_run() {
+        assert!(!run_page("docs/recipes.md").is_empty());
+    }
+
+    #[test]
+    #[ignore = "needs GNU parallel and jq"]
+    fn work_that_is_spread_adds_up_to_one_run() {
+        let printed = run_page("docs/scaling.md");
+        let summaries = printed.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        let totals: Vec<_> = summaries
+            .map(|summary| ["records", "invalid", "errors", "warnings", "rules"].map(|key| summary[key].clone()))
+            .collect();
+        assert_eq!(totals[0][..4], [3000, 600, 600, 1800]);
+        assert_eq!(totals, vec![totals[0].clone(); 3]);
+    }
+}
