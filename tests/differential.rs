@@ -136,7 +136,7 @@ fn before_a_double_push(random: &mut Rng) -> (String, String) {
 #[test]
 fn the_conventions_part_where_the_capture_is_pinned() {
     let (mut random, mut pinned) = (Rng::with_seed(4), 0);
-    for _ in 0..6000 {
+    for _ in 0..12_000 {
         let (fen, push) = before_a_double_push(&mut random);
         let (Ok(mut board), Ok(mut position)) = (Board::from_fen(&fen, false), fen.parse::<Position>()) else {
             continue;

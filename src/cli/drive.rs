@@ -241,7 +241,10 @@ impl<S> Collector<'_, S> {
                     self.open_source.take().map_or(Ok(()), |source| self.sink.end(&source, false, None))?,
                 )
             }
-            Event::Note(note) => ControlFlow::Continue(console::note(note)),
+            Event::Note(note) => {
+                console::note(note);
+                ControlFlow::Continue(())
+            }
             Event::Nothing => ControlFlow::Continue(()),
         };
         batch.data.clear();

@@ -6,7 +6,7 @@ use crate::{
     syntax::{
         Language,
         pgn::{CommentKind, Token, TokenKind},
-        san::WrittenMove,
+        san::{Marks, WrittenMove},
     },
     write::san::MoveStyle,
 };
@@ -161,7 +161,9 @@ fn likeliest(
     let (sequel, closeness, san) = tried.pop()?;
     let is_tied =
         tried.last().is_some_and(|(other, other_closeness, _)| (*other, *other_closeness) == (sequel, closeness));
-    (!is_tied && (sequel.reaches_end || sequel.plies >= 6)).then_some((san, sequel))
+    // With no later move to vouch for it, a quiet move is a poor guess for a capture.
+    let is_plausible = sequel.plies > 0 || !written.marks.has_any(Marks::CAPTURE) || san.contains('x');
+    (!is_tied && is_plausible && (sequel.reaches_end || sequel.plies >= 6)).then_some((san, sequel))
 }
 
 fn other_side(written: WrittenMove, position: &Position, language: &Language) -> Option<Color> {

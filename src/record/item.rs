@@ -1,12 +1,10 @@
 //! A chunk as a sequence of items: records, and whatever lies between them.
 
-use super::{Chunk, Game, MAX_RECORD, PositionLine, chunks::Content};
+use super::{Chunk, Game, MAX_RECORD, PositionLine, chunks::Content, line::LineSyntax};
 use crate::{
     board::{Position, Setup, SetupFault},
     syntax::{
-        Language,
-        epd::Operations,
-        leaf,
+        Language, leaf,
         pgn::{GameSyntax, Token},
         sniff::{NotChess, Notation},
     },
@@ -82,7 +80,7 @@ impl<'a> Item<'a> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Items {
     game: GameSyntax,
-    operations: Operations,
+    line: LineSyntax,
 }
 
 impl Items {
@@ -147,7 +145,7 @@ impl Items {
             [] | [b'#', ..] => {
                 Item::Between { text, notation: Notation::Positions, tokens: &[], is_whole_input: false }
             }
-            _ => Item::Position(PositionLine::parse(text, content, &mut self.operations, options)),
+            _ => Item::Position(self.line.parse(text, content, options)),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     board::{Counters, Position},
     syntax::{
         Span,
-        epd::{self, Operation, Operations},
+        epd::{Operation, Operations},
         fen::{self, Fen, FenError},
     },
 };
@@ -22,45 +22,40 @@ pub(crate) struct PositionLine<'a> {
     /// With its line end.
     pub(crate) text: &'a [u8],
     /// The counters are those of `hmvc` and `fmvn`, unless fields give others than `0 1`.
-    pub(crate) fen: Result<Fen, FenError>,
+    pub(crate) fen: &'a Result<Fen, FenError>,
     pub(crate) operations: &'a Operations,
     pub(crate) options: ReadOptions,
 }
 
-impl<'a> PositionLine<'a> {
+/// Where the parts of a line are kept, to be reused for the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct LineSyntax {
+    fen: Option<Result<Fen, FenError>>,
+    operations: Operations,
+}
+
+impl LineSyntax {
     /// `content` is `text` without the blanks at its end.
     #[inline(always)]
-    pub(super) fn parse(
-        text: &'a [u8],
-        content: &[u8],
-        operations: &'a mut Operations,
-        options: ReadOptions,
-    ) -> PositionLine<'a> {
-        let fen = fen::parse(content);
+    pub(super) fn parse<'a>(&'a mut self, text: &'a [u8], content: &[u8], options: ReadOptions) -> PositionLine<'a> {
+        let (fen, operations) = (self.fen.insert(fen::parse(content)), &mut self.operations);
         operations.parse(content, fen.as_ref().map_or(content.len(), |fen| fen.end));
-        let mut line = PositionLine { text, fen, operations, options };
-        if !line.operations.list.is_empty() {
-            let (halfmove, fullmove) = (line.counter(b"hmvc"), line.counter(b"fmvn"));
-            if let Ok(fen) = &mut line.fen
-                && fen.setup.counters == Counters::INITIAL
-            {
-                fen.setup.counters = Counters { halfmove: halfmove.unwrap_or(0), fullmove: fullmove.unwrap_or(1) };
-            }
+        if let Ok(fen) = fen
+            && !operations.list.is_empty()
+            && fen.setup.counters == Counters::INITIAL
+        {
+            let counter = |opcode: &[u8]| operations.counter(text, operations.find(text, opcode)?);
+            fen.setup.counters =
+                Counters { halfmove: counter(b"hmvc").unwrap_or(0), fullmove: counter(b"fmvn").unwrap_or(1) };
         }
-        line
+        PositionLine { text, fen, operations, options }
     }
+}
 
-    fn counter(&self, opcode: &[u8]) -> Option<u32> {
-        self.counter_value(self.operations.find(self.text, opcode)?)
-    }
-
+impl PositionLine<'_> {
     /// The value of a sound `hmvc` or `fmvn`.
     pub(crate) fn counter_value(&self, operation: &Operation) -> Option<u32> {
-        let ([operand], b"hmvc" | b"fmvn") = (self.operations.operands(operation), operation.opcode.of(self.text))
-        else {
-            return None;
-        };
-        u32::try_from(epd::integer(operand.span.of(self.text))?).ok().filter(|&count| count <= Counters::MAX)
+        self.operations.counter(self.text, operation)
     }
 
     /// `None` if the position is in doubt. The linter says why.

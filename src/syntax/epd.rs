@@ -72,6 +72,12 @@ impl Operations {
         self.list.iter().find(|operation| operation.opcode.of(line) == opcode)
     }
 
+    /// The value of a sound `hmvc` or `fmvn`.
+    pub(crate) fn counter(&self, line: &[u8], operation: &Operation) -> Option<u32> {
+        let ([operand], b"hmvc" | b"fmvn") = (self.operands(operation), operation.opcode.of(line)) else { return None };
+        u32::try_from(integer(operand.span.of(line))?).ok().filter(|&count| count <= crate::board::Counters::MAX)
+    }
+
     /// Reads `line` from `start` to its end. Any text is some operation, so this cannot fail.
     #[inline]
     pub(crate) fn parse(&mut self, line: &[u8], start: usize) {

@@ -87,7 +87,10 @@ impl Perft {
             } else {
                 Ok(ControlFlow::Continue(()))
             };
-            printed.unwrap_or_else(|error| ControlFlow::Break(outcome = Err(error)))
+            printed.unwrap_or_else(|error| {
+                outcome = Err(error);
+                ControlFlow::Break(())
+            })
         })?;
         outcome?;
         out.all(format!("{}{total}\n", if self.divide { "\n" } else { "" }))

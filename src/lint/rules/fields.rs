@@ -119,7 +119,11 @@ pub(super) fn quirk(fen: &Fen, position: &Position, outer: Span, findings: &mut 
         Quirk::Spelling(field) => {
             let right = standard.split(' ').nth(field as usize).unwrap_or_default();
             let finding = finding(format!("the {} `{}` is read as `{right}`", name(field), findings.quote(span)));
-            if field == Field::Fullmove { finding.help("moves are numbered from 1") } else { finding.replace(right) }
+            if field == Field::Fullmove {
+                finding.help("moves are numbered from 1, so write `1`")
+            } else {
+                finding.replace(right)
+            }
         }
     });
 }

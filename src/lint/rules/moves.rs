@@ -65,6 +65,8 @@ pub(crate) fn unplayable(
             Finding::new(&MISSING_PROMOTION, span, format!("`{text}` is incomplete: {reason}"))
                 .help("add `=Q`, `=R`, `=B` or `=N`")
         }
+        MoveFault::BadPromotion(..) => Finding::new(&ILLEGAL_MOVE, span, format!("`{text}`{read_as} is illegal: {reason}"))
+            .help("only a pawn's move to the last rank ends in `=Q`, `=R`, `=B` or `=N`"),
         MoveFault::UnknownLetter(_) => {
             Finding::new(&super::structure::UNKNOWN_TOKEN, span, format!("`{text}` cannot be read: {reason}"))
                 .help("use the letters of one language throughout; in English they are N, B, R, Q and K, and `--lang` names another")

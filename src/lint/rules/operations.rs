@@ -75,7 +75,7 @@ pub(crate) fn check_line(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
     {
         return findings.add(input::conflict(Span::new(0, 7)).pending(Pending::Conflict(mark)));
     }
-    let position = position::check(&line.fen, Span::default(), line.options, findings);
+    let position = position::check(line.fen, Span::default(), line.options, findings);
     let Ok(fen) = &line.fen else { return };
     if let Some((sequel, span)) = line.sequel() {
         return fields::sequel(sequel, span, findings);

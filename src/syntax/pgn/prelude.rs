@@ -46,10 +46,13 @@ pub(super) fn starts_movetext(input: &[u8]) -> bool {
 /// Whether the text from here to the next tag, or to the end, is short and holds nothing that could be part of a game.
 pub(super) fn is_heading(input: &[u8]) -> bool {
     let ahead = &input[..input.len().min(LOOKAHEAD)];
-    let next_tag = memchr::memchr_iter(b'[', ahead).find(|&at| standard_tag(input, &input[at..]).is_ok());
-    let Some(end) = next_tag.or((ahead.len() == input.len()).then_some(input.len())) else { return false };
+    let end = match memchr::memchr(b'[', ahead) {
+        Some(at) if any_tag(input, &input[at..], false).is_ok() => at,
+        None if ahead.len() == input.len() => input.len(),
+        _ => return false,
+    };
     let is_prose = |kind: TokenKind| !matches!(kind, TokenKind::Move(_) | TokenKind::Marker(_) | TokenKind::Comment(_));
-    !input.starts_with(b"[") && !starts_movetext(input) && tokens(&input[..end]).all(is_prose)
+    !starts_movetext(input) && tokens(&input[..end]).all(is_prose)
 }
 
 fn is_play(kind: &TokenKind) -> bool {
