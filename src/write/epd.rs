@@ -11,7 +11,7 @@ use crate::{
     syntax::{
         Language,
         epd::{Operand, OperandKind, Operation},
-        fen::Quirk,
+        fen::Field,
         opcode::{self, Operands},
     },
 };
@@ -90,7 +90,7 @@ pub(crate) fn canonical(out: &mut Vec<u8>, line: &PositionLine<'_>, position: &P
     let is_epd = list.iter().all(|operation| opcode::is_well_formed(operation.opcode.of(line.text)));
     if !is_epd || (list.is_empty() && written.has_counters()) {
         // After four fields, text that starts with a number would be read as a counter.
-        let is_short = !written.has_counters() && !matches!(written.quirk, Some((Quirk::Startpos, _)));
+        let is_short = !written.has_counters() && written.span(Field::Board).of(line.text) != b"startpos";
         if !is_short {
             fen::fen(out, position, style)
         } else {

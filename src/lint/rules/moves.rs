@@ -108,7 +108,7 @@ impl Numbering {
         if index > 0 && tokens[index - 1].kind == TokenKind::Comment(CommentKind::NestedBraces) {
             return;
         }
-        let is_first = !tokens[..index].iter().any(|token| token.written_move().is_some());
+        let is_first = index < 8 && !tokens[..index].iter().any(|token| token.written_move().is_some());
         let help = match offset {
             _ if is_first => "numbers count from 1, or from the last field of the FEN tag",
             1.. => "moves may be missing before it; if not, correct the number",

@@ -64,10 +64,15 @@ impl GameSyntax {
             line_end => content_end + line_end.map_or(0, |at| at + 1),
         };
         let ends_line = length > content_end && (length < text.len() || text[length - 1] == b'\n');
-        let is_finished = self.marker.is_some() && self.open_variations.is_empty() && !self.is_damaged;
         let is_far_from_end = text.len() - content_end - blank.len() > 4 * LOOKAHEAD;
-        let is_final_marker = self.marker.is_some_and(|at| self.tokens[at].kind != TokenKind::Marker(None));
-        Section { is_game, length, is_settled: is_far_from_end || (is_finished && is_final_marker && ends_line) }
+        Section { is_game, length, is_settled: is_far_from_end || (ends_line && self.is_finished()) }
+    }
+
+    /// Whether the game has a marker that nothing on a later line could make into something else.
+    fn is_finished(&self) -> bool {
+        let Some([marker, rest @ ..]) = self.marker.map(|at| &self.tokens[at..]) else { return false };
+        let is_whole = self.open_variations.is_empty() && !self.is_damaged;
+        is_whole && marker.kind != TokenKind::Marker(None) && rest.iter().all(|token| token.kind != TokenKind::Stray)
     }
 
     fn clear(&mut self) {
