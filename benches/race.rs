@@ -106,7 +106,7 @@ fn generate(directory: &Path) -> PathBuf {
 
 /// The published crate leaves the peer out, because of its licence.
 fn build_peer(directory: &Path) -> Option<PathBuf> {
-    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peer/Cargo.toml");
+    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peer/.package/Cargo.toml");
     let mut build = Command::new(env!("CARGO"));
     build.args(["build", "--release", "--quiet", "--manifest-path"]).arg(manifest).arg("--target-dir").arg(directory);
     build.status().ok()?.success().then(|| directory.join("release/peer"))
