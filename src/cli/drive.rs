@@ -97,11 +97,13 @@ impl<'a> Run<'a> {
     /// `Failed` if some input could not be read, and otherwise `Fine`. An error is one of the sink's.
     pub(super) fn drive<J: Job>(self, job: J, sink: &mut impl Sink<J::Note>) -> Result<Status> {
         let mut progress = Progress::new(&self.inputs);
+        let threads = self.read.threads();
         let options = FeedOptions {
             notation: self.read.from,
             encoding: self.read.encoding,
             read_size: job.read_size(),
             is_in_place: self.is_in_place,
+            reads_ahead: threads > 1,
         };
         let mut feed = Feed::new(self.inputs, options, Arc::clone(&progress.consumed));
         let worker = ItemWorker {
@@ -113,7 +115,7 @@ impl<'a> Run<'a> {
         let shares_terminal = io::stdout().is_terminal();
         let mut outcome = Ok(());
         pipeline::run(
-            self.read.threads(),
+            threads,
             move |task| feed.next(task),
             worker,
             |batch| {

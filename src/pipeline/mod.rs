@@ -4,6 +4,8 @@
 //! worker queues a channel for its results, and the calling thread drains those channels in their order. The queue and the
 //! channels are all bounded, so a slow consumer holds the workers back.
 
+mod read_ahead;
+
 use std::{
     ops::ControlFlow,
     sync::{
@@ -12,6 +14,8 @@ use std::{
     },
     thread,
 };
+
+pub(crate) use read_ahead::ReadAhead;
 
 /// Serialising a tree of variations recurses once for each level.
 const STACK_SIZE: usize = 8 << 20;

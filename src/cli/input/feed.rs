@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     lint::Settings,
+    pipeline::ReadAhead,
     record::{Chunk, Chunker, Encoding, Text},
     syntax::sniff::Notation,
 };
@@ -34,6 +35,8 @@ pub(crate) struct FeedOptions {
     pub(crate) read_size: usize,
     /// Refuse what cannot be written back as it came.
     pub(crate) is_in_place: bool,
+    /// Decompress on a thread of its own.
+    pub(crate) reads_ahead: bool,
 }
 
 #[derive(Default)]
@@ -160,6 +163,7 @@ impl Feed {
     }
 
     fn open_stream(&mut self, name: String, mut reader: Reader, mut path: Option<PathBuf>) -> Result<Option<String>> {
+        let mut is_compressed = false;
         for nesting in self.archives.len().. {
             let container;
             (container, reader) = container::identify(reader, &name)?;
@@ -173,8 +177,14 @@ impl Feed {
                     self.archives.push(Archive::spool(name, reader)?);
                     return Ok(None);
                 }
-                Some(container) => (reader, path) = (container::decompress(container, reader)?, None),
+                Some(container) => {
+                    (reader, path, is_compressed) = (container::decompress(container, reader)?, None, true)
+                }
             }
+        }
+        // The members of an archive share one position in its file, so none may be read in the background.
+        if is_compressed && self.options.reads_ahead && self.archives.is_empty() {
+            reader = Box::new(ReadAhead::new(reader)?);
         }
         let mut text = Text::new(reader, self.options.encoding);
         let encoding = text.encoding()?;
