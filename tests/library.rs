@@ -129,7 +129,7 @@ fn illegal_moves_are_explained() {
         ("1. Qh5".to_owned(), "blocked by the white pawn on e2"),
         (from("7k/8/8/8/8/8/8/K7 w - - 0 1", "1. Qa2"), "White has no queen"),
         ("1. O-O".to_owned(), "the white bishop on f1 is in the way"),
-        (from("5r1k/8/8/8/8/8/8/4K2R w K - 0 1", "1. O-O"), "f1, which is attacked by the black rook on f8"),
+        (from("k4r2/8/8/8/8/8/8/4K2R w K - 0 1", "1. O-O"), "f1, which is attacked by the black rook on f8"),
         (from("k7/8/8/8/8/8/8/4K2R w K - 0 1", "1. Ke2 Kb8 2. Ke1 Ka8 3. O-O"), "its king has moved"),
         ("1. e4 Nf3".to_owned(), "legal for White"),
         ("1. f3 e5 2. g4 Qh4# 3. a3".to_owned(), "already over"),
