@@ -78,6 +78,13 @@ fn routine_evaluation(input: &[u8]) -> Parsed<'_, ()> {
     flag(|byte| byte.is_ascii_digit())(rest).map(|(rest, _)| (rest, ()))
 }
 
+/// The text of a `routine_comment` on either side of the space between its commands, if it has two.
+#[inline]
+pub(crate) fn routine_halves(comment: &[u8]) -> Option<[&[u8]; 2]> {
+    let (evaluation, clock) = comment.split_last_chunk::<{ "[%clk 0:00:00] }".len() }>()?;
+    evaluation.ends_with(b"] ").then(|| [&evaluation[..evaluation.len() - 1], clock])
+}
+
 /// A length of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Milliseconds(pub(crate) u64);

@@ -11,7 +11,7 @@ use crate::{
     replay::{Ply, Visitor},
     syntax::{
         Span,
-        command::commands,
+        command::{commands, routine_halves},
         leaf::{self, is_line_end, is_space},
         pgn::{self, CommentKind, Outcome, Tag, TagName, Token, TokenKind},
         tag_value,
@@ -168,6 +168,9 @@ impl Visitor for Movetext<'_> {
                 self.needs_number = true;
             }
             _ if strip.comments => {}
+            TokenKind::Comment(CommentKind::Routine) if !strip.commands => {
+                self.routine_comment(token.span.of(self.text))
+            }
             TokenKind::Comment(CommentKind::Escape) => self.own_line(token.span),
             TokenKind::Comment(kind) => {
                 self.comment(token.comment(self.text).unwrap_or_default(), kind == CommentKind::Line)
@@ -193,6 +196,16 @@ impl Movetext<'_> {
         self.lines.end_line();
         self.lines.out.extend_from_slice(span.of(self.text).trim_ascii_end());
         self.lines.end_line();
+        self.needs_number = true;
+    }
+
+    /// It is in canonical form already.
+    #[inline]
+    fn routine_comment(&mut self, comment: &[u8]) {
+        match routine_halves(comment) {
+            Some(halves) => halves.iter().for_each(|half| self.lines.word().extend_from_slice(half)),
+            None => self.lines.word().extend_from_slice(comment),
+        }
         self.needs_number = true;
     }
 

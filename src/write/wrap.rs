@@ -4,7 +4,6 @@ use crate::syntax::text::count_columns;
 
 pub(super) struct Lines<'a> {
     pub(super) out: &'a mut Vec<u8>,
-    /// 0 for no limit.
     width: usize,
     line_start: usize,
     /// Where the word that is being written starts. It moves to the next line as a whole if it does not fit.
@@ -14,12 +13,14 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
+    /// A `width` of 0 sets no limit.
     pub(super) fn new(out: &'a mut Vec<u8>, width: usize) -> Lines<'a> {
+        let width = if width == 0 { usize::MAX } else { width };
         Lines { line_start: out.len(), word_start: out.len(), out, width, is_glued: false }
     }
 
     /// Starts a word, to be appended to the buffer that is returned.
-    #[inline]
+    #[inline(always)]
     pub(super) fn word(&mut self) -> &mut Vec<u8> {
         if !std::mem::take(&mut self.is_glued) {
             self.place_word();
@@ -44,14 +45,17 @@ impl<'a> Lines<'a> {
         (self.line_start, self.word_start, self.is_glued) = (self.out.len(), self.out.len(), false);
     }
 
-    #[inline]
+    #[inline(always)]
     fn place_word(&mut self) {
-        let line = &self.out[self.line_start..];
-        if self.width > 0
-            && line.len() > self.width
-            && self.word_start > self.line_start
-            && count_columns(line) > self.width as u64
-        {
+        // No line has more columns than bytes.
+        if self.out.len() - self.line_start > self.width {
+            self.break_long_line();
+        }
+    }
+
+    #[inline(never)]
+    fn break_long_line(&mut self) {
+        if self.word_start > self.line_start && count_columns(&self.out[self.line_start..]) > self.width as u64 {
             self.out[self.word_start - 1] = b'\n';
             self.line_start = self.word_start;
         }

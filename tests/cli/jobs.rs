@@ -48,6 +48,24 @@ fn export_format() {
 }
 
 #[test]
+fn a_line_breaks_between_commands_and_never_inside_one() {
+    let moves = "1. e4 { [%eval 0.17] [%clk 0:00:30] } 1... e5 { [%eval -10.25] } 2. Nf3 { [%clk 0:00:29] } 2... Nc6";
+    let wrapped = [
+        "1. e4 { [%eval 0.17]",
+        "[%clk 0:00:30] }",
+        "1... e5",
+        "{ [%eval -10.25] }",
+        "2. Nf3",
+        "{ [%clk 0:00:29] }",
+        "2... Nc6 *",
+    ];
+    // Lichess's exact spacing is read by a parser of its own.
+    for spelling in [moves.to_owned(), moves.replace("{ ", "{").replace("] [", "]  [")] {
+        assert_eq!(pipe("fmt --width 20", game("A", &spelling) + &good()).exits(0).lines()[8..15], wrapped);
+    }
+}
+
+#[test]
 fn each_part_can_be_stripped() {
     let annotated = "[Opening \"x\"]\n\n1. e4! {a [%clk 0:00:01]} (1. d4) e5 {[%eval 0.1]} *";
     let movetext = |parts: &str| pipe(&format!("fmt --strip {parts}"), annotated).exits(0).lines()[7..].concat();
