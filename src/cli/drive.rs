@@ -32,7 +32,7 @@ pub(super) trait Job: Clone + Send + 'static {
 
     /// How much input makes a chunk: about as much as gives one batch of output.
     fn read_size(&self) -> usize {
-        256 << 10
+        512 << 10
     }
 
     /// A chance to change the text of a chunk before its items are read.

@@ -53,7 +53,8 @@ pub(crate) fn run<W: Worker>(
         {}
         return Ok(());
     }
-    let (queue, order) = sync_channel(threads + 1);
+    // The slack lets the others run on while one worker waits for a core.
+    let (queue, order) = sync_channel(2 * threads + 2);
     let spares = Arc::new(Mutex::new(Vec::new()));
     let turn = Turn { source: Box::new(source), queue, unstarted_workers: threads - 1, is_exhausted: false };
     // Workers are not joined: one may be blocked on a pipe that has nothing more to say.

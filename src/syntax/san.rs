@@ -12,7 +12,7 @@ use nom::{
 pub(crate) use super::dialect::{descriptive_move, detached_suffix, lenient_move};
 use super::{
     Letter,
-    leaf::{Parsed, byte, class, fail, is_line_end, is_space, literal, whole},
+    leaf::{Parsed, byte, class, fail, is_space, literal, whole},
 };
 use crate::board::{File, Rank, Side, Square};
 
@@ -112,12 +112,18 @@ pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let (rest, Prefix { letter, from_file, marks, .. }) = plain_prefix(input)?;
     let (rest, to) = square(rest)?;
     let (rest, check) = match rest {
-        [b' ', ..] => (rest, Marks::NONE),
-        [next, ..] if is_line_end(*next) => (rest, Marks::NONE),
-        [b'+', next, ..] if is_space(*next) => (&rest[1..], Marks::CHECK),
+        [next, ..] if is_separator(*next) => (rest, Marks::NONE),
+        [b'+', next, ..] if is_separator(*next) => (&rest[1..], Marks::CHECK),
         _ => return fail(),
     };
     Ok((rest, WrittenMove { from_file, marks: marks | check, ..WrittenMove::new(Form::Plain, letter, to) }))
+}
+
+/// A space or a line end. A `match` here would become a jump table, which is slower.
+#[inline(always)]
+fn is_separator(byte: u8) -> bool {
+    const SEPARATORS: u64 = 1 << b' ' | 1 << b'\n' | 1 << b'\r';
+    byte <= b' ' && SEPARATORS >> byte & 1 == 1
 }
 
 /// What stands before the destination of a plain move: nothing, `ex`, `N` or `Nx`.

@@ -32,21 +32,22 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>)
     let Some(last_window) = text.len().checked_sub(WINDOW) else { return at };
     while at <= last_window {
         let window = &text[at..][..WINDOW];
-        // Gives the start of the next token, if one space or none comes first.
         let push = |tokens: &mut Vec<Token>, rest: &[u8], kind: TokenKind| {
             let end = text.offset(rest);
             tokens.push(Token { span: Span::new(at, end), kind });
-            end + usize::from(rest.first() == Some(&b' '))
+            end
         };
+        // The space after a token is skipped in an arm of its own: the processor can run ahead of a branch, but not of a sum.
         at = match window[0] {
             b'A'..=b'h' => match plain_move(window) {
-                Ok((rest, written)) => push(tokens, rest, TokenKind::Move(written)),
+                Ok((rest, written)) => push(tokens, rest, TokenKind::Move(written)) + 1,
                 Err(_) => match standard_move(&text[at..]) {
                     Ok((rest, written)) => push(tokens, rest, TokenKind::Move(written)),
                     Err(_) => break,
                 },
             },
             b'{' => match routine_comment(window) {
+                Ok((rest @ [b' ', ..], ())) => push(tokens, rest, TokenKind::Comment(CommentKind::Routine)) + 1,
                 Ok((rest, ())) => push(tokens, rest, TokenKind::Comment(CommentKind::Routine)),
                 Err(_) => match plain_comment(&text[at..]) {
                     Ok((rest, kind)) => push(tokens, rest, kind),
@@ -55,7 +56,11 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>)
             },
             b'1'..=b'9' => match short_move_number(window) {
                 Ok((_, 1)) if is_first_column(text, at) && !tokens.is_empty() => break,
-                Ok((rest, number)) => push(tokens, rest, TokenKind::Number(number)),
+                Ok((rest @ [b' ', ..], number)) => push(tokens, rest, TokenKind::Number(number)) + 1,
+                Ok(([b'.', b'.', rest @ ..], number)) if rest.starts_with(b" ") => {
+                    push(tokens, rest, TokenKind::Number(number)) + 1
+                }
+                Ok(([b'.', b'.', rest @ ..] | rest, number)) => push(tokens, rest, TokenKind::Number(number)),
                 Err(_) => break,
             },
             b' ' | b'\n' | b'\r' => at + 1,
@@ -65,14 +70,13 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>)
     at
 }
 
-/// As `move_number`, up to 99.
+/// A number up to 99, and its first dot.
 #[inline(always)]
 fn short_move_number(input: &[u8]) -> Parsed<'_, u32> {
-    let (rest, number) = match digit(input)? {
-        ([b'.', rest @ ..], units) => (rest, units),
-        (rest, tens) => digit(rest).and_then(|(rest, units)| Ok((byte(b'.')(rest)?.0, tens * 10 + units)))?,
-    };
-    Ok((rest.strip_prefix(b"..").unwrap_or(rest), number))
+    match digit(input)? {
+        ([b'.', rest @ ..], units) => Ok((rest, units)),
+        (rest, tens) => digit(rest).and_then(|(rest, units)| Ok((byte(b'.')(rest)?.0, tens * 10 + units))),
+    }
 }
 
 fn move_number(input: &[u8]) -> Parsed<'_, TokenKind> {
