@@ -81,15 +81,17 @@ impl Position {
 }
 
 /// The positions of one line that can still recur.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Repetitions {
     since_progress: Vec<Identity>,
 }
 
 impl Repetitions {
-    pub(crate) fn restart(&mut self, start: &Position) {
-        self.since_progress.clear();
-        self.push(start);
+    pub(crate) fn new(start: &Position) -> Repetitions {
+        // Room for most games: threads that grow small vectors contend for the allocator.
+        let mut repetitions = Repetitions { since_progress: Vec::with_capacity(64) };
+        repetitions.push(start);
+        repetitions
     }
 
     #[inline]

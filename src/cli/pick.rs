@@ -66,8 +66,7 @@ impl Staging {
     /// Also says whether the whole main line is sound. A position before an illegal move is still worth showing.
     fn stage(&self, game: &Game<'_>) -> Option<(Scene, bool)> {
         let start = game.start().ok().filter(|_| game.damage().is_none())?;
-        let mut repetitions = Repetitions::default();
-        repetitions.restart(&start);
+        let mut repetitions = Repetitions::new(&start);
         let (mut position, mut last, mut plies) = (start.clone(), None, 0);
         let is_sound = game.main_line(&start, |ply| {
             if self.at.is_none_or(|at| plies < at) {

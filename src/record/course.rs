@@ -29,8 +29,7 @@ impl Course {
     #[inline]
     fn of_game(game: &Game<'_>, mut each: impl FnMut(&Ply)) -> Option<Course> {
         let start = game.start().ok()?;
-        let mut repetitions = Repetitions::default();
-        repetitions.restart(&start);
+        let mut repetitions = Repetitions::new(&start);
         let main_line = game.main_line(&start, |ply| {
             repetitions.push(&ply.after);
             each(ply);

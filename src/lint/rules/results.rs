@@ -180,8 +180,7 @@ pub(crate) fn check_play_after_draw(game: &Game<'_>, start: &Position, findings:
 
 #[inline(never)]
 fn first_move_after_draw(game: &Game<'_>, start: &Position) -> Option<Finding> {
-    let mut repetitions = Repetitions::default();
-    repetitions.restart(start);
+    let mut repetitions = Repetitions::new(start);
     let mut finding = None;
     game.main_line(start, |ply| {
         let before = ply.before();

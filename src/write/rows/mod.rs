@@ -61,7 +61,10 @@ impl Rows {
         }
         let [wants_san, wants_uci] = [Builtin::San, Builtin::Uci]
             .map(|builtin| self.table.fields.iter().any(|field| field.builtin == Some(builtin)));
-        let (mut sans, mut ucis) = (Vec::new(), Vec::new());
+        // No token gives more than eight bytes, so neither list has to grow.
+        let tokens = if let Item::Game(game) = item { game.syntax.tokens.len() } else { 0 };
+        let [mut sans, mut ucis] =
+            [wants_san, wants_uci].map(|is_wanted| Vec::with_capacity(if is_wanted { 8 * tokens } else { 0 }));
         let course = Course::of(item, |ply| {
             if wants_san {
                 MoveStyle::SAN.ply(&mut sans, ply);
