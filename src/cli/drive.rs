@@ -97,7 +97,10 @@ impl<'a> Run<'a> {
     /// `Failed` if some input could not be read, and otherwise `Fine`. An error is one of the sink's.
     pub(super) fn drive<J: Job>(self, job: J, sink: &mut impl Sink<J::Note>) -> Result<Status> {
         let mut progress = Progress::new(&self.inputs);
-        let threads = self.read.threads();
+        // Starting threads takes longer than the work on one small file.
+        let is_small =
+            matches!(&self.inputs[..], [input] if input.size().is_some_and(|size| size < job.read_size() as u64 / 16));
+        let threads = if is_small { 1 } else { self.read.threads() };
         let options = FeedOptions {
             notation: self.read.from,
             encoding: self.read.encoding,

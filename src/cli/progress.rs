@@ -27,12 +27,9 @@ pub(super) struct Progress {
 impl Progress {
     pub(super) fn new(inputs: &[Input]) -> Progress {
         let started = io::stderr().is_terminal().then(Instant::now);
-        let size = |input: &Input| {
-            input.path()?.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
-        };
         Progress {
             consumed: Arc::default(),
-            total: started.and_then(|_| inputs.iter().map(size).sum()),
+            total: started.and_then(|_| inputs.iter().map(Input::size).sum()),
             started,
             bar: None,
         }

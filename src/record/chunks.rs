@@ -15,6 +15,9 @@ pub(crate) const MAX_RECORD: usize = 64 << 20;
 /// More than the parser needs to see past a record's end, and more than any look back.
 const CONTEXT: usize = 8 << 10;
 
+/// Reads start at this size and double, so that a small input does not pay for the pages of a large buffer.
+const FIRST_READ: usize = 16 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Content {
     Records(Notation),
@@ -64,8 +67,9 @@ impl Chunk {
 
 pub(crate) struct Chunker<R> {
     input: R,
-    /// How much to ask for at a time. A chunk is cut after every read, so a slow pipe is answered at once.
+    /// The most to ask for at a time. A chunk is cut after every read, so a slow pipe is answered at once.
     read_size: usize,
+    next_read: usize,
     notation: Option<Notation>,
     /// What was read past the last cut.
     carry: Vec<u8>,
@@ -83,6 +87,7 @@ impl<R: Read> Chunker<R> {
         Chunker {
             input,
             read_size,
+            next_read: read_size.min(FIRST_READ),
             notation,
             carry: Vec::new(),
             is_in_oversized_record: false,
@@ -161,12 +166,14 @@ impl<R: Read> Chunker<R> {
     /// Reads once. Says whether the text is now complete, and whether the input may have no more for the moment.
     fn read(&mut self, chunk: &mut Chunk) -> (bool, bool) {
         loop {
-            match self.input.read(chunk.room(self.read_size)) {
+            match self.input.read(chunk.room(self.next_read)) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 Ok(count) => {
                     chunk.length += count;
                     self.is_finished = count == 0;
-                    return (count == 0, count < self.read_size);
+                    let is_idle = count < self.next_read;
+                    self.next_read = (2 * count).max(self.next_read).min(self.read_size);
+                    return (count == 0, is_idle);
                 }
                 Err(error) => {
                     let is_complete = Mistranscoded::is_cause_of(&error);

@@ -35,6 +35,11 @@ impl Input {
     pub(super) fn path(&self) -> Option<&Path> {
         if let Origin::File(path) = &self.origin { Some(path) } else { None }
     }
+
+    /// In bytes, if it is a regular file.
+    pub(super) fn size(&self) -> Option<u64> {
+        self.path()?.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
+    }
 }
 
 /// One stream of text: an input, or a member of one that is a zip archive.
