@@ -7,13 +7,15 @@
 mod support;
 
 use std::{
-    env, fs,
+    env,
+    fs::{self, File},
     path::{Path, PathBuf},
     process::{Command, Stdio},
     time::Instant,
 };
 
-const ROUNDS: usize = 5;
+const CHESSKIT: &str = env!("CARGO_BIN_EXE_chesskit");
+const ROUNDS: usize = 7;
 const GENERATED_GAMES: usize = 30_000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,14 +24,25 @@ enum Peer {
     PgnExtract,
 }
 
-/// Our arguments, the peer, and its arguments.
-const JOBS: [(&str, Peer, &str); 6] = [
-    ("validate -q", Peer::PgnReader, "replay"),
-    ("fen --at 1..", Peer::PgnReader, "fens"),
-    ("validate -q", Peer::PgnExtract, "--quiet -s -r"),
-    ("fmt", Peer::PgnExtract, "--quiet -s"),
-    ("export --format csv --fields uci", Peer::PgnExtract, "--quiet -s -Wuci --notags"),
-    ("filter --unique=moves", Peer::PgnExtract, "--quiet -s -D"),
+/// The form in which the games are given.
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Pgn,
+    Zstd,
+    /// The positions of the first games.
+    Fen,
+}
+
+/// Our arguments, the input, the peer, and its arguments.
+const JOBS: [(&str, Form, Peer, &str); 8] = [
+    ("validate -q", Form::Pgn, Peer::PgnReader, "replay"),
+    ("validate -q", Form::Zstd, Peer::PgnReader, "replay"),
+    ("fen --at 1..", Form::Pgn, Peer::PgnReader, "fens"),
+    ("fen --ep-mode=legal", Form::Fen, Peer::PgnReader, "normalise"),
+    ("validate -q", Form::Pgn, Peer::PgnExtract, "--quiet -s -r"),
+    ("fmt", Form::Pgn, Peer::PgnExtract, "--quiet -s"),
+    ("export --format csv --fields uci", Form::Pgn, Peer::PgnExtract, "--quiet -s -Wuci --notags"),
+    ("filter --unique=moves", Form::Pgn, Peer::PgnExtract, "--quiet -s -D"),
 ];
 
 fn main() {
@@ -38,29 +51,26 @@ fn main() {
         return;
     }
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let input = env::args()
+    let games = env::args()
         .skip(1)
         .find(|argument| !argument.starts_with("--"))
         .map_or_else(|| generate(scratch), PathBuf::from);
-    let megabytes =
-        fs::metadata(&input).unwrap_or_else(|error| panic!("{}: {error}", input.display())).len() as f64 / 1e6;
+    println!("{}, {:.1} MB\n", games.display(), megabytes(&games));
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let (pgn_reader, pgn_extract) = (build_peer(scratch), find_pgn_extract());
 
-    println!("{}, {megabytes:.1} MB\n", input.display());
     println!(
-        "| chesskit | Peer | MB/s, 1 thread | Ratio, 1 thread | Ratio, {threads} threads |\n|---|---|--:|--:|--:|"
+        "| chesskit | Input | Peer | MB/s, 1 thread | Ratio, 1 thread | Ratio, {threads} threads |\n|---|---|---|--:|--:|--:|"
     );
-    for (ours, peer, theirs) in JOBS {
+    for (ours, form, peer, theirs) in JOBS {
         let (name, program) =
             if peer == Peer::PgnReader { ("pgn-reader", &pgn_reader) } else { ("pgn-extract", &pgn_extract) };
         let Some(program) = program else {
-            println!("| `{ours}` | {name} is not available | | | |");
+            println!("| `{ours}` | {form:?} | {name} is not available | | | |");
             continue;
         };
-        let chesskit = |threads: usize| {
-            seconds(Path::new(env!("CARGO_BIN_EXE_chesskit")), &format!("{ours} -j {threads}"), &input)
-        };
+        let input = convert(&games, form, scratch);
+        let chesskit = |threads: usize| seconds(Path::new(CHESSKIT), &format!("{ours} -j {threads}"), &input);
         let rounds: Vec<[f64; 3]> =
             (0..ROUNDS).map(|_| [seconds(program, theirs, &input), chesskit(1), chesskit(threads)]).collect();
         let median = |figure: &dyn Fn(&[f64; 3]) -> f64| {
@@ -69,12 +79,33 @@ fn main() {
             figures[ROUNDS / 2]
         };
         let (speed, one, all) = (
-            median(&|round| megabytes / round[1]),
+            median(&|round| megabytes(&input) / round[1]),
             median(&|round| round[0] / round[1]),
             median(&|round| round[0] / round[2]),
         );
-        println!("| `{ours}` | {name} `{theirs}` | {speed:.0} | {one:.1}× | {all:.1}× |");
+        println!("| `{ours}` | {form:?} | {name} `{theirs}` | {speed:.0} | {one:.1}× | {all:.1}× |");
     }
+}
+
+fn megabytes(path: &Path) -> f64 {
+    fs::metadata(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())).len() as f64 / 1e6
+}
+
+fn convert(games: &Path, form: Form, directory: &Path) -> PathBuf {
+    let path = match form {
+        Form::Pgn => return games.to_owned(),
+        Form::Zstd => directory.join("games.pgn.zst"),
+        Form::Fen => directory.join("positions.fen"),
+    };
+    let file = File::create(&path).unwrap();
+    if let Form::Zstd = form {
+        zstd::stream::copy_encode(File::open(games).unwrap(), file, 0).unwrap();
+    } else {
+        let mut writer = Command::new(CHESSKIT);
+        writer.args(["fen", "--at", "1..", "--ep-mode=always", "--limit", "25000"]).arg(games);
+        writer.stdout(file).stderr(Stdio::null()).status().unwrap();
+    }
+    path
 }
 
 fn seconds(program: &Path, arguments: &str, input: &Path) -> f64 {

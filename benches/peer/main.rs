@@ -1,13 +1,25 @@
-//! `peer replay FILE` plays every main line with pgn-reader and shakmaty. `peer fens FILE` also prints each position.
+//! `peer replay FILE` plays every main line with pgn-reader and shakmaty, and `peer fens FILE` also prints each position.
+//! `peer normalise FILE` rewrites FEN lines.
 
 use std::{
     fs::File,
-    io::{self, Write},
+    io::{self, BufRead, BufReader, BufWriter, Read, Write},
     ops::ControlFlow,
 };
 
 use pgn_reader::{RawTag, Reader, SanPlus, Visitor};
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Fen};
+
+const BUFFER_SIZE: usize = 64 << 10;
+
+fn position_of(fen: &[u8]) -> Option<Chess> {
+    Fen::from_ascii(fen).ok()?.into_position(CastlingMode::Chess960).ok()
+}
+
+fn append_fen(out: &mut Vec<u8>, position: &Chess) {
+    Fen::from_position(position, EnPassantMode::Legal).append_ascii_to(out);
+    out.push(b'\n');
+}
 
 struct Player {
     /// The FENs that have not been printed yet, if any are wanted.
@@ -25,8 +37,7 @@ impl Visitor for Player {
 
     fn tag(&mut self, start: &mut Option<Chess>, name: &[u8], value: RawTag<'_>) -> ControlFlow<()> {
         if name == b"FEN" {
-            *start =
-                Fen::from_ascii(value.as_bytes()).ok().and_then(|fen| fen.into_position(CastlingMode::Chess960).ok());
+            *start = position_of(value.as_bytes());
         }
         ControlFlow::Continue(())
     }
@@ -41,8 +52,7 @@ impl Visitor for Player {
             Err(_) => return ControlFlow::Break(()),
         }
         if let Some(fens) = &mut self.fens {
-            Fen::from_position(position, EnPassantMode::Legal).append_ascii_to(fens);
-            fens.push(b'\n');
+            append_fen(fens, position);
         }
         ControlFlow::Continue(())
     }
@@ -52,15 +62,39 @@ impl Visitor for Player {
     }
 }
 
-fn main() -> io::Result<()> {
-    let arguments: Vec<String> = std::env::args().collect();
-    let [_, job, path] = &arguments[..] else { return Err(io::Error::other("usage: peer replay|fens FILE")) };
-    let (mut games, mut player) = (Reader::new(File::open(path)?), Player { fens: (job == "fens").then(Vec::new) });
+fn replay(input: impl Read, prints_fens: bool) -> io::Result<()> {
+    let (mut games, mut player) = (Reader::new(input), Player { fens: prints_fens.then(Vec::new) });
     while games.read_game(&mut player)?.is_some() {
-        if let Some(fens) = player.fens.as_mut().filter(|fens| fens.len() > 1 << 16) {
+        if let Some(fens) = player.fens.as_mut().filter(|fens| fens.len() > BUFFER_SIZE) {
             io::stdout().write_all(fens)?;
             fens.clear();
         }
     }
     io::stdout().write_all(&player.fens.unwrap_or_default())
+}
+
+fn normalise(file: File) -> io::Result<()> {
+    let mut input = BufReader::with_capacity(BUFFER_SIZE, file);
+    let (mut out, mut line) = (BufWriter::with_capacity(BUFFER_SIZE, io::stdout().lock()), Vec::new());
+    while input.read_until(b'\n', &mut line)? > 0 {
+        let position = position_of(line.trim_ascii_end());
+        line.clear();
+        if let Some(position) = position {
+            append_fen(&mut line, &position);
+            out.write_all(&line)?;
+            line.clear();
+        }
+    }
+    out.flush()
+}
+
+fn main() -> io::Result<()> {
+    let arguments: Vec<String> = std::env::args().collect();
+    let [_, job, path] = &arguments[..] else { return Err(io::Error::other("usage: peer replay|fens|normalise FILE")) };
+    let file = File::open(path)?;
+    match job.as_str() {
+        "normalise" => normalise(file),
+        _ if path.ends_with(".zst") => replay(zstd::Decoder::new(file)?, job == "fens"),
+        _ => replay(file, job == "fens"),
+    }
 }
