@@ -196,11 +196,12 @@ pub(crate) struct Selection(pub(crate) Vec<Condition>);
 
 impl Selection {
     /// `None` if the answer depends on moves that are in doubt. Tags are asked first, and may spare the replay.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn selects(&self, item: &Item<'_>) -> Option<bool> {
-        if self.0.is_empty() {
-            return Some(true);
-        }
+        if self.0.is_empty() { Some(true) } else { self.meets_conditions(item) }
+    }
+
+    fn meets_conditions(&self, item: &Item<'_>) -> Option<bool> {
         let of_kind = |needs_moves: bool| self.0.iter().filter(move |condition| condition.needs_moves() == needs_moves);
         if matches!(item, Item::Unread { .. }) {
             return None;

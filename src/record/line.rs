@@ -67,6 +67,11 @@ impl PositionLine<'_> {
         self.options.position(&self.fen.as_ref().ok()?.setup).ok()
     }
 
+    #[inline]
+    pub(crate) fn canonical_board(&self) -> Option<&[u8]> {
+        self.fen.as_ref().ok()?.canonical_board(self.text)
+    }
+
     pub(crate) fn sequel(&self) -> Option<(Sequel, Span)> {
         self.operations.list.iter().find_map(|operation| match operation.opcode.of(self.text) {
             b"moves" if !operation.has_semicolon && !self.operations.operands(operation).is_empty() => {

@@ -8,7 +8,9 @@ use super::{
     opcode::Operands,
     san::square,
 };
-use crate::board::{CastlingClaim, CastlingClaims, Color, Counters, File, Piece, Placement, Role, Setup, Side, Square};
+use crate::board::{
+    Bitboard, CastlingClaim, CastlingClaims, Color, Counters, File, Piece, Placement, Role, Setup, Side, Square,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Field {
@@ -50,6 +52,12 @@ pub(crate) struct Fen {
 impl Fen {
     pub(crate) fn span(&self, field: Field) -> Span {
         self.spans[field as usize]
+    }
+
+    /// The board field of `text`, if it is known to be in the one spelling that the standard has for its position.
+    #[inline]
+    pub(crate) fn canonical_board<'a>(&self, text: &'a [u8]) -> Option<&'a [u8]> {
+        self.quirk.is_none().then(|| self.span(Field::Board).of(text))
     }
 
     #[inline]
@@ -205,7 +213,6 @@ fn at_field_end(rest: &[u8]) -> bool {
 struct Stroke {
     /// What it leaves in the current cell.
     slot: u8,
-    is_digit: bool,
     /// The cells that it moves on, with a count of slashes and of faults above them, so that one sum keeps all three.
     advance: u32,
 }
@@ -215,15 +222,15 @@ const ONE_SLASH: u32 = 1 << 12;
 const ONE_FAULT: u32 = 1 << 20;
 
 static STROKES: [Stroke; 256] = {
-    let mut strokes = [Stroke { slot: 0, is_digit: false, advance: ONE_FAULT }; 256];
+    let mut strokes = [Stroke { slot: 0, advance: ONE_FAULT }; 256];
     let mut index = 0;
     while index < 12 {
         let slot = Piece::slot(Some(Piece::new(Color::ALL[index / 6], Role::ALL[index % 6])));
-        strokes[PIECE_LETTERS[slot] as usize] = Stroke { slot: slot as u8, is_digit: false, advance: 1 };
-        strokes[b'1' as usize + index % 8] = Stroke { slot: 0, is_digit: true, advance: index as u32 % 8 + 1 };
+        strokes[PIECE_LETTERS[slot] as usize] = Stroke { slot: slot as u8, advance: 1 };
+        strokes[b'1' as usize + index % 8] = Stroke { slot: 0, advance: index as u32 % 8 + 1 };
         index += 1;
     }
-    strokes[b'/' as usize] = Stroke { slot: SLASH_SLOT, is_digit: false, advance: ONE_SLASH + 8 };
+    strokes[b'/' as usize] = Stroke { slot: SLASH_SLOT, advance: ONE_SLASH + 8 };
     strokes
 };
 
@@ -233,15 +240,14 @@ fn placement(input: &[u8]) -> Parsed<'_, Placement> {
     let (rest, word) =
         leaf::run_until(input, |block| !leaf::lanes_between(block, b'/', b'z') | leaf::lanes_of(block, b";"));
     let mut grid = [0; 128];
-    let (mut sum, mut after_digit, mut has_two_digits) = (0, false, false);
+    let mut sum = 0;
     for &byte in &word[..word.len().min(72)] {
         let stroke = &STROKES[usize::from(byte)];
         grid[sum as usize % 128] = stroke.slot;
-        has_two_digits |= std::mem::replace(&mut after_digit, stroke.is_digit) & stroke.is_digit;
         sum += stroke.advance;
     }
     let rows = grid.as_chunks::<16>().0;
-    if sum != 7 * ONE_SLASH + 120 || has_two_digits || rows[..7].iter().any(|row| row[8] != SLASH_SLOT) {
+    if sum != 7 * ONE_SLASH + 120 || rows[..7].iter().any(|row| row[8] != SLASH_SLOT) {
         return fail();
     }
     let mut squares = [0; 64];
@@ -251,7 +257,10 @@ fn placement(input: &[u8]) -> Parsed<'_, Placement> {
         .iter_mut()
         .zip(rows.iter().rev())
         .for_each(|(rank, row)| rank.copy_from_slice(&row[..8]));
-    Ok((rest, Placement::from_slots(squares)))
+    let placement = Placement::from_slots(squares);
+    // The squares that take a byte, if no gap is written with two digits.
+    let written = Bitboard(placement.occupied().0 << 1) | placement.occupied() | Bitboard::file(File::A);
+    if word.len() == written.len() as usize + 7 { Ok((rest, placement)) } else { fail() }
 }
 
 /// `Q~` marks a promoted piece, which matters only in Crazyhouse.

@@ -163,9 +163,11 @@ fn castling(line: &mut Line, position: &Position, style: CastlingStyle) {
 }
 
 #[inline(always)]
-fn fields<const COUNTERS: bool>(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
+fn fields<const BOARD: bool, const COUNTERS: bool>(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
     let mut line = Line { bytes: [0; _], length: 0 };
-    board(&mut line, position);
+    if BOARD {
+        board(&mut line, position);
+    }
     [b' ', b"wb"[position.turn() as usize], b' '].into_iter().for_each(|byte| line.push(byte));
     castling(&mut line, position, style.castling);
     line.push(b' ');
@@ -182,10 +184,17 @@ fn fields<const COUNTERS: bool>(out: &mut Vec<u8>, position: &Position, style: F
 
 /// All six fields.
 pub(crate) fn fen(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
-    fields::<true>(out, position, style);
+    fields::<true, true>(out, position, style);
+}
+
+/// As `fen`, for a position whose board field is at hand.
+#[inline]
+pub(crate) fn fen_with_board(out: &mut Vec<u8>, board: &[u8], position: &Position, style: FenStyle) {
+    out.extend_from_slice(board);
+    fields::<false, true>(out, position, style);
 }
 
 /// The four fields that begin an EPD line.
 pub(crate) fn four_fields(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
-    fields::<false>(out, position, style);
+    fields::<true, false>(out, position, style);
 }

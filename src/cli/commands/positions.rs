@@ -180,7 +180,12 @@ impl Convert {
             data.extend_from_slice(&Fingerprint::of_position(position).0.to_le_bytes());
         }
         match self.shape {
-            Shape::Fen => write::fen::fen(data, position, self.style),
+            Shape::Fen => {
+                match source.filter(|(_, keep)| *keep == Keep::All).and_then(|(line, _)| line.canonical_board()) {
+                    Some(board) => write::fen::fen_with_board(data, board, position, self.style),
+                    None => write::fen::fen(data, position, self.style),
+                }
+            }
             Shape::Epd { has_counters, is_style_free } => {
                 let style = if is_style_free { self.style.self_evident(position) } else { self.style };
                 write::epd::epd(data, position, style, source, has_counters);
