@@ -94,11 +94,11 @@ pub(crate) fn replay(
                 Color::Black => walk.play_obvious::<false>(index, written, language),
             };
             if is_played { index + 1 } else { walk.weigh_move(tokens, index, written, language)? }
-        } else if matches!(token.kind, TokenKind::Open | TokenKind::Close | TokenKind::Unknown) {
-            walk.change_line(tokens, index)?
-        } else {
+        } else if matches!(token.kind, TokenKind::Number(_) | TokenKind::Comment(_)) {
             walk.visitor.token(index, token, walk.line.depth, &walk.line.after);
             index + 1
+        } else {
+            walk.rare_token(tokens, index)?
         };
     }
     walk.parents.is_empty().then_some(MainLine { end: walk.line.after, plies: walk.line.number })
@@ -145,7 +145,7 @@ impl<V: Visitor> Walk<'_, V> {
     }
 
     #[inline(never)]
-    fn change_line(&mut self, tokens: &[Token], index: usize) -> Option<usize> {
+    fn rare_token(&mut self, tokens: &[Token], index: usize) -> Option<usize> {
         let (token, depth) = (&tokens[index], self.line.depth);
         match token.kind {
             TokenKind::Open if self.line.number == 0 => {
@@ -162,7 +162,8 @@ impl<V: Visitor> Walk<'_, V> {
                 self.visitor.token(index, token, depth, &self.line.after);
                 self.line = self.parents.pop()?;
             }
-            _ => return self.abandon_line(tokens, index, LineFault::UnknownToken),
+            TokenKind::Unknown => return self.abandon_line(tokens, index, LineFault::UnknownToken),
+            _ => self.visitor.token(index, token, depth, &self.line.after),
         }
         Some(index + 1)
     }

@@ -55,8 +55,9 @@ fn command(input: &[u8]) -> Parsed<'_, (&[u8], Option<&[u8]>)> {
 /// Knowing it by its shape spares those millions of comments a search for their end and another for their commands.
 #[inline(always)]
 pub(super) fn routine_comment(input: &[u8]) -> Parsed<'_, ()> {
-    let (rest, ()) = match literal("{ [%eval ")(input) {
-        Err(_) => literal("{ [%clk ")(input)?,
+    let (name, ()) = literal("{ [%")(input)?;
+    let (rest, ()) = match literal("eval ")(name) {
+        Err(_) => literal("clk ")(name)?,
         Ok((rest, ())) => match literal("] ")(routine_evaluation(rest)?.0)? {
             ([b'}', rest @ ..], ()) => return Ok((rest, ())),
             (rest, ()) => literal("[%clk ")(rest)?,

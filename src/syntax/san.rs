@@ -109,13 +109,14 @@ pub(crate) fn lone_move(text: &[u8]) -> Option<WrittenMove> {
 /// Which of the shapes comes next cannot be predicted, so a table tells them apart and no branch does.
 #[inline(always)]
 pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
-    let (rest, Prefix { letter, from_file, marks, .. }) = plain_prefix(input)?;
+    let (rest, prefix) = plain_prefix(input)?;
     let (rest, to) = square(rest)?;
     let (rest, check) = match rest {
         [next, ..] if is_separator(*next) => (rest, Marks::NONE),
         [b'+', next, ..] if is_separator(*next) => (&rest[1..], Marks::CHECK),
         _ => return fail(),
     };
+    let Prefix { letter, from_file, marks, .. } = *prefix;
     Ok((rest, WrittenMove { from_file, marks: marks | check, ..WrittenMove::new(Form::Plain, letter, to) }))
 }
 
@@ -136,7 +137,7 @@ struct Prefix {
 }
 
 #[inline(always)]
-fn plain_prefix(input: &[u8]) -> Parsed<'_, Prefix> {
+fn plain_prefix(input: &[u8]) -> Parsed<'_, &'static Prefix> {
     /// By the first byte, and by whether the second is an `x`. With no prefix, the destination has to come first.
     static PREFIXES: [[Prefix; 2]; 256] = {
         let none = Prefix { letter: Letter::NONE, from_file: None, marks: Marks::NONE, length: 0 };
@@ -153,7 +154,7 @@ fn plain_prefix(input: &[u8]) -> Parsed<'_, Prefix> {
         prefixes
     };
     let [first, second, _, ..] = *input else { return fail() };
-    let prefix = PREFIXES[usize::from(first)][usize::from(second == b'x')];
+    let prefix = &PREFIXES[usize::from(first)][usize::from(second == b'x')];
     Ok((&input[usize::from(prefix.length & 3)..], prefix))
 }
 

@@ -24,44 +24,50 @@ use crate::syntax::{
 
 /// How much text `common_tokens` looks at for one token. With the length known, the leaves need no bounds checks.
 const WINDOW: usize = 48;
+const ROUTINE: TokenKind = TokenKind::Comment(CommentKind::Routine);
 
 /// The hot loop: reads on from `at` through the tokens that make up nearly all of a clean file, choosing a parser by the first
 /// byte. It stops at any other token, at a `1.` that could start another game, and shortly before the end of `text`.
 #[inline(never)]
 pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>) -> usize {
     let Some(last_window) = text.len().checked_sub(WINDOW) else { return at };
+    let push = |tokens: &mut Vec<Token>, start: usize, rest: &[u8], kind: TokenKind| {
+        let end = text.offset(rest);
+        tokens.push(Token { span: Span::new(start, end), kind });
+        end
+    };
     while at <= last_window {
         let window = &text[at..][..WINDOW];
-        let push = |tokens: &mut Vec<Token>, rest: &[u8], kind: TokenKind| {
-            let end = text.offset(rest);
-            tokens.push(Token { span: Span::new(at, end), kind });
-            end
-        };
-        // The space after a token is skipped in an arm of its own: the processor can run ahead of a branch, but not of a sum.
+        // The space after a token is skipped in an arm of its own: a processor can run ahead of a branch, but not of a sum.
         at = match window[0] {
             b'A'..=b'h' => match plain_move(window) {
-                Ok((rest, written)) => push(tokens, rest, TokenKind::Move(written)) + 1,
+                Ok((rest, written)) => {
+                    let next = push(tokens, at, rest, TokenKind::Move(written)) + 1;
+                    match routine_comment(&rest[1..]) {
+                        Ok((rest @ [b' ', ..], ())) => push(tokens, next, rest, ROUTINE) + 1,
+                        _ => next,
+                    }
+                }
                 Err(_) => match standard_move(&text[at..]) {
-                    Ok((rest, written)) => push(tokens, rest, TokenKind::Move(written)),
-                    Err(_) => break,
-                },
-            },
-            b'{' => match routine_comment(window) {
-                Ok((rest @ [b' ', ..], ())) => push(tokens, rest, TokenKind::Comment(CommentKind::Routine)) + 1,
-                Ok((rest, ())) => push(tokens, rest, TokenKind::Comment(CommentKind::Routine)),
-                Err(_) => match plain_comment(&text[at..]) {
-                    Ok((rest, kind)) => push(tokens, rest, kind),
+                    Ok((rest, written)) => push(tokens, at, rest, TokenKind::Move(written)),
                     Err(_) => break,
                 },
             },
             b'1'..=b'9' => match short_move_number(window) {
                 Ok((_, 1)) if is_first_column(text, at) && !tokens.is_empty() => break,
-                Ok((rest @ [b' ', ..], number)) => push(tokens, rest, TokenKind::Number(number)) + 1,
+                Ok((rest @ [b' ', ..], number)) => push(tokens, at, rest, TokenKind::Number(number)) + 1,
                 Ok(([b'.', b'.', rest @ ..], number)) if rest.starts_with(b" ") => {
-                    push(tokens, rest, TokenKind::Number(number)) + 1
+                    push(tokens, at, rest, TokenKind::Number(number)) + 1
                 }
-                Ok(([b'.', b'.', rest @ ..] | rest, number)) => push(tokens, rest, TokenKind::Number(number)),
+                Ok(([b'.', b'.', rest @ ..] | rest, number)) => push(tokens, at, rest, TokenKind::Number(number)),
                 Err(_) => break,
+            },
+            b'{' => match routine_comment(window) {
+                Ok((rest, ())) => push(tokens, at, rest, ROUTINE),
+                Err(_) => match plain_comment(&text[at..]) {
+                    Ok((rest, kind)) => push(tokens, at, rest, kind),
+                    Err(_) => break,
+                },
             },
             b' ' | b'\n' | b'\r' => at + 1,
             _ => break,
