@@ -8,7 +8,10 @@ use super::{
     marker::outcome,
     tags::{TagFlaw, any_tag, standard_tag},
 };
-use crate::syntax::leaf::{self, BYTE_ORDER_MARK, is_line_end, is_space, whole};
+use crate::syntax::{
+    leaf::{self, BYTE_ORDER_MARK, is_line_end, is_space, whole},
+    san::lenient_move,
+};
 
 /// What stands between the previous content and some place.
 pub(super) struct Gap<'a> {
@@ -44,7 +47,9 @@ impl Gap<'_> {
     }
 
     pub(super) fn follows_marker(&self) -> bool {
-        let word = self.before.rsplit(|&byte| is_space(byte)).next();
+        // No marker is this long, and a longer word must not be scanned again for each bracket in it.
+        let end = &self.before[self.before.len().saturating_sub(32)..];
+        let word = end.rsplit(|&byte| is_space(byte)).next();
         word.is_some_and(|word| whole(outcome, word).is_some())
     }
 }
@@ -63,19 +68,20 @@ pub(super) fn is_boundary(text: &[u8], at: usize) -> bool {
     }
 }
 
-/// Whether a game starts at `at` although a comment is open: at a boundary, or at two tag pairs in a row that
-/// start a line or follow a result.
+/// Whether a game starts at `at` although a comment is open: at a boundary, or at tag pairs with two of these three signs:
+/// they start a line, they follow a result, and there are two in a row.
 pub(super) fn interrupts_comment(text: &[u8], at: usize) -> bool {
     let complete_tag = |input| {
         let (rest, tag) = any_tag(text, input, false).ok()?;
         matches!(tag.flaw, None | Some(TagFlaw::Typography | TagFlaw::UnescapedQuote)).then_some(rest)
     };
-    let is_placed = || {
-        let gap = Gap::before(text, at);
-        gap.starts_line() || gap.follows_marker()
-    };
-    let is_pair = || complete_tag(&text[at..]).is_some_and(|rest| complete_tag(leaf::run(rest, is_space).0).is_some());
-    is_boundary(text, at) || (is_placed() && is_pair())
+    let gap = Gap::before(text, at);
+    is_boundary(text, at)
+        || match (gap.starts_line(), gap.follows_marker()) {
+            (false, false) => false,
+            (true, true) => complete_tag(&text[at..]).is_some(),
+            _ => complete_tag(&text[at..]).and_then(|rest| complete_tag(leaf::run(rest, is_space).0)).is_some(),
+        }
 }
 
 /// The start of the line that holds the last boundary at or after `from`.
@@ -95,7 +101,10 @@ pub(crate) fn next_likely_start(text: &[u8], from: usize) -> Option<usize> {
 
 /// Whether `at` is a `1.` that starts a line after a result.
 pub(super) fn starts_bare_game(text: &[u8], at: usize) -> bool {
-    is_first_column(text, at)
-        && (leaf::literal("1."), leaf::inline_space, crate::syntax::san::lenient_move).parse(&text[at..]).is_ok()
-        && Gap::before(text, at).follows_marker()
+    before_first_move(text, at).is_some_and(|gap| gap.starts_line() && gap.follows_marker())
+}
+
+/// The gap before `at`, if a `1.` and a move are there.
+pub(super) fn before_first_move(text: &[u8], at: usize) -> Option<Gap<'_>> {
+    (leaf::literal("1."), leaf::inline_space, lenient_move).parse(&text[at..]).ok().map(|_| Gap::before(text, at))
 }

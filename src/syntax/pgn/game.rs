@@ -327,12 +327,12 @@ impl<'a> GameParser<'a> {
 
     /// Whether a `1.` at `input` begins another game, although this one has had no marker.
     fn starts_next_game(&self, input: &[u8]) -> bool {
-        let at = self.text.len() - input.len();
-        if !is_first_column(self.text, at) || input.starts_with(b"1..") {
+        let gap = Gap::before(self.text, self.text.len() - input.len());
+        if !gap.starts_line() || input.starts_with(b"1..") {
             return false;
         }
         let moves = self.game.tokens.iter().rev().take(64).filter_map(|token| token.written_move()).count();
-        let (is_bare, after_blank_line) = (self.game.tags.is_empty(), Gap::before(self.text, at).has_blank_line());
+        let (is_bare, after_blank_line) = (self.game.tags.is_empty(), gap.has_blank_line());
         // After one move, `1. e5` may be Black's reply: dots do not say whose move it is.
         let needed = if is_bare && after_blank_line { 1 } else { 2 };
         let is_outside_variations = self.game.open_variations.is_empty();

@@ -9,7 +9,7 @@ use nom::{
 
 use super::{
     CommentKind, Token, TokenKind,
-    boundary::is_first_column,
+    boundary::Gap,
     comment::plain_comment,
     glyph::{glyph, standard_nag},
     marker::outcome,
@@ -54,7 +54,7 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>)
                 },
             },
             b'1'..=b'9' => match short_move_number(window) {
-                Ok((_, 1)) if is_first_column(text, at) && !tokens.is_empty() => break,
+                Ok((_, 1)) if !tokens.is_empty() && Gap::before(text, at).starts_line() => break,
                 Ok((rest @ [b' ', ..], number)) => push(tokens, at, rest, TokenKind::Number(number)) + 1,
                 Ok(([b'.', b'.', rest @ ..], number)) if rest.starts_with(b" ") => {
                     push(tokens, at, rest, TokenKind::Number(number)) + 1
