@@ -28,28 +28,41 @@ pub(crate) fn mend(item: &Item<'_>, settings: &Settings) -> Option<Mended> {
         return None;
     }
     let (meaning, errors) = (Meaning::of(item), count_errors(&findings));
-    let mut mended = Mended { text: item.text().to_vec(), fixes: 0 };
     let mut items = Items::default();
+    let mut recheck = |text: &[u8], options: ReadOptions| {
+        let reread = items.first(text, notation, options);
+        let remaining = super::check(&reread, settings);
+        let is_whole = text[reread.text().len()..].trim_ascii().is_empty();
+        (is_whole && Meaning::of(&reread) == meaning && count_errors(&remaining) <= errors).then_some(remaining)
+    };
+    // Halfway, a game may fit more languages than it did: `Re1-e2` is a king's move, and `Re2` also a Finnish knight's.
+    let mut detected = detected_language(item);
+    let (mut text, mut fixes, mut mended) = (item.text().to_vec(), 0, None);
     for _ in 0..MAX_PASSES {
         // Translating comes last, since the other fixes are written in the game's own language.
         let is_translation = |finding: &&Finding| *finding.rule == FOREIGN_LETTERS;
         let (translations, others): (Vec<_>, Vec<_>) =
             findings.iter().filter(|finding| !finding.fix.is_empty()).partition(is_translation);
         if others.is_empty() && !translations.is_empty() {
-            options = ReadOptions { language: None, ..options };
+            (options.language, detected) = (None, None);
         }
         let chosen = if others.is_empty() { translations } else { others };
-        let Some(text) = apply(&mended.text, &chosen) else { break };
-        let reread = items.first(&text, notation, options);
-        let remaining = super::check(&reread, settings);
-        let is_whole = text[reread.text().len()..].trim_ascii().is_empty();
-        if !is_whole || Meaning::of(&reread) != meaning || count_errors(&remaining) > errors {
-            break;
+        let Some(draft) = apply(&text, &chosen) else { break };
+        let language = detected.or(options.language);
+        let Some(remaining) = recheck(&draft, ReadOptions { language, ..options }) else { break };
+        (fixes, text, findings) = (fixes + chosen.len() as u64, draft, remaining);
+        if detected.is_none() || recheck(&text, options).is_some() {
+            mended = Some(Mended { text: text.clone(), fixes });
         }
-        mended.fixes += chosen.len() as u64;
-        (mended.text, findings) = (text, remaining);
     }
-    (mended.fixes > 0).then_some(mended)
+    mended
+}
+
+/// The language that a game's own moves point to, unless that is English or in doubt.
+fn detected_language(item: &Item<'_>) -> Option<&'static Language> {
+    let Item::Game(game) = item else { return None };
+    let reading = game.reading(&game.syntax.tokens, &game.start().ok()?);
+    (reading.rivals.is_empty() && !reading.language.is_english()).then_some(reading.language)
 }
 
 /// At their default levels, so that what the user has denied can still be mended.

@@ -87,3 +87,11 @@ mod unix {
         }
     }
 }
+
+#[test]
+fn a_game_keeps_its_language_while_it_is_mended() {
+    let french = "1. e4 e5 2. Dd1-h5 a6 3. Re1-e2 *";
+    assert_eq!(pipe("validate --fix", french).exits(0).text(), "1. e4 e5 2. Qh5 a6 3. Ke2 *");
+    // In short form and untranslated, the last move could also be a Finnish knight's.
+    assert_eq!(pipe("validate --fix --allow foreign-letters", french).exits(0).text(), french);
+}
