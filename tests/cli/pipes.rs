@@ -1,6 +1,6 @@
 //! Threads, pipes and full disks.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 
 use super::*;
 
@@ -60,4 +60,21 @@ fn a_closed_pipe_is_a_quiet_stop() {
 #[test]
 fn a_full_disk_is_a_failure() {
     pipe("fen -o /dev/full", good()).exits(2).says("cannot write /dev/full");
+}
+
+#[test]
+fn a_pause_after_a_copied_record_changes_nothing() {
+    for first in ["[Event \"a\"]\r\n\r\n1. Ke2 *\r\n", "[Variant \"Atomic\"]\r\n\r\n1. e4 *\r\n"] {
+        let (sandbox, rest) = (Sandbox::new(), format!("\r\n\r\n{}", good()));
+        let mut child = sandbox.command("fmt").spawn().unwrap();
+        let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let mut written = vec![0; first.len()];
+        stdin.write_all(first.as_bytes()).unwrap();
+        stdout.read_exact(&mut written).unwrap();
+        stdin.write_all(rest.as_bytes()).unwrap();
+        drop(stdin);
+        stdout.read_to_end(&mut written).unwrap();
+        child.wait().unwrap();
+        assert_eq!(String::from_utf8(written).unwrap(), first.to_owned() + &rest);
+    }
 }

@@ -168,6 +168,8 @@ struct Note {
     old_length: usize,
     /// Nothing but blank lines, which may be the end of the record before.
     is_blank: bool,
+    /// The new text is the old, and not a canonical form.
+    is_copy: bool,
 }
 
 #[derive(Clone)]
@@ -256,12 +258,20 @@ impl Job for Format {
         let old = if self.compares { item.text() } else { &[] };
         data.extend_from_slice(old);
         let is_blank = matches!(item, Item::Between { tokens: [], .. } | Item::Unread { reason: Unread::Overflow, .. });
-        let note = |fate: Fate| Note { fate, old_length: old.len(), is_blank };
+        let note = |fate: Fate| Note { fate, old_length: old.len(), is_blank, is_copy: false };
+        let copy = |fate: Fate, data: &mut Vec<u8>| {
+            data.extend_from_slice(item.text());
+            Note { is_copy: true, ..note(fate) }
+        };
         if item.is_record() && self.selection.selects(item) == Some(false) {
             return (note(Fate::Passed), Vec::new());
         }
         let start = data.len();
         match self.obstacles(item) {
+            // Only the writer knows whether they end a record that was copied.
+            Ok(remarks) if matches!(item, Item::Between { tokens: [], notation: Notation::Pgn, .. }) => {
+                (copy(Fate::Passed, data), remarks)
+            }
             Ok(mut remarks) if self.canonical(item, data).is_some() => {
                 if !self.style.moves.language.is_english() {
                     remarks.splice(..0, self.misleading_letters(item, &data[start..]));
@@ -272,10 +282,8 @@ impl Job for Format {
             Err(obstacles) if matches!(item, Item::Unread { reason: Unread::NotChess(_), .. }) && !self.compares => {
                 (note(Fate::Invalid), obstacles)
             }
-            outcome => {
-                data.extend_from_slice(item.text());
-                outcome.map_or_else(|obstacles| (note(Fate::Invalid), obstacles), |_| (note(Fate::Passed), Vec::new()))
-            }
+            Err(obstacles) => (copy(Fate::Invalid, data), obstacles),
+            Ok(_) => (copy(Fate::Passed, data), Vec::new()),
         }
     }
 }
@@ -300,7 +308,7 @@ impl Writer {
         } else {
             b""
         };
-        if note.fate == Fate::Invalid || (is_after_copy && note.is_blank) {
+        if note.is_copy || (is_after_copy && note.is_blank) {
             self.last.extend_from_slice(&new[new.len().saturating_sub(4)..]);
             self.last.drain(..self.last.len().saturating_sub(4));
         } else if !new.is_empty() {
@@ -325,6 +333,8 @@ impl Sink<Note> for Writer {
             return Ok(ControlFlow::Break(()));
         }
         let (old, new) = entry.data.split_at(entry.note.old_length);
+        let is_spare = entry.note.is_blank && entry.note.is_copy && self.last.is_empty();
+        let new = if is_spare { &[] } else { new };
         let separator = self.separator(entry.note, new);
         match &mut self.rewriter {
             None => [separator, new].into_iter().try_for_each(|bytes| self.out.put(bytes))?,

@@ -89,6 +89,13 @@ impl Diff {
     fn change(&mut self, removed: &[&[u8]], added: &[&[u8]]) -> io::Result<()> {
         self.hunk.get_or_insert_with(|| Hunk { start: self.done, body: SpooledTempFile::new(1 << 20) });
         self.context(self.equal.len())?;
+        // In pairs, so that the patch does not depend on where the stream was cut.
+        if removed.len() == added.len() {
+            return removed
+                .iter()
+                .zip(added)
+                .try_for_each(|(old, new)| self.line(b'-', old).and_then(|()| self.line(b'+', new)));
+        }
         removed.iter().try_for_each(|line| self.line(b'-', line))?;
         added.iter().try_for_each(|line| self.line(b'+', line))
     }
