@@ -134,6 +134,9 @@ impl<'a, 'b> Checker<'a, 'b> {
     fn unusual_token(&mut self, index: usize, token: &Token, depth: usize, position: &Position) {
         match token.kind {
             TokenKind::Number(_) => self.numbering.mismatch(self.tokens, index, depth, position, self.findings),
+            TokenKind::Comment(CommentKind::Line) => {
+                annotations::check_line_comment(self.tokens, index, position.fullmove_number(), self.findings)
+            }
             TokenKind::Comment(kind) => annotations::check_comment(token, kind, self.findings),
             TokenKind::Nag(..) => annotations::check_nag(self.tokens, index, self.findings),
             TokenKind::Close => structure::check_variation_end(self.tokens, index, self.findings),

@@ -5,7 +5,8 @@ use crate::{
     syntax::{
         Span,
         command::{self, Command, commands},
-        pgn::{CommentKind, NagForm, Token, TokenKind},
+        leaf,
+        pgn::{self, CommentKind, NagForm, Token, TokenKind},
     },
 };
 
@@ -16,6 +17,14 @@ rules! {
             up to the end of the next one.",
         bad: "1. e4 {sharp) e5 2. Nf3 {natural} *",
         good: "1. e4 {sharp} e5 2. Nf3 {natural} *",
+    }
+    MOVES_IN_COMMENT = "moves-in-comment", Warn {
+        summary: "The game seems to go on inside a `;` comment",
+        explanation: "A semicolon starts a comment that runs to the end of its line, so moves that are parted by \
+            semicolons are not played. It is reported where the game has no later move, and the comment holds only \
+            moves, starting with the number that is due.",
+        bad: "1. e4 e5; 2. Nf3 Nc6; 3. Bb5\n*",
+        good: "1. e4 e5 2. Nf3 Nc6 3. Bb5\n*",
     }
     INVALID_COMMAND = "invalid-command", Warn {
         summary: "A clock or evaluation command is malformed",
@@ -62,6 +71,24 @@ pub(crate) fn check_comment(token: &Token, kind: CommentKind, findings: &mut Fin
     }
     for command in commands(text) {
         check_command(command, command.span.within(token.span), findings);
+    }
+}
+
+/// `due` is the number of the move that comes next.
+pub(crate) fn check_line_comment(tokens: &[Token], index: usize, due: u32, findings: &mut Findings<'_>) {
+    let text = tokens[index].comment(findings.text).unwrap_or_default().trim_ascii();
+    let is_last = tokens[index + 1..].iter().take(8).all(|token| matches!(token.kind, TokenKind::Marker(_)));
+    let mut words = text.split(|&byte| byte == b';').flat_map(pgn::bare_moves).peekable();
+    if is_last
+        && leaf::number(text).is_ok_and(|(_, number)| number == due)
+        && words.peek().is_some()
+        && words.all(|word| word.is_ok())
+    {
+        let message = "this semicolon starts a comment, so the moves after it are not played";
+        findings.add(
+            Finding::new(&MOVES_IN_COMMENT, tokens[index].span.head(1), message)
+                .help("if they belong to the game, part them with spaces; if not, put them between braces"),
+        );
     }
 }
 
