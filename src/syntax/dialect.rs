@@ -78,8 +78,10 @@ fn step(input: &[u8]) -> Parsed<'_, WrittenMove> {
     // Where nothing can promote, an `N` marks a novelty.
     let is_novelty =
         rest.starts_with(b"N") && !(written.letter == Letter::NONE && Bitboard::BACK_RANKS.has(written.to));
+    let is_uci = written.letter == Letter::NONE && written.origin().is_some();
+    let letter = alt((cond(is_uci, uci_letter).map_opt(|letter| letter), promotion));
     let (rest, (promotion, colon)) =
-        (cond(!is_novelty, opt(promotion)).map(Option::flatten), opt(byte(b':'))).parse(rest)?;
+        (cond(!is_novelty, opt(letter)).map(Option::flatten), opt(byte(b':'))).parse(rest)?;
     let written = WrittenMove { promotion: promotion.unwrap_or(Letter::NONE), ..written };
     Ok((rest, written.marked(Marks::CAPTURE.only_if(colon.is_some()))))
 }
@@ -128,6 +130,12 @@ fn lower_case<'a>(letters: &'static [u8]) -> impl Fn(&'a [u8]) -> Parsed<'a, Let
 
 fn piece_letter(input: &[u8]) -> Parsed<'_, Letter> {
     alt((capital, lower_case(b"nrqk"))).parse(input)
+}
+
+fn uci_letter(input: &[u8]) -> Parsed<'_, Letter> {
+    spelled(&[("n", Role::Knight), ("b", Role::Bishop), ("r", Role::Rook), ("q", Role::Queen)])
+        .map(Letter::uci)
+        .parse(input)
 }
 
 fn promotion(input: &[u8]) -> Parsed<'_, Letter> {

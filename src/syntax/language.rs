@@ -28,11 +28,21 @@ impl Letter {
         Letter(31 + role as u8)
     }
 
+    /// The last letter of `e7e8q`.
+    pub(crate) const fn uci(role: Role) -> Letter {
+        Letter(37 + role as u8)
+    }
+
     pub(crate) fn is_cyrillic(self) -> bool {
         (27..32).contains(&self.0)
     }
 
     pub(crate) fn is_figurine(self) -> bool {
+        (32..38).contains(&self.0)
+    }
+
+    /// Whether it means the same in every language.
+    pub(crate) fn is_universal(self) -> bool {
         self.0 >= 32
     }
 
@@ -47,7 +57,8 @@ impl Letter {
             0 => "",
             1..27 => &"ABCDEFGHIJKLMNOPQRSTUVWXYZ"[index - 1..index],
             27..32 => CYRILLIC[index - 27],
-            _ => FIGURINES[index - 32],
+            32..38 => FIGURINES[index - 32],
+            _ => &"pnbrqk"[index - 38..index - 37],
         }
     }
 }
@@ -93,6 +104,7 @@ impl Language {
         while index < Role::ALL.len() {
             let role = Role::ALL[index];
             roles[Letter::figurine(role).0 as usize] = Some(role);
+            roles[Letter::uci(role).0 as usize] = Some(role);
             if index > 0 {
                 roles[letters[index - 1].0 as usize] = Some(role);
             }

@@ -91,3 +91,11 @@ fn castling_styles_and_counters() {
     assert_eq!(pipe("epd", shuffled).lines(), ["1r4kr/8/8/8/8/8/8/1R4KR w HBhb - fmvn 9; hmvc 3;"]);
     assert_eq!(pipe("epd --castling xfen --no-counters", shuffled).lines(), ["1r4kr/8/8/8/8/8/8/1R4KR w KQkq -"]);
 }
+
+#[test]
+fn uci_promotions_mean_the_same_in_every_language() {
+    for (language, letter) in [("de", 'q'), ("fi", 'r'), ("fr", 'n')] {
+        let run = pipe(&format!("fen --lang {language} --moves a7a8{letter}"), "4k3/P7/8/8/8/8/8/4K3 w - - 0 1");
+        assert_eq!(run.exits(0).text(), format!("{}3k3/8/8/8/8/8/8/4K3 b - - 0 1\n", letter.to_ascii_uppercase()));
+    }
+}

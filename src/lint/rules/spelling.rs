@@ -227,7 +227,7 @@ pub(crate) fn foreign_move(ply: &Ply, language: &Language) -> Option<String> {
 
 fn translation(letter: Letter, language: &Language) -> Option<Letter> {
     let english = Language::ENGLISH.letter(language.role(letter)?);
-    (!language.is_english() && !letter.is_figurine() && english != letter).then_some(english)
+    (!language.is_english() && !letter.is_universal() && english != letter).then_some(english)
 }
 
 /// The one finding for a record's letters, at `span`, with a fix that translates those of all its `moves`.
