@@ -95,3 +95,11 @@ fn a_game_keeps_its_language_while_it_is_mended() {
     // In short form and untranslated, the last move could also be a Finnish knight's.
     assert_eq!(pipe("validate --fix --allow foreign-letters", french).exits(0).text(), french);
 }
+
+#[test]
+fn a_patch_pairs_its_lines_however_long_the_change() {
+    for count in [2, 3000] {
+        let run = pipe("validate --diff", "1. e2e4 *\n".repeat(count));
+        assert!(run.lines()[3..] == ["-1. e2e4 *", "+1. e4 *"].repeat(count), "{count} lines");
+    }
+}
