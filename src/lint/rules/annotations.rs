@@ -21,7 +21,7 @@ rules! {
     MOVES_IN_COMMENT = "moves-in-comment", Warn {
         summary: "The game seems to go on inside a `;` comment",
         explanation: "A semicolon starts a comment that runs to the end of its line, so moves that are parted by \
-            semicolons are not played. It is reported where the game has no later move, and the comment holds only \
+            semicolons are not played. It is reported where only the result follows, and the comment holds only \
             moves, starting with the number that is due.",
         bad: "1. e4 e5; 2. Nf3 Nc6; 3. Bb5\n*",
         good: "1. e4 e5 2. Nf3 Nc6 3. Bb5\n*",
@@ -77,7 +77,7 @@ pub(crate) fn check_comment(token: &Token, kind: CommentKind, findings: &mut Fin
 /// `due` is the number of the move that comes next.
 pub(crate) fn check_line_comment(tokens: &[Token], index: usize, due: u32, findings: &mut Findings<'_>) {
     let text = tokens[index].comment(findings.text).unwrap_or_default().trim_ascii();
-    let is_last = tokens[index + 1..].iter().take(8).all(|token| matches!(token.kind, TokenKind::Marker(_)));
+    let is_last = tokens[index + 1..].iter().all(|token| matches!(token.kind, TokenKind::Marker(_)));
     let mut words = text.split(|&byte| byte == b';').flat_map(pgn::bare_moves).peekable();
     if is_last
         && leaf::number(text).is_ok_and(|(_, number)| number == due)

@@ -41,6 +41,11 @@ impl Gap<'_> {
         self.line_ends > 1
     }
 
+    /// Whether a first move after it starts a game, even one without tags.
+    pub(super) fn parts_bare_games(&self) -> bool {
+        self.starts_line() && self.follows_marker()
+    }
+
     fn follows_tag(&self) -> bool {
         let inside = self.before.strip_suffix(b"]").map(<[u8]>::trim_ascii_end);
         inside.is_some_and(|inside| inside.ends_with(b"\"") || inside.ends_with("”".as_bytes()))
@@ -95,13 +100,8 @@ pub(crate) fn last_boundary(text: &[u8], from: usize) -> Option<usize> {
 pub(crate) fn next_likely_start(text: &[u8], from: usize) -> Option<usize> {
     memchr::memchr2_iter(b'[', b'1', &text[from..]).map(|at| from + at).find(|&at| match text[at] {
         b'[' => interrupts_comment(text, at) && !Gap::before(text, at).follows_tag(),
-        _ => starts_bare_game(text, at),
+        _ => before_first_move(text, at).is_some_and(|gap| gap.parts_bare_games()),
     })
-}
-
-/// Whether `at` is a `1.` that starts a line after a result.
-pub(super) fn starts_bare_game(text: &[u8], at: usize) -> bool {
-    before_first_move(text, at).is_some_and(|gap| gap.starts_line() && gap.follows_marker())
 }
 
 /// The gap before `at`, if a `1.` and a move are there.

@@ -2,7 +2,7 @@
 
 use super::{
     CommentKind, TokenKind,
-    boundary::{Gap, before_first_move, interrupts_comment, starts_bare_game},
+    boundary::{Gap, before_first_move, interrupts_comment},
 };
 use crate::syntax::leaf::{Parsed, byte, fail};
 
@@ -21,7 +21,6 @@ pub(super) fn brace_comment(record: &[u8], start: usize, has_tags: bool) -> (usi
         return (record.len() - rest.len(), CommentKind::Braces);
     }
     let unclosed = |next_game: usize| (Gap::before(record, next_game).before.len(), CommentKind::Unclosed);
-    let looks_like_start = |gap: Gap<'_>| gap.follows_marker() || (!has_tags && gap.has_blank_line());
     // A comment may quote a game. Only a second brace shows that it has run into one.
     let (mut kind, mut quoted_game) = (CommentKind::Braces, None);
     for (at, byte) in record.iter().enumerate().skip(start + 1) {
@@ -32,10 +31,13 @@ pub(super) fn brace_comment(record: &[u8], start: usize, has_tags: bool) -> (usi
                 None => kind = CommentKind::NestedBraces,
             },
             b'[' if interrupts_comment(record, at) => return unclosed(at),
-            b'1' if !has_tags && starts_bare_game(record, at) => return unclosed(at),
-            b'1' if before_first_move(record, at).is_some_and(looks_like_start) => {
-                quoted_game = quoted_game.or(Some(at))
-            }
+            b'1' => match before_first_move(record, at) {
+                Some(gap) if !has_tags && gap.parts_bare_games() => return unclosed(at),
+                Some(gap) if gap.follows_marker() || (!has_tags && gap.has_blank_line()) => {
+                    quoted_game = quoted_game.or(Some(at))
+                }
+                _ => {}
+            },
             _ => {}
         }
     }
