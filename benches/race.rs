@@ -38,11 +38,26 @@ const JOBS: [(&str, Form, Peer, &str); 8] = [
     ("validate -q", Form::Pgn, Peer::PgnReader, "replay"),
     ("validate -q", Form::Zstd, Peer::PgnReader, "replay"),
     ("fen --at 1..", Form::Pgn, Peer::PgnReader, "fens"),
-    ("fen --ep-mode=legal", Form::Fen, Peer::PgnReader, "normalise"),
+    (
+        "fen --ep-mode=legal",
+        Form::Fen,
+        Peer::PgnReader,
+        "normalise",
+    ),
     ("validate -q", Form::Pgn, Peer::PgnExtract, "--quiet -s -r"),
     ("fmt", Form::Pgn, Peer::PgnExtract, "--quiet -s"),
-    ("export --format csv --fields uci", Form::Pgn, Peer::PgnExtract, "--quiet -s -Wuci --notags"),
-    ("filter --unique=moves", Form::Pgn, Peer::PgnExtract, "--quiet -s -D"),
+    (
+        "export --format csv --fields uci",
+        Form::Pgn,
+        Peer::PgnExtract,
+        "--quiet -s -Wuci --notags",
+    ),
+    (
+        "filter --unique=moves",
+        Form::Pgn,
+        Peer::PgnExtract,
+        "--quiet -s -D",
+    ),
 ];
 
 fn main() {
@@ -63,16 +78,27 @@ fn main() {
         "| chesskit | Input | Peer | MB/s, 1 thread | Ratio, 1 thread | Ratio, {threads} threads |\n|---|---|---|--:|--:|--:|"
     );
     for (ours, form, peer, theirs) in JOBS {
-        let (name, program) =
-            if peer == Peer::PgnReader { ("pgn-reader", &pgn_reader) } else { ("pgn-extract", &pgn_extract) };
+        let (name, program) = if peer == Peer::PgnReader {
+            ("pgn-reader", &pgn_reader)
+        } else {
+            ("pgn-extract", &pgn_extract)
+        };
         let Some(program) = program else {
             println!("| `{ours}` | {form:?} | {name} is not available | | | |");
             continue;
         };
         let input = convert(&games, form, scratch);
-        let chesskit = |threads: usize| seconds(Path::new(CHESSKIT), &format!("{ours} -j {threads}"), &input);
-        let rounds: Vec<[f64; 3]> =
-            (0..ROUNDS).map(|_| [seconds(program, theirs, &input), chesskit(1), chesskit(threads)]).collect();
+        let chesskit =
+            |threads: usize| seconds(Path::new(CHESSKIT), &format!("{ours} -j {threads}"), &input);
+        let rounds: Vec<[f64; 3]> = (0..ROUNDS)
+            .map(|_| {
+                [
+                    seconds(program, theirs, &input),
+                    chesskit(1),
+                    chesskit(threads),
+                ]
+            })
+            .collect();
         let median = |figure: &dyn Fn(&[f64; 3]) -> f64| {
             let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
             figures.sort_by(f64::total_cmp);
@@ -83,12 +109,17 @@ fn main() {
             median(&|round| round[0] / round[1]),
             median(&|round| round[0] / round[2]),
         );
-        println!("| `{ours}` | {form:?} | {name} `{theirs}` | {speed:.0} | {one:.1}× | {all:.1}× |");
+        println!(
+            "| `{ours}` | {form:?} | {name} `{theirs}` | {speed:.0} | {one:.1}× | {all:.1}× |"
+        );
     }
 }
 
 fn megabytes(path: &Path) -> f64 {
-    fs::metadata(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())).len() as f64 / 1e6
+    fs::metadata(path)
+        .unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+        .len() as f64
+        / 1e6
 }
 
 fn convert(games: &Path, form: Form, directory: &Path) -> PathBuf {
@@ -102,7 +133,9 @@ fn convert(games: &Path, form: Form, directory: &Path) -> PathBuf {
         zstd::stream::copy_encode(File::open(games).unwrap(), file, 0).unwrap();
     } else {
         let mut writer = Command::new(CHESSKIT);
-        writer.args(["fen", "--at", "1..", "--ep-mode=always", "--limit", "25000"]).arg(games);
+        writer
+            .args(["fen", "--at", "1..", "--ep-mode=always", "--limit", "25000"])
+            .arg(games);
         writer.stdout(file).stderr(Stdio::null()).status().unwrap();
     }
     path
@@ -117,7 +150,11 @@ fn seconds(program: &Path, arguments: &str, input: &Path) -> f64 {
         .stderr(Stdio::null())
         .status()
         .unwrap();
-    assert!(matches!(status.code(), Some(0 | 1)), "{} {arguments} failed: {status}", program.display());
+    assert!(
+        matches!(status.code(), Some(0 | 1)),
+        "{} {arguments} failed: {status}",
+        program.display()
+    );
     start.elapsed().as_secs_f64()
 }
 
@@ -125,9 +162,19 @@ fn seconds(program: &Path, arguments: &str, input: &Path) -> f64 {
 fn generate(directory: &Path) -> PathBuf {
     let mut random = fastrand::Rng::with_seed(1);
     let game = |index: usize| {
-        let clock = |random: &mut fastrand::Rng| format!("{{ [%clk 0:0{}:{:02}] }} ", random.u8(..10), random.u8(..60));
+        let clock = |random: &mut fastrand::Rng| {
+            format!(
+                "{{ [%clk 0:0{}:{:02}] }} ",
+                random.u8(..10),
+                random.u8(..60)
+            )
+        };
         support::random_game(&mut random, 40 + index % 80, &mut |random, _| {
-            if index.is_multiple_of(2) { clock(random) } else { String::new() }
+            if index.is_multiple_of(2) {
+                clock(random)
+            } else {
+                String::new()
+            }
         })
     };
     let path = directory.join("generated.pgn");
@@ -139,8 +186,16 @@ fn generate(directory: &Path) -> PathBuf {
 fn build_peer(directory: &Path) -> Option<PathBuf> {
     let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peer/.package/Cargo.toml");
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "--release", "--quiet", "--manifest-path"]).arg(manifest).arg("--target-dir").arg(directory);
-    build.status().ok()?.success().then(|| directory.join("release/peer"))
+    build
+        .args(["build", "--release", "--quiet", "--manifest-path"])
+        .arg(manifest)
+        .arg("--target-dir")
+        .arg(directory);
+    build
+        .status()
+        .ok()?
+        .success()
+        .then(|| directory.join("release/peer"))
 }
 
 /// Debian puts it among the games, which are not on every `PATH`.

@@ -40,16 +40,31 @@ struct WholeFile {
 fn main() {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("grammar-tests");
     let mut trials = Vec::new();
-    let mut paths: Vec<PathBuf> = fs::read_dir(&directory).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<PathBuf> = fs::read_dir(&directory)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
-    for path in paths.iter().filter(|path| path.extension().is_some_and(|extension| extension == "toml")) {
-        let cases: BTreeMap<String, Production> = toml::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+    for path in paths.iter().filter(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "toml")
+    }) {
+        let cases: BTreeMap<String, Production> =
+            toml::from_str(&fs::read_to_string(path).unwrap()).unwrap();
         let production = path.file_stem().unwrap().display();
-        trials.extend(cases.into_iter().map(|(name, case)| trial(format!("{production}::{name}"), move || case.run())));
+        trials.extend(
+            cases
+                .into_iter()
+                .map(|(name, case)| trial(format!("{production}::{name}"), move || case.run())),
+        );
     }
     let files: BTreeMap<String, WholeFile> =
         serde_json::from_slice(&fs::read(directory.join("cases.json")).unwrap()).unwrap();
-    assert_eq!(files.len(), fs::read_dir(directory.join("cases")).unwrap().count(), "every file has its answers");
+    assert_eq!(
+        files.len(),
+        fs::read_dir(directory.join("cases")).unwrap().count(),
+        "every file has its answers"
+    );
     for (name, case) in files {
         let path = directory.join("cases").join(&name);
         trials.push(trial(format!("cases::{name}"), move || case.run(&path)));
@@ -66,13 +81,22 @@ fn trial(name: String, run: impl FnOnce() + Send + 'static) -> Trial {
 
 /// `e4 $1 {comment} (d4) e5`.
 fn outline(line: &Line) -> String {
-    let comments = |comments: &[String]| comments.iter().map(|comment| format!("{{{comment}}}")).collect::<Vec<_>>();
+    let comments = |comments: &[String]| {
+        comments
+            .iter()
+            .map(|comment| format!("{{{comment}}}"))
+            .collect::<Vec<_>>()
+    };
     let mut words = comments(&line.comments);
     for node in &line.moves {
         words.push(node.san.clone());
         words.extend(node.nags.iter().map(|nag| format!("${nag}")));
         words.extend(comments(&node.comments));
-        words.extend(node.variations.iter().map(|variation| format!("({})", outline(variation))));
+        words.extend(
+            node.variations
+                .iter()
+                .map(|variation| format!("({})", outline(variation))),
+        );
     }
     words.join(" ")
 }
@@ -80,33 +104,53 @@ fn outline(line: &Line) -> String {
 impl Production {
     fn run(self) {
         let mut found = Vec::new();
-        Validator::new().validate(self.input.as_bytes(), |diagnostic| found.push(diagnostic)).unwrap();
-        let describe = |(index, diagnostic): (usize, &chesskit::Diagnostic)| match self.findings.get(index) {
-            Some(wanted) if wanted.contains(' ') => {
-                format!("{} {}:{}", diagnostic.rule, diagnostic.line, diagnostic.column)
-            }
-            _ => diagnostic.rule.to_owned(),
-        };
-        assert_eq!(found.iter().enumerate().map(describe).collect::<Vec<_>>(), self.findings, "{found:#?}");
+        Validator::new()
+            .validate(self.input.as_bytes(), |diagnostic| found.push(diagnostic))
+            .unwrap();
+        let describe =
+            |(index, diagnostic): (usize, &chesskit::Diagnostic)| match self.findings.get(index) {
+                Some(wanted) if wanted.contains(' ') => {
+                    format!(
+                        "{} {}:{}",
+                        diagnostic.rule, diagnostic.line, diagnostic.column
+                    )
+                }
+                _ => diagnostic.rule.to_owned(),
+            };
+        assert_eq!(
+            found.iter().enumerate().map(describe).collect::<Vec<_>>(),
+            self.findings,
+            "{found:#?}"
+        );
 
         let games = || Games::new(self.input.as_bytes());
         if let Some(wanted) = self.games {
             assert_eq!(
-                games().map(|game| game.map_or("!".to_owned(), |game| outline(game.main_line()))).collect::<Vec<_>>(),
+                games()
+                    .map(|game| game.map_or("!".to_owned(), |game| outline(game.main_line())))
+                    .collect::<Vec<_>>(),
                 wanted
             );
         }
         for (name, value) in self.tags.iter().flatten() {
-            assert_eq!(games().next().unwrap().unwrap().tag(name), Some(value.as_str()));
+            assert_eq!(
+                games().next().unwrap().unwrap().tag(name),
+                Some(value.as_str())
+            );
         }
         if let Some(wanted) = self.fen {
-            let fen = |epd: Epd| epd.position.to_fen(EnPassantMode::Always, CastlingStyle::XFen);
+            let fen = |epd: Epd| {
+                epd.position
+                    .to_fen(EnPassantMode::Always, CastlingStyle::XFen)
+            };
             assert_eq!(self.input.parse().map_or("!".to_owned(), fen), wanted);
         }
         if let Some(wanted) = self.operations {
             let operations = self.input.parse::<Epd>().unwrap().operations.into_iter();
             assert_eq!(
-                operations.map(|operation| [vec![operation.opcode], operation.operands].concat()).collect::<Vec<_>>(),
+                operations
+                    .map(|operation| [vec![operation.opcode], operation.operands].concat())
+                    .collect::<Vec<_>>(),
                 wanted
             );
         }
@@ -116,26 +160,55 @@ impl Production {
 impl WholeFile {
     fn run(self, path: &Path) {
         let run = |arguments: &[&str]| {
-            let output = Command::new(env!("CARGO_BIN_EXE_chesskit")).args(arguments).arg(path).output().unwrap();
-            (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+            let output = Command::new(env!("CARGO_BIN_EXE_chesskit"))
+                .args(arguments)
+                .arg(path)
+                .output()
+                .unwrap();
+            (
+                output.status.code().unwrap(),
+                String::from_utf8(output.stdout).unwrap(),
+            )
         };
         let (exit, report) = run(&["validate", "--format", "json", "--no-config"]);
-        let mut findings: Vec<Value> = report.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let mut findings: Vec<Value> = report
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect();
         let summary = findings.pop().unwrap();
-        assert!(self.exit.map_or(exit < 2, |wanted| exit == wanted), "exit {exit}: {report}");
-        assert!(self.records.is_none_or(|records| summary["records"] == records), "{report}");
+        assert!(
+            self.exit.map_or(exit < 2, |wanted| exit == wanted),
+            "exit {exit}: {report}"
+        );
+        assert!(
+            self.records
+                .is_none_or(|records| summary["records"] == records),
+            "{report}"
+        );
         assert!(!self.clean || findings.is_empty(), "{report}");
         if let Some(line) = self.line {
             let is_there = |finding: &Value| {
-                (line == 0 || finding["line"] == line) && self.column.is_none_or(|column| finding["column"] == column)
+                (line == 0 || finding["line"] == line)
+                    && self.column.is_none_or(|column| finding["column"] == column)
             };
             assert!(findings.iter().any(is_there), "{report}");
         }
         if let Some(words) = self.says {
-            assert!(findings.iter().any(|finding| finding["message"].as_str().unwrap().contains(&words)), "{report}");
+            assert!(
+                findings
+                    .iter()
+                    .any(|finding| finding["message"].as_str().unwrap().contains(&words)),
+                "{report}"
+            );
         }
         if let Some(fens) = self.fens {
-            assert_eq!(run(&["fen", "--ep-mode=always"]).1.lines().collect::<Vec<_>>(), fens);
+            assert_eq!(
+                run(&["fen", "--ep-mode=always"])
+                    .1
+                    .lines()
+                    .collect::<Vec<_>>(),
+                fens
+            );
         }
     }
 }

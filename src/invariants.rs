@@ -21,8 +21,17 @@ use crate::{
 
 const EXPORT: PgnStyle = PgnStyle {
     moves: MoveStyle::SAN,
-    positions: Restyle { en_passant: None, castling: None },
-    strip: Strip { comments: false, nags: false, variations: false, commands: false, tags: false },
+    positions: Restyle {
+        en_passant: None,
+        castling: None,
+    },
+    strip: Strip {
+        comments: false,
+        nags: false,
+        variations: false,
+        commands: false,
+        tags: false,
+    },
     width: 79,
 };
 
@@ -38,26 +47,51 @@ pub fn positions(data: &[u8]) {
 
 /// Reads `data` as one FEN. What is accepted can be played from, and is written back as the same position.
 pub fn fen(data: &[u8]) {
-    let Some(position) = str::from_utf8(data).ok().and_then(|text| text.parse::<Position>().ok()) else { return };
-    let style = FenStyle { en_passant: EnPassantMode::Always, ..FenStyle::default() }.self_evident(&position);
+    let Some(position) = str::from_utf8(data)
+        .ok()
+        .and_then(|text| text.parse::<Position>().ok())
+    else {
+        return;
+    };
+    let style = FenStyle {
+        en_passant: EnPassantMode::Always,
+        ..FenStyle::default()
+    }
+    .self_evident(&position);
     let written = position.to_fen(style.en_passant, style.castling);
-    assert_eq!(written.parse::<Position>().map(|again| again.identity()), Ok(position.identity()), "{written}");
+    assert_eq!(
+        written.parse::<Position>().map(|again| again.identity()),
+        Ok(position.identity()),
+        "{written}"
+    );
     for played in position.legal_moves() {
         let mut after = position.clone();
         let undo = after.apply(played);
         assert_eq!(after.before(&undo), position);
-        assert_eq!(position.parse_move(&MoveStyle::SAN.text(&position, played)), Ok(played));
+        assert_eq!(
+            position.parse_move(&MoveStyle::SAN.text(&position, played)),
+            Ok(played)
+        );
     }
 }
 
 fn check(data: &[u8], notation: Notation) {
     let whole = read(data, notation, data.len() + 1, check_item);
-    let is_transcoded = data.iter().take(4).any(|byte| matches!(byte, 0 | 0xfe | 0xff));
-    assert!(is_transcoded || whole.text == data, "the items, end to end, are the input");
+    let is_transcoded = data
+        .iter()
+        .take(4)
+        .any(|byte| matches!(byte, 0 | 0xfe | 0xff));
+    assert!(
+        is_transcoded || whole.text == data,
+        "the items, end to end, are the input"
+    );
     for read_size in [1 + data.len() / 40, 1 + data.len() / 3] {
         let cut = read(data, notation, read_size, |_| {});
         assert_eq!(cut.findings, whole.findings, "cut every {read_size} bytes");
-        assert!(cut == whole, "other records when cut every {read_size} bytes");
+        assert!(
+            cut == whole,
+            "other records when cut every {read_size} bytes"
+        );
     }
 }
 
@@ -74,10 +108,14 @@ fn read(data: &[u8], notation: Notation, read_size: usize, inspect: fn(&Item<'_>
     while let Ok(Some(((), diagnostics))) = stream.next(|item| {
         inspect(item);
         reading.text.extend_from_slice(item.text());
-        reading.records.extend(item.is_record().then(|| Fingerprint::of_text(item.text())));
+        reading
+            .records
+            .extend(item.is_record().then(|| Fingerprint::of_text(item.text())));
         ((), lint::check(item, &Settings::default()))
     }) {
-        reading.findings.extend(diagnostics.iter().map(Diagnostic::to_string));
+        reading
+            .findings
+            .extend(diagnostics.iter().map(Diagnostic::to_string));
     }
     reading
 }
@@ -94,22 +132,32 @@ fn check_item(item: &Item<'_>) {
         );
     }
     fix::mend(item, &Settings::default());
-    let is_formatted = findings.iter().all(|finding| finding.severity != Severity::Error && !finding.is_fatal);
+    let is_formatted = findings
+        .iter()
+        .all(|finding| finding.severity != Severity::Error && !finding.is_fatal);
     match item {
         Item::Game(game) => {
             let tags = game.syntax.tags.iter().map(|tag| tag.span);
             assert_covered(
                 game.text,
-                tags.chain(game.syntax.tokens.iter().map(|token| token.span)).collect(),
+                tags.chain(game.syntax.tokens.iter().map(|token| token.span))
+                    .collect(),
                 skip_blank,
             );
             if is_formatted {
                 assert_game_survives_formatting(game);
             }
         }
-        Item::Between { text, notation: Notation::Pgn, tokens, .. } => {
-            assert_covered(text, tokens.iter().map(|token| token.span).collect(), skip_blank)
-        }
+        Item::Between {
+            text,
+            notation: Notation::Pgn,
+            tokens,
+            ..
+        } => assert_covered(
+            text,
+            tokens.iter().map(|token| token.span).collect(),
+            skip_blank,
+        ),
         Item::Position(line) => check_line(line, is_formatted),
         _ => {}
     }
@@ -121,7 +169,10 @@ fn assert_covered(text: &[u8], mut spans: Vec<Span>, skip: fn(&[u8]) -> &[u8]) {
     let mut end = 0;
     for span in spans.into_iter().chain([Span::new(text.len(), text.len())]) {
         assert!(span.start() >= end, "spans overlap at {}", span.start());
-        assert!(text.len() - skip(&text[end..]).len() >= span.start(), "byte {end} or one after it is in no span");
+        assert!(
+            text.len() - skip(&text[end..]).len() >= span.start(),
+            "byte {end} or one after it is in no span"
+        );
         end = span.end();
     }
 }
@@ -129,56 +180,94 @@ fn assert_covered(text: &[u8], mut spans: Vec<Span>, skip: fn(&[u8]) -> &[u8]) {
 fn assert_game_survives_formatting(game: &Game<'_>) {
     let format = |game: &Game<'_>| {
         let mut text = Vec::new();
-        write::pgn::game(&mut text, game, &game.start().expect("a game without errors has a start"), &EXPORT);
+        write::pgn::game(
+            &mut text,
+            game,
+            &game.start().expect("a game without errors has a start"),
+            &EXPORT,
+        );
         text
     };
     let content = |game: &Game<'_>| {
         let start = game.start().expect("a game without errors has a start");
         let mut moves = Vec::new();
         game.main_line(&start, |ply| moves.push(ply.played()));
-        let kinds = game.syntax.tokens.iter().filter_map(|token| match token.kind {
-            TokenKind::Nag(value, _) => Some(value),
-            TokenKind::Move(_) => Some(256),
-            TokenKind::Open => Some(257),
-            TokenKind::Close => Some(258),
-            _ => None,
-        });
-        (start.identity(), moves, kinds.collect::<Vec<u16>>(), game.outcome())
+        let kinds = game
+            .syntax
+            .tokens
+            .iter()
+            .filter_map(|token| match token.kind {
+                TokenKind::Nag(value, _) => Some(value),
+                TokenKind::Move(_) => Some(256),
+                TokenKind::Open => Some(257),
+                TokenKind::Close => Some(258),
+                _ => None,
+            });
+        (
+            start.identity(),
+            moves,
+            kinds.collect::<Vec<u16>>(),
+            game.outcome(),
+        )
     };
     let (once, mut items) = (format(game), Items::default());
     let Item::Game(again) = items.first(&once, Notation::Pgn, ReadOptions::default()) else {
         panic!("not a game: {}", once.escape_ascii())
     };
-    assert_eq!(again.text.escape_ascii().to_string(), once.escape_ascii().to_string(), "it is still one game");
+    assert_eq!(
+        again.text.escape_ascii().to_string(),
+        once.escape_ascii().to_string(),
+        "it is still one game"
+    );
     assert_eq!(content(&again), content(game), "{}", once.escape_ascii());
-    assert_eq!(format(&again).escape_ascii().to_string(), once.escape_ascii().to_string(), "formatting is idempotent");
+    assert_eq!(
+        format(&again).escape_ascii().to_string(),
+        once.escape_ascii().to_string(),
+        "formatting is idempotent"
+    );
 }
 
 fn check_line(line: &PositionLine<'_>, is_formatted: bool) {
     let Ok(fen) = &line.fen else { return };
     let operations = line.operations.list.iter().map(|operation| operation.span);
-    assert_covered(line.text, operations.chain([Span::new(0, fen.end)]).collect(), |mut text| {
-        loop {
-            let rest = leaf::run(skip_blank(text), |byte| byte == b';' || byte == 0).0;
-            let rest = leaf::typographic_space(rest).map_or(rest, |(rest, ())| rest);
-            if rest.len() == std::mem::replace(&mut text, rest).len() {
-                return rest;
+    assert_covered(
+        line.text,
+        operations.chain([Span::new(0, fen.end)]).collect(),
+        |mut text| {
+            loop {
+                let rest = leaf::run(skip_blank(text), |byte| byte == b';' || byte == 0).0;
+                let rest = leaf::typographic_space(rest).map_or(rest, |(rest, ())| rest);
+                if rest.len() == std::mem::replace(&mut text, rest).len() {
+                    return rest;
+                }
             }
-        }
-    });
-    let Some(position) = line.position().filter(|_| is_formatted) else { return };
+        },
+    );
+    let Some(position) = line.position().filter(|_| is_formatted) else {
+        return;
+    };
     let format = |line: &PositionLine<'_>| {
         let mut text = Vec::new();
         write::epd::canonical(&mut text, line, &position, Restyle::default());
         text
     };
     let (once, mut items) = (format(line), Items::default());
-    let Item::Position(again) = items.first(&once, Notation::Positions, ReadOptions::default()) else {
+    let Item::Position(again) = items.first(&once, Notation::Positions, ReadOptions::default())
+    else {
         panic!("not a line: {}", once.escape_ascii())
     };
     let state = |position: &Position| (position.identity(), position.counters());
-    assert_eq!(again.position().as_ref().map(state), Some(state(&position)), "{}", once.escape_ascii());
-    assert_eq!(format(&again).escape_ascii().to_string(), once.escape_ascii().to_string(), "formatting is idempotent");
+    assert_eq!(
+        again.position().as_ref().map(state),
+        Some(state(&position)),
+        "{}",
+        once.escape_ascii()
+    );
+    assert_eq!(
+        format(&again).escape_ascii().to_string(),
+        once.escape_ascii().to_string(),
+        "formatting is idempotent"
+    );
 }
 
 #[cfg(test)]
@@ -187,7 +276,10 @@ mod tests {
 
     fn inputs(directory: &str) -> Vec<Vec<u8>> {
         let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(directory)).unwrap();
-        let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
+        let mut paths: Vec<_> = entries
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.is_file())
+            .collect();
         paths.sort();
         assert!(!paths.is_empty());
         paths.iter().map(|path| fs::read(path).unwrap()).collect()
@@ -201,7 +293,10 @@ mod tests {
 
     #[test]
     fn they_hold_for_every_case_and_every_find_of_the_fuzzer() {
-        ["grammar-tests/cases", "tests/fuzz/finds"].into_iter().flat_map(inputs).for_each(|data| check(&data));
+        ["grammar-tests/cases", "tests/fuzz/finds"]
+            .into_iter()
+            .flat_map(inputs)
+            .for_each(|data| check(&data));
     }
 
     /// Many kinds of damage meet at many cuts, which is where a result could come to depend on the chunk size.
@@ -211,11 +306,21 @@ mod tests {
         for _ in 0..400 {
             let mut data = Vec::new();
             for _ in 0..random.usize(1..40) {
-                let case = random.choice(cases.iter().filter(|case| case.len() < 1000).collect::<Vec<_>>()).unwrap();
+                let case = random
+                    .choice(
+                        cases
+                            .iter()
+                            .filter(|case| case.len() < 1000)
+                            .collect::<Vec<_>>(),
+                    )
+                    .unwrap();
                 let (start, end) = if random.u8(..4) > 0 {
                     (0, case.len())
                 } else {
-                    (random.usize(..case.len() / 2), random.usize(case.len() / 2..case.len()))
+                    (
+                        random.usize(..case.len() / 2),
+                        random.usize(case.len() / 2..case.len()),
+                    )
                 };
                 data.extend_from_slice(&case[start..end]);
             }

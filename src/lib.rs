@@ -46,7 +46,9 @@ mod replay;
 mod syntax;
 mod write;
 
-pub use api::{Epd, Game, Games, IllegalMove, Operation, ParseError, ParseErrorKind, ReadError, Validator};
+pub use api::{
+    Epd, Game, Games, IllegalMove, Operation, ParseError, ParseErrorKind, ReadError, Validator,
+};
 pub use board::{Color, EnPassantMode, Ending, Move, Piece, Position, Role, Square};
 /// The entry point of the binary. It is not part of the library's interface.
 #[cfg(feature = "cli")]

@@ -12,12 +12,22 @@ mod shell {
 
     /// Runs the `sh` blocks of a page as one script, beside a copy of the fixtures. Any command that fails, fails the test.
     fn run_page(page: &str) -> String {
-        let (root, directory) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
-        for fixture in fs::read_dir(root.join("fixtures")).unwrap().map(Result::unwrap) {
+        let (root, directory) = (
+            Path::new(env!("CARGO_MANIFEST_DIR")),
+            tempfile::tempdir().unwrap(),
+        );
+        for fixture in fs::read_dir(root.join("fixtures"))
+            .unwrap()
+            .map(Result::unwrap)
+        {
             fs::copy(fixture.path(), directory.path().join(fixture.file_name())).unwrap();
         }
         let text = fs::read_to_string(root.join(page)).unwrap();
-        let script: String = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
+        let script: String = text
+            .split("```sh\n")
+            .skip(1)
+            .map(|block| block.split("```").next().unwrap())
+            .collect();
         assert!(script.contains("chesskit"), "{page} has no recipe");
         let binaries = Path::new(env!("CARGO_BIN_EXE_chesskit")).parent().unwrap();
         let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
@@ -30,7 +40,11 @@ mod shell {
             .current_dir(&directory)
             .output()
             .unwrap();
-        assert!(output.status.success(), "{page}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{page}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -43,9 +57,14 @@ mod shell {
     #[ignore = "needs GNU parallel and jq"]
     fn work_that_is_spread_adds_up_to_one_run() {
         let printed = run_page("docs/scaling.md");
-        let summaries = printed.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        let summaries = printed
+            .lines()
+            .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
         let totals: Vec<_> = summaries
-            .map(|summary| ["records", "invalid", "errors", "warnings", "rules"].map(|key| summary[key].clone()))
+            .map(|summary| {
+                ["records", "invalid", "errors", "warnings", "rules"]
+                    .map(|key| summary[key].clone())
+            })
             .collect();
         assert_eq!(totals[0][..4], [3000, 600, 600, 1800]);
         assert_eq!(totals, vec![totals[0].clone(); 3]);

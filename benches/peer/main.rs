@@ -13,7 +13,10 @@ use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Fen};
 const BUFFER_SIZE: usize = 64 << 10;
 
 fn position_of(fen: &[u8]) -> Option<Chess> {
-    Fen::from_ascii(fen).ok()?.into_position(CastlingMode::Chess960).ok()
+    Fen::from_ascii(fen)
+        .ok()?
+        .into_position(CastlingMode::Chess960)
+        .ok()
 }
 
 fn append_fen(out: &mut Vec<u8>, position: &Chess) {
@@ -35,7 +38,12 @@ impl Visitor for Player {
         ControlFlow::Continue(Some(Chess::default()))
     }
 
-    fn tag(&mut self, start: &mut Option<Chess>, name: &[u8], value: RawTag<'_>) -> ControlFlow<()> {
+    fn tag(
+        &mut self,
+        start: &mut Option<Chess>,
+        name: &[u8],
+        value: RawTag<'_>,
+    ) -> ControlFlow<()> {
         if name == b"FEN" {
             *start = position_of(value.as_bytes());
         }
@@ -63,7 +71,12 @@ impl Visitor for Player {
 }
 
 fn replay(input: impl Read, prints_fens: bool) -> io::Result<()> {
-    let (mut games, mut player) = (Reader::new(input), Player { fens: prints_fens.then(Vec::new) });
+    let (mut games, mut player) = (
+        Reader::new(input),
+        Player {
+            fens: prints_fens.then(Vec::new),
+        },
+    );
     while games.read_game(&mut player)?.is_some() {
         if let Some(fens) = player.fens.as_mut().filter(|fens| fens.len() > BUFFER_SIZE) {
             io::stdout().write_all(fens)?;
@@ -75,7 +88,10 @@ fn replay(input: impl Read, prints_fens: bool) -> io::Result<()> {
 
 fn normalise(file: File) -> io::Result<()> {
     let mut input = BufReader::with_capacity(BUFFER_SIZE, file);
-    let (mut out, mut line) = (BufWriter::with_capacity(BUFFER_SIZE, io::stdout().lock()), Vec::new());
+    let (mut out, mut line) = (
+        BufWriter::with_capacity(BUFFER_SIZE, io::stdout().lock()),
+        Vec::new(),
+    );
     while input.read_until(b'\n', &mut line)? > 0 {
         let position = position_of(line.trim_ascii_end());
         line.clear();
@@ -90,7 +106,9 @@ fn normalise(file: File) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let arguments: Vec<String> = std::env::args().collect();
-    let [_, job, path] = &arguments[..] else { return Err(io::Error::other("usage: peer replay|fens|normalise FILE")) };
+    let [_, job, path] = &arguments[..] else {
+        return Err(io::Error::other("usage: peer replay|fens|normalise FILE"));
+    };
     let file = File::open(path)?;
     match job.as_str() {
         "normalise" => normalise(file),

@@ -44,41 +44,65 @@ pub struct Operation {
 
 impl Operation {
     /// An operation to add to an [`Epd`].
-    pub fn new(opcode: impl Into<String>, operands: impl IntoIterator<Item = impl Into<String>>) -> Operation {
-        Operation { opcode: opcode.into(), operands: operands.into_iter().map(Into::into).collect() }
+    pub fn new(
+        opcode: impl Into<String>,
+        operands: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Operation {
+        Operation {
+            opcode: opcode.into(),
+            operands: operands.into_iter().map(Into::into).collect(),
+        }
     }
 }
 
 impl Epd {
     /// A position without operations.
     pub fn new(position: Position) -> Epd {
-        Epd { position, operations: Vec::new() }
+        Epd {
+            position,
+            operations: Vec::new(),
+        }
     }
 
     /// The first operation with this opcode.
     pub fn operation(&self, opcode: &str) -> Option<&Operation> {
-        self.operations.iter().find(|operation| operation.opcode == opcode)
+        self.operations
+            .iter()
+            .find(|operation| operation.opcode == opcode)
     }
 
     /// The line, under a convention of your choice. A line break in an operand becomes a space.
     pub fn to_line(&self, en_passant: EnPassantMode) -> String {
         let operations = self.operations.iter().map(|operation| {
             let mut written = write::epd::Written::new(operation.opcode.as_bytes());
-            let takes_text =
-                matches!(Operands::of(operation.opcode.as_bytes()), Some(Operands::Text { .. } | Operands::TwoTexts));
-            for operand in operation.operands.iter().map(|operand| operand.replace(['\r', '\n'], " ")) {
+            let takes_text = matches!(
+                Operands::of(operation.opcode.as_bytes()),
+                Some(Operands::Text { .. } | Operands::TwoTexts)
+            );
+            for operand in operation
+                .operands
+                .iter()
+                .map(|operand| operand.replace(['\r', '\n'], " "))
+            {
                 match takes_text
                     || operand.is_empty()
-                    || operand.contains(|character: char| character.is_whitespace() || ";\"".contains(character))
-                {
+                    || operand.contains(|character: char| {
+                        character.is_whitespace() || ";\"".contains(character)
+                    }) {
                     true => write::quoted(written.operand(), operand.as_bytes()),
                     false => written.operand().extend_from_slice(operand.as_bytes()),
                 }
             }
             written
         });
-        let style = FenStyle { en_passant, ..FenStyle::default() }.self_evident(&self.position);
-        write::to_string(|out| write::epd::with_counters(out, &self.position, style, operations.collect()))
+        let style = FenStyle {
+            en_passant,
+            ..FenStyle::default()
+        }
+        .self_evident(&self.position);
+        write::to_string(|out| {
+            write::epd::with_counters(out, &self.position, style, operations.collect())
+        })
     }
 }
 
@@ -88,21 +112,29 @@ impl FromStr for Epd {
 
     fn from_str(text: &str) -> Result<Epd, ParseError> {
         read_line(text, false, |line, position| {
-            let operations =
-                line.operations.list.iter().filter(|operation| line.counter_value(operation).is_none()).map(
-                    |operation| {
-                        let operands = line.operations.operands(operation).iter().map(|operand| {
-                            let value = String::from_utf8_lossy(&operand.value(line.text)).into_owned();
-                            if matches!(operand.kind, OperandKind::Move(_)) {
-                                value.split_whitespace().collect()
-                            } else {
-                                value
-                            }
-                        });
-                        Operation::new(String::from_utf8_lossy(operation.opcode.of(line.text)), operands)
-                    },
-                );
-            Ok(Epd { position, operations: operations.collect() })
+            let operations = line
+                .operations
+                .list
+                .iter()
+                .filter(|operation| line.counter_value(operation).is_none())
+                .map(|operation| {
+                    let operands = line.operations.operands(operation).iter().map(|operand| {
+                        let value = String::from_utf8_lossy(&operand.value(line.text)).into_owned();
+                        if matches!(operand.kind, OperandKind::Move(_)) {
+                            value.split_whitespace().collect()
+                        } else {
+                            value
+                        }
+                    });
+                    Operation::new(
+                        String::from_utf8_lossy(operation.opcode.of(line.text)),
+                        operands,
+                    )
+                });
+            Ok(Epd {
+                position,
+                operations: operations.collect(),
+            })
         })
     }
 }

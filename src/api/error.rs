@@ -35,7 +35,11 @@ pub enum ParseErrorKind {
 
 impl ParseError {
     pub(crate) fn syntax(span: Range<usize>, message: String) -> ParseError {
-        ParseError { kind: ParseErrorKind::Syntax, span, message }
+        ParseError {
+            kind: ParseErrorKind::Syntax,
+            span,
+            message,
+        }
     }
 
     pub(crate) fn from_finding(finding: Finding) -> ParseError {
@@ -44,11 +48,17 @@ impl ParseError {
             rule if [&INVALID_POSITION, &STALE_CASTLING, &INVALID_EN_PASSANT].contains(&rule) => {
                 ParseErrorKind::InvalidPosition
             }
-            rule if [&AMBIGUOUS_MOVE, &MISSING_PROMOTION].contains(&rule) => ParseErrorKind::AmbiguousMove,
+            rule if [&AMBIGUOUS_MOVE, &MISSING_PROMOTION].contains(&rule) => {
+                ParseErrorKind::AmbiguousMove
+            }
             rule if *rule == ILLEGAL_MOVE => ParseErrorKind::IllegalMove,
             _ => ParseErrorKind::Syntax,
         };
-        ParseError { kind, span: finding.span.range(), message: finding.message }
+        ParseError {
+            kind,
+            span: finding.span.range(),
+            message: finding.message,
+        }
     }
 
     /// What kind of fault it is.

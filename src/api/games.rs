@@ -28,19 +28,33 @@ impl Game {
         let (main_line, replayed) = tree(game, &start)?;
         let charset = Charset::of(game.text);
         let decode = |bytes: &[u8]| charset.decode(bytes).into_owned();
-        let tags =
-            game.syntax.tags.iter().map(|tag| (decode(tag.name.of(game.text)), decode(&tag.text(game.text)))).collect();
-        Some(Game { tags, start, end: replayed.end, outcome: game.outcome(), main_line })
+        let tags = game
+            .syntax
+            .tags
+            .iter()
+            .map(|tag| (decode(tag.name.of(game.text)), decode(&tag.text(game.text))))
+            .collect();
+        Some(Game {
+            tags,
+            start,
+            end: replayed.end,
+            outcome: game.outcome(),
+            main_line,
+        })
     }
 
     /// The names and values of the tags, in the order of the file.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.tags
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
     /// The value of the first tag with this name.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags().find(|(known, _)| *known == name).map(|(_, value)| value)
+        self.tags()
+            .find(|(known, _)| *known == name)
+            .map(|(_, value)| value)
     }
 
     /// The position of the FEN tag, or else the initial one.
@@ -89,7 +103,14 @@ pub struct Games<R> {
 impl<R: Read> Games<R> {
     /// Reads nothing until the first game is asked for.
     pub fn new(input: R) -> Games<R> {
-        Games { stream: Stream::new(input, Some(Notation::Pgn), ReadOptions::default(), Stream::<R>::READ_SIZE) }
+        Games {
+            stream: Stream::new(
+                input,
+                Some(Notation::Pgn),
+                ReadOptions::default(),
+                Stream::<R>::READ_SIZE,
+            ),
+        }
     }
 }
 
@@ -98,11 +119,16 @@ impl<R: Read> Iterator for Games<R> {
 
     fn next(&mut self) -> Option<Result<Game, ReadError>> {
         loop {
-            let read =
-                self.stream.next(|item| match if let Item::Game(game) = item { Game::read(game) } else { None } {
+            let read = self.stream.next(|item| {
+                match if let Item::Game(game) = item {
+                    Game::read(game)
+                } else {
+                    None
+                } {
                     Some(game) => (Some(game), Vec::new()),
                     None => (None, lint::doubts(item)),
-                });
+                }
+            });
             match read.transpose()? {
                 Err(error) => return Some(Err(ReadError::Io(error))),
                 Ok((Some(game), _)) => return Some(Ok(game)),

@@ -21,44 +21,78 @@ pub(super) fn read_line<T>(
     read: impl FnOnce(&PositionLine<'_>, Position) -> Result<T, ParseError>,
 ) -> Result<T, ParseError> {
     let mut items = Items::default();
-    let item = items.first(text.as_bytes(), Notation::Positions, ReadOptions { chess960, ..ReadOptions::default() });
-    let not_one_line = || ParseError::syntax(0..text.len(), "this is not one line of FEN or EPD".to_owned());
-    let Item::Position(line) = &item else { return Err(not_one_line()) };
+    let item = items.first(
+        text.as_bytes(),
+        Notation::Positions,
+        ReadOptions {
+            chess960,
+            ..ReadOptions::default()
+        },
+    );
+    let not_one_line = || {
+        ParseError::syntax(
+            0..text.len(),
+            "this is not one line of FEN or EPD".to_owned(),
+        )
+    };
+    let Item::Position(line) = &item else {
+        return Err(not_one_line());
+    };
     if !text[line.text.len()..].trim().is_empty() {
         return Err(not_one_line());
     }
-    let doubt = || lint::doubts(&item).into_iter().next().map_or_else(not_one_line, ParseError::from_finding);
+    let doubt = || {
+        lint::doubts(&item)
+            .into_iter()
+            .next()
+            .map_or_else(not_one_line, ParseError::from_finding)
+    };
     read(line, line.position().ok_or_else(doubt)?)
 }
 
 fn parse_fen(text: &str, chess960: bool) -> Result<Position, ParseError> {
-    read_line(text, chess960, |line, position| match line.operations.list.first() {
-        None => Ok(position),
-        Some(extra) => Err(ParseError::syntax(
-            extra.span.range(),
-            format!("`{}` follows the fields of the FEN", excerpt(extra.span.of(line.text))),
-        )),
+    read_line(text, chess960, |line, position| {
+        match line.operations.list.first() {
+            None => Ok(position),
+            Some(extra) => Err(ParseError::syntax(
+                extra.span.range(),
+                format!(
+                    "`{}` follows the fields of the FEN",
+                    excerpt(extra.span.of(line.text))
+                ),
+            )),
+        }
     })
 }
 
 /// A legal move in any spelling, with its letters in `language`. Marks such as `x` and `+` are not checked.
-pub(crate) fn parse_move(position: &Position, text: &str, language: &'static Language) -> Result<Move, ParseError> {
+pub(crate) fn parse_move(
+    position: &Position,
+    text: &str,
+    language: &'static Language,
+) -> Result<Move, ParseError> {
     let bare = text.trim_end_matches(['!', '?']).as_bytes();
-    let written = san::lone_move(bare)
-        .ok_or_else(|| ParseError::syntax(0..text.len(), format!("`{}` is not a move", excerpt(text.as_bytes()))))?;
-    resolve(position, written, language).map(|resolved| resolved.played).map_err(|fault| {
-        let settings = Settings::default();
-        let findings = Findings::new(bare, &settings);
-        ParseError::from_finding(rules::moves::unplayable(
-            Span::new(0, bare.len()),
-            written,
-            fault,
-            position,
-            language,
-            None,
-            &findings,
-        ))
-    })
+    let written = san::lone_move(bare).ok_or_else(|| {
+        ParseError::syntax(
+            0..text.len(),
+            format!("`{}` is not a move", excerpt(text.as_bytes())),
+        )
+    })?;
+    resolve(position, written, language)
+        .map(|resolved| resolved.played)
+        .map_err(|fault| {
+            let settings = Settings::default();
+            let findings = Findings::new(bare, &settings);
+            ParseError::from_finding(rules::moves::unplayable(
+                Span::new(0, bare.len()),
+                written,
+                fault,
+                position,
+                language,
+                None,
+                &findings,
+            ))
+        })
 }
 
 impl Position {
@@ -80,7 +114,16 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn to_fen(&self, en_passant: EnPassantMode, castling: CastlingStyle) -> String {
-        write::to_string(|out| write::fen::fen(out, self, FenStyle { en_passant, castling }))
+        write::to_string(|out| {
+            write::fen::fen(
+                out,
+                self,
+                FenStyle {
+                    en_passant,
+                    castling,
+                },
+            )
+        })
     }
 
     /// Finds the legal move that `text` names, in SAN, UCI or any other spelling that has one reading, with English letters.
@@ -103,12 +146,14 @@ impl Position {
 
     /// A move in standard algebraic notation, with its `+` or `#`.
     pub fn san(&self, played: Move) -> Result<String, IllegalMove> {
-        self.allows(played).map(|()| MoveStyle::SAN.text(self, played))
+        self.allows(played)
+            .map(|()| MoveStyle::SAN.text(self, played))
     }
 
     /// A move in UCI notation. Castling is the king's two steps or, in Chess960, the king taking its rook.
     pub fn uci(&self, played: Move) -> Result<String, IllegalMove> {
-        self.allows(played).map(|()| write::to_string(|out| write::san::uci(out, self, played)))
+        self.allows(played)
+            .map(|()| write::to_string(|out| write::san::uci(out, self, played)))
     }
 
     fn allows(&self, played: Move) -> Result<(), IllegalMove> {
@@ -120,8 +165,13 @@ impl Position {
                     && self.step(played.role, played.from, played.to).kind == played.kind
             }
         };
-        let needs_promotion = played.role == crate::Role::Pawn && crate::board::Bitboard::BACK_RANKS.has(played.to);
-        if is_legal && needs_promotion == played.promotion.is_some() { Ok(()) } else { Err(IllegalMove) }
+        let needs_promotion =
+            played.role == crate::Role::Pawn && crate::board::Bitboard::BACK_RANKS.has(played.to);
+        if is_legal && needs_promotion == played.promotion.is_some() {
+            Ok(())
+        } else {
+            Err(IllegalMove)
+        }
     }
 
     /// With file letters where `KQkq` would not be read back as Chess960.
@@ -147,7 +197,10 @@ impl fmt::Display for Position {
 
 impl fmt::Debug for Position {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Position").field(&self.self_evident_fen(EnPassantMode::Always)).finish()
+        formatter
+            .debug_tuple("Position")
+            .field(&self.self_evident_fen(EnPassantMode::Always))
+            .finish()
     }
 }
 
@@ -160,7 +213,9 @@ impl Serialize for Position {
 
 impl<'de> Deserialize<'de> for Position {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -168,7 +223,8 @@ impl FromStr for Square {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Square, ParseError> {
-        leaf::whole(san::square, text.as_bytes()).ok_or_else(|| unknown(text, "a square from a1 to h8"))
+        leaf::whole(san::square, text.as_bytes())
+            .ok_or_else(|| unknown(text, "a square from a1 to h8"))
     }
 }
 
@@ -185,7 +241,10 @@ impl FromStr for EnPassantMode {
 }
 
 pub(super) fn unknown(text: &str, expected: &str) -> ParseError {
-    ParseError::syntax(0..text.len(), format!("`{}` is not {expected}", excerpt(text.as_bytes())))
+    ParseError::syntax(
+        0..text.len(),
+        format!("`{}` is not {expected}", excerpt(text.as_bytes())),
+    )
 }
 
 macro_rules! serialize_as_displayed {

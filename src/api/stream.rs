@@ -21,7 +21,12 @@ pub(crate) struct Stream<R> {
 impl<R: Read> Stream<R> {
     pub(crate) const READ_SIZE: usize = 64 << 10;
 
-    pub(crate) fn new(input: R, notation: Option<Notation>, options: ReadOptions, read_size: usize) -> Stream<R> {
+    pub(crate) fn new(
+        input: R,
+        notation: Option<Notation>,
+        options: ReadOptions,
+        read_size: usize,
+    ) -> Stream<R> {
         Stream {
             chunker: Chunker::new(Text::new(input, None), notation, read_size),
             options,
@@ -39,22 +44,33 @@ impl<R: Read> Stream<R> {
         read: impl FnOnce(&Item<'_>) -> (T, Vec<Finding>),
     ) -> io::Result<Option<(T, Vec<Diagnostic>)>> {
         while self.offset == self.chunk.text().len() {
-            self.sequence.end_chunk(std::mem::take(&mut self.locator).finish(self.chunk.text()));
+            self.sequence
+                .end_chunk(std::mem::take(&mut self.locator).finish(self.chunk.text()));
             self.chunk.set_text(&[]);
             self.offset = 0;
             if !self.chunker.next(&mut self.chunk)? {
                 return Ok(None);
             }
         }
-        let Some(item) = self.items.at(&self.chunk, self.offset, self.options) else { return Ok(None) };
+        let Some(item) = self.items.at(&self.chunk, self.offset, self.options) else {
+            return Ok(None);
+        };
         let (value, findings) = read(&item);
         let mut diagnostics = Vec::new();
         if !findings.is_empty() {
-            self.locator.locate(self.chunk.text(), self.offset, &item, findings, &mut diagnostics);
+            self.locator.locate(
+                self.chunk.text(),
+                self.offset,
+                &item,
+                findings,
+                &mut diagnostics,
+            );
         }
         self.offset += item.text().len();
         self.sequence.count_records(u64::from(item.is_record()));
-        let placed = diagnostics.into_iter().filter_map(|diagnostic| self.sequence.place(diagnostic, item.is_record()));
+        let placed = diagnostics
+            .into_iter()
+            .filter_map(|diagnostic| self.sequence.place(diagnostic, item.is_record()));
         Ok(Some((value, placed.collect())))
     }
 }

@@ -48,17 +48,36 @@ impl Validator {
     }
 
     /// Sets the severity of a rule, or with `None` turns it off. It fails if there is no rule of that name.
-    pub fn level(mut self, rule: &str, severity: Option<Severity>) -> Result<Validator, ParseError> {
-        let level = severity
-            .map_or(Level::Allow, |severity| if severity == Severity::Error { Level::Deny } else { Level::Warn });
-        self.settings.levels.set(rules::named(rule).ok_or_else(|| unknown(rule, "the name of a rule"))?, level);
+    pub fn level(
+        mut self,
+        rule: &str,
+        severity: Option<Severity>,
+    ) -> Result<Validator, ParseError> {
+        let level = severity.map_or(Level::Allow, |severity| {
+            if severity == Severity::Error {
+                Level::Deny
+            } else {
+                Level::Warn
+            }
+        });
+        self.settings.levels.set(
+            rules::named(rule).ok_or_else(|| unknown(rule, "the name of a rule"))?,
+            level,
+        );
         Ok(self)
     }
 
     /// Reads `input` to its end, and gives each finding to `report` in the order of the text. Only the reader can fail.
-    pub fn validate<R: Read>(&self, input: R, mut report: impl FnMut(Diagnostic)) -> io::Result<Summary> {
+    pub fn validate<R: Read>(
+        &self,
+        input: R,
+        mut report: impl FnMut(Diagnostic),
+    ) -> io::Result<Summary> {
         let mut stream = Stream::new(input, None, self.options, Stream::<R>::READ_SIZE);
-        let mut summary = Summary { files: 1, ..Summary::default() };
+        let mut summary = Summary {
+            files: 1,
+            ..Summary::default()
+        };
         while let Some((is_skipped, diagnostics)) =
             stream.next(|item| (Summary::is_skipped(item), lint::check(item, &self.settings)))?
         {
@@ -69,6 +88,9 @@ impl Validator {
         let last = stream.sequence.end_input(&self.settings);
         summary.count(last.as_slice());
         last.into_iter().for_each(report);
-        Ok(Summary { records: stream.sequence.records_in_all(), ..summary })
+        Ok(Summary {
+            records: stream.sequence.records_in_all(),
+            ..summary
+        })
     }
 }

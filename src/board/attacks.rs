@@ -6,7 +6,16 @@ type Step = (i32, i32);
 
 const STRAIGHT: [Step; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 const DIAGONAL: [Step; 4] = [(1, 1), (-1, 1), (-1, -1), (1, -1)];
-const KNIGHT: [Step; 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+const KNIGHT: [Step; 8] = [
+    (1, 2),
+    (2, 1),
+    (2, -1),
+    (1, -2),
+    (-1, -2),
+    (-2, -1),
+    (-2, 1),
+    (-1, 2),
+];
 
 /// The squares met by taking each of `steps` up to `range` times.
 const fn walk(from: usize, steps: &[Step], range: i32) -> u64 {
@@ -32,15 +41,25 @@ static REACH: [[u64; 64]; 16] = {
     let mut table = [[0; 64]; 16];
     let mut index = 0;
     while index < 128 {
-        let (base, square, forward) = if index < 64 { (0, index, 1) } else { (8, index - 64, -1) };
+        let (base, square, forward) = if index < 64 {
+            (0, index, 1)
+        } else {
+            (8, index - 64, -1)
+        };
         let double_push_rank = if forward == 1 { 3 } else { 4 };
-        table[base][square] = walk(square, &[(0, -forward)], if square / 8 == double_push_rank { 2 } else { 1 });
+        table[base][square] = walk(
+            square,
+            &[(0, -forward)],
+            if square / 8 == double_push_rank { 2 } else { 1 },
+        );
         table[base + Role::Pawn as usize][square] = walk(square, &[(-1, forward), (1, forward)], 1);
         table[base + Role::Knight as usize][square] = walk(square, &KNIGHT, 1);
         table[base + Role::Bishop as usize][square] = walk(square, &DIAGONAL, 7);
         table[base + Role::Rook as usize][square] = walk(square, &STRAIGHT, 7);
-        table[base + Role::Queen as usize][square] = walk(square, &DIAGONAL, 7) | walk(square, &STRAIGHT, 7);
-        table[base + Role::King as usize][square] = walk(square, &DIAGONAL, 1) | walk(square, &STRAIGHT, 1);
+        table[base + Role::Queen as usize][square] =
+            walk(square, &DIAGONAL, 7) | walk(square, &STRAIGHT, 7);
+        table[base + Role::King as usize][square] =
+            walk(square, &DIAGONAL, 1) | walk(square, &STRAIGHT, 1);
         index += 1;
     }
     table
@@ -51,10 +70,19 @@ static APPROACH: [[[[u64; 64]; 8]; 2]; 2] = {
     let mut table = [[[[0; 64]; 8]; 2]; 2];
     let mut index = 0;
     while index < 2 * 2 * 8 * 64 {
-        let (color, captures, role, to) = (index / 1024, index / 512 % 2, index / 64 % 8, index % 64);
+        let (color, captures, role, to) =
+            (index / 1024, index / 512 % 2, index / 64 % 8, index % 64);
         let is_pawn = role == Role::Pawn as usize;
-        let slot = if is_pawn && captures == 0 { color * 8 } else { (1 - color) * 8 + role };
-        table[color][captures][role][to] = if is_pawn && (to < 8 || to >= 56) { 0 } else { REACH[slot][to] };
+        let slot = if is_pawn && captures == 0 {
+            color * 8
+        } else {
+            (1 - color) * 8 + role
+        };
+        table[color][captures][role][to] = if is_pawn && (to < 8 || to >= 56) {
+            0
+        } else {
+            REACH[slot][to]
+        };
         index += 1;
     }
     table
@@ -65,7 +93,10 @@ const fn line_table(to_the_edge: bool) -> [[u64; 64]; 64] {
     let mut index = 0;
     while index < 64 * 64 {
         let (from, to) = (index / 64, index % 64);
-        let (files, ranks) = (to as i32 % 8 - from as i32 % 8, to as i32 / 8 - from as i32 / 8);
+        let (files, ranks) = (
+            to as i32 % 8 - from as i32 % 8,
+            to as i32 / 8 - from as i32 / 8,
+        );
         if from != to && (files == 0 || ranks == 0 || files.abs() == ranks.abs()) {
             let distance = if files == 0 { ranks.abs() } else { files.abs() };
             let range = if to_the_edge { 7 } else { distance - 1 };

@@ -73,12 +73,20 @@ impl Bitboard {
 
     #[inline]
     pub(crate) const fn first(self) -> Option<Square> {
-        if self.is_empty() { None } else { Some(Square::at(self.0.trailing_zeros())) }
+        if self.is_empty() {
+            None
+        } else {
+            Some(Square::at(self.0.trailing_zeros()))
+        }
     }
 
     #[inline]
     pub(crate) const fn highest(self) -> Option<Square> {
-        if self.is_empty() { None } else { Some(Square::at(63 - self.0.leading_zeros())) }
+        if self.is_empty() {
+            None
+        } else {
+            Some(Square::at(63 - self.0.leading_zeros()))
+        }
     }
 }
 

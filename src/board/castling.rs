@@ -1,6 +1,8 @@
 //! Castling: the rights that a position claims, and the move.
 
-use super::{Bitboard, Color, File, Move, MoveKind, Placement, Position, Rank, Role, Square, attacks};
+use super::{
+    Bitboard, Color, File, Move, MoveKind, Placement, Position, Rank, Role, Square, attacks,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -27,12 +29,20 @@ impl Side {
     #[inline]
     fn wing(self, king: Square) -> Bitboard {
         let below = Bitboard(Bitboard::of(king).0 - 1);
-        Bitboard::rank(king.rank()) & if self == Side::King { !below ^ Bitboard::of(king) } else { below }
+        Bitboard::rank(king.rank())
+            & if self == Side::King {
+                !below ^ Bitboard::of(king)
+            } else {
+                below
+            }
     }
 
     #[inline]
     fn corner(self, color: Color) -> Square {
-        Square::new(if self == Side::King { File::H } else { File::A }, Rank::First.of(color))
+        Square::new(
+            if self == Side::King { File::H } else { File::A },
+            Rank::First.of(color),
+        )
     }
 }
 
@@ -48,7 +58,10 @@ impl CastlingPath {
             Side::King => (File::G, File::F),
             Side::Queen => (File::C, File::D),
         };
-        CastlingPath { king_to: Square::new(king_file, king.rank()), rook_to: Square::new(rook_file, king.rank()) }
+        CastlingPath {
+            king_to: Square::new(king_file, king.rank()),
+            rook_to: Square::new(rook_file, king.rank()),
+        }
     }
 }
 
@@ -64,7 +77,10 @@ impl Position {
     /// The rook with which `color` may still castle on `side`.
     #[inline]
     pub(crate) fn castling_rook(&self, color: Color, side: Side) -> Option<Square> {
-        (self.state.castling & side.wing(self.placement.king(color)) & Bitboard::rank(Rank::First.of(color))).first()
+        (self.state.castling
+            & side.wing(self.placement.king(color))
+            & Bitboard::rank(Rank::First.of(color)))
+        .first()
     }
 
     #[inline]
@@ -80,14 +96,19 @@ impl Position {
     /// Whether the rights, written as X-FEN, are read back without being told that this is Chess960.
     pub(crate) fn castling_is_self_evident(&self) -> bool {
         let is_orthodox = |color: Color, side: Side| {
-            self.castling_rook(color, side).is_none_or(|rook| orthodox_rook(&self.placement, color, side) == Ok(rook))
+            self.castling_rook(color, side)
+                .is_none_or(|rook| orthodox_rook(&self.placement, color, side) == Ok(rook))
         };
         is_starting_array(&self.placement)
-            || Color::ALL.iter().all(|&color| Side::ALL.iter().all(|&side| is_orthodox(color, side)))
+            || Color::ALL
+                .iter()
+                .all(|&color| Side::ALL.iter().all(|&side| is_orthodox(color, side)))
     }
 
     pub(crate) fn castle(&self, side: Side) -> Result<Move, CastlingBar> {
-        let rook = self.castling_rook(self.state.turn, side).ok_or(CastlingBar::NoRight)?;
+        let rook = self
+            .castling_rook(self.state.turn, side)
+            .ok_or(CastlingBar::NoRight)?;
         let king = self.our_king();
         let CastlingPath { king_to, rook_to } = CastlingPath::new(king, rook);
         let others = self.placement.occupied() ^ Bitboard::of(king) ^ Bitboard::of(rook);
@@ -97,8 +118,15 @@ impl Position {
             return Err(CastlingBar::Occupied(square));
         }
         // The rook is lifted too: in Chess960 it may have been shielding the king's destination.
-        for square in Bitboard::of(king).only_if(self.state.in_check).chain(king_path) {
-            if let Some(by) = self.placement.attackers(square, !self.state.turn, others).first() {
+        for square in Bitboard::of(king)
+            .only_if(self.state.in_check)
+            .chain(king_path)
+        {
+            if let Some(by) = self
+                .placement
+                .attackers(square, !self.state.turn, others)
+                .first()
+            {
                 return Err(CastlingBar::Attacked { square, by });
             }
         }
@@ -137,13 +165,20 @@ impl CastlingClaim {
 
     /// The rook that the claim names, given those that earlier claims have named.
     #[inline]
-    pub(super) fn rook(self, board: &Placement, chess960: bool, granted: Bitboard) -> Result<Square, StaleRight> {
+    pub(super) fn rook(
+        self,
+        board: &Placement,
+        chess960: bool,
+        granted: Bitboard,
+    ) -> Result<Square, StaleRight> {
         let color = self.color();
         let king = board.king(color);
         let rook = match self {
             CastlingClaim::Side(_, side) if !chess960 => return orthodox_rook(board, color, side),
             _ if king.rank() != Rank::First.of(color) => return Err(StaleRight::KingMoved(king)),
-            CastlingClaim::Side(_, side) => outermost_rook(board, color, side).ok_or(StaleRight::NoRookOnSide(side))?,
+            CastlingClaim::Side(_, side) => {
+                outermost_rook(board, color, side).ok_or(StaleRight::NoRookOnSide(side))?
+            }
             CastlingClaim::File(_, file) => own_rook(board, color, Square::new(file, king.rank()))?,
         };
         let side = Side::of(king, rook);
@@ -196,7 +231,11 @@ pub(crate) enum StaleRight {
 
 #[inline]
 fn own_rook(board: &Placement, color: Color, square: Square) -> Result<Square, StaleRight> {
-    if board.pieces(color, Role::Rook).has(square) { Ok(square) } else { Err(StaleRight::NoRookOn(square)) }
+    if board.pieces(color, Role::Rook).has(square) {
+        Ok(square)
+    } else {
+        Err(StaleRight::NoRookOn(square))
+    }
 }
 
 #[inline]
@@ -210,13 +249,19 @@ fn orthodox_rook(board: &Placement, color: Color, side: Side) -> Result<Square, 
 
 fn outermost_rook(board: &Placement, color: Color, side: Side) -> Option<Square> {
     let rooks = board.pieces(color, Role::Rook) & side.wing(board.king(color));
-    if side == Side::King { rooks.highest() } else { rooks.first() }
+    if side == Side::King {
+        rooks.highest()
+    } else {
+        rooks.first()
+    }
 }
 
 /// Whether all 32 men stand on their home ranks.
 #[inline]
 pub(super) fn is_starting_array(board: &Placement) -> bool {
     let initial = &Placement::INITIAL;
-    Color::ALL.iter().all(|&color| board.color(color) == initial.color(color))
+    Color::ALL
+        .iter()
+        .all(|&color| board.color(color) == initial.color(color))
         && board.role(Role::Pawn) == initial.role(Role::Pawn)
 }

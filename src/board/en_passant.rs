@@ -28,7 +28,11 @@ pub enum EnPassantMode {
 }
 
 impl EnPassantMode {
-    pub(crate) const ALL: [EnPassantMode; 3] = [EnPassantMode::Always, EnPassantMode::Capturable, EnPassantMode::Legal];
+    pub(crate) const ALL: [EnPassantMode; 3] = [
+        EnPassantMode::Always,
+        EnPassantMode::Capturable,
+        EnPassantMode::Legal,
+    ];
 
     /// The name, then the other names by which people know the convention.
     pub(crate) fn names(self) -> &'static [&'static str] {
@@ -59,9 +63,9 @@ impl Position {
         self.state.passed.filter(|&passed| match mode {
             EnPassantMode::Always => true,
             EnPassantMode::Capturable => self.en_passant_capturers().is_any(),
-            EnPassantMode::Legal => {
-                self.en_passant_capturers().any(|from| self.is_safe(self.step(Role::Pawn, from, passed)))
-            }
+            EnPassantMode::Legal => self
+                .en_passant_capturers()
+                .any(|from| self.is_safe(self.step(Role::Pawn, from, passed))),
         })
     }
 
@@ -69,7 +73,8 @@ impl Position {
     #[inline]
     pub(crate) fn en_passant_capturers(&self) -> Bitboard {
         let beside = |passed: Square| attacks::reaching(self.state.turn, Role::Pawn, passed);
-        self.state.passed.map_or(Bitboard::EMPTY, beside) & self.placement.pieces(self.state.turn, Role::Pawn)
+        self.state.passed.map_or(Bitboard::EMPTY, beside)
+            & self.placement.pieces(self.state.turn, Role::Pawn)
     }
 
     /// Whether the position states no square although its last move could have been a double push.
@@ -77,7 +82,9 @@ impl Position {
         let mut squares = Bitboard::rank(Rank::Sixth.of(self.state.turn));
         self.state.passed.is_none()
             && self.state.counters.halfmove == 0
-            && squares.any(|square| EnPassantFault::find(&self.placement, self.state.turn, square).is_none())
+            && squares.any(|square| {
+                EnPassantFault::find(&self.placement, self.state.turn, square).is_none()
+            })
     }
 }
 
@@ -98,7 +105,9 @@ impl EnPassantFault {
         let their_pawns = board.pieces(!turn, Role::Pawn);
         match square.rank().of(turn) {
             Rank::Sixth => {}
-            Rank::Fifth if their_pawns.has(square) => return Some(EnPassantFault::NamesThePawn(square.ahead(turn, 1))),
+            Rank::Fifth if their_pawns.has(square) => {
+                return Some(EnPassantFault::NamesThePawn(square.ahead(turn, 1)));
+            }
             Rank::Third => return Some(EnPassantFault::OtherSidesRank),
             _ => return Some(EnPassantFault::WrongRank),
         }
@@ -107,6 +116,8 @@ impl EnPassantFault {
             return Some(EnPassantFault::NoPawnOn(pawn));
         }
         let crossed = Bitboard::of(square) | Bitboard::of(square.ahead(turn, 1));
-        (crossed & board.occupied()).first().map(EnPassantFault::Occupied)
+        (crossed & board.occupied())
+            .first()
+            .map(EnPassantFault::Occupied)
     }
 }

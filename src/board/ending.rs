@@ -21,8 +21,13 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub(crate) const ALL: [Ending; 5] =
-        [Ending::Checkmate, Ending::Stalemate, Ending::InsufficientMaterial, Ending::Repetition, Ending::FiftyMoves];
+    pub(crate) const ALL: [Ending; 5] = [
+        Ending::Checkmate,
+        Ending::Stalemate,
+        Ending::InsufficientMaterial,
+        Ending::Repetition,
+        Ending::FiftyMoves,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -48,7 +53,11 @@ impl Position {
     /// How the game stands, as far as one position can tell: never [`Ending::Repetition`].
     pub fn ending(&self) -> Option<Ending> {
         if !self.has_legal_move() {
-            Some(if self.state.in_check { Ending::Checkmate } else { Ending::Stalemate })
+            Some(if self.state.in_check {
+                Ending::Checkmate
+            } else {
+                Ending::Stalemate
+            })
         } else if self.has_insufficient_material() {
             Some(Ending::InsufficientMaterial)
         } else {
@@ -64,19 +73,34 @@ impl Position {
     pub(crate) fn has_insufficient_material(&self) -> bool {
         let board = &self.placement;
         let men = board.occupied() ^ board.role(Role::King);
-        let on_one_color = (men & Bitboard::LIGHT).is_empty() || (men & !Bitboard::LIGHT).is_empty();
-        (men == board.role(Role::Bishop) && on_one_color) || (men == board.role(Role::Knight) && men.len() == 1)
+        let on_one_color =
+            (men & Bitboard::LIGHT).is_empty() || (men & !Bitboard::LIGHT).is_empty();
+        (men == board.role(Role::Bishop) && on_one_color)
+            || (men == board.role(Role::Knight) && men.len() == 1)
     }
 
     #[inline]
     pub(crate) fn identity(&self) -> Identity {
         let board = &self.placement;
-        let [pawns, knights, bishops, rooks, queens, kings] = Role::ALL.map(|role| board.role(role));
-        let rights =
-            self.state.castling | self.en_passant_square(EnPassantMode::Legal).map_or(Bitboard::EMPTY, Bitboard::of);
+        let [pawns, knights, bishops, rooks, queens, kings] =
+            Role::ALL.map(|role| board.role(role));
+        let rights = self.state.castling
+            | self
+                .en_passant_square(EnPassantMode::Legal)
+                .map_or(Bitboard::EMPTY, Bitboard::of);
         let turn = Bitboard(self.state.turn as u64);
-        [pawns, knights, bishops, rooks, queens, kings, board.color(Color::White), rights, turn]
-            .map(|squares| squares.0.to_le_bytes())
+        [
+            pawns,
+            knights,
+            bishops,
+            rooks,
+            queens,
+            kings,
+            board.color(Color::White),
+            rights,
+            turn,
+        ]
+        .map(|squares| squares.0.to_le_bytes())
     }
 }
 
@@ -89,7 +113,9 @@ pub(crate) struct Repetitions {
 impl Repetitions {
     pub(crate) fn new(start: &Position) -> Repetitions {
         // Room for most games: threads that grow small vectors contend for the allocator.
-        let mut repetitions = Repetitions { since_progress: Vec::with_capacity(64) };
+        let mut repetitions = Repetitions {
+            since_progress: Vec::with_capacity(64),
+        };
         repetitions.push(start);
         repetitions
     }
@@ -104,7 +130,10 @@ impl Repetitions {
 
     /// How often the latest position has stood.
     pub(crate) fn count(&self) -> usize {
-        self.since_progress.iter().filter(|&earlier| Some(earlier) == self.since_progress.last()).count()
+        self.since_progress
+            .iter()
+            .filter(|&earlier| Some(earlier) == self.since_progress.last())
+            .count()
     }
 
     /// How the game stands in `latest`, the position that was pushed last.

@@ -1,17 +1,28 @@
 //! Deciding whether one given move is legal, without listing the others.
 
-use super::{Bitboard, Move, MoveKind, Position, Role, Square, attacks, passed_pawn_square, placement::unblocked};
+use super::{
+    Bitboard, Move, MoveKind, Position, Role, Square, attacks, passed_pawn_square,
+    placement::unblocked,
+};
 
 impl Position {
     /// The short way to the origin of most moves: only one of the pieces on `allowed` with this role is placed to go to `to`,
     /// the move is legal, it `captures` as stated, and it is neither en passant nor a promotion. `None` says only that `origins`
     /// must decide.
     #[inline(always)]
-    pub(crate) fn obvious_origin(&self, role: Role, allowed: Bitboard, captures: bool, to: Square) -> Option<Square> {
+    pub(crate) fn obvious_origin(
+        &self,
+        role: Role,
+        allowed: Bitboard,
+        captures: bool,
+        to: Square,
+    ) -> Option<Square> {
         let (board, us) = (&self.placement, self.state.turn);
-        let placed = attacks::approaching(us, role, captures, to) & board.pieces(us, role) & allowed;
+        let placed =
+            attacks::approaching(us, role, captures, to) & board.pieces(us, role) & allowed;
         let from = placed.first().filter(|_| !placed.is_several())?;
-        let is_clear = (attacks::between(to, from) & board.occupied()).is_empty() && !board.color(us).has(to);
+        let is_clear =
+            (attacks::between(to, from) & board.occupied()).is_empty() && !board.color(us).has(to);
         let step = Move::new(MoveKind::Normal, role, from, to);
         (is_clear && board.at(to).is_some() == captures && self.is_safe(step)).then_some(from)
     }
@@ -22,15 +33,19 @@ impl Position {
             return true;
         }
         let (king, occupied, survivors) = self.aftermath(step);
-        !self.placement.is_attacked(king, !self.state.turn, survivors, occupied)
+        !self
+            .placement
+            .is_attacked(king, !self.state.turn, survivors, occupied)
     }
 
     /// The pieces of the side to move with this role that could go to `to` if nothing stood in between.
     #[inline(always)]
     pub(crate) fn candidates(&self, role: Role, to: Square) -> Bitboard {
         let (board, us) = (&self.placement, self.state.turn);
-        let advances = (role == Role::Pawn) & !board.color(!us).has(to) & (self.state.passed != Some(to));
-        let geometry = attacks::pushing(us, to).only_if(advances) | attacks::reaching(us, role, to).only_if(!advances);
+        let advances =
+            (role == Role::Pawn) & !board.color(!us).has(to) & (self.state.passed != Some(to));
+        let geometry = attacks::pushing(us, to).only_if(advances)
+            | attacks::reaching(us, role, to).only_if(!advances);
         (geometry & board.pieces(us, role)).only_if(!board.color(us).has(to))
     }
 
@@ -53,19 +68,32 @@ impl Position {
     #[inline]
     pub(crate) fn step(&self, role: Role, from: Square, to: Square) -> Move {
         let is_en_passant = (role == Role::Pawn) & (self.state.passed == Some(to));
-        Move::new(if is_en_passant { MoveKind::EnPassant } else { MoveKind::Normal }, role, from, to)
+        Move::new(
+            if is_en_passant {
+                MoveKind::EnPassant
+            } else {
+                MoveKind::Normal
+            },
+            role,
+            from,
+            to,
+        )
     }
 
     /// A pass, which would leave a king that is in check to be taken.
     pub(crate) fn null_move(&self) -> Option<Move> {
-        (!self.state.in_check).then(|| Move::new(MoveKind::Null, Role::King, self.our_king(), self.our_king()))
+        (!self.state.in_check)
+            .then(|| Move::new(MoveKind::Null, Role::King, self.our_king(), self.our_king()))
     }
 
     /// A quick test that clears most moves: only these few can leave the mover's king attacked.
     #[inline(always)]
     fn may_endanger_king(&self, step: Move) -> bool {
         let behind = self.state.snipers & attacks::ray(self.our_king(), step.from);
-        self.state.in_check | (step.role == Role::King) | (step.kind == MoveKind::EnPassant) | behind.is_any()
+        self.state.in_check
+            | (step.role == Role::King)
+            | (step.kind == MoveKind::EnPassant)
+            | behind.is_any()
     }
 
     /// The enemy pieces that would attack the mover's king after `step`.
@@ -78,9 +106,22 @@ impl Position {
     #[inline(always)]
     fn aftermath(&self, step: Move) -> (Square, Bitboard, Bitboard) {
         let us = self.state.turn;
-        let captured = if step.kind == MoveKind::EnPassant { passed_pawn_square(step.to, us) } else { step.to };
+        let captured = if step.kind == MoveKind::EnPassant {
+            passed_pawn_square(step.to, us)
+        } else {
+            step.to
+        };
         let survivors = self.placement.color(!us) & !Bitboard::of(captured);
-        let occupied = self.placement.color(us) & !Bitboard::of(step.from) | Bitboard::of(step.to) | survivors;
-        (if step.role == Role::King { step.to } else { self.our_king() }, occupied, survivors)
+        let occupied =
+            self.placement.color(us) & !Bitboard::of(step.from) | Bitboard::of(step.to) | survivors;
+        (
+            if step.role == Role::King {
+                step.to
+            } else {
+                self.our_king()
+            },
+            occupied,
+            survivors,
+        )
     }
 }

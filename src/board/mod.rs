@@ -18,7 +18,9 @@ mod square;
 mod zobrist;
 
 pub(crate) use bitboard::Bitboard;
-pub(crate) use castling::{CastlingBar, CastlingClaim, CastlingClaims, CastlingPath, Side, StaleRight};
+pub(crate) use castling::{
+    CastlingBar, CastlingClaim, CastlingClaims, CastlingPath, Side, StaleRight,
+};
 pub use en_passant::EnPassantMode;
 pub(crate) use en_passant::{EnPassantFault, passed_pawn_square};
 pub use ending::Ending;

@@ -23,10 +23,16 @@ impl Position {
     /// assert_eq!(chesskit::Position::default().perft(3), 8902);
     /// ```
     pub fn perft(&self, depth: u8) -> u64 {
-        let Some(deeper) = depth.checked_sub(1) else { return 1 };
+        let Some(deeper) = depth.checked_sub(1) else {
+            return 1;
+        };
         let mut paths = 0;
         self.any_legal_move(|legal| {
-            paths += if deeper == 0 { 1 } else { self.after(legal).perft(deeper) };
+            paths += if deeper == 0 {
+                1
+            } else {
+                self.after(legal).perft(deeper)
+            };
             false
         });
         paths
@@ -43,7 +49,12 @@ impl Position {
                         continue;
                     }
                     let accepted = if role == Role::Pawn && Bitboard::BACK_RANKS.has(to) {
-                        Role::PROMOTIONS.iter().any(|&role| accept(Move { promotion: Some(role), ..step }))
+                        Role::PROMOTIONS.iter().any(|&role| {
+                            accept(Move {
+                                promotion: Some(role),
+                                ..step
+                            })
+                        })
                     } else {
                         accept(step)
                     };
@@ -53,7 +64,9 @@ impl Position {
                 }
             }
         }
-        Side::ALL.iter().any(|&side| self.castle(side).is_ok_and(&mut accept))
+        Side::ALL
+            .iter()
+            .any(|&side| self.castle(side).is_ok_and(&mut accept))
     }
 
     #[inline]
@@ -64,8 +77,10 @@ impl Position {
             return attacked & !self.placement.color(us);
         }
         let single = Bitboard::of(from.ahead(us, 1)) & !occupied;
-        let double = Bitboard::of(from.ahead(us, 2)).only_if(single.is_any() && from.rank() == Rank::Second.of(us));
-        let prey = self.placement.color(!us) | self.state.passed.map_or(Bitboard::EMPTY, Bitboard::of);
+        let double = Bitboard::of(from.ahead(us, 2))
+            .only_if(single.is_any() && from.rank() == Rank::Second.of(us));
+        let prey =
+            self.placement.color(!us) | self.state.passed.map_or(Bitboard::EMPTY, Bitboard::of);
         single | double & !occupied | attacked & prey
     }
 }

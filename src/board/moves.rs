@@ -26,7 +26,13 @@ pub struct Move {
 impl Move {
     #[inline]
     pub(crate) const fn new(kind: MoveKind, role: Role, from: Square, to: Square) -> Move {
-        Move { kind, role, from, to, promotion: None }
+        Move {
+            kind,
+            role,
+            from,
+            to,
+            promotion: None,
+        }
     }
 
     /// The kind of piece that moves. For castling and null moves, the king.
@@ -41,7 +47,11 @@ impl Move {
 
     /// The square that the piece lands on. For castling, the king's.
     pub fn destination(self) -> Square {
-        if self.kind == MoveKind::Castle { CastlingPath::new(self.from, self.to).king_to } else { self.to }
+        if self.kind == MoveKind::Castle {
+            CastlingPath::new(self.from, self.to).king_to
+        } else {
+            self.to
+        }
     }
 
     /// What the pawn becomes, if this is a promotion.

@@ -54,7 +54,14 @@ pub enum Role {
 }
 
 impl Role {
-    pub(crate) const ALL: [Role; 6] = [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King];
+    pub(crate) const ALL: [Role; 6] = [
+        Role::Pawn,
+        Role::Knight,
+        Role::Bishop,
+        Role::Rook,
+        Role::Queen,
+        Role::King,
+    ];
     pub(crate) const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
 
     pub(crate) const fn name(self) -> &'static str {
@@ -85,7 +92,11 @@ impl Piece {
     /// Whose piece it is.
     #[inline]
     pub const fn color(self) -> Color {
-        if self.0.get() & 8 == 0 { Color::White } else { Color::Black }
+        if self.0.get() & 8 == 0 {
+            Color::White
+        } else {
+            Color::Black
+        }
     }
 
     /// What kind of piece it is.
@@ -111,7 +122,11 @@ impl Piece {
 
 impl fmt::Display for Piece {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let color = if self.color() == Color::White { "white" } else { "black" };
+        let color = if self.color() == Color::White {
+            "white"
+        } else {
+            "black"
+        };
         write!(formatter, "{color} {}", self.role())
     }
 }

@@ -15,8 +15,11 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    pub(crate) const EMPTY: Placement =
-        Placement { roles: [Bitboard::EMPTY; 8], colors: [Bitboard::EMPTY; 2], squares: [0; 64] };
+    pub(crate) const EMPTY: Placement = Placement {
+        roles: [Bitboard::EMPTY; 8],
+        colors: [Bitboard::EMPTY; 2],
+        squares: [0; 64],
+    };
 
     pub(crate) const INITIAL: Placement = {
         use Role::{Bishop, King, Knight, Pawn, Queen, Rook};
@@ -27,7 +30,11 @@ impl Placement {
             placement.put(Square::at(file), Color::White, back_rank[file as usize]);
             placement.put(Square::at(file + 8), Color::White, Pawn);
             placement.put(Square::at(file + 48), Color::Black, Pawn);
-            placement.put(Square::at(file + 56), Color::Black, back_rank[file as usize]);
+            placement.put(
+                Square::at(file + 56),
+                Color::Black,
+                back_rank[file as usize],
+            );
             file += 1;
         }
         placement
@@ -41,16 +48,27 @@ impl Placement {
         for (index, block) in squares.as_chunks().0.iter().enumerate() {
             for (bit, plane) in planes.iter_mut().enumerate() {
                 let mask = u8x16::splat(1 << bit);
-                *plane |= u64::from((u8x16::from(*block) & mask).simd_eq(mask).to_bitmask()) << (index * 16);
+                *plane |= u64::from((u8x16::from(*block) & mask).simd_eq(mask).to_bitmask())
+                    << (index * 16);
             }
         }
         let mut roles = [Bitboard::EMPTY; 8];
         for role in Role::ALL {
-            let agreeing = |bit: usize| if role as usize >> bit & 1 == 1 { planes[bit] } else { !planes[bit] };
+            let agreeing = |bit: usize| {
+                if role as usize >> bit & 1 == 1 {
+                    planes[bit]
+                } else {
+                    !planes[bit]
+                }
+            };
             roles[role as usize] = Bitboard(agreeing(0) & agreeing(1) & agreeing(2));
         }
         let (occupied, black) = (planes[0] | planes[1] | planes[2], planes[3]);
-        Placement { roles, colors: [Bitboard(occupied & !black), Bitboard(black)], squares }
+        Placement {
+            roles,
+            colors: [Bitboard(occupied & !black), Bitboard(black)],
+            squares,
+        }
     }
 
     /// `square` must be empty.
@@ -72,7 +90,13 @@ impl Placement {
 
     /// Moves a piece of this colour and role, and gives what it has captured.
     #[inline(always)]
-    pub(crate) fn shift(&mut self, color: Color, role: Role, from: Square, to: Square) -> Option<Piece> {
+    pub(crate) fn shift(
+        &mut self,
+        color: Color,
+        role: Role,
+        from: Square,
+        to: Square,
+    ) -> Option<Piece> {
         let captured = self.take(to, !color);
         let path = Bitboard::of(from) | Bitboard::of(to);
         self.roles[role as usize] ^= path;
@@ -121,8 +145,10 @@ impl Placement {
     #[inline]
     pub(crate) fn sliders_facing(&self, target: Square, color: Color) -> Bitboard {
         let queens = self.role(Role::Queen);
-        let straight = attacks::reaching(Color::White, Role::Rook, target) & (self.role(Role::Rook) | queens);
-        let diagonal = attacks::reaching(Color::White, Role::Bishop, target) & (self.role(Role::Bishop) | queens);
+        let straight =
+            attacks::reaching(Color::White, Role::Rook, target) & (self.role(Role::Rook) | queens);
+        let diagonal = attacks::reaching(Color::White, Role::Bishop, target)
+            & (self.role(Role::Bishop) | queens);
         (straight | diagonal) & self.color(color)
     }
 
@@ -135,12 +161,19 @@ impl Placement {
 
     /// The pieces of `color` that attack `target`, if lines were blocked by `occupied`.
     pub(crate) fn attackers(&self, target: Square, color: Color, occupied: Bitboard) -> Bitboard {
-        self.leapers_on(target, color) | unblocked(self.sliders_facing(target, color), target, occupied)
+        self.leapers_on(target, color)
+            | unblocked(self.sliders_facing(target, color), target, occupied)
     }
 
     /// Whether any of `attackers` is on a square of `among`.
     #[inline(never)]
-    pub(crate) fn is_attacked(&self, target: Square, color: Color, among: Bitboard, occupied: Bitboard) -> bool {
+    pub(crate) fn is_attacked(
+        &self,
+        target: Square,
+        color: Color,
+        among: Bitboard,
+        occupied: Bitboard,
+    ) -> bool {
         let is_unblocked = |from: Square| (attacks::between(target, from) & occupied).is_empty();
         (self.leapers_on(target, color) & among).is_any()
             || (self.sliders_facing(target, color) & among).any(is_unblocked)

@@ -1,8 +1,8 @@
 //! Playing a move that is known to be legal, and taking it back.
 
 use super::{
-    Bitboard, CastlingPath, Color, Move, MoveKind, Piece, Position, Rank, Role, Square, attacks, passed_pawn_square,
-    position::State,
+    Bitboard, CastlingPath, Color, Move, MoveKind, Piece, Position, Rank, Role, Square, attacks,
+    passed_pawn_square, position::State,
 };
 
 /// What it takes to get back to the position before a move. It is a fifth of a position's size, and few callers need that.
@@ -18,7 +18,11 @@ impl Undo {
     #[inline]
     pub(crate) fn none(position: &Position) -> Undo {
         let king = position.our_king();
-        Undo { state: position.state, captured: None, played: Move::new(MoveKind::Null, Role::King, king, king) }
+        Undo {
+            state: position.state,
+            captured: None,
+            played: Move::new(MoveKind::Null, Role::King, king, king),
+        }
     }
 
     #[inline(always)]
@@ -42,7 +46,16 @@ impl Position {
 
     /// `undo` must come from the move that led here.
     pub(crate) fn before(&self, undo: &Undo) -> Position {
-        let (Move { kind, role, from, to, .. }, us) = (undo.played, undo.state.turn);
+        let (
+            Move {
+                kind,
+                role,
+                from,
+                to,
+                ..
+            },
+            us,
+        ) = (undo.played, undo.state.turn);
         let mut placement = self.placement;
         placement.take(undo.played.destination(), us);
         if kind == MoveKind::Castle {
@@ -52,12 +65,19 @@ impl Position {
         placement.put(from, us, role);
         if let Some(captured) = undo.captured {
             placement.put(
-                if kind == MoveKind::EnPassant { passed_pawn_square(to, us) } else { to },
+                if kind == MoveKind::EnPassant {
+                    passed_pawn_square(to, us)
+                } else {
+                    to
+                },
                 !us,
                 captured.role(),
             );
         }
-        Position { placement, state: undo.state }
+        Position {
+            placement,
+            state: undo.state,
+        }
     }
 
     pub(crate) fn apply(&mut self, played: Move) -> Undo {
@@ -72,14 +92,21 @@ impl Position {
         (undo.state, undo.played) = (self.state, played);
         let (Move { role, from, to, .. }, us) = (played, self.state.turn);
         let captured = match played {
-            Move { kind: MoveKind::Normal, promotion: None, .. } => self.shift(us, role, from, to),
+            Move {
+                kind: MoveKind::Normal,
+                promotion: None,
+                ..
+            } => self.shift(us, role, from, to),
             _ => self.apply_special(played),
         };
         debug_assert_eq!(self.state.in_check, self.placement.checkers(!us).is_any());
         // The parsers keep the counters two billion moves away from wrapping.
         let counters = &mut self.state.counters;
-        counters.halfmove =
-            if (role == Role::Pawn) | captured.is_some() { 0 } else { counters.halfmove.wrapping_add(1) };
+        counters.halfmove = if (role == Role::Pawn) | captured.is_some() {
+            0
+        } else {
+            counters.halfmove.wrapping_add(1)
+        };
         counters.fullmove = counters.fullmove.wrapping_add(us as u32);
         (self.state.turn, undo.captured) = (!us, captured);
     }
@@ -92,7 +119,8 @@ impl Position {
             self.move_king(us, to);
         }
         let is_double_push = (role == Role::Pawn) & (from.index() ^ to.index() == 16);
-        self.state.passed = is_double_push.then_some(Square::at((from.index() + to.index()) as u32 / 2));
+        self.state.passed =
+            is_double_push.then_some(Square::at((from.index() + to.index()) as u32 / 2));
 
         // A check comes from the piece that moved, or along the line that it left.
         let king = self.state.kings[!us as usize];
@@ -112,7 +140,16 @@ impl Position {
         self.state.castling &= !Bitboard::rank(Rank::First.of(us));
     }
 
-    fn apply_special(&mut self, Move { kind, from, to, promotion, .. }: Move) -> Option<Piece> {
+    fn apply_special(
+        &mut self,
+        Move {
+            kind,
+            from,
+            to,
+            promotion,
+            ..
+        }: Move,
+    ) -> Option<Piece> {
         let us = self.state.turn;
         let mut captured = None;
         if kind == MoveKind::Castle {
@@ -123,14 +160,22 @@ impl Position {
             self.placement.put(path.rook_to, us, Role::Rook);
             self.move_king(us, path.king_to);
         } else if kind != MoveKind::Null {
-            captured =
-                self.placement.take(if kind == MoveKind::EnPassant { passed_pawn_square(to, us) } else { to }, !us);
+            captured = self.placement.take(
+                if kind == MoveKind::EnPassant {
+                    passed_pawn_square(to, us)
+                } else {
+                    to
+                },
+                !us,
+            );
             self.placement.take(from, us);
             self.placement.put(to, us, promotion.unwrap_or(Role::Pawn));
             self.state.castling &= !Bitboard::of(to);
         }
         self.state.passed = None;
-        self.state.snipers = self.placement.sliders_facing(self.state.kings[!us as usize], us);
+        self.state.snipers = self
+            .placement
+            .sliders_facing(self.state.kings[!us as usize], us);
         self.state.in_check = self.placement.is_in_check(!us);
         captured
     }

@@ -50,7 +50,10 @@ impl Default for Position {
             in_check: false,
             chess960: false,
         };
-        Position { placement: Placement::INITIAL, state }
+        Position {
+            placement: Placement::INITIAL,
+            state,
+        }
     }
 }
 
@@ -100,7 +103,13 @@ impl Position {
     }
 
     pub(crate) fn into_chess960(self) -> Position {
-        Position { state: State { chess960: true, ..self.state }, ..self }
+        Position {
+            state: State {
+                chess960: true,
+                ..self.state
+            },
+            ..self
+        }
     }
 
     #[inline]

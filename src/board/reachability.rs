@@ -17,16 +17,28 @@ pub(crate) enum Unreachable {
 impl Position {
     #[inline]
     pub(crate) fn unreachable(&self) -> Option<Unreachable> {
-        if let Some(&color) = Color::ALL.iter().find(|&&color| self.pawns_needed(color) > 8) {
+        if let Some(&color) = Color::ALL
+            .iter()
+            .find(|&&color| self.pawns_needed(color) > 8)
+        {
             return Some(Unreachable::Material(color));
         }
         if self.state.in_check && self.has_impossible_checkers() {
-            return Some(Unreachable::Checkers(self.placement.checkers(self.state.turn)));
+            return Some(Unreachable::Checkers(
+                self.placement.checkers(self.state.turn),
+            ));
         }
         let passed = self.state.passed?;
         let mut earlier = self.placement;
-        earlier.take(passed_pawn_square(passed, self.state.turn), !self.state.turn);
-        earlier.put(passed.ahead(self.state.turn, 1), !self.state.turn, Role::Pawn);
+        earlier.take(
+            passed_pawn_square(passed, self.state.turn),
+            !self.state.turn,
+        );
+        earlier.put(
+            passed.ahead(self.state.turn, 1),
+            !self.state.turn,
+            Role::Pawn,
+        );
         if let Some(checker) = earlier.checkers(self.state.turn).first() {
             return Some(Unreachable::CheckBeforePush(checker));
         }
@@ -49,7 +61,9 @@ impl Position {
     /// Of two checks one is discovered, so it comes from a slider, along another line than the first.
     fn has_impossible_checkers(&self) -> bool {
         let (checkers, king) = (self.placement.checkers(self.state.turn), self.our_king());
-        let (Some(a), Some(b)) = (checkers.first(), checkers.without_first().first()) else { return false };
+        let (Some(a), Some(b)) = (checkers.first(), checkers.without_first().first()) else {
+            return false;
+        };
         checkers.len() > 2
             || (checkers & self.placement.sliders_facing(king, !self.state.turn)).is_empty()
             || attacks::between(a, b).has(king)

@@ -1,8 +1,8 @@
 //! A position as a text describes it, and the checks that make it one to play from.
 
 use super::{
-    Bitboard, CastlingClaim, CastlingClaims, Color, EnPassantFault, Placement, Position, Role, Square, StaleRight,
-    castling::is_starting_array, position::State,
+    Bitboard, CastlingClaim, CastlingClaims, Color, EnPassantFault, Placement, Position, Role,
+    Square, StaleRight, castling::is_starting_array, position::State,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,7 +14,10 @@ pub(crate) struct Counters {
 impl Counters {
     /// The largest that a text may state.
     pub(crate) const MAX: u32 = i32::MAX as u32;
-    pub(crate) const INITIAL: Counters = Counters { halfmove: 0, fullmove: 1 };
+    pub(crate) const INITIAL: Counters = Counters {
+        halfmove: 0,
+        fullmove: 1,
+    };
 }
 
 #[derive(Clone, Debug)]
@@ -65,7 +68,9 @@ impl Setup {
             return Err(faults);
         }
         if board.is_in_check(!self.turn) {
-            faults.push(SetupFault::WaitingSideInCheck(board.checkers(!self.turn).first_or_h8()));
+            faults.push(SetupFault::WaitingSideInCheck(
+                board.checkers(!self.turn).first_or_h8(),
+            ));
         }
 
         let chess960 = declared_chess960 || self.castling.names_files() || self.implies_chess960();
@@ -87,23 +92,36 @@ impl Setup {
         let state = State {
             castling,
             snipers: board.sliders_facing(board.king(self.turn), !self.turn),
-            counters: Counters { fullmove: self.counters.fullmove.max(1), ..self.counters },
+            counters: Counters {
+                fullmove: self.counters.fullmove.max(1),
+                ..self.counters
+            },
             passed: self.en_passant,
             kings: Color::ALL.map(|color| board.king(color)),
             turn: self.turn,
             in_check: board.is_in_check(self.turn),
             chess960,
         };
-        Ok(Position { placement: *board, state })
+        Ok(Position {
+            placement: *board,
+            state,
+        })
     }
 
     /// Whether this is a starting array whose `KQkq` holds in Chess960 but not in chess.
     #[inline]
     pub(crate) fn implies_chess960(&self) -> bool {
         let holds = |chess960: bool| {
-            self.castling.iter().all(|claim| claim.rook(&self.placement, chess960, Bitboard::EMPTY).is_ok())
+            self.castling.iter().all(|claim| {
+                claim
+                    .rook(&self.placement, chess960, Bitboard::EMPTY)
+                    .is_ok()
+            })
         };
-        is_starting_array(&self.placement) && !self.castling.names_files() && !holds(false) && holds(true)
+        is_starting_array(&self.placement)
+            && !self.castling.names_files()
+            && !holds(false)
+            && holds(true)
     }
 
     /// The setup without the castling and en-passant rights that `faults` rule out.

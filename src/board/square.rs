@@ -17,7 +17,16 @@ pub(crate) enum File {
 }
 
 impl File {
-    pub(crate) const ALL: [File; 8] = [File::A, File::B, File::C, File::D, File::E, File::F, File::G, File::H];
+    pub(crate) const ALL: [File; 8] = [
+        File::A,
+        File::B,
+        File::C,
+        File::D,
+        File::E,
+        File::F,
+        File::G,
+        File::H,
+    ];
 
     /// Counts from 0. A `match` compiles to a comparison, where indexing `ALL` would load from memory.
     #[inline]
@@ -54,8 +63,16 @@ pub(crate) enum Rank {
 }
 
 impl Rank {
-    pub(crate) const ALL: [Rank; 8] =
-        [Rank::First, Rank::Second, Rank::Third, Rank::Fourth, Rank::Fifth, Rank::Sixth, Rank::Seventh, Rank::Eighth];
+    pub(crate) const ALL: [Rank; 8] = [
+        Rank::First,
+        Rank::Second,
+        Rank::Third,
+        Rank::Fourth,
+        Rank::Fifth,
+        Rank::Sixth,
+        Rank::Seventh,
+        Rank::Eighth,
+    ];
 
     /// Counts from 0.
     #[inline]

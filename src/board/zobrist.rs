@@ -29,12 +29,18 @@ impl Position {
     /// assert_eq!(chesskit::Position::default().polyglot_key(), 0x463b_9618_1691_fc9c);
     /// ```
     pub fn polyglot_key(&self) -> u64 {
-        let mut key = if self.state.turn == Color::White { KEYS[WHITE_TO_MOVE] } else { 0 };
+        let mut key = if self.state.turn == Color::White {
+            KEYS[WHITE_TO_MOVE]
+        } else {
+            0
+        };
         for color in Color::ALL {
             for role in Role::ALL {
                 let kind = 2 * (role as usize - 1) + usize::from(color == Color::White);
-                key =
-                    self.placement.pieces(color, role).fold(key, |key, square| key ^ KEYS[64 * kind + square.index()]);
+                key = self
+                    .placement
+                    .pieces(color, role)
+                    .fold(key, |key, square| key ^ KEYS[64 * kind + square.index()]);
             }
             for side in Side::ALL {
                 if self.castling_rook(color, side).is_some() {

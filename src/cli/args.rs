@@ -25,8 +25,10 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static [&'static str], T)>,
 ) -> impl TypedValueParser<Value = T> {
     let choices: Vec<_> = choices.into_iter().collect();
-    let names: Vec<PossibleValue> =
-        choices.iter().map(|(names, _)| PossibleValue::new(names[0]).aliases(names[1..].iter().copied())).collect();
+    let names: Vec<PossibleValue> = choices
+        .iter()
+        .map(|(names, _)| PossibleValue::new(names[0]).aliases(names[1..].iter().copied()))
+        .collect();
     PossibleValuesParser::new(names).try_map(move |name| {
         choices
             .iter()
@@ -40,7 +42,11 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
 pub(super) fn word_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
 ) -> impl TypedValueParser<Value = T> {
-    one_of(choices.iter().map(|(name, value)| (std::slice::from_ref(name), *value)))
+    one_of(
+        choices
+            .iter()
+            .map(|(name, value)| (std::slice::from_ref(name), *value)),
+    )
 }
 
 pub(super) fn en_passant_mode() -> impl TypedValueParser<Value = EnPassantMode> {
@@ -48,12 +54,18 @@ pub(super) fn en_passant_mode() -> impl TypedValueParser<Value = EnPassantMode> 
 }
 
 pub(super) fn castling_style() -> impl TypedValueParser<Value = CastlingStyle> {
-    word_of(&[("xfen", CastlingStyle::XFen), ("shredder", CastlingStyle::Shredder)])
+    word_of(&[
+        ("xfen", CastlingStyle::XFen),
+        ("shredder", CastlingStyle::Shredder),
+    ])
 }
 
 pub(super) fn language(code: &str) -> Result<&'static Language, String> {
     Language::from_code(code).ok_or_else(|| {
-        let codes: Vec<&str> = Language::ALL.iter().flat_map(|language| language.codes.iter().copied()).collect();
+        let codes: Vec<&str> = Language::ALL
+            .iter()
+            .flat_map(|language| language.codes.iter().copied())
+            .collect();
         format!("the languages are {}", codes.join(", "))
     })
 }
@@ -63,7 +75,11 @@ pub(super) fn rule(name: &str) -> Result<&'static Rule, String> {
         let suggestion = super::did_you_mean(name, rules::all().map(|rule| rule.name));
         format!(
             "there is no rule `{name}`{}",
-            if suggestion.is_empty() { "; `chesskit explain` lists them" } else { &suggestion }
+            if suggestion.is_empty() {
+                "; `chesskit explain` lists them"
+            } else {
+                &suggestion
+            }
         )
     })
 }
@@ -96,7 +112,12 @@ pub(super) struct ReadArgs {
     pub(super) encoding: Option<Encoding>,
 
     /// The language of the piece letters: auto, en, de, fr, es, ru, ...
-    #[arg(long, value_name = "CODE", default_value = "auto", hide_default_value = true)]
+    #[arg(
+        long,
+        value_name = "CODE",
+        default_value = "auto",
+        hide_default_value = true
+    )]
     #[arg(value_parser = |code: &str| (code != "auto").then(|| language(code)).transpose().map(LanguageChoice))]
     lang: LanguageChoice,
 
@@ -111,7 +132,11 @@ pub(super) struct ReadArgs {
 
 impl ReadArgs {
     pub(super) fn options(&self) -> ReadOptions {
-        ReadOptions { language: self.lang.0, chess960: self.chess960, repair: false }
+        ReadOptions {
+            language: self.lang.0,
+            chess960: self.chess960,
+            repair: false,
+        }
     }
 
     pub(super) fn threads(&self) -> usize {
@@ -139,15 +164,24 @@ impl OutputArgs {
     }
 
     /// For output that is no new version of the input, and so must not take the place of one of `inputs`.
-    pub(super) fn create_apart_from<'a>(&self, inputs: impl IntoIterator<Item = &'a Input>) -> anyhow::Result<Output> {
-        if let Some(target) =
-            self.output.as_ref().and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file())
+    pub(super) fn create_apart_from<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a Input>,
+    ) -> anyhow::Result<Output> {
+        if let Some(target) = self
+            .output
+            .as_ref()
+            .and_then(|path| path.canonicalize().ok())
+            .filter(|path| path.is_file())
             && let Some(path) = inputs
                 .into_iter()
                 .filter_map(Input::path)
                 .find(|path| path.canonicalize().is_ok_and(|path| path == target))
         {
-            anyhow::bail!("{} is an input, and would be overwritten", display_name(path));
+            anyhow::bail!(
+                "{} is an input, and would be overwritten",
+                display_name(path)
+            );
         }
         self.create()
     }
@@ -184,7 +218,10 @@ pub(super) struct StyleArgs {
 
 impl StyleArgs {
     pub(super) fn style(&self) -> FenStyle {
-        FenStyle { en_passant: self.ep_mode, castling: self.castling.unwrap_or_default() }
+        FenStyle {
+            en_passant: self.ep_mode,
+            castling: self.castling.unwrap_or_default(),
+        }
     }
 }
 
@@ -203,7 +240,8 @@ impl std::str::FromStr for At {
             if text.is_empty() {
                 Ok(open)
             } else {
-                text.parse().map_err(|_| "write end, all, a ply such as 10, or a range such as 10..20")
+                text.parse()
+                    .map_err(|_| "write end, all, a ply such as 10, or a range such as 10..20")
             }
         };
         let (first, last) = match text {
@@ -212,6 +250,10 @@ impl std::str::FromStr for At {
             _ => text.split_once("..").unwrap_or((text, text)),
         };
         let plies = bound(first, 0)?..=bound(last, u32::MAX)?;
-        if plies.is_empty() { Err("the range ends before it starts") } else { Ok(At::Plies(plies)) }
+        if plies.is_empty() {
+            Err("the range ends before it starts")
+        } else {
+            Ok(At::Plies(plies))
+        }
     }
 }

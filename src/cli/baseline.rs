@@ -62,7 +62,9 @@ impl Baseline {
         };
         let mut credit: HashMap<(String, String), u64> = HashMap::new();
         for known in &stored {
-            let total = credit.entry((known.rule.clone(), known.hash.clone())).or_default();
+            let total = credit
+                .entry((known.rule.clone(), known.hash.clone()))
+                .or_default();
             *total = total.saturating_add(known.count);
         }
         Ok(Baseline {
@@ -83,52 +85,79 @@ impl Baseline {
         let hash = format!("{:016x}", diagnostic.detail.fingerprint.0 as u64);
         let Some(found) = &mut self.found else {
             let credit = self.credit.get_mut(&(diagnostic.rule.to_owned(), hash));
-            return credit.filter(|credit| **credit > 0).map(|credit| *credit -= 1).is_some();
+            return credit
+                .filter(|credit| **credit > 0)
+                .map(|credit| *credit -= 1)
+                .is_some();
         };
-        let known = found.entry((file.to_owned(), hash.clone(), diagnostic.rule)).or_insert_with(|| {
-            let players = diagnostic.detail.players.as_ref().map_or(String::new(), |players| format!("{players}: "));
-            Known {
-                file: file.to_owned(),
-                rule: diagnostic.rule.to_owned(),
-                hash,
-                count: 0,
-                about: format!("{players}{}", diagnostic.message),
-            }
-        });
+        let known = found
+            .entry((file.to_owned(), hash.clone(), diagnostic.rule))
+            .or_insert_with(|| {
+                let players = diagnostic
+                    .detail
+                    .players
+                    .as_ref()
+                    .map_or(String::new(), |players| format!("{players}: "));
+                Known {
+                    file: file.to_owned(),
+                    rule: diagnostic.rule.to_owned(),
+                    hash,
+                    count: 0,
+                    about: format!("{players}{}", diagnostic.message),
+                }
+            });
         known.count += 1;
         true
     }
 
     /// A run over some of the files, as a commit hook makes, can say nothing about the others.
     fn was_in_reach(&self, known: &Known) -> bool {
-        let is_gone = || !Path::new(&known.file).ancestors().any(Path::is_file) && !known.file.starts_with('<');
+        let is_gone = || {
+            !Path::new(&known.file).ancestors().any(Path::is_file) && !known.file.starts_with('<')
+        };
         self.files_read.contains(&known.file) || is_gone()
     }
 
     /// The entries that no finding has matched.
     pub(super) fn stale(&self) -> Vec<&Known> {
         let mut unused = self.credit.clone();
-        let (in_reach, elsewhere): (Vec<&Known>, Vec<&Known>) =
-            self.stored.iter().partition(|known| self.was_in_reach(known));
+        let (in_reach, elsewhere): (Vec<&Known>, Vec<&Known>) = self
+            .stored
+            .iter()
+            .partition(|known| self.was_in_reach(known));
         let mut claims_unused = |known: &&Known| {
-            let left = unused.entry((known.rule.clone(), known.hash.clone())).or_default();
+            let left = unused
+                .entry((known.rule.clone(), known.hash.clone()))
+                .or_default();
             std::mem::replace(left, left.saturating_sub(known.count)) > 0
         };
         elsewhere.iter().for_each(|known| _ = claims_unused(known));
-        in_reach.into_iter().filter(|known| self.found.is_none() && claims_unused(known)).collect()
+        in_reach
+            .into_iter()
+            .filter(|known| self.found.is_none() && claims_unused(known))
+            .collect()
     }
 
     /// Writes the file, if it is being updated, and gives the number of findings in it.
     pub(super) fn save(&self) -> Result<Option<u64>> {
-        let Some(found) = &self.found else { return Ok(None) };
-        let mut entries: Vec<&Known> =
-            self.stored.iter().filter(|known| !self.was_in_reach(known)).chain(found.values()).collect();
+        let Some(found) = &self.found else {
+            return Ok(None);
+        };
+        let mut entries: Vec<&Known> = self
+            .stored
+            .iter()
+            .filter(|known| !self.was_in_reach(known))
+            .chain(found.values())
+            .collect();
         entries.sort_by_key(|known| (&known.file, &known.hash, &known.rule));
         // One sorted line for each entry, so that a change to one game is a change to one line.
-        let lines = entries.iter().map(|known| serde_json::to_string(known).map(|line| format!("\n    {line}")));
+        let lines = entries
+            .iter()
+            .map(|known| serde_json::to_string(known).map(|line| format!("\n    {line}")));
         let lines = lines.collect::<Result<Vec<String>, _>>()?.join(",");
-        Output::create(Some(&self.path))?
-            .all(format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{lines}\n  ]\n}}\n"))?;
+        Output::create(Some(&self.path))?.all(format!(
+            "{{\n  \"version\": {VERSION},\n  \"findings\": [{lines}\n  ]\n}}\n"
+        ))?;
         Ok(Some(entries.iter().map(|known| known.count).sum()))
     }
 }

@@ -30,20 +30,34 @@ pub(super) struct Palette {
 impl Palette {
     pub(super) fn stdout() -> Palette {
         // Making the stream also turns on escape codes in a Windows console.
-        Palette { is_colored: AutoStream::auto(io::stdout()).current_choice() != ColorChoice::Never }
+        Palette {
+            is_colored: AutoStream::auto(io::stdout()).current_choice() != ColorChoice::Never,
+        }
     }
 
     pub(super) fn stderr() -> Palette {
-        Palette { is_colored: AutoStream::auto(io::stderr()).current_choice() != ColorChoice::Never }
+        Palette {
+            is_colored: AutoStream::auto(io::stderr()).current_choice() != ColorChoice::Never,
+        }
     }
 
     pub(super) fn paint(self, style: Style, text: impl Display) -> String {
-        if self.is_colored { format!("{style}{text}{style:#}") } else { text.to_string() }
+        if self.is_colored {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.to_string()
+        }
     }
 
     pub(super) fn severity(self, severity: Severity, text: impl Display) -> String {
         self.paint(
-            if severity == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold(),
+            if severity == Severity::Error {
+                AnsiColor::Red
+            } else {
+                AnsiColor::Yellow
+            }
+            .on_default()
+            .bold(),
             text,
         )
     }

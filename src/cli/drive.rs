@@ -36,12 +36,22 @@ pub(super) trait Job: Clone + Send + 'static {
     }
 
     /// A chance to change the text of a chunk before its items are read.
-    fn revise(&mut self, _chunk: &mut Chunk, _source: &Source, _data: &mut Vec<u8>) -> Option<Self::Note> {
+    fn revise(
+        &mut self,
+        _chunk: &mut Chunk,
+        _source: &Source,
+        _data: &mut Vec<u8>,
+    ) -> Option<Self::Note> {
         None
     }
 
     /// Appends what is to be written for `item` to `data`.
-    fn item(&mut self, item: &Item<'_>, source: &Source, data: &mut Vec<u8>) -> (Self::Note, Vec<Finding>);
+    fn item(
+        &mut self,
+        item: &Item<'_>,
+        source: &Source,
+        data: &mut Vec<u8>,
+    ) -> (Self::Note, Vec<Finding>);
 
     /// Whether two items without findings can reach the sink as one entry, which spares the serial part of the run.
     fn merges(&self, _earlier: &Self::Note, _later: &Self::Note) -> bool {
@@ -69,7 +79,12 @@ pub(super) trait Sink<Note> {
     fn entry(&mut self, entry: Entry<'_, Note>) -> Result<ControlFlow<()>>;
 
     /// `last` is a finding about the source as a whole. A source that is not complete has had a `failure`.
-    fn end(&mut self, _source: &Source, _is_complete: bool, _last: Option<Diagnostic>) -> Result<()> {
+    fn end(
+        &mut self,
+        _source: &Source,
+        _is_complete: bool,
+        _last: Option<Diagnostic>,
+    ) -> Result<()> {
         Ok(())
     }
 
@@ -91,15 +106,19 @@ pub(super) struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub(super) fn new(inputs: Vec<Input>, read: &'a ReadArgs) -> Run<'a> {
-        Run { inputs, read, repair: false, is_in_place: false }
+        Run {
+            inputs,
+            read,
+            repair: false,
+            is_in_place: false,
+        }
     }
 
     /// `Failed` if some input could not be read, and otherwise `Fine`. An error is one of the sink's.
     pub(super) fn drive<J: Job>(self, job: J, sink: &mut impl Sink<J::Note>) -> Result<Status> {
         let mut progress = Progress::new(&self.inputs);
         // Starting threads takes longer than the work on one small file.
-        let is_small =
-            matches!(&self.inputs[..], [input] if input.size().is_some_and(|size| size < job.read_size() as u64 / 16));
+        let is_small = matches!(&self.inputs[..], [input] if input.size().is_some_and(|size| size < job.read_size() as u64 / 16));
         let threads = if is_small { 1 } else { self.read.threads() };
         let options = FeedOptions {
             notation: self.read.from,
@@ -112,9 +131,17 @@ impl<'a> Run<'a> {
         let worker = ItemWorker {
             job,
             items: Items::default(),
-            options: ReadOptions { repair: self.repair, ..self.read.options() },
+            options: ReadOptions {
+                repair: self.repair,
+                ..self.read.options()
+            },
         };
-        let mut collector = Collector { sink, sequence: Sequence::default(), open_source: None, status: Status::Fine };
+        let mut collector = Collector {
+            sink,
+            sequence: Sequence::default(),
+            open_source: None,
+            status: Status::Fine,
+        };
         let shares_terminal = io::stdout().is_terminal();
         let mut outcome = Ok(());
         pipeline::run(
@@ -126,10 +153,12 @@ impl<'a> Run<'a> {
                 let may_print = !matches!(batch.event, Event::Chunk(_))
                     || !batch.diagnostics.is_empty()
                     || (shares_terminal && !batch.data.is_empty());
-                progress.aside(may_print, || collector.take(batch)).unwrap_or_else(|error| {
-                    outcome = Err(error);
-                    ControlFlow::Break(())
-                })
+                progress
+                    .aside(may_print, || collector.take(batch))
+                    .unwrap_or_else(|error| {
+                        outcome = Err(error);
+                        ControlFlow::Break(())
+                    })
             },
         )?;
         outcome.map(|()| collector.status)
@@ -170,7 +199,9 @@ impl<Note> Default for Batch<Note> {
 
 impl<Note> Batch<Note> {
     fn weight(&self) -> usize {
-        self.data.len() + self.diagnostics.len() * DIAGNOSTIC_WEIGHT + self.marks.len() * size_of::<Mark<Note>>()
+        self.data.len()
+            + self.diagnostics.len() * DIAGNOSTIC_WEIGHT
+            + self.marks.len() * size_of::<Mark<Note>>()
     }
 }
 
@@ -185,13 +216,25 @@ impl<J: Job> Worker for ItemWorker<J> {
     type Task = Task;
     type Output = Batch<J::Note>;
 
-    fn work(&mut self, task: &mut Task, batch: &mut Batch<J::Note>, emit: Emit<'_, Batch<J::Note>>) -> ControlFlow<()> {
+    fn work(
+        &mut self,
+        task: &mut Task,
+        batch: &mut Batch<J::Note>,
+        emit: Emit<'_, Batch<J::Note>>,
+    ) -> ControlFlow<()> {
         batch.event = std::mem::take(&mut task.event);
-        let Event::Chunk(source) = &batch.event else { return ControlFlow::Continue(()) };
+        let Event::Chunk(source) = &batch.event else {
+            return ControlFlow::Continue(());
+        };
         let (source, chunk) = (Arc::clone(source), &mut task.chunk);
         batch.start = chunk.is_first.then(|| chunk.notation());
         if let Some(note) = self.job.revise(chunk, &source, &mut batch.data) {
-            batch.marks.push(Mark { note, records: 0, data_end: batch.data.len(), diagnostics: 0 });
+            batch.marks.push(Mark {
+                note,
+                records: 0,
+                data_end: batch.data.len(),
+                diagnostics: 0,
+            });
         }
         let (mut offset, mut locator) = (0, Locator::default());
         while let Some(item) = self.items.at(chunk, offset, self.options) {
@@ -203,13 +246,22 @@ impl<J: Job> Worker for ItemWorker<J> {
                 diagnostics: findings.len(),
             };
             match batch.marks.last_mut() {
-                Some(last) if last.diagnostics + mark.diagnostics == 0 && self.job.merges(&last.note, &mark.note) => {
+                Some(last)
+                    if last.diagnostics + mark.diagnostics == 0
+                        && self.job.merges(&last.note, &mark.note) =>
+                {
                     (last.records, last.data_end) = (last.records + mark.records, mark.data_end);
                 }
                 _ => batch.marks.push(mark),
             }
             if !findings.is_empty() {
-                locator.locate(chunk.text(), offset, &item, findings, &mut batch.diagnostics);
+                locator.locate(
+                    chunk.text(),
+                    offset,
+                    &item,
+                    findings,
+                    &mut batch.diagnostics,
+                );
             }
             offset += item.text().len();
             if batch.weight() >= BATCH_WEIGHT {
@@ -243,7 +295,9 @@ impl<S> Collector<'_, S> {
                 console::error(format_args!("{name}: {reason}"));
                 self.sink.failure(&name, &reason)?;
                 ControlFlow::Continue(
-                    self.open_source.take().map_or(Ok(()), |source| self.sink.end(&source, false, None))?,
+                    self.open_source
+                        .take()
+                        .map_or(Ok(()), |source| self.sink.end(&source, false, None))?,
                 )
             }
             Event::Note(note) => {
@@ -254,10 +308,18 @@ impl<S> Collector<'_, S> {
         };
         batch.data.clear();
         batch.data.shrink_to(4 * BATCH_WEIGHT);
-        Ok(if self.sink.flush()?.is_break() { ControlFlow::Break(()) } else { flow })
+        Ok(if self.sink.flush()?.is_break() {
+            ControlFlow::Break(())
+        } else {
+            flow
+        })
     }
 
-    fn take_entries<Note>(&mut self, source: Arc<Source>, batch: &mut Batch<Note>) -> Result<ControlFlow<()>>
+    fn take_entries<Note>(
+        &mut self,
+        source: Arc<Source>,
+        batch: &mut Batch<Note>,
+    ) -> Result<ControlFlow<()>>
     where
         S: Sink<Note>,
     {
@@ -267,7 +329,13 @@ impl<S> Collector<'_, S> {
             self.open_source = Some(Arc::clone(&source));
         }
         let (mut data_start, mut unplaced) = (0, batch.diagnostics.drain(..));
-        for Mark { note, records, data_end, diagnostics } in batch.marks.drain(..) {
+        for Mark {
+            note,
+            records,
+            data_end,
+            diagnostics,
+        } in batch.marks.drain(..)
+        {
             self.sequence.count_records(records);
             let placed = unplaced
                 .by_ref()
@@ -291,7 +359,8 @@ impl<S> Collector<'_, S> {
             self.sequence.end_chunk(extent);
             if ends_source {
                 self.open_source = None;
-                self.sink.end(&source, true, self.sequence.end_input(&source.settings))?;
+                self.sink
+                    .end(&source, true, self.sequence.end_input(&source.settings))?;
             }
         }
         Ok(ControlFlow::Continue(()))

@@ -42,7 +42,11 @@ impl Fate {
     ) -> (Fate, Vec<Finding>) {
         let start = data.len();
         match item {
-            Item::Between { tokens: [], .. } | Item::Unread { reason: Unread::Overflow, .. } => {
+            Item::Between { tokens: [], .. }
+            | Item::Unread {
+                reason: Unread::Overflow,
+                ..
+            } => {
                 return (Fate::Passed, Vec::new());
             }
             Item::Game(_) | Item::Position(_) => match selection.selects(item) {
@@ -53,8 +57,18 @@ impl Fate {
             _ => {}
         }
         let doubts = lint::doubts(item);
-        debug_assert!(!doubts.is_empty() || !item.is_record(), "a record is never left out without a reason");
-        (if doubts.is_empty() && !item.is_record() { Fate::Passed } else { Fate::Invalid }, doubts)
+        debug_assert!(
+            !doubts.is_empty() || !item.is_record(),
+            "a record is never left out without a reason"
+        );
+        (
+            if doubts.is_empty() && !item.is_record() {
+                Fate::Passed
+            } else {
+                Fate::Invalid
+            },
+            doubts,
+        )
     }
 }
 
@@ -89,7 +103,11 @@ pub(super) struct Gate {
 
 impl Gate {
     pub(super) fn new(policy: OnInvalid, limit: Option<u64>) -> Gate {
-        let max_messages = if io::stderr().is_terminal() { MAX_MESSAGES } else { u64::MAX };
+        let max_messages = if io::stderr().is_terminal() {
+            MAX_MESSAGES
+        } else {
+            u64::MAX
+        };
         Gate {
             policy,
             remaining: limit,
@@ -109,16 +127,25 @@ impl Gate {
     /// Call it once the entry has been written.
     #[inline]
     pub(super) fn pass<Note>(&mut self, fate: Fate, entry: &Entry<'_, Note>) -> ControlFlow<()> {
-        let is_skipped = fate == Fate::Invalid && self.policy == OnInvalid::Skip && entry.records > 0;
+        let is_skipped =
+            fate == Fate::Invalid && self.policy == OnInvalid::Skip && entry.records > 0;
         for diagnostic in entry.diagnostics.iter().filter(|_| !is_skipped) {
             self.messages += 1;
             if self.messages <= self.max_messages {
-                console::line(report::one_line(&entry.source.name, diagnostic, self.palette));
+                console::line(report::one_line(
+                    &entry.source.name,
+                    diagnostic,
+                    self.palette,
+                ));
             }
         }
         match fate {
             Fate::Passed => {}
-            Fate::Taken => self.remaining = self.remaining.map(|remaining| remaining.saturating_sub(entry.records)),
+            Fate::Taken => {
+                self.remaining = self
+                    .remaining
+                    .map(|remaining| remaining.saturating_sub(entry.records))
+            }
             Fate::Invalid => {
                 self.invalid += entry.records;
                 self.has_other_fault |= entry.records == 0;
@@ -147,6 +174,8 @@ impl Gate {
             OnInvalid::Keep => console::note(format_args!("{records} kept unconverted")),
             OnInvalid::Stop => console::note("stopped at the first invalid record"),
         }
-        Status::faulty_if(self.has_other_fault || (self.invalid > 0 && self.policy != OnInvalid::Skip))
+        Status::faulty_if(
+            self.has_other_fault || (self.invalid > 0 && self.policy != OnInvalid::Skip),
+        )
     }
 }

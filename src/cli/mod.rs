@@ -39,7 +39,13 @@ struct Cli {
     command: Command,
 
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        display_order = 900
+    )]
     color: clap::ColorChoice,
 }
 
@@ -56,7 +62,11 @@ enum Status {
 
 impl Status {
     fn faulty_if(has_fault: bool) -> Status {
-        if has_fault { Status::Faulty } else { Status::Fine }
+        if has_fault {
+            Status::Faulty
+        } else {
+            Status::Fine
+        }
     }
 }
 
@@ -65,8 +75,14 @@ pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     console::choose_color(cli.color);
-    let status =
-        cli.command.run(matches.subcommand().map_or(&matches, |(_, matches)| matches)).unwrap_or_else(|error| {
+    let status = cli
+        .command
+        .run(
+            matches
+                .subcommand()
+                .map_or(&matches, |(_, matches)| matches),
+        )
+        .unwrap_or_else(|error| {
             console::error(format_args!("{error:#}"));
             Status::Failed
         });
@@ -75,9 +91,15 @@ pub fn main() -> ExitCode {
 
 /// "; did you mean `x`?" if one of `known` is close to `name`, and otherwise nothing.
 fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let scored = known.into_iter().map(|candidate| (strsim::jaro_winkler(name, candidate), candidate));
-    let best = scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(String::new(), |(_, candidate)| format!("; did you mean `{candidate}`?"))
+    let scored = known
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(name, candidate), candidate));
+    let best = scored
+        .filter(|(score, _)| *score > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or(String::new(), |(_, candidate)| {
+        format!("; did you mean `{candidate}`?")
+    })
 }
 
 /// "1 game", "2 games".

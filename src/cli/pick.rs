@@ -39,20 +39,34 @@ pub(super) fn pick(
     record: u64,
     at: Option<u32>,
 ) -> Result<(Option<Scene>, Status)> {
-    let mut picker =
-        Picker { wanted: record, seen: 0, gate: Gate::new(OnInvalid::Report, None), found: None, status: Status::Fine };
-    let status =
-        Run::new(input::expand(path.as_slice(), true)?, read).drive(Staging { at }, &mut picker)?.max(picker.status);
+    let mut picker = Picker {
+        wanted: record,
+        seen: 0,
+        gate: Gate::new(OnInvalid::Report, None),
+        found: None,
+        status: Status::Fine,
+    };
+    let status = Run::new(input::expand(path.as_slice(), true)?, read)
+        .drive(Staging { at }, &mut picker)?
+        .max(picker.status);
     match (&picker.found, at) {
         (None, _) if status == Status::Fine => {
-            bail!("there is no record {record}: the input has {}", counted(picker.seen, "record"))
+            bail!(
+                "there is no record {record}: the input has {}",
+                counted(picker.seen, "record")
+            )
         }
-        (Some(Scene { game, .. }), Some(at)) if game.as_ref().map_or(0, |(_, ply)| *ply) < at => match status {
-            Status::Fine => {
-                bail!("there is no ply {at}: the record ends at ply {}", game.as_ref().map_or(0, |(_, ply)| *ply))
+        (Some(Scene { game, .. }), Some(at)) if game.as_ref().map_or(0, |(_, ply)| *ply) < at => {
+            match status {
+                Status::Fine => {
+                    bail!(
+                        "there is no ply {at}: the record ends at ply {}",
+                        game.as_ref().map_or(0, |(_, ply)| *ply)
+                    )
+                }
+                _ => Ok((None, status)),
             }
-            _ => Ok((None, status)),
-        },
+        }
         _ => Ok((picker.found, status)),
     }
 }
@@ -71,14 +85,24 @@ impl Staging {
         let is_sound = game.main_line(&start, |ply| {
             if self.at.is_none_or(|at| plies < at) {
                 repetitions.push(&ply.after);
-                (position, last, plies) = (ply.after.clone(), Some((ply.before(), ply.played())), plies + 1);
+                (position, last, plies) = (
+                    ply.after.clone(),
+                    Some((ply.before(), ply.played())),
+                    plies + 1,
+                );
             }
         });
         let name = |side: TagName| game.tag(side).map(|tag| excerpt(&tag.text(game.text)));
-        let players =
-            name(TagName::White).zip(name(TagName::Black)).map(|(white, black)| format!("{white} vs {black}"));
+        let players = name(TagName::White)
+            .zip(name(TagName::Black))
+            .map(|(white, black)| format!("{white} vs {black}"));
         Some((
-            Scene { ending: repetitions.ending(&position), position, last, game: Some((players, plies)) },
+            Scene {
+                ending: repetitions.ending(&position),
+                position,
+                last,
+                game: Some((players, plies)),
+            },
             is_sound.is_some(),
         ))
     }
@@ -87,19 +111,44 @@ impl Staging {
 impl Job for Staging {
     type Note = (Fate, Option<Box<Scene>>);
 
-    fn item(&mut self, item: &Item<'_>, _: &Source, data: &mut Vec<u8>) -> (Self::Note, Vec<Finding>) {
+    fn item(
+        &mut self,
+        item: &Item<'_>,
+        _: &Source,
+        data: &mut Vec<u8>,
+    ) -> (Self::Note, Vec<Finding>) {
         let staged = match item {
             Item::Game(game) => self.stage(game),
-            Item::Position(line) => line
-                .position()
-                .map(|position| (Scene { ending: position.ending(), position, last: None, game: None }, true)),
+            Item::Position(line) => line.position().map(|position| {
+                (
+                    Scene {
+                        ending: position.ending(),
+                        position,
+                        last: None,
+                        game: None,
+                    },
+                    true,
+                )
+            }),
             _ => None,
         };
-        let (fate, doubts) =
-            Fate::of(item, &Selection::default(), data, |_| staged.as_ref().is_some_and(|(_, is_sound)| *is_sound));
+        let (fate, doubts) = Fate::of(item, &Selection::default(), data, |_| {
+            staged.as_ref().is_some_and(|(_, is_sound)| *is_sound)
+        });
         let is_usable = fate == Fate::Taken
-            || (self.at.is_some() && doubts.iter().all(|doubt| *doubt.rule != rules::spelling::AMBIGUOUS_LANGUAGE));
-        ((fate, staged.filter(|_| is_usable).map(|(scene, _)| Box::new(scene))), doubts)
+            || (self.at.is_some()
+                && doubts
+                    .iter()
+                    .all(|doubt| *doubt.rule != rules::spelling::AMBIGUOUS_LANGUAGE));
+        (
+            (
+                fate,
+                staged
+                    .filter(|_| is_usable)
+                    .map(|(scene, _)| Box::new(scene)),
+            ),
+            doubts,
+        )
     }
 }
 
@@ -121,7 +170,11 @@ impl Sink<(Fate, Option<Box<Scene>>)> for Picker {
             self.status = self.status.max(Status::faulty_if(*fate == Fate::Invalid));
         }
         self.found = scene.as_deref().filter(|_| is_wanted).cloned();
-        Ok(if is_wanted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if is_wanted {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
     }
 
     fn flush(&mut self) -> Result<ControlFlow<()>> {

@@ -36,17 +36,25 @@ impl Progress {
     }
 
     pub(super) fn update(&mut self) {
-        let Some(elapsed) = self.started.map(|started| started.elapsed()) else { return };
+        let Some(elapsed) = self.started.map(|started| started.elapsed()) else {
+            return;
+        };
         let consumed = self.consumed.load(Ordering::Relaxed);
         // A co-process, or someone typing, takes long without there being much to do.
-        if self.bar.is_none() && elapsed >= PATIENCE && (self.total.is_some() || consumed > 1 << 20) {
+        if self.bar.is_none() && elapsed >= PATIENCE && (self.total.is_some() || consumed > 1 << 20)
+        {
             let (bar, template) = match self.total {
-                Some(total) => {
-                    (ProgressBar::new(total), "{wide_bar} {bytes}/{total_bytes}  {bytes_per_sec}  {eta} left")
-                }
-                None => (ProgressBar::no_length(), "{spinner} {bytes}  {bytes_per_sec}  {elapsed}"),
+                Some(total) => (
+                    ProgressBar::new(total),
+                    "{wide_bar} {bytes}/{total_bytes}  {bytes_per_sec}  {eta} left",
+                ),
+                None => (
+                    ProgressBar::no_length(),
+                    "{spinner} {bytes}  {bytes_per_sec}  {elapsed}",
+                ),
             };
-            let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+            let style = ProgressStyle::with_template(template)
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = bar
                 .with_style(style)
                 .with_elapsed(elapsed)

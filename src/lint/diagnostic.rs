@@ -28,7 +28,11 @@ pub enum Severity {
 
 impl fmt::Display for Severity {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(if *self == Severity::Error { "error" } else { "warning" })
+        formatter.write_str(if *self == Severity::Error {
+            "error"
+        } else {
+            "warning"
+        })
     }
 }
 
@@ -73,7 +77,11 @@ pub(crate) struct Detail {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}: {}[{}]: {}", self.line, self.column, self.severity, self.rule, self.message)
+        write!(
+            formatter,
+            "{}:{}: {}[{}]: {}",
+            self.line, self.column, self.severity, self.rule, self.message
+        )
     }
 }
 
@@ -93,7 +101,11 @@ impl Diagnostic {
             message: finding.message,
             help: finding.help,
             detail: Box::new(Detail {
-                excerpt: line_excerpt(text, finding.span.start()..finding.span.start() + token.len(), about.charset),
+                excerpt: line_excerpt(
+                    text,
+                    finding.span.start()..finding.span.start() + token.len(),
+                    about.charset,
+                ),
                 players: about.players.clone(),
                 at_move: finding.at_move,
                 board: finding.board,
@@ -125,12 +137,23 @@ impl About {
     pub(super) fn of(item: &Item<'_>) -> About {
         let players = match item {
             Item::Game(game) => {
-                let name = |side: TagName| game.tag(side).map_or("?".to_owned(), |tag| excerpt(&tag.text(game.text)));
-                Some(format!("{} vs {}", name(TagName::White), name(TagName::Black)))
+                let name = |side: TagName| {
+                    game.tag(side)
+                        .map_or("?".to_owned(), |tag| excerpt(&tag.text(game.text)))
+                };
+                Some(format!(
+                    "{} vs {}",
+                    name(TagName::White),
+                    name(TagName::Black)
+                ))
             }
             _ => None,
         };
-        About { charset: Charset::of(item.text()), players, fingerprint: Fingerprint::of_text(item.text()) }
+        About {
+            charset: Charset::of(item.text()),
+            players,
+            fingerprint: Fingerprint::of_text(item.text()),
+        }
     }
 }
 
@@ -138,25 +161,53 @@ impl About {
 fn line_excerpt(text: &[u8], token: Range<usize>, charset: Charset) -> (String, Range<usize>) {
     const SIDE: usize = 44;
     let decode = |bytes: &[u8]| {
-        charset.decode(bytes).chars().filter(|&character| character != '\u{feff}').collect::<Vec<char>>()
+        charset
+            .decode(bytes)
+            .chars()
+            .filter(|&character| character != '\u{feff}')
+            .collect::<Vec<char>>()
     };
     let window = &text[token.start.saturating_sub(8 * SIDE)..token.start];
-    let before = decode(window.rsplit(|&byte| is_line_end(byte)).next().unwrap_or_default());
+    let before = decode(
+        window
+            .rsplit(|&byte| is_line_end(byte))
+            .next()
+            .unwrap_or_default(),
+    );
     let rest = leaf::rest_of_line(&text[token.start..text.len().min(token.start + 12 * SIDE)]).1;
-    let (inside, after) = (decode(&rest[..token.len().min(rest.len())]), decode(&rest[token.len().min(rest.len())..]));
+    let (inside, after) = (
+        decode(&rest[..token.len().min(rest.len())]),
+        decode(&rest[token.len().min(rest.len())..]),
+    );
 
     let inside_shown = inside.len().min(2 * SIDE);
     let room = (2 * SIDE + 4).saturating_sub(inside_shown).max(16);
     let before_shown = before.len().min(room - after.len().min(room / 3));
-    let after_shown = if inside_shown < inside.len() { 0 } else { after.len().min(room - before_shown) };
-    let mut line: Vec<char> = if before_shown < before.len() { vec!['.'; 3] } else { Vec::new() };
+    let after_shown = if inside_shown < inside.len() {
+        0
+    } else {
+        after.len().min(room - before_shown)
+    };
+    let mut line: Vec<char> = if before_shown < before.len() {
+        vec!['.'; 3]
+    } else {
+        Vec::new()
+    };
     line.extend(&before[before.len() - before_shown..]);
     let start = line.len();
     line.extend(inside[..inside_shown].iter().chain(&after[..after_shown]));
-    line.extend(if inside_shown + after_shown < inside.len() + after.len() { &['.'; 3][..] } else { &[] });
+    line.extend(if inside_shown + after_shown < inside.len() + after.len() {
+        &['.'; 3][..]
+    } else {
+        &[]
+    });
 
     let line = printable(&line.into_iter().collect::<String>());
-    let byte_offset = |characters: usize| line.char_indices().nth(characters).map_or(line.len(), |(offset, _)| offset);
+    let byte_offset = |characters: usize| {
+        line.char_indices()
+            .nth(characters)
+            .map_or(line.len(), |(offset, _)| offset)
+    };
     let span = byte_offset(start)..byte_offset(start + inside_shown);
     (line, span)
 }
@@ -171,7 +222,10 @@ pub(crate) struct Location {
 impl Location {
     fn after(text: &[u8]) -> Location {
         let last_line = memchr::memrchr2(b'\n', b'\r', text).map_or(text, |at| &text[at + 1..]);
-        Location { lines: count_lines(text), columns: count_columns(last_line) }
+        Location {
+            lines: count_lines(text),
+            columns: count_columns(last_line),
+        }
     }
 
     pub(super) fn then(self, next: Location) -> Location {

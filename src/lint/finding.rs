@@ -56,15 +56,24 @@ impl Finding {
     }
 
     pub(crate) fn help(self, help: impl Into<String>) -> Finding {
-        Finding { help: Some(help.into()), ..self }
+        Finding {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     pub(crate) fn maybe_help(self, help: Option<String>) -> Finding {
-        Finding { help: help.or(self.help), ..self }
+        Finding {
+            help: help.or(self.help),
+            ..self
+        }
     }
 
     pub(crate) fn edit(mut self, span: Span, replacement: impl Into<Vec<u8>>) -> Finding {
-        self.fix.push(Edit { span, replacement: replacement.into() });
+        self.fix.push(Edit {
+            span,
+            replacement: replacement.into(),
+        });
         self
     }
 
@@ -84,20 +93,33 @@ impl Finding {
 
     /// The finding concerns the move that is to be played in `position`.
     pub(crate) fn at_move(self, position: &Position) -> Finding {
-        Finding { at_move: Some((position.fullmove_number(), position.turn())), ..self }
+        Finding {
+            at_move: Some((position.fullmove_number(), position.turn())),
+            ..self
+        }
     }
 
     pub(crate) fn with_board(self, position: &Position) -> Finding {
-        Finding { board: Some(Box::new(position.clone())), ..self }
+        Finding {
+            board: Some(Box::new(position.clone())),
+            ..self
+        }
     }
 
     /// As `--repair` reports what it has put right.
     pub(crate) fn repaired(self) -> Finding {
-        Finding { severity: Severity::Warning, message: format!("repaired: {}", self.message), ..self }
+        Finding {
+            severity: Severity::Warning,
+            message: format!("repaired: {}", self.message),
+            ..self
+        }
     }
 
     pub(crate) fn pending(self, pending: Pending) -> Finding {
-        Finding { pending: Some(pending), ..self }
+        Finding {
+            pending: Some(pending),
+            ..self
+        }
     }
 }
 
@@ -113,7 +135,12 @@ pub(crate) struct Findings<'a> {
 impl<'a> Findings<'a> {
     #[inline]
     pub(crate) fn new(text: &'a [u8], settings: &'a Settings) -> Findings<'a> {
-        Findings { text, settings, list: Vec::new(), spent: Vec::new() }
+        Findings {
+            text,
+            settings,
+            list: Vec::new(),
+            spent: Vec::new(),
+        }
     }
 
     #[inline]
@@ -123,20 +150,28 @@ impl<'a> Findings<'a> {
 
     #[cold]
     pub(crate) fn add(&mut self, mut finding: Finding) {
-        let Some(severity) = self.settings.levels.of(finding.rule).severity() else { return };
+        let Some(severity) = self.settings.levels.of(finding.rule).severity() else {
+            return;
+        };
         if self.list.len() >= MAX_FINDINGS && !finding.is_fatal {
             if self.spent.contains(&finding.rule) {
                 return;
             }
             self.spent.push(finding.rule);
-            finding.message.push_str("; later findings of this rule in this record are not listed");
+            finding
+                .message
+                .push_str("; later findings of this rule in this record are not listed");
         }
-        self.list.push(Finding { severity, ..finding });
+        self.list.push(Finding {
+            severity,
+            ..finding
+        });
     }
 
     /// Takes back the latest finding if it is of this rule and at this place.
     pub(crate) fn retract(&mut self, rule: &Rule, span: Span) {
-        self.list.pop_if(|latest| latest.rule == rule && latest.span == span);
+        self.list
+            .pop_if(|latest| latest.rule == rule && latest.span == span);
     }
 
     /// The text at `span`, fit for a message.

@@ -33,7 +33,8 @@ pub(crate) fn mend(item: &Item<'_>, settings: &Settings) -> Option<Mended> {
         let reread = items.first(text, notation, options);
         let remaining = super::check(&reread, settings);
         let is_whole = text[reread.text().len()..].trim_ascii().is_empty();
-        (is_whole && Meaning::of(&reread) == meaning && count_errors(&remaining) <= errors).then_some(remaining)
+        (is_whole && Meaning::of(&reread) == meaning && count_errors(&remaining) <= errors)
+            .then_some(remaining)
     };
     // Halfway, a game may fit more languages than it did: `Re1-e2` is a king's move, and `Re2` also a Finnish knight's.
     let mut detected = detected_language(item);
@@ -41,18 +42,37 @@ pub(crate) fn mend(item: &Item<'_>, settings: &Settings) -> Option<Mended> {
     for _ in 0..MAX_PASSES {
         // Translating comes last, since the other fixes are written in the game's own language.
         let is_translation = |finding: &&Finding| *finding.rule == FOREIGN_LETTERS;
-        let (translations, others): (Vec<_>, Vec<_>) =
-            findings.iter().filter(|finding| !finding.fix.is_empty()).partition(is_translation);
+        let (translations, others): (Vec<_>, Vec<_>) = findings
+            .iter()
+            .filter(|finding| !finding.fix.is_empty())
+            .partition(is_translation);
         if others.is_empty() && !translations.is_empty() {
             (options.language, detected) = (None, None);
         }
-        let chosen = if others.is_empty() { translations } else { others };
-        let Some(draft) = apply(&text, &chosen) else { break };
+        let chosen = if others.is_empty() {
+            translations
+        } else {
+            others
+        };
+        let Some(draft) = apply(&text, &chosen) else {
+            break;
+        };
         let language = detected.or(options.language);
-        let Some(remaining) = recheck(&draft, ReadOptions { language, ..options }) else { break };
+        let Some(remaining) = recheck(
+            &draft,
+            ReadOptions {
+                language,
+                ..options
+            },
+        ) else {
+            break;
+        };
         (fixes, text, findings) = (fixes + chosen.len() as u64, draft, remaining);
         if detected.is_none() || recheck(&text, options).is_some() {
-            mended = Some(Mended { text: text.clone(), fixes });
+            mended = Some(Mended {
+                text: text.clone(),
+                fixes,
+            });
         }
     }
     mended
@@ -67,7 +87,10 @@ fn detected_language(item: &Item<'_>) -> Option<&'static Language> {
 
 /// At their default levels, so that what the user has denied can still be mended.
 fn count_errors(findings: &[Finding]) -> usize {
-    findings.iter().filter(|finding| finding.rule.level.severity() == Some(Severity::Error)).count()
+    findings
+        .iter()
+        .filter(|finding| finding.rule.level.severity() == Some(Severity::Error))
+        .count()
 }
 
 /// `None` if there is nothing to apply. An edit that overlaps an earlier one waits for the next pass.
@@ -102,7 +125,12 @@ impl Meaning {
                 meaning.tags_or_operations = game.syntax.tags.len();
                 if let Ok(start) = game.start() {
                     let tokens = &game.syntax.tokens;
-                    crate::replay::replay(tokens, &start, game.reading(tokens, &start).language, &mut meaning);
+                    crate::replay::replay(
+                        tokens,
+                        &start,
+                        game.reading(tokens, &start).language,
+                        &mut meaning,
+                    );
                     meaning.start = Some(start);
                 }
             }
@@ -111,10 +139,16 @@ impl Meaning {
                 meaning.start = line.position();
                 let language = line.options.language.unwrap_or(Language::ENGLISH);
                 for (index, operation) in line.operations.list.iter().enumerate() {
-                    let Some(mut position) = meaning.start.clone() else { break };
+                    let Some(mut position) = meaning.start.clone() else {
+                        break;
+                    };
                     for operand in line.operations.operands(operation) {
-                        let OperandKind::Move(written) = operand.kind else { continue };
-                        let Ok(resolved) = resolve(&position, written, language) else { continue };
+                        let OperandKind::Move(written) = operand.kind else {
+                            continue;
+                        };
+                        let Ok(resolved) = resolve(&position, written, language) else {
+                            continue;
+                        };
                         meaning.moves.push((index, resolved.played));
                         if operation.expects == Some(Operands::Variation) {
                             position = position.after(resolved.played);

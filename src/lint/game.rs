@@ -44,7 +44,8 @@ pub(super) fn check(game: &Game<'_>, findings: &mut Findings<'_>) {
         let reading = game.reading(tokens, start);
         if reading.rivals.is_empty() || !reading.is_main_line_in_doubt {
             let mut checker = Checker::new(game, tokens, start, reading.language, findings);
-            main_line = replay(tokens, start, reading.language, &mut checker).filter(|_| damage.is_none());
+            main_line =
+                replay(tokens, start, reading.language, &mut checker).filter(|_| damage.is_none());
             checker.finish();
         }
         spelling::check_rival_languages(tokens, &reading, findings);
@@ -110,7 +111,12 @@ impl<'a, 'b> Checker<'a, 'b> {
     #[inline]
     fn finish(self) {
         if let Some((span, san)) = &self.first_foreign {
-            let written = self.game.syntax.tokens.iter().filter_map(|token| Some((token.span, token.written_move()?)));
+            let written = self
+                .game
+                .syntax
+                .tokens
+                .iter()
+                .filter_map(|token| Some((token.span, token.written_move()?)));
             spelling::foreign_letters(*span, san, written, self.language, self.findings);
         }
         if self.has_typography {
@@ -133,10 +139,16 @@ impl<'a, 'b> Checker<'a, 'b> {
     #[inline(never)]
     fn unusual_token(&mut self, index: usize, token: &Token, depth: usize, position: &Position) {
         match token.kind {
-            TokenKind::Number(_) => self.numbering.mismatch(self.tokens, index, depth, position, self.findings),
-            TokenKind::Comment(CommentKind::Line) => {
-                annotations::check_line_comment(self.tokens, index, position.fullmove_number(), self.findings)
+            TokenKind::Number(_) => {
+                self.numbering
+                    .mismatch(self.tokens, index, depth, position, self.findings)
             }
+            TokenKind::Comment(CommentKind::Line) => annotations::check_line_comment(
+                self.tokens,
+                index,
+                position.fullmove_number(),
+                self.findings,
+            ),
             TokenKind::Comment(kind) => annotations::check_comment(token, kind, self.findings),
             TokenKind::Nag(..) => annotations::check_nag(self.tokens, index, self.findings),
             TokenKind::Close => structure::check_variation_end(self.tokens, index, self.findings),
@@ -166,19 +178,30 @@ impl Visitor for Checker<'_, '_> {
     }
 
     #[cold]
-    fn fault(&mut self, fault: LineFault, index: usize, resume: usize, depth: usize, position: &Position) {
+    fn fault(
+        &mut self,
+        fault: LineFault,
+        index: usize,
+        resume: usize,
+        depth: usize,
+        position: &Position,
+    ) {
         let span = self.tokens[index].span;
         let finding = match fault {
             LineFault::OrphanVariation => structure::orphan_variation(span),
-            LineFault::UnknownToken => {
-                structure::unknown_token(span, self.findings).at_move(position).fatal_if(depth == 0)
-            }
+            LineFault::UnknownToken => structure::unknown_token(span, self.findings)
+                .at_move(position)
+                .fatal_if(depth == 0),
             LineFault::Move(written, reason) => {
                 // A move that is missing shows as a wrong number and then an illegal move, and is one fault.
-                if let Some(number) =
-                    self.tokens[..index].iter().rev().take(2).find(|token| matches!(token.kind, TokenKind::Number(_)))
+                if let Some(number) = self.tokens[..index]
+                    .iter()
+                    .rev()
+                    .take(2)
+                    .find(|token| matches!(token.kind, TokenKind::Number(_)))
                 {
-                    self.findings.retract(&moves::WRONG_MOVE_NUMBER, number.span);
+                    self.findings
+                        .retract(&moves::WRONG_MOVE_NUMBER, number.span);
                 }
                 self.second_looks += 1;
                 let context = Context {
@@ -189,8 +212,16 @@ impl Visitor for Checker<'_, '_> {
                     has_fen: self.game.fen().is_some(),
                 };
                 let context = (self.second_looks <= SECOND_LOOKS).then_some(&context);
-                moves::unplayable(span, written, reason, position, self.language, context, self.findings)
-                    .fatal_if(depth == 0)
+                moves::unplayable(
+                    span,
+                    written,
+                    reason,
+                    position,
+                    self.language,
+                    context,
+                    self.findings,
+                )
+                .fatal_if(depth == 0)
             }
         };
         self.findings.add(finding);

@@ -2,8 +2,8 @@
 
 use crate::{
     board::{
-        Bitboard, CastlingBar, Color, EnPassantMode, Move, MoveKind, Position, Rank, Role, Side, Square, attacks,
-        passed_pawn_square,
+        Bitboard, CastlingBar, Color, EnPassantMode, Move, MoveKind, Position, Rank, Role, Side,
+        Square, attacks, passed_pawn_square,
     },
     replay::{MoveFault, origin_hint},
     syntax::{Language, Letter, san::WrittenMove},
@@ -12,7 +12,10 @@ use crate::{
 
 /// "the black rook on h5".
 pub(crate) fn piece_on(position: &Position, square: Square) -> String {
-    position.piece_at(square).map_or_else(|| square.to_string(), |piece| format!("the {piece} on {square}"))
+    position.piece_at(square).map_or_else(
+        || square.to_string(),
+        |piece| format!("the {piece} on {square}"),
+    )
 }
 
 /// "a", "a and b", "a, b and c".
@@ -36,32 +39,61 @@ pub(crate) fn reason(
     language: &'static Language,
     history: impl FnOnce() -> Vec<Move>,
 ) -> String {
-    let san = |played: Move| format!("`{}`", MoveStyle { language, ..MoveStyle::SAN }.text(position, played));
+    let san = |played: Move| {
+        format!(
+            "`{}`",
+            MoveStyle {
+                language,
+                ..MoveStyle::SAN
+            }
+            .text(position, played)
+        )
+    };
     let us = position.turn();
     match fault {
         MoveFault::UnknownLetter(letter) => unknown_letter(letter, language),
         MoveFault::Ambiguous(role, origins) => {
-            let promotion = language.role(written.promotion).filter(|role| Role::PROMOTIONS.contains(role));
-            let moves = origins.map(|from| san(Move { promotion, ..position.step(role, from, written.to) }));
+            let promotion = language
+                .role(written.promotion)
+                .filter(|role| Role::PROMOTIONS.contains(role));
+            let moves = origins.map(|from| {
+                san(Move {
+                    promotion,
+                    ..position.step(role, from, written.to)
+                })
+            });
             format!("it could be {}", list(moves, "or"))
         }
         MoveFault::NoPromotionPiece(step) => {
-            format!("a pawn that reaches {} must promote, and no piece is named", step.to)
+            format!(
+                "a pawn that reaches {} must promote, and no piece is named",
+                step.to
+            )
         }
         MoveFault::BadPromotion(step, _) if step.role != Role::Pawn => {
             format!("only a pawn promotes, not a {}", step.role)
         }
         MoveFault::BadPromotion(step, _) if !Bitboard::BACK_RANKS.has(step.to) => {
-            format!("a pawn promotes only on the last rank, and {} is not on it", step.to)
+            format!(
+                "a pawn promotes only on the last rank, and {} is not on it",
+                step.to
+            )
         }
         MoveFault::BadPromotion(_, role) => {
             format!("a pawn promotes to a queen, rook, bishop or knight, never to a {role}")
         }
-        MoveFault::NullMoveInCheck => format!("{us} cannot pass while in check from {}", checkers(position)),
+        MoveFault::NullMoveInCheck => format!(
+            "{us} cannot pass while in check from {}",
+            checkers(position)
+        ),
         _ if !position.has_legal_move() => {
             format!(
                 "the game is already over: {us} is {}",
-                if position.is_check() { "checkmated" } else { "stalemated" }
+                if position.is_check() {
+                    "checkmated"
+                } else {
+                    "stalemated"
+                }
             )
         }
         MoveFault::Castling(side, bar) => castling(position, side, bar, history),
@@ -74,7 +106,9 @@ fn checkers(position: &Position) -> String {
 }
 
 fn unknown_letter(letter: Letter, language: &Language) -> String {
-    let elsewhere = Language::ALL.iter().find_map(|other| Some((other.role(letter)?, other.name)));
+    let elsewhere = Language::ALL
+        .iter()
+        .find_map(|other| Some((other.role(letter)?, other.name)));
     let (text, name) = (letter.text(), language.name);
     match elsewhere {
         Some((role, other)) => {
@@ -84,39 +118,77 @@ fn unknown_letter(letter: Letter, language: &Language) -> String {
     }
 }
 
-fn castling(position: &Position, side: Side, bar: CastlingBar, history: impl FnOnce() -> Vec<Move>) -> String {
+fn castling(
+    position: &Position,
+    side: Side,
+    bar: CastlingBar,
+    history: impl FnOnce() -> Vec<Move>,
+) -> String {
     let us = position.turn();
     match bar {
         CastlingBar::Occupied(square) => format!("{} is in the way", piece_on(position, square)),
         CastlingBar::Attacked { square, by } if square == position.our_king() => {
-            format!("the king cannot castle out of check from {}", piece_on(position, by))
+            format!(
+                "the king cannot castle out of check from {}",
+                piece_on(position, by)
+            )
         }
         CastlingBar::Attacked { square, by } => {
-            format!("the king would cross or land on {square}, which is attacked by {}", piece_on(position, by))
+            format!(
+                "the king would cross or land on {square}, which is attacked by {}",
+                piece_on(position, by)
+            )
         }
         CastlingBar::NoRight => {
             let history = history();
-            let ours = || history.iter().rev().skip(1).step_by(2).filter(|played| played.kind != MoveKind::Null);
+            let ours = || {
+                history
+                    .iter()
+                    .rev()
+                    .skip(1)
+                    .step_by(2)
+                    .filter(|played| played.kind != MoveKind::Null)
+            };
             let cause = match ours().rfind(|played| played.role == Role::King) {
                 Some(played) if played.is_castling() => "it has castled already",
                 Some(_) => "its king has moved",
                 None if history.is_empty() => "the castling field does not give it",
-                None => "that rook has moved or been taken, or the starting position gave no such right",
+                None => {
+                    "that rook has moved or been taken, or the starting position gave no such right"
+                }
             };
             format!("{us} has no right to castle {}: {cause}", side.name())
         }
     }
 }
 
-fn illegal_step(position: &Position, written: WrittenMove, role: Role, history: impl FnOnce() -> Vec<Move>) -> String {
+fn illegal_step(
+    position: &Position,
+    written: WrittenMove,
+    role: Role,
+    history: impl FnOnce() -> Vec<Move>,
+) -> String {
     let (us, to, board) = (position.turn(), written.to, position.placement());
     let hint = origin_hint(written, role);
     if let Some(from) = (position.pseudo_origins(role, to) & hint).first() {
         return endangers_king(position, position.step(role, from, to));
-    } else if let Some(from) = written.origin().filter(|&from| !board.pieces(us, role).has(from)) {
-        return format!("{us} has no {} on {from}", if written.letter == Letter::NONE { "piece" } else { role.name() });
+    } else if let Some(from) = written
+        .origin()
+        .filter(|&from| !board.pieces(us, role).has(from))
+    {
+        return format!(
+            "{us} has no {} on {from}",
+            if written.letter == Letter::NONE {
+                "piece"
+            } else {
+                role.name()
+            }
+        );
     } else if board.color(us).has(to) {
-        return format!("{us}'s own {} stands on {to}", board.at(to).map_or("piece", |piece| piece.role().name()));
+        return format!(
+            "{us}'s own {} stands on {to}",
+            board.at(to).map_or("piece", |piece| piece.role().name())
+        );
     } else if role == Role::Pawn {
         return if (hint & Bitboard::file(to.file())).is_any() {
             pawn_push(position, to)
@@ -127,8 +199,15 @@ fn illegal_step(position: &Position, written: WrittenMove, role: Role, history: 
     let named = board.pieces(us, role) & hint;
     if let Some(from) = (position.candidates(role, to) & hint).first() {
         let blockers = attacks::between(from, to) & board.occupied();
-        let nearest = if from < to { blockers.first() } else { blockers.highest() };
-        return format!("the {role} on {from} is blocked by {}", piece_on(position, nearest.unwrap_or(to)));
+        let nearest = if from < to {
+            blockers.first()
+        } else {
+            blockers.highest()
+        };
+        return format!(
+            "the {role} on {from} is blocked by {}",
+            piece_on(position, nearest.unwrap_or(to))
+        );
     }
     match (named.len(), written.from_file, written.from_rank) {
         (0, Some(file), _) => format!("{us} has no {role} on the {file}-file"),
@@ -136,7 +215,10 @@ fn illegal_step(position: &Position, written: WrittenMove, role: Role, history: 
         (0, ..) => format!("{us} has no {role}"),
         (count, ..) => {
             let squares = list(named.map(|square| square.to_string()), "and");
-            format!("{us}'s {role}{} on {squares} cannot reach {to}", if count == 1 { "" } else { "s" })
+            format!(
+                "{us}'s {role}{} on {squares} cannot reach {to}",
+                if count == 1 { "" } else { "s" }
+            )
         }
     }
 }
@@ -151,9 +233,15 @@ pub(crate) fn endangers_king(position: &Position, step: Move) -> String {
     } else if is_old_check {
         format!("the king is in check from {attackers}, and this move does not answer it")
     } else if step.is_en_passant() {
-        format!("capturing en passant would expose the king on {} to {attackers}", position.our_king())
+        format!(
+            "capturing en passant would expose the king on {} to {attackers}",
+            position.our_king()
+        )
     } else {
-        format!("the {} on {} is pinned to its king by {attackers}", step.role, step.from)
+        format!(
+            "the {} on {} is pinned to its king by {attackers}",
+            step.role, step.from
+        )
     }
 }
 
@@ -161,7 +249,10 @@ fn pawn_push(position: &Position, to: Square) -> String {
     let (us, board) = (position.turn(), position.placement());
     let distance = |from: &Square| to.rank().of(us) as i8 - from.rank().of(us) as i8;
     let on_file = board.pieces(us, Role::Pawn) & Bitboard::file(to.file());
-    let Some(from) = on_file.filter(|from| distance(from) > 0).min_by_key(distance) else {
+    let Some(from) = on_file
+        .filter(|from| distance(from) > 0)
+        .min_by_key(distance)
+    else {
         return match on_file.first() {
             Some(from) => format!("the pawn on {from} cannot move backwards"),
             None => format!("{us} has no pawn on the {}-file", to.file()),
@@ -173,7 +264,10 @@ fn pawn_push(position: &Position, to: Square) -> String {
             format!("the pawn on {from} has already moved, so it advances one square at a time")
         }
         2 if board.at(next).is_some() => {
-            format!("the double push from {from} is blocked by {}", piece_on(position, next))
+            format!(
+                "the double push from {from} is blocked by {}",
+                piece_on(position, next)
+            )
         }
         1 | 2 => format!(
             "the pawn on {from} is blocked by {}, and a pawn does not capture straight ahead",
@@ -183,15 +277,22 @@ fn pawn_push(position: &Position, to: Square) -> String {
     }
 }
 
-fn pawn_capture(position: &Position, to: Square, hint: Bitboard, history: impl FnOnce() -> Vec<Move>) -> String {
+fn pawn_capture(
+    position: &Position,
+    to: Square,
+    hint: Bitboard,
+    history: impl FnOnce() -> Vec<Move>,
+) -> String {
     let (us, board) = (position.turn(), position.placement());
     let named = board.pieces(us, Role::Pawn) & hint;
     let in_place = named & attacks::reaching(us, Role::Pawn, to);
     let victim = passed_pawn_square(to, us);
-    let looks_en_passant =
-        board.at(to).is_none() && to.rank() == Rank::Sixth.of(us) && board.pieces(!us, Role::Pawn).has(victim);
-    if let Some(passed) =
-        position.en_passant_square(EnPassantMode::Always).filter(|&passed| passed_pawn_square(passed, us) == to)
+    let looks_en_passant = board.at(to).is_none()
+        && to.rank() == Rank::Sixth.of(us)
+        && board.pieces(!us, Role::Pawn).has(victim);
+    if let Some(passed) = position
+        .en_passant_square(EnPassantMode::Always)
+        .filter(|&passed| passed_pawn_square(passed, us) == to)
         && let Some(from) = (position.en_passant_capturers() & hint).first()
     {
         format!(
@@ -200,14 +301,22 @@ fn pawn_capture(position: &Position, to: Square, hint: Bitboard, history: impl F
         )
     } else if looks_en_passant && in_place.is_any() {
         no_longer_en_passant(victim, us, &history())
-    } else if let Some(from) = (named & Bitboard::rank(victim.rank())).first().filter(|_| looks_en_passant) {
-        format!("the pawn on {from} is not adjacent to the pawn on {victim}, so it cannot capture it en passant")
+    } else if let Some(from) = (named & Bitboard::rank(victim.rank()))
+        .first()
+        .filter(|_| looks_en_passant)
+    {
+        format!(
+            "the pawn on {from} is not adjacent to the pawn on {victim}, so it cannot capture it en passant"
+        )
     } else if let Some(from) = in_place.first() {
         format!("the pawn on {from} moves diagonally only to capture, and {to} is empty")
     } else if named.is_empty() {
         format!("{us} has no pawn on that file")
     } else {
-        format!("{} cannot capture on {to}: a pawn captures one square diagonally forward", pieces_on(position, named))
+        format!(
+            "{} cannot capture on {to}: a pawn captures one square diagonally forward",
+            pieces_on(position, named)
+        )
     }
 }
 
@@ -215,18 +324,28 @@ fn no_longer_en_passant(victim: Square, us: Color, history: &[Move]) -> String {
     let mut theirs = history.iter().rev().step_by(2).enumerate();
     match theirs.find(|(_, played)| played.to == victim && played.role == Role::Pawn) {
         Some((ago, played)) if played.from == victim.ahead(us, 2) => {
-            let ago = if ago == 1 { "a move".to_owned() } else { format!("{ago} moves") };
+            let ago = if ago == 1 {
+                "a move".to_owned()
+            } else {
+                format!("{ago} moves")
+            };
             format!(
                 "the chance to take the pawn on {victim} en passant passed {ago} ago; it lasts only for the very next move"
             )
         }
         Some((_, played)) => {
-            let how = if played.from.file() == victim.file() { "a single step" } else { "a capture" };
+            let how = if played.from.file() == victim.file() {
+                "a single step"
+            } else {
+                "a capture"
+            };
             format!(
                 "the pawn came to {victim} by {how} from {}, and only a double push can be taken en passant",
                 played.from
             )
         }
-        None => format!("the pawn on {victim} has not just made a double push, so it cannot be taken en passant"),
+        None => format!(
+            "the pawn on {victim} has not just made a double push, so it cannot be taken en passant"
+        ),
     }
 }

@@ -11,13 +11,19 @@ use crate::{
 
 /// The rules that an example breaks, with `rule` turned on.
 fn broken_rules(rule: &Rule, example: &str) -> Vec<&'static str> {
-    let mut validator = Validator::new().level(rule.name, Some(Severity::Error)).unwrap();
+    let mut validator = Validator::new()
+        .level(rule.name, Some(Severity::Error))
+        .unwrap();
     if *rule == rules::position::EN_PASSANT_CONVENTION {
         validator = validator.en_passant(EnPassantMode::Legal);
     }
     let example = example.replace("((( ... )))", &("(1. d4 ".repeat(1001) + &")".repeat(1001)));
     let mut names = Vec::new();
-    validator.validate(format!("{example}\n").as_bytes(), |diagnostic| names.push(diagnostic.rule)).unwrap();
+    validator
+        .validate(format!("{example}\n").as_bytes(), |diagnostic| {
+            names.push(diagnostic.rule)
+        })
+        .unwrap();
     names
 }
 
@@ -25,19 +31,33 @@ fn broken_rules(rule: &Rule, example: &str) -> Vec<&'static str> {
 fn a_bad_example_breaks_its_rule_alone_and_a_good_one_breaks_none() {
     for rule in rules::all() {
         assert_eq!(broken_rules(rule, rule.bad), [rule.name], "the bad example");
-        assert_eq!(broken_rules(rule, rule.good), [""; 0], "the good example of {}", rule.name);
+        assert_eq!(
+            broken_rules(rule, rule.good),
+            [""; 0],
+            "the good example of {}",
+            rule.name
+        );
     }
 }
 
 #[test]
 fn fixing_a_bad_example_gives_the_good_one_or_leaves_it() {
     for rule in rules::all() {
-        let Some(Ok(notation)) = sniff(rule.bad.as_bytes(), true) else { continue };
+        let Some(Ok(notation)) = sniff(rule.bad.as_bytes(), true) else {
+            continue;
+        };
         let mut items = Items::default();
-        let mended =
-            fix::mend(&items.first(rule.bad.as_bytes(), notation, ReadOptions::default()), &Settings::default());
+        let mended = fix::mend(
+            &items.first(rule.bad.as_bytes(), notation, ReadOptions::default()),
+            &Settings::default(),
+        );
         let mended = mended.map(|mended| String::from_utf8(mended.text).unwrap());
-        assert_eq!(mended.as_deref(), rule.is_fixable.then_some(rule.good), "{}", rule.name);
+        assert_eq!(
+            mended.as_deref(),
+            rule.is_fixable.then_some(rule.good),
+            "{}",
+            rule.name
+        );
     }
 }
 
@@ -69,9 +89,21 @@ fn page() -> Result<String, std::fmt::Error> {
     for (family, rules) in rules::FAMILIES {
         writeln!(page, "\n## {family}")?;
         for rule in rules {
-            let remark = if rule.level == Level::Allow { " Off by default." } else { "" };
-            writeln!(page, "\n### {}\n\n{}.{remark} {}", rule.name, rule.summary, rule.explanation)?;
-            writeln!(page, "\nWrong:\n\n```text\n{}\n```\n\nRight:\n\n```text\n{}\n```", rule.bad, rule.good)?;
+            let remark = if rule.level == Level::Allow {
+                " Off by default."
+            } else {
+                ""
+            };
+            writeln!(
+                page,
+                "\n### {}\n\n{}.{remark} {}",
+                rule.name, rule.summary, rule.explanation
+            )?;
+            writeln!(
+                page,
+                "\nWrong:\n\n```text\n{}\n```\n\nRight:\n\n```text\n{}\n```",
+                rule.bad, rule.good
+            )?;
         }
     }
     Ok(page)
@@ -79,7 +111,10 @@ fn page() -> Result<String, std::fmt::Error> {
 
 #[test]
 fn the_manual_is_up_to_date() {
-    let (path, page) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/rules.md"), page().unwrap());
+    let (path, page) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/rules.md"),
+        page().unwrap(),
+    );
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&path, &page).unwrap();
     }

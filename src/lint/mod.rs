@@ -37,9 +37,11 @@ pub(crate) fn check(item: &Item<'_>, settings: &Settings) -> Vec<Finding> {
     match item {
         Item::Game(game) => game::check(game, &mut findings),
         Item::Position(line) => rules::operations::check_line(line, &mut findings),
-        Item::Between { tokens, is_whole_input, .. } => {
-            rules::input::check_between(tokens, *is_whole_input, &mut findings)
-        }
+        Item::Between {
+            tokens,
+            is_whole_input,
+            ..
+        } => rules::input::check_between(tokens, *is_whole_input, &mut findings),
         Item::Unread { reason, .. } => rules::input::check_unread(*reason, &mut findings),
     }
     rules::input::check_any(item, &mut findings);

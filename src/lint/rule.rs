@@ -87,11 +87,17 @@ impl Levels {
     }
 
     pub(crate) fn extend(&mut self, later: &Levels) {
-        later.0.iter().for_each(|&(rule, level)| self.set(rule, level));
+        later
+            .0
+            .iter()
+            .for_each(|&(rule, level)| self.set(rule, level));
     }
 
     #[inline]
     pub(crate) fn of(&self, rule: &Rule) -> Level {
-        self.0.iter().find(|(set, _)| *set == rule).map_or(rule.level, |(_, level)| *level)
+        self.0
+            .iter()
+            .find(|(set, _)| *set == rule)
+            .map_or(rule.level, |(_, level)| *level)
     }
 }

@@ -1,6 +1,8 @@
 //! The part of linting that needs the records in their order: numbers, lines, and findings that span records.
 
-use super::{Diagnostic, Location, Settings, Severity, diagnostic::About, finding::Pending, rules::input};
+use super::{
+    Diagnostic, Location, Settings, Severity, diagnostic::About, finding::Pending, rules::input,
+};
 use crate::{
     record::{Item, Seen},
     syntax::{pgn::ConflictMark, sniff::Notation},
@@ -21,13 +23,21 @@ pub(crate) struct Sequence {
 
 impl Sequence {
     pub(crate) fn for_one_input() -> Sequence {
-        Sequence { inputs: vec![(String::new(), 0)], ..Sequence::default() }
+        Sequence {
+            inputs: vec![(String::new(), 0)],
+            ..Sequence::default()
+        }
     }
 
     pub(crate) fn start_input(&mut self, name: &str) {
         let earlier = self.records_in_all();
         self.inputs.push((name.to_owned(), earlier));
-        (self.chunk_start, self.records, self.has_error, self.is_in_conflict) = (Location::default(), 0, false, false);
+        (
+            self.chunk_start,
+            self.records,
+            self.has_error,
+            self.is_in_conflict,
+        ) = (Location::default(), 0, false, false);
     }
 
     pub(crate) fn end_chunk(&mut self, extent: Location) {
@@ -46,7 +56,11 @@ impl Sequence {
     }
 
     /// Completes a diagnostic of the latest item, or drops it if earlier records have made it needless.
-    pub(crate) fn place(&mut self, mut diagnostic: Diagnostic, is_in_record: bool) -> Option<Diagnostic> {
+    pub(crate) fn place(
+        &mut self,
+        mut diagnostic: Diagnostic,
+        is_in_record: bool,
+    ) -> Option<Diagnostic> {
         diagnostic.shift(self.chunk_start);
         diagnostic.record = is_in_record.then_some(self.records);
         match diagnostic.detail.pending {
@@ -58,7 +72,8 @@ impl Sequence {
                 diagnostic.message = format!("{} {first}", diagnostic.message);
             }
             Some(Pending::Conflict(mark)) => {
-                let was_in_conflict = std::mem::replace(&mut self.is_in_conflict, mark != ConflictMark::End);
+                let was_in_conflict =
+                    std::mem::replace(&mut self.is_in_conflict, mark != ConflictMark::End);
                 if was_in_conflict && mark != ConflictMark::Start {
                     return None;
                 }
@@ -70,15 +85,33 @@ impl Sequence {
 
     /// The warning for an input that has ended with nothing in it.
     pub(crate) fn end_input(&self, settings: &Settings) -> Option<Diagnostic> {
-        let finding = input::no_records(settings).filter(|_| self.records == 0 && !self.has_error)?;
-        let nothing = Item::Between { text: &[], notation: Notation::Pgn, tokens: &[], is_whole_input: true };
-        Some(Diagnostic::new(finding, Location::default(), &[], &About::of(&nothing)))
+        let finding =
+            input::no_records(settings).filter(|_| self.records == 0 && !self.has_error)?;
+        let nothing = Item::Between {
+            text: &[],
+            notation: Notation::Pgn,
+            tokens: &[],
+            is_whole_input: true,
+        };
+        Some(Diagnostic::new(
+            finding,
+            Location::default(),
+            &[],
+            &About::of(&nothing),
+        ))
     }
 
     fn describe(&self, number: u64) -> String {
-        let input = self.inputs.partition_point(|(_, earlier)| *earlier < number) - 1;
+        let input = self
+            .inputs
+            .partition_point(|(_, earlier)| *earlier < number)
+            - 1;
         let (name, earlier) = &self.inputs[input];
-        let place = if input + 1 == self.inputs.len() { String::new() } else { format!(" of {name}") };
+        let place = if input + 1 == self.inputs.len() {
+            String::new()
+        } else {
+            format!(" of {name}")
+        };
         format!("record {}{place}", number - earlier)
     }
 }

@@ -29,7 +29,12 @@ impl Context<'_> {
     /// The moves that lead to the fault.
     pub(super) fn history(&self, language: &Language) -> Vec<Move> {
         let mut history = History::default();
-        replay(&self.tokens[..self.index], self.start, language, &mut history);
+        replay(
+            &self.tokens[..self.index],
+            self.start,
+            language,
+            &mut history,
+        );
         history.moves
     }
 
@@ -38,7 +43,10 @@ impl Context<'_> {
     }
 
     fn moves_after(&self) -> usize {
-        self.rest().iter().filter_map(|token| token.written_move()).count()
+        self.rest()
+            .iter()
+            .filter_map(|token| token.written_move())
+            .count()
     }
 }
 
@@ -78,7 +86,10 @@ struct Sequel {
 
 impl Sequel {
     fn of(tokens: &[Token], position: &Position, language: &Language) -> Sequel {
-        let mut sequel = Sequel { reaches_end: true, ..Sequel::default() };
+        let mut sequel = Sequel {
+            reaches_end: true,
+            ..Sequel::default()
+        };
         replay(tokens, position, language, &mut sequel);
         sequel
     }
@@ -111,13 +122,16 @@ pub(super) fn hint(
     }
     let other_side = other_side(written, position, language)
         .filter(|_| matches!(fault, MoveFault::Illegal(_) | MoveFault::Castling(..)));
-    match (likeliest(text, written, fault, position, language, context), other_side) {
-        (Some((san, sequel)), _) if sequel.reaches_end && sequel.plies > 1 => {
-            Some(format!("did you mean `{san}`? The moves after it can then be played"))
-        }
-        (_, Some(color)) => {
-            Some(format!("it would be legal for {color}, so a move before it may be missing or repeated"))
-        }
+    match (
+        likeliest(text, written, fault, position, language, context),
+        other_side,
+    ) {
+        (Some((san, sequel)), _) if sequel.reaches_end && sequel.plies > 1 => Some(format!(
+            "did you mean `{san}`? The moves after it can then be played"
+        )),
+        (_, Some(color)) => Some(format!(
+            "it would be legal for {color}, so a move before it may be missing or repeated"
+        )),
         (Some((san, _)), None) => Some(format!("did you mean `{san}`?")),
         (None, None) => None,
     }
@@ -135,8 +149,8 @@ fn likeliest(
     let bare = |san: &str| san.replace(['+', '#', 'x', '='], "");
     let distance = |candidate: Move, san: &str| match fault {
         MoveFault::Ambiguous(role, _) => {
-            let fits =
-                (candidate.role, candidate.to) == (role, written.to) && origin_hint(written, role).has(candidate.from);
+            let fits = (candidate.role, candidate.to) == (role, written.to)
+                && origin_hint(written, role).has(candidate.from);
             fits.then_some(0)
         }
         MoveFault::NoPromotionPiece(step) | MoveFault::BadPromotion(step, _) => {
@@ -145,7 +159,10 @@ fn likeliest(
         _ => Some(strsim::osa_distance(&bare(text), &bare(san)))
             .filter(|&edits| edits <= 1 + usize::from(candidate.is_castling())),
     };
-    let style = MoveStyle { language, ..MoveStyle::SAN };
+    let style = MoveStyle {
+        language,
+        ..MoveStyle::SAN
+    };
     let alike = position.legal_moves().into_iter().filter_map(|candidate| {
         let san = style.text(position, candidate);
         distance(candidate, &san).map(|_| (candidate, san))
@@ -154,21 +171,29 @@ fn likeliest(
         .take(MAX_CANDIDATES)
         .map(|(candidate, san)| {
             let sequel = Sequel::of(context.rest(), &position.after(candidate), language);
-            (sequel, std::cmp::Reverse(strsim::osa_distance(text, &san)), san)
+            (
+                sequel,
+                std::cmp::Reverse(strsim::osa_distance(text, &san)),
+                san,
+            )
         })
         .collect();
     tried.sort();
     let (sequel, closeness, san) = tried.pop()?;
-    let is_tied =
-        tried.last().is_some_and(|(other, other_closeness, _)| (*other, *other_closeness) == (sequel, closeness));
+    let is_tied = tried.last().is_some_and(|(other, other_closeness, _)| {
+        (*other, *other_closeness) == (sequel, closeness)
+    });
     // With no later move to vouch for it, a quiet move is a poor guess for a capture.
-    let is_plausible = sequel.plies > 0 || !written.marks.has_any(Marks::CAPTURE) || san.contains('x');
+    let is_plausible =
+        sequel.plies > 0 || !written.marks.has_any(Marks::CAPTURE) || san.contains('x');
     (!is_tied && is_plausible && (sequel.reaches_end || sequel.plies >= 6)).then_some((san, sequel))
 }
 
 fn other_side(written: WrittenMove, position: &Position, language: &Language) -> Option<Color> {
     let passed = position.after(position.null_move()?);
-    resolve(&passed, written, language).ok().map(|_| passed.turn())
+    resolve(&passed, written, language)
+        .ok()
+        .map(|_| passed.turn())
 }
 
 fn centred_king(
@@ -188,20 +213,28 @@ fn centred_king(
 }
 
 fn swallowed_moves(context: &Context<'_>) -> Option<String> {
-    let mut since_last_move =
-        context.tokens[..context.index].iter().rev().take_while(|token| token.written_move().is_none());
+    let mut since_last_move = context.tokens[..context.index]
+        .iter()
+        .rev()
+        .take_while(|token| token.written_move().is_none());
     since_last_move
         .any(|token| token.kind == TokenKind::Comment(CommentKind::NestedBraces))
-        .then(|| "the comment before it holds a second opening brace, and has probably swallowed moves".to_owned())
+        .then(|| {
+            "the comment before it holds a second opening brace, and has probably swallowed moves"
+                .to_owned()
+        })
 }
 
 fn missing_start(position: &Position, context: &Context<'_>) -> Option<String> {
     let before = &context.tokens[..context.index];
     let is_first_move = before.iter().all(|token| token.written_move().is_none());
-    let number = before
-        .iter()
-        .rev()
-        .find_map(|token| if let TokenKind::Number(number) = token.kind { Some(number) } else { None })?;
+    let number = before.iter().rev().find_map(|token| {
+        if let TokenKind::Number(number) = token.kind {
+            Some(number)
+        } else {
+            None
+        }
+    })?;
     (is_first_move && !context.has_fen && number != position.fullmove_number()).then(|| {
         format!("the game starts at move {number} but has no FEN tag, so it is replayed from the initial position")
     })

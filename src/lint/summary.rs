@@ -31,11 +31,16 @@ impl Summary {
     /// Counts the findings of one item.
     pub(crate) fn count(&mut self, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics {
-            *if diagnostic.severity == Severity::Error { &mut self.errors } else { &mut self.warnings } += 1;
+            *if diagnostic.severity == Severity::Error {
+                &mut self.errors
+            } else {
+                &mut self.warnings
+            } += 1;
             *self.rules.entry(diagnostic.rule).or_default() += 1;
         }
-        let spoils_record =
-            |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error && diagnostic.record.is_some();
+        let spoils_record = |diagnostic: &Diagnostic| {
+            diagnostic.severity == Severity::Error && diagnostic.record.is_some()
+        };
         self.invalid += u64::from(diagnostics.iter().any(spoils_record));
     }
 

@@ -56,17 +56,29 @@ pub(crate) fn run<W: Worker>(
     // The slack lets the others run on while one worker waits for a core.
     let (queue, order) = sync_channel(2 * threads + 2);
     let spares = Arc::new(Mutex::new(Vec::new()));
-    let turn = Turn { source: Box::new(source), queue, unstarted_workers: threads - 1, is_exhausted: false };
+    let turn = Turn {
+        source: Box::new(source),
+        queue,
+        unstarted_workers: threads - 1,
+        is_exhausted: false,
+    };
     // Workers are not joined: one may be blocked on a pipe that has nothing more to say.
     spawn(worker, Arc::new(Mutex::new(turn)), Arc::clone(&spares))?;
     for parts in order {
         loop {
-            let Part { mut output, is_last } =
-                parts.recv().map_err(|_| std::io::Error::other("a worker thread has failed"))?;
+            let Part {
+                mut output,
+                is_last,
+            } = parts
+                .recv()
+                .map_err(|_| std::io::Error::other("a worker thread has failed"))?;
             if sink(&mut output).is_break() {
                 return Ok(());
             }
-            spares.lock().unwrap_or_else(PoisonError::into_inner).push(output);
+            spares
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(output);
             if is_last {
                 break;
             }
@@ -93,12 +105,23 @@ struct Turn<W: Worker> {
 
 type Shared<T> = Arc<Mutex<T>>;
 
-fn spawn<W: Worker>(worker: W, turn: Shared<Turn<W>>, spares: Shared<Vec<W::Output>>) -> std::io::Result<()> {
-    thread::Builder::new().stack_size(STACK_SIZE).spawn(move || serve(worker, &turn, &spares)).map(drop)
+fn spawn<W: Worker>(
+    worker: W,
+    turn: Shared<Turn<W>>,
+    spares: Shared<Vec<W::Output>>,
+) -> std::io::Result<()> {
+    thread::Builder::new()
+        .stack_size(STACK_SIZE)
+        .spawn(move || serve(worker, &turn, &spares))
+        .map(drop)
 }
 
 /// `None` once there is nothing left to do.
-fn serve<W: Worker>(mut worker: W, shared_turn: &Shared<Turn<W>>, spares: &Shared<Vec<W::Output>>) -> Option<()> {
+fn serve<W: Worker>(
+    mut worker: W,
+    shared_turn: &Shared<Turn<W>>,
+    spares: &Shared<Vec<W::Output>>,
+) -> Option<()> {
     let (mut task, mut output) = Default::default();
     loop {
         let (parts, receiver) = sync_channel(2);
@@ -108,17 +131,31 @@ fn serve<W: Worker>(mut worker: W, shared_turn: &Shared<Turn<W>>, spares: &Share
             (!turn.is_exhausted).then(|| turn.queue.send(receiver).ok())??;
             if turn.unstarted_workers > 0 {
                 // If the system has no more threads to give, those that run will do.
-                let is_started = spawn(worker.clone(), Arc::clone(shared_turn), Arc::clone(spares)).is_ok();
-                turn.unstarted_workers = if is_started { turn.unstarted_workers - 1 } else { 0 };
+                let is_started =
+                    spawn(worker.clone(), Arc::clone(shared_turn), Arc::clone(spares)).is_ok();
+                turn.unstarted_workers = if is_started {
+                    turn.unstarted_workers - 1
+                } else {
+                    0
+                };
             }
         }
         let send = |output: &mut W::Output, is_last: bool| {
-            let spare = spares.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
+            let spare = spares
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .pop()
+                .unwrap_or_default();
             parts
-                .send(Part { output: std::mem::replace(output, spare), is_last })
+                .send(Part {
+                    output: std::mem::replace(output, spare),
+                    is_last,
+                })
                 .map_or(ControlFlow::Break(()), ControlFlow::Continue)
         };
-        worker.work(&mut task, &mut output, &mut |output| send(output, false)).continue_value()?;
+        worker
+            .work(&mut task, &mut output, &mut |output| send(output, false))
+            .continue_value()?;
         send(&mut output, true).continue_value()?;
     }
 }
@@ -135,8 +172,15 @@ mod tests {
         type Task = u32;
         type Output = Vec<u32>;
 
-        fn work(&mut self, task: &mut u32, output: &mut Vec<u32>, emit: Emit<'_, Vec<u32>>) -> ControlFlow<()> {
-            thread::sleep(std::time::Duration::from_micros(u64::from(300 - *task % 300)));
+        fn work(
+            &mut self,
+            task: &mut u32,
+            output: &mut Vec<u32>,
+            emit: Emit<'_, Vec<u32>>,
+        ) -> ControlFlow<()> {
+            thread::sleep(std::time::Duration::from_micros(u64::from(
+                300 - *task % 300,
+            )));
             (0..*task % 5).try_for_each(|_| {
                 output.push(*task);
                 emit(output)
@@ -149,7 +193,11 @@ mod tests {
         let source = move |task: &mut u32| numbers.next().map(|number| *task = number).is_some();
         let sink = |output: &mut Vec<u32>| {
             all.append(output);
-            if all.len() < stop_at { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if all.len() < stop_at {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
         run(threads, source, Repeater, sink).unwrap();
         all
@@ -157,9 +205,15 @@ mod tests {
 
     #[test]
     fn results_keep_their_order() {
-        let expected: Vec<u32> = (0..100).flat_map(|number| std::iter::repeat_n(number, number as usize % 5)).collect();
+        let expected: Vec<u32> = (0..100)
+            .flat_map(|number| std::iter::repeat_n(number, number as usize % 5))
+            .collect();
         for threads in [1, 2, 7] {
-            assert_eq!(collect(threads, 100, usize::MAX), expected, "{threads} threads");
+            assert_eq!(
+                collect(threads, 100, usize::MAX),
+                expected,
+                "{threads} threads"
+            );
         }
     }
 

@@ -30,7 +30,13 @@ impl ReadAhead {
         let ((filled, blocks), (spares, emptied)) = (sync_channel(BLOCKS_AHEAD), channel());
         // The thread is not joined: it may be blocked on a pipe that has nothing more to say.
         thread::Builder::new().spawn(move || fill(input, &filled, &emptied))?;
-        Ok(ReadAhead { blocks, spares, current: Cursor::default(), pending: None, is_finished: false })
+        Ok(ReadAhead {
+            blocks,
+            spares,
+            current: Cursor::default(),
+            pending: None,
+            is_finished: false,
+        })
     }
 }
 
@@ -42,7 +48,10 @@ impl Read for ReadAhead {
             let next = match self.pending.take().or_else(|| self.blocks.try_recv().ok()) {
                 Some(next) => next,
                 None if count > 0 => break,
-                None => self.blocks.recv().map_err(|_| io::Error::other("the reading thread has failed"))?,
+                None => self
+                    .blocks
+                    .recv()
+                    .map_err(|_| io::Error::other("the reading thread has failed"))?,
             };
             if next.is_err() && count > 0 {
                 self.pending = Some(next);
@@ -51,7 +60,9 @@ impl Read for ReadAhead {
             let block = next?;
             self.is_finished = block.is_empty();
             // Once the thread has ended, it needs no spares.
-            let _ = self.spares.send(std::mem::replace(&mut self.current, Cursor::new(block)).into_inner());
+            let _ = self
+                .spares
+                .send(std::mem::replace(&mut self.current, Cursor::new(block)).into_inner());
             count += self.current.read(&mut buffer[count..])?;
         }
         Ok(count)
@@ -93,8 +104,13 @@ mod tests {
 
     #[test]
     fn every_byte_comes_in_order() {
-        let bytes: Vec<u8> = (0..2 * BLOCKS_AHEAD * BLOCK_SIZE + 7).map(|index| (index % 251) as u8).collect();
-        let (mut reader, mut all) = (ReadAhead::new(Cursor::new(bytes.clone())).unwrap(), Vec::new());
+        let bytes: Vec<u8> = (0..2 * BLOCKS_AHEAD * BLOCK_SIZE + 7)
+            .map(|index| (index % 251) as u8)
+            .collect();
+        let (mut reader, mut all) = (
+            ReadAhead::new(Cursor::new(bytes.clone())).unwrap(),
+            Vec::new(),
+        );
         reader.read_to_end(&mut all).unwrap();
         assert!(all == bytes);
         assert_eq!(reader.read(&mut [0]).unwrap(), 0);
@@ -103,12 +119,19 @@ mod tests {
     #[test]
     fn a_failure_comes_after_the_bytes_before_it() {
         let (writer, pipe) = channel();
-        for message in [Ok(&b"ab"[..]), Err(io::ErrorKind::Interrupted.into()), Ok(b"c"), Err(io::Error::other("cut"))]
-        {
+        for message in [
+            Ok(&b"ab"[..]),
+            Err(io::ErrorKind::Interrupted.into()),
+            Ok(b"c"),
+            Err(io::Error::other("cut")),
+        ] {
             writer.send(message).unwrap();
         }
         let mut all = Vec::new();
-        let error = ReadAhead::new(Pipe(pipe)).unwrap().read_to_end(&mut all).unwrap_err();
+        let error = ReadAhead::new(Pipe(pipe))
+            .unwrap()
+            .read_to_end(&mut all)
+            .unwrap_err();
         assert_eq!((&all[..], error.to_string().as_str()), (&b"abc"[..], "cut"));
     }
 
@@ -116,6 +139,12 @@ mod tests {
     fn a_read_does_not_wait_to_be_full() {
         let (writer, pipe) = channel();
         writer.send(Ok(&b"ab"[..])).unwrap();
-        assert_eq!(ReadAhead::new(Pipe(pipe)).unwrap().read(&mut [0; 100]).unwrap(), 2);
+        assert_eq!(
+            ReadAhead::new(Pipe(pipe))
+                .unwrap()
+                .read(&mut [0; 100])
+                .unwrap(),
+            2
+        );
     }
 }

@@ -49,8 +49,10 @@ impl FromStr for Condition {
     type Err = String;
 
     fn from_str(expression: &str) -> Result<Condition, String> {
-        const SHAPE: &str = "an expression is a field, one of = != < <= > >= ~ and a value, as in 'WhiteElo>=2500'";
-        let (name, rest) = expression.split_at(expression.find(['=', '!', '<', '>', '~']).ok_or(SHAPE)?);
+        const SHAPE: &str =
+            "an expression is a field, one of = != < <= > >= ~ and a value, as in 'WhiteElo>=2500'";
+        let (name, rest) =
+            expression.split_at(expression.find(['=', '!', '<', '>', '~']).ok_or(SHAPE)?);
         let operator = ["!=", "<=", ">=", "==", "=", "<", ">", "~"]
             .into_iter()
             .find(|operator| rest.starts_with(operator))
@@ -66,11 +68,14 @@ impl FromStr for Condition {
             "player" => Field::Player,
             "plies" => Field::Plies,
             "ending" => Field::Ending,
-            _ => match ["player", "plies", "ending"]
-                .into_iter()
-                .find(|known| name.starts_with(&known[..2]) && strsim::osa_distance(name, known) <= 2)
-            {
-                Some(meant) => return Err(format!("there is no field `{name}`; did you mean `{meant}`?")),
+            _ => match ["player", "plies", "ending"].into_iter().find(|known| {
+                name.starts_with(&known[..2]) && strsim::osa_distance(name, known) <= 2
+            }) {
+                Some(meant) => {
+                    return Err(format!(
+                        "there is no field `{name}`; did you mean `{meant}`?"
+                    ));
+                }
                 None => Field::Named(name.to_owned()),
             },
         };
@@ -83,17 +88,27 @@ impl FromStr for Condition {
             ">=" => Test::Orders(&[Ordering::Greater, Ordering::Equal], value()?),
             _ => Test::Equals(value()?),
         };
-        Ok(Condition { field, test, is_negated: operator == "!=" })
+        Ok(Condition {
+            field,
+            test,
+            is_negated: operator == "!=",
+        })
     }
 }
 
 fn unquoted(text: &str) -> &str {
-    ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+    ['"', '\'']
+        .into_iter()
+        .find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote))
+        .unwrap_or(text)
 }
 
 /// Plain decimals only: `inf` and `1e5` are words.
 fn number(text: &str) -> Option<f64> {
-    text.trim().bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte)).then(|| text.trim().parse().ok())?
+    text.trim()
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte))
+        .then(|| text.trim().parse().ok())?
 }
 
 impl Value {
@@ -128,7 +143,11 @@ impl Value {
         match self {
             Value::Number(wanted) => number(found)?.partial_cmp(wanted),
             Value::Text(wanted) => {
-                let parts = |text: &str| text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>();
+                let parts = |text: &str| {
+                    text.split('.')
+                        .map(|part| part.parse().ok())
+                        .collect::<Option<Vec<u64>>>()
+                };
                 Some(
                     parts(wanted)
                         .and_then(|wanted| Some(parts(found)?.cmp(&wanted)))
@@ -142,7 +161,9 @@ impl Value {
                     .into_iter()
                     .zip(wanted.parts().into_iter().map_while(|part| part));
                 let mut orders = pairs.map(|(found, wanted)| found.map(|found| found.cmp(&wanted)));
-                orders.find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(Ordering::Equal))
+                orders
+                    .find(|order| *order != Some(Ordering::Equal))
+                    .unwrap_or(Some(Ordering::Equal))
             }
         }
     }
@@ -158,7 +179,9 @@ impl Condition {
         match &self.test {
             Test::Matches(pattern) => pattern.is_match(&found),
             Test::Equals(value) => value.compare(&found) == Some(Ordering::Equal),
-            Test::Orders(accepted, value) => value.compare(&found).is_some_and(|order| accepted.contains(&order)),
+            Test::Orders(accepted, value) => value
+                .compare(&found)
+                .is_some_and(|order| accepted.contains(&order)),
         }
     }
 
@@ -166,11 +189,15 @@ impl Condition {
         match item {
             Item::Game(game) => game.value(name).is_some_and(|value| self.accepts(&value)),
             // `bm=Nf3` holds for `bm Nf3 e4`.
-            Item::Position(line) => line.operations.find(line.text, name).is_some_and(|operation| {
-                let mut operands = line.operations.operands(operation).iter();
-                self.accepts(&line.operands_text(operation))
-                    || operands.any(|operand| self.accepts(&operand.value(line.text)))
-            }),
+            Item::Position(line) => {
+                line.operations
+                    .find(line.text, name)
+                    .is_some_and(|operation| {
+                        let mut operands = line.operations.operands(operation).iter();
+                        self.accepts(&line.operands_text(operation))
+                            || operands.any(|operand| self.accepts(&operand.value(line.text)))
+                    })
+            }
             _ => false,
         }
     }
@@ -178,13 +205,15 @@ impl Condition {
     fn holds(&self, item: &Item<'_>, course: Option<&Course>) -> bool {
         let is_accepted = match &self.field {
             Field::Named(name) => self.accepts_named(item, name.as_bytes()),
-            Field::Player => self.accepts_named(item, b"White") || self.accepts_named(item, b"Black"),
-            Field::Plies => {
-                course.is_some_and(|course| self.accepts(itoa::Buffer::new().format(course.plies).as_bytes()))
+            Field::Player => {
+                self.accepts_named(item, b"White") || self.accepts_named(item, b"Black")
             }
-            Field::Ending => {
-                course.and_then(|course| course.ending).is_some_and(|ending| self.accepts(ending.name().as_bytes()))
-            }
+            Field::Plies => course.is_some_and(|course| {
+                self.accepts(itoa::Buffer::new().format(course.plies).as_bytes())
+            }),
+            Field::Ending => course
+                .and_then(|course| course.ending)
+                .is_some_and(|ending| self.accepts(ending.name().as_bytes())),
         };
         is_accepted != self.is_negated
     }
@@ -198,11 +227,19 @@ impl Selection {
     /// `None` if the answer depends on moves that are in doubt. Tags are asked first, and may spare the replay.
     #[inline(always)]
     pub(crate) fn selects(&self, item: &Item<'_>) -> Option<bool> {
-        if self.0.is_empty() { Some(true) } else { self.meets_conditions(item) }
+        if self.0.is_empty() {
+            Some(true)
+        } else {
+            self.meets_conditions(item)
+        }
     }
 
     fn meets_conditions(&self, item: &Item<'_>) -> Option<bool> {
-        let of_kind = |needs_moves: bool| self.0.iter().filter(move |condition| condition.needs_moves() == needs_moves);
+        let of_kind = |needs_moves: bool| {
+            self.0
+                .iter()
+                .filter(move |condition| condition.needs_moves() == needs_moves)
+        };
         if matches!(item, Item::Unread { .. }) {
             return None;
         } else if !of_kind(false).all(|condition| condition.holds(item, None)) {

@@ -32,7 +32,12 @@ impl EnPassantCounts {
     fn count(&mut self, position: &Position) {
         let [always, capturable, legal] =
             EnPassantMode::ALL.map(|mode| u64::from(position.en_passant_square(mode).is_some()));
-        self.add(EnPassantCounts { double_pushes: always, capturable, legal, played: 0 });
+        self.add(EnPassantCounts {
+            double_pushes: always,
+            capturable,
+            legal,
+            played: 0,
+        });
     }
 
     #[inline]
@@ -63,22 +68,35 @@ impl Sample {
         let mut sample = Sample::default();
         let start = opening.len();
         if let Item::Game(game) = item {
-            let known = |name: TagName| game.raw(name).filter(|value| !tag_value::is_unknown(value));
+            let known =
+                |name: TagName| game.raw(name).filter(|value| !tag_value::is_unknown(value));
             sample.outcome = Some(game.outcome());
             sample.ratings = [TagName::WhiteElo, TagName::BlackElo]
                 .map(|name| tag_value::count(known(name)?).filter(|elo| (1..5000).contains(elo)));
             let date = |name: TagName| Date::lenient(known(name)?).filter(|date| date.exists());
-            sample.date = date(TagName::Date).or_else(|| date(TagName::UtcDate)).unwrap_or_default();
-            for name in [TagName::Eco, TagName::Opening].into_iter().filter_map(known) {
+            sample.date = date(TagName::Date)
+                .or_else(|| date(TagName::UtcDate))
+                .unwrap_or_default();
+            for name in [TagName::Eco, TagName::Opening]
+                .into_iter()
+                .filter_map(known)
+            {
                 opening.extend(name.iter().take(120).chain(b" "));
             }
         }
         let mut plies_to_name =
-            if opening.len() == start && matches!(item, Item::Game(game) if game.fen().is_none()) { 2 } else { 0 };
+            if opening.len() == start && matches!(item, Item::Game(game) if game.fen().is_none()) {
+                2
+            } else {
+                0
+            };
         let course = Course::of(item, |ply| {
             sample.en_passant.count(&ply.after);
             sample.en_passant.played += u64::from(ply.played().is_en_passant());
-            if let Some(index) = Role::PROMOTIONS.iter().position(|&role| Some(role) == ply.played().promotion()) {
+            if let Some(index) = Role::PROMOTIONS
+                .iter()
+                .position(|&role| Some(role) == ply.played().promotion())
+            {
                 sample.promotions[index] += 1;
             }
             if plies_to_name > 0 {
@@ -90,7 +108,11 @@ impl Sample {
         if sample.outcome.is_none() {
             sample.en_passant.count(&course.end);
         }
-        Some(Sample { plies: course.plies, ending: course.ending, ..sample })
+        Some(Sample {
+            plies: course.plies,
+            ending: course.ending,
+            ..sample
+        })
     }
 }
 
@@ -129,8 +151,14 @@ impl Distribution {
         self.count += 1;
         self.sum += u64::from(value);
         self.mean = Some((self.sum as f64 / self.count as f64 * 10.0).round() / 10.0);
-        (self.min, self.max) = (Some(self.min.map_or(value, |min| min.min(value))), self.max.max(Some(value)));
-        *self.buckets.entry((value - value % self.bucket_size).min(self.last_bucket)).or_default() += 1;
+        (self.min, self.max) = (
+            Some(self.min.map_or(value, |min| min.min(value))),
+            self.max.max(Some(value)),
+        );
+        *self
+            .buckets
+            .entry((value - value % self.bucket_size).min(self.last_bucket))
+            .or_default() += 1;
     }
 }
 
@@ -149,7 +177,10 @@ pub(crate) struct Tally<const N: usize>(pub(crate) [(&'static str, u64); N]);
 
 impl<const N: usize> Tally<N> {
     fn add(&mut self, name: &str, count: u64) {
-        self.0.iter_mut().filter(|(known, _)| *known == name).for_each(|(_, total)| *total += count);
+        self.0
+            .iter_mut()
+            .filter(|(known, _)| *known == name)
+            .for_each(|(_, total)| *total += count);
     }
 }
 
@@ -170,11 +201,15 @@ pub(crate) struct Openings(HashMap<Vec<u8>, u64>);
 
 impl Openings {
     pub(crate) fn commonest(&self) -> Vec<Opening> {
-        let mut all: Vec<(&Vec<u8>, u64)> = self.0.iter().map(|(name, games)| (name, *games)).collect();
+        let mut all: Vec<(&Vec<u8>, u64)> =
+            self.0.iter().map(|(name, games)| (name, *games)).collect();
         all.sort_unstable_by_key(|&(name, games)| (std::cmp::Reverse(games), name));
         all.into_iter()
             .take(OPENINGS_SHOWN)
-            .map(|(name, games)| Opening { name: printable(&decode(name.trim_ascii())), games })
+            .map(|(name, games)| Opening {
+                name: printable(&decode(name.trim_ascii())),
+                games,
+            })
             .collect()
     }
 }
@@ -239,13 +274,23 @@ impl Stats {
         if let Some(ending) = sample.ending {
             self.endings.add(ending.name(), 1);
         }
-        let Some(outcome) = sample.outcome else { return self.positions += 1 };
+        let Some(outcome) = sample.outcome else {
+            return self.positions += 1;
+        };
         self.games += 1;
         self.plies += u64::from(sample.plies);
         self.results.add(outcome.text(), 1);
         self.lengths.add(sample.plies);
-        sample.ratings.into_iter().flatten().for_each(|rating| self.ratings.add(rating));
-        self.promotions.0.iter_mut().zip(sample.promotions).for_each(|((_, total), count)| *total += u64::from(count));
+        sample
+            .ratings
+            .into_iter()
+            .flatten()
+            .for_each(|rating| self.ratings.add(rating));
+        self.promotions
+            .0
+            .iter_mut()
+            .zip(sample.promotions)
+            .for_each(|((_, total), count)| *total += u64::from(count));
         if let Some(year) = sample.date.year {
             *self.dates.years.entry(year).or_default() += 1;
             self.dates.first = self.dates.first.into_iter().chain([sample.date]).min();

@@ -37,7 +37,13 @@ pub(crate) struct Chunk {
 
 impl Default for Chunk {
     fn default() -> Chunk {
-        Chunk { buffer: Vec::new(), length: 0, content: Content::Records(Notation::Pgn), is_first: true, is_last: true }
+        Chunk {
+            buffer: Vec::new(),
+            length: 0,
+            content: Content::Records(Notation::Pgn),
+            is_first: true,
+            is_last: true,
+        }
     }
 }
 
@@ -48,7 +54,11 @@ impl Chunk {
     }
 
     pub(crate) fn notation(&self) -> Option<Notation> {
-        if let Content::Records(notation) = self.content { Some(notation) } else { None }
+        if let Content::Records(notation) = self.content {
+            Some(notation)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn set_text(&mut self, text: &[u8]) {
@@ -110,7 +120,8 @@ impl<R: Read> Chunker<R> {
         let (content, cut) = self.fill(chunk);
         self.carry.clear();
         self.carry.extend_from_slice(&chunk.text()[cut..]);
-        chunk.is_last = self.is_finished && self.failure.as_ref().is_none_or(Mistranscoded::is_cause_of);
+        chunk.is_last =
+            self.is_finished && self.failure.as_ref().is_none_or(Mistranscoded::is_cause_of);
         (chunk.content, chunk.length, chunk.is_first) = (content, cut, !self.is_started);
         self.is_started = true;
         Ok(true)
@@ -122,7 +133,11 @@ impl<R: Read> Chunker<R> {
         loop {
             let (is_complete, is_idle) = self.read(chunk);
             let text = chunk.text();
-            let notation = match self.notation.map(Ok).or_else(|| sniff::sniff(text, self.is_finished)) {
+            let notation = match self
+                .notation
+                .map(Ok)
+                .or_else(|| sniff::sniff(text, self.is_finished))
+            {
                 None => continue,
                 Some(Ok(notation)) => *self.notation.insert(notation),
                 Some(Err(kind)) => {
@@ -131,7 +146,10 @@ impl<R: Read> Chunker<R> {
                 }
             };
             if self.is_in_oversized_record {
-                return (Content::Unread(Unread::Overflow), self.skip_oversized(text, notation));
+                return (
+                    Content::Unread(Unread::Overflow),
+                    self.skip_oversized(text, notation),
+                );
             } else if is_complete {
                 return (Content::Records(notation), text.len());
             }
@@ -141,10 +159,14 @@ impl<R: Read> Chunker<R> {
                 Notation::Pgn => {
                     let boundary = pgn::last_boundary(text, searched);
                     // Parsing a growing record over and over would take quadratic time.
-                    let is_worth_parsing =
-                        text.len() < 32 * CONTEXT || text.len() > 2 * parsed || (is_idle && ends_with_result(text));
+                    let is_worth_parsing = text.len() < 32 * CONTEXT
+                        || text.len() > 2 * parsed
+                        || (is_idle && ends_with_result(text));
                     if boundary.is_some_and(|_| !is_idle)
-                        || !(is_worth_parsing || boundary.is_some() || is_oversized || self.is_finished)
+                        || !(is_worth_parsing
+                            || boundary.is_some()
+                            || is_oversized
+                            || self.is_finished)
                     {
                         boundary.unwrap_or(0)
                     } else {
@@ -202,7 +224,9 @@ impl<R: Read> Chunker<R> {
     fn skip_oversized(&mut self, text: &[u8], notation: Notation) -> usize {
         let resume = match notation {
             Notation::Pgn => pgn::next_likely_start(text, text.len().min(CONTEXT / 4)),
-            Notation::Positions => Some(leaf::rest_of_line(text).1.len()).filter(|&end| end < text.len()),
+            Notation::Positions => {
+                Some(leaf::rest_of_line(text).1.len()).filter(|&end| end < text.len())
+            }
         };
         match resume {
             Some(resume) => {
@@ -232,5 +256,7 @@ fn before_context(text: &[u8]) -> usize {
 fn ends_with_result(text: &[u8]) -> bool {
     let content = text.trim_ascii_end();
     text.last().copied().is_some_and(is_line_end)
-        && pgn::Outcome::ALL.iter().any(|outcome| content.ends_with(outcome.text().as_bytes()))
+        && pgn::Outcome::ALL
+            .iter()
+            .any(|outcome| content.ends_with(outcome.text().as_bytes()))
 }

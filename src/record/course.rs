@@ -19,9 +19,12 @@ impl Course {
     pub(crate) fn of(item: &Item<'_>, each: impl FnMut(&Ply)) -> Option<Course> {
         match item {
             Item::Game(game) => Course::of_game(game, each),
-            Item::Position(line) => {
-                line.position().map(|end| Course { start: end.clone(), plies: 0, ending: end.ending(), end })
-            }
+            Item::Position(line) => line.position().map(|end| Course {
+                start: end.clone(),
+                plies: 0,
+                ending: end.ending(),
+                end,
+            }),
             _ => None,
         }
     }
@@ -34,6 +37,11 @@ impl Course {
             repetitions.push(&ply.after);
             each(ply);
         })?;
-        Some(Course { start, ending: repetitions.ending(&main_line.end), end: main_line.end, plies: main_line.plies })
+        Some(Course {
+            start,
+            ending: repetitions.ending(&main_line.end),
+            end: main_line.end,
+            plies: main_line.plies,
+        })
     }
 }

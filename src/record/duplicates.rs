@@ -62,14 +62,23 @@ impl Fingerprint {
         let start = game.start().ok()?;
         let mut content = Vec::with_capacity(1024);
         content.extend_from_slice(start.identity().as_flattened());
-        for player in [TagName::White, TagName::Black].into_iter().filter(|_| sameness == Sameness::Players) {
-            let name = game.tag(player).map_or(b"?".into(), |tag| tag.text(game.text));
+        for player in [TagName::White, TagName::Black]
+            .into_iter()
+            .filter(|_| sameness == Sameness::Players)
+        {
+            let name = game
+                .tag(player)
+                .map_or(b"?".into(), |tag| tag.text(game.text));
             content.extend_from_slice(crate::syntax::text::decode(name.trim_ascii()).as_bytes());
             content.push(b'\n');
         }
         game.main_line(&start, |ply| {
             let promotion = ply.played().promotion.map_or(0, |role| role as u8);
-            content.extend_from_slice(&[ply.played().from.index() as u8, ply.played().to.index() as u8, promotion]);
+            content.extend_from_slice(&[
+                ply.played().from.index() as u8,
+                ply.played().to.index() as u8,
+                promotion,
+            ]);
         })?;
         Some(Fingerprint(xxh3_128(&content)))
     }

@@ -57,7 +57,10 @@ impl<'a> Game<'a> {
 
     #[inline]
     pub(crate) fn variant(&self) -> Variant {
-        match self.raw(TagName::Variant).map_or(Variant::Standard, Variant::of) {
+        match self
+            .raw(TagName::Variant)
+            .map_or(Variant::Standard, Variant::of)
+        {
             Variant::Standard if self.options.chess960 => Variant::Chess960,
             variant => variant,
         }
@@ -65,7 +68,10 @@ impl<'a> Game<'a> {
 
     /// The options under which the FEN tag is read.
     pub(crate) fn fen_options(&self) -> ReadOptions {
-        ReadOptions { chess960: self.variant() == Variant::Chess960, ..self.options }
+        ReadOptions {
+            chess960: self.variant() == Variant::Chess960,
+            ..self.options
+        }
     }
 
     /// The FEN tag's value, unless it is empty, and its fields. Their spans count from the value's start.
@@ -84,9 +90,10 @@ impl<'a> Game<'a> {
         }
         match self.fen() {
             _ if variant == Variant::Other => Err(NoStart::OtherVariant),
-            Some((_, fen)) => {
-                fen.ok().and_then(|fen| self.fen_options().position(&fen.setup).ok()).ok_or(NoStart::BadFen)
-            }
+            Some((_, fen)) => fen
+                .ok()
+                .and_then(|fen| self.fen_options().position(&fen.setup).ok())
+                .ok_or(NoStart::BadFen),
             None if self.raw(TagName::SetUp) == Some(b"1") => Err(NoStart::SetUpWithoutFen),
             None if variant == Variant::Chess960 => Ok(Position::default().into_chess960()),
             None => Ok(Position::default()),
@@ -95,8 +102,12 @@ impl<'a> Game<'a> {
 
     #[inline]
     fn is_contradicted(&self, name: TagName) -> bool {
-        let differs =
-            |first: &[u8]| self.syntax.tags.iter().any(|tag| tag.known == name && tag.value.of(self.text) != first);
+        let differs = |first: &[u8]| {
+            self.syntax
+                .tags
+                .iter()
+                .any(|tag| tag.known == name && tag.value.of(self.text) != first)
+        };
         self.raw(name).is_some_and(differs)
     }
 
@@ -107,12 +118,18 @@ impl<'a> Game<'a> {
 
     #[inline]
     pub(crate) fn marker(&self) -> Option<Outcome> {
-        if let TokenKind::Marker(outcome) = self.syntax.tokens[self.syntax.marker?].kind { outcome } else { None }
+        if let TokenKind::Marker(outcome) = self.syntax.tokens[self.syntax.marker?].kind {
+            outcome
+        } else {
+            None
+        }
     }
 
     /// By the Result tag or, failing that, by the marker.
     pub(crate) fn outcome(&self) -> Outcome {
-        self.result_tag().or_else(|| self.marker()).unwrap_or(Outcome::Open)
+        self.result_tag()
+            .or_else(|| self.marker())
+            .unwrap_or(Outcome::Open)
     }
 
     #[inline]
@@ -131,7 +148,8 @@ impl<'a> Game<'a> {
             return None;
         }
         let reading = self.reading(&self.syntax.tokens, start);
-        replay::replay(&self.syntax.tokens, start, reading.language, visitor).filter(|_| !reading.is_main_line_in_doubt)
+        replay::replay(&self.syntax.tokens, start, reading.language, visitor)
+            .filter(|_| !reading.is_main_line_in_doubt)
     }
 
     /// As `visit`, for a consumer of the main line's moves alone.

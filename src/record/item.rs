@@ -72,7 +72,15 @@ impl<'a> Item<'a> {
 
     #[inline]
     pub(crate) fn is_record(&self) -> bool {
-        matches!(self, Item::Game(_) | Item::Position(_) | Item::Unread { reason: Unread::Oversized, .. })
+        matches!(
+            self,
+            Item::Game(_)
+                | Item::Position(_)
+                | Item::Unread {
+                    reason: Unread::Oversized,
+                    ..
+                }
+        )
     }
 }
 
@@ -86,7 +94,12 @@ pub(crate) struct Items {
 impl Items {
     /// The item that starts at `offset`, which is 0 or the end of the item before.
     #[inline(always)]
-    pub(crate) fn at<'a>(&'a mut self, chunk: &'a Chunk, offset: usize, options: ReadOptions) -> Option<Item<'a>> {
+    pub(crate) fn at<'a>(
+        &'a mut self,
+        chunk: &'a Chunk,
+        offset: usize,
+        options: ReadOptions,
+    ) -> Option<Item<'a>> {
         let text = chunk.text().get(offset..).filter(|text| !text.is_empty())?;
         let item = match chunk.content {
             Content::Unread(reason) => Item::Unread { text, reason },
@@ -96,13 +109,21 @@ impl Items {
             }
         };
         if item.text().len() > MAX_RECORD && !matches!(item, Item::Unread { .. }) {
-            return Some(Item::Unread { text: item.text(), reason: Unread::Oversized });
+            return Some(Item::Unread {
+                text: item.text(),
+                reason: Unread::Oversized,
+            });
         }
         Some(item)
     }
 
     /// The first item of a text that stands alone.
-    pub(crate) fn first<'a>(&'a mut self, text: &'a [u8], notation: Notation, options: ReadOptions) -> Item<'a> {
+    pub(crate) fn first<'a>(
+        &'a mut self,
+        text: &'a [u8],
+        notation: Notation,
+        options: ReadOptions,
+    ) -> Item<'a> {
         match notation {
             Notation::Pgn => self.section(text, false, false, options),
             Notation::Positions => self.line(text, options),
@@ -121,7 +142,12 @@ impl Items {
         let (text, rest) = text.split_at(section.length);
         let ends_input = is_last_chunk && leaf::skip_blank(rest).is_empty();
         if section.is_game {
-            Item::Game(Game { text, syntax: &self.game, options, ends_input })
+            Item::Game(Game {
+                text,
+                syntax: &self.game,
+                options,
+                ends_input,
+            })
         } else {
             Item::Between {
                 text,
@@ -141,10 +167,17 @@ impl Items {
         {
             content = shorter;
         }
-        match if content.first().is_some_and(u8::is_ascii_graphic) { content } else { leaf::skip_blank(content) } {
-            [] | [b'#', ..] => {
-                Item::Between { text, notation: Notation::Positions, tokens: &[], is_whole_input: false }
-            }
+        match if content.first().is_some_and(u8::is_ascii_graphic) {
+            content
+        } else {
+            leaf::skip_blank(content)
+        } {
+            [] | [b'#', ..] => Item::Between {
+                text,
+                notation: Notation::Positions,
+                tokens: &[],
+                is_whole_input: false,
+            },
             _ => Item::Position(self.line.parse(text, content, options)),
         }
     }

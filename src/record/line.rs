@@ -37,7 +37,12 @@ pub(super) struct LineSyntax {
 impl LineSyntax {
     /// `content` is `text` without the blanks at its end.
     #[inline(always)]
-    pub(super) fn parse<'a>(&'a mut self, text: &'a [u8], content: &[u8], options: ReadOptions) -> PositionLine<'a> {
+    pub(super) fn parse<'a>(
+        &'a mut self,
+        text: &'a [u8],
+        content: &[u8],
+        options: ReadOptions,
+    ) -> PositionLine<'a> {
         let (fen, operations) = (self.fen.insert(fen::parse(content)), &mut self.operations);
         operations.parse(content, fen.as_ref().map_or(content.len(), |fen| fen.end));
         if let Ok(fen) = fen
@@ -45,10 +50,17 @@ impl LineSyntax {
             && fen.setup.counters == Counters::INITIAL
         {
             let counter = |opcode: &[u8]| operations.counter(text, operations.find(text, opcode)?);
-            fen.setup.counters =
-                Counters { halfmove: counter(b"hmvc").unwrap_or(0), fullmove: counter(b"fmvn").unwrap_or(1) };
+            fen.setup.counters = Counters {
+                halfmove: counter(b"hmvc").unwrap_or(0),
+                fullmove: counter(b"fmvn").unwrap_or(1),
+            };
         }
-        PositionLine { text, fen, operations, options }
+        PositionLine {
+            text,
+            fen,
+            operations,
+            options,
+        }
     }
 }
 
@@ -73,20 +85,28 @@ impl PositionLine<'_> {
     }
 
     pub(crate) fn sequel(&self) -> Option<(Sequel, Span)> {
-        self.operations.list.iter().find_map(|operation| match operation.opcode.of(self.text) {
-            b"moves" if !operation.has_semicolon && !self.operations.operands(operation).is_empty() => {
-                Some((Sequel::Moves, operation.opcode))
-            }
-            word if word.len() > 15 && fen::parse(operation.span.of(self.text)).is_ok() => {
-                Some((Sequel::SecondPosition, operation.opcode))
-            }
-            _ => None,
-        })
+        self.operations
+            .list
+            .iter()
+            .find_map(|operation| match operation.opcode.of(self.text) {
+                b"moves"
+                    if !operation.has_semicolon
+                        && !self.operations.operands(operation).is_empty() =>
+                {
+                    Some((Sequel::Moves, operation.opcode))
+                }
+                word if word.len() > 15 && fen::parse(operation.span.of(self.text)).is_ok() => {
+                    Some((Sequel::SecondPosition, operation.opcode))
+                }
+                _ => None,
+            })
     }
 
     /// The operands of the first operation with this opcode, joined by spaces.
     pub(crate) fn value(&self, opcode: &[u8]) -> Option<Vec<u8>> {
-        self.operations.find(self.text, opcode).map(|operation| self.operands_text(operation))
+        self.operations
+            .find(self.text, opcode)
+            .map(|operation| self.operands_text(operation))
     }
 
     pub(crate) fn operands_text(&self, operation: &Operation) -> Vec<u8> {

@@ -33,7 +33,11 @@ pub(crate) struct Text<R> {
 
 impl<R: Read> Text<R> {
     pub(crate) fn new(input: R, declared: Option<Encoding>) -> Text<R> {
-        Text { input: io::Cursor::new(Vec::new()).chain(input), declared, transcoder: None }
+        Text {
+            input: io::Cursor::new(Vec::new()).chain(input),
+            declared,
+            transcoder: None,
+        }
     }
 
     /// The encoding that is being turned into UTF-8.
@@ -51,22 +55,28 @@ impl<R: Read> Text<R> {
             };
             self.transcoder = Some(encoding.map(Transcoder::new));
         }
-        Ok(self.transcoder.iter().flatten().next().map(|transcoder| transcoder.decoder.encoding()))
+        Ok(self
+            .transcoder
+            .iter()
+            .flatten()
+            .next()
+            .map(|transcoder| transcoder.decoder.encoding()))
     }
 }
 
 impl<R: Read> Read for Text<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.encoding()?;
-        let Some(Some(transcoder)) = &mut self.transcoder else { return self.input.read(buffer) };
+        let Some(Some(transcoder)) = &mut self.transcoder else {
+            return self.input.read(buffer);
+        };
         loop {
             match transcoder.decoded.read(buffer)? {
                 0 if !transcoder.is_finished => transcoder.refill(&mut self.input)?,
                 0 => {
-                    return transcoder
-                        .faults
-                        .take()
-                        .map_or(Ok(0), |faults| Err(io::Error::new(io::ErrorKind::InvalidData, faults)));
+                    return transcoder.faults.take().map_or(Ok(0), |faults| {
+                        Err(io::Error::new(io::ErrorKind::InvalidData, faults))
+                    });
                 }
                 count => return Ok(count),
             }
@@ -86,7 +96,14 @@ struct Transcoder {
 impl Transcoder {
     fn new(encoding: Encoding) -> Transcoder {
         let (decoder, raw) = (encoding.new_decoder(), vec![0; 128 << 10]);
-        Transcoder { decoder, raw, decoded: io::Cursor::default(), consumed: 0, is_finished: false, faults: None }
+        Transcoder {
+            decoder,
+            raw,
+            decoded: io::Cursor::default(),
+            consumed: 0,
+            is_finished: false,
+            faults: None,
+        }
     }
 
     fn refill(&mut self, input: &mut impl Read) -> io::Result<()> {
@@ -96,8 +113,11 @@ impl Transcoder {
         let mut decoded = String::with_capacity(3 * count + 32);
         let mut rest = &self.raw[..count];
         loop {
-            let (result, read) =
-                self.decoder.decode_to_string_without_replacement(rest, &mut decoded, self.is_finished);
+            let (result, read) = self.decoder.decode_to_string_without_replacement(
+                rest,
+                &mut decoded,
+                self.is_finished,
+            );
             rest = &rest[read..];
             self.consumed += read as u64;
             match result {
@@ -106,7 +126,11 @@ impl Transcoder {
                 DecoderResult::Malformed(length, after) => {
                     let first = self.consumed.saturating_sub(u64::from(length + after));
                     self.faults
-                        .get_or_insert(Mistranscoded { encoding: self.decoder.encoding(), first, count: 0 })
+                        .get_or_insert(Mistranscoded {
+                            encoding: self.decoder.encoding(),
+                            first,
+                            count: 0,
+                        })
                         .count += 1;
                     decoded.push(char::REPLACEMENT_CHARACTER);
                 }
@@ -127,14 +151,24 @@ pub(super) struct Mistranscoded {
 
 impl Mistranscoded {
     pub(super) fn is_cause_of(error: &io::Error) -> bool {
-        error.get_ref().is_some_and(|cause| cause.is::<Mistranscoded>())
+        error
+            .get_ref()
+            .is_some_and(|cause| cause.is::<Mistranscoded>())
     }
 }
 
 impl fmt::Display for Mistranscoded {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Mistranscoded { encoding, first, count } = self;
-        write!(formatter, "not valid {} at byte {first} ({count} in all, each read as U+FFFD)", encoding.name())
+        let Mistranscoded {
+            encoding,
+            first,
+            count,
+        } = self;
+        write!(
+            formatter,
+            "not valid {} at byte {first} ({count} in all, each read as U+FFFD)",
+            encoding.name()
+        )
     }
 }
 

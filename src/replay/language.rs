@@ -18,7 +18,11 @@ pub(crate) struct Reading {
 impl Reading {
     #[inline]
     pub(crate) fn certain(language: &'static Language) -> Reading {
-        Reading { language, rivals: Vec::new(), is_main_line_in_doubt: false }
+        Reading {
+            language,
+            rivals: Vec::new(),
+            is_main_line_in_doubt: false,
+        }
     }
 }
 
@@ -31,23 +35,41 @@ struct Trial {
 
 impl Trial {
     fn progress(&self) -> (bool, usize, usize) {
-        (self.reaches_end, self.main_line.len(), self.variations.len())
+        (
+            self.reaches_end,
+            self.main_line.len(),
+            self.variations.len(),
+        )
     }
 }
 
 impl Visitor for Trial {
     fn ply(&mut self, ply: &Ply) {
-        if ply.depth == 0 { &mut self.main_line } else { &mut self.variations }.push(ply.played());
+        if ply.depth == 0 {
+            &mut self.main_line
+        } else {
+            &mut self.variations
+        }
+        .push(ply.played());
     }
 }
 
 /// For a game that holds a letter which is not English.
 #[cold]
 pub(crate) fn reading(tokens: &[Token], start: &Position) -> Reading {
-    let letters = || tokens.iter().filter_map(|token| token.written_move()).flat_map(|written| written.letters());
+    let letters = || {
+        tokens
+            .iter()
+            .filter_map(|token| token.written_move())
+            .flat_map(|written| written.letters())
+    };
     // Russian takes Latin look-alikes, which alone are no reason to think of Russian.
     let has_cyrillic = letters().any(Letter::is_cyrillic);
-    let languages = || Language::ALL.iter().filter(|language| has_cyrillic || !language.is_cyrillic());
+    let languages = || {
+        Language::ALL
+            .iter()
+            .filter(|language| has_cyrillic || !language.is_cyrillic())
+    };
     let trials: Vec<(&Language, Trial)> = languages()
         .map(|language| {
             let mut trial = Trial::default();
@@ -56,23 +78,41 @@ pub(crate) fn reading(tokens: &[Token], start: &Position) -> Reading {
         })
         .collect();
 
-    let best = trials.iter().map(|(_, trial)| trial.progress()).max().unwrap_or_default();
+    let best = trials
+        .iter()
+        .map(|(_, trial)| trial.progress())
+        .max()
+        .unwrap_or_default();
     if !best.0 {
         // The fault is best explained in the language that most of the letters belong to. English wins a tie.
-        let known = |language: &Language| letters().filter(|&letter| language.role(letter).is_some()).count();
-        let merit =
-            |(language, trial): &&(&Language, Trial)| (known(language), language.is_english(), trial.progress());
+        let known = |language: &Language| {
+            letters()
+                .filter(|&letter| language.role(letter).is_some())
+                .count()
+        };
+        let merit = |(language, trial): &&(&Language, Trial)| {
+            (known(language), language.is_english(), trial.progress())
+        };
         return Reading::certain(
-            trials.iter().rev().max_by_key(merit).map_or(Language::ENGLISH, |(language, _)| language),
+            trials
+                .iter()
+                .rev()
+                .max_by_key(merit)
+                .map_or(Language::ENGLISH, |(language, _)| language),
         );
     }
     let mut finalists = trials.iter().filter(|(_, trial)| trial.progress() == best);
-    let Some((language, first)) = finalists.next() else { return Reading::certain(Language::ENGLISH) };
-    let rivals =
-        finalists.filter(|(_, trial)| (&trial.main_line, &trial.variations) != (&first.main_line, &first.variations));
+    let Some((language, first)) = finalists.next() else {
+        return Reading::certain(Language::ENGLISH);
+    };
+    let rivals = finalists.filter(|(_, trial)| {
+        (&trial.main_line, &trial.variations) != (&first.main_line, &first.variations)
+    });
     Reading {
         language,
-        is_main_line_in_doubt: rivals.clone().any(|(_, trial)| trial.main_line != first.main_line),
+        is_main_line_in_doubt: rivals
+            .clone()
+            .any(|(_, trial)| trial.main_line != first.main_line),
         rivals: rivals.map(|(language, _)| *language).collect(),
     }
 }

@@ -44,22 +44,53 @@ pub(super) fn resolve_obvious(
         }
         files
     };
-    let role = language.role(written.letter).filter(|_| written.form == Form::Plain)?;
+    let role = language
+        .role(written.letter)
+        .filter(|_| written.form == Form::Plain)?;
     let allowed = FILES[written.from_file.map_or(8, |file| file as usize)];
-    Some((role, position.obvious_origin(role, allowed, written.marks.has_any(Marks::CAPTURE), written.to)?))
+    Some((
+        role,
+        position.obvious_origin(
+            role,
+            allowed,
+            written.marks.has_any(Marks::CAPTURE),
+            written.to,
+        )?,
+    ))
 }
 
 /// Marks such as `x` and `+` never choose between moves, so whether they are true is left to the caller.
-pub(crate) fn resolve(position: &Position, written: WrittenMove, language: &Language) -> Result<Resolved, MoveFault> {
-    let alone = |played: Move| Resolved { played, origins: Bitboard::of(played.from) };
+pub(crate) fn resolve(
+    position: &Position,
+    written: WrittenMove,
+    language: &Language,
+) -> Result<Resolved, MoveFault> {
+    let alone = |played: Move| Resolved {
+        played,
+        origins: Bitboard::of(played.from),
+    };
     match written.form {
         Form::Plain | Form::Step => {}
-        Form::Castle(side) => return position.castle(side).map(alone).map_err(|bar| MoveFault::Castling(side, bar)),
-        Form::Null => return position.null_move().map(alone).ok_or(MoveFault::NullMoveInCheck),
+        Form::Castle(side) => {
+            return position
+                .castle(side)
+                .map(alone)
+                .map_err(|bar| MoveFault::Castling(side, bar));
+        }
+        Form::Null => {
+            return position
+                .null_move()
+                .map(alone)
+                .ok_or(MoveFault::NullMoveInCheck);
+        }
     }
-    let role = language.role(written.letter).ok_or(MoveFault::UnknownLetter(written.letter))?;
+    let role = language
+        .role(written.letter)
+        .ok_or(MoveFault::UnknownLetter(written.letter))?;
     match step(position, written, role, language) {
-        Err(fault @ MoveFault::Illegal(_)) => other_reading(position, written, language).unwrap_or(Err(fault)),
+        Err(fault @ MoveFault::Illegal(_)) => {
+            other_reading(position, written, language).unwrap_or(Err(fault))
+        }
         resolved => resolved,
     }
 }
@@ -70,7 +101,8 @@ pub(crate) fn origin_hint(written: WrittenMove, role: Role) -> Bitboard {
     let file = Bitboard::file(written.from_file.unwrap_or(written.to.file()));
     let rank = Bitboard::rank(written.from_rank.unwrap_or(written.to.rank()));
     let (has_file, has_rank) = (written.from_file.is_some(), written.from_rank.is_some());
-    let hinted = (file | Bitboard::ALL.only_if(!has_file)) & (rank | Bitboard::ALL.only_if(!has_rank));
+    let hinted =
+        (file | Bitboard::ALL.only_if(!has_file)) & (rank | Bitboard::ALL.only_if(!has_rank));
     // A bare `d5` is a push and never a capture, and `ed5` or `xd5` is never a push.
     let is_capture = has_file | written.marks.has_any(Marks::CAPTURE);
     let pawn_files = Bitboard::file(written.to.file()) ^ Bitboard::ALL.only_if(is_capture);
@@ -78,7 +110,12 @@ pub(crate) fn origin_hint(written: WrittenMove, role: Role) -> Bitboard {
 }
 
 #[inline(always)]
-fn step(position: &Position, written: WrittenMove, role: Role, language: &Language) -> Result<Resolved, MoveFault> {
+fn step(
+    position: &Position,
+    written: WrittenMove,
+    role: Role,
+    language: &Language,
+) -> Result<Resolved, MoveFault> {
     let origins = position.origins(role, written.to);
     let matching = origins & origin_hint(written, role);
     let from = matching.first().ok_or(MoveFault::Illegal(role))?;
@@ -88,13 +125,23 @@ fn step(position: &Position, written: WrittenMove, role: Role, language: &Langua
     let mut played = position.step(role, from, written.to);
     let must_promote = (role == Role::Pawn) & Bitboard::BACK_RANKS.has(written.to);
     if must_promote | (written.promotion != Letter::NONE) {
-        played.promotion = Some(promotion(played, must_promote, written.promotion, language)?);
+        played.promotion = Some(promotion(
+            played,
+            must_promote,
+            written.promotion,
+            language,
+        )?);
     }
     Ok(Resolved { played, origins })
 }
 
 #[cold]
-fn promotion(step: Move, must_promote: bool, letter: Letter, language: &Language) -> Result<Role, MoveFault> {
+fn promotion(
+    step: Move,
+    must_promote: bool,
+    letter: Letter,
+    language: &Language,
+) -> Result<Role, MoveFault> {
     match language.role(letter) {
         _ if letter == Letter::NONE => Err(MoveFault::NoPromotionPiece(step)),
         None => Err(MoveFault::UnknownLetter(letter)),
@@ -114,11 +161,27 @@ fn other_reading(
         let is_lower_case_bishop = written.letter == Letter::NONE
             && written.from_file == Some(File::B)
             && language.is_english()
-            && (position.candidates(Role::Pawn, written.to) & origin_hint(written, Role::Pawn)).is_empty();
-        let as_bishop = || step(position, WrittenMove { from_file: None, ..written }, Role::Bishop, language);
-        return is_lower_case_bishop.then(as_bishop).filter(|reading| !matches!(reading, Err(MoveFault::Illegal(_))));
+            && (position.candidates(Role::Pawn, written.to) & origin_hint(written, Role::Pawn))
+                .is_empty();
+        let as_bishop = || {
+            step(
+                position,
+                WrittenMove {
+                    from_file: None,
+                    ..written
+                },
+                Role::Bishop,
+                language,
+            )
+        };
+        return is_lower_case_bishop
+            .then(as_bishop)
+            .filter(|reading| !matches!(reading, Err(MoveFault::Illegal(_))));
     };
-    let role = position.piece_at(from).filter(|piece| piece.color() == position.turn())?.role();
+    let role = position
+        .piece_at(from)
+        .filter(|piece| piece.color() == position.turn())?
+        .role();
     if written.letter != Letter::NONE && language.role(written.letter) != Some(role) {
         return None;
     }
@@ -137,6 +200,7 @@ fn other_reading(
 /// UCI gives castling as the king's two steps, or in Chess960 as the king taking its own rook.
 fn means_castling(position: &Position, king: Square, to: Square) -> bool {
     let is_home_rank = king.rank() == to.rank() && king.rank() == Rank::First.of(position.turn());
-    let is_long_step = king.index().abs_diff(to.index()) > 1 && CastlingPath::new(king, to).king_to == to;
+    let is_long_step =
+        king.index().abs_diff(to.index()) > 1 && CastlingPath::new(king, to).king_to == to;
     is_home_rank && (is_long_step || position.castling_rooks().has(to))
 }

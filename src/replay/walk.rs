@@ -29,12 +29,27 @@ impl Ply {
     /// A line in which nothing has been played.
     #[inline]
     pub(crate) fn start(position: Position, depth: usize) -> Ply {
-        let (written, undo) = (WrittenMove::without_squares(Form::Null), Undo::none(&position));
-        Ply { index: 0, depth, number: 0, written, origins: Bitboard::EMPTY, undo, after: position }
+        let (written, undo) = (
+            WrittenMove::without_squares(Form::Null),
+            Undo::none(&position),
+        );
+        Ply {
+            index: 0,
+            depth,
+            number: 0,
+            written,
+            origins: Bitboard::EMPTY,
+            undo,
+            after: position,
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn advance(&mut self, written: &WrittenMove, Resolved { played, origins }: Resolved) {
+    pub(crate) fn advance(
+        &mut self,
+        written: &WrittenMove,
+        Resolved { played, origins }: Resolved,
+    ) {
         (self.number, self.written, self.origins) = (self.number + 1, *written, origins);
         self.after.apply_noting(played, &mut self.undo);
     }
@@ -66,7 +81,15 @@ pub(crate) trait Visitor {
     fn token(&mut self, _index: usize, _token: &Token, _depth: usize, _position: &Position) {}
 
     /// No token from `index` up to `resume` is visited.
-    fn fault(&mut self, _fault: LineFault, _index: usize, _resume: usize, _depth: usize, _position: &Position) {}
+    fn fault(
+        &mut self,
+        _fault: LineFault,
+        _index: usize,
+        _resume: usize,
+        _depth: usize,
+        _position: &Position,
+    ) {
+    }
 }
 
 /// A main line that could be played to its end.
@@ -84,7 +107,11 @@ pub(crate) fn replay(
     language: &Language,
     visitor: &mut impl Visitor,
 ) -> Option<MainLine> {
-    let mut walk = Walk { line: Ply::start(start.clone(), 0), parents: Vec::new(), visitor };
+    let mut walk = Walk {
+        line: Ply::start(start.clone(), 0),
+        parents: Vec::new(),
+        visitor,
+    };
     let mut index = 0;
     while let Some(token) = tokens.get(index) {
         index = if let TokenKind::Move(written) = &token.kind {
@@ -93,15 +120,23 @@ pub(crate) fn replay(
                 Color::White => walk.play_obvious::<true>(index, written, language),
                 Color::Black => walk.play_obvious::<false>(index, written, language),
             };
-            if is_played { index + 1 } else { walk.weigh_move(tokens, index, written, language)? }
+            if is_played {
+                index + 1
+            } else {
+                walk.weigh_move(tokens, index, written, language)?
+            }
         } else if matches!(token.kind, TokenKind::Number(_) | TokenKind::Comment(_)) {
-            walk.visitor.token(index, token, walk.line.depth, &walk.line.after);
+            walk.visitor
+                .token(index, token, walk.line.depth, &walk.line.after);
             index + 1
         } else {
             walk.rare_token(tokens, index)?
         };
     }
-    walk.parents.is_empty().then_some(MainLine { end: walk.line.after, plies: walk.line.number })
+    walk.parents.is_empty().then_some(MainLine {
+        end: walk.line.after,
+        plies: walk.line.number,
+    })
 }
 
 /// The methods that give an index say where to go on, or with `None` that the main line is lost. They are kept out of the
@@ -121,11 +156,25 @@ impl<V: Visitor> Walk<'_, V> {
     }
 
     #[inline(always)]
-    fn play_obvious<const IS_WHITE: bool>(&mut self, index: usize, written: &WrittenMove, language: &Language) -> bool {
+    fn play_obvious<const IS_WHITE: bool>(
+        &mut self,
+        index: usize,
+        written: &WrittenMove,
+        language: &Language,
+    ) -> bool {
         debug_assert_eq!(IS_WHITE, self.line.after.turn() == Color::White);
-        let Some((role, from)) = resolve_obvious(&self.line.after, written, language) else { return false };
+        let Some((role, from)) = resolve_obvious(&self.line.after, written, language) else {
+            return false;
+        };
         let played = Move::new(MoveKind::Normal, role, from, written.to);
-        self.play(index, written, Resolved { played, origins: Bitboard::of(from) });
+        self.play(
+            index,
+            written,
+            Resolved {
+                played,
+                origins: Bitboard::of(from),
+            },
+        );
         true
     }
 
@@ -139,7 +188,9 @@ impl<V: Visitor> Walk<'_, V> {
     ) -> Option<usize> {
         match resolve(&self.line.after, *written, language) {
             Ok(resolved) => self.play(index, written, resolved),
-            Err(reason) => return self.abandon_line(tokens, index, LineFault::Move(*written, reason)),
+            Err(reason) => {
+                return self.abandon_line(tokens, index, LineFault::Move(*written, reason));
+            }
         }
         Some(index + 1)
     }
@@ -150,13 +201,21 @@ impl<V: Visitor> Walk<'_, V> {
         match token.kind {
             TokenKind::Open if self.line.number == 0 => {
                 let resume = tokens.len().min(end_of_line(tokens, index + 1) + 1);
-                self.visitor.fault(LineFault::OrphanVariation, index, resume, depth, &self.line.after);
+                self.visitor.fault(
+                    LineFault::OrphanVariation,
+                    index,
+                    resume,
+                    depth,
+                    &self.line.after,
+                );
                 return Some(resume);
             }
             TokenKind::Open => {
                 let variation = Ply::start(self.line.before(), depth + 1);
-                self.parents.push(std::mem::replace(&mut self.line, variation));
-                self.visitor.token(index, token, depth + 1, &self.line.after);
+                self.parents
+                    .push(std::mem::replace(&mut self.line, variation));
+                self.visitor
+                    .token(index, token, depth + 1, &self.line.after);
             }
             TokenKind::Close => {
                 self.visitor.token(index, token, depth, &self.line.after);
@@ -171,7 +230,8 @@ impl<V: Visitor> Walk<'_, V> {
     #[cold]
     fn abandon_line(&mut self, tokens: &[Token], index: usize, fault: LineFault) -> Option<usize> {
         let (resume, depth) = (end_of_line(tokens, index + 1), self.line.depth);
-        self.visitor.fault(fault, index, resume, depth, &self.line.after);
+        self.visitor
+            .fault(fault, index, resume, depth, &self.line.after);
         (depth > 0).then_some(resume)
     }
 }
@@ -181,8 +241,12 @@ impl<V: Visitor> Walk<'_, V> {
 fn end_of_line(tokens: &[Token], from: usize) -> usize {
     let mut depth = 0isize;
     let closes = |token: &Token| {
-        depth += isize::from(token.kind == TokenKind::Open) - isize::from(token.kind == TokenKind::Close);
+        depth += isize::from(token.kind == TokenKind::Open)
+            - isize::from(token.kind == TokenKind::Close);
         depth < 0
     };
-    tokens[from..].iter().position(closes).map_or(tokens.len(), |offset| from + offset)
+    tokens[from..]
+        .iter()
+        .position(closes)
+        .map_or(tokens.len(), |offset| from + offset)
 }

@@ -31,7 +31,11 @@ pub(crate) fn commands(comment: &[u8]) -> impl Iterator<Item = Command<'_>> {
             rest = &start[1..];
             if let Ok((after, (name, operands))) = command(start) {
                 rest = after;
-                return Some(Command { span: Span::consumed(comment, start, after), name, operands });
+                return Some(Command {
+                    span: Span::consumed(comment, start, after),
+                    name,
+                    operands,
+                });
             }
         }
     })
@@ -83,7 +87,9 @@ fn routine_evaluation(input: &[u8]) -> Parsed<'_, ()> {
 #[inline]
 pub(crate) fn routine_halves(comment: &[u8]) -> Option<[&[u8]; 2]> {
     let (evaluation, clock) = comment.split_last_chunk::<{ "[%clk 0:00:00] }".len() }>()?;
-    evaluation.ends_with(b"] ").then(|| [&evaluation[..evaluation.len() - 1], clock])
+    evaluation
+        .ends_with(b"] ")
+        .then(|| [&evaluation[..evaluation.len() - 1], clock])
 }
 
 /// A length of time.
@@ -93,7 +99,9 @@ pub(crate) struct Milliseconds(pub(crate) u64);
 /// The first `places` decimal places, as a whole number.
 fn fraction<'a>(places: usize) -> impl Parser<&'a [u8], Output = u32, Error = ()> {
     preceded(byte(b'.'), leaf::run1(|byte| byte.is_ascii_digit())).map(move |digits: &[u8]| {
-        (0..places).fold(0, |total, place| total * 10 + digits.get(place).map_or(0, |digit| u32::from(digit - b'0')))
+        (0..places).fold(0, |total, place| {
+            total * 10 + digits.get(place).map_or(0, |digit| u32::from(digit - b'0'))
+        })
     })
 }
 
@@ -101,11 +109,21 @@ fn fraction<'a>(places: usize) -> impl Parser<&'a [u8], Output = u32, Error = ()
 pub(crate) fn clock(operands: &[u8]) -> Option<Milliseconds> {
     let below_sixty = || number.map_opt(|count| (count < 60).then_some(u64::from(count)));
     let first = || number.map(u64::from);
-    let hours = (first(), leaf::any_of(&[b":", b"."]), below_sixty(), byte(b':'), below_sixty())
+    let hours = (
+        first(),
+        leaf::any_of(&[b":", b"."]),
+        below_sixty(),
+        byte(b':'),
+        below_sixty(),
+    )
         .map(|(hours, (), minutes, (), seconds)| hours * 3600 + minutes * 60 + seconds);
-    let minutes = (first(), byte(b':'), below_sixty()).map(|(minutes, (), seconds)| minutes * 60 + seconds);
-    let (seconds, thousandths) = whole((alt((hours, minutes, first())), opt(fraction(3))), operands)?;
-    Some(Milliseconds(seconds * 1000 + u64::from(thousandths.unwrap_or(0))))
+    let minutes =
+        (first(), byte(b':'), below_sixty()).map(|(minutes, (), seconds)| minutes * 60 + seconds);
+    let (seconds, thousandths) =
+        whole((alt((hours, minutes, first())), opt(fraction(3))), operands)?;
+    Some(Milliseconds(
+        seconds * 1000 + u64::from(thousandths.unwrap_or(0)),
+    ))
 }
 
 /// From White's side.
@@ -121,14 +139,29 @@ pub(crate) fn eval(operands: &[u8]) -> Option<Evaluation> {
 
 /// Pawns or `#` and moves, with an optional depth. A whole number with a depth is ChessBase's, in centipawns.
 fn evaluation(input: &[u8]) -> Parsed<'_, Evaluation> {
-    let sign = || opt(alt((value(-1, byte(b'-')), value(1, byte(b'+'))))).map(|sign| sign.unwrap_or(1i64));
-    let depth = || opt((byte(b','), |input| Ok((leaf::run(input, is_space).0, ())), number));
-    let mate =
-        (byte(b'#'), sign(), number, depth()).map(|((), sign, moves, _)| Evaluation::MateIn(sign * i64::from(moves)));
-    let score = (sign(), number.map(i64::from), opt(fraction(3)), depth()).map(|(sign, whole, fraction, depth)| {
-        let is_centipawns = fraction.is_none() && depth.is_some();
-        let hundredths = (i64::from(fraction.unwrap_or(0)) + 5) / 10;
-        Evaluation::Centipawns(sign * if is_centipawns { whole } else { whole * 100 + hundredths })
-    });
+    let sign =
+        || opt(alt((value(-1, byte(b'-')), value(1, byte(b'+'))))).map(|sign| sign.unwrap_or(1i64));
+    let depth = || {
+        opt((
+            byte(b','),
+            |input| Ok((leaf::run(input, is_space).0, ())),
+            number,
+        ))
+    };
+    let mate = (byte(b'#'), sign(), number, depth())
+        .map(|((), sign, moves, _)| Evaluation::MateIn(sign * i64::from(moves)));
+    let score = (sign(), number.map(i64::from), opt(fraction(3)), depth()).map(
+        |(sign, whole, fraction, depth)| {
+            let is_centipawns = fraction.is_none() && depth.is_some();
+            let hundredths = (i64::from(fraction.unwrap_or(0)) + 5) / 10;
+            Evaluation::Centipawns(
+                sign * if is_centipawns {
+                    whole
+                } else {
+                    whole * 100 + hundredths
+                },
+            )
+        },
+    );
     alt((score, mate)).parse(input)
 }

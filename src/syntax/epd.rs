@@ -46,9 +46,8 @@ impl Operand {
     /// Without quotes, and with `\"` and `\\` resolved. The standard has no escapes, but python-chess writes these.
     pub(crate) fn value(self, line: &[u8]) -> std::borrow::Cow<'_, [u8]> {
         match (self.kind, self.span.of(line)) {
-            (OperandKind::Text, [_, inner @ .., _]) | (OperandKind::UnclosedText, [_, inner @ ..]) => {
-                super::pgn::unescape(inner)
-            }
+            (OperandKind::Text, [_, inner @ .., _])
+            | (OperandKind::UnclosedText, [_, inner @ ..]) => super::pgn::unescape(inner),
             (_, word) => word.into(),
         }
     }
@@ -69,13 +68,20 @@ impl Operations {
     }
 
     pub(crate) fn find(&self, line: &[u8], opcode: &[u8]) -> Option<&Operation> {
-        self.list.iter().find(|operation| operation.opcode.of(line) == opcode)
+        self.list
+            .iter()
+            .find(|operation| operation.opcode.of(line) == opcode)
     }
 
     /// The value of a sound `hmvc` or `fmvn`.
     pub(crate) fn counter(&self, line: &[u8], operation: &Operation) -> Option<u32> {
-        let ([operand], b"hmvc" | b"fmvn") = (self.operands(operation), operation.opcode.of(line)) else { return None };
-        u32::try_from(integer(operand.span.of(line))?).ok().filter(|&count| count <= crate::board::Counters::MAX)
+        let ([operand], b"hmvc" | b"fmvn") = (self.operands(operation), operation.opcode.of(line))
+        else {
+            return None;
+        };
+        u32::try_from(integer(operand.span.of(line))?)
+            .ok()
+            .filter(|&count| count <= crate::board::Counters::MAX)
     }
 
     /// Reads `line` from `start` to its end. Any text is some operation, so this cannot fail.
@@ -89,7 +95,8 @@ impl Operations {
             rest = match skip_space(rest) {
                 [] => break,
                 semicolon @ [b';', after @ ..] => {
-                    self.stray_semicolons.push(Span::consumed(line, semicolon, after));
+                    self.stray_semicolons
+                        .push(Span::consumed(line, semicolon, after));
                     after
                 }
                 input => self.operation(line, input),
@@ -114,22 +121,42 @@ impl Operations {
                     rest = after;
                     break true;
                 }
-                _ if begins_next_operation(expects, self.operands[first..].last(), next) => break false,
+                _ if begins_next_operation(expects, self.operands[first..].last(), next) => {
+                    break false;
+                }
                 _ => {}
             }
             let takes_moves = expects.is_some_and(Operands::are_moves);
-            let (after, kind) = takes_moves.then(|| move_operand(next).ok()).flatten().unwrap_or_else(|| operand(next));
-            self.operands.push(Operand { span: Span::consumed(line, next, after), kind });
+            let (after, kind) = takes_moves
+                .then(|| move_operand(next).ok())
+                .flatten()
+                .unwrap_or_else(|| operand(next));
+            self.operands.push(Operand {
+                span: Span::consumed(line, next, after),
+                kind,
+            });
             (rest, span) = (after, Span::consumed(line, input, after));
         };
-        self.list.push(Operation { span, opcode, expects, operands: first..self.operands.len(), has_semicolon });
+        self.list.push(Operation {
+            span,
+            opcode,
+            expects,
+            operands: first..self.operands.len(),
+            has_semicolon,
+        });
         rest
     }
 }
 
 fn skip_space(input: &[u8]) -> &[u8] {
-    let space = alt((value((), run1(is_space)), typographic_space, any_of(&[leaf::BYTE_ORDER_MARK])));
-    many0_count(space).parse(input).map_or(input, |(rest, _)| rest)
+    let space = alt((
+        value((), run1(is_space)),
+        typographic_space,
+        any_of(&[leaf::BYTE_ORDER_MARK]),
+    ));
+    many0_count(space)
+        .parse(input)
+        .map_or(input, |(rest, _)| rest)
 }
 
 fn word(input: &[u8]) -> (&[u8], &[u8]) {
@@ -141,19 +168,28 @@ fn at_operand_end(input: &[u8]) -> bool {
 }
 
 fn operand(input: &[u8]) -> (&[u8], OperandKind) {
-    let Ok((inner, ())) = byte(b'"')(input) else { return (word(input).0, OperandKind::Word) };
-    let escaped = many0_count(alt((any_of(&[b"\\\"", b"\\\\"]), class(|byte| (byte != b'"').then_some(())))));
+    let Ok((inner, ())) = byte(b'"')(input) else {
+        return (word(input).0, OperandKind::Word);
+    };
+    let escaped = many0_count(alt((
+        any_of(&[b"\\\"", b"\\\\"]),
+        class(|byte| (byte != b'"').then_some(())),
+    )));
     // Under the standard a backslash is plain text, so a string may end in one.
     let plain = run1(|byte| byte != b'"');
-    let closed =
-        alt((terminated(value((), escaped), byte(b'"')), terminated(value((), plain), byte(b'"')))).parse(inner);
+    let closed = alt((
+        terminated(value((), escaped), byte(b'"')),
+        terminated(value((), plain), byte(b'"')),
+    ))
+    .parse(inner);
     // A quote that a word follows is one inside the string, which then runs to the end of the operation.
     let ends_operation = |at: &usize| matches!(skip_space(&inner[at + 1..]), [] | [b';', ..]);
     let rest = match closed {
         Ok((rest, ())) if at_operand_end(rest) || rest.starts_with(b"\"") => rest,
-        Ok((rest, ())) => {
-            memchr::memchr_iter(b'"', inner).take(64).find(ends_operation).map_or(rest, |at| &inner[at + 1..])
-        }
+        Ok((rest, ())) => memchr::memchr_iter(b'"', inner)
+            .take(64)
+            .find(ends_operation)
+            .map_or(rest, |at| &inner[at + 1..]),
         Err(_) => return (&[], OperandKind::UnclosedText),
     };
     (rest, OperandKind::Text)
@@ -171,11 +207,19 @@ fn move_operand(input: &[u8]) -> Parsed<'_, OperandKind> {
     if let Ok((after, _)) = run1(|byte| byte == b'!' || byte == b'?')(skip_space(rest)) {
         (rest, written) = (after, written.marked(san::Marks::LENIENT));
     }
-    if at_operand_end(rest) { Ok((rest, OperandKind::Move(written))) } else { leaf::fail() }
+    if at_operand_end(rest) {
+        Ok((rest, OperandKind::Move(written)))
+    } else {
+        leaf::fail()
+    }
 }
 
 /// Whether `input` starts with an opcode although no semicolon has ended the operation before, as in `bm Rb5 dm 14`.
-fn begins_next_operation(expects: Option<Operands>, previous: Option<&Operand>, input: &[u8]) -> bool {
+fn begins_next_operation(
+    expects: Option<Operands>,
+    previous: Option<&Operand>,
+    input: &[u8],
+) -> bool {
     let (rest, name) = word(input);
     let is_complete = match expects {
         Some(Operands::MoveSet | Operands::Move | Operands::Variation | Operands::None) => true,
@@ -189,7 +233,13 @@ fn begins_next_operation(expects: Option<Operands>, previous: Option<&Operand>, 
 
 /// An integer operand, with the sign that the standard allows.
 pub(crate) fn integer(text: &[u8]) -> Option<i128> {
-    whole((opt(any_of(&[b"+", b"-"])), run1(|byte| byte.is_ascii_digit())), text)?;
+    whole(
+        (
+            opt(any_of(&[b"+", b"-"])),
+            run1(|byte| byte.is_ascii_digit()),
+        ),
+        text,
+    )?;
     str::from_utf8(text).ok()?.parse().ok()
 }
 

@@ -4,12 +4,15 @@ use nom::{Parser, branch::alt, combinator::value};
 
 use super::{
     Span,
-    leaf::{self, Parsed, byte, class, dash, fail, is_space, literal, number, typographic_space, whole},
+    leaf::{
+        self, Parsed, byte, class, dash, fail, is_space, literal, number, typographic_space, whole,
+    },
     opcode::Operands,
     san::square,
 };
 use crate::board::{
-    Bitboard, CastlingClaim, CastlingClaims, Color, Counters, File, Piece, Placement, Role, Setup, Side, Square,
+    Bitboard, CastlingClaim, CastlingClaims, Color, Counters, File, Piece, Placement, Role, Setup,
+    Side, Square,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +60,9 @@ impl Fen {
     /// The board field of `text`, if it is known to be in the one spelling that the standard has for its position.
     #[inline]
     pub(crate) fn canonical_board<'a>(&self, text: &'a [u8]) -> Option<&'a [u8]> {
-        self.quirk.is_none().then(|| self.span(Field::Board).of(text))
+        self.quirk
+            .is_none()
+            .then(|| self.span(Field::Board).of(text))
     }
 
     #[inline]
@@ -72,7 +77,13 @@ pub(crate) const PIECE_LETTERS: &[u8; 16] = b" PNBRQK  pnbrqk ";
 /// Reads the fields with which `text` starts. Operations may follow them.
 #[inline]
 pub(crate) fn parse(text: &[u8]) -> Result<Fen, FenError> {
-    let mut fields = Fields { text, rest: text, spans: [Span::default(); 6], quirk: None, end: 0 };
+    let mut fields = Fields {
+        text,
+        rest: text,
+        spans: [Span::default(); 6],
+        quirk: None,
+        end: 0,
+    };
     if !text.first().is_some_and(u8::is_ascii_graphic) {
         fields.skip_separator(leaf::skip_blank(text));
     }
@@ -84,7 +95,12 @@ pub(crate) fn parse(text: &[u8]) -> Result<Fen, FenError> {
         }
         _ => fields.setup()?,
     };
-    Ok(Fen { setup, spans: fields.spans, quirk: fields.quirk, end: fields.end })
+    Ok(Fen {
+        setup,
+        spans: fields.spans,
+        quirk: fields.quirk,
+        end: fields.end,
+    })
 }
 
 struct Fields<'a> {
@@ -100,7 +116,12 @@ impl<'a> Fields<'a> {
     fn setup(&mut self) -> Result<Setup, FenError> {
         let placement = self.field(Field::Board, placement, lenient_placement)?;
         let turn = self.field(Field::Turn, turn, lenient_turn)?;
-        let mut setup = Setup { placement, turn, castling: CastlingClaims::default(), ..Setup::INITIAL };
+        let mut setup = Setup {
+            placement,
+            turn,
+            castling: CastlingClaims::default(),
+            ..Setup::INITIAL
+        };
         if self.is_missing(Field::Castling) {
             return Ok(setup);
         }
@@ -118,13 +139,24 @@ impl<'a> Fields<'a> {
     #[inline(always)]
     fn counters(&mut self) -> Result<Counters, FenError> {
         let halfmove = self.field(Field::Halfmove, counter, |_| None)?;
-        if !self.rest.first().is_some_and(u8::is_ascii_digit) && (self.at_operations() || self.is_exhausted()) {
-            self.note(Quirk::Missing(Field::Fullmove), Span::new(self.end, self.end));
-            return Ok(Counters { halfmove, ..Counters::INITIAL });
+        if !self.rest.first().is_some_and(u8::is_ascii_digit)
+            && (self.at_operations() || self.is_exhausted())
+        {
+            self.note(
+                Quirk::Missing(Field::Fullmove),
+                Span::new(self.end, self.end),
+            );
+            return Ok(Counters {
+                halfmove,
+                ..Counters::INITIAL
+            });
         }
         let fullmove = self.field(Field::Fullmove, counter, |_| None)?;
         if fullmove == 0 {
-            self.note(Quirk::Spelling(Field::Fullmove), self.spans[Field::Fullmove as usize]);
+            self.note(
+                Quirk::Spelling(Field::Fullmove),
+                self.spans[Field::Fullmove as usize],
+            );
         }
         Ok(Counters { halfmove, fullmove })
     }
@@ -165,7 +197,10 @@ impl<'a> Fields<'a> {
     fn skip_separator(&mut self, rest: &'a [u8]) {
         self.rest = leaf::run(rest, is_space).0;
         while let Ok((rest, ())) = typographic_space(self.rest) {
-            self.note(Quirk::TypographicSpace, Span::consumed(self.text, self.rest, rest));
+            self.note(
+                Quirk::TypographicSpace,
+                Span::consumed(self.text, self.rest, rest),
+            );
             self.rest = leaf::run(rest, is_space).0;
         }
     }
@@ -199,13 +234,16 @@ impl<'a> Fields<'a> {
     /// Whether the line goes on as `-1 1` or `x 1` does: a FEN with a slip in it, and no EPD operation.
     fn has_spoilt_counters(&self) -> bool {
         let (rest, word) = self.word();
-        matches!(word, [b'+' | b'-', ..]) || (word.len() == 1 && whole(number, rest.trim_ascii()).is_some())
+        matches!(word, [b'+' | b'-', ..])
+            || (word.len() == 1 && whole(number, rest.trim_ascii()).is_some())
     }
 }
 
 #[inline(always)]
 fn at_field_end(rest: &[u8]) -> bool {
-    rest.first().is_none_or(|&next| next == b' ' || is_space(next) || next == b';' || typographic_space(rest).is_ok())
+    rest.first().is_none_or(|&next| {
+        next == b' ' || is_space(next) || next == b';' || typographic_space(rest).is_ok()
+    })
 }
 
 /// What one byte of the board field does on a grid of eight rows of sixteen cells, whose left half is the board.
@@ -222,23 +260,39 @@ const ONE_SLASH: u32 = 1 << 12;
 const ONE_FAULT: u32 = 1 << 20;
 
 static STROKES: [Stroke; 256] = {
-    let mut strokes = [Stroke { slot: 0, advance: ONE_FAULT }; 256];
+    let mut strokes = [Stroke {
+        slot: 0,
+        advance: ONE_FAULT,
+    }; 256];
     let mut index = 0;
     while index < 12 {
-        let slot = Piece::slot(Some(Piece::new(Color::ALL[index / 6], Role::ALL[index % 6])));
-        strokes[PIECE_LETTERS[slot] as usize] = Stroke { slot: slot as u8, advance: 1 };
-        strokes[b'1' as usize + index % 8] = Stroke { slot: 0, advance: index as u32 % 8 + 1 };
+        let slot = Piece::slot(Some(Piece::new(
+            Color::ALL[index / 6],
+            Role::ALL[index % 6],
+        )));
+        strokes[PIECE_LETTERS[slot] as usize] = Stroke {
+            slot: slot as u8,
+            advance: 1,
+        };
+        strokes[b'1' as usize + index % 8] = Stroke {
+            slot: 0,
+            advance: index as u32 % 8 + 1,
+        };
         index += 1;
     }
-    strokes[b'/' as usize] = Stroke { slot: SLASH_SLOT, advance: ONE_SLASH + 8 };
+    strokes[b'/' as usize] = Stroke {
+        slot: SLASH_SLOT,
+        advance: ONE_SLASH + 8,
+    };
     strokes
 };
 
 /// One loop over all eight ranks, whose lengths cannot be predicted. They are right if each slash has landed in the ninth cell.
 #[inline(always)]
 fn placement(input: &[u8]) -> Parsed<'_, Placement> {
-    let (rest, word) =
-        leaf::run_until(input, |block| !leaf::lanes_between(block, b'/', b'z') | leaf::lanes_of(block, b";"));
+    let (rest, word) = leaf::run_until(input, |block| {
+        !leaf::lanes_between(block, b'/', b'z') | leaf::lanes_of(block, b";")
+    });
     let mut grid = [0; 128];
     let mut sum = 0;
     for &byte in &word[..word.len().min(72)] {
@@ -259,18 +313,32 @@ fn placement(input: &[u8]) -> Parsed<'_, Placement> {
         .for_each(|(rank, row)| rank.copy_from_slice(&row[..8]));
     let placement = Placement::from_slots(squares);
     // The squares that take a byte, if no gap is written with two digits.
-    let written = Bitboard(placement.occupied().0 << 1) | placement.occupied() | Bitboard::file(File::A);
-    if word.len() == written.len() as usize + 7 { Ok((rest, placement)) } else { fail() }
+    let written =
+        Bitboard(placement.occupied().0 << 1) | placement.occupied() | Bitboard::file(File::A);
+    if word.len() == written.len() as usize + 7 {
+        Ok((rest, placement))
+    } else {
+        fail()
+    }
 }
 
 /// `Q~` marks a promoted piece, which matters only in Crazyhouse.
 fn lenient_placement(word: &[u8]) -> Option<Placement> {
-    whole(placement, &word.iter().copied().filter(|&byte| byte != b'~').collect::<Vec<u8>>())
+    whole(
+        placement,
+        &word
+            .iter()
+            .copied()
+            .filter(|&byte| byte != b'~')
+            .collect::<Vec<u8>>(),
+    )
 }
 
 #[inline(always)]
 fn turn(input: &[u8]) -> Parsed<'_, Color> {
-    class(|byte| ((byte == b'w') | (byte == b'b')).then_some(Color::ALL[usize::from(byte == b'b')]))(input)
+    class(|byte| ((byte == b'w') | (byte == b'b')).then_some(Color::ALL[usize::from(byte == b'b')]))(
+        input,
+    )
 }
 
 fn lenient_turn(word: &[u8]) -> Option<Color> {
@@ -279,7 +347,11 @@ fn lenient_turn(word: &[u8]) -> Option<Color> {
 
 #[inline(always)]
 pub(crate) fn castling_claim(letter: u8) -> Option<CastlingClaim> {
-    let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+    let color = if letter.is_ascii_uppercase() {
+        Color::White
+    } else {
+        Color::Black
+    };
     match letter.to_ascii_lowercase() {
         b'k' => Some(CastlingClaim::Side(color, Side::King)),
         b'q' => Some(CastlingClaim::Side(color, Side::Queen)),
@@ -299,7 +371,11 @@ fn castling<const IN_ORDER: bool>(input: &[u8]) -> Parsed<'_, CastlingClaims> {
     while let Ok((next, claim)) = class(castling_claim)(rest) {
         let color = claim.color();
         let is_misplaced = (previous.color(), color) == (Color::Black, Color::White)
-            || (previous, claim) == (CastlingClaim::Side(color, Side::Queen), CastlingClaim::Side(color, Side::King));
+            || (previous, claim)
+                == (
+                    CastlingClaim::Side(color, Side::Queen),
+                    CastlingClaim::Side(color, Side::King),
+                );
         if IN_ORDER && (is_misplaced || claims.with(claim) == claims) {
             return fail();
         }
@@ -323,10 +399,14 @@ fn en_passant(input: &[u8]) -> Parsed<'_, Option<Square>> {
 }
 
 fn lenient_en_passant(word: &[u8]) -> Option<Option<Square>> {
-    whole(dash, word).map(|()| None).or_else(|| whole(square, &word.to_ascii_lowercase()).map(Some))
+    whole(dash, word)
+        .map(|()| None)
+        .or_else(|| whole(square, &word.to_ascii_lowercase()).map(Some))
 }
 
 #[inline(always)]
 pub(crate) fn counter(input: &[u8]) -> Parsed<'_, u32> {
-    number.map_opt(|count| (count <= Counters::MAX).then_some(count)).parse(input)
+    number
+        .map_opt(|count| (count <= Counters::MAX).then_some(count))
+        .parse(input)
 }

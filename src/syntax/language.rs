@@ -88,16 +88,24 @@ static LANGUAGES: [Language; 14] = [
     Language::latin(&["is"], "Icelandic", b"RBHDK"),
     Language::latin(&["ro"], "Romanian", b"CNTDR"),
     // Typists mix in the Latin letters that look the same.
-    Language::new(&["ru"], "Russian", [Letter(27), Letter(28), Letter(29), Letter(30), Letter(31)])
-        .also(b'K', Role::Knight)
-        .also(b'C', Role::Bishop),
+    Language::new(
+        &["ru"],
+        "Russian",
+        [Letter(27), Letter(28), Letter(29), Letter(30), Letter(31)],
+    )
+    .also(b'K', Role::Knight)
+    .also(b'C', Role::Bishop),
 ];
 
 impl Language {
     pub(crate) const ALL: &[Language] = &LANGUAGES;
     pub(crate) const ENGLISH: &Language = &LANGUAGES[0];
 
-    const fn new(codes: &'static [&'static str], name: &'static str, letters: [Letter; 5]) -> Language {
+    const fn new(
+        codes: &'static [&'static str],
+        name: &'static str,
+        letters: [Letter; 5],
+    ) -> Language {
         let mut roles = [None; 64];
         roles[Letter::NONE.0 as usize] = Some(Role::Pawn);
         let mut index = 0;
@@ -110,10 +118,19 @@ impl Language {
             }
             index += 1;
         }
-        Language { codes, name, letters, roles }
+        Language {
+            codes,
+            name,
+            letters,
+            roles,
+        }
     }
 
-    const fn latin(codes: &'static [&'static str], name: &'static str, capitals: &[u8; 5]) -> Language {
+    const fn latin(
+        codes: &'static [&'static str],
+        name: &'static str,
+        capitals: &[u8; 5],
+    ) -> Language {
         let [knight, bishop, rook, queen, king] = *capitals;
         Language::new(
             codes,
@@ -134,7 +151,9 @@ impl Language {
     }
 
     pub(crate) fn from_code(code: &str) -> Option<&'static Language> {
-        Language::ALL.iter().find(|language| language.codes.contains(&code))
+        Language::ALL
+            .iter()
+            .find(|language| language.codes.contains(&code))
     }
 
     /// No letter means a pawn.
@@ -145,7 +164,11 @@ impl Language {
 
     #[inline]
     pub(crate) fn letter(&self, role: Role) -> Letter {
-        if role == Role::Pawn { Letter::NONE } else { self.letters[role as usize - 2] }
+        if role == Role::Pawn {
+            Letter::NONE
+        } else {
+            self.letters[role as usize - 2]
+        }
     }
 
     #[inline]

@@ -17,7 +17,9 @@ pub(crate) const fn fail<'a, T>() -> Parsed<'a, T> {
 
 /// One byte that `classify` gives a meaning.
 #[inline(always)]
-pub(crate) fn class<'a, T>(classify: impl Fn(u8) -> Option<T>) -> impl Fn(&'a [u8]) -> Parsed<'a, T> {
+pub(crate) fn class<'a, T>(
+    classify: impl Fn(u8) -> Option<T>,
+) -> impl Fn(&'a [u8]) -> Parsed<'a, T> {
     #[inline(always)]
     move |input: &'a [u8]| match input {
         [first, rest @ ..] => classify(*first).map_or(fail(), |meaning| Ok((rest, meaning))),
@@ -33,7 +35,11 @@ pub(crate) fn byte<'a>(expected: u8) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
 #[inline(always)]
 pub(crate) fn literal<'a>(expected: &'static str) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
     #[inline(always)]
-    move |input: &'a [u8]| input.strip_prefix(expected.as_bytes()).map_or(fail(), |rest| Ok((rest, ())))
+    move |input: &'a [u8]| {
+        input
+            .strip_prefix(expected.as_bytes())
+            .map_or(fail(), |rest| Ok((rest, ())))
+    }
 }
 
 /// Takes the next byte if `is_wanted` accepts it, and says whether it did. Unlike `opt` it has no branch to mispredict.
@@ -53,11 +59,21 @@ pub(crate) fn in_ranges<'a>(low: [u8; 8], high: [u8; 8]) -> impl Fn(&'a [u8]) ->
     const TOPS: u64 = 0x8080_8080_8080_8080;
     #[inline(always)]
     move |input: &'a [u8]| {
-        let Some((bytes, rest)) = input.split_first_chunk() else { return fail() };
-        let [bytes, low, high] = [u64::from_le_bytes(*bytes), u64::from_le_bytes(low), u64::from_le_bytes(high)];
+        let Some((bytes, rest)) = input.split_first_chunk() else {
+            return fail();
+        };
+        let [bytes, low, high] = [
+            u64::from_le_bytes(*bytes),
+            u64::from_le_bytes(low),
+            u64::from_le_bytes(high),
+        ];
         // A byte with its top bit set keeps that bit exactly if what is taken from it is no larger.
         let fits = (bytes | TOPS).wrapping_sub(low) & (high | TOPS).wrapping_sub(bytes) & !bytes;
-        if fits & TOPS == TOPS { Ok((rest, ())) } else { fail() }
+        if fits & TOPS == TOPS {
+            Ok((rest, ()))
+        } else {
+            fail()
+        }
     }
 }
 
@@ -81,13 +97,17 @@ pub(crate) fn run_until(input: &[u8], stops: impl Fn(u8x16) -> u8x16) -> (&[u8],
 
 #[cold]
 fn padded(tail: &[u8]) -> u8x16 {
-    u8x16::from(std::array::from_fn(|index| tail.get(index).copied().unwrap_or(0)))
+    u8x16::from(std::array::from_fn(|index| {
+        tail.get(index).copied().unwrap_or(0)
+    }))
 }
 
 /// The lanes that hold one of `wanted`.
 #[inline(always)]
 pub(crate) fn lanes_of<const N: usize>(block: u8x16, wanted: &[u8; N]) -> u8x16 {
-    wanted.iter().fold(u8x16::splat(0), |lanes, &byte| lanes | block.simd_eq(u8x16::splat(byte)))
+    wanted.iter().fold(u8x16::splat(0), |lanes, &byte| {
+        lanes | block.simd_eq(u8x16::splat(byte))
+    })
 }
 
 /// The lanes that hold a byte from `low` to `high`.
@@ -97,24 +117,37 @@ pub(crate) fn lanes_between(block: u8x16, low: u8, high: u8) -> u8x16 {
 }
 
 /// The meaning of the first of `spellings` that matches.
-pub(crate) fn spelled<'a, T: Copy>(spellings: &'static [(&'static str, T)]) -> impl Fn(&'a [u8]) -> Parsed<'a, T> {
+pub(crate) fn spelled<'a, T: Copy>(
+    spellings: &'static [(&'static str, T)],
+) -> impl Fn(&'a [u8]) -> Parsed<'a, T> {
     move |input: &'a [u8]| {
-        let matching = |(text, meaning): &(&str, T)| Some((input.strip_prefix(text.as_bytes())?, *meaning));
+        let matching =
+            |(text, meaning): &(&str, T)| Some((input.strip_prefix(text.as_bytes())?, *meaning));
         spellings.iter().find_map(matching).map_or(fail(), Ok)
     }
 }
 
 /// The first of `spellings` that matches.
-pub(crate) fn any_of<'a>(spellings: &'static [&'static [u8]]) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
+pub(crate) fn any_of<'a>(
+    spellings: &'static [&'static [u8]],
+) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
     move |input: &'a [u8]| {
-        spellings.iter().find_map(|text| input.strip_prefix(*text)).map_or(fail(), |rest| Ok((rest, ())))
+        spellings
+            .iter()
+            .find_map(|text| input.strip_prefix(*text))
+            .map_or(fail(), |rest| Ok((rest, ())))
     }
 }
 
 /// Splits after the run of bytes that `belongs` accepts: the remainder, then the run, as nom orders them.
 #[inline(always)]
 pub(crate) fn run(input: &[u8], belongs: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
-    let (taken, rest) = input.split_at(input.iter().position(|&byte| !belongs(byte)).unwrap_or(input.len()));
+    let (taken, rest) = input.split_at(
+        input
+            .iter()
+            .position(|&byte| !belongs(byte))
+            .unwrap_or(input.len()),
+    );
     (rest, taken)
 }
 
@@ -147,7 +180,10 @@ pub(crate) fn number(input: &[u8]) -> Parsed<'_, u32> {
 
 /// What `parser` makes of `text`, if it reads all of it.
 #[inline(always)]
-pub(crate) fn whole<'a, T>(mut parser: impl Parser<&'a [u8], Output = T, Error = ()>, text: &'a [u8]) -> Option<T> {
+pub(crate) fn whole<'a, T>(
+    mut parser: impl Parser<&'a [u8], Output = T, Error = ()>,
+    text: &'a [u8],
+) -> Option<T> {
     match parser.parse_complete(text) {
         Ok(([], parsed)) => Some(parsed),
         _ => None,
@@ -167,7 +203,10 @@ pub(crate) const fn is_space(byte: u8) -> bool {
 
 #[inline(always)]
 pub(crate) fn inline_space(input: &[u8]) -> Parsed<'_, ()> {
-    Ok((run(input, |byte| is_space(byte) && !is_line_end(byte)).0, ()))
+    Ok((
+        run(input, |byte| is_space(byte) && !is_line_end(byte)).0,
+        (),
+    ))
 }
 
 /// Skips all that is not content: white space, byte-order marks, and NUL bytes at the end of a line.
@@ -214,16 +253,23 @@ pub(crate) fn typographic_space(input: &[u8]) -> Parsed<'_, ()> {
 /// A hyphen, or any dash that a word processor puts in its place.
 pub(crate) fn dash(input: &[u8]) -> Parsed<'_, ()> {
     match input {
-        [b'-' | 0x96 | 0x97, rest @ ..] | [0xe2, 0x80, 0x90..=0x95, rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => {
-            Ok((rest, ()))
-        }
+        [b'-' | 0x96 | 0x97, rest @ ..]
+        | [0xe2, 0x80, 0x90..=0x95, rest @ ..]
+        | [0xe2, 0x88, 0x92, rest @ ..] => Ok((rest, ())),
         _ => fail(),
     }
 }
 
 /// A double quote, and whether it is the plain one.
 pub(crate) fn quote(input: &[u8]) -> Parsed<'_, bool> {
-    const CURLY: &[&[u8]] = &["“".as_bytes(), "”".as_bytes(), "„".as_bytes(), b"\x93", b"\x94", b"\x84"];
+    const CURLY: &[&[u8]] = &[
+        "“".as_bytes(),
+        "”".as_bytes(),
+        "„".as_bytes(),
+        b"\x93",
+        b"\x94",
+        b"\x84",
+    ];
     alt((value(true, byte(b'"')), value(false, any_of(CURLY)))).parse(input)
 }
 
@@ -231,7 +277,11 @@ pub(crate) fn quote(input: &[u8]) -> Parsed<'_, bool> {
 pub(crate) fn word(input: &[u8], stops: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
     let mut rest = input;
     while let [first, ..] = rest {
-        if is_space(*first) || stops(*first) || typographic_space(rest).is_ok() || rest.starts_with(BYTE_ORDER_MARK) {
+        if is_space(*first)
+            || stops(*first)
+            || typographic_space(rest).is_ok()
+            || rest.starts_with(BYTE_ORDER_MARK)
+        {
             break;
         }
         rest = &rest[super::text::character_length(rest)..];

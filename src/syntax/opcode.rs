@@ -23,7 +23,10 @@ impl Operands {
     /// `None` for an opcode that is not known, which the standard allows.
     pub(crate) fn of(opcode: &[u8]) -> Option<Operands> {
         let from = |min: i64| Operands::Integer { min, max: i64::MAX };
-        let counter = |min: i64| Operands::Integer { min, max: i64::from(crate::board::Counters::MAX) };
+        let counter = |min: i64| Operands::Integer {
+            min,
+            max: i64::from(crate::board::Counters::MAX),
+        };
         Some(match opcode {
             b"am" | b"bm" => Operands::MoveSet,
             b"pm" | b"sm" => Operands::Move,
@@ -32,29 +35,43 @@ impl Operands {
             b"dm" | b"rc" | b"tcgs" => from(1),
             b"hmvc" => counter(0),
             b"fmvn" => counter(1),
-            b"ce" => Operands::Integer { min: -32767, max: 32766 },
+            b"ce" => Operands::Integer {
+                min: -32767,
+                max: 32766,
+            },
             b"id" => Operands::Text { required: true },
             b"eco" | b"nic" | [b'c' | b'v', b'0'..=b'9'] => Operands::Text { required: false },
             b"tcri" | b"tcsi" => Operands::TwoTexts,
-            b"draw_accept" | b"draw_claim" | b"draw_offer" | b"draw_reject" | b"resign" => Operands::None,
+            b"draw_accept" | b"draw_claim" | b"draw_offer" | b"draw_reject" | b"resign" => {
+                Operands::None
+            }
             b"noop" | b"cc" | b"ptp" | b"refcom" | b"refreq" | b"ts" => Operands::Any,
             _ => return perft_depth(opcode).map(|_| from(0)),
         })
     }
 
     pub(crate) fn are_moves(self) -> bool {
-        matches!(self, Operands::MoveSet | Operands::Move | Operands::Variation)
+        matches!(
+            self,
+            Operands::MoveSet | Operands::Move | Operands::Variation
+        )
     }
 }
 
 /// The depth of a perft suite's `D1`, `D2` and so on.
 pub(crate) fn perft_depth(opcode: &[u8]) -> Option<u8> {
-    u8::try_from(super::leaf::whole(super::leaf::number, opcode.strip_prefix(b"D")?)?).ok()
+    u8::try_from(super::leaf::whole(
+        super::leaf::number,
+        opcode.strip_prefix(b"D")?,
+    )?)
+    .ok()
 }
 
 /// Whether the standard's grammar allows this name: a letter, then up to 14 letters, digits or underscores.
 pub(crate) fn is_well_formed(opcode: &[u8]) -> bool {
     opcode.first().is_some_and(u8::is_ascii_alphabetic)
         && opcode.len() <= 15
-        && opcode.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && opcode
+            .iter()
+            .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }

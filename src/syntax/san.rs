@@ -76,7 +76,15 @@ impl BitOr for Marks {
 impl WrittenMove {
     #[inline]
     pub(super) const fn new(form: Form, letter: Letter, to: Square) -> WrittenMove {
-        WrittenMove { form, letter, from_file: None, from_rank: None, to, promotion: Letter::NONE, marks: Marks::NONE }
+        WrittenMove {
+            form,
+            letter,
+            from_file: None,
+            from_rank: None,
+            to,
+            promotion: Letter::NONE,
+            marks: Marks::NONE,
+        }
     }
 
     #[inline]
@@ -86,7 +94,10 @@ impl WrittenMove {
 
     #[inline]
     pub(crate) fn marked(self, marks: Marks) -> WrittenMove {
-        WrittenMove { marks: self.marks | marks, ..self }
+        WrittenMove {
+            marks: self.marks | marks,
+            ..self
+        }
     }
 
     /// The origin, if both its file and its rank are given.
@@ -116,8 +127,20 @@ pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
         [b'+', next, ..] if is_separator(*next) => (&rest[1..], Marks::CHECK),
         _ => return fail(),
     };
-    let Prefix { letter, from_file, marks, .. } = *prefix;
-    Ok((rest, WrittenMove { from_file, marks: marks | check, ..WrittenMove::new(Form::Plain, letter, to) }))
+    let Prefix {
+        letter,
+        from_file,
+        marks,
+        ..
+    } = *prefix;
+    Ok((
+        rest,
+        WrittenMove {
+            from_file,
+            marks: marks | check,
+            ..WrittenMove::new(Form::Plain, letter, to)
+        },
+    ))
 }
 
 /// A space or a line end. A `match` here would become a jump table, which is slower.
@@ -140,20 +163,41 @@ struct Prefix {
 fn plain_prefix(input: &[u8]) -> Parsed<'_, &'static Prefix> {
     /// By the first byte, and by whether the second is an `x`. With no prefix, the destination has to come first.
     static PREFIXES: [[Prefix; 2]; 256] = {
-        let none = Prefix { letter: Letter::NONE, from_file: None, marks: Marks::NONE, length: 0 };
-        let capture = Prefix { marks: Marks::CAPTURE, length: 2, ..none };
+        let none = Prefix {
+            letter: Letter::NONE,
+            from_file: None,
+            marks: Marks::NONE,
+            length: 0,
+        };
+        let capture = Prefix {
+            marks: Marks::CAPTURE,
+            length: 2,
+            ..none
+        };
         let mut prefixes = [[none; 2]; 256];
         let mut index = 0;
         while index < 8 {
             let (file, capital) = (File::ALL[index], b"NBRQK"[index % 5]);
             let letter = Letter::latin(capital);
-            prefixes[file.letter() as usize][1] = Prefix { from_file: Some(file), ..capture };
-            prefixes[capital as usize] = [Prefix { letter, length: 1, ..none }, Prefix { letter, ..capture }];
+            prefixes[file.letter() as usize][1] = Prefix {
+                from_file: Some(file),
+                ..capture
+            };
+            prefixes[capital as usize] = [
+                Prefix {
+                    letter,
+                    length: 1,
+                    ..none
+                },
+                Prefix { letter, ..capture },
+            ];
             index += 1;
         }
         prefixes
     };
-    let [first, second, _, ..] = *input else { return fail() };
+    let [first, second, _, ..] = *input else {
+        return fail();
+    };
     let prefix = &PREFIXES[usize::from(first)][usize::from(second == b'x')];
     Ok((&input[usize::from(prefix.length & 3)..], prefix))
 }
@@ -184,20 +228,32 @@ pub(super) fn rank(input: &[u8]) -> Parsed<'_, Rank> {
 
 #[inline(always)]
 pub(crate) fn square(input: &[u8]) -> Parsed<'_, Square> {
-    let Some((name, rest)) = input.split_first_chunk() else { return fail() };
+    let Some((name, rest)) = input.split_first_chunk() else {
+        return fail();
+    };
     // File and rank at once: each is in range if it is less than 8 above its first.
     let offsets = u32::from(u16::from_le_bytes(*name).wrapping_sub(u16::from_le_bytes(*b"a1")));
-    if offsets & 0xf8f8 == 0 { Ok((rest, Square::at(offsets | offsets >> 5))) } else { fail() }
+    if offsets & 0xf8f8 == 0 {
+        Ok((rest, Square::at(offsets | offsets >> 5)))
+    } else {
+        fail()
+    }
 }
 
 #[inline(always)]
 fn english_letter(input: &[u8]) -> Parsed<'_, Letter> {
-    class(|byte| matches!(byte, b'N' | b'B' | b'R' | b'Q' | b'K').then_some(Letter::latin(byte)))(input)
+    class(|byte| matches!(byte, b'N' | b'B' | b'R' | b'Q' | b'K').then_some(Letter::latin(byte)))(
+        input,
+    )
 }
 
 #[inline(always)]
 fn check_mark(input: &[u8]) -> Parsed<'_, Marks> {
-    alt((value(Marks::CHECK, byte(b'+')), value(Marks::MATE, byte(b'#')))).parse(input)
+    alt((
+        value(Marks::CHECK, byte(b'+')),
+        value(Marks::MATE, byte(b'#')),
+    ))
+    .parse(input)
 }
 
 #[inline(always)]
@@ -208,8 +264,14 @@ fn pawn_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
         marks: Marks::CAPTURE,
         ..step(to)
     });
-    (alt((square.map(step), capture)), opt(preceded(byte(b'='), english_letter)))
-        .map(|(written, promotion)| WrittenMove { promotion: promotion.unwrap_or(Letter::NONE), ..written })
+    (
+        alt((square.map(step), capture)),
+        opt(preceded(byte(b'='), english_letter)),
+    )
+        .map(|(written, promotion)| WrittenMove {
+            promotion: promotion.unwrap_or(Letter::NONE),
+            ..written
+        })
         .parse(input)
 }
 
@@ -218,11 +280,18 @@ fn piece_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let (rest, letter) = english_letter(input)?;
     let destination = || {
         (opt(byte(b'x')), square).map(|(capture, to)| {
-            WrittenMove::new(Form::Step, letter, to).marked(Marks::CAPTURE.only_if(capture.is_some()))
+            WrittenMove::new(Form::Step, letter, to)
+                .marked(Marks::CAPTURE.only_if(capture.is_some()))
         })
     };
-    let from_file = (file, destination()).map(|(file, written)| WrittenMove { from_file: Some(file), ..written });
-    let from_rank = (rank, destination()).map(|(rank, written)| WrittenMove { from_rank: Some(rank), ..written });
+    let from_file = (file, destination()).map(|(file, written)| WrittenMove {
+        from_file: Some(file),
+        ..written
+    });
+    let from_rank = (rank, destination()).map(|(rank, written)| WrittenMove {
+        from_rank: Some(rank),
+        ..written
+    });
     // A whole origin square is so rare that it is left to the lenient grammar.
     alt((destination(), from_file, from_rank)).parse(rest)
 }
@@ -230,6 +299,12 @@ fn piece_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
 #[inline(always)]
 fn castling(input: &[u8]) -> Parsed<'_, WrittenMove> {
     preceded(literal("O-O"), opt(literal("-O")))
-        .map(|long| WrittenMove::without_squares(Form::Castle(if long.is_some() { Side::Queen } else { Side::King })))
+        .map(|long| {
+            WrittenMove::without_squares(Form::Castle(if long.is_some() {
+                Side::Queen
+            } else {
+                Side::King
+            }))
+        })
         .parse(input)
 }

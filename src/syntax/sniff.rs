@@ -44,37 +44,61 @@ pub(crate) fn sniff(head: &[u8], is_complete: bool) -> Option<Result<Notation, N
             return None;
         } else if looks_like_position(line) {
             return Some(Ok(Notation::Positions));
-        } else if line.starts_with(b"{") || (!matches!(line, [b'#' | b';' | b'%', ..]) && pgn::starts_game(line)) {
+        } else if line.starts_with(b"{")
+            || (!matches!(line, [b'#' | b';' | b'%', ..]) && pgn::starts_game(line))
+        {
             return Some(Ok(Notation::Pgn));
         }
         rest = leaf::skip_blank(after);
     }
     let is_remark = |line: &[u8]| matches!(leaf::skip_blank(line), [] | [b'#', ..]);
-    let has_only_remarks = head.split(|&byte| leaf::is_line_end(byte)).all(is_remark) && head.contains(&b'#');
-    is_complete.then_some(Ok(if has_only_remarks { Notation::Positions } else { Notation::Pgn }))
+    let has_only_remarks =
+        head.split(|&byte| leaf::is_line_end(byte)).all(is_remark) && head.contains(&b'#');
+    is_complete.then_some(Ok(if has_only_remarks {
+        Notation::Positions
+    } else {
+        Notation::Pgn
+    }))
 }
 
 /// Whether a line is meant as a FEN, however faulty.
 pub(crate) fn looks_like_position(line: &[u8]) -> bool {
     let (rest, board) = leaf::word(line.trim_ascii_start(), |byte| byte == b';');
-    let has_turn = matches!(leaf::word(rest.trim_ascii_start(), |byte| byte == b';').1, b"w" | b"b");
-    let is_board_like =
-        board.len() < 128 && !matches!(board, [b'#' | b'%' | b'[' | b'{', ..]) && !board.contains(&b'.');
+    let has_turn = matches!(
+        leaf::word(rest.trim_ascii_start(), |byte| byte == b';').1,
+        b"w" | b"b"
+    );
+    let is_board_like = board.len() < 128
+        && !matches!(board, [b'#' | b'%' | b'[' | b'{', ..])
+        && !board.contains(&b'.');
     let slashes = board.iter().filter(|&&byte| byte == b'/').count();
     board == b"startpos"
-        || (is_board_like && slashes >= if has_turn { 1 } else { 5 } && board.iter().any(u8::is_ascii_alphanumeric))
+        || (is_board_like
+            && slashes >= if has_turn { 1 } else { 5 }
+            && board.iter().any(u8::is_ascii_alphanumeric))
 }
 
 pub(crate) fn not_chess(start: &[u8]) -> Option<NotChess> {
     let sample = &start[..start.len().min(1024)];
-    let controls = sample.iter().filter(|&&byte| byte < b' ' && !is_space(byte)).count();
-    let begins =
-        |prefix: &str| sample.get(..prefix.len()).is_some_and(|head| head.eq_ignore_ascii_case(prefix.as_bytes()));
+    let controls = sample
+        .iter()
+        .filter(|&&byte| byte < b' ' && !is_space(byte))
+        .count();
+    let begins = |prefix: &str| {
+        sample
+            .get(..prefix.len())
+            .is_some_and(|head| head.eq_ignore_ascii_case(prefix.as_bytes()))
+    };
     let json_key = |text: &[u8]| {
-        let key = text.strip_prefix(b"{").and_then(|text| text.trim_ascii_start().strip_prefix(b"\""));
+        let key = text
+            .strip_prefix(b"{")
+            .and_then(|text| text.trim_ascii_start().strip_prefix(b"\""));
         key.is_some_and(|key| leaf::run(key, |byte| byte != b'"').0.starts_with(b"\":"))
     };
-    if ["<!doctype", "<html", "<head", "<body", "<?xml", "<!--"].into_iter().any(begins) {
+    if ["<!doctype", "<html", "<head", "<body", "<?xml", "<!--"]
+        .into_iter()
+        .any(begins)
+    {
         Some(NotChess::WebPage)
     } else if begins("%PDF-") {
         Some(NotChess::Pdf)
@@ -84,19 +108,33 @@ pub(crate) fn not_chess(start: &[u8]) -> Option<NotChess> {
         Some(NotChess::GitLfsPointer)
     } else if is_pgn_read_as_utf16(sample) {
         Some(NotChess::AppendedToUtf16)
-    } else if json_key(sample.strip_prefix(b"[").unwrap_or(sample).trim_ascii_start()) {
+    } else if json_key(
+        sample
+            .strip_prefix(b"[")
+            .unwrap_or(sample)
+            .trim_ascii_start(),
+    ) {
         Some(NotChess::Json)
     } else {
         // A file that starts as chess and then turns to noise still has games to give.
-        let starts_as_chess = pgn::starts_with_tag(sample) || looks_like_position(leaf::rest_of_line(sample).1);
-        (controls >= 3 && controls * 25 >= sample.len() && !starts_as_chess).then_some(NotChess::Binary)
+        let starts_as_chess =
+            pgn::starts_with_tag(sample) || looks_like_position(leaf::rest_of_line(sample).1);
+        (controls >= 3 && controls * 25 >= sample.len() && !starts_as_chess)
+            .then_some(NotChess::Binary)
     }
 }
 
 fn is_pgn_read_as_utf16(sample: &[u8]) -> bool {
-    let text = sample.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    [u16::to_le_bytes, u16::to_be_bytes].into_iter().any(|bytes| {
-        let original: Vec<u8> = text.encode_utf16().take(64).flat_map(bytes).collect();
-        !original.contains(&0) && original.len() > 8 && pgn::starts_game(original.trim_ascii_start())
-    })
+    let text = sample
+        .utf8_chunks()
+        .next()
+        .map_or("", |chunk| chunk.valid());
+    [u16::to_le_bytes, u16::to_be_bytes]
+        .into_iter()
+        .any(|bytes| {
+            let original: Vec<u8> = text.encode_utf16().take(64).flat_map(bytes).collect();
+            !original.contains(&0)
+                && original.len() > 8
+                && pgn::starts_game(original.trim_ascii_start())
+        })
 }

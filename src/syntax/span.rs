@@ -13,7 +13,10 @@ impl Span {
     #[inline]
     pub(crate) fn new(start: usize, end: usize) -> Span {
         debug_assert!(start <= end);
-        Span { start: start as u32, end: end as u32 }
+        Span {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     /// What a parser consumed from `text` in going from the remainder `before` to the remainder `after`.
@@ -44,12 +47,18 @@ impl Span {
 
     /// From the start of this span to the end of `last`.
     pub(crate) fn through(self, last: Span) -> Span {
-        Span { start: self.start, end: last.end }
+        Span {
+            start: self.start,
+            end: last.end,
+        }
     }
 
     /// The same place, counted from the start of the text in which `outer` lies.
     pub(crate) fn within(self, outer: Span) -> Span {
-        Span { start: outer.start + self.start, end: outer.start + self.end }
+        Span {
+            start: outer.start + self.start,
+            end: outer.start + self.end,
+        }
     }
 
     /// At most the first `length` bytes.
@@ -58,6 +67,9 @@ impl Span {
     }
 
     pub(crate) fn at_end(self) -> Span {
-        Span { start: self.end, end: self.end }
+        Span {
+            start: self.end,
+            end: self.end,
+        }
     }
 }

@@ -24,23 +24,32 @@ impl Date {
     /// Exactly `YYYY.MM.DD`, with `?` for unknown digits.
     #[inline]
     pub(crate) fn standard(text: &[u8]) -> Option<Date> {
-        let [year @ .., b'.', m1, m2, b'.', d1, d2] = text else { return None };
+        let [year @ .., b'.', m1, m2, b'.', d1, d2] = text else {
+            return None;
+        };
         let part = |digits: &[u8]| whole(date_part, digits);
         (year.len() == 4).then_some(())?;
-        Some(Date { year: part(year)?, month: part(&[*m1, *m2])?, day: part(&[*d1, *d2])? })
+        Some(Date {
+            year: part(year)?,
+            month: part(&[*m1, *m2])?,
+            day: part(&[*d1, *d2])?,
+        })
     }
 
     /// Any date that starts with its year: `1982`, `2020.1.5`, `2020-01-05`. With the day first it could be read two ways.
     pub(crate) fn lenient(text: &[u8]) -> Option<Date> {
         let next = || opt(preceded(any_of(&[b".", b"-", b"/"]), date_part)).map(Option::flatten);
         let (year, month, day) = whole((date_part, next(), next()), text)?;
-        year.is_none_or(|year| (1000..=9999).contains(&year)).then_some(Date { year, month, day })
+        year.is_none_or(|year| (1000..=9999).contains(&year))
+            .then_some(Date { year, month, day })
     }
 
     /// Whether some day of the calendar fits.
     #[inline]
     pub(crate) fn exists(self) -> bool {
-        let is_leap = |year: u32| year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let is_leap = |year: u32| {
+            year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400))
+        };
         let days = match self.month {
             Some(2) => 28 + u32::from(self.year.is_none_or(is_leap)),
             Some(4 | 6 | 9 | 11) => 30,
@@ -57,14 +66,24 @@ impl Date {
 
 impl fmt::Display for Date {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let part = |part: Option<u32>, width: usize| part.map_or("?".repeat(width), |part| format!("{part:0width$}"));
-        write!(formatter, "{}.{}.{}", part(self.year, 4), part(self.month, 2), part(self.day, 2))
+        let part = |part: Option<u32>, width: usize| {
+            part.map_or("?".repeat(width), |part| format!("{part:0width$}"))
+        };
+        write!(
+            formatter,
+            "{}.{}.{}",
+            part(self.year, 4),
+            part(self.month, 2),
+            part(self.day, 2)
+        )
     }
 }
 
 #[inline]
 fn date_part(input: &[u8]) -> Parsed<'_, Option<u32>> {
-    run1(|byte| byte.is_ascii_digit() || byte == b'?').map(|digits| whole(number, digits)).parse(input)
+    run1(|byte| byte.is_ascii_digit() || byte == b'?')
+        .map(|digits| whole(number, digits))
+        .parse(input)
 }
 
 #[inline]
@@ -81,13 +100,22 @@ pub(crate) fn is_numeric(name: &str) -> bool {
 /// Whether the text is one of the ways in which exports say that a value is not known.
 pub(crate) fn is_unknown(text: &[u8]) -> bool {
     text.iter().all(|byte| b"?-. ".contains(byte))
-        || [&b"unknown"[..], b"none", b"n/a", b"unrated"].iter().any(|word| text.eq_ignore_ascii_case(word))
+        || [&b"unknown"[..], b"none", b"n/a", b"unrated"]
+            .iter()
+            .any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// What follows the letter and two digits of an opening code.
 #[inline]
 pub(crate) fn eco_suffix(text: &[u8]) -> Option<&[u8]> {
-    (class(|byte| matches!(byte, b'A'..=b'E').then_some(())), digit, digit).parse(text).ok().map(|(rest, _)| rest)
+    (
+        class(|byte| matches!(byte, b'A'..=b'E').then_some(())),
+        digit,
+        digit,
+    )
+        .parse(text)
+        .ok()
+        .map(|(rest, _)| rest)
 }
 
 /// Whether the text is a time control as section 9.6.1 of the standard defines it.
@@ -116,11 +144,17 @@ impl Variant {
             return Variant::Standard;
         }
         let is_significant = |byte: &&u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
-        let name: Vec<u8> = text.iter().filter(is_significant).map(u8::to_ascii_lowercase).collect();
+        let name: Vec<u8> = text
+            .iter()
+            .filter(is_significant)
+            .map(u8::to_ascii_lowercase)
+            .collect();
         let name = name.strip_suffix(b"chess").unwrap_or(&name);
         match name.strip_prefix(b"chess").unwrap_or(name) {
-            b"" | b"standard" | b"normal" | b"orthodox" | b"classical" | b"fromposition" | b"setup" | b"odds"
-            | b"rapid" | b"blitz" | b"bullet" | b"lightning" | b"untimed" => Variant::Standard,
+            b"" | b"standard" | b"normal" | b"orthodox" | b"classical" | b"fromposition"
+            | b"setup" | b"odds" | b"rapid" | b"blitz" | b"bullet" | b"lightning" | b"untimed" => {
+                Variant::Standard
+            }
             b"960"
             | b"9lx"
             | b"frc"

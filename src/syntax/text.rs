@@ -11,13 +11,21 @@ pub(crate) enum Charset {
 
 impl Charset {
     pub(crate) fn of(record: &[u8]) -> Charset {
-        if str::from_utf8(record).is_ok() { Charset::Utf8 } else { Charset::Windows1252 }
+        if str::from_utf8(record).is_ok() {
+            Charset::Utf8
+        } else {
+            Charset::Windows1252
+        }
     }
 
     pub(crate) fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         match self {
             Charset::Utf8 => String::from_utf8_lossy(bytes),
-            Charset::Windows1252 => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
+            Charset::Windows1252 => {
+                encoding_rs::WINDOWS_1252
+                    .decode_without_bom_handling(bytes)
+                    .0
+            }
         }
     }
 }
@@ -36,15 +44,31 @@ pub(crate) fn character_length(bytes: &[u8]) -> usize {
         Some(0xf0..=0xf4) => 4,
         _ => return 1,
     };
-    if bytes.get(..length).is_some_and(|character| str::from_utf8(character).is_ok()) { length } else { 1 }
+    if bytes
+        .get(..length)
+        .is_some_and(|character| str::from_utf8(character).is_ok())
+    {
+        length
+    } else {
+        1
+    }
 }
 
 /// Counts each UTF-8 character and each other byte as one column, and a byte-order mark as none.
 pub(crate) fn count_columns(bytes: &[u8]) -> u64 {
     let columns = |chunk: std::str::Utf8Chunk<'_>| {
-        chunk.valid().chars().filter(|&character| character != '\u{feff}').count() + chunk.invalid().len()
+        chunk
+            .valid()
+            .chars()
+            .filter(|&character| character != '\u{feff}')
+            .count()
+            + chunk.invalid().len()
     };
-    if bytes.is_ascii() { bytes.len() as u64 } else { bytes.utf8_chunks().map(columns).sum::<usize>() as u64 }
+    if bytes.is_ascii() {
+        bytes.len() as u64
+    } else {
+        bytes.utf8_chunks().map(columns).sum::<usize>() as u64
+    }
 }
 
 /// Counts line ends: LF, CRLF and CR.
@@ -54,9 +78,11 @@ pub(crate) fn count_lines(bytes: &[u8]) -> u64 {
     }
     // Blocks this short keep the sum in bytes, which the compiler turns into vector code.
     let blocks = bytes.chunks(128).zip(bytes[1..].chunks(128));
-    let ends_line = |(&byte, &next): (&u8, &u8)| u8::from((byte == b'\n') | (byte == b'\r') & (next != b'\n'));
-    let before_last: u64 =
-        blocks.map(|(block, next)| u64::from(block.iter().zip(next).map(ends_line).sum::<u8>())).sum();
+    let ends_line =
+        |(&byte, &next): (&u8, &u8)| u8::from((byte == b'\n') | (byte == b'\r') & (next != b'\n'));
+    let before_last: u64 = blocks
+        .map(|(block, next)| u64::from(block.iter().zip(next).map(ends_line).sum::<u8>()))
+        .sum();
     before_last + u64::from(matches!(bytes.last(), Some(b'\n' | b'\r')))
 }
 
@@ -69,10 +95,14 @@ pub(crate) fn printable(text: &str) -> String {
     for character in text.chars() {
         safe.push(match character {
             '\t' => ' ',
-            '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
-            '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
-                char::REPLACEMENT_CHARACTER
+            '\0'..='\x1f' => {
+                char::from_u32(0x2400 + character as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
             }
+            '\x7f'..='\u{9f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}'
+            | '\u{fffe}'
+            | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
             '[' if safe.ends_with("##") || safe.ends_with("##vso") => '［',
             _ => character,
         });
@@ -87,6 +117,14 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
     for _ in 0..LONGEST {
         rest = rest.get(character_length(rest)..).unwrap_or_default();
     }
-    let shown = printable(&decode(&bytes[..bytes.len() - rest.len()]).replace("\r\n", " ").replace(['\r', '\n'], " "));
-    if rest.is_empty() { shown } else { shown + "..." }
+    let shown = printable(
+        &decode(&bytes[..bytes.len() - rest.len()])
+            .replace("\r\n", " ")
+            .replace(['\r', '\n'], " "),
+    );
+    if rest.is_empty() {
+        shown
+    } else {
+        shown + "..."
+    }
 }

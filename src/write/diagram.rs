@@ -7,26 +7,51 @@ use crate::{
 
 /// The squares row by row from the top, as `bottom` sees them.
 pub(crate) fn rows(bottom: Color) -> [[Square; 8]; 8] {
-    let turned = |index: usize| if bottom == Color::White { index } else { 7 - index };
+    let turned = |index: usize| {
+        if bottom == Color::White {
+            index
+        } else {
+            7 - index
+        }
+    };
     std::array::from_fn(|row| {
-        std::array::from_fn(|column| Square::new(File::ALL[turned(column)], Rank::ALL[7 - turned(row)]))
+        std::array::from_fn(|column| {
+            Square::new(File::ALL[turned(column)], Rank::ALL[7 - turned(row)])
+        })
     })
 }
 
 /// With its coordinates. `cell` draws a square, and `file` a letter to stand under it.
-pub(crate) fn draw(bottom: Color, cell: impl Fn(Square) -> String, file: impl Fn(File) -> String) -> String {
+pub(crate) fn draw(
+    bottom: Color,
+    cell: impl Fn(Square) -> String,
+    file: impl Fn(File) -> String,
+) -> String {
     let rows = rows(bottom);
-    let ranks = rows.iter().map(|row| format!("{} {}", row[0].rank(), row.map(&cell).concat()));
+    let ranks = rows
+        .iter()
+        .map(|row| format!("{} {}", row[0].rank(), row.map(&cell).concat()));
     let files = format!("  {}", rows[0].map(|square| file(square.file())).concat());
-    ranks.chain([files]).map(|line| format!("{}\n", line.trim_end())).collect()
+    ranks
+        .chain([files])
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
 }
 
 /// The letter of FEN, or a dot.
 pub(crate) fn letter(piece: Option<Piece>) -> char {
-    if piece.is_some() { char::from(PIECE_LETTERS[Piece::slot(piece)]) } else { '.' }
+    if piece.is_some() {
+        char::from(PIECE_LETTERS[Piece::slot(piece)])
+    } else {
+        '.'
+    }
 }
 
 /// The smallest form, in ASCII.
 pub(crate) fn plain(position: &Position, bottom: Color) -> String {
-    draw(bottom, |square| format!(" {}", letter(position.piece_at(square))), |file| format!(" {file}"))
+    draw(
+        bottom,
+        |square| format!(" {}", letter(position.piece_at(square))),
+        |file| format!(" {file}"),
+    )
 }

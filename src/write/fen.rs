@@ -31,15 +31,27 @@ pub(crate) struct Restyle {
 
 impl Restyle {
     /// File letters are kept where they are the only sign that the position is Chess960.
-    pub(crate) fn of(self, written: &Fen, position: &Position, declared_chess960: bool) -> FenStyle {
+    pub(crate) fn of(
+        self,
+        written: &Fen,
+        position: &Position,
+        declared_chess960: bool,
+    ) -> FenStyle {
         let claims = written.setup.castling;
-        let as_written =
-            if claims.names_files() && !claims.names_sides() { CastlingStyle::Shredder } else { CastlingStyle::XFen };
+        let as_written = if claims.names_files() && !claims.names_sides() {
+            CastlingStyle::Shredder
+        } else {
+            CastlingStyle::XFen
+        };
         let style = FenStyle {
             en_passant: self.en_passant.unwrap_or(EnPassantMode::Always),
             castling: self.castling.unwrap_or(as_written),
         };
-        if declared_chess960 { style } else { style.self_evident(position) }
+        if declared_chess960 {
+            style
+        } else {
+            style.self_evident(position)
+        }
     }
 }
 
@@ -49,7 +61,10 @@ impl FenStyle {
         if !position.is_chess960() || position.castling_is_self_evident() {
             self
         } else {
-            FenStyle { castling: CastlingStyle::Shredder, ..self }
+            FenStyle {
+                castling: CastlingStyle::Shredder,
+                ..self
+            }
         }
     }
 }
@@ -79,7 +94,10 @@ impl Line {
             self.push_if(count >= 10, b'0' + (count / 10) as u8);
             self.push(b'0' + (count % 10) as u8);
         } else {
-            itoa::Buffer::new().format(count).bytes().for_each(|digit| self.push(digit));
+            itoa::Buffer::new()
+                .format(count)
+                .bytes()
+                .for_each(|digit| self.push(digit));
         }
     }
 }
@@ -94,7 +112,11 @@ struct RankLayout {
 }
 
 static LAYOUTS: [RankLayout; 256] = {
-    let mut layouts = [RankLayout { digits: [0; 8], offsets: [0; 8], length: 0 }; 256];
+    let mut layouts = [RankLayout {
+        digits: [0; 8],
+        offsets: [0; 8],
+        length: 0,
+    }; 256];
     let mut occupancy = 0;
     while occupancy < 256 {
         let layout = &mut layouts[occupancy];
@@ -103,7 +125,11 @@ static LAYOUTS: [RankLayout; 256] = {
             let continues_gap = file > 0 && occupancy >> (file - 1) & 3 == 0;
             layout.length += !continues_gap as u8;
             let last = layout.length as usize - 1;
-            layout.digits[last] = if continues_gap { layout.digits[last] + 1 } else { b'1' };
+            layout.digits[last] = if continues_gap {
+                layout.digits[last] + 1
+            } else {
+                b'1'
+            };
             layout.offsets[file] = last as u8;
             file += 1;
         }
@@ -121,7 +147,10 @@ static LAYOUTS: [RankLayout; 256] = {
 /// `PIECE_LETTERS`, for any byte.
 static LETTERS: [u8; 256] = {
     let mut letters = [b' '; 256];
-    letters.split_at_mut(PIECE_LETTERS.len()).0.copy_from_slice(PIECE_LETTERS);
+    letters
+        .split_at_mut(PIECE_LETTERS.len())
+        .0
+        .copy_from_slice(PIECE_LETTERS);
     letters
 };
 
@@ -129,7 +158,14 @@ static LETTERS: [u8; 256] = {
 fn board(line: &mut Line, position: &Position) {
     let placement = position.placement();
     let occupancies = placement.occupied().0.to_le_bytes();
-    for (row, occupancy) in placement.slots().as_chunks::<8>().0.iter().zip(occupancies).rev() {
+    for (row, occupancy) in placement
+        .slots()
+        .as_chunks::<8>()
+        .0
+        .iter()
+        .zip(occupancies)
+        .rev()
+    {
         let layout = &LAYOUTS[usize::from(occupancy)];
         let text = &mut line.bytes[line.length.min(64)..][..256];
         text[..8].copy_from_slice(&layout.digits);
@@ -152,10 +188,21 @@ fn castling(line: &mut Line, position: &Position, style: CastlingStyle) {
     } else {
         for color in Color::ALL {
             for side in Side::ALL {
-                let Some(rook) = position.castling_rook(color, side) else { continue };
-                let names_side = style == CastlingStyle::XFen && position.is_outermost_rook(color, side, rook);
-                let letter = if names_side { b"kq"[side as usize] } else { rook.file().letter() };
-                line.push(if color == Color::White { letter.to_ascii_uppercase() } else { letter });
+                let Some(rook) = position.castling_rook(color, side) else {
+                    continue;
+                };
+                let names_side =
+                    style == CastlingStyle::XFen && position.is_outermost_rook(color, side, rook);
+                let letter = if names_side {
+                    b"kq"[side as usize]
+                } else {
+                    rook.file().letter()
+                };
+                line.push(if color == Color::White {
+                    letter.to_ascii_uppercase()
+                } else {
+                    letter
+                });
             }
         }
     }
@@ -163,12 +210,21 @@ fn castling(line: &mut Line, position: &Position, style: CastlingStyle) {
 }
 
 #[inline(always)]
-fn fields<const BOARD: bool, const COUNTERS: bool>(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
-    let mut line = Line { bytes: [0; _], length: 0 };
+fn fields<const BOARD: bool, const COUNTERS: bool>(
+    out: &mut Vec<u8>,
+    position: &Position,
+    style: FenStyle,
+) {
+    let mut line = Line {
+        bytes: [0; _],
+        length: 0,
+    };
     if BOARD {
         board(&mut line, position);
     }
-    [b' ', b"wb"[position.turn() as usize], b' '].into_iter().for_each(|byte| line.push(byte));
+    [b' ', b"wb"[position.turn() as usize], b' ']
+        .into_iter()
+        .for_each(|byte| line.push(byte));
     castling(&mut line, position, style.castling);
     line.push(b' ');
     match position.en_passant_square(style.en_passant) {
@@ -189,7 +245,12 @@ pub(crate) fn fen(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
 
 /// As `fen`, for a position whose board field is at hand.
 #[inline]
-pub(crate) fn fen_with_board(out: &mut Vec<u8>, board: &[u8], position: &Position, style: FenStyle) {
+pub(crate) fn fen_with_board(
+    out: &mut Vec<u8>,
+    board: &[u8],
+    position: &Position,
+    style: FenStyle,
+) {
     out.extend_from_slice(board);
     fields::<false, true>(out, position, style);
 }

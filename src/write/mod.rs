@@ -19,7 +19,8 @@ pub(crate) fn integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
 pub(crate) fn to_string(write: impl FnOnce(&mut Vec<u8>)) -> String {
     let mut text = Vec::new();
     write(&mut text);
-    String::from_utf8(text).unwrap_or_else(|error| crate::syntax::text::decode(error.as_bytes()).into_owned())
+    String::from_utf8(text)
+        .unwrap_or_else(|error| crate::syntax::text::decode(error.as_bytes()).into_owned())
 }
 
 /// What has to follow text with this `ending` before another record can: a line end or, between games, a blank line.
@@ -28,7 +29,11 @@ pub(crate) fn separator(ending: &[u8], is_pgn: bool) -> &'static [u8] {
     let missing = (1 + u64::from(is_pgn)).saturating_sub(crate::syntax::text::count_lines(blank));
     // After a lone CR, the first LF would only complete that line end.
     let missing = missing + u64::from(missing > 0 && ending.ends_with(b"\r"));
-    if ending.is_empty() { b"" } else { &b"\n\n"[..missing as usize] }
+    if ending.is_empty() {
+        b""
+    } else {
+        &b"\n\n"[..missing as usize]
+    }
 }
 
 /// Between double quotes, with `"` and `\` escaped.

@@ -42,9 +42,17 @@ pub(crate) struct PgnStyle {
 pub(crate) fn game(out: &mut Vec<u8>, game: &Game<'_>, start: &Position, style: &PgnStyle) {
     tags(out, game, start, style);
     out.push(b'\n');
-    let mut movetext = Movetext { lines: Lines::new(out, style.width), text: game.text, style, needs_number: true };
+    let mut movetext = Movetext {
+        lines: Lines::new(out, style.width),
+        text: game.text,
+        style,
+        needs_number: true,
+    };
     game.visit(start, &mut movetext);
-    movetext.lines.word().extend_from_slice(game.outcome().text().as_bytes());
+    movetext
+        .lines
+        .word()
+        .extend_from_slice(game.outcome().text().as_bytes());
     movetext.lines.end_line();
     out.push(b'\n');
 }
@@ -54,8 +62,12 @@ pub(crate) fn between_games(out: &mut Vec<u8>, text: &[u8], tokens: &[Token], st
     let length = out.len();
     for token in tokens.iter().filter(|_| !style.strip.comments) {
         let is_whole_line = matches!(token.kind, TokenKind::Comment(CommentKind::Escape));
-        for line in
-            token.span.of(text).split(|&byte| is_line_end(byte)).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+        for line in token
+            .span
+            .of(text)
+            .split(|&byte| is_line_end(byte))
+            .map(<[u8]>::trim_ascii)
+            .filter(|line| !line.is_empty())
         {
             out.extend_from_slice(if is_whole_line { b"" } else { b"% " });
             out.extend_from_slice(line);
@@ -72,7 +84,11 @@ fn tags(out: &mut Vec<u8>, game: &Game<'_>, start: &Position, style: &PgnStyle) 
         let written = game.tag(known).map(|tag| tag.text(game.text));
         let value = match (known, written.as_deref()) {
             // A result that chess has no marker for, such as a double forfeit, is kept as it is.
-            (TagName::Result, Some(text)) if game.result_tag().is_none() && !tag_value::is_unknown(text) => text,
+            (TagName::Result, Some(text))
+                if game.result_tag().is_none() && !tag_value::is_unknown(text) =>
+            {
+                text
+            }
             (TagName::Result, _) => game.outcome().text().as_bytes(),
             (TagName::Date, None) => b"????.??.??",
             (_, text) => text.unwrap_or(b"?"),
@@ -83,14 +99,26 @@ fn tags(out: &mut Vec<u8>, game: &Game<'_>, start: &Position, style: &PgnStyle) 
     let canonical_fen = game.fen().and_then(|(value, written)| {
         let written = written.ok()?;
         let mut text = Vec::new();
-        fen::fen(&mut text, start, style.positions.of(&written, start, game.fen_options().chess960));
+        fen::fen(
+            &mut text,
+            start,
+            style
+                .positions
+                .of(&written, start, game.fen_options().chess960),
+        );
         text.extend_from_slice(value.of(game.text)[written.end..].trim_ascii_end());
         Some(text)
     });
-    let setup_name =
-        |tag: &Tag| TagName::SETUP.iter().find(|(known, _)| *known == tag.known).map(|(_, name)| name.as_bytes());
-    let is_kept =
-        |tag: &&Tag| tag.known as usize >= TagName::ROSTER.len() && (!style.strip.tags || setup_name(tag).is_some());
+    let setup_name = |tag: &Tag| {
+        TagName::SETUP
+            .iter()
+            .find(|(known, _)| *known == tag.known)
+            .map(|(_, name)| name.as_bytes())
+    };
+    let is_kept = |tag: &&Tag| {
+        tag.known as usize >= TagName::ROSTER.len()
+            && (!style.strip.tags || setup_name(tag).is_some())
+    };
     let mut others: Vec<(&[u8], Option<&Tag>)> = game
         .syntax
         .tags
@@ -107,7 +135,9 @@ fn tags(out: &mut Vec<u8>, game: &Game<'_>, start: &Position, style: &PgnStyle) 
     for (name, written) in others {
         match (written, &canonical_fen) {
             (None, _) => tag(out, name, b"1"),
-            (Some(written), Some(text)) if written.known == TagName::Fen => tag(out, name, &pgn::unescape(text)),
+            (Some(written), Some(text)) if written.known == TagName::Fen => {
+                tag(out, name, &pgn::unescape(text))
+            }
             (Some(written), _) => tag(out, name, &written.text(game.text)),
         }
     }
@@ -172,10 +202,13 @@ impl Visitor for Movetext<'_> {
                 self.routine_comment(token.span.of(self.text))
             }
             TokenKind::Comment(CommentKind::Escape) => self.own_line(token.span),
-            TokenKind::Comment(kind) => {
-                self.comment(token.comment(self.text).unwrap_or_default(), kind == CommentKind::Line)
+            TokenKind::Comment(kind) => self.comment(
+                token.comment(self.text).unwrap_or_default(),
+                kind == CommentKind::Line,
+            ),
+            TokenKind::Stray if !self.is_redundant(token.span) => {
+                self.comment(token.span.of(self.text), true)
             }
-            TokenKind::Stray if !self.is_redundant(token.span) => self.comment(token.span.of(self.text), true),
             TokenKind::InnerMarker => self.comment(token.span.of(self.text), true),
             _ => {}
         }
@@ -188,13 +221,16 @@ impl Movetext<'_> {
         let text = stray.of(self.text);
         text == b","
             || leaf::whole(pgn::outcome, text).is_some_and(|outcome| {
-                outcome == Outcome::Open || self.text[..stray.start()].trim_ascii_end().ends_with(text)
+                outcome == Outcome::Open
+                    || self.text[..stray.start()].trim_ascii_end().ends_with(text)
             })
     }
 
     fn own_line(&mut self, span: Span) {
         self.lines.end_line();
-        self.lines.out.extend_from_slice(span.of(self.text).trim_ascii_end());
+        self.lines
+            .out
+            .extend_from_slice(span.of(self.text).trim_ascii_end());
         self.lines.end_line();
         self.needs_number = true;
     }
@@ -203,7 +239,9 @@ impl Movetext<'_> {
     #[inline]
     fn routine_comment(&mut self, comment: &[u8]) {
         match routine_halves(comment) {
-            Some(halves) => halves.iter().for_each(|half| self.lines.word().extend_from_slice(half)),
+            Some(halves) => halves
+                .iter()
+                .for_each(|half| self.lines.word().extend_from_slice(half)),
             None => self.lines.word().extend_from_slice(comment),
         }
         self.needs_number = true;
@@ -222,14 +260,19 @@ impl Movetext<'_> {
         }
         self.needs_number = true;
         if may_hold_brace
-            && (text.iter().any(|byte| b"{}".contains(byte)) || text.windows(2).any(|pair| pair == b"\"]"))
+            && (text.iter().any(|byte| b"{}".contains(byte))
+                || text.windows(2).any(|pair| pair == b"\"]"))
         {
-            self.lines.word().extend_from_slice(&[b"; ", text.trim_ascii()].concat());
+            self.lines
+                .word()
+                .extend_from_slice(&[b"; ", text.trim_ascii()].concat());
             return self.lines.end_line();
         }
         self.lines.word().push(b'{');
-        let mut spans =
-            commands(text).filter(|command| command.operands.is_some()).map(|command| command.span).peekable();
+        let mut spans = commands(text)
+            .filter(|command| command.operands.is_some())
+            .map(|command| command.span)
+            .peekable();
         let mut rest = leaf::run(text, is_space).0;
         let mut is_first = true;
         while let (after, word @ [first, ..]) = leaf::run(rest, |byte| !is_space(byte)) {
@@ -237,7 +280,10 @@ impl Movetext<'_> {
             while spans.next_if(|span| span.end() <= at).is_some() {}
             // A line never starts inside a command, nor with what a reader could take for an escape or a tag.
             let looks_structural = *first == b'%' || (*first == b'[' && !word.starts_with(b"[%"));
-            if std::mem::take(&mut is_first) || looks_structural || spans.peek().is_some_and(|span| span.start() < at) {
+            if std::mem::take(&mut is_first)
+                || looks_structural
+                || spans.peek().is_some_and(|span| span.start() < at)
+            {
                 self.lines.out.push(b' ');
                 self.lines.glue_next();
             }
@@ -251,9 +297,11 @@ impl Movetext<'_> {
 /// The comment without the commands whose name and operands `drops` accepts.
 pub(super) fn without_commands(comment: &[u8], drops: impl Fn(&[u8], &[u8]) -> bool) -> Vec<u8> {
     let (mut kept, mut from) = (Vec::new(), 0);
-    for command in
-        commands(comment).filter(|command| command.operands.is_some_and(|operands| drops(command.name, operands)))
-    {
+    for command in commands(comment).filter(|command| {
+        command
+            .operands
+            .is_some_and(|operands| drops(command.name, operands))
+    }) {
         kept.extend_from_slice(&comment[from..command.span.start()]);
         from = command.span.end();
     }

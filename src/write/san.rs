@@ -22,7 +22,10 @@ pub(crate) struct MoveStyle {
 }
 
 impl MoveStyle {
-    pub(crate) const SAN: MoveStyle = MoveStyle { notation: MoveNotation::San, language: Language::ENGLISH };
+    pub(crate) const SAN: MoveStyle = MoveStyle {
+        notation: MoveNotation::San,
+        language: Language::ENGLISH,
+    };
 
     /// A legal move of `position`.
     pub(crate) fn text(self, position: &Position, played: Move) -> String {
@@ -34,10 +37,23 @@ impl MoveStyle {
 
     #[inline]
     pub(crate) fn ply(self, out: &mut Vec<u8>, ply: &Ply) {
-        self.write(out, ply.played(), ply.origins, ply.undo.is_capture(), &ply.after);
+        self.write(
+            out,
+            ply.played(),
+            ply.origins,
+            ply.undo.is_capture(),
+            &ply.after,
+        );
     }
 
-    fn write(self, out: &mut Vec<u8>, played: Move, origins: Bitboard, is_capture: bool, after: &Position) {
+    fn write(
+        self,
+        out: &mut Vec<u8>,
+        played: Move,
+        origins: Bitboard,
+        is_capture: bool,
+        after: &Position,
+    ) {
         if self.notation == MoveNotation::Uci {
             return uci(out, after, played);
         }
@@ -55,11 +71,18 @@ impl MoveStyle {
     fn step(self, out: &mut Vec<u8>, played: Move, origins: Bitboard, is_capture: bool) {
         self.letter(out, played.role);
         let is_long = self.notation == MoveNotation::Lan;
-        let (file, rank) =
-            if is_long { (Some(played.from.file()), Some(played.from.rank())) } else { least_origin(played, origins) };
+        let (file, rank) = if is_long {
+            (Some(played.from.file()), Some(played.from.rank()))
+        } else {
+            least_origin(played, origins)
+        };
         out.extend(file.map(File::letter));
         out.extend(rank.map(Rank::digit));
-        out.extend(if is_capture { Some(b'x') } else { is_long.then_some(b'-') });
+        out.extend(if is_capture {
+            Some(b'x')
+        } else {
+            is_long.then_some(b'-')
+        });
         out.extend_from_slice(&played.to.name());
         if let Some(role) = played.promotion {
             out.push(b'=');
@@ -70,7 +93,11 @@ impl MoveStyle {
     #[inline]
     fn letter(self, out: &mut Vec<u8>, role: Role) {
         let is_figurine = self.notation == MoveNotation::Figurine && role != Role::Pawn;
-        let letter = if is_figurine { Letter::figurine(role) } else { self.language.letter(role) };
+        let letter = if is_figurine {
+            Letter::figurine(role)
+        } else {
+            self.language.letter(role)
+        };
         letter.text().bytes().for_each(|byte| out.push(byte));
     }
 }
@@ -85,7 +112,10 @@ pub(crate) fn least_origin(played: Move, origins: Bitboard) -> (Option<File>, Op
     } else if (others & Bitboard::file(file)).is_empty() {
         (others.is_any().then_some(file), None)
     } else {
-        ((others & Bitboard::rank(rank)).is_any().then_some(file), Some(rank))
+        (
+            (others & Bitboard::rank(rank)).is_any().then_some(file),
+            Some(rank),
+        )
     }
 }
 
@@ -94,7 +124,11 @@ pub(crate) fn uci(out: &mut Vec<u8>, position: &Position, played: Move) {
     if played.kind == MoveKind::Null {
         return out.extend_from_slice(b"0000");
     }
-    let to = if position.is_chess960() { played.to } else { played.destination() };
+    let to = if position.is_chess960() {
+        played.to
+    } else {
+        played.destination()
+    };
     out.extend_from_slice([played.from.name(), to.name()].as_flattened());
     out.extend(played.promotion.map(|role| b" pnbrqk"[role as usize]));
 }

@@ -70,7 +70,10 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn text(&self, bytes: &[u8]) -> String {
-        self.charset.decode(bytes.trim_ascii()).replace("\r\n", "\n").replace('\r', "\n")
+        self.charset
+            .decode(bytes.trim_ascii())
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
     }
 }
 
@@ -88,17 +91,25 @@ impl Visitor for Builder<'_> {
 
     fn token(&mut self, _: usize, token: &Token, _: usize, _: &Position) {
         match token.kind {
-            TokenKind::Nag(value, _) => {
-                self.line.moves.last_mut().map_or(&mut self.early_nags, |node| &mut node.nags).push(value)
-            }
+            TokenKind::Nag(value, _) => self
+                .line
+                .moves
+                .last_mut()
+                .map_or(&mut self.early_nags, |node| &mut node.nags)
+                .push(value),
             TokenKind::Comment(kind) if kind != CommentKind::Escape => {
                 let comment = self.text(token.comment(self.game.text).unwrap_or_default());
-                self.line.moves.last_mut().map_or(&mut self.line.comments, |node| &mut node.comments).push(comment);
+                self.line
+                    .moves
+                    .last_mut()
+                    .map_or(&mut self.line.comments, |node| &mut node.comments)
+                    .push(comment);
             }
             TokenKind::Open => self.parents.push(std::mem::take(&mut self.line)),
             TokenKind::Close => {
                 self.early_nags.clear();
-                let variation = std::mem::replace(&mut self.line, self.parents.pop().unwrap_or_default());
+                let variation =
+                    std::mem::replace(&mut self.line, self.parents.pop().unwrap_or_default());
                 if let Some(node) = self.line.moves.last_mut() {
                     node.variations.push(variation);
                 }
@@ -109,7 +120,8 @@ impl Visitor for Builder<'_> {
 
     fn fault(&mut self, fault: LineFault, index: usize, resume: usize, _: usize, _: &Position) {
         let tokens = &self.game.syntax.tokens;
-        let unread = self.text(Span::through(tokens[index].span, tokens[resume - 1].span).of(self.game.text));
+        let unread = self
+            .text(Span::through(tokens[index].span, tokens[resume - 1].span).of(self.game.text));
         match fault {
             LineFault::OrphanVariation => self.line.comments.push(unread),
             _ => self.line.unread = Some(unread),

@@ -16,7 +16,13 @@ impl<'a> Lines<'a> {
     /// A `width` of 0 sets no limit.
     pub(super) fn new(out: &'a mut Vec<u8>, width: usize) -> Lines<'a> {
         let width = if width == 0 { usize::MAX } else { width };
-        Lines { line_start: out.len(), word_start: out.len(), out, width, is_glued: false }
+        Lines {
+            line_start: out.len(),
+            word_start: out.len(),
+            out,
+            width,
+            is_glued: false,
+        }
     }
 
     /// Starts a word, to be appended to the buffer that is returned.
@@ -55,7 +61,9 @@ impl<'a> Lines<'a> {
 
     #[inline(never)]
     fn break_long_line(&mut self) {
-        if self.word_start > self.line_start && count_columns(&self.out[self.line_start..]) > self.width as u64 {
+        if self.word_start > self.line_start
+            && count_columns(&self.out[self.line_start..]) > self.width as u64
+        {
             self.out[self.word_start - 1] = b'\n';
             self.line_start = self.word_start;
         }

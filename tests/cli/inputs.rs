@@ -27,14 +27,19 @@ fn zstd(data: &[u8]) -> Vec<u8> {
 fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, data) in members {
-        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         writer.write_all(data).unwrap();
     }
     writer.finish().unwrap().into_inner()
 }
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(bytes)
+        .collect()
 }
 
 #[test]
@@ -47,14 +52,28 @@ fn every_container_gives_the_same_games_from_a_file_and_a_pipe() {
         gzip(data).repeat(2),
         bzip2(data).repeat(2),
         zstd(data).repeat(2),
-        zip(&[("a.pgn", data), ("__MACOSX/._a.pgn", b"\0\0"), ("b.txt", format!("Title\n\n{text}").as_bytes())]),
-        zip(&[("a.pgn.gz", &gzip(data)), ("b", &utf16(&text, u16::to_le_bytes))]),
+        zip(&[
+            ("a.pgn", data),
+            ("__MACOSX/._a.pgn", b"\0\0"),
+            ("b.txt", format!("Title\n\n{text}").as_bytes()),
+        ]),
+        zip(&[
+            ("a.pgn.gz", &gzip(data)),
+            ("b", &utf16(&text, u16::to_le_bytes)),
+        ]),
         utf16(&twice, u16::to_be_bytes),
         gzip(&utf16(&twice, u16::to_le_bytes)),
         twice.replace('\n', "\r").into_bytes(),
     ] {
         assert_eq!(pipe("fen", &saved).exits(0).text(), wanted.text());
-        assert_eq!(Sandbox::new().write("saved", &saved).run("fen saved").exits(0).text(), wanted.text());
+        assert_eq!(
+            Sandbox::new()
+                .write("saved", &saved)
+                .run("fen saved")
+                .exits(0)
+                .text(),
+            wanted.text()
+        );
     }
 }
 
@@ -62,11 +81,20 @@ fn every_container_gives_the_same_games_from_a_file_and_a_pipe() {
 fn a_cut_archive_fails_after_the_games_before_the_cut() {
     let text = annotated_games(2, 900);
     let whole = pipe("fen", &text);
-    for saved in
-        [gzip(text.as_bytes()), bzip2(text.as_bytes()), zstd(text.as_bytes()), zip(&[("a.pgn", text.as_bytes())])]
-    {
-        let cut = pipe("fen", &saved[..saved.len() * 3 / 4]).exits(2).says("cut off");
-        assert!(cut.lines().len() > 300 && whole.text().starts_with(cut.text()), "{}", cut.stderr);
+    for saved in [
+        gzip(text.as_bytes()),
+        bzip2(text.as_bytes()),
+        zstd(text.as_bytes()),
+        zip(&[("a.pgn", text.as_bytes())]),
+    ] {
+        let cut = pipe("fen", &saved[..saved.len() * 3 / 4])
+            .exits(2)
+            .says("cut off");
+        assert!(
+            cut.lines().len() > 300 && whole.text().starts_with(cut.text()),
+            "{}",
+            cut.stderr
+        );
     }
 }
 
@@ -74,22 +102,58 @@ fn a_cut_archive_fails_after_the_games_before_the_cut() {
 fn what_cannot_be_read_is_named() {
     pipe("validate", b"\xfd7zXZ\0\0\0").exits(2).says("xz");
     pipe("validate", b"Scid.si\0\0\0").exits(2).says("SCID");
-    Sandbox::new().write("big.cbh", [0; 64]).run("validate big.cbh").exits(2).says("ChessBase");
-    pipe("validate", zip(&[("twic.cbv", &[1; 64])])).exits(2).says("ChessBase");
-    pipe("fen", zip(&[("a.pgn", good().as_bytes())]).repeat(2)).exits(2).says("several zip archives");
-    pipe("fen", zip(&[("a.pgn", good().as_bytes()), ("read.me", b"Enjoy.")])).exits(0).says("not read: read.me");
-    pipe("fen", [utf16(&good(), u16::to_le_bytes), good().repeat(2).into_bytes()].concat())
-        .exits(1)
-        .says("another encoding");
+    Sandbox::new()
+        .write("big.cbh", [0; 64])
+        .run("validate big.cbh")
+        .exits(2)
+        .says("ChessBase");
+    pipe("validate", zip(&[("twic.cbv", &[1; 64])]))
+        .exits(2)
+        .says("ChessBase");
+    pipe("fen", zip(&[("a.pgn", good().as_bytes())]).repeat(2))
+        .exits(2)
+        .says("several zip archives");
+    pipe(
+        "fen",
+        zip(&[("a.pgn", good().as_bytes()), ("read.me", b"Enjoy.")]),
+    )
+    .exits(0)
+    .says("not read: read.me");
+    pipe(
+        "fen",
+        [
+            utf16(&good(), u16::to_le_bytes),
+            good().repeat(2).into_bytes(),
+        ]
+        .concat(),
+    )
+    .exits(1)
+    .says("another encoding");
 }
 
 #[test]
 fn a_directory_is_walked_in_order_and_a_missing_file_stops_nothing() {
     let sandbox = Sandbox::new();
-    sandbox.write("db/b/deep.PGN", game("2", "1. e4")).write("db/a.pgn.gz", gzip(game("1", "1. e4").as_bytes()));
-    sandbox.write("db/c.pgn", game("3", "1. e4")).write("db/notes.txt", "x").write("db/.git/d.pgn", good());
-    let run = sandbox.run("export --format csv --fields record,White,file missing.pgn db").exits(2).says("missing.pgn");
-    assert_eq!(run.lines(), ["record,White,file", "1,1,db/a.pgn.gz", "2,2,db/b/deep.PGN", "3,3,db/c.pgn"]);
+    sandbox
+        .write("db/b/deep.PGN", game("2", "1. e4"))
+        .write("db/a.pgn.gz", gzip(game("1", "1. e4").as_bytes()));
+    sandbox
+        .write("db/c.pgn", game("3", "1. e4"))
+        .write("db/notes.txt", "x")
+        .write("db/.git/d.pgn", good());
+    let run = sandbox
+        .run("export --format csv --fields record,White,file missing.pgn db")
+        .exits(2)
+        .says("missing.pgn");
+    assert_eq!(
+        run.lines(),
+        [
+            "record,White,file",
+            "1,1,db/a.pgn.gz",
+            "2,2,db/b/deep.PGN",
+            "3,3,db/c.pgn"
+        ]
+    );
 }
 
 #[test]
@@ -102,10 +166,18 @@ fn legacy_bytes_are_kept_unless_an_encoding_is_named() {
             .contains("[White \"Альфа\"]\n[Black \"?\"]\n[Result \"*\"]\n\n1. Nf3 *")
     );
     assert_eq!(pipe("filter", legacy).stdout, legacy);
-    assert!(pipe("fmt --notation figurine", b"1. Nf3 {M\xfcller} *").exits(0).text().contains("1. ♘f3 { Müller } *"));
-    let run = pipe("fen --encoding utf-8", [&b"{\xff} "[..], b"1. e4 e5 *"].concat())
-        .exits(2)
-        .says("not valid UTF-8 at byte 1");
+    assert!(
+        pipe("fmt --notation figurine", b"1. Nf3 {M\xfcller} *")
+            .exits(0)
+            .text()
+            .contains("1. ♘f3 { Müller } *")
+    );
+    let run = pipe(
+        "fen --encoding utf-8",
+        [&b"{\xff} "[..], b"1. e4 e5 *"].concat(),
+    )
+    .exits(2)
+    .says("not valid UTF-8 at byte 1");
     assert_eq!(run.lines(), [AFTER_E4_E5]);
 }
 
@@ -118,8 +190,17 @@ fn an_output_file_is_compressed_by_its_name_and_written_whole_or_not_at_all() {
         assert_eq!(fs::read(sandbox.path(name)).unwrap()[0], magic);
         assert_eq!(sandbox.run(&format!("filter {name}")).text(), good());
     }
-    sandbox.run("fen a.pgn missing.pgn -o out").exits(2).says("out is not written");
-    sandbox.run("validate a.pgn -o a.pgn").exits(2).says("would be overwritten");
-    assert_eq!([sandbox.read("out"), sandbox.read("a.pgn")], [good(), good()]);
+    sandbox
+        .run("fen a.pgn missing.pgn -o out")
+        .exits(2)
+        .says("out is not written");
+    sandbox
+        .run("validate a.pgn -o a.pgn")
+        .exits(2)
+        .says("would be overwritten");
+    assert_eq!(
+        [sandbox.read("out"), sandbox.read("a.pgn")],
+        [good(), good()]
+    );
     assert_eq!(sandbox.list("."), ["a.pgn", "out", "out.gz", "out.zst"]);
 }

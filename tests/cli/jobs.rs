@@ -8,11 +8,23 @@ use super::*;
 /// Every move, NAG, comment word and variation, in order.
 fn content(pgn: &str) -> Vec<String> {
     fn walk(line: &Line, words: &mut Vec<String>) {
-        words.extend(line.comments.iter().flat_map(|comment| comment.split_whitespace()).map(str::to_owned));
+        words.extend(
+            line.comments
+                .iter()
+                .flat_map(|comment| comment.split_whitespace())
+                .map(str::to_owned),
+        );
         for node in &line.moves {
             words.push(format!("{} {:?}", node.uci, node.nags));
-            words.extend(node.comments.iter().flat_map(|comment| comment.split_whitespace()).map(str::to_owned));
-            node.variations.iter().for_each(|variation| walk(variation, words));
+            words.extend(
+                node.comments
+                    .iter()
+                    .flat_map(|comment| comment.split_whitespace())
+                    .map(str::to_owned),
+            );
+            node.variations
+                .iter()
+                .for_each(|variation| walk(variation, words));
         }
         words.push(")".to_owned());
     }
@@ -24,13 +36,21 @@ fn content(pgn: &str) -> Vec<String> {
 #[test]
 fn formatting_keeps_everything_and_is_idempotent() {
     let text = annotated_games(5, 120);
-    for options in ["--width 79", "--width 0", "--width 20", "--notation lan", "--notation uci", "--notation figurine"]
-    {
+    for options in [
+        "--width 79",
+        "--width 0",
+        "--width 20",
+        "--notation lan",
+        "--notation uci",
+        "--notation figurine",
+    ] {
         let once = pipe(&format!("fmt {options}"), &text).exits(0);
         assert!(content(once.text()) == content(&text), "{options}");
         pipe(&format!("fmt --check {options}"), once.text()).exits(0);
     }
-    let is_sound = |line: &&str| line.chars().count() <= 79 && !line.starts_with('%') && !line.ends_with("[%clk");
+    let is_sound = |line: &&str| {
+        line.chars().count() <= 79 && !line.starts_with('%') && !line.ends_with("[%clk")
+    };
     assert!(pipe("fmt", &text).lines().iter().all(is_sound));
 }
 
@@ -42,7 +62,10 @@ fn export_format() {
                   [Result \"1/2-1/2\"]\n[ECO \"A00\"]\n[FEN \"4k3/8/8/8/8/8/8/R3K3 b Q - 0 7\"]\n[SetUp \"1\"]\n[WhiteElo \"1\"]\n\n\
                   7... Kf8 $1 8. O-O-O { a b } (8. Ra8+ Kf7) 8... Ke7 { c } 1/2-1/2\n\n";
     assert_eq!(
-        pipe("fmt", format!("{messy}\n{}", good())).exits(0).says("missing-marker").text(),
+        pipe("fmt", format!("{messy}\n{}", good()))
+            .exits(0)
+            .says("missing-marker")
+            .text(),
         wanted.to_owned() + &good()
     );
 }
@@ -60,38 +83,75 @@ fn a_line_breaks_between_commands_and_never_inside_one() {
         "2... Nc6 *",
     ];
     // Lichess's exact spacing is read by a parser of its own.
-    for spelling in [moves.to_owned(), moves.replace("{ ", "{").replace("] [", "]  [")] {
-        assert_eq!(pipe("fmt --width 20", game("A", &spelling) + &good()).exits(0).lines()[8..15], wrapped);
+    for spelling in [
+        moves.to_owned(),
+        moves.replace("{ ", "{").replace("] [", "]  ["),
+    ] {
+        assert_eq!(
+            pipe("fmt --width 20", game("A", &spelling) + &good())
+                .exits(0)
+                .lines()[8..15],
+            wrapped
+        );
     }
 }
 
 #[test]
 fn each_part_can_be_stripped() {
     let annotated = "[Opening \"x\"]\n\n1. e4! {a [%clk 0:00:01]} (1. d4) e5 {[%eval 0.1]} *";
-    let movetext = |parts: &str| pipe(&format!("fmt --strip {parts}"), annotated).exits(0).lines()[7..].concat();
-    assert_eq!(movetext("commands,tags"), "1. e4 $1 { a } (1. d4) 1... e5 *");
-    assert_eq!(movetext("comments,nags,variations"), "[Opening \"x\"]1. e4 e5 *");
+    let movetext = |parts: &str| {
+        pipe(&format!("fmt --strip {parts}"), annotated)
+            .exits(0)
+            .lines()[7..]
+            .concat()
+    };
+    assert_eq!(
+        movetext("commands,tags"),
+        "1. e4 $1 { a } (1. d4) 1... e5 *"
+    );
+    assert_eq!(
+        movetext("comments,nags,variations"),
+        "[Opening \"x\"]1. e4 e5 *"
+    );
 }
 
 #[test]
 fn a_record_with_errors_is_copied_unless_repair_can_mend_it() {
     let false_mark = game("A", "1.Nxf3+");
     assert_eq!(
-        pipe("fmt", false_mark.clone() + &game("B", "1.e4")).exits(1).says("false-capture").text(),
+        pipe("fmt", false_mark.clone() + &game("B", "1.e4"))
+            .exits(1)
+            .says("false-capture")
+            .text(),
         false_mark.clone() + &game("B", "1. e4")
     );
-    assert_eq!(pipe("fmt --repair", &false_mark).exits(0).says("repaired").text(), game("A", "1. Nf3"));
-    pipe("fmt --to-lang fr", "1. e4 e5 2. Ke2 *").exits(0).says("only with `--lang fr`");
+    assert_eq!(
+        pipe("fmt --repair", &false_mark)
+            .exits(0)
+            .says("repaired")
+            .text(),
+        game("A", "1. Nf3")
+    );
+    pipe("fmt --to-lang fr", "1. e4 e5 2. Ke2 *")
+        .exits(0)
+        .says("only with `--lang fr`");
 }
 
 #[test]
 fn position_lines_become_canonical() {
     let board = "4k3/8/8/8/8/8/8/R3K3";
-    let input = format!("# note\r\n\r\n{board}  w Q - 3 9 ; id x y; bm a1a8 Ra2\r\n{board} w A - 0 1 | 23\r\n{PINNED}");
-    let wanted =
-        format!("# note\n\n{board} w Q - bm Ra2 Ra8+; fmvn 9; hmvc 3; id \"x y\";\n{board} w A - 0 1 | 23\n{PINNED}\n");
+    let input = format!(
+        "# note\r\n\r\n{board}  w Q - 3 9 ; id x y; bm a1a8 Ra2\r\n{board} w A - 0 1 | 23\r\n{PINNED}"
+    );
+    let wanted = format!(
+        "# note\n\n{board} w Q - bm Ra2 Ra8+; fmvn 9; hmvc 3; id \"x y\";\n{board} w A - 0 1 | 23\n{PINNED}\n"
+    );
     assert_eq!(pipe("fmt", input).exits(0).text(), wanted);
-    assert!(pipe("fmt --ep-mode legal", format!("[FEN \"{PINNED}\"]\n*")).text().contains("4K3 w - - 0 2\"]"));
+    assert!(
+        pipe("fmt --ep-mode legal", format!("[FEN \"{PINNED}\"]\n*"))
+            .text()
+            .contains("4K3 w - - 0 2\"]")
+    );
 }
 
 #[test]
@@ -105,14 +165,21 @@ fn a_filter_and_its_inverse_partition_the_input() {
         "--unique",
         "--unique=moves",
     ] {
-        let [kept, dropped] = ["", " --invert"].map(|invert| pipe(&format!("filter {options}{invert}"), &text));
-        assert!(!kept.stdout.is_empty() && !dropped.stdout.is_empty(), "{options}");
+        let [kept, dropped] =
+            ["", " --invert"].map(|invert| pipe(&format!("filter {options}{invert}"), &text));
+        assert!(
+            !kept.stdout.is_empty() && !dropped.stdout.is_empty(),
+            "{options}"
+        );
         let sorted = |text: &str| {
             let mut records: Vec<String> = text.split("[Event").map(str::to_owned).collect();
             records.sort();
             records
         };
-        assert!(sorted(&[kept.text(), dropped.text()].concat()) == sorted(&text), "{options}");
+        assert!(
+            sorted(&[kept.text(), dropped.text()].concat()) == sorted(&text),
+            "{options}"
+        );
     }
 }
 
@@ -136,13 +203,25 @@ fn conditions_compare_by_type() {
         ("ending=repetition", "c"),
     ] {
         assert_eq!(
-            pipe(&format!("export --format csv --fields White --where {condition}"), games).exits(0).lines()[1..]
+            pipe(
+                &format!("export --format csv --fields White --where {condition}"),
+                games
+            )
+            .exits(0)
+            .lines()[1..]
                 .concat(),
             players,
             "{condition}"
         );
     }
-    for mistake in ["WhiteElo>2,500", "plys>1", "ending=mate", "Date>soon", "White", "White~("] {
+    for mistake in [
+        "WhiteElo>2,500",
+        "plys>1",
+        "ending=mate",
+        "Date>soon",
+        "White",
+        "White~(",
+    ] {
         pipe(&format!("filter --where {mistake}"), games).exits(2);
     }
 }
@@ -150,10 +229,16 @@ fn conditions_compare_by_type() {
 #[test]
 fn repetition_counts_an_en_passant_square_only_if_the_capture_is_legal() {
     let ending = |board: &str| {
-        pipe("export --fields ending", format!("[FEN \"{board} b - - 0 1\"] d5 Kd1 Kb8 Ke1 Ka8 Kd1 Kb8 Ke1 Ka8 *"))
-            .rows()
+        pipe(
+            "export --fields ending",
+            format!("[FEN \"{board} b - - 0 1\"] d5 Kd1 Kb8 Ke1 Ka8 Kd1 Kb8 Ke1 Ka8 *"),
+        )
+        .rows()
     };
-    assert_eq!(ending("k3r3/3p4/8/4P3/8/8/8/4K3"), [json!({"ending": "repetition"})]);
+    assert_eq!(
+        ending("k3r3/3p4/8/4P3/8/8/8/4K3"),
+        [json!({"ending": "repetition"})]
+    );
     assert_eq!(ending("k7/3p4/8/4P3/8/8/8/4K3"), [json!({"ending": null})]);
 }
 
@@ -161,26 +246,52 @@ fn repetition_counts_an_en_passant_square_only_if_the_capture_is_legal() {
 fn a_position_is_found_by_transposition_and_not_in_a_variation() {
     let games = "1. e3 e6 2. e4 e5 *\n1. d4 (1. e4 e5) *\n";
     assert_eq!(
-        pipe(&format!("filter --position {}", AFTER_E4_E5.replace(' ', "␣")), games).text(),
+        pipe(
+            &format!("filter --position {}", AFTER_E4_E5.replace(' ', "␣")),
+            games
+        )
+        .text(),
         "1. e3 e6 2. e4 e5 *\n"
     );
 }
 
 #[test]
 fn splitting_gives_each_value_a_harmless_file_of_its_own() {
-    let values = ["../up", "/abs", "a/b", "a_b", "A_B", "..", "", "CON", "?", &"x".repeat(300), &"x".repeat(301)]
-        .map(str::to_owned);
+    let values = [
+        "../up",
+        "/abs",
+        "a/b",
+        "a_b",
+        "A_B",
+        "..",
+        "",
+        "CON",
+        "?",
+        &"x".repeat(300),
+        &"x".repeat(301),
+    ]
+    .map(str::to_owned);
     let games: String = values
         .into_iter()
         .chain((0..1500).map(|number| number.to_string()))
         .map(|white| game(&white, "1. e4"))
         .collect();
     let sandbox = Sandbox::new();
-    sandbox.pipe("filter --split-by White --out-dir out", games.repeat(2)).exits(0);
-    assert_eq!((sandbox.list("."), sandbox.list("out").len()), (vec!["out".to_owned()], 1511));
+    sandbox
+        .pipe("filter --split-by White --out-dir out", games.repeat(2))
+        .exits(0);
+    assert_eq!(
+        (sandbox.list("."), sandbox.list("out").len()),
+        (vec!["out".to_owned()], 1511)
+    );
     assert_eq!(sandbox.read("out/a_b.pgn"), game("a_b", "1. e4").repeat(2));
-    sandbox.pipe("filter --split-every 2 --limit 5 --out-dir parts", &games).exits(0);
-    assert_eq!(sandbox.list("parts"), ["000001.pgn", "000002.pgn", "000003.pgn"]);
+    sandbox
+        .pipe("filter --split-every 2 --limit 5 --out-dir parts", &games)
+        .exits(0);
+    assert_eq!(
+        sandbox.list("parts"),
+        ["000001.pgn", "000002.pgn", "000003.pgn"]
+    );
 }
 
 #[test]
@@ -195,25 +306,47 @@ fn rows_per_ply() {
         json!({"ply": 2, "uci": "e7e5", "polyglot_before": "823c9b50fd114196", "clock": null, "cp_after": null, "mate_after": -3, "nags": [], "comment": null, "WhiteElo": 1500}),
     ];
     assert_eq!(rows, wanted);
-    pipe("export --per ply --fields fen_befor", pgn).exits(2).says("did you mean `fen_before`?");
+    pipe("export --per ply --fields fen_befor", pgn)
+        .exits(2)
+        .says("did you mean `fen_before`?");
 }
 
 #[test]
 fn rows_per_game_and_per_position() {
-    let row =
-        pipe("export --fields san,fen_end,tags,tree", "[A \"b\"] {first} 1. e4 e5 (1... Ke6 x) *").exits(0).summary();
+    let row = pipe(
+        "export --fields san,fen_end,tags,tree",
+        "[A \"b\"] {first} 1. e4 e5 (1... Ke6 x) *",
+    )
+    .exits(0)
+    .summary();
     assert_eq!(
         (&row["san"], &row["fen_end"], &row["tags"]),
-        (&json!(["e4", "e5"]), &json!(AFTER_E4_E5), &json!({"A": "b"}))
+        (
+            &json!(["e4", "e5"]),
+            &json!(AFTER_E4_E5),
+            &json!({"A": "b"})
+        )
     );
     assert_eq!(
-        (&row["tree"]["comments"], &row["tree"]["moves"][1]["variations"][0]["unread"]),
+        (
+            &row["tree"]["comments"],
+            &row["tree"]["moves"][1]["variations"][0]["unread"]
+        ),
         (&json!(["first"]), &json!("Ke6 x"))
     );
-    let line = pipe("export --fields ce,id,operations", "k7/8/8/8/8/8/8/K7 w - - ce -5; id \"a b\";").summary();
-    assert_eq!(line, json!({"ce": -5, "id": "a b", "operations": {"ce": "-5", "id": "a b"}}));
+    let line = pipe(
+        "export --fields ce,id,operations",
+        "k7/8/8/8/8/8/8/K7 w - - ce -5; id \"a b\";",
+    )
+    .summary();
     assert_eq!(
-        pipe("export --fields White,plies --on-invalid keep", bad()).exits(1).summary(),
+        line,
+        json!({"ce": -5, "id": "a b", "operations": {"ce": "-5", "id": "a b"}})
+    );
+    assert_eq!(
+        pipe("export --fields White,plies --on-invalid keep", bad())
+            .exits(1)
+            .summary(),
         json!({"White": "Alpha", "plies": null})
     );
 }
@@ -221,17 +354,39 @@ fn rows_per_game_and_per_position() {
 #[test]
 fn cells_are_quoted_and_formulas_defused() {
     let pgn = "[A \"=1,\\\"x\\\"\"] [B \"+5\"] [C \"@a\tb\"] [D \"-\"] *";
-    assert_eq!(pipe("export --format csv --fields A,B,C,D,E", pgn).lines()[1], "\"'=1,\"\"x\"\"\",+5,'@a\tb,-,");
-    assert_eq!(pipe("export --format tsv --raw-cells --fields B,C", pgn).lines()[1], "+5\t\"@a\tb\"");
+    assert_eq!(
+        pipe("export --format csv --fields A,B,C,D,E", pgn).lines()[1],
+        "\"'=1,\"\"x\"\"\",+5,'@a\tb,-,"
+    );
+    assert_eq!(
+        pipe("export --format tsv --raw-cells --fields B,C", pgn).lines()[1],
+        "+5\t\"@a\tb\""
+    );
 }
 
 #[test]
 fn stats_count_the_conventions_apart() {
     let pinned = "[FEN \"k3r3/3p3P/8/4P3/8/8/8/4K3 b - - 0 1\"] [Result \"1-0\"] d5 h8=N 1-0\n\n";
-    let stats =
-        pipe("stats --format json", game("A", "1. e4 a6 2. e5 d5 3. exd6") + pinned + &bad()).exits(1).summary();
-    assert_eq!((&stats["records"], &stats["invalid"], &stats["plies"]), (&json!(3), &json!(1), &json!(7)));
-    assert_eq!(stats["en_passant"], json!({"double_pushes": 3, "capturable": 2, "legal": 1, "played": 1}));
-    assert_eq!(stats["promotions"], json!({"queen": 0, "rook": 0, "bishop": 0, "knight": 1}));
-    assert_eq!(stats["results"], json!({"1-0": 1, "0-1": 0, "1/2-1/2": 0, "*": 1}));
+    let stats = pipe(
+        "stats --format json",
+        game("A", "1. e4 a6 2. e5 d5 3. exd6") + pinned + &bad(),
+    )
+    .exits(1)
+    .summary();
+    assert_eq!(
+        (&stats["records"], &stats["invalid"], &stats["plies"]),
+        (&json!(3), &json!(1), &json!(7))
+    );
+    assert_eq!(
+        stats["en_passant"],
+        json!({"double_pushes": 3, "capturable": 2, "legal": 1, "played": 1})
+    );
+    assert_eq!(
+        stats["promotions"],
+        json!({"queen": 0, "rook": 0, "bishop": 0, "knight": 1})
+    );
+    assert_eq!(
+        stats["results"],
+        json!({"1-0": 1, "0-1": 0, "1/2-1/2": 0, "*": 1})
+    );
 }

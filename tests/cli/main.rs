@@ -51,7 +51,9 @@ impl Sandbox {
 
     fn list(&self, directory: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(directory)).unwrap();
-        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -59,8 +61,18 @@ impl Sandbox {
     /// Arguments are parted by spaces, and `␣` is a space within one.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_chesskit"));
-        command.args(arguments.split(' ').map(|argument| argument.replace('␣', " "))).current_dir(self.0.path());
-        command.env_remove("CLICOLOR_FORCE").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(
+                arguments
+                    .split(' ')
+                    .map(|argument| argument.replace('␣', " ")),
+            )
+            .current_dir(self.0.path());
+        command
+            .env_remove("CLICOLOR_FORCE")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -97,7 +109,11 @@ impl Run {
 
     #[track_caller]
     fn says(self, words: &str) -> Run {
-        assert!(self.stderr.contains(words), "`{words}` is not in: {}", self.stderr);
+        assert!(
+            self.stderr.contains(words),
+            "`{words}` is not in: {}",
+            self.stderr
+        );
         self
     }
 
@@ -110,7 +126,10 @@ impl Run {
     }
 
     fn rows(&self) -> Vec<Value> {
-        self.text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.text()
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     fn summary(&self) -> Value {
@@ -142,17 +161,30 @@ fn annotated_games(seed: u64, count: usize) -> String {
     fn annotate(random: &mut fastrand::Rng, before: &chesskit::Position, depth: u8) -> String {
         match random.u8(..24) {
             0 => format!("${} ", random.u8(1..)),
-            1 => format!("{{{}[%clk 0:01:{:02}] % ; (x) é}} ", "word ".repeat(random.usize(..30)), random.u8(..60)),
+            1 => format!(
+                "{{{}[%clk 0:01:{:02}] % ; (x) é}} ",
+                "word ".repeat(random.usize(..30)),
+                random.u8(..60)
+            ),
             2 => "; to the end of the line\n".to_owned(),
             3 if depth < 3 => format!(
                 "({}) ",
-                support::random_line(random, before, 6, &mut |random, at| annotate(random, at, depth + 1)).0
+                support::random_line(random, before, 6, &mut |random, at| annotate(
+                    random,
+                    at,
+                    depth + 1
+                ))
+                .0
             ),
             _ => String::new(),
         }
     }
     let mut random = fastrand::Rng::with_seed(seed);
     (0..count)
-        .map(|index| support::random_game(&mut random, index % 120, &mut |random, before| annotate(random, before, 0)))
+        .map(|index| {
+            support::random_game(&mut random, index % 120, &mut |random, before| {
+                annotate(random, before, 0)
+            })
+        })
         .collect()
 }

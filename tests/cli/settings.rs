@@ -6,24 +6,41 @@ const UNMARKED_CHECK: &str = "1. e4 d5 2. Bb5 *\n";
 
 #[test]
 fn the_last_flag_on_a_rule_wins() {
-    pipe("validate --allow missing-check --deny missing-check", UNMARKED_CHECK).exits(1);
-    pipe("validate --strict --deny missing-check --allow missing-check", UNMARKED_CHECK).exits(0);
+    pipe(
+        "validate --allow missing-check --deny missing-check",
+        UNMARKED_CHECK,
+    )
+    .exits(1);
+    pipe(
+        "validate --strict --deny missing-check --allow missing-check",
+        UNMARKED_CHECK,
+    )
+    .exits(0);
     pipe("validate --warn illegal-move", bad()).exits(0);
-    pipe("validate --deny mising-check", "").exits(2).says("did you mean `missing-check`?");
+    pipe("validate --deny mising-check", "")
+        .exits(2)
+        .says("did you mean `missing-check`?");
 }
 
 #[test]
 fn a_version_1_configuration_is_read_whole() {
     let sandbox = Sandbox::new();
     sandbox.write("chesskit.toml", include_str!("stored/v1/chesskit.toml"));
-    sandbox.write("new/a.pgn", UNMARKED_CHECK).write("old/deep/a.pgn", UNMARKED_CHECK).write("vendor/a.pgn", bad());
+    sandbox
+        .write("new/a.pgn", UNMARKED_CHECK)
+        .write("old/deep/a.pgn", UNMARKED_CHECK)
+        .write("vendor/a.pgn", bad());
     sandbox
         .write("new/a.fen", PINNED)
         .write("old/a.fen", PINNED)
         .write("own/a.pgn", UNMARKED_CHECK)
         .write("own/chesskit.toml", "");
     let run = sandbox.run("validate --format short .").exits(1);
-    let places: Vec<&str> = run.lines().iter().map(|line| line.split_once("]").unwrap().0).collect();
+    let places: Vec<&str> = run
+        .lines()
+        .iter()
+        .map(|line| line.split_once("]").unwrap().0)
+        .collect();
     assert_eq!(
         places,
         [
@@ -32,46 +49,79 @@ fn a_version_1_configuration_is_read_whole() {
             "own/a.pgn:1:13: warning[missing-check"
         ]
     );
-    sandbox.run("validate --warn missing-check --ep-mode always new").exits(0);
-    sandbox.run("validate vendor/a.pgn").exits(0).says("excluded");
+    sandbox
+        .run("validate --warn missing-check --ep-mode always new")
+        .exits(0);
+    sandbox
+        .run("validate vendor/a.pgn")
+        .exits(0)
+        .says("excluded");
     sandbox.run("validate --no-config vendor").exits(1);
 }
 
 #[test]
 fn a_mistake_in_the_configuration_is_placed_and_explained() {
     for (text, message) in [
-        ("exlude = []", "chesskit.toml:1:1: unknown key `exlude`; did you mean `exclude`?"),
+        (
+            "exlude = []",
+            "chesskit.toml:1:1: unknown key `exlude`; did you mean `exclude`?",
+        ),
         (
             "[rules]\nilegal-move = 'warn'",
             "chesskit.toml:2:1: there is no rule `ilegal-move`; did you mean `illegal-move`?",
         ),
-        ("[rules]\nillegal-move = 'loud'", "chesskit.toml:2:16: `loud` is not"),
+        (
+            "[rules]\nillegal-move = 'loud'",
+            "chesskit.toml:2:16: `loud` is not",
+        ),
         ("[[overrides]]\npath = ['a']", "did you mean `paths`?"),
         ("version = 2\nnew-key = 1", "needs a newer chesskit"),
         ("ep-mode = 3", "chesskit.toml:1:11"),
     ] {
-        Sandbox::new().write("chesskit.toml", text).pipe("validate", good()).exits(2).says(message);
+        Sandbox::new()
+            .write("chesskit.toml", text)
+            .pipe("validate", good())
+            .exits(2)
+            .says(message);
     }
 }
 
 #[test]
 fn duplicates_are_found_across_files() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.pgn", game("B", "1. e4 e5") + &good()).write("b.pgn", game("Alpha", "1. e2e4 {again} e5"));
-    let run = sandbox.run("validate --format short --deny duplicate-record --allow long-notation a.pgn b.pgn").exits(1);
-    assert_eq!(run.lines(), ["b.pgn:1:1: error[duplicate-record]: this is a duplicate of record 2 of a.pgn"]);
+    sandbox
+        .write("a.pgn", game("B", "1. e4 e5") + &good())
+        .write("b.pgn", game("Alpha", "1. e2e4 {again} e5"));
+    let run = sandbox
+        .run("validate --format short --deny duplicate-record --allow long-notation a.pgn b.pgn")
+        .exits(1);
+    assert_eq!(
+        run.lines(),
+        ["b.pgn:1:1: error[duplicate-record]: this is a duplicate of record 2 of a.pgn"]
+    );
 }
 
 #[test]
 fn a_version_1_baseline_holds_wherever_the_game_goes_and_hides_nothing_new() {
     let sandbox = Sandbox::new();
     sandbox.write("known.json", include_str!("stored/v1/baseline.json"));
-    let check =
-        |games: String| sandbox.write("moved.pgn", games).run("validate --format json --baseline known.json moved.pgn");
-    assert_eq!(check(good() + &bad().replace('\n', "\r\n")).exits(0).summary()["baselined"], 1);
+    let check = |games: String| {
+        sandbox
+            .write("moved.pgn", games)
+            .run("validate --format json --baseline known.json moved.pgn")
+    };
+    assert_eq!(
+        check(good() + &bad().replace('\n', "\r\n"))
+            .exits(0)
+            .summary()["baselined"],
+        1
+    );
     assert_eq!(check(bad().repeat(2)).exits(1).summary()["errors"], 1);
     assert_eq!(
-        check(game("Other", "1. e4 e5 2. Ke3")).exits(1).says("stale baseline entry: a.pgn").summary()["stale"],
+        check(game("Other", "1. e4 e5 2. Ke3"))
+            .exits(1)
+            .says("stale baseline entry: a.pgn")
+            .summary()["stale"],
         1
     );
 }
@@ -79,12 +129,31 @@ fn a_version_1_baseline_holds_wherever_the_game_goes_and_hides_nothing_new() {
 #[test]
 fn a_run_over_some_files_leaves_the_entries_of_the_others() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.pgn", bad()).write("b.pgn", game("B", "1. Ke2"));
-    sandbox.run("validate --baseline known.json .").exits(2).says("--update-baseline");
-    sandbox.run("validate --baseline known.json --update-baseline .").exits(0);
-    assert_eq!(sandbox.run("validate --format json --baseline known.json b.pgn").exits(0).summary()["stale"], 0);
-    sandbox.write("b.pgn", good()).run("validate --baseline known.json --update-baseline b.pgn").exits(0);
-    assert!(sandbox.read("known.json").contains("a.pgn") && !sandbox.read("known.json").contains("b.pgn"));
+    sandbox
+        .write("a.pgn", bad())
+        .write("b.pgn", game("B", "1. Ke2"));
+    sandbox
+        .run("validate --baseline known.json .")
+        .exits(2)
+        .says("--update-baseline");
+    sandbox
+        .run("validate --baseline known.json --update-baseline .")
+        .exits(0);
+    assert_eq!(
+        sandbox
+            .run("validate --format json --baseline known.json b.pgn")
+            .exits(0)
+            .summary()["stale"],
+        0
+    );
+    sandbox
+        .write("b.pgn", good())
+        .run("validate --baseline known.json --update-baseline b.pgn")
+        .exits(0);
+    assert!(
+        sandbox.read("known.json").contains("a.pgn")
+            && !sandbox.read("known.json").contains("b.pgn")
+    );
     sandbox
         .write("known.json", r#"{"version": 2}"#)
         .run("validate --baseline known.json --update-baseline .")

@@ -8,7 +8,10 @@ use fastrand::Rng;
 /// A legal move, with the rare kinds made common.
 pub fn random_move(random: &mut Rng, position: &Position) -> Option<Move> {
     let moves = position.legal_moves();
-    let rare = moves.iter().find(|played| played.is_castling() || played.is_en_passant()).filter(|_| random.bool());
+    let rare = moves
+        .iter()
+        .find(|played| played.is_castling() || played.is_en_passant())
+        .filter(|_| random.bool());
     rare.copied().or_else(|| random.choice(moves))
 }
 
@@ -22,10 +25,14 @@ pub fn random_line(
 ) -> (String, Position) {
     let (mut text, mut position, mut needs_number) = (String::new(), start.clone(), true);
     for _ in 0..plies {
-        let Some(played) = random_move(random, &position) else { break };
+        let Some(played) = random_move(random, &position) else {
+            break;
+        };
         match position.turn() {
             Color::White => write!(text, "{}. ", position.fullmove_number()).unwrap(),
-            Color::Black if needs_number => write!(text, "{}... ", position.fullmove_number()).unwrap(),
+            Color::Black if needs_number => {
+                write!(text, "{}... ", position.fullmove_number()).unwrap()
+            }
             Color::Black => {}
         }
         let annotation = annotate(random, &position);
@@ -37,7 +44,11 @@ pub fn random_line(
 }
 
 /// A game with its tags, as `random_line` makes it.
-pub fn random_game(random: &mut Rng, plies: usize, annotate: &mut dyn FnMut(&mut Rng, &Position) -> String) -> String {
+pub fn random_game(
+    random: &mut Rng,
+    plies: usize,
+    annotate: &mut dyn FnMut(&mut Rng, &Position) -> String,
+) -> String {
     let (moves, end) = random_line(random, &Position::default(), plies, annotate);
     let result = match (end.legal_moves().is_empty(), end.is_check(), end.turn()) {
         (true, true, Color::White) => "0-1",

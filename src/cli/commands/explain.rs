@@ -35,7 +35,10 @@ impl Explain {
     pub(super) fn run(self) -> Result<Status> {
         let out = self.output.create()?;
         let palette = out.palette();
-        out.all(self.rule.map_or_else(|| list(palette), |rule| describe(rule, palette))?)?;
+        out.all(
+            self.rule
+                .map_or_else(|| list(palette), |rule| describe(rule, palette))?,
+        )?;
         Ok(Status::Fine)
     }
 }
@@ -47,17 +50,33 @@ fn list(palette: Palette) -> Result<String> {
         writeln!(text, "{}", palette.paint(BOLD, family))?;
         for rule in rules {
             let fix = if rule.is_fixable { "fix" } else { "" };
-            writeln!(text, "  {:width$}  {:7}  {fix:3}  {}", rule.name, rule.level.to_string(), rule.summary)?;
+            writeln!(
+                text,
+                "  {:width$}  {:7}  {fix:3}  {}",
+                rule.name,
+                rule.level.to_string(),
+                rule.summary
+            )?;
         }
         text.push('\n');
     }
-    Ok(text + "`chesskit explain RULE` describes one. `fix` marks those that `chesskit validate --fix` mends.\n")
+    Ok(
+        text + "`chesskit explain RULE` describes one. `fix` marks those that `chesskit validate --fix` mends.\n"
+    )
 }
 
 fn describe(rule: &Rule, palette: Palette) -> Result<String> {
-    let fix = if rule.is_fixable { "; `chesskit validate --fix` mends it" } else { "" };
-    let mut text =
-        format!("{}: {}\n\nDefault level: {}{fix}\n\n", palette.paint(BOLD, rule.name), rule.summary, rule.level);
+    let fix = if rule.is_fixable {
+        "; `chesskit validate --fix` mends it"
+    } else {
+        ""
+    };
+    let mut text = format!(
+        "{}: {}\n\nDefault level: {}{fix}\n\n",
+        palette.paint(BOLD, rule.name),
+        rule.summary,
+        rule.level
+    );
     let mut column = 0;
     for word in rule.explanation.split(' ') {
         let length = word.chars().count();
@@ -74,7 +93,9 @@ fn describe(rule: &Rule, palette: Palette) -> Result<String> {
     text.push('\n');
     for (title, example) in [("Wrong", rule.bad), ("Right", rule.good)] {
         writeln!(text, "\n{}", palette.paint(BOLD, format_args!("{title}:")))?;
-        example.lines().try_for_each(|line| writeln!(text, "{}", format!("    {line}").trim_end()))?;
+        example
+            .lines()
+            .try_for_each(|line| writeln!(text, "{}", format!("    {line}").trim_end()))?;
     }
     Ok(text)
 }

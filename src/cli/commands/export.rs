@@ -82,8 +82,16 @@ impl Export {
             chosen.push(field);
         }
         let rows = |notation: Notation| {
-            let fields = if chosen.is_empty() { Field::defaults(notation, self.per) } else { chosen.clone() };
-            Rows { table: Table::new(fields, self.format, !self.raw_cells), grain: self.per, style: self.style.style() }
+            let fields = if chosen.is_empty() {
+                Field::defaults(notation, self.per)
+            } else {
+                chosen.clone()
+            };
+            Rows {
+                table: Table::new(fields, self.format, !self.raw_cells),
+                grain: self.per,
+                style: self.style.style(),
+            }
         };
         let job = Tabulate {
             games: rows(Notation::Pgn),
@@ -118,11 +126,24 @@ impl Job for Tabulate {
     type Note = Fate;
 
     fn read_size(&self) -> usize {
-        if self.games.grain == Grain::Ply { 48 << 10 } else { 256 << 10 }
+        if self.games.grain == Grain::Ply {
+            48 << 10
+        } else {
+            256 << 10
+        }
     }
 
-    fn item(&mut self, item: &Item<'_>, source: &Source, data: &mut Vec<u8>) -> (Fate, Vec<Finding>) {
-        let rows = if matches!(item, Item::Position(_)) { &mut self.positions } else { &mut self.games };
+    fn item(
+        &mut self,
+        item: &Item<'_>,
+        source: &Source,
+        data: &mut Vec<u8>,
+    ) -> (Fate, Vec<Finding>) {
+        let rows = if matches!(item, Item::Position(_)) {
+            &mut self.positions
+        } else {
+            &mut self.games
+        };
         let (fate, doubts) = Fate::of(item, &self.selection, data, |data| {
             // The tags of another variant's game are as good as any.
             let is_tags_alone = Summary::is_skipped(item) && !rows.needs_moves();
@@ -149,11 +170,21 @@ struct Writer {
 
 impl Sink<Fate> for Writer {
     fn start(&mut self, source: &Source, notation: Option<Notation>) -> Result<()> {
-        let Some(notation) = notation else { return Ok(()) };
-        let Rows { table, grain, .. } =
-            if notation == Notation::Pgn { &mut self.tables.games } else { &mut self.tables.positions };
-        let useless = table.fields.iter().find_map(|field| Some((&field.name, field.advice_for_games(*grain)?)));
-        if let Some((name, advice)) = useless.filter(|_| notation == Notation::Pgn && self.is_one_input) {
+        let Some(notation) = notation else {
+            return Ok(());
+        };
+        let Rows { table, grain, .. } = if notation == Notation::Pgn {
+            &mut self.tables.games
+        } else {
+            &mut self.tables.positions
+        };
+        let useless = table
+            .fields
+            .iter()
+            .find_map(|field| Some((&field.name, field.advice_for_games(*grain)?)));
+        if let Some((name, advice)) =
+            useless.filter(|_| notation == Notation::Pgn && self.is_one_input)
+        {
             bail!("the field `{name}` is for position lines; for games, did you mean {advice}?");
         }
         match &self.columns {

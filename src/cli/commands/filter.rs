@@ -67,7 +67,12 @@ pub(crate) struct Filter {
     split_by: Option<String>,
 
     /// Where to put those files
-    #[arg(long, value_name = "DIR", requires = "split", conflicts_with = "output")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        requires = "split",
+        conflicts_with = "output"
+    )]
     out_dir: Option<PathBuf>,
 
     #[command(flatten)]
@@ -82,9 +87,17 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub(super) fn run(self) -> Result<Status> {
-        let parse = if self.read.options().chess960 { Position::from_chess960_fen } else { str::parse };
-        let position =
-            self.position.as_deref().map(parse).transpose().map_err(|error| anyhow!("--position: {error}"))?;
+        let parse = if self.read.options().chess960 {
+            Position::from_chess960_fen
+        } else {
+            str::parse
+        };
+        let position = self
+            .position
+            .as_deref()
+            .map(parse)
+            .transpose()
+            .map_err(|error| anyhow!("--position: {error}"))?;
         let inputs = input::expand(&self.paths, false)?;
         let job = Judge {
             selection: self.select.selection(),
@@ -94,7 +107,10 @@ impl Filter {
             label_tag: self.split_by.clone(),
         };
         let destination = match &self.out_dir {
-            Some(directory) => Destination::Parts(Splitter::new(directory, inputs.iter().filter_map(Input::path))?),
+            Some(directory) => Destination::Parts(Splitter::new(
+                directory,
+                inputs.iter().filter_map(Input::path),
+            )?),
             None => Destination::One(self.output.create()?),
         };
         let gate = Gate::new(OnInvalid::Report, self.select.limit);
@@ -149,11 +165,14 @@ impl Judge {
                 .iter()
                 .any(|finding| finding.severity == Severity::Error || finding.is_fatal)
         };
-        if by_conditions == Some(false) || self.validity.is_some_and(|wanted| is_valid() != wanted) {
+        if by_conditions == Some(false) || self.validity.is_some_and(|wanted| is_valid() != wanted)
+        {
             return Some(false);
         }
         by_conditions?;
-        self.position.as_ref().map_or(Some(true), |wanted| reaches(item, wanted))
+        self.position
+            .as_ref()
+            .map_or(Some(true), |wanted| reaches(item, wanted))
     }
 
     fn label(&self, item: &Item<'_>) -> Option<String> {
@@ -164,7 +183,10 @@ impl Judge {
             _ => None,
         };
         // No tag holds a line break, so no value shares the file of the records that have none.
-        Some(value.map_or_else(|| format!("no {name}\n"), |value| Charset::of(item.text()).decode(&value).into_owned()))
+        Some(value.map_or_else(
+            || format!("no {name}\n"),
+            |value| Charset::of(item.text()).decode(&value).into_owned(),
+        ))
     }
 }
 
@@ -186,8 +208,16 @@ impl Job for Judge {
 
     fn item(&mut self, item: &Item<'_>, _: &Source, data: &mut Vec<u8>) -> (Note, Vec<Finding>) {
         let is_not_chess = match item {
-            Item::Between { is_whole_input, .. } => *is_whole_input && !lint::doubts(item).is_empty(),
-            _ => matches!(item, Item::Unread { reason: Unread::NotChess(_), .. }),
+            Item::Between { is_whole_input, .. } => {
+                *is_whole_input && !lint::doubts(item).is_empty()
+            }
+            _ => matches!(
+                item,
+                Item::Unread {
+                    reason: Unread::NotChess(_),
+                    ..
+                }
+            ),
         };
         let fate = match item.is_record().then(|| self.matches(item)) {
             Some(Some(true)) => Fate::Taken,
@@ -195,14 +225,27 @@ impl Job for Judge {
             _ if is_not_chess => Fate::Invalid,
             _ => Fate::Passed,
         };
-        let label = self.label(item).filter(|_| item.is_record()).unwrap_or_default();
+        let label = self
+            .label(item)
+            .filter(|_| item.is_record())
+            .unwrap_or_default();
         data.extend_from_slice(label.as_bytes());
         data.extend_from_slice(if is_not_chess { &[] } else { item.text() });
-        let fingerprint =
-            self.sameness.filter(|_| fate == Fate::Taken).map(|sameness| Fingerprint::of_record(item, sameness));
+        let fingerprint = self
+            .sameness
+            .filter(|_| fate == Fate::Taken)
+            .map(|sameness| Fingerprint::of_record(item, sameness));
         (
-            Note { fate, label_length: label.len(), fingerprint },
-            if fate == Fate::Invalid { lint::doubts(item) } else { Vec::new() },
+            Note {
+                fate,
+                label_length: label.len(),
+                fingerprint,
+            },
+            if fate == Fate::Invalid {
+                lint::doubts(item)
+            } else {
+                Vec::new()
+            },
         )
     }
 }
@@ -248,14 +291,20 @@ impl Sorter<'_> {
             (Destination::Parts(splitter), Some(size)) => {
                 splitter.part(&format!("{:06}", self.taken / size + 1), self.extension)?
             }
-            (Destination::Parts(splitter), None) => splitter.part(&String::from_utf8_lossy(label), self.extension)?,
+            (Destination::Parts(splitter), None) => {
+                splitter.part(&String::from_utf8_lossy(label), self.extension)?
+            }
         };
         self.taken += 1;
-        self.endings.resize(self.endings.len().max(part + 1), Vec::new());
+        self.endings
+            .resize(self.endings.len().max(part + 1), Vec::new());
         let follows = std::mem::replace(&mut self.follows, Follows::Part(part));
         // Records that were neighbours stay as they were. Others are kept apart.
         if !matches!(follows, Follows::Part(previous) if previous == part) {
-            self.put(part, write::separator(&self.endings[part], self.extension == "pgn"))?;
+            self.put(
+                part,
+                write::separator(&self.endings[part], self.extension == "pgn"),
+            )?;
         }
         if let Follows::Start(preamble) = follows {
             self.put(part, &preamble)?;
@@ -289,12 +338,20 @@ impl Sink<Note> for Sorter<'_> {
             }
             return Ok(self.gate.pass(fate, &entry));
         }
-        if entry.note.fingerprint.is_some_and(|fingerprint| self.seen.repeat(fingerprint, ()).is_some()) {
+        if entry
+            .note
+            .fingerprint
+            .is_some_and(|fingerprint| self.seen.repeat(fingerprint, ()).is_some())
+        {
             fate = Fate::Passed;
         }
         // A record in doubt does not match, so the inverse has it, and the two together are the input.
         if self.command.invert {
-            fate = if fate == Fate::Taken { Fate::Passed } else { Fate::Taken };
+            fate = if fate == Fate::Taken {
+                Fate::Passed
+            } else {
+                Fate::Taken
+            };
         }
         if fate == Fate::Taken {
             self.put_record(label, text)?
@@ -305,6 +362,10 @@ impl Sink<Note> for Sorter<'_> {
     }
 
     fn flush(&mut self) -> Result<ControlFlow<()>> {
-        if let Destination::One(out) = &mut self.destination { out.flush() } else { Ok(ControlFlow::Continue(())) }
+        if let Destination::One(out) = &mut self.destination {
+            out.flush()
+        } else {
+            Ok(ControlFlow::Continue(()))
+        }
     }
 }

@@ -108,19 +108,37 @@ enum Part {
 
 impl Fmt {
     pub(super) fn run(self) -> Result<Status> {
-        let flags = [(self.write, Revision::Write), (self.diff, Revision::Diff), (self.check, Revision::Check)];
-        let revision = flags.into_iter().find_map(|(is_set, revision)| is_set.then_some(revision));
+        let flags = [
+            (self.write, Revision::Write),
+            (self.diff, Revision::Diff),
+            (self.check, Revision::Check),
+        ];
+        let revision = flags
+            .into_iter()
+            .find_map(|(is_set, revision)| is_set.then_some(revision));
         let mut inputs = input::expand(&self.paths, false)?;
         if revision.is_some() {
             inputs = self.config.apply(inputs, &self.paths)?;
         }
-        if self.write && inputs.iter().any(|input| matches!(input.origin, Origin::Stdin)) {
-            bail!("--write needs files; without it, standard input is formatted to standard output");
+        if self.write
+            && inputs
+                .iter()
+                .any(|input| matches!(input.origin, Origin::Stdin))
+        {
+            bail!(
+                "--write needs files; without it, standard input is formatted to standard output"
+            );
         }
         let strips = |part: Part| self.strip.contains(&part);
         let style = PgnStyle {
-            moves: MoveStyle { notation: self.notation, language: self.to_lang },
-            positions: Restyle { en_passant: self.ep_mode, castling: self.castling },
+            moves: MoveStyle {
+                notation: self.notation,
+                language: self.to_lang,
+            },
+            positions: Restyle {
+                en_passant: self.ep_mode,
+                castling: self.castling,
+            },
             strip: Strip {
                 comments: strips(Part::Comments),
                 nags: strips(Part::Nags),
@@ -146,15 +164,23 @@ impl Fmt {
             last: Vec::new(),
             is_pgn: false,
         };
-        let status = Run { repair: self.repair, is_in_place: self.write, ..Run::new(inputs, &self.read) }
-            .drive(job, &mut writer)?;
+        let status = Run {
+            repair: self.repair,
+            is_in_place: self.write,
+            ..Run::new(inputs, &self.read)
+        }
+        .drive(job, &mut writer)?;
         writer.out.finish_unless(status)?;
         let status = status.max(writer.gate.finish("copied unchanged"));
         if writer.changed > 0 {
             console::note(format_args!(
                 "{} {}",
                 counted(writer.changed, "file"),
-                if self.write { "rewritten" } else { "would change" }
+                if self.write {
+                    "rewritten"
+                } else {
+                    "would change"
+                }
             ));
         }
         Ok(status.max(Status::faulty_if(self.check && writer.changed > 0)))
@@ -191,11 +217,20 @@ impl Format {
                 remarks.push(finding.repaired());
             } else if finding.severity == Severity::Error || finding.is_fatal {
                 obstacles.push(finding);
-            } else if [&rules::results::MISSING_MARKER, &rules::moves::WRONG_MOVE_NUMBER].contains(&finding.rule) {
+            } else if [
+                &rules::results::MISSING_MARKER,
+                &rules::moves::WRONG_MOVE_NUMBER,
+            ]
+            .contains(&finding.rule)
+            {
                 remarks.push(finding);
             }
         }
-        if obstacles.is_empty() { Ok(remarks) } else { Err(obstacles) }
+        if obstacles.is_empty() {
+            Ok(remarks)
+        } else {
+            Err(obstacles)
+        }
     }
 
     fn game(&self, game: &Game<'_>, data: &mut Vec<u8>) -> Option<()> {
@@ -208,7 +243,9 @@ impl Format {
         {
             data.truncate(start);
             let (text, mut items) = (Charset::Windows1252.decode(game.text), Items::default());
-            let Item::Game(game) = items.first(text.as_bytes(), Notation::Pgn, game.options) else { return None };
+            let Item::Game(game) = items.first(text.as_bytes(), Notation::Pgn, game.options) else {
+                return None;
+            };
             write::pgn::game(data, &game, &game.start().ok()?, &self.style);
         }
         Some(())
@@ -218,14 +255,27 @@ impl Format {
     fn misleading_letters(&self, item: &Item<'_>, written: &[u8]) -> Option<Finding> {
         let (language, mut items) = (self.style.moves.language, Items::default());
         let Item::Game(game) = item else { return None };
-        let reread = items.first(written, Notation::Pgn, ReadOptions { language: None, ..game.options });
-        let [before, after] = [item, &reread].map(|item| Fingerprint::of_record(item, Sameness::MovesAlone));
+        let reread = items.first(
+            written,
+            Notation::Pgn,
+            ReadOptions {
+                language: None,
+                ..game.options
+            },
+        );
+        let [before, after] =
+            [item, &reread].map(|item| Fingerprint::of_record(item, Sameness::MovesAlone));
         let message = format!(
             "in {}, this game reads back as the same moves only with `--lang {}`",
             language.name, language.codes[0]
         );
-        (before != after)
-            .then(|| Finding::new(&rules::spelling::FOREIGN_LETTERS, rules::input::first_line(game.text), message))
+        (before != after).then(|| {
+            Finding::new(
+                &rules::spelling::FOREIGN_LETTERS,
+                rules::input::first_line(game.text),
+                message,
+            )
+        })
     }
 
     /// `None` if there is nothing to go by but the item's own bytes.
@@ -236,9 +286,12 @@ impl Format {
                 write::epd::canonical(data, line, &line.position()?, self.style.positions);
                 data.push(b'\n');
             }
-            Item::Between { text, notation: Notation::Pgn, tokens, .. } => {
-                write::pgn::between_games(data, text, tokens, &self.style)
-            }
+            Item::Between {
+                text,
+                notation: Notation::Pgn,
+                tokens,
+                ..
+            } => write::pgn::between_games(data, text, tokens, &self.style),
             Item::Between { text, .. } => {
                 let remark = leaf::skip_blank(text).trim_ascii_end();
                 if remark.is_empty() || !self.style.strip.comments {
@@ -257,11 +310,26 @@ impl Job for Format {
     fn item(&mut self, item: &Item<'_>, _: &Source, data: &mut Vec<u8>) -> (Note, Vec<Finding>) {
         let old = if self.compares { item.text() } else { &[] };
         data.extend_from_slice(old);
-        let is_blank = matches!(item, Item::Between { tokens: [], .. } | Item::Unread { reason: Unread::Overflow, .. });
-        let note = |fate: Fate| Note { fate, old_length: old.len(), is_blank, is_copy: false };
+        let is_blank = matches!(
+            item,
+            Item::Between { tokens: [], .. }
+                | Item::Unread {
+                    reason: Unread::Overflow,
+                    ..
+                }
+        );
+        let note = |fate: Fate| Note {
+            fate,
+            old_length: old.len(),
+            is_blank,
+            is_copy: false,
+        };
         let copy = |fate: Fate, data: &mut Vec<u8>| {
             data.extend_from_slice(item.text());
-            Note { is_copy: true, ..note(fate) }
+            Note {
+                is_copy: true,
+                ..note(fate)
+            }
         };
         if item.is_record() && self.selection.selects(item) == Some(false) {
             return (note(Fate::Passed), Vec::new());
@@ -269,17 +337,41 @@ impl Job for Format {
         let start = data.len();
         match self.obstacles(item) {
             // Only the writer knows whether they end a record that was copied.
-            Ok(remarks) if matches!(item, Item::Between { tokens: [], notation: Notation::Pgn, .. }) => {
+            Ok(remarks)
+                if matches!(
+                    item,
+                    Item::Between {
+                        tokens: [],
+                        notation: Notation::Pgn,
+                        ..
+                    }
+                ) =>
+            {
                 (copy(Fate::Passed, data), remarks)
             }
             Ok(mut remarks) if self.canonical(item, data).is_some() => {
                 if !self.style.moves.language.is_english() {
                     remarks.splice(..0, self.misleading_letters(item, &data[start..]));
                 }
-                (note(if item.is_record() { Fate::Taken } else { Fate::Passed }), remarks)
+                (
+                    note(if item.is_record() {
+                        Fate::Taken
+                    } else {
+                        Fate::Passed
+                    }),
+                    remarks,
+                )
             }
             // Only the start of an input that is not chess has been read, so there is no copying it.
-            Err(obstacles) if matches!(item, Item::Unread { reason: Unread::NotChess(_), .. }) && !self.compares => {
+            Err(obstacles)
+                if matches!(
+                    item,
+                    Item::Unread {
+                        reason: Unread::NotChess(_),
+                        ..
+                    }
+                ) && !self.compares =>
+            {
                 (note(Fate::Invalid), obstacles)
             }
             Err(obstacles) => (copy(Fate::Invalid, data), obstacles),
@@ -309,7 +401,8 @@ impl Writer {
             b""
         };
         if note.is_copy || (is_after_copy && note.is_blank) {
-            self.last.extend_from_slice(&new[new.len().saturating_sub(4)..]);
+            self.last
+                .extend_from_slice(&new[new.len().saturating_sub(4)..]);
             self.last.drain(..self.last.len().saturating_sub(4));
         } else if !new.is_empty() {
             self.last.clear();
@@ -337,9 +430,16 @@ impl Sink<Note> for Writer {
         let new = if is_spare { &[] } else { new };
         let separator = self.separator(entry.note, new);
         match &mut self.rewriter {
-            None => [separator, new].into_iter().try_for_each(|bytes| self.out.put(bytes))?,
+            None => [separator, new]
+                .into_iter()
+                .try_for_each(|bytes| self.out.put(bytes))?,
             Some(rewriter) => {
-                if entry.source.encoding.is_some_and(|encoding| encoding != encoding_rs::UTF_8) && !new.is_ascii() {
+                if entry
+                    .source
+                    .encoding
+                    .is_some_and(|encoding| encoding != encoding_rs::UTF_8)
+                    && !new.is_ascii()
+                {
                     rewriter.force();
                 }
                 rewriter.push(entry.source, &[], separator, true, &mut self.out)?;
@@ -350,11 +450,16 @@ impl Sink<Note> for Writer {
     }
 
     fn end(&mut self, source: &Source, is_complete: bool, _: Option<Diagnostic>) -> Result<()> {
-        let Some(rewriter) = &mut self.rewriter else { return Ok(()) };
+        let Some(rewriter) = &mut self.rewriter else {
+            return Ok(());
+        };
         let is_changed = rewriter.end(source, is_complete, &mut self.out)?;
         self.changed += u64::from(is_changed);
         if is_changed && self.lists_files {
-            self.out.put(format!("{}: not in canonical form\n", line_start(&source.name)))
+            self.out.put(format!(
+                "{}: not in canonical form\n",
+                line_start(&source.name)
+            ))
         } else {
             Ok(())
         }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, CommandFactory};
 
-use crate::cli::{Cli, Status, args::OutputArgs, did_you_mean, input::display_name, output::Output};
+use crate::cli::{
+    Cli, Status, args::OutputArgs, did_you_mean, input::display_name, output::Output,
+};
 
 /// Print a completion script for a shell
 #[derive(Args)]
@@ -62,16 +64,26 @@ impl Man {
         }
         let names = || root.get_subcommands().map(clap::Command::get_name);
         let find = |name: &String| {
-            root.find_subcommand(name)
-                .ok_or_else(|| anyhow!("there is no command `{name}`{}", did_you_mean(name, names())))
+            root.find_subcommand(name).ok_or_else(|| {
+                anyhow!(
+                    "there is no command `{name}`{}",
+                    did_you_mean(name, names())
+                )
+            })
         };
-        self.output.create()?.all(page(self.command.as_ref().map_or(Ok(&root), find)?)?.1).map(|()| Status::Fine)
+        self.output
+            .create()?
+            .all(page(self.command.as_ref().map_or(Ok(&root), find)?)?.1)
+            .map(|()| Status::Fine)
     }
 }
 
 /// The file's name and its text.
 fn page(command: &clap::Command) -> Result<(String, Vec<u8>)> {
-    let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let examples = command
+        .get_after_help()
+        .map(ToString::to_string)
+        .unwrap_or_default();
     let man = clap_mangen::Man::new(command.clone().after_help(None::<&str>))
         .source(concat!("chesskit ", env!("CARGO_PKG_VERSION")));
     let mut text = Vec::new();

@@ -38,7 +38,11 @@ Examples:
   chesskit perft --suite perftsuite.epd --depth 4")]
 pub(crate) struct Perft {
     /// A FEN, or a file whose first record gives the position
-    #[arg(value_name = "FEN", default_value = "startpos", conflicts_with = "suite")]
+    #[arg(
+        value_name = "FEN",
+        default_value = "startpos",
+        conflicts_with = "suite"
+    )]
     position: PathBuf,
 
     /// How many plies; with --suite, the deepest count to verify
@@ -73,25 +77,38 @@ impl Perft {
 
     fn count(&self, position: Position) -> Result<()> {
         let mut out = self.output.create()?;
-        let Some(depth) = self.depth.and_then(|depth| depth.checked_sub(1)) else { return out.all("1\n") };
+        let Some(depth) = self.depth.and_then(|depth| depth.checked_sub(1)) else {
+            return out.all("1\n");
+        };
         let uci = |played| write::to_string(|text| write::san::uci(text, &position, played));
-        let mut branches: Vec<(String, Position)> =
-            position.legal_moves().into_iter().map(|played| (uci(played), position.after(played))).collect();
+        let mut branches: Vec<(String, Position)> = position
+            .legal_moves()
+            .into_iter()
+            .map(|played| (uci(played), position.after(played)))
+            .collect();
         branches.sort_by(|a, b| b.0.cmp(&a.0));
         let (mut total, mut outcome) = (0, Ok(()));
-        let source = move |task: &mut (String, Position)| branches.pop().map(|branch| *task = branch).is_some();
-        pipeline::run(self.read.threads(), source, Branch { depth }, |(name, paths)| {
-            total += *paths;
-            let printed = if self.divide {
-                out.put(format!("{name}: {paths}\n")).and_then(|()| out.flush())
-            } else {
-                Ok(ControlFlow::Continue(()))
-            };
-            printed.unwrap_or_else(|error| {
-                outcome = Err(error);
-                ControlFlow::Break(())
-            })
-        })?;
+        let source = move |task: &mut (String, Position)| {
+            branches.pop().map(|branch| *task = branch).is_some()
+        };
+        pipeline::run(
+            self.read.threads(),
+            source,
+            Branch { depth },
+            |(name, paths)| {
+                total += *paths;
+                let printed = if self.divide {
+                    out.put(format!("{name}: {paths}\n"))
+                        .and_then(|()| out.flush())
+                } else {
+                    Ok(ControlFlow::Continue(()))
+                };
+                printed.unwrap_or_else(|error| {
+                    outcome = Err(error);
+                    ControlFlow::Break(())
+                })
+            },
+        )?;
         outcome?;
         out.all(format!("{}{total}\n", if self.divide { "\n" } else { "" }))
     }
@@ -105,13 +122,26 @@ impl Perft {
             mismatches: 0,
         };
         let inputs = input::expand(&[path.to_owned()], false)?;
-        let status = Run::new(inputs, &self.read).drive(Verify { depth: self.depth.unwrap_or(u8::MAX) }, &mut tally)?;
+        let status = Run::new(inputs, &self.read).drive(
+            Verify {
+                depth: self.depth.unwrap_or(u8::MAX),
+            },
+            &mut tally,
+        )?;
         let status = status.max(tally.gate.finish("left out"));
         if tally.counts == 0 && status == Status::Fine {
-            bail!("there is nothing to verify: no line has an operation such as `D1 20` within the depth");
+            bail!(
+                "there is nothing to verify: no line has an operation such as `D1 20` within the depth"
+            );
         }
-        let (counts, positions) = (counted(tally.counts, "count"), counted(tally.positions, "position"));
-        tally.out.all(format!("{counts} in {positions} checked, {} wrong\n", tally.mismatches))?;
+        let (counts, positions) = (
+            counted(tally.counts, "count"),
+            counted(tally.positions, "position"),
+        );
+        tally.out.all(format!(
+            "{counts} in {positions} checked, {} wrong\n",
+            tally.mismatches
+        ))?;
         Ok(status.max(Status::faulty_if(tally.mismatches > 0)))
     }
 }
@@ -158,16 +188,21 @@ impl Verify {
     fn check(&self, line: &PositionLine<'_>, position: &Position) -> (u64, Vec<Finding>) {
         let (mut counts, mut findings) = (0, Vec::new());
         for operation in &line.operations.list {
-            let Some(depth) = perft_depth(operation.opcode.of(line.text)).filter(|&depth| depth <= self.depth) else {
+            let Some(depth) =
+                perft_depth(operation.opcode.of(line.text)).filter(|&depth| depth <= self.depth)
+            else {
                 continue;
             };
             counts += 1;
-            let message =
-                match epd::integer(&line.operands_text(operation)).map(|stated| (stated, position.perft(depth))) {
-                    Some((stated, paths)) if stated == i128::from(paths) => continue,
-                    Some((stated, paths)) => format!("at depth {depth} there are {paths} paths, not {stated}"),
-                    None => format!("`D{depth}` takes one whole number"),
-                };
+            let message = match epd::integer(&line.operands_text(operation))
+                .map(|stated| (stated, position.perft(depth)))
+            {
+                Some((stated, paths)) if stated == i128::from(paths) => continue,
+                Some((stated, paths)) => {
+                    format!("at depth {depth} there are {paths} paths, not {stated}")
+                }
+                None => format!("`D{depth}` takes one whole number"),
+            };
             findings.push(Finding::new(&WRONG_COUNT, operation.span, message));
         }
         (counts, findings)
@@ -183,13 +218,28 @@ impl Job for Verify {
         512
     }
 
-    fn item(&mut self, item: &Item<'_>, _: &Source, data: &mut Vec<u8>) -> ((Fate, u64), Vec<Finding>) {
+    fn item(
+        &mut self,
+        item: &Item<'_>,
+        _: &Source,
+        data: &mut Vec<u8>,
+    ) -> ((Fate, u64), Vec<Finding>) {
         let mut checked = (0, Vec::new());
         let (fate, doubts) = Fate::of(item, &Selection::default(), data, |_| match item {
-            Item::Position(line) => line.position().map(|position| checked = self.check(line, &position)).is_some(),
+            Item::Position(line) => line
+                .position()
+                .map(|position| checked = self.check(line, &position))
+                .is_some(),
             _ => true,
         });
-        ((fate, checked.0), if fate == Fate::Taken { checked.1 } else { doubts })
+        (
+            (fate, checked.0),
+            if fate == Fate::Taken {
+                checked.1
+            } else {
+                doubts
+            },
+        )
     }
 }
 
@@ -203,12 +253,15 @@ struct Tally {
 
 impl Sink<(Fate, u64)> for Tally {
     fn entry(&mut self, entry: Entry<'_, (Fate, u64)>) -> Result<ControlFlow<()>> {
-        let &(Fate::Taken, counts) = entry.note else { return Ok(self.gate.pass(entry.note.0, &entry)) };
+        let &(Fate::Taken, counts) = entry.note else {
+            return Ok(self.gate.pass(entry.note.0, &entry));
+        };
         self.positions += u64::from(counts > 0);
         self.counts += counts;
         self.mismatches += entry.diagnostics.len() as u64;
         for mismatch in &entry.diagnostics {
-            self.out.put(report::one_line(&entry.source.name, mismatch, self.out.palette()) + "\n")?;
+            self.out
+                .put(report::one_line(&entry.source.name, mismatch, self.out.palette()) + "\n")?;
         }
         Ok(ControlFlow::Continue(()))
     }

@@ -98,8 +98,12 @@ impl Fen {
 
 impl Epd {
     pub(super) fn run(self) -> Result<Status> {
-        let is_style_free = self.common.style.castling.is_none() && !self.common.read.options().chess960;
-        self.common.run(Shape::Epd { has_counters: !self.no_counters, is_style_free })
+        let is_style_free =
+            self.common.style.castling.is_none() && !self.common.read.options().chess960;
+        self.common.run(Shape::Epd {
+            has_counters: !self.no_counters,
+            is_style_free,
+        })
     }
 }
 
@@ -129,16 +133,24 @@ impl Common {
             is_limited: self.select.limit.is_some(),
         };
         let holds_games = |input: &&Input| {
-            input.path().is_some_and(|path| path.to_string_lossy().to_ascii_lowercase().contains(".pgn"))
+            input
+                .path()
+                .is_some_and(|path| path.to_string_lossy().to_ascii_lowercase().contains(".pgn"))
         };
         let gate = Gate::new(self.invalid.on_invalid, self.select.limit);
         let mut lines = Lines {
-            out: self.output.create_apart_from(inputs.iter().filter(holds_games))?,
+            out: self
+                .output
+                .create_apart_from(inputs.iter().filter(holds_games))?,
             gate,
             seen: self.unique.then(Seen::default),
             has_warned: false,
         };
-        let status = Run { repair: self.repair, ..Run::new(inputs, &self.read) }.drive(job, &mut lines)?;
+        let status = Run {
+            repair: self.repair,
+            ..Run::new(inputs, &self.read)
+        }
+        .drive(job, &mut lines)?;
         lines.out.finish_unless(status)?;
         Ok(status.max(lines.gate.finish("left out")))
     }
@@ -175,19 +187,34 @@ struct Convert {
 
 impl Convert {
     #[inline(always)]
-    fn write(&self, data: &mut Vec<u8>, position: &Position, source: Option<(&PositionLine<'_>, Keep)>) {
+    fn write(
+        &self,
+        data: &mut Vec<u8>,
+        position: &Position,
+        source: Option<(&PositionLine<'_>, Keep)>,
+    ) {
         if self.is_keyed {
             data.extend_from_slice(&Fingerprint::of_position(position).0.to_le_bytes());
         }
         match self.shape {
             Shape::Fen => {
-                match source.filter(|(_, keep)| *keep == Keep::All).and_then(|(line, _)| line.canonical_board()) {
+                match source
+                    .filter(|(_, keep)| *keep == Keep::All)
+                    .and_then(|(line, _)| line.canonical_board())
+                {
                     Some(board) => write::fen::fen_with_board(data, board, position, self.style),
                     None => write::fen::fen(data, position, self.style),
                 }
             }
-            Shape::Epd { has_counters, is_style_free } => {
-                let style = if is_style_free { self.style.self_evident(position) } else { self.style };
+            Shape::Epd {
+                has_counters,
+                is_style_free,
+            } => {
+                let style = if is_style_free {
+                    self.style.self_evident(position)
+                } else {
+                    self.style
+                };
                 write::epd::epd(data, position, style, source, has_counters);
             }
         }
@@ -205,28 +232,43 @@ impl Convert {
         let mut position = start.clone();
         for ply in 0..=self.moves.len() {
             if let Some(word) = ply.checked_sub(1).map(|index| &self.moves[index]) {
-                let played =
-                    api::parse_move(&position, word, self.language).map_err(|error| format!("in --moves, {error}"))?;
+                let played = api::parse_move(&position, word, self.language)
+                    .map_err(|error| format!("in --moves, {error}"))?;
                 position = position.after(played);
             }
             if matches!(at, At::Plies(plies) if plies.contains(&(ply as u32)))
                 || (*at == At::End && ply == self.moves.len())
             {
-                self.write(data, &position, line.map(|line| (line, if ply == 0 { Keep::All } else { Keep::Labels })));
+                self.write(
+                    data,
+                    &position,
+                    line.map(|line| (line, if ply == 0 { Keep::All } else { Keep::Labels })),
+                );
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn game(&self, data: &mut Vec<u8>, game: &Game<'_>, failure: &mut Option<String>) -> Option<()> {
+    fn game(
+        &self,
+        data: &mut Vec<u8>,
+        game: &Game<'_>,
+        failure: &mut Option<String>,
+    ) -> Option<()> {
         let mut write = |position: &Position| match self.moves[..] {
             [] => self.write(data, position, None),
-            _ => *failure = failure.take().or_else(|| self.write_after_moves(data, position, None, &At::End).err()),
+            _ => {
+                *failure = failure
+                    .take()
+                    .or_else(|| self.write_after_moves(data, position, None, &At::End).err())
+            }
         };
         let start = game.start().ok()?;
         let At::Plies(plies) = &self.at else {
-            return game.main_line(&start, |_| {}).map(|main_line| write(&main_line.end));
+            return game
+                .main_line(&start, |_| {})
+                .map(|main_line| write(&main_line.end));
         };
         if plies.contains(&0) {
             write(&start);
@@ -249,11 +291,13 @@ impl Convert {
     ) -> Option<()> {
         let position = line.position()?;
         if self.moves.is_empty() {
-            note.may_have_lost_square =
-                self.style.en_passant == EnPassantMode::Always && position.may_have_lost_en_passant();
+            note.may_have_lost_square = self.style.en_passant == EnPassantMode::Always
+                && position.may_have_lost_en_passant();
             self.write(data, &position, Some((line, Keep::All)));
         } else {
-            *failure = self.write_after_moves(data, &position, Some(line), &self.at).err();
+            *failure = self
+                .write_after_moves(data, &position, Some(line), &self.at)
+                .err();
         }
         Some(())
     }
@@ -263,13 +307,23 @@ impl Job for Convert {
     type Note = Note;
 
     fn read_size(&self) -> usize {
-        if matches!(&self.at, At::Plies(plies) if plies.end() - plies.start() > 8) { 96 << 10 } else { 256 << 10 }
+        if matches!(&self.at, At::Plies(plies) if plies.end() - plies.start() > 8) {
+            96 << 10
+        } else {
+            256 << 10
+        }
     }
 
     #[inline(always)]
     fn item(&mut self, item: &Item<'_>, _: &Source, data: &mut Vec<u8>) -> (Note, Vec<Finding>) {
-        let (start, mut note, mut failure) =
-            (data.len(), Note { fate: Fate::Passed, may_have_lost_square: false }, None);
+        let (start, mut note, mut failure) = (
+            data.len(),
+            Note {
+                fate: Fate::Passed,
+                may_have_lost_square: false,
+            },
+            None,
+        );
         let (fate, mut findings) = Fate::of(item, &self.selection, data, |data| match item {
             Item::Game(game) => self.game(data, game, &mut failure).is_some(),
             Item::Position(line) => self.line(data, line, &mut note, &mut failure).is_some(),
@@ -280,7 +334,11 @@ impl Job for Convert {
             data.truncate(start);
             (note.fate, findings) = (
                 Fate::Invalid,
-                vec![Finding::new(&rules::moves::ILLEGAL_MOVE, rules::input::first_line(item.text()), message)],
+                vec![Finding::new(
+                    &rules::moves::ILLEGAL_MOVE,
+                    rules::input::first_line(item.text()),
+                    message,
+                )],
             );
         }
         if note.fate == Fate::Invalid && self.keeps_invalid && item.is_record() {
@@ -300,20 +358,29 @@ impl Job for Convert {
 /// The rights that `--repair` has dropped.
 fn repairs(item: &Item<'_>) -> Vec<Finding> {
     let is_right = |finding: &Finding| {
-        [&rules::position::STALE_CASTLING, &rules::position::INVALID_EN_PASSANT].contains(&finding.rule)
+        [
+            &rules::position::STALE_CASTLING,
+            &rules::position::INVALID_EN_PASSANT,
+        ]
+        .contains(&finding.rule)
     };
     match item {
         Item::Game(game) if game.fen().is_none() => Vec::new(),
-        _ => {
-            lint::check(item, &lint::Settings::default()).into_iter().filter(is_right).map(Finding::repaired).collect()
-        }
+        _ => lint::check(item, &lint::Settings::default())
+            .into_iter()
+            .filter(is_right)
+            .map(Finding::repaired)
+            .collect(),
     }
 }
 
 /// A game's lines are joined, so that the output still has one line for each record.
 fn copy_as_one_line(data: &mut Vec<u8>, item: &Item<'_>) {
-    let lines: Vec<&[u8]> =
-        item.text().split(|&byte| leaf::is_line_end(byte)).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<&[u8]> = item
+        .text()
+        .split(|&byte| leaf::is_line_end(byte))
+        .filter(|line| !line.is_empty())
+        .collect();
     data.extend_from_slice(&lines.join(&b' '));
     data.push(b'\n');
 }
@@ -329,7 +396,8 @@ impl Sink<Note> for Lines {
     fn entry(&mut self, entry: Entry<'_, Note>) -> Result<ControlFlow<()>> {
         if self.gate.is_full() {
             return Ok(ControlFlow::Break(()));
-        } else if entry.note.may_have_lost_square && !std::mem::replace(&mut self.has_warned, true) {
+        } else if entry.note.may_have_lost_square && !std::mem::replace(&mut self.has_warned, true)
+        {
             console::note(
                 "a FEN with `-` does not say whether its last move was a double push, so --ep-mode=always leaves it as it is; \
                  only the moves can restore the square",
@@ -342,8 +410,12 @@ impl Sink<Note> for Lines {
                 let (mut rest, mut has_new) = (entry.data, false);
                 while let Some((key, after)) = rest.split_first_chunk() {
                     let line;
-                    (line, rest) = after.split_at(memchr::memchr(b'\n', after).map_or(after.len(), |end| end + 1));
-                    if seen.repeat(Fingerprint(u128::from_le_bytes(*key)), ()).is_none() {
+                    (line, rest) = after
+                        .split_at(memchr::memchr(b'\n', after).map_or(after.len(), |end| end + 1));
+                    if seen
+                        .repeat(Fingerprint(u128::from_le_bytes(*key)), ())
+                        .is_none()
+                    {
                         has_new = true;
                         self.out.put(line)?;
                     }

@@ -61,10 +61,16 @@ impl Stats {
     pub(super) fn run(self) -> Result<Status> {
         let inputs = input::expand(&self.paths, false)?;
         let mut out = self.output.create_apart_from(&inputs)?;
-        let mut counter =
-            Counter { stats: query::Stats::default(), gate: Gate::new(OnInvalid::Report, self.select.limit) };
-        let status =
-            Run::new(inputs, &self.read).drive(Sampler { selection: self.select.selection() }, &mut counter)?;
+        let mut counter = Counter {
+            stats: query::Stats::default(),
+            gate: Gate::new(OnInvalid::Report, self.select.limit),
+        };
+        let status = Run::new(inputs, &self.read).drive(
+            Sampler {
+                selection: self.select.selection(),
+            },
+            &mut counter,
+        )?;
         out.put(match self.format {
             Format::Json => serde_json::to_string(&counter.stats)? + "\n",
             Format::Table => table(&counter.stats, out.palette())?,
@@ -83,7 +89,12 @@ impl Job for Sampler {
     /// The data is the name of the opening.
     type Note = (Fate, Option<Sample>);
 
-    fn item(&mut self, item: &Item<'_>, _: &Source, data: &mut Vec<u8>) -> (Self::Note, Vec<Finding>) {
+    fn item(
+        &mut self,
+        item: &Item<'_>,
+        _: &Source,
+        data: &mut Vec<u8>,
+    ) -> (Self::Note, Vec<Finding>) {
         let mut sample = None;
         let (fate, doubts) = Fate::of(item, &self.selection, data, |data| {
             sample = Sample::of(item, data);
@@ -117,10 +128,17 @@ impl Sink<(Fate, Option<Sample>)> for Counter {
 type Rows = Vec<(String, u64)>;
 
 fn table(stats: &query::Stats, palette: Palette) -> Result<String> {
-    let tally =
-        |counts: &[(&str, u64)]| -> Rows { counts.iter().map(|(name, count)| ((*name).to_owned(), *count)).collect() };
+    let tally = |counts: &[(&str, u64)]| -> Rows {
+        counts
+            .iter()
+            .map(|(name, count)| ((*name).to_owned(), *count))
+            .collect()
+    };
     let (en_passant, dates) = (stats.en_passant, &stats.dates);
-    let span = dates.first.zip(dates.last).map_or(String::new(), |(first, last)| format!("{first} to {last}"));
+    let span = dates
+        .first
+        .zip(dates.last)
+        .map_or(String::new(), |(first, last)| format!("{first} to {last}"));
     let disagreements = format!(
         "always and capturable differ on {}, capturable and legal on {}",
         counted(en_passant.double_pushes - en_passant.capturable, "position"),
@@ -133,51 +151,121 @@ fn table(stats: &query::Stats, palette: Palette) -> Result<String> {
         ("played", en_passant.played),
     ];
     let sections: [(&str, String, Rows, u64); 8] = [
-        ("Results", String::new(), tally(&stats.results.0), stats.games),
-        ("Lengths in plies", spread(&stats.lengths), ranges(&stats.lengths), stats.games),
-        ("Ratings", spread(&stats.ratings), ranges(&stats.ratings), stats.ratings.count),
+        (
+            "Results",
+            String::new(),
+            tally(&stats.results.0),
+            stats.games,
+        ),
+        (
+            "Lengths in plies",
+            spread(&stats.lengths),
+            ranges(&stats.lengths),
+            stats.games,
+        ),
+        (
+            "Ratings",
+            spread(&stats.ratings),
+            ranges(&stats.ratings),
+            stats.ratings.count,
+        ),
         (
             "Dates",
             span,
-            years(dates.years.iter().map(|(year, games)| (*year, *games)).collect()),
+            years(
+                dates
+                    .years
+                    .iter()
+                    .map(|(year, games)| (*year, *games))
+                    .collect(),
+            ),
             dates.years.values().sum(),
         ),
         (
             "Commonest openings",
             String::new(),
-            stats.openings.commonest().into_iter().map(|opening| (opening.name, opening.games)).collect(),
+            stats
+                .openings
+                .commonest()
+                .into_iter()
+                .map(|opening| (opening.name, opening.games))
+                .collect(),
             stats.games,
         ),
-        ("Endings on the board", String::new(), tally(&stats.endings.0), stats.games + stats.positions),
+        (
+            "Endings on the board",
+            String::new(),
+            tally(&stats.endings.0),
+            stats.games + stats.positions,
+        ),
         (
             "Promotions",
             String::new(),
             tally(&stats.promotions.0),
             stats.promotions.0.iter().map(|(_, count)| count).sum(),
         ),
-        ("En passant", disagreements, tally(&en_passant_rows), en_passant.double_pushes),
+        (
+            "En passant",
+            disagreements,
+            tally(&en_passant_rows),
+            en_passant.double_pushes,
+        ),
     ];
 
-    let kinds = [(stats.games, "game"), (stats.positions, "position"), (stats.invalid, "invalid record")];
-    let mut counts: Vec<String> =
-        kinds.iter().filter(|(count, _)| *count > 0).map(|(count, kind)| counted(*count, kind)).collect();
+    let kinds = [
+        (stats.games, "game"),
+        (stats.positions, "position"),
+        (stats.invalid, "invalid record"),
+    ];
+    let mut counts: Vec<String> = kinds
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, kind)| counted(*count, kind))
+        .collect();
     counts.extend((stats.games > 0).then(|| format!("{} plies", stats.plies)));
-    let mut text =
-        palette.paint(BOLD, if counts.is_empty() { "no records".to_owned() } else { counts.join(", ") }) + "\n";
+    let mut text = palette.paint(
+        BOLD,
+        if counts.is_empty() {
+            "no records".to_owned()
+        } else {
+            counts.join(", ")
+        },
+    ) + "\n";
     let all_rows = || sections.iter().flat_map(|(_, _, rows, _)| rows);
-    let label_width = all_rows().map(|(label, _)| label.chars().count()).max().unwrap_or(0).min(LABEL_WIDTH);
-    let count_width = all_rows().map(|(_, count)| count.to_string().len()).max().unwrap_or(0);
+    let label_width = all_rows()
+        .map(|(label, _)| label.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(LABEL_WIDTH);
+    let count_width = all_rows()
+        .map(|(_, count)| count.to_string().len())
+        .max()
+        .unwrap_or(0);
     for (title, remark, rows, total) in &sections {
-        let Some(largest) = rows.iter().map(|(_, count)| *count).max().filter(|&largest| largest > 0) else { continue };
-        writeln!(text, "\n{}{}{remark}", palette.paint(BOLD, title), if remark.is_empty() { "" } else { ": " })?;
+        let Some(largest) = rows
+            .iter()
+            .map(|(_, count)| *count)
+            .max()
+            .filter(|&largest| largest > 0)
+        else {
+            continue;
+        };
+        writeln!(
+            text,
+            "\n{}{}{remark}",
+            palette.paint(BOLD, title),
+            if remark.is_empty() { "" } else { ": " }
+        )?;
         for (label, count) in rows {
             let cut = if label.chars().count() > label_width {
                 format!("{label:.*}…", label_width - 1)
             } else {
                 label.clone()
             };
-            let line =
-                format!("  {cut:<label_width$}  {count:>count_width$} {:5.1}% ", 100.0 * *count as f64 / *total as f64);
+            let line = format!(
+                "  {cut:<label_width$}  {count:>count_width$} {:5.1}% ",
+                100.0 * *count as f64 / *total as f64
+            );
             let bar = bar(*count, largest);
             writeln!(
                 text,
@@ -216,14 +304,28 @@ fn ranges(values: &Distribution) -> Rows {
             format!("{first}-{}", first + values.bucket_size - 1)
         }
     };
-    values.buckets.iter().map(|(first, count)| (label(*first), *count)).collect()
+    values
+        .buckets
+        .iter()
+        .map(|(first, count)| (label(*first), *count))
+        .collect()
 }
 
 /// By decade, if there are too many years to list.
 fn years(years: Vec<(u32, u64)>) -> Rows {
     if years.len() <= 15 {
-        return years.into_iter().map(|(year, games)| (year.to_string(), games)).collect();
+        return years
+            .into_iter()
+            .map(|(year, games)| (year.to_string(), games))
+            .collect();
     }
     let decades = years.chunk_by(|a, b| a.0 / 10 == b.0 / 10);
-    decades.map(|decade| (format!("{}0s", decade[0].0 / 10), decade.iter().map(|(_, games)| games).sum())).collect()
+    decades
+        .map(|decade| {
+            (
+                format!("{}0s", decade[0].0 / 10),
+                decade.iter().map(|(_, games)| games).sum(),
+            )
+        })
+        .collect()
 }

@@ -97,18 +97,25 @@ pub(crate) struct Validate {
 
 impl Validate {
     pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
-        let mut inputs = self.config.apply(input::expand(&self.paths, true)?, &self.paths)?;
+        let mut inputs = self
+            .config
+            .apply(input::expand(&self.paths, true)?, &self.paths)?;
         let levels = self.levels(matches);
         for input in &mut inputs {
             input.settings.levels.extend(&levels);
             input.settings.en_passant = self.ep_mode.or(input.settings.en_passant);
         }
-        let streams = inputs.iter().filter(|input| matches!(input.origin, Origin::Stdin | Origin::Argument(_))).count();
+        let streams = inputs
+            .iter()
+            .filter(|input| matches!(input.origin, Origin::Stdin | Origin::Argument(_)))
+            .count();
         let mending = match (self.diff, self.fix, streams) {
             (true, ..) => Mending::Revise(Box::new(Rewriter::new(Revision::Diff))),
             (_, true, 0) => Mending::Revise(Box::new(Rewriter::new(Revision::Write))),
             (_, true, _) if streams == inputs.len() => Mending::Print,
-            (_, true, _) => bail!("--fix takes either files, which it rewrites, or standard input, which it prints"),
+            (_, true, _) => bail!(
+                "--fix takes either files, which it rewrites, or standard input, which it prints"
+            ),
             _ => Mending::None,
         };
         let is_in_place = self.fix && !self.diff;
@@ -131,13 +138,21 @@ impl Validate {
             text_out: Output::stdout(),
             mending,
             pending_fixes: 0,
-            baseline: self.baseline.as_deref().map(|path| Baseline::open(path, self.update_baseline)).transpose()?,
+            baseline: self
+                .baseline
+                .as_deref()
+                .map(|path| Baseline::open(path, self.update_baseline))
+                .transpose()?,
             totals: Totals::default(),
             shown: BTreeMap::new(),
             shown_in_all: 0,
             has_error_of: BTreeMap::new(),
         };
-        let status = Run { is_in_place, ..Run::new(inputs, &self.read) }.drive(job, &mut report)?;
+        let status = Run {
+            is_in_place,
+            ..Run::new(inputs, &self.read)
+        }
+        .drive(job, &mut report)?;
         report.finish(status)
     }
 
@@ -150,10 +165,18 @@ impl Validate {
         ];
         let mut ordered = BTreeMap::new();
         for (flag, rules, level) in flags {
-            ordered.extend(matches.indices_of(flag).into_iter().flatten().zip(rules.iter().map(|rule| (*rule, level))));
+            ordered.extend(
+                matches
+                    .indices_of(flag)
+                    .into_iter()
+                    .flatten()
+                    .zip(rules.iter().map(|rule| (*rule, level))),
+            );
         }
         let mut levels = Levels::default();
-        ordered.into_values().for_each(|(rule, level)| levels.set(rule, level));
+        ordered
+            .into_values()
+            .for_each(|(rule, level)| levels.set(rule, level));
         levels
     }
 }
@@ -201,7 +224,14 @@ impl Job for Check {
 
     #[inline]
     fn item(&mut self, item: &Item<'_>, source: &Source, _: &mut Vec<u8>) -> (Note, Vec<Finding>) {
-        (if Summary::is_skipped(item) { Note::Skipped } else { Note::Checked }, lint::check(item, &source.settings))
+        (
+            if Summary::is_skipped(item) {
+                Note::Skipped
+            } else {
+                Note::Checked
+            },
+            lint::check(item, &source.settings),
+        )
     }
 
     fn merges(&self, earlier: &Note, later: &Note) -> bool {
@@ -241,8 +271,12 @@ impl Report<'_> {
         self.totals.summary.count(&diagnostics);
         for diagnostic in &diagnostics {
             self.totals.fixable += u64::from(diagnostic.detail.is_fixable);
-            *self.has_error_of.entry(diagnostic.rule).or_default() |= diagnostic.severity == Severity::Error;
-            if self.command.diff && diagnostic.detail.is_fixable && self.command.format == Format::Human {
+            *self.has_error_of.entry(diagnostic.rule).or_default() |=
+                diagnostic.severity == Severity::Error;
+            if self.command.diff
+                && diagnostic.detail.is_fixable
+                && self.command.format == Format::Human
+            {
                 // The patch shows it.
                 continue;
             }
@@ -250,11 +284,16 @@ impl Report<'_> {
             let is_shown = match self.command.max_findings {
                 _ if self.command.quiet => false,
                 Some(cap) => self.shown_in_all < cap,
-                None => self.command.format.shows_by_default(diagnostic.severity, *of_rule, self.shown_in_all),
+                None => self.command.format.shows_by_default(
+                    diagnostic.severity,
+                    *of_rule,
+                    self.shown_in_all,
+                ),
             };
             if is_shown {
                 (*of_rule, self.shown_in_all) = (*of_rule + 1, self.shown_in_all + 1);
-                self.reporter.finding(&mut self.out, &source.name, diagnostic)?;
+                self.reporter
+                    .finding(&mut self.out, &source.name, diagnostic)?;
             }
             self.totals.hidden += u64::from(!is_shown);
         }
@@ -269,24 +308,38 @@ impl Report<'_> {
             console::note("the baseline is not updated, since not all inputs were read");
         }
         self.reporter.finish(&mut self.out, &self.totals)?;
-        if self.flush()?.is_continue() && matches!(self.command.format, Format::Human | Format::Short) {
+        if self.flush()?.is_continue()
+            && matches!(self.command.format, Format::Human | Format::Short)
+        {
             self.print_counts();
         }
         self.text_out.finish()?;
         self.out.finish()?;
-        let Summary { errors, warnings, .. } = self.totals.summary;
-        Ok(status.max(Status::faulty_if(errors > 0 || (self.command.strict && warnings > 0))))
+        let Summary {
+            errors, warnings, ..
+        } = self.totals.summary;
+        Ok(status.max(Status::faulty_if(
+            errors > 0 || (self.command.strict && warnings > 0),
+        )))
     }
 
     fn settle_baseline(&mut self) -> Result<()> {
-        let Some(baseline) = &self.baseline else { return Ok(()) };
+        let Some(baseline) = &self.baseline else {
+            return Ok(());
+        };
         if let Some(count) = baseline.save()? {
-            console::note(format_args!("the baseline now holds {}", counted(count, "finding")));
+            console::note(format_args!(
+                "the baseline now holds {}",
+                counted(count, "finding")
+            ));
         }
         let stale = baseline.stale();
         self.totals.stale = stale.len() as u64;
         for known in stale.iter().take(20) {
-            console::note(format_args!("stale baseline entry: {}: [{}] {}", known.file, known.rule, known.about));
+            console::note(format_args!(
+                "stale baseline entry: {}: [{}] {}",
+                known.file, known.rule, known.about
+            ));
         }
         if !stale.is_empty() {
             console::note(format_args!(
@@ -303,11 +356,22 @@ impl Report<'_> {
         if self.command.quiet && totals.summary.rules.is_empty() {
             return;
         }
-        let mut counts: Vec<(&str, u64)> = totals.summary.rules.iter().map(|(rule, count)| (*rule, *count)).collect();
+        let mut counts: Vec<(&str, u64)> = totals
+            .summary
+            .rules
+            .iter()
+            .map(|(rule, count)| (*rule, *count))
+            .collect();
         counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let width = counts.first().map_or(0, |(_, count)| count.to_string().len());
+        let width = counts
+            .first()
+            .map_or(0, |(_, count)| count.to_string().len());
         for (rule, count) in counts {
-            let severity = if self.has_error_of[rule] { Severity::Error } else { Severity::Warning };
+            let severity = if self.has_error_of[rule] {
+                Severity::Error
+            } else {
+                Severity::Warning
+            };
             console::line(format_args!(
                 "{count:>width$}  {}",
                 palette.severity(severity, format_args!("{severity}[{rule}]"))
@@ -321,7 +385,10 @@ impl Report<'_> {
             ));
         }
         if totals.fixable > 0 && !self.command.fix {
-            console::note(format_args!("`--fix` can mend {}", counted(totals.fixable, "finding")));
+            console::note(format_args!(
+                "`--fix` can mend {}",
+                counted(totals.fixable, "finding")
+            ));
         }
     }
 }
@@ -347,12 +414,15 @@ impl Sink<Note> for Report<'_> {
                 let (old, new) = entry.data.split_at(old_length);
                 self.pending_fixes += fixes;
                 match &mut self.mending {
-                    Mending::Revise(rewriter) => rewriter.push(entry.source, old, new, false, &mut self.text_out)?,
+                    Mending::Revise(rewriter) => {
+                        rewriter.push(entry.source, old, new, false, &mut self.text_out)?
+                    }
                     _ => self.text_out.put(new)?,
                 }
             }
         }
-        self.report(entry.source, entry.diagnostics).map(ControlFlow::Continue)
+        self.report(entry.source, entry.diagnostics)
+            .map(ControlFlow::Continue)
     }
 
     fn end(&mut self, source: &Source, is_complete: bool, last: Option<Diagnostic>) -> Result<()> {
@@ -361,8 +431,16 @@ impl Sink<Note> for Report<'_> {
             rewriter.end(source, is_complete, &mut self.text_out)?;
         }
         let fixes = std::mem::take(&mut self.pending_fixes);
-        self.totals.fixed += if is_complete && !self.command.diff { fixes } else { 0 };
-        if is_complete { self.reporter.end_file(&source.name) } else { Ok(()) }
+        self.totals.fixed += if is_complete && !self.command.diff {
+            fixes
+        } else {
+            0
+        };
+        if is_complete {
+            self.reporter.end_file(&source.name)
+        } else {
+            Ok(())
+        }
     }
 
     fn failure(&mut self, name: &str, reason: &str) -> Result<()> {

@@ -61,7 +61,13 @@ impl Archive {
             Ok(archive) => Index::Directory(archive),
             Err(_) => file.rewind().map(|()| Index::Headers(file))?,
         };
-        Ok(Archive { name, index, next: 0, has_chess: false, passed_over: Vec::new() })
+        Ok(Archive {
+            name,
+            index,
+            next: 0,
+            has_chess: false,
+            passed_over: Vec::new(),
+        })
     }
 
     /// An archive has to be read from its end, so one that comes from a pipe goes to disk first.
@@ -77,13 +83,20 @@ impl Archive {
             let (name, member) = self.open_next()?;
             let full_name = format!("{}/{name}", self.name);
             if name.ends_with('/')
-                || name.split('/').any(|part| part == "__MACOSX" || (part.starts_with('.') && part.len() > 2))
+                || name
+                    .split('/')
+                    .any(|part| part == "__MACOSX" || (part.starts_with('.') && part.len() > 2))
             {
                 continue;
             }
             let mut reader = match member {
                 Ok(member) => container::named(Container::Zip, member),
-                Err(error) => return Some((full_name, Err(anyhow!("the zip member cannot be read: {error}")))),
+                Err(error) => {
+                    return Some((
+                        full_name,
+                        Err(anyhow!("the zip member cannot be read: {error}")),
+                    ));
+                }
             };
             let mut head = Vec::new();
             if !super::is_chess_name(&name, true)
@@ -101,35 +114,61 @@ impl Archive {
     fn open_next(&mut self) -> Option<(String, Result<OpenMember, ZipError>)> {
         let number = self.next;
         self.next += 1;
-        let member = OpenMember::try_new(MutBorrow::new(self.index.clone()), |index| match index.borrow_mut() {
-            Index::Directory(archive) => archive.by_index(number),
-            Index::Headers(file) => zip::read::read_zipfile_from_stream(file)?.ok_or(ZipError::FileNotFound),
+        let member = OpenMember::try_new(MutBorrow::new(self.index.clone()), |index| {
+            match index.borrow_mut() {
+                Index::Directory(archive) => archive.by_index(number),
+                Index::Headers(file) => {
+                    zip::read::read_zipfile_from_stream(file)?.ok_or(ZipError::FileNotFound)
+                }
+            }
         });
         let name = match (&self.index, &member) {
             (Index::Directory(archive), _) => archive.file_names_raw().nth(number)?.to_vec(),
-            (Index::Headers(_), member) => member.as_ref().ok()?.with_dependent(|_, entry| entry.name_raw().to_vec()),
+            (Index::Headers(_), member) => member
+                .as_ref()
+                .ok()?
+                .with_dependent(|_, entry| entry.name_raw().to_vec()),
         };
         Some((crate::syntax::text::decode(&name).into_owned(), member))
     }
 
     /// What there is to say once the last member has been read: a note, or a failure.
     pub(super) fn verdict(self) -> Result<Option<String>> {
-        let shown = self.passed_over.iter().take(5).map(String::as_str).collect::<Vec<_>>().join(", ");
-        let others = format!("{shown}{}", if self.passed_over.len() > 5 { ", ..." } else { "" });
-        let database = self.passed_over.iter().find_map(|name| container::database_program(name));
+        let shown = self
+            .passed_over
+            .iter()
+            .take(5)
+            .map(String::as_str)
+            .collect::<Vec<_>>()
+            .join(", ");
+        let others = format!(
+            "{shown}{}",
+            if self.passed_over.len() > 5 {
+                ", ..."
+            } else {
+                ""
+            }
+        );
+        let database = self
+            .passed_over
+            .iter()
+            .find_map(|name| container::database_program(name));
         match (self.index, database) {
-            (Index::Headers(_), _) => Err(anyhow!("the zip archive is cut off or corrupt: it has no directory")),
+            (Index::Headers(_), _) => Err(anyhow!(
+                "the zip archive is cut off or corrupt: it has no directory"
+            )),
             (Index::Directory(archive), _) if archive.offset() > 0 => Err(anyhow!(
                 "several zip archives are joined here, and only the last was read; name each as an input of its own"
             )),
-            _ if self.has_chess => {
-                Ok((!others.is_empty()).then(|| format!("{}: not chess, and not read: {others}", self.name)))
-            }
-            (_, Some(program)) => {
-                Err(anyhow!("the zip archive holds a {program} database, which is not read; export it as PGN"))
-            }
+            _ if self.has_chess => Ok((!others.is_empty())
+                .then(|| format!("{}: not chess, and not read: {others}", self.name))),
+            (_, Some(program)) => Err(anyhow!(
+                "the zip archive holds a {program} database, which is not read; export it as PGN"
+            )),
             _ if others.is_empty() => Err(anyhow!("the zip archive is empty")),
-            _ => Err(anyhow!("the zip archive holds no PGN, FEN or EPD, only {others}")),
+            _ => Err(anyhow!(
+                "the zip archive holds no PGN, FEN or EPD, only {others}"
+            )),
         }
     }
 }
@@ -138,7 +177,10 @@ fn holds_chess(head: &[u8]) -> bool {
     let mut text = Vec::new();
     // The head may end in mid-character, which is no reason to doubt it.
     let _ = Text::new(head, None).read_to_end(&mut text);
-    let mut lines = text.split(|&byte| is_line_end(byte)).map(skip_blank).filter(|line| !line.is_empty());
+    let mut lines = text
+        .split(|&byte| is_line_end(byte))
+        .map(skip_blank)
+        .filter(|line| !line.is_empty());
     not_chess(&text).is_none()
         && (lines.clone().next().is_some_and(starts_game)
             || lines.any(|line| starts_with_tag(line) || looks_like_position(line)))

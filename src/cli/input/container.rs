@@ -57,16 +57,27 @@ fn refuse_foreign(head: &[u8], name: &str) -> Result<()> {
         (b"\x1f\x9d", "compress"),
     ];
     let is_tar = head.get(257..262) == Some(b"ustar");
-    if let Some(kind) =
-        archives.iter().find(|(magic, _)| head.starts_with(magic)).map(|(_, kind)| *kind).or(is_tar.then_some("tar"))
+    if let Some(kind) = archives
+        .iter()
+        .find(|(magic, _)| head.starts_with(magic))
+        .map(|(_, kind)| *kind)
+        .or(is_tar.then_some("tar"))
     {
-        bail!("{kind} archives are not read; unpack it, or pipe its contents in (zstd, gzip, bzip2 and zip are read)");
+        bail!(
+            "{kind} archives are not read; unpack it, or pipe its contents in (zstd, gzip, bzip2 and zip are read)"
+        );
     }
     // Most of ChessBase's files have no signature, so for binary data the name has to tell.
     let is_binary = head.iter().take(64).any(|&byte| byte < b'\t');
-    let program = if head.starts_with(b"Scid.") { Some("SCID") } else { database_program(name).filter(|_| is_binary) };
-    match program
-        .or(head.starts_with(b"\x08\x00").then_some("ChessBase").filter(|_| head.get(4..6) == Some(b"\xad\x00")))
+    let program = if head.starts_with(b"Scid.") {
+        Some("SCID")
+    } else {
+        database_program(name).filter(|_| is_binary)
+    };
+    match program.or(head
+        .starts_with(b"\x08\x00")
+        .then_some("ChessBase")
+        .filter(|_| head.get(4..6) == Some(b"\xad\x00")))
     {
         Some(program) => bail!("this is a {program} database, which is not read; export it as PGN"),
         None => Ok(()),
@@ -76,9 +87,8 @@ fn refuse_foreign(head: &[u8], name: &str) -> Result<()> {
 /// The program whose database files have this name's extension.
 pub(super) fn database_program(name: &str) -> Option<&'static str> {
     match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-        "cbh" | "cbv" | "cbz" | "cbg" | "cbf" | "cba" | "cbp" | "cbt" | "cbone" | "2cbh" | "2cbg" | "2cbz" => {
-            Some("ChessBase")
-        }
+        "cbh" | "cbv" | "cbz" | "cbg" | "cbf" | "cba" | "cbp" | "cbt" | "cbone" | "2cbh"
+        | "2cbg" | "2cbz" => Some("ChessBase"),
         "si3" | "sg3" | "sn3" | "si4" | "sg4" | "sn4" | "si5" | "sg5" | "sn5" => Some("SCID"),
         _ => None,
     }
@@ -111,12 +121,18 @@ struct Named<R> {
 
 impl<R: Read> Read for Named<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.reader.read(buffer).map_err(|error| match error.kind() {
-            _ if error.raw_os_error().is_some() => error,
-            kind @ io::ErrorKind::UnexpectedEof => {
-                io::Error::new(kind, format!("the {} data is cut off", self.container.name()))
-            }
-            kind => io::Error::new(kind, format!("the {} data is corrupt: {error}", self.container.name())),
-        })
+        self.reader
+            .read(buffer)
+            .map_err(|error| match error.kind() {
+                _ if error.raw_os_error().is_some() => error,
+                kind @ io::ErrorKind::UnexpectedEof => io::Error::new(
+                    kind,
+                    format!("the {} data is cut off", self.container.name()),
+                ),
+                kind => io::Error::new(
+                    kind,
+                    format!("the {} data is corrupt: {error}", self.container.name()),
+                ),
+            })
     }
 }

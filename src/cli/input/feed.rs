@@ -95,15 +95,19 @@ impl Feed {
                         return true;
                     }
                     end => (
-                        self.current.take().map(|(source, _)| source.name.clone()).unwrap_or_default(),
+                        self.current
+                            .take()
+                            .map(|(source, _)| source.name.clone())
+                            .unwrap_or_default(),
                         end.map(|_| None).map_err(Into::into),
                     ),
                 }
             } else if let Some(archive) = self.archives.last_mut() {
                 match archive.next_member() {
-                    Some((name, reader)) => {
-                        (name.clone(), reader.and_then(|reader| self.open_stream(name, reader, None)))
-                    }
+                    Some((name, reader)) => (
+                        name.clone(),
+                        reader.and_then(|reader| self.open_stream(name, reader, None)),
+                    ),
                     None => self.close_archive(),
                 }
             } else if let Some(input) = self.inputs.next() {
@@ -114,25 +118,36 @@ impl Feed {
             task.event = match step {
                 Ok(None) => continue,
                 Ok(Some(note)) => Event::Note(note),
-                Err(error) => Event::Failure { name, reason: format!("{error:#}") },
+                Err(error) => Event::Failure {
+                    name,
+                    reason: format!("{error:#}"),
+                },
             };
             return true;
         }
     }
 
     fn close_archive(&mut self) -> (String, Result<Option<String>>) {
-        self.consumed.fetch_add(std::mem::take(&mut self.archive_size), Ordering::Relaxed);
-        self.archives.pop().map_or((String::new(), Ok(None)), |archive| (archive.name.clone(), archive.verdict()))
+        self.consumed
+            .fetch_add(std::mem::take(&mut self.archive_size), Ordering::Relaxed);
+        self.archives
+            .pop()
+            .map_or((String::new(), Ok(None)), |archive| {
+                (archive.name.clone(), archive.verdict())
+            })
     }
 
     fn open_input(&mut self, input: Input) -> (String, Result<Option<String>>) {
         self.settings = input.settings;
         match input.origin {
-            Origin::Unlisted(path, reason) => (display_name(&path), Err(anyhow::Error::msg(reason))),
-            Origin::File(path) => (display_name(&path), self.open_file(path)),
-            Origin::Stdin => {
-                ("<stdin>".to_owned(), self.open_stream("<stdin>".to_owned(), self.counted(io::stdin()), None))
+            Origin::Unlisted(path, reason) => {
+                (display_name(&path), Err(anyhow::Error::msg(reason)))
             }
+            Origin::File(path) => (display_name(&path), self.open_file(path)),
+            Origin::Stdin => (
+                "<stdin>".to_owned(),
+                self.open_stream("<stdin>".to_owned(), self.counted(io::stdin()), None),
+            ),
             Origin::Argument(text) => {
                 let source = Source {
                     name: "<argument>".to_owned(),
@@ -141,7 +156,10 @@ impl Feed {
                     settings: self.settings.clone(),
                 };
                 let text = Text::new(Box::new(io::Cursor::new(text + "\n")) as Reader, None);
-                self.current = Some((Arc::new(source), Chunker::new(text, Some(Notation::Positions), 512)));
+                self.current = Some((
+                    Arc::new(source),
+                    Chunker::new(text, Some(Notation::Positions), 512),
+                ));
                 (String::new(), Ok(None))
             }
         }
@@ -162,7 +180,12 @@ impl Feed {
         self.open_stream(name, reader, Some(path))
     }
 
-    fn open_stream(&mut self, name: String, mut reader: Reader, mut path: Option<PathBuf>) -> Result<Option<String>> {
+    fn open_stream(
+        &mut self,
+        name: String,
+        mut reader: Reader,
+        mut path: Option<PathBuf>,
+    ) -> Result<Option<String>> {
         let mut is_compressed = false;
         for nesting in self.archives.len().. {
             let container;
@@ -172,13 +195,16 @@ impl Feed {
                 Some(container) if self.options.is_in_place && path.is_some() => {
                     return refuse_in_place(container.name(), &name);
                 }
-                Some(_) if nesting >= MAX_NESTING => bail!("containers are nested more than {MAX_NESTING} deep"),
+                Some(_) if nesting >= MAX_NESTING => {
+                    bail!("containers are nested more than {MAX_NESTING} deep")
+                }
                 Some(Container::Zip) => {
                     self.archives.push(Archive::spool(name, reader)?);
                     return Ok(None);
                 }
                 Some(container) => {
-                    (reader, path, is_compressed) = (container::decompress(container, reader)?, None, true)
+                    (reader, path, is_compressed) =
+                        (container::decompress(container, reader)?, None, true)
                 }
             }
         }
@@ -194,19 +220,35 @@ impl Feed {
         {
             return refuse_in_place("UTF-16", &name);
         }
-        let settings = Settings { is_epd_file: name.to_ascii_lowercase().contains(".epd"), ..self.settings.clone() };
+        let settings = Settings {
+            is_epd_file: name.to_ascii_lowercase().contains(".epd"),
+            ..self.settings.clone()
+        };
         let chunker = Chunker::new(text, self.options.notation, self.options.read_size);
-        self.current = Some((Arc::new(Source { name, path, encoding, settings }), chunker));
+        self.current = Some((
+            Arc::new(Source {
+                name,
+                path,
+                encoding,
+                settings,
+            }),
+            chunker,
+        ));
         Ok(None)
     }
 
     fn counted(&self, reader: impl Read + Send + 'static) -> Reader {
-        Box::new(Counted { reader, consumed: Arc::clone(&self.consumed) })
+        Box::new(Counted {
+            reader,
+            consumed: Arc::clone(&self.consumed),
+        })
     }
 }
 
 fn refuse_in_place<T>(kind: &str, name: &str) -> Result<T> {
-    bail!("a {kind} file is not rewritten in place; write a new one with `chesskit fmt -o FILE {name}`")
+    bail!(
+        "a {kind} file is not rewritten in place; write a new one with `chesskit fmt -o FILE {name}`"
+    )
 }
 
 struct Counted<R> {
@@ -216,6 +258,8 @@ struct Counted<R> {
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.reader.read(buffer).inspect(|&count| _ = self.consumed.fetch_add(count as u64, Ordering::Relaxed))
+        self.reader
+            .read(buffer)
+            .inspect(|&count| _ = self.consumed.fetch_add(count as u64, Ordering::Relaxed))
     }
 }

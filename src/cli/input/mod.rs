@@ -33,12 +33,20 @@ pub(super) struct Input {
 
 impl Input {
     pub(super) fn path(&self) -> Option<&Path> {
-        if let Origin::File(path) = &self.origin { Some(path) } else { None }
+        if let Origin::File(path) = &self.origin {
+            Some(path)
+        } else {
+            None
+        }
     }
 
     /// In bytes, if it is a regular file.
     pub(super) fn size(&self) -> Option<u64> {
-        self.path()?.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
+        self.path()?
+            .metadata()
+            .ok()
+            .filter(|metadata| metadata.is_file())
+            .map(|metadata| metadata.len())
     }
 }
 
@@ -55,13 +63,23 @@ pub(super) struct Source {
 
 /// A path as messages and reports give it: with forward slashes, and without a leading `./`.
 pub(super) fn display_name(path: &Path) -> String {
-    let path = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path);
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let path = path
+        .strip_prefix(".")
+        .ok()
+        .filter(|rest| !rest.as_os_str().is_empty())
+        .unwrap_or(path);
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// As `display_name`, but relative to the working directory if the path lies below it.
 pub(super) fn relative_name(path: &Path) -> String {
-    display_name(std::env::current_dir().ok().and_then(|directory| path.strip_prefix(directory).ok()).unwrap_or(path))
+    display_name(
+        std::env::current_dir()
+            .ok()
+            .and_then(|directory| path.strip_prefix(directory).ok())
+            .unwrap_or(path),
+    )
 }
 
 /// The inputs that `paths` stand for, in order.
@@ -84,12 +102,21 @@ pub(super) fn expand(paths: &[PathBuf], takes_fen: bool) -> Result<Vec<Input>> {
         }
     }
     origins.extend(paths.is_empty().then_some(Origin::Stdin));
-    Ok(origins.into_iter().map(|origin| Input { origin, settings: Settings::default() }).collect())
+    Ok(origins
+        .into_iter()
+        .map(|origin| Input {
+            origin,
+            settings: Settings::default(),
+        })
+        .collect())
 }
 
 /// A deep path that does not exist has many slashes too, but no field after them.
 fn is_fen(text: &str) -> bool {
-    let is_board = || text.bytes().all(|byte| b"PNBRQKpnbrqk12345678/".contains(&byte));
+    let is_board = || {
+        text.bytes()
+            .all(|byte| b"PNBRQKpnbrqk12345678/".contains(&byte))
+    };
     looks_like_position(text.as_bytes())
         && !text.starts_with('/')
         && (text == "startpos" || text.contains(' ') || is_board())
@@ -98,17 +125,30 @@ fn is_fen(text: &str) -> bool {
 /// Hidden files and directories are passed over, as ripgrep and ruff do.
 fn walk(directory: &Path, origins: &mut Vec<Origin>) {
     let before = origins.len();
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    for entry in walkdir::WalkDir::new(directory).sort_by_file_name().into_iter().filter_entry(is_visible) {
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    for entry in walkdir::WalkDir::new(directory)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_visible)
+    {
         match entry {
-            Ok(entry) if is_chess_name(&entry.file_name().to_string_lossy(), true) && !entry.path().is_dir() => {
+            Ok(entry)
+                if is_chess_name(&entry.file_name().to_string_lossy(), true)
+                    && !entry.path().is_dir() =>
+            {
                 origins.push(Origin::File(entry.into_path()));
             }
             Ok(_) => {}
             Err(error) => {
-                let reason = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                origins.push(Origin::Unlisted(error.path().unwrap_or(directory).to_owned(), reason));
+                let reason = error
+                    .io_error()
+                    .map_or_else(|| error.to_string(), ToString::to_string);
+                origins.push(Origin::Unlisted(
+                    error.path().unwrap_or(directory).to_owned(),
+                    reason,
+                ));
             }
         }
     }
@@ -123,7 +163,15 @@ fn walk(directory: &Path, origins: &mut Vec<Origin>) {
 /// Whether a name ends in a chess extension, compressed or not. TWIC and others name their archives plain `.zip`.
 fn is_chess_name(name: &str, takes_any_zip: bool) -> bool {
     let name = name.to_ascii_lowercase();
-    let compressed = [".zst", ".zstd", ".gz", ".bz2", ".zip", ".xz", ".7z", ".rar", ".lz4"];
-    let inner = compressed.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(&name);
-    [".pgn", ".fen", ".epd"].iter().any(|suffix| inner.ends_with(suffix)) || (takes_any_zip && name.ends_with(".zip"))
+    let compressed = [
+        ".zst", ".zstd", ".gz", ".bz2", ".zip", ".xz", ".7z", ".rar", ".lz4",
+    ];
+    let inner = compressed
+        .iter()
+        .find_map(|suffix| name.strip_suffix(suffix))
+        .unwrap_or(&name);
+    [".pgn", ".fen", ".epd"]
+        .iter()
+        .any(|suffix| inner.ends_with(suffix))
+        || (takes_any_zip && name.ends_with(".zip"))
 }

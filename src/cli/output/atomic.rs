@@ -17,10 +17,16 @@ pub(crate) struct AtomicFile {
 impl AtomicFile {
     pub(crate) fn create(path: &Path) -> io::Result<AtomicFile> {
         let destination = follow_links(path)?;
-        let directory = destination.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let directory = destination
+            .parent()
+            .filter(|parent| !parent.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         // Left to itself, tempfile makes a private file and puts its own path into every error.
         let create = |path: &Path| fs::File::options().write(true).create_new(true).open(path);
-        let temporary = tempfile::Builder::new().prefix(".chesskit-").suffix(".tmp").make_in(directory, create)?;
+        let temporary = tempfile::Builder::new()
+            .prefix(".chesskit-")
+            .suffix(".tmp")
+            .make_in(directory, create)?;
         if let Ok(old) = fs::metadata(&destination) {
             #[cfg(unix)]
             {
@@ -30,12 +36,18 @@ impl AtomicFile {
             }
             temporary.as_file().set_permissions(old.permissions())?;
         }
-        Ok(AtomicFile { temporary, destination })
+        Ok(AtomicFile {
+            temporary,
+            destination,
+        })
     }
 
     pub(crate) fn commit(self) -> io::Result<()> {
         self.temporary.as_file().sync_all()?;
-        self.temporary.persist(&self.destination).map(drop).map_err(|error| error.error)
+        self.temporary
+            .persist(&self.destination)
+            .map(drop)
+            .map_err(|error| error.error)
     }
 }
 
@@ -53,7 +65,9 @@ impl Write for AtomicFile {
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..40 {
-        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        let Ok(target) = fs::read_link(&path) else {
+            return Ok(path);
+        };
         path = path.parent().unwrap_or(Path::new("")).join(target);
     }
     Err(io::Error::other("too many levels of symbolic links"))

@@ -55,7 +55,10 @@ impl Diff {
 
     /// Both texts are whole lines, except at the end of the stream.
     pub(super) fn push(&mut self, old: &[u8], new: &[u8], out: &mut Output) -> Result<()> {
-        let [old, new] = [old, new].map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<&[u8]>>());
+        let [old, new] = [old, new].map(|text| {
+            text.split_inclusive(|&byte| byte == b'\n')
+                .collect::<Vec<&[u8]>>()
+        });
         if old.len().max(new.len()) > MAX_LINES || old == new {
             for index in 0..old.len().max(new.len()) {
                 match (old.get(index), new.get(index)) {
@@ -67,7 +70,9 @@ impl Diff {
         }
         for operation in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
             match operation.as_tag_tuple() {
-                (DiffTag::Equal, lines, _) => old[lines].iter().try_for_each(|line| self.equal_line(line, out))?,
+                (DiffTag::Equal, lines, _) => old[lines]
+                    .iter()
+                    .try_for_each(|line| self.equal_line(line, out))?,
                 (_, removed, added) => self.change(&old[removed], &new[added])?,
             }
         }
@@ -87,14 +92,16 @@ impl Diff {
     }
 
     fn change(&mut self, removed: &[&[u8]], added: &[&[u8]]) -> io::Result<()> {
-        self.hunk.get_or_insert_with(|| Hunk { start: self.done, body: SpooledTempFile::new(1 << 20) });
+        self.hunk.get_or_insert_with(|| Hunk {
+            start: self.done,
+            body: SpooledTempFile::new(1 << 20),
+        });
         self.context(self.equal.len())?;
         // In pairs, so that the patch does not depend on where the stream was cut.
         if removed.len() == added.len() {
-            return removed
-                .iter()
-                .zip(added)
-                .try_for_each(|(old, new)| self.line(b'-', old).and_then(|()| self.line(b'+', new)));
+            return removed.iter().zip(added).try_for_each(|(old, new)| {
+                self.line(b'-', old).and_then(|()| self.line(b'+', new))
+            });
         }
         removed.iter().try_for_each(|line| self.line(b'-', line))?;
         added.iter().try_for_each(|line| self.line(b'+', line))
@@ -106,18 +113,31 @@ impl Diff {
     }
 
     fn line(&mut self, sign: u8, line: &[u8]) -> io::Result<()> {
-        let Some(hunk) = &mut self.hunk else { return Ok(()) };
-        self.done = (self.done.0 + u64::from(sign != b'+'), self.done.1 + u64::from(sign != b'-'));
+        let Some(hunk) = &mut self.hunk else {
+            return Ok(());
+        };
+        self.done = (
+            self.done.0 + u64::from(sign != b'+'),
+            self.done.1 + u64::from(sign != b'-'),
+        );
         let mut text = [&[sign], line.strip_suffix(b"\n").unwrap_or(line)].concat();
         if self.is_shown || self.palette.is_colored {
-            let color =
-                [(b'-', AnsiColor::Red), (b'+', AnsiColor::Green)].into_iter().find(|(known, _)| *known == sign);
+            let color = [(b'-', AnsiColor::Red), (b'+', AnsiColor::Green)]
+                .into_iter()
+                .find(|(known, _)| *known == sign);
             text = self
                 .palette
-                .paint(color.map_or(Style::new(), |(_, color)| color.on_default()), printable(&decode(&text)))
+                .paint(
+                    color.map_or(Style::new(), |(_, color)| color.on_default()),
+                    printable(&decode(&text)),
+                )
                 .into_bytes();
         }
-        text.extend_from_slice(if line.ends_with(b"\n") { b"\n" } else { b"\n\\ No newline at end of file\n" });
+        text.extend_from_slice(if line.ends_with(b"\n") {
+            b"\n"
+        } else {
+            b"\n\\ No newline at end of file\n"
+        });
         hunk.body.write_all(&text)
     }
 
@@ -126,14 +146,21 @@ impl Diff {
         if self.hunk.is_some() {
             self.context(CONTEXT)?;
         }
-        let Some(Hunk { start, mut body }) = self.hunk.take() else { return Ok(()) };
+        let Some(Hunk { start, mut body }) = self.hunk.take() else {
+            return Ok(());
+        };
         if let Some(name) = self.name.take() {
             // A tab ends a name that has spaces in it.
             let end = if name.contains(' ') { "\t" } else { "" };
             out.put(format!("--- {name}{end}\n+++ {name}{end}\n"))?;
         }
-        let range = |start: u64, end: u64| format!("{},{}", start + u64::from(end > start), end - start);
-        out.put(format!("@@ -{} +{} @@\n", range(start.0, self.done.0), range(start.1, self.done.1)))?;
+        let range =
+            |start: u64, end: u64| format!("{},{}", start + u64::from(end > start), end - start);
+        out.put(format!(
+            "@@ -{} +{} @@\n",
+            range(start.0, self.done.0),
+            range(start.1, self.done.1)
+        ))?;
         body.rewind()?;
         out.copy(&mut body)
     }

@@ -71,7 +71,12 @@ impl Output {
 
     fn plain(target: Target, name: &str) -> Output {
         let encoder = Encoder::Plain(BufWriter::with_capacity(Output::BUFFER_SIZE, target));
-        Output { encoder, name: name.to_owned(), is_file: false, is_closed: false }
+        Output {
+            encoder,
+            name: name.to_owned(),
+            is_file: false,
+            is_closed: false,
+        }
     }
 
     pub(super) fn stdout() -> Output {
@@ -83,7 +88,9 @@ impl Output {
     }
 
     pub(super) fn create(path: Option<&Path>) -> Result<Output> {
-        let Some(path) = path.filter(|path| *path != Path::new("-")) else { return Ok(Output::stdout()) };
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            return Ok(Output::stdout());
+        };
         let name = display_name(path);
         let open = || -> io::Result<Encoder> {
             let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
@@ -100,7 +107,8 @@ impl Output {
                     .and_then(|extension| extension.to_str())
                 {
                     Some("zst") => {
-                        let mut encoder = zstd::Encoder::new(target, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                        let mut encoder =
+                            zstd::Encoder::new(target, zstd::DEFAULT_COMPRESSION_LEVEL)?;
                         encoder.include_checksum(true)?;
                         Encoder::Zstd(encoder)
                     }
@@ -128,7 +136,11 @@ impl Output {
     }
 
     pub(super) fn palette(&self) -> Palette {
-        if self.is_file { Palette::default() } else { Palette::stdout() }
+        if self.is_file {
+            Palette::default()
+        } else {
+            Palette::stdout()
+        }
     }
 
     /// Prints all there is to say, and ends.
@@ -163,7 +175,11 @@ impl Output {
             let flushed = writer.flush();
             self.check(flushed)?;
         }
-        Ok(if self.is_closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if self.is_closed {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
     }
 
     #[inline]
@@ -185,18 +201,30 @@ impl Output {
         let target = match self.encoder {
             Encoder::Plain(writer) => writer.into_inner().map_err(io::IntoInnerError::into_error),
             Encoder::Zstd(writer) => writer.finish(),
-            Encoder::Gzip(writer) => {
-                writer.into_inner().map_err(io::IntoInnerError::into_error).and_then(|encoder| encoder.finish())
+            Encoder::Gzip(writer) => writer
+                .into_inner()
+                .map_err(io::IntoInnerError::into_error)
+                .and_then(|encoder| encoder.finish()),
+        };
+        let commit = |target: Target| {
+            if let Target::Atomic(file) = target {
+                file.commit()
+            } else {
+                Ok(())
             }
         };
-        let commit = |target: Target| if let Target::Atomic(file) = target { file.commit() } else { Ok(()) };
-        target.and_then(commit).with_context(|| format!("cannot write {}", self.name))
+        target
+            .and_then(commit)
+            .with_context(|| format!("cannot write {}", self.name))
     }
 
     /// As `finish`, except that a file is not written from inputs that could not all be read.
     pub(super) fn finish_unless(self, status: Status) -> Result<()> {
         if status == Status::Failed && self.is_file {
-            console::note(format_args!("{} is not written, since an input could not be read", self.name));
+            console::note(format_args!(
+                "{} is not written, since an input could not be read",
+                self.name
+            ));
             return Ok(());
         }
         self.finish()

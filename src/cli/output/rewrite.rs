@@ -68,7 +68,8 @@ impl Rewriter {
         out: &mut Output,
     ) -> Result<()> {
         let is_whole_lines = |text: &[u8]| text.last().is_none_or(|&byte| byte == b'\n');
-        let can_compare = self.revision != Revision::Diff || (is_whole_lines(&self.old) && is_whole_lines(&self.new));
+        let can_compare = self.revision != Revision::Diff
+            || (is_whole_lines(&self.old) && is_whole_lines(&self.new));
         if can_compare && (!continues || self.old.len() > 1 << 20) {
             self.compare(source, out)?;
         }
@@ -86,9 +87,9 @@ impl Rewriter {
         self.is_changed |= self.old != self.new;
         match self.revision {
             Revision::Diff => self.diff.push(&self.old, &self.new, out)?,
-            Revision::Write if self.is_changed => self
-                .write(source)
-                .with_context(|| format!("cannot rewrite {}, which is left as it was", source.name))?,
+            Revision::Write if self.is_changed => self.write(source).with_context(|| {
+                format!("cannot rewrite {}, which is left as it was", source.name)
+            })?,
             _ => self.unchanged += self.old.len() as u64,
         }
         self.old.clear();
@@ -100,8 +101,12 @@ impl Rewriter {
         let replacement = match (&mut self.replacement, &source.path) {
             (Some(replacement), _) => replacement,
             (empty, Some(path)) => {
-                let mut replacement = BufWriter::with_capacity(256 << 10, AtomicFile::create(path)?);
-                io::copy(&mut Text::new(File::open(path)?, source.encoding).take(self.unchanged), &mut replacement)?;
+                let mut replacement =
+                    BufWriter::with_capacity(256 << 10, AtomicFile::create(path)?);
+                io::copy(
+                    &mut Text::new(File::open(path)?, source.encoding).take(self.unchanged),
+                    &mut replacement,
+                )?;
                 empty.insert(replacement)
             }
             (None, None) => return Err(io::Error::other("it is not a file")),
@@ -110,17 +115,32 @@ impl Rewriter {
     }
 
     /// Whether the source differs from its new text. A file that could not be read to its end is left as it was.
-    pub(crate) fn end(&mut self, source: &Source, is_complete: bool, out: &mut Output) -> Result<bool> {
+    pub(crate) fn end(
+        &mut self,
+        source: &Source,
+        is_complete: bool,
+        out: &mut Output,
+    ) -> Result<bool> {
         self.compare(source, out)?;
         self.diff.finish(out)?;
-        let Some(replacement) = self.replacement.take() else { return Ok(self.is_changed) };
+        let Some(replacement) = self.replacement.take() else {
+            return Ok(self.is_changed);
+        };
         if !is_complete {
             return Ok(false);
         } else if source.path.as_deref().and_then(stamp) != self.stamp {
-            bail!("{} was changed by another program while it was read, and is not rewritten", source.name);
+            bail!(
+                "{} was changed by another program while it was read, and is not rewritten",
+                source.name
+            );
         }
-        let commit = replacement.into_inner().map_err(io::IntoInnerError::into_error).and_then(AtomicFile::commit);
-        commit.map(|()| true).with_context(|| format!("cannot rewrite {}, which is left as it was", source.name))
+        let commit = replacement
+            .into_inner()
+            .map_err(io::IntoInnerError::into_error)
+            .and_then(AtomicFile::commit);
+        commit
+            .map(|()| true)
+            .with_context(|| format!("cannot rewrite {}, which is left as it was", source.name))
     }
 }
 

@@ -9,24 +9,49 @@ pub(super) struct Github;
 
 /// The percent sign goes first, or the other escapes would be escaped again.
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {
-    data(&printable(text)).replace(':', "%3A").replace(',', "%2C")
+    data(&printable(text))
+        .replace(':', "%3A")
+        .replace(',', "%2C")
 }
 
 impl Reporter for Github {
     fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
-        let Diagnostic { line, column, end_column, severity, rule, .. } = diagnostic;
-        let place = format!("file={},line={line},endLine={line},col={column},endColumn={end_column}", property(file));
+        let Diagnostic {
+            line,
+            column,
+            end_column,
+            severity,
+            rule,
+            ..
+        } = diagnostic;
+        let place = format!(
+            "file={},line={line},endLine={line},col={column},endColumn={end_column}",
+            property(file)
+        );
         // The log shows only the message, and holds the findings past the ten that become annotations.
-        let message = format!("{}:{line}:{column}: {}", printable(file), full_message(diagnostic));
-        out.put(format!("::{severity} {place},title={rule}::{}\n", data(&message)))
+        let message = format!(
+            "{}:{line}:{column}: {}",
+            printable(file),
+            full_message(diagnostic)
+        );
+        out.put(format!(
+            "::{severity} {place},title={rule}::{}\n",
+            data(&message)
+        ))
     }
 
     fn failure(&mut self, out: &mut Output, file: &str, reason: &str) -> Result<()> {
-        out.put(format!("::error file={},title=unreadable::{}\n", property(file), data(&printable(reason))))
+        out.put(format!(
+            "::error file={},title=unreadable::{}\n",
+            property(file),
+            data(&printable(reason))
+        ))
     }
 
     fn finish(&mut self, out: &mut Output, totals: &Totals) -> Result<()> {

@@ -22,7 +22,13 @@ pub(super) struct Json;
 
 impl Reporter for Json {
     fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
-        out.put(inert_json(&Line::Finding { file, diagnostic, fixable: diagnostic.detail.is_fixable })? + "\n")
+        out.put(
+            inert_json(&Line::Finding {
+                file,
+                diagnostic,
+                fixable: diagnostic.detail.is_fixable,
+            })? + "\n",
+        )
     }
 
     fn finish(&mut self, out: &mut Output, totals: &Totals) -> Result<()> {

@@ -47,25 +47,47 @@ impl Junit {
 
 impl Reporter for Junit {
     fn finding(&mut self, _: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
-        let Diagnostic { line, column, severity, rule, message, .. } = diagnostic;
-        let text = escape(format!("{}:{line}:{column}: {severity}: {}", printable(file), full_message(diagnostic)));
+        let Diagnostic {
+            line,
+            column,
+            severity,
+            rule,
+            message,
+            ..
+        } = diagnostic;
+        let text = escape(format!(
+            "{}:{line}:{column}: {severity}: {}",
+            printable(file),
+            full_message(diagnostic)
+        ));
         let fails = self.is_strict || *severity == Severity::Error;
         self.failures += u64::from(fails);
         self.is_file_reported = true;
         let body = match fails {
-            true => format!("<failure type=\"{rule}\" message=\"{}\">{text}</failure>", escape(printable(message))),
+            true => format!(
+                "<failure type=\"{rule}\" message=\"{}\">{text}</failure>",
+                escape(printable(message))
+            ),
             false => format!("<system-out>{text}</system-out>"),
         };
         self.case(file, &format!("{rule} at {line}:{column}"), &body)
     }
 
     fn end_file(&mut self, file: &str) -> Result<()> {
-        if std::mem::take(&mut self.is_file_reported) { Ok(()) } else { self.case(file, file, "") }
+        if std::mem::take(&mut self.is_file_reported) {
+            Ok(())
+        } else {
+            self.case(file, file, "")
+        }
     }
 
     fn failure(&mut self, _: &mut Output, file: &str, reason: &str) -> Result<()> {
         self.errors += 1;
-        self.case(file, "unreadable", &format!("<error message=\"{}\"/>", escape(printable(reason))))
+        self.case(
+            file,
+            "unreadable",
+            &format!("<error message=\"{}\"/>", escape(printable(reason))),
+        )
     }
 
     fn finish(&mut self, out: &mut Output, totals: &Totals) -> Result<()> {

@@ -42,7 +42,14 @@ impl Format {
         match self {
             Format::Human => of_rule < 20,
             // GitHub rejects an upload with more than 25,000 results. Warnings leave room for errors.
-            Format::Sarif => of_all < if severity == Severity::Error { 25_000 } else { 20_000 },
+            Format::Sarif => {
+                of_all
+                    < if severity == Severity::Error {
+                        25_000
+                    } else {
+                        20_000
+                    }
+            }
             _ => true,
         }
     }
@@ -69,11 +76,23 @@ pub(super) struct Totals {
 impl Totals {
     /// "3 records in 1 file: 1 error, 2 warnings; 1 invalid".
     pub(super) fn sentence(&self) -> String {
-        let Summary { files, records, invalid, skipped, errors, warnings, .. } = self.summary;
+        let Summary {
+            files,
+            records,
+            invalid,
+            skipped,
+            errors,
+            warnings,
+            ..
+        } = self.summary;
         let findings = if errors + warnings == 0 {
             "no findings".to_owned()
         } else {
-            format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"))
+            format!(
+                "{}, {}",
+                counted(errors, "error"),
+                counted(warnings, "warning")
+            )
         };
         let extras = [
             (invalid, "invalid"),
@@ -82,9 +101,16 @@ impl Totals {
             (self.baselined, "in the baseline"),
             (self.unreadable, "unreadable"),
         ];
-        let extras: String =
-            extras.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("; {count} {what}")).collect();
-        format!("{} in {}: {findings}{extras}", counted(records, "record"), counted(files, "file"))
+        let extras: String = extras
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!("; {count} {what}"))
+            .collect();
+        format!(
+            "{} in {}: {findings}{extras}",
+            counted(records, "record"),
+            counted(files, "file")
+        )
     }
 }
 
@@ -117,19 +143,37 @@ impl Reporter for Short {
 
 /// `file:line:column: severity[rule]: message`.
 pub(super) fn one_line(file: &str, diagnostic: &Diagnostic, palette: Palette) -> String {
-    let Diagnostic { line, column, severity, rule, message, .. } = diagnostic;
+    let Diagnostic {
+        line,
+        column,
+        severity,
+        rule,
+        message,
+        ..
+    } = diagnostic;
     let label = palette.severity(*severity, format_args!("{severity}[{rule}]"));
-    format!("{}:{line}:{column}: {label}: {}", line_start(file), printable(message))
+    format!(
+        "{}:{line}:{column}: {label}: {}",
+        line_start(file),
+        printable(message)
+    )
 }
 
 /// A file's name, safe at the start of a line, where a CI runner would take `::` for a command.
 pub(super) fn line_start(file: &str) -> String {
-    printable(&if file.trim_start().starts_with("::") { format!("./{file}") } else { file.to_owned() })
+    printable(&if file.trim_start().starts_with("::") {
+        format!("./{file}")
+    } else {
+        file.to_owned()
+    })
 }
 
 /// The message and the help, for the formats that have one text for both.
 fn full_message(diagnostic: &Diagnostic) -> String {
-    let help = diagnostic.help.as_ref().map_or(String::new(), |help| format!("\nhelp: {}", printable(help)));
+    let help = diagnostic
+        .help
+        .as_ref()
+        .map_or(String::new(), |help| format!("\nhelp: {}", printable(help)));
     printable(&diagnostic.message) + &help
 }
 
@@ -143,6 +187,12 @@ fn inert_json(value: &impl Serialize) -> Result<String> {
     Ok(json
         .chars()
         .zip(safe.chars())
-        .map(|(real, shown)| if real == shown { real.to_string() } else { format!("\\u{:04x}", real as u32) })
+        .map(|(real, shown)| {
+            if real == shown {
+                real.to_string()
+            } else {
+                format!("\\u{:04x}", real as u32)
+            }
+        })
         .collect())
 }

@@ -13,7 +13,12 @@ use crate::{
     syntax::text::printable,
 };
 
-const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'~');
 
 #[derive(Default)]
 pub(super) struct Sarif {
@@ -61,7 +66,15 @@ impl Sarif {
 impl Reporter for Sarif {
     fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
         self.start(out)?;
-        let Diagnostic { line, column, end_column, severity, rule, detail, .. } = diagnostic;
+        let Diagnostic {
+            line,
+            column,
+            end_column,
+            severity,
+            rule,
+            detail,
+            ..
+        } = diagnostic;
         let snippet = json!({ "text": &detail.excerpt.0[detail.excerpt.1.clone()] });
         let region = json!({ "startLine": line, "startColumn": column, "endLine": line, "endColumn": end_column, "snippet": snippet });
         let result = json!({
@@ -71,7 +84,11 @@ impl Reporter for Sarif {
             "locations": [{ "physicalLocation": { "artifactLocation": artifact(file), "region": region } }],
             "partialFingerprints": { "recordHash/v1": format!("{:016x}", detail.fingerprint.0 as u64) },
         });
-        out.put(if std::mem::replace(&mut self.has_results, true) { ",\n" } else { "\n" })?;
+        out.put(if std::mem::replace(&mut self.has_results, true) {
+            ",\n"
+        } else {
+            "\n"
+        })?;
         out.put(inert_json(&result)?)
     }
 
@@ -87,8 +104,7 @@ impl Reporter for Sarif {
         if totals.hidden > 0 {
             self.notifications.push(json!({ "level": "warning", "message": text(&format!("{} not listed", counted(totals.hidden, "more finding"))) }));
         }
-        let invocation =
-            json!({ "executionSuccessful": totals.unreadable == 0, "toolExecutionNotifications": self.notifications });
+        let invocation = json!({ "executionSuccessful": totals.unreadable == 0, "toolExecutionNotifications": self.notifications });
         out.put(format!(
             "\n],\"invocations\":[{}],\"properties\":{}}}]}}\n",
             inert_json(&invocation)?,

@@ -75,10 +75,23 @@ pub(crate) fn check_comment(token: &Token, kind: CommentKind, findings: &mut Fin
 }
 
 /// `due` is the number of the move that comes next.
-pub(crate) fn check_line_comment(tokens: &[Token], index: usize, due: u32, findings: &mut Findings<'_>) {
-    let text = tokens[index].comment(findings.text).unwrap_or_default().trim_ascii();
-    let is_last = tokens[index + 1..].iter().all(|token| matches!(token.kind, TokenKind::Marker(_)));
-    let mut words = text.split(|&byte| byte == b';').flat_map(pgn::bare_moves).peekable();
+pub(crate) fn check_line_comment(
+    tokens: &[Token],
+    index: usize,
+    due: u32,
+    findings: &mut Findings<'_>,
+) {
+    let text = tokens[index]
+        .comment(findings.text)
+        .unwrap_or_default()
+        .trim_ascii();
+    let is_last = tokens[index + 1..]
+        .iter()
+        .all(|token| matches!(token.kind, TokenKind::Marker(_)));
+    let mut words = text
+        .split(|&byte| byte == b';')
+        .flat_map(pgn::bare_moves)
+        .peekable();
     if is_last
         && leaf::number(text).is_ok_and(|(_, number)| number == due)
         && words.peek().is_some()
@@ -95,12 +108,16 @@ pub(crate) fn check_line_comment(tokens: &[Token], index: usize, due: u32, findi
 fn check_command(command: Command<'_>, span: Span, findings: &mut Findings<'_>) {
     let (is_sound, example) = match command.name {
         b"clk" | b"emt" | b"egt" | b"mct" => {
-            let has_dotted_hours =
-                |operands: &[u8]| operands.split(|&byte| byte == b'.').nth(1).is_some_and(|rest| rest.contains(&b':'));
+            let has_dotted_hours = |operands: &[u8]| {
+                operands
+                    .split(|&byte| byte == b'.')
+                    .nth(1)
+                    .is_some_and(|rest| rest.contains(&b':'))
+            };
             (
-                command
-                    .operands
-                    .is_some_and(|operands| command::clock(operands).is_some() && !has_dotted_hours(operands)),
+                command.operands.is_some_and(|operands| {
+                    command::clock(operands).is_some() && !has_dotted_hours(operands)
+                }),
                 "1:05:30",
             )
         }
@@ -108,34 +125,73 @@ fn check_command(command: Command<'_>, span: Span, findings: &mut Findings<'_>) 
         _ => return,
     };
     if !is_sound {
-        let fault = if command.operands.is_some() { "does not have a valid value" } else { "has no closing bracket" };
-        let finding = Finding::new(&INVALID_COMMAND, span, format!("`{}` {fault}", findings.quote(span)));
-        findings.add(finding.help(format!("write it like `[%{} {example}]`", command.name.escape_ascii())));
+        let fault = if command.operands.is_some() {
+            "does not have a valid value"
+        } else {
+            "has no closing bracket"
+        };
+        let finding = Finding::new(
+            &INVALID_COMMAND,
+            span,
+            format!("`{}` {fault}", findings.quote(span)),
+        );
+        findings.add(finding.help(format!(
+            "write it like `[%{} {example}]`",
+            command.name.escape_ascii()
+        )));
     }
 }
 
 pub(crate) fn check_nag(tokens: &[Token], index: usize, findings: &mut Findings<'_>) {
-    let Token { span, kind: TokenKind::Nag(value, form) } = tokens[index] else { return };
+    let Token {
+        span,
+        kind: TokenKind::Nag(value, form),
+    } = tokens[index]
+    else {
+        return;
+    };
     // An earlier NAG has had the finding, if there is one to give.
     let is_landmark = |token: &&Token| {
-        matches!(token.kind, TokenKind::Move(_) | TokenKind::Nag(..) | TokenKind::Open | TokenKind::Close)
+        matches!(
+            token.kind,
+            TokenKind::Move(_) | TokenKind::Nag(..) | TokenKind::Open | TokenKind::Close
+        )
     };
-    let is_misplaced = tokens[..index].iter().rfind(is_landmark).is_none_or(|token| token.kind == TokenKind::Open);
+    let is_misplaced = tokens[..index]
+        .iter()
+        .rfind(is_landmark)
+        .is_none_or(|token| token.kind == TokenKind::Open);
     if value <= 255 && !is_misplaced && form == NagForm::Standard {
         return;
     }
     let text = findings.quote(span);
     findings.add(if value > 255 {
-        Finding::new(&INVALID_NAG, span, format!("`{text}` is out of range")).help("NAGs run from `$0` to `$255`")
+        Finding::new(&INVALID_NAG, span, format!("`{text}` is out of range"))
+            .help("NAGs run from `$0` to `$255`")
     } else if is_misplaced {
-        Finding::new(&MISPLACED_NAG, span, format!("`{text}` has no move before it"))
-            .help("put it after the move that it annotates")
+        Finding::new(
+            &MISPLACED_NAG,
+            span,
+            format!("`{text}` has no move before it"),
+        )
+        .help("put it after the move that it annotates")
     } else {
         let touches = |byte: Option<&u8>| {
-            if byte.is_some_and(|byte| !byte.is_ascii_whitespace() && *byte != b')') { " " } else { "" }
+            if byte.is_some_and(|byte| !byte.is_ascii_whitespace() && *byte != b')') {
+                " "
+            } else {
+                ""
+            }
         };
-        let (before, after) = (touches(findings.text[..span.start()].last()), touches(findings.text.get(span.end())));
-        Finding::new(&ANNOTATION_GLYPH, span, format!("`{text}` is a printed symbol; in PGN it is `${value}`"))
-            .replace(format!("{before}${value}{after}"))
+        let (before, after) = (
+            touches(findings.text[..span.start()].last()),
+            touches(findings.text.get(span.end())),
+        );
+        Finding::new(
+            &ANNOTATION_GLYPH,
+            span,
+            format!("`{text}` is a printed symbol; in PGN it is `${value}`"),
+        )
+        .replace(format!("{before}${value}{after}"))
     });
 }

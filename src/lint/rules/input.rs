@@ -75,8 +75,14 @@ pub(crate) fn first_line(text: &[u8]) -> Span {
 pub(crate) fn check_any(item: &Item<'_>, findings: &mut Findings<'_>) {
     if findings.wants(&DUPLICATE_RECORD) && matches!(item, Item::Game(_) | Item::Position(_)) {
         let pending = Pending::Duplicate(Fingerprint::of_record(item, Sameness::Players));
-        findings
-            .add(Finding::new(&DUPLICATE_RECORD, first_line(findings.text), "this is a duplicate of").pending(pending));
+        findings.add(
+            Finding::new(
+                &DUPLICATE_RECORD,
+                first_line(findings.text),
+                "this is a duplicate of",
+            )
+            .pending(pending),
+        );
     }
     if let Item::Game(game) = item
         && findings.wants(&LONG_LINE)
@@ -107,9 +113,14 @@ pub(crate) fn check_unread(reason: Unread, findings: &mut Findings<'_>) {
         Unread::Overflow => {}
         Unread::NotChess(kind) => findings.add(not_chess(kind, span)),
         Unread::Oversized => {
-            let message = format!("this record is larger than {} MiB, and is not read", MAX_RECORD >> 20);
+            let message = format!(
+                "this record is larger than {} MiB, and is not read",
+                MAX_RECORD >> 20
+            );
             findings.add(
-                Finding::new(&LIMIT_EXCEEDED, span, message).help("look for a comment that is never closed").fatal(),
+                Finding::new(&LIMIT_EXCEEDED, span, message)
+                    .help("look for a comment that is never closed")
+                    .fatal(),
             );
         }
     }
@@ -117,17 +128,30 @@ pub(crate) fn check_unread(reason: Unread, findings: &mut Findings<'_>) {
 
 fn not_chess(kind: NotChess, span: Span) -> Finding {
     let (what, help) = match kind {
-        NotChess::Binary => ("binary data", "if it is a database of another program, export it as PGN"),
-        NotChess::WebPage => ("a web page (HTML or XML)", "the download has probably failed; fetch the file again"),
+        NotChess::Binary => (
+            "binary data",
+            "if it is a database of another program, export it as PGN",
+        ),
+        NotChess::WebPage => (
+            "a web page (HTML or XML)",
+            "the download has probably failed; fetch the file again",
+        ),
         NotChess::Json => ("JSON", "ask the server for PGN"),
         NotChess::RichText => ("a rich-text (RTF) document", "save it as plain text"),
         NotChess::Pdf => ("a PDF document", "copy the moves into a plain text file"),
-        NotChess::AppendedToUtf16 => {
-            ("text of another encoding inside a UTF-16 file", "convert files to one encoding before joining them")
-        }
+        NotChess::AppendedToUtf16 => (
+            "text of another encoding inside a UTF-16 file",
+            "convert files to one encoding before joining them",
+        ),
         NotChess::GitLfsPointer => ("a Git LFS pointer", "`git lfs pull` fetches the real file"),
     };
-    Finding::new(&NOT_CHESS, span, format!("this is {what}, not chess notation")).help(help).fatal()
+    Finding::new(
+        &NOT_CHESS,
+        span,
+        format!("this is {what}, not chess notation"),
+    )
+    .help(help)
+    .fatal()
 }
 
 #[inline]
@@ -139,33 +163,52 @@ pub(crate) fn check_between(tokens: &[Token], is_whole_input: bool, findings: &m
 
 fn check_text_between(tokens: &[Token], is_whole_input: bool, findings: &mut Findings<'_>) {
     conflicts(tokens, findings);
-    if let Some(comment) = tokens.iter().find(|token| token.kind == TokenKind::Comment(CommentKind::Unclosed)) {
+    if let Some(comment) = tokens
+        .iter()
+        .find(|token| token.kind == TokenKind::Comment(CommentKind::Unclosed))
+    {
         findings.add(structure::unclosed_comment(comment.span, false).fatal());
     }
-    let Some(stray) = tokens.iter().find(|token| token.kind == TokenKind::Stray) else { return };
+    let Some(stray) = tokens.iter().find(|token| token.kind == TokenKind::Stray) else {
+        return;
+    };
     let text = findings.quote(stray.span);
-    findings.add(match sniff::not_chess(&findings.text[stray.span.start()..]) {
-        Some(kind) if is_whole_input || kind != NotChess::Binary || stray.span.range().len() > 16 => {
-            not_chess(kind, stray.span)
-        }
-        _ if is_whole_input
-            && stray
-                .span
-                .of(findings.text)
-                .split(|&byte| byte == b' ' || byte == b',')
-                .any(sniff::looks_like_position) =>
-        {
-            Finding::new(&NOT_CHESS, stray.span, "other text stands before the FEN on this line")
+    findings.add(
+        match sniff::not_chess(&findings.text[stray.span.start()..]) {
+            Some(kind)
+                if is_whole_input || kind != NotChess::Binary || stray.span.range().len() > 16 =>
+            {
+                not_chess(kind, stray.span)
+            }
+            _ if is_whole_input
+                && stray
+                    .span
+                    .of(findings.text)
+                    .split(|&byte| byte == b' ' || byte == b',')
+                    .any(sniff::looks_like_position) =>
+            {
+                Finding::new(
+                    &NOT_CHESS,
+                    stray.span,
+                    "other text stands before the FEN on this line",
+                )
                 .help("a FEN or EPD line starts with its board")
                 .fatal()
-        }
-        _ if is_whole_input => {
-            Finding::new(&NOT_CHESS, stray.span, "this text holds no game and no position, so it is not chess notation")
-                .fatal()
-        }
-        _ => Finding::new(&STRAY_TEXT, stray.span, format!("`{text}` stands between games and belongs to none"))
+            }
+            _ if is_whole_input => Finding::new(
+                &NOT_CHESS,
+                stray.span,
+                "this text holds no game and no position, so it is not chess notation",
+            )
+            .fatal(),
+            _ => Finding::new(
+                &STRAY_TEXT,
+                stray.span,
+                format!("`{text}` stands between games and belongs to none"),
+            )
             .help("start its line with `%` to keep it as a remark"),
-    });
+        },
+    );
 }
 
 /// Every marker is reported here. `Sequence` keeps only the first of each conflict.
@@ -178,21 +221,36 @@ pub(super) fn conflicts(tokens: &[Token], findings: &mut Findings<'_>) {
 }
 
 pub(super) fn conflict(span: Span) -> Finding {
-    Finding::new(&MERGE_CONFLICT, span, "this is the marker of an unresolved merge conflict")
-        .help("keep one side, and delete the lines with `<<<<<<<`, `=======` and `>>>>>>>`")
-        .fatal()
+    Finding::new(
+        &MERGE_CONFLICT,
+        span,
+        "this is the marker of an unresolved merge conflict",
+    )
+    .help("keep one side, and delete the lines with `<<<<<<<`, `=======` and `>>>>>>>`")
+    .fatal()
 }
 
 pub(crate) fn unsupported_variant(game: &Game<'_>, findings: &mut Findings<'_>) {
-    let Some(tag) = game.tag(TagName::Variant) else { return };
-    let message = format!("the variant `{}` is not supported, so this game is skipped", findings.quote(tag.value));
+    let Some(tag) = game.tag(TagName::Variant) else {
+        return;
+    };
+    let message = format!(
+        "the variant `{}` is not supported, so this game is skipped",
+        findings.quote(tag.value)
+    );
     findings.add(
-        Finding::new(&UNSUPPORTED_VARIANT, tag.value, message).help("only chess and Chess960 are replayed").fatal(),
+        Finding::new(&UNSUPPORTED_VARIANT, tag.value, message)
+            .help("only chess and Chess960 are replayed")
+            .fatal(),
     );
 }
 
 pub(crate) fn no_records(settings: &Settings) -> Option<Finding> {
     let mut findings = Findings::new(&[], settings);
-    findings.add(Finding::new(&NO_RECORDS, Span::default(), "this input holds no game and no position"));
+    findings.add(Finding::new(
+        &NO_RECORDS,
+        Span::default(),
+        "this input holds no game and no position",
+    ));
     findings.finish().pop()
 }

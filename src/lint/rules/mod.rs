@@ -38,5 +38,12 @@ pub(crate) fn named(name: &str) -> Option<&'static Rule> {
 /// Whether `--repair` puts right what the rule reports: a right that the board rules out, or a mark that is false.
 pub(crate) fn is_repairable(rule: &Rule) -> bool {
     use {position::*, spelling::*};
-    [&STALE_CASTLING, &INVALID_EN_PASSANT, &FALSE_CAPTURE, &FALSE_CHECK, &FALSE_EN_PASSANT].contains(&rule)
+    [
+        &STALE_CASTLING,
+        &INVALID_EN_PASSANT,
+        &FALSE_CAPTURE,
+        &FALSE_CHECK,
+        &FALSE_EN_PASSANT,
+    ]
+    .contains(&rule)
 }

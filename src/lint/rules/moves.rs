@@ -55,7 +55,11 @@ pub(crate) fn unplayable(
     let reason = illegal::reason(position, written, fault, language, || {
         context.map_or(Vec::new(), |context| context.history(language))
     });
-    let read_as = if language.is_english() { String::new() } else { format!(", read as {},", language.name) };
+    let read_as = if language.is_english() {
+        String::new()
+    } else {
+        format!(", read as {},", language.name)
+    };
     let finding = match fault {
         MoveFault::Ambiguous(..) => {
             Finding::new(&AMBIGUOUS_MOVE, span, format!("`{text}`{read_as} is ambiguous: {reason}"))
@@ -75,7 +79,9 @@ pub(crate) fn unplayable(
             .help("compare this move, and those just before it, with the source"),
     };
     finding
-        .maybe_help(suggest::hint(&text, written, fault, position, language, context))
+        .maybe_help(suggest::hint(
+            &text, written, fault, position, language, context,
+        ))
         .at_move(position)
         .with_board(position)
 }
@@ -97,18 +103,31 @@ impl Numbering {
         position: &Position,
         findings: &mut Findings<'_>,
     ) {
-        let Token { span, kind: TokenKind::Number(number) } = tokens[index] else { return };
+        let Token {
+            span,
+            kind: TokenKind::Number(number),
+        } = tokens[index]
+        else {
+            return;
+        };
         let expected = position.fullmove_number();
         let offset = i64::from(number) - i64::from(expected);
         if offset == self.main_line_offset || (depth > 0 && offset == self.variation_offset) {
             return;
         }
-        *if depth == 0 { &mut self.main_line_offset } else { &mut self.variation_offset } = offset;
+        *if depth == 0 {
+            &mut self.main_line_offset
+        } else {
+            &mut self.variation_offset
+        } = offset;
         // A comment that has swallowed moves has its own finding.
         if index > 0 && tokens[index - 1].kind == TokenKind::Comment(CommentKind::NestedBraces) {
             return;
         }
-        let is_first = index < 8 && !tokens[..index].iter().any(|token| token.written_move().is_some());
+        let is_first = index < 8
+            && !tokens[..index]
+                .iter()
+                .any(|token| token.written_move().is_some());
         let help = match offset {
             _ if is_first => "numbers count from 1, or from the last field of the FEN tag",
             1.. => "moves may be missing before it; if not, correct the number",
@@ -119,6 +138,10 @@ impl Numbering {
             findings.quote(span).trim_end_matches('.'),
             position.turn()
         );
-        findings.add(Finding::new(&WRONG_MOVE_NUMBER, span, message).help(help).at_move(position));
+        findings.add(
+            Finding::new(&WRONG_MOVE_NUMBER, span, message)
+                .help(help)
+                .at_move(position),
+        );
     }
 }

@@ -81,7 +81,10 @@ pub(crate) fn check_line(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
         return fields::sequel(sequel, span, findings);
     }
     let has_operations = !line.operations.list.is_empty();
-    if fen.has_counters() && (has_operations || findings.settings.is_epd_file) && findings.wants(&COUNTERS_IN_EPD) {
+    if fen.has_counters()
+        && (has_operations || findings.settings.is_epd_file)
+        && findings.wants(&COUNTERS_IN_EPD)
+    {
         let finding = Finding::new(
             &COUNTERS_IN_EPD,
             Span::new(fen.span(Field::Halfmove).start(), fen.end),
@@ -94,13 +97,20 @@ pub(crate) fn check_line(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-fn check_operations(line: &PositionLine<'_>, fen: &Fen, position: Option<&Position>, findings: &mut Findings<'_>) {
+fn check_operations(
+    line: &PositionLine<'_>,
+    fen: &Fen,
+    position: Option<&Position>,
+    findings: &mut Findings<'_>,
+) {
     let mut firsts: HashMap<&[u8], &Operation> = HashMap::new();
     let (mut predicted, mut variation_start) = (None, None);
     let mut is_well_formed = true;
     for operation in &line.operations.list {
         let name = operation.opcode.of(line.text);
-        if !opcode::is_well_formed(name) || (operation.expects.is_none() && lone_move(name).is_some()) {
+        if !opcode::is_well_formed(name)
+            || (operation.expects.is_none() && lone_move(name).is_some())
+        {
             malformed(operation, findings);
             is_well_formed = false;
             continue;
@@ -117,10 +127,16 @@ fn check_operations(line: &PositionLine<'_>, fen: &Fen, position: Option<&Positi
             _ => {}
         }
     }
-    if let Some((_, span)) = predicted.filter(|(played, _)| variation_start.is_some_and(|start| start != *played)) {
+    if let Some((_, span)) =
+        predicted.filter(|(played, _)| variation_start.is_some_and(|start| start != *played))
+    {
         findings.add(
-            Finding::new(&CONFLICTING_OPERATION, span, "the predicted move is not the first move of `pv`")
-                .help("make the two the same"),
+            Finding::new(
+                &CONFLICTING_OPERATION,
+                span,
+                "the predicted move is not the first move of `pv`",
+            )
+            .help("make the two the same"),
         );
     }
     if is_well_formed {
@@ -130,39 +146,77 @@ fn check_operations(line: &PositionLine<'_>, fen: &Fen, position: Option<&Positi
 
 fn malformed(operation: &Operation, findings: &mut Findings<'_>) {
     let text = findings.quote(operation.span);
-    let finding = Finding::new(&MALFORMED_OPERATION, operation.span, format!("`{text}` is not an operation"));
-    findings.add(finding.help(match lone_move(operation.opcode.of(findings.text)) {
-        Some(_) => "the moves of one operation are parted by spaces, as in `bm Nf3 e4;`",
-        None => "free text goes in a comment, as in `c0 \"text\";`",
-    }));
+    let finding = Finding::new(
+        &MALFORMED_OPERATION,
+        operation.span,
+        format!("`{text}` is not an operation"),
+    );
+    findings.add(
+        finding.help(match lone_move(operation.opcode.of(findings.text)) {
+            Some(_) => "the moves of one operation are parted by spaces, as in `bm Nf3 e4;`",
+            None => "free text goes in a comment, as in `c0 \"text\";`",
+        }),
+    );
 }
 
-fn repeated(line: &PositionLine<'_>, first: &Operation, again: &Operation, findings: &mut Findings<'_>) {
+fn repeated(
+    line: &PositionLine<'_>,
+    first: &Operation,
+    again: &Operation,
+    findings: &mut Findings<'_>,
+) {
     let name = findings.quote(again.opcode);
     let (earlier, later) = (line.operands_text(first), line.operands_text(again));
     // Comments and unknown opcodes can both be true, whatever they say.
-    let can_contradict = !matches!(again.expects, None | Some(Operands::Any | Operands::Text { required: false }));
-    findings.add(if can_contradict && earlier != later && !earlier.is_empty() {
-        Finding::new(&CONFLICTING_OPERATION, again.span, format!("`{name}` is given twice, with different operands"))
+    let can_contradict = !matches!(
+        again.expects,
+        None | Some(Operands::Any | Operands::Text { required: false })
+    );
+    findings.add(
+        if can_contradict && earlier != later && !earlier.is_empty() {
+            Finding::new(
+                &CONFLICTING_OPERATION,
+                again.span,
+                format!("`{name}` is given twice, with different operands"),
+            )
             .help("delete one")
-    } else {
-        Finding::new(&REPEATED_OPERATION, again.span, format!("`{name}` is given twice"))
+        } else {
+            Finding::new(
+                &REPEATED_OPERATION,
+                again.span,
+                format!("`{name}` is given twice"),
+            )
             .help("delete one, or merge the two")
-    });
+        },
+    );
 }
 
-fn check_counter(line: &PositionLine<'_>, fen: &Fen, operation: &Operation, findings: &mut Findings<'_>) {
+fn check_counter(
+    line: &PositionLine<'_>,
+    fen: &Fen,
+    operation: &Operation,
+    findings: &mut Findings<'_>,
+) {
     let counters = fen.setup.counters;
     let (field, in_use) = if operation.opcode.of(line.text) == b"hmvc" {
         (Field::Halfmove, counters.halfmove)
     } else {
         (Field::Fullmove, counters.fullmove)
     };
-    if fen.has_counters() && line.counter_value(operation).is_some_and(|stated| stated != in_use) {
-        let message =
-            format!("`{}` contradicts the FEN's `{}`", findings.quote(operation.span), findings.quote(fen.span(field)));
-        findings
-            .add(Finding::new(&CONFLICTING_OPERATION, operation.span, message).help("delete one; the FEN's is used"));
+    if fen.has_counters()
+        && line
+            .counter_value(operation)
+            .is_some_and(|stated| stated != in_use)
+    {
+        let message = format!(
+            "`{}` contradicts the FEN's `{}`",
+            findings.quote(operation.span),
+            findings.quote(fen.span(field))
+        );
+        findings.add(
+            Finding::new(&CONFLICTING_OPERATION, operation.span, message)
+                .help("delete one; the FEN's is used"),
+        );
     }
 }
 
@@ -175,10 +229,17 @@ fn check_operands(
 ) -> Option<Move> {
     let operands = line.operations.operands(operation);
     let name = operation.opcode.of(line.text).escape_ascii();
-    let invalid = |span: Span, complaint: &str| Finding::new(&INVALID_OPERAND, span, format!("`{name}` {complaint}"));
-    if let Some(unclosed) = operands.last().filter(|operand| operand.kind == OperandKind::UnclosedText) {
-        findings
-            .add(invalid(unclosed.span, "has a string that is never closed").help("add a double quote where it ends"));
+    let invalid = |span: Span, complaint: &str| {
+        Finding::new(&INVALID_OPERAND, span, format!("`{name}` {complaint}"))
+    };
+    if let Some(unclosed) = operands
+        .last()
+        .filter(|operand| operand.kind == OperandKind::UnclosedText)
+    {
+        findings.add(
+            invalid(unclosed.span, "has a string that is never closed")
+                .help("add a double quote where it ends"),
+        );
         return None;
     }
     let expects = operation.expects?;
@@ -189,7 +250,10 @@ fn check_operands(
             Finding::new(
                 &OPERAND_STYLE,
                 operand.span,
-                format!("`{}` is a distance to mate, which `{name}` does not take", findings.quote(operand.span)),
+                format!(
+                    "`{}` is a distance to mate, which `{name}` does not take",
+                    findings.quote(operand.span)
+                ),
             )
             .help("the opcode for that is `dm`")
         }
@@ -205,14 +269,33 @@ fn check_operands(
             {
                 return None;
             }
-            _ if max > 32766 => invalid(operation.span, &format!("takes one whole number, {min} or more")),
-            _ => invalid(operation.span, &format!("takes one whole number from {min} to {max}")),
+            _ if max > 32766 => invalid(
+                operation.span,
+                &format!("takes one whole number, {min} or more"),
+            ),
+            _ => invalid(
+                operation.span,
+                &format!("takes one whole number from {min} to {max}"),
+            ),
         },
         (Operands::Text { required: true }, []) => invalid(operation.span, "takes a string"),
-        (Operands::Text { .. }, [] | [Operand { kind: OperandKind::Text, .. }]) => return None,
+        (
+            Operands::Text { .. },
+            []
+            | [
+                Operand {
+                    kind: OperandKind::Text,
+                    ..
+                },
+            ],
+        ) => return None,
         (Operands::Text { .. }, [first, .., last] | [first @ last]) => {
             let span = first.span.through(last.span);
-            let finding = Finding::new(&OPERAND_STYLE, span, format!("`{name}` takes one string in double quotes"));
+            let finding = Finding::new(
+                &OPERAND_STYLE,
+                span,
+                format!("`{name}` takes one string in double quotes"),
+            );
             let text = span.of(line.text);
             if text.is_ascii() && !text.contains(&b'"') && !text.contains(&b'\\') {
                 finding.replace([b"\"", text, b"\""].concat())
@@ -240,11 +323,13 @@ fn check_moves(
     let (mut position, mut first_move) = (start.clone(), None);
     for (index, &Operand { span, kind }) in line.operations.operands(operation).iter().enumerate() {
         let resolved = match kind {
-            OperandKind::Move(written) => {
-                resolve(&position, written, language).map(|resolved| (written, resolved)).map_err(|fault| {
-                    Box::new(moves::unplayable(span, written, fault, &position, language, None, findings))
-                })
-            }
+            OperandKind::Move(written) => resolve(&position, written, language)
+                .map(|resolved| (written, resolved))
+                .map_err(|fault| {
+                    Box::new(moves::unplayable(
+                        span, written, fault, &position, language, None, findings,
+                    ))
+                }),
             _ => {
                 let message = format!(
                     "`{}` is not a move, which `{}` takes",
@@ -281,33 +366,60 @@ fn check_moves(
 fn check_semicolons(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
     let operations = line.operations;
     let is_closed = |operation: &&Operation| {
-        operations.operands(operation).last().is_none_or(|operand| operand.kind != OperandKind::UnclosedText)
+        operations
+            .operands(operation)
+            .last()
+            .is_none_or(|operand| operand.kind != OperandKind::UnclosedText)
     };
-    let missing = operations.list.iter().filter(|operation| !operation.has_semicolon).filter(is_closed);
+    let missing = operations
+        .list
+        .iter()
+        .filter(|operation| !operation.has_semicolon)
+        .filter(is_closed);
     let finding = match (operations.stray_semicolons.first(), missing.clone().next()) {
         (Some(&span), _) => Finding::new(&SEMICOLONS, span, "this semicolon ends no operation")
             .help("semicolons go after operations, not before them"),
         (None, Some(operation)) => Finding::new(
             &SEMICOLONS,
             operation.span,
-            format!("`{}` has no semicolon after it", findings.quote(operation.span)),
+            format!(
+                "`{}` has no semicolon after it",
+                findings.quote(operation.span)
+            ),
         ),
         (None, None) => return,
     };
-    let finding = missing.fold(finding, |finding, operation| finding.edit(operation.span.at_end(), ";"));
-    let finding =
-        operations.list.iter().filter(|operation| operation.has_semicolon).fold(finding, |finding, operation| {
+    let finding = missing.fold(finding, |finding, operation| {
+        finding.edit(operation.span.at_end(), ";")
+    });
+    let finding = operations
+        .list
+        .iter()
+        .filter(|operation| operation.has_semicolon)
+        .fold(finding, |finding, operation| {
             let (rest, gap) = leaf::run(&line.text[operation.span.end()..], |byte| byte != b';');
-            let touches_next = rest.get(1).is_some_and(|byte| !byte.is_ascii_whitespace() && *byte != b';');
+            let touches_next = rest
+                .get(1)
+                .is_some_and(|byte| !byte.is_ascii_whitespace() && *byte != b';');
             let span = Span::new(operation.span.end(), operation.span.end() + gap.len() + 1);
             finding.edit(span, if touches_next { "; " } else { ";" })
         });
-    let finding = operations.stray_semicolons.iter().fold(finding, |finding, &span| {
-        let is_apart = |byte: Option<&u8>| byte.is_none_or(|&byte| byte.is_ascii_whitespace() || byte == b';');
-        finding.edit(
-            span,
-            if is_apart(line.text.get(span.start() - 1)) || is_apart(line.text.get(span.end())) { "" } else { " " },
-        )
-    });
+    let finding = operations
+        .stray_semicolons
+        .iter()
+        .fold(finding, |finding, &span| {
+            let is_apart = |byte: Option<&u8>| {
+                byte.is_none_or(|&byte| byte.is_ascii_whitespace() || byte == b';')
+            };
+            finding.edit(
+                span,
+                if is_apart(line.text.get(span.start() - 1)) || is_apart(line.text.get(span.end()))
+                {
+                    ""
+                } else {
+                    " "
+                },
+            )
+        });
     findings.add(finding);
 }

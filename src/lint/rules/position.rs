@@ -3,8 +3,8 @@
 use super::fields;
 use crate::{
     board::{
-        CastlingClaim, EnPassantFault, EnPassantMode, Position, Role, Setup, SetupFault, Square, StaleRight,
-        Unreachable,
+        CastlingClaim, EnPassantFault, EnPassantMode, Position, Role, Setup, SetupFault, Square,
+        StaleRight, Unreachable,
     },
     lint::{
         Finding, Findings,
@@ -67,7 +67,9 @@ rules! {
 
 #[inline]
 pub(crate) fn check_fen_tag(game: &Game<'_>, findings: &mut Findings<'_>) {
-    let Some((value, fen)) = game.fen() else { return };
+    let Some((value, fen)) = game.fen() else {
+        return;
+    };
     check(&fen, value, game.fen_options(), findings);
     if let Ok(fen) = fen {
         let rest = value.of(game.text)[fen.end..].trim_ascii_start();
@@ -85,7 +87,10 @@ pub(crate) fn check(
     options: ReadOptions,
     findings: &mut Findings<'_>,
 ) -> Option<Position> {
-    let fen = fen.as_ref().map_err(|error| fields::invalid(*error, outer, findings)).ok()?;
+    let fen = fen
+        .as_ref()
+        .map_err(|error| fields::invalid(*error, outer, findings))
+        .ok()?;
     let position = fen.setup.position(options.chess960).or_else(|faults| {
         report_faults(fen, &faults, outer, options, findings);
         options.position(&fen.setup)
@@ -101,7 +106,9 @@ pub(crate) fn check(
             span(Field::Castling),
             "these castling rights hold only in Chess960, so that is assumed",
         );
-        findings.add(finding.help("say so with a Variant tag, with file letters such as `HAha`, or with `--chess960`"));
+        findings.add(finding.help(
+            "say so with a Variant tag, with file letters such as `HAha`, or with `--chess960`",
+        ));
     }
     if let Some(sign) = position.unreachable() {
         findings.add(unreachable(&position, sign, span));
@@ -110,9 +117,16 @@ pub(crate) fn check(
         && let Some(square) = position.en_passant_square(EnPassantMode::Always)
         && position.en_passant_square(mode).is_none()
     {
-        let message = format!("under the `{mode}` convention this field is `-`: {}", why_no_capture(&position, square));
+        let message = format!(
+            "under the `{mode}` convention this field is `-`: {}",
+            why_no_capture(&position, square)
+        );
         let finding = Finding::new(&EN_PASSANT_CONVENTION, span(Field::EnPassant), message);
-        findings.add(finding.help(format!("`chesskit fmt --ep-mode={mode}` rewrites it")).with_board(&position));
+        findings.add(
+            finding
+                .help(format!("`chesskit fmt --ep-mode={mode}` rewrites it"))
+                .with_board(&position),
+        );
     }
     Some(position)
 }
@@ -125,21 +139,36 @@ fn why_no_capture(position: &Position, square: Square) -> String {
 }
 
 #[cold]
-fn report_faults(fen: &Fen, faults: &[SetupFault], outer: Span, options: ReadOptions, findings: &mut Findings<'_>) {
+fn report_faults(
+    fen: &Fen,
+    faults: &[SetupFault],
+    outer: Span,
+    options: ReadOptions,
+    findings: &mut Findings<'_>,
+) {
     let setup = &fen.setup;
     let span = |field: Field| fen.span(field).within(outer);
     let named = |square: Square| {
-        setup.placement.at(square).map_or(square.to_string(), |piece| format!("the {piece} on {square}"))
+        setup
+            .placement
+            .at(square)
+            .map_or(square.to_string(), |piece| {
+                format!("the {piece} on {square}")
+            })
     };
     let invalid = |field: Field, message: String, help: &str| {
-        Finding::new(&INVALID_POSITION, span(field), message).help(help).fatal()
+        Finding::new(&INVALID_POSITION, span(field), message)
+            .help(help)
+            .fatal()
     };
     let mut stale = Vec::new();
     for &fault in faults {
         let finding = match fault {
-            SetupFault::KingCount(color, 0) => {
-                invalid(Field::Board, format!("{color} has no king"), "White's king is `K` and Black's is `k`")
-            }
+            SetupFault::KingCount(color, 0) => invalid(
+                Field::Board,
+                format!("{color} has no king"),
+                "White's king is `K` and Black's is `k`",
+            ),
             SetupFault::KingCount(color, count) => invalid(
                 Field::Board,
                 format!("{color} has {count} kings"),
@@ -151,13 +180,19 @@ fn report_faults(fen: &Fen, faults: &[SetupFault], outer: Span, options: ReadOpt
                 "a pawn starts on its second rank and promotes on the last",
             ),
             SetupFault::WaitingSideInCheck(checker) => {
-                let message =
-                    format!("{} is to move, but {} is in check from {}", setup.turn, !setup.turn, named(checker));
+                let message = format!(
+                    "{} is to move, but {} is in check from {}",
+                    setup.turn,
+                    !setup.turn,
+                    named(checker)
+                );
                 invalid(Field::Turn, message, "the other side is probably to move")
             }
             SetupFault::EnPassant(square, fault) => {
                 let (message, help) = en_passant_fault(setup, square, fault, named);
-                Finding::new(&INVALID_EN_PASSANT, span(Field::EnPassant), message).help(help).fatal_if(!options.repair)
+                Finding::new(&INVALID_EN_PASSANT, span(Field::EnPassant), message)
+                    .help(help)
+                    .fatal_if(!options.repair)
             }
             SetupFault::Castling(claim, reason) => {
                 stale.push((claim, reason));
@@ -181,14 +216,26 @@ fn stale_castling(stale: &[(CastlingClaim, StaleRight)], span: Span, text: &[u8]
             StaleRight::KingMoved(king) => format!("{color}'s king is on {king}"),
             StaleRight::NoRookOn(square) => format!("{color} has no rook on {square}"),
             StaleRight::NoRookOnSide(side) => format!("{color} has no rook on the {}", side.name()),
-            StaleRight::SecondOnSide(side) => format!("{color} already has a right on the {}", side.name()),
+            StaleRight::SecondOnSide(side) => {
+                format!("{color} already has a right on the {}", side.name())
+            }
         };
         if !causes.contains(&cause) {
             causes.push(cause);
         }
     }
-    let is_stale = |letter: &&u8| stale.iter().any(|(claim, _)| Some(*claim) == castling_claim(**letter));
-    let letters: String = span.of(text).iter().filter(is_stale).take(8).map(|&letter| char::from(letter)).collect();
+    let is_stale = |letter: &&u8| {
+        stale
+            .iter()
+            .any(|(claim, _)| Some(*claim) == castling_claim(**letter))
+    };
+    let letters: String = span
+        .of(text)
+        .iter()
+        .filter(is_stale)
+        .take(8)
+        .map(|&letter| char::from(letter))
+        .collect();
     Finding::new(
         &STALE_CASTLING,
         span,
@@ -208,7 +255,9 @@ fn en_passant_fault(
     let drop_it = "write `-`, or let `--repair` on `fen`, `epd` or `fmt` drop it".to_owned();
     match fault {
         EnPassantFault::NamesThePawn(passed) => (
-            format!("the en-passant field names {square}, where the pawn stands, not the square that it passed over"),
+            format!(
+                "the en-passant field names {square}, where the pawn stands, not the square that it passed over"
+            ),
             format!("write `{passed}`"),
         ),
         EnPassantFault::OtherSidesRank => (
@@ -217,15 +266,23 @@ fn en_passant_fault(
             ),
             format!("either {them} is to move, or the field should be `-`"),
         ),
-        EnPassantFault::WrongRank => {
-            (format!("with {us} to move the en-passant square is on rank {rank}, and {square} is not"), drop_it)
-        }
+        EnPassantFault::WrongRank => (
+            format!(
+                "with {us} to move the en-passant square is on rank {rank}, and {square} is not"
+            ),
+            drop_it,
+        ),
         EnPassantFault::NoPawnOn(pawn) => (
-            format!("no double push has passed over the en-passant square {square}: {them} has no pawn on {pawn}"),
+            format!(
+                "no double push has passed over the en-passant square {square}: {them} has no pawn on {pawn}"
+            ),
             drop_it,
         ),
         EnPassantFault::Occupied(blocked) => (
-            format!("no double push has passed over the en-passant square {square}: {} is in its path", named(blocked)),
+            format!(
+                "no double push has passed over the en-passant square {square}: {} is in its path",
+                named(blocked)
+            ),
             drop_it,
         ),
     }
@@ -234,12 +291,17 @@ fn en_passant_fault(
 #[cold]
 fn unreachable(position: &Position, sign: Unreachable, span: impl Fn(Field) -> Span) -> Finding {
     let (field, cause) = match sign {
-        Unreachable::Material(color) => {
-            (Field::Board, format!("{color} has more pawns and promoted pieces than eight pawns can supply"))
-        }
-        Unreachable::Checkers(checkers) => {
-            (Field::Board, format!("no single move gives check with {}", pieces_on(position, checkers)))
-        }
+        Unreachable::Material(color) => (
+            Field::Board,
+            format!("{color} has more pawns and promoted pieces than eight pawns can supply"),
+        ),
+        Unreachable::Checkers(checkers) => (
+            Field::Board,
+            format!(
+                "no single move gives check with {}",
+                pieces_on(position, checkers)
+            ),
+        ),
         Unreachable::CheckBeforePush(checker) => {
             let from = if position.piece_at(checker).is_some() {
                 piece_on(position, checker)
@@ -248,15 +310,25 @@ fn unreachable(position: &Position, sign: Unreachable, span: impl Fn(Field) -> S
             };
             (
                 Field::EnPassant,
-                format!("before the double push, {} would already have been in check from {from}", position.turn()),
+                format!(
+                    "before the double push, {} would already have been in check from {from}",
+                    position.turn()
+                ),
             )
         }
         Unreachable::ClockAfterPush => (
             Field::EnPassant,
-            format!("a double push sets the halfmove clock to 0, but it is {}", position.halfmove_clock()),
+            format!(
+                "a double push sets the halfmove clock to 0, but it is {}",
+                position.halfmove_clock()
+            ),
         ),
     };
-    Finding::new(&UNREACHABLE_POSITION, span(field), format!("no game can reach this position: {cause}"))
-        .help("if it is a composed position, allow this rule")
-        .with_board(position)
+    Finding::new(
+        &UNREACHABLE_POSITION,
+        span(field),
+        format!("no game can reach this position: {cause}"),
+    )
+    .help("if it is a composed position, allow this rule")
+    .with_board(position)
 }

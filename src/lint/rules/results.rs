@@ -68,17 +68,34 @@ rules! {
 }
 
 #[inline]
-pub(crate) fn check(game: &Game<'_>, main_line: Option<&MainLine>, is_damaged: bool, findings: &mut Findings<'_>) {
-    let marker = game.syntax.marker.map(|index| game.syntax.tokens[index].span);
+pub(crate) fn check(
+    game: &Game<'_>,
+    main_line: Option<&MainLine>,
+    is_damaged: bool,
+    findings: &mut Findings<'_>,
+) {
+    let marker = game
+        .syntax
+        .marker
+        .map(|index| game.syntax.tokens[index].span);
     let is_routine = game.marker().zip(marker).is_some_and(|(outcome, span)| {
         let standard = outcome.text().as_bytes();
-        span.of(game.text) == standard && game.raw(TagName::Result).is_none_or(|value| value == standard)
+        span.of(game.text) == standard
+            && game
+                .raw(TagName::Result)
+                .is_none_or(|value| value == standard)
     });
-    if !is_routine && !check_written_results(game, marker, is_damaged, main_line.is_some(), findings) {
+    if !is_routine
+        && !check_written_results(game, marker, is_damaged, main_line.is_some(), findings)
+    {
         return;
     }
-    if let Some(MainLine { end, .. }) = main_line.filter(|main_line| !main_line.end.has_legal_move()) {
-        let span = marker.or(game.tag(TagName::Result).map(|tag| tag.value)).unwrap_or(game.syntax.last_span());
+    if let Some(MainLine { end, .. }) =
+        main_line.filter(|main_line| !main_line.end.has_legal_move())
+    {
+        let span = marker
+            .or(game.tag(TagName::Result).map(|tag| tag.value))
+            .unwrap_or(game.syntax.last_span());
         check_final_position(game, span, end, findings);
     }
 }
@@ -96,7 +113,11 @@ fn check_written_results(
     if let (Some(in_tag), Some(in_marker), Some(span)) = (game.result_tag(), game.marker(), marker)
         && in_tag != in_marker
     {
-        let message = format!("the game ends with `{}`, but its Result tag says `{}`", in_marker.text(), in_tag.text());
+        let message = format!(
+            "the game ends with `{}`, but its Result tag says `{}`",
+            in_marker.text(),
+            in_tag.text()
+        );
         findings.add(Finding::new(&RESULT_MISMATCH, span, message).help("make the two the same"));
         return false;
     }
@@ -120,7 +141,9 @@ fn check_written_results(
         }
     };
     let is_unknown = tag.is_some_and(|tag| tag_value::is_unknown(tag.value.of(game.text)));
-    let in_tag = tag.filter(|_| !is_unknown).and_then(|tag| misspelled(tag.value, game.result_tag()));
+    let in_tag = tag
+        .filter(|_| !is_unknown)
+        .and_then(|tag| misspelled(tag.value, game.result_tag()));
     let in_marker = marker.and_then(|span| misspelled(span, game.marker()));
     if let Some(finding) = in_marker.or(in_tag) {
         findings.add(finding);
@@ -130,9 +153,16 @@ fn check_written_results(
     }
     // A line that could not be followed may well have ended in something that was meant as a marker.
     if marker.is_none() && is_played_out {
-        let finding = Finding::new(&MISSING_MARKER, game.syntax.last_span(), "the game ends here without a result");
-        let ends_in_remark =
-            game.syntax.tokens.last().is_some_and(|token| token.kind == TokenKind::Comment(CommentKind::Line));
+        let finding = Finding::new(
+            &MISSING_MARKER,
+            game.syntax.last_span(),
+            "the game ends here without a result",
+        );
+        let ends_in_remark = game
+            .syntax
+            .tokens
+            .last()
+            .is_some_and(|token| token.kind == TokenKind::Comment(CommentKind::Line));
         findings.add(finding.help(match ends_in_remark {
             true => "a semicolon makes the rest of its line a comment, with any moves and result on it".to_owned(),
             false => format!("if no moves are missing, add `{}`", game.outcome().text()),
@@ -143,20 +173,47 @@ fn check_written_results(
 
 #[inline(never)]
 fn check_final_position(game: &Game<'_>, span: Span, end: &Position, findings: &mut Findings<'_>) {
-    let (given, actual) = (game.outcome(), if end.is_check() { Outcome::Win(!end.turn()) } else { Outcome::Draw });
+    let (given, actual) = (
+        game.outcome(),
+        if end.is_check() {
+            Outcome::Win(!end.turn())
+        } else {
+            Outcome::Draw
+        },
+    );
     let rule = match given {
         _ if given == actual => return,
         Outcome::Open => &UNFINISHED_RESULT,
         _ if end.is_check() => &WRONG_RESULT,
         _ => &WIN_AFTER_STALEMATE,
     };
-    let state = if end.is_check() { "checkmated" } else { "stalemated" };
-    let finding = Finding::new(rule, span, format!("the result is `{}`, but {} is {state}", given.text(), end.turn()));
-    findings.add(finding.help(format!("on the board it is `{}`", actual.text())).with_board(end));
+    let state = if end.is_check() {
+        "checkmated"
+    } else {
+        "stalemated"
+    };
+    let finding = Finding::new(
+        rule,
+        span,
+        format!(
+            "the result is `{}`, but {} is {state}",
+            given.text(),
+            end.turn()
+        ),
+    );
+    findings.add(
+        finding
+            .help(format!("on the board it is `{}`", actual.text()))
+            .with_board(end),
+    );
 }
 
 pub(super) fn two_markers(first: Span, second: Span, findings: &Findings<'_>) -> Finding {
-    let message = format!("the game ends with both `{}` and `{}`", findings.quote(first), findings.quote(second));
+    let message = format!(
+        "the game ends with both `{}` and `{}`",
+        findings.quote(first),
+        findings.quote(second)
+    );
     Finding::new(&RESULT_MISMATCH, second, message).help("delete one")
 }
 
@@ -164,13 +221,20 @@ pub(crate) fn inner_marker(span: Span, findings: &mut Findings<'_>) {
     let finding = Finding::new(
         &MARKER_IN_VARIATION,
         span,
-        format!("the result `{}` stands inside a variation", findings.quote(span)),
+        format!(
+            "the result `{}` stands inside a variation",
+            findings.quote(span)
+        ),
     );
     findings.add(finding.help("put it between braces"));
 }
 
 #[inline]
-pub(crate) fn check_play_after_draw(game: &Game<'_>, start: &Position, findings: &mut Findings<'_>) {
+pub(crate) fn check_play_after_draw(
+    game: &Game<'_>,
+    start: &Position,
+    findings: &mut Findings<'_>,
+) {
     if findings.wants(&PLAY_AFTER_DRAW)
         && let Some(finding) = first_move_after_draw(game, start)
     {
@@ -186,7 +250,9 @@ fn first_move_after_draw(game: &Game<'_>, start: &Position) -> Option<Finding> {
         let before = ply.before();
         let cause = match repetitions.ending(&before).filter(|_| finding.is_none()) {
             Some(Ending::InsufficientMaterial) => Some("neither side has the material to mate"),
-            Some(Ending::Repetition) if repetitions.count() >= 5 => Some("the position has stood five times"),
+            Some(Ending::Repetition) if repetitions.count() >= 5 => {
+                Some("the position has stood five times")
+            }
             Some(_) if before.halfmove_clock() >= 150 => {
                 Some("there have been 75 moves without a capture or a pawn move")
             }
@@ -195,8 +261,12 @@ fn first_move_after_draw(game: &Game<'_>, start: &Position) -> Option<Finding> {
         if let Some(cause) = cause {
             let span = game.syntax.tokens[ply.index].span;
             finding = Some(
-                Finding::new(&PLAY_AFTER_DRAW, span, format!("the game was drawn before this move: {cause}"))
-                    .at_move(&before),
+                Finding::new(
+                    &PLAY_AFTER_DRAW,
+                    span,
+                    format!("the game was drawn before this move: {cause}"),
+                )
+                .at_move(&before),
             );
         } else if finding.is_none() {
             repetitions.push(&ply.after);

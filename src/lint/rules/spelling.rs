@@ -128,20 +128,45 @@ pub(crate) fn is_plainly_standard(ply: &Ply) -> bool {
 #[inline]
 pub(crate) fn is_standard(ply: &Ply) -> bool {
     let written = ply.written;
-    let check = if ply.after.is_checkmate() { Marks::MATE } else { Marks::CHECK.only_if(ply.after.is_check()) };
+    let check = if ply.after.is_checkmate() {
+        Marks::MATE
+    } else {
+        Marks::CHECK.only_if(ply.after.is_check())
+    };
     written.marks == Marks::CAPTURE.only_if(ply.undo.is_capture()) | check
         && (written.from_file, written.from_rank) == least_origin(ply.played(), ply.origins)
 }
 
 /// Reports the gravest thing that is wrong with the spelling of the move at `span`.
 #[cold]
-pub(crate) fn check(span: Span, ply: &Ply, language: &'static Language, findings: &mut Findings<'_>) {
-    let san = write::to_string(|out| MoveStyle { language, ..MoveStyle::SAN }.ply(out, ply));
+pub(crate) fn check(
+    span: Span,
+    ply: &Ply,
+    language: &'static Language,
+    findings: &mut Findings<'_>,
+) {
+    let san = write::to_string(|out| {
+        MoveStyle {
+            language,
+            ..MoveStyle::SAN
+        }
+        .ply(out, ply)
+    });
     let mut spelled = text::decode(span.of(findings.text)).into_owned();
     if language.is_cyrillic() {
         // Russian typists use whichever look-alike their keyboard is set to, which is all part of the one warning.
-        let alike = [("а", "a"), ("с", "c"), ("е", "e"), ("х", "x"), ("K", "К"), ("C", "С"), ("p", "р")];
-        spelled = alike.iter().fold(spelled, |spelled, (from, to)| spelled.replace(from, to));
+        let alike = [
+            ("а", "a"),
+            ("с", "c"),
+            ("е", "e"),
+            ("х", "x"),
+            ("K", "К"),
+            ("C", "С"),
+            ("p", "р"),
+        ];
+        spelled = alike
+            .iter()
+            .fold(spelled, |spelled, (from, to)| spelled.replace(from, to));
     }
     let quoted = findings.quote(span);
     let finding = if let Some((rule, claim)) = false_claim(ply) {
@@ -151,12 +176,20 @@ pub(crate) fn check(span: Span, ply: &Ply, language: &'static Language, findings
             ))
             .with_board(&ply.before())
     } else if ply.played().kind == MoveKind::Null {
-        Finding::new(&NULL_MOVE, span, format!("`{quoted}` is a null move: {} passes", !ply.after.turn()))
-            .help("standard PGN has no null move; other programs may reject the game")
+        Finding::new(
+            &NULL_MOVE,
+            span,
+            format!("`{quoted}` is a null move: {} passes", !ply.after.turn()),
+        )
+        .help("standard PGN has no null move; other programs may reject the game")
     } else if spelled != san {
         let (rule, complaint) = misspelling(ply, &spelled, &san);
         // In an EPD operand, `!` and `?` are part of the span, and would be lost with it.
-        let finding = Finding::new(rule, span, format!("`{quoted}` {complaint}; in SAN it is `{san}`"));
+        let finding = Finding::new(
+            rule,
+            span,
+            format!("`{quoted}` {complaint}; in SAN it is `{san}`"),
+        );
         if spelled.contains(['!', '?']) {
             finding.help("EPD has no place for `!` or `?`; use a `c0` comment")
         } else {
@@ -171,19 +204,39 @@ pub(crate) fn check(span: Span, ply: &Ply, language: &'static Language, findings
 fn false_claim(ply: &Ply) -> Option<(&'static Rule, String)> {
     let (marks, after) = (ply.written.marks, &ply.after);
     let checkers = after.placement().checkers(after.turn());
-    let claims_mate = marks.has_any(Marks::MATE) || (marks.has_any(Marks::DOUBLE_PLUS) && !checkers.is_several());
+    let claims_mate =
+        marks.has_any(Marks::MATE) || (marks.has_any(Marks::DOUBLE_PLUS) && !checkers.is_several());
     if marks.has_any(Marks::CAPTURE) && !ply.undo.is_capture() {
-        Some((&FALSE_CAPTURE, format!("is written as a capture, but {} is empty", ply.played().destination())))
+        Some((
+            &FALSE_CAPTURE,
+            format!(
+                "is written as a capture, but {} is empty",
+                ply.played().destination()
+            ),
+        ))
     } else if marks.has_any(Marks::EN_PASSANT) && !ply.played().is_en_passant() {
-        Some((&FALSE_EN_PASSANT, "is marked as en passant, but is not such a capture".to_owned()))
+        Some((
+            &FALSE_EN_PASSANT,
+            "is marked as en passant, but is not such a capture".to_owned(),
+        ))
     } else if (claims_mate || marks.has_any(Marks::CHECK)) && !after.is_check() {
         let claim = if claims_mate { "mate" } else { "check" };
-        Some((&FALSE_CHECK, format!("is marked as {claim}, but the king on {} is not attacked", after.our_king())))
+        Some((
+            &FALSE_CHECK,
+            format!(
+                "is marked as {claim}, but the king on {} is not attacked",
+                after.our_king()
+            ),
+        ))
     } else {
         let reply = *after.legal_moves().first().filter(|_| claims_mate)?;
         Some((
             &FALSE_CHECK,
-            format!("is marked as mate, but {} can reply `{}`", after.turn(), MoveStyle::SAN.text(after, reply)),
+            format!(
+                "is marked as mate, but {} can reply `{}`",
+                after.turn(),
+                MoveStyle::SAN.text(after, reply)
+            ),
         ))
     }
 }
@@ -193,27 +246,45 @@ fn misspelling(ply: &Ply, spelled: &str, san: &str) -> (&'static Rule, &'static 
     let bare = |text: &str| text.trim_end_matches(['+', '#']).to_owned();
     let is_capture = ply.undo.is_capture();
     let least = least_origin(played, ply.origins);
-    let is_long =
-        written.origin().is_some() && (written.letter == Letter::NONE || spelled.contains('-') || played.is_castling());
+    let is_long = written.origin().is_some()
+        && (written.letter == Letter::NONE || spelled.contains('-') || played.is_castling());
     if bare(spelled) == bare(san) && !written.marks.has_any(Marks::DOUBLE_PLUS) {
-        (&MISSING_CHECK, if ply.after.is_checkmate() { "is mate" } else { "gives check" })
+        (
+            &MISSING_CHECK,
+            if ply.after.is_checkmate() {
+                "is mate"
+            } else {
+                "gives check"
+            },
+        )
     } else if written.letters().into_iter().any(Letter::is_figurine) {
         (&FIGURINE, "has a figurine")
     } else if is_long {
         (&LONG_NOTATION, "is in long notation")
     } else if matches!(written.form, Form::Castle(_)) && !spelled.starts_with(&bare(san)) {
-        (&CASTLING_SPELLING, "is castling, which takes the capital letter O and plain hyphens")
+        (
+            &CASTLING_SPELLING,
+            "is castling, which takes the capital letter O and plain hyphens",
+        )
     } else if written.marks.has_any(Marks::EN_PASSANT) {
         (&EN_PASSANT_SUFFIX, "needs no mark for en passant")
-    } else if played.promotion.is_some() && !spelled.contains(&bare(san)[bare(san).find('=').unwrap_or(0)..]) {
-        (&PROMOTION_SPELLING, "is a promotion, which takes `=` and a capital")
+    } else if played.promotion.is_some()
+        && !spelled.contains(&bare(san)[bare(san).find('=').unwrap_or(0)..])
+    {
+        (
+            &PROMOTION_SPELLING,
+            "is a promotion, which takes `=` and a capital",
+        )
     } else if is_capture && !written.marks.has_any(Marks::CAPTURE) {
         (&MISSING_CAPTURE, "is a capture")
     } else if written.letter != Letter::NONE
         && played.role != Role::Pawn
         && (written.from_file, written.from_rank) != least
     {
-        (&OVER_DISAMBIGUATION, "does not name its origin in the shortest way")
+        (
+            &OVER_DISAMBIGUATION,
+            "does not name its origin in the shortest way",
+        )
     } else {
         (&MOVE_SPELLING, "is not standard")
     }
@@ -221,7 +292,11 @@ fn misspelling(ply: &Ply, spelled: &str, san: &str) -> (&'static Rule, &'static 
 
 /// The SAN of a move that has a letter which English does not use for that piece.
 pub(crate) fn foreign_move(ply: &Ply, language: &Language) -> Option<String> {
-    let is_foreign = ply.written.letters().into_iter().any(|letter| translation(letter, language).is_some());
+    let is_foreign = ply
+        .written
+        .letters()
+        .into_iter()
+        .any(|letter| translation(letter, language).is_some());
     is_foreign.then(|| write::to_string(|out| MoveStyle::SAN.ply(out, ply)))
 }
 
@@ -245,20 +320,32 @@ pub(crate) fn foreign_letters(
     );
     let mut finding = Finding::new(&FOREIGN_LETTERS, span, message)
         .help("write N, B, R, Q and K; `chesskit fmt` translates the game");
-    for (span, written) in
-        moves.filter(|(_, written)| written.letters().into_iter().any(|letter| translation(letter, language).is_some()))
-    {
+    for (span, written) in moves.filter(|(_, written)| {
+        written
+            .letters()
+            .into_iter()
+            .any(|letter| translation(letter, language).is_some())
+    }) {
         let english = |letter: Letter| translation(letter, language).unwrap_or(letter).text();
         let mut spelled = text::decode(span.of(findings.text)).into_owned();
         // A letter is a capital, perhaps with the `р` of `Кр`. The piece's comes first and a promotion's last.
         let is_letter = |character: char| character.is_uppercase() && character != 'X';
         if written.promotion != Letter::NONE
-            && let Some((at, letter)) = spelled.char_indices().rfind(|(_, character)| is_letter(*character))
+            && let Some((at, letter)) = spelled
+                .char_indices()
+                .rfind(|(_, character)| is_letter(*character))
         {
             spelled.replace_range(at..at + letter.len_utf8(), english(written.promotion));
-        } else if let Some(first) = spelled.chars().next().filter(|_| written.letter != Letter::NONE) {
-            spelled =
-                format!("{}{}", english(written.letter), spelled[first.len_utf8()..].trim_start_matches(['p', 'р']));
+        } else if let Some(first) = spelled
+            .chars()
+            .next()
+            .filter(|_| written.letter != Letter::NONE)
+        {
+            spelled = format!(
+                "{}{}",
+                english(written.letter),
+                spelled[first.len_utf8()..].trim_start_matches(['p', 'р'])
+            );
         }
         finding = finding.edit(span, spelled);
     }
@@ -266,18 +353,33 @@ pub(crate) fn foreign_letters(
 }
 
 #[inline]
-pub(crate) fn check_rival_languages(tokens: &[Token], reading: &Reading, findings: &mut Findings<'_>) {
+pub(crate) fn check_rival_languages(
+    tokens: &[Token],
+    reading: &Reading,
+    findings: &mut Findings<'_>,
+) {
     if reading.rivals.is_empty() {
         return;
     }
     let is_foreign = |token: &&Token| {
-        token.written_move().is_some_and(|written| written.letters().into_iter().any(Letter::is_foreign))
+        token
+            .written_move()
+            .is_some_and(|written| written.letters().into_iter().any(Letter::is_foreign))
     };
-    let span = tokens.iter().find(is_foreign).map_or(Span::default(), |token| token.span);
+    let span = tokens
+        .iter()
+        .find(is_foreign)
+        .map_or(Span::default(), |token| token.span);
     let languages = || std::iter::once(reading.language).chain(reading.rivals.iter().copied());
     let names = illegal::list(languages().map(|language| language.name.to_owned()), "and");
-    let flags = illegal::list(languages().map(|language| format!("`--lang {}`", language.codes[0])), "or");
-    let message = format!("with `{}`, the game can be read in {names}, as different moves", findings.quote(span));
+    let flags = illegal::list(
+        languages().map(|language| format!("`--lang {}`", language.codes[0])),
+        "or",
+    );
+    let message = format!(
+        "with `{}`, the game can be read in {names}, as different moves",
+        findings.quote(span)
+    );
     findings.add(
         Finding::new(&AMBIGUOUS_LANGUAGE, span, message)
             .help(format!("say which with {flags}"))

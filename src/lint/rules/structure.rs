@@ -103,11 +103,20 @@ pub(crate) fn check(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &
 fn report_damage(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut Findings<'_>) {
     let Some((kind, span)) = damage else {
         // After the marker, where it cannot have swallowed a move of this game.
-        let unclosed = game.syntax.tokens.iter().find(|token| token.kind == TokenKind::Comment(CommentKind::Unclosed));
-        return unclosed.into_iter().for_each(|token| findings.add(unclosed_comment(token.span, false)));
+        let unclosed = game
+            .syntax
+            .tokens
+            .iter()
+            .find(|token| token.kind == TokenKind::Comment(CommentKind::Unclosed));
+        return unclosed
+            .into_iter()
+            .for_each(|token| findings.add(unclosed_comment(token.span, false)));
     };
-    let has_result =
-        pgn::Outcome::ALL.iter().any(|outcome| game.text.trim_ascii_end().ends_with(outcome.text().as_bytes()));
+    let has_result = pgn::Outcome::ALL.iter().any(|outcome| {
+        game.text
+            .trim_ascii_end()
+            .ends_with(outcome.text().as_bytes())
+    });
     let may_be_cut_off = game.ends_input && !has_result;
     let finding = match kind {
         Damage::Conflict => return input::conflicts(&game.syntax.tokens, findings),
@@ -140,7 +149,12 @@ fn report_damage(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut
 const CUT_OFF: &str = "the input ends inside it, so the file may have been cut off";
 
 pub(super) fn unclosed_comment(span: Span, may_be_cut_off: bool) -> Finding {
-    Finding::new(&UNCLOSED_COMMENT, span.head(1), "this comment is never closed").help(if may_be_cut_off {
+    Finding::new(
+        &UNCLOSED_COMMENT,
+        span.head(1),
+        "this comment is never closed",
+    )
+    .help(if may_be_cut_off {
         CUT_OFF
     } else {
         "add a closing brace where its text ends"
@@ -150,28 +164,42 @@ pub(super) fn unclosed_comment(span: Span, may_be_cut_off: bool) -> Finding {
 pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
     let (word, text) = (span.of(findings.text), findings.quote(span));
     let unknown = |help: &str| {
-        Finding::new(&UNKNOWN_TOKEN, span, format!("`{text}` is not a move, a move number or a result")).help(help)
+        Finding::new(
+            &UNKNOWN_TOKEN,
+            span,
+            format!("`{text}` is not a move, a move number or a result"),
+        )
+        .help(help)
     };
     match word {
-        b")" => Finding::new(&UNMATCHED_DELIMITER, span, "this parenthesis closes no variation")
-            .help("delete it, or add an opening parenthesis where the variation starts"),
-        b"}" => Finding::new(&UNMATCHED_DELIMITER, span, "this brace closes no comment")
-            .help("delete it, or add an opening brace where the comment starts; comments do not nest"),
-        _ if descriptive_move(word).is_ok() => {
-            Finding::new(&DESCRIPTIVE_NOTATION, span, format!("`{text}` is descriptive notation, which is not read"))
-                .help("write the game in algebraic notation, where White's `P-K4` is `e4`")
-        }
+        b")" => Finding::new(
+            &UNMATCHED_DELIMITER,
+            span,
+            "this parenthesis closes no variation",
+        )
+        .help("delete it, or add an opening parenthesis where the variation starts"),
+        b"}" => Finding::new(&UNMATCHED_DELIMITER, span, "this brace closes no comment").help(
+            "delete it, or add an opening brace where the comment starts; comments do not nest",
+        ),
+        _ if descriptive_move(word).is_ok() => Finding::new(
+            &DESCRIPTIVE_NOTATION,
+            span,
+            format!("`{text}` is descriptive notation, which is not read"),
+        )
+        .help("write the game in algebraic notation, where White's `P-K4` is `e4`"),
         _ if looks_like_position(leaf::rest_of_line(&findings.text[span.start()..]).1) => {
             unknown("in PGN a position goes in a tag: [FEN \"...\"]")
         }
         b"N" => unknown("a piece letter and its square have no space between them"),
-        [b'[', ..] => {
-            unknown("a tag is written [Name \"value\"], and a command such as `[%clk]` goes inside a comment")
+        [b'[', ..] => unknown(
+            "a tag is written [Name \"value\"], and a command such as `[%clk]` goes inside a comment",
+        ),
+        _ if word.contains(&b'@') => unknown(
+            "a piece is dropped only in variants such as Crazyhouse, which a Variant tag must name",
+        ),
+        _ if word.contains(&0) => {
+            unknown("NUL bytes are often what is left of data lost in a crash")
         }
-        _ if word.contains(&b'@') => {
-            unknown("a piece is dropped only in variants such as Crazyhouse, which a Variant tag must name")
-        }
-        _ if word.contains(&0) => unknown("NUL bytes are often what is left of data lost in a crash"),
         _ if Charset::of(word) != Charset::Utf8 => {
             unknown("if the file is in another encoding, name it, as in `--encoding windows-1251`")
         }
@@ -186,51 +214,81 @@ pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
 }
 
 pub(crate) fn orphan_variation(span: Span) -> Finding {
-    Finding::new(&MISPLACED_VARIATION, span, "this variation has no move before it to replace")
-        .help("put it after the move that it is an alternative to")
+    Finding::new(
+        &MISPLACED_VARIATION,
+        span,
+        "this variation has no move before it to replace",
+    )
+    .help("put it after the move that it is an alternative to")
 }
 
 pub(crate) fn check_variation_end(tokens: &[Token], close: usize, findings: &mut Findings<'_>) {
     let is_substance = |token: &&Token| {
-        matches!(token.kind, TokenKind::Move(_) | TokenKind::Unknown | TokenKind::Open | TokenKind::Close)
+        matches!(
+            token.kind,
+            TokenKind::Move(_) | TokenKind::Unknown | TokenKind::Open | TokenKind::Close
+        )
     };
-    if let Some(open) = tokens[..close].iter().rfind(is_substance).filter(|token| token.kind == TokenKind::Open) {
-        let finding =
-            Finding::new(&EMPTY_VARIATION, open.span.through(tokens[close].span), "this variation holds no move");
+    if let Some(open) = tokens[..close]
+        .iter()
+        .rfind(is_substance)
+        .filter(|token| token.kind == TokenKind::Open)
+    {
+        let finding = Finding::new(
+            &EMPTY_VARIATION,
+            open.span.through(tokens[close].span),
+            "this variation holds no move",
+        );
         findings.add(finding.help("delete the parentheses"));
     }
 }
 
 pub(crate) fn stray_in_game(game: &Game<'_>, token: &Token, findings: &mut Findings<'_>) {
-    let marker = game.syntax.marker.map(|index| game.syntax.tokens[index].span);
+    let marker = game
+        .syntax
+        .marker
+        .map(|index| game.syntax.tokens[index].span);
     let text = findings.quote(token.span);
     let finding = |message: String| Finding::new(&STRAY_TEXT, token.span, message);
     let after_marker = marker.filter(|marker| marker.start() < token.span.start());
-    findings.add(match (after_marker, whole(pgn::outcome, token.span.of(game.text))) {
-        (Some(marker), Some(outcome)) if Some(outcome) != game.marker() => {
-            results::two_markers(marker, token.span, findings)
-        }
-        (Some(_), _) => finding(format!("`{text}` follows the end of the game"))
-            .help("delete it, or make it a comment before the result"),
-        (None, _) if text == "," => {
-            finding("moves are parted by spaces, not commas".to_owned()).help("delete the comma")
-        }
-        (None, _) => {
-            finding(format!("`{text}` is neither a tag nor a move")).help("delete it, or put it between braces")
-        }
-    });
+    findings.add(
+        match (after_marker, whole(pgn::outcome, token.span.of(game.text))) {
+            (Some(marker), Some(outcome)) if Some(outcome) != game.marker() => {
+                results::two_markers(marker, token.span, findings)
+            }
+            (Some(_), _) => finding(format!("`{text}` follows the end of the game"))
+                .help("delete it, or make it a comment before the result"),
+            (None, _) if text == "," => {
+                finding("moves are parted by spaces, not commas".to_owned())
+                    .help("delete the comma")
+            }
+            (None, _) => finding(format!("`{text}` is neither a tag nor a move"))
+                .help("delete it, or put it between braces"),
+        },
+    );
 }
 
 pub(crate) fn typography(tokens: &[Token], findings: &mut Findings<'_>) {
-    let mut spans =
-        tokens.iter().filter(|token| token.kind == TokenKind::Typography).map(|token| token.span).peekable();
+    let mut spans = tokens
+        .iter()
+        .filter(|token| token.kind == TokenKind::Typography)
+        .map(|token| token.span)
+        .peekable();
     let Some(&first) = spans.peek() else { return };
     let is_space = |span: Span| leaf::typographic_space(span.of(findings.text)).is_ok();
     let (message, help) = match is_space(first) {
-        true => ("this is a no-break or other typographic space", "replace it with a plain space"),
-        false => ("this is an ellipsis character", "replace it with three dots"),
+        true => (
+            "this is a no-break or other typographic space",
+            "replace it with a plain space",
+        ),
+        false => (
+            "this is an ellipsis character",
+            "replace it with three dots",
+        ),
     };
     let finding = Finding::new(&TYPOGRAPHY, first, message).help(help);
-    let finding = spans.fold(finding, |finding, span| finding.edit(span, if is_space(span) { " " } else { "..." }));
+    let finding = spans.fold(finding, |finding, span| {
+        finding.edit(span, if is_space(span) { " " } else { "..." })
+    });
     findings.add(finding);
 }

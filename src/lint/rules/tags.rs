@@ -95,8 +95,11 @@ pub(crate) fn check(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &
         if damage == Some((Damage::CutOff, tag.span)) {
             continue;
         }
-        let bit =
-            if tag.known == TagName::Other { 32 + name_hash(tag.name.of(game.text)) % 991 } else { tag.known as usize };
+        let bit = if tag.known == TagName::Other {
+            32 + name_hash(tag.name.of(game.text)) % 991
+        } else {
+            tag.known as usize
+        };
         may_repeat |= names[bit / 64] >> (bit % 64) & 1 == 1;
         names[bit / 64] |= 1 << (bit % 64);
         if let Some(flaw) = tag.flaw {
@@ -138,7 +141,11 @@ fn malformed(tag: &Tag, flaw: TagFlaw, findings: &mut Findings<'_>) {
     let mut mended = [b"[", tag.name.of(findings.text), b" "].concat();
     write::quoted(&mut mended, &tag.text(findings.text));
     mended.push(b']');
-    let finding = Finding::new(&MALFORMED_TAG, tag.span, format!("the {} tag {complaint}", findings.quote(tag.name)));
+    let finding = Finding::new(
+        &MALFORMED_TAG,
+        tag.span,
+        format!("the {} tag {complaint}", findings.quote(tag.name)),
+    );
     let help = format!("write {}", crate::syntax::text::excerpt(&mended));
     findings.add(match flaw {
         TagFlaw::UnescapedQuote | TagFlaw::TrailingBackslash | TagFlaw::Typography => {
@@ -153,10 +160,16 @@ fn malformed(tag: &Tag, flaw: TagFlaw, findings: &mut Findings<'_>) {
 fn check_value(tag: &Tag, findings: &mut Findings<'_>) {
     let value = || tag.value.of(findings.text);
     let is_plainly_sound = match tag.known {
-        TagName::Date | TagName::EventDate | TagName::UtcDate => Date::standard(value()).is_some_and(Date::exists),
-        TagName::WhiteElo | TagName::BlackElo => tag_value::count(value()).is_some_and(|elo| elo < 5000),
+        TagName::Date | TagName::EventDate | TagName::UtcDate => {
+            Date::standard(value()).is_some_and(Date::exists)
+        }
+        TagName::WhiteElo | TagName::BlackElo => {
+            tag_value::count(value()).is_some_and(|elo| elo < 5000)
+        }
         TagName::Eco => tag_value::eco_suffix(value()).is_some_and(<[u8]>::is_empty),
-        TagName::TimeControl => !findings.wants(&TIME_CONTROL) || tag_value::is_standard_time_control(value()),
+        TagName::TimeControl => {
+            !findings.wants(&TIME_CONTROL) || tag_value::is_standard_time_control(value())
+        }
         _ => true,
     };
     if !is_plainly_sound {
@@ -173,16 +186,31 @@ fn check_odd_value(tag: &Tag, findings: &mut Findings<'_>) {
         return;
     }
     // Servers mark a provisional rating with a question mark.
-    let is_provisional = is_elo && value.strip_suffix(b"?").and_then(tag_value::count).is_some();
-    let is_loose =
-        tag_value::is_unknown(value) || is_provisional || eco_suffix.is_some_and(|suffix| !suffix[0].is_ascii_digit());
+    let is_provisional = is_elo
+        && value
+            .strip_suffix(b"?")
+            .and_then(tag_value::count)
+            .is_some();
+    let is_loose = tag_value::is_unknown(value)
+        || is_provisional
+        || eco_suffix.is_some_and(|suffix| !suffix[0].is_ascii_digit());
     let (rule, complaint, help) = match tag.known {
-        TagName::TimeControl => {
-            (&TIME_CONTROL, "is not a standard time control", "write seconds, as in `300`, `300+2` or `40/7200:1800`")
-        }
+        TagName::TimeControl => (
+            &TIME_CONTROL,
+            "is not a standard time control",
+            "write seconds, as in `300`, `300+2` or `40/7200:1800`",
+        ),
         _ if is_loose => return loose_value(tag, findings),
-        TagName::Eco => (&INVALID_ECO, "is not an opening code", "codes run from `A00` to `E99`"),
-        _ if is_elo => (&INVALID_ELO, "is not a rating", "write a whole number, or `-` for an unrated player"),
+        TagName::Eco => (
+            &INVALID_ECO,
+            "is not an opening code",
+            "codes run from `A00` to `E99`",
+        ),
+        _ if is_elo => (
+            &INVALID_ELO,
+            "is not a rating",
+            "write a whole number, or `-` for an unrated player",
+        ),
         _ if Date::standard(value).is_some() => (
             &INVALID_DATE,
             "is not a day of the calendar",
@@ -198,7 +226,11 @@ fn check_odd_value(tag: &Tag, findings: &mut Findings<'_>) {
         Finding::new(
             rule,
             tag.value,
-            format!("{} `{}` {complaint}", findings.quote(tag.name), findings.quote(tag.value)),
+            format!(
+                "{} `{}` {complaint}",
+                findings.quote(tag.name),
+                findings.quote(tag.value)
+            ),
         )
         .help(help),
     );
@@ -206,8 +238,11 @@ fn check_odd_value(tag: &Tag, findings: &mut Findings<'_>) {
 
 pub(super) fn loose_value(tag: &Tag, findings: &mut Findings<'_>) {
     if findings.wants(&LOOSE_TAG_VALUE) {
-        let message =
-            format!("`{}` is not a standard value for {}", findings.quote(tag.value), findings.quote(tag.name));
+        let message = format!(
+            "`{}` is not a standard value for {}",
+            findings.quote(tag.value),
+            findings.quote(tag.name)
+        );
         findings.add(
             Finding::new(&LOOSE_TAG_VALUE, tag.span, message)
                 .help("unknown is `-` for a rating, `????.??.??` for a date and `*` for a result"),
@@ -219,7 +254,10 @@ pub(super) fn loose_value(tag: &Tag, findings: &mut Findings<'_>) {
 fn check_repeats(game: &Game<'_>, findings: &mut Findings<'_>) {
     let mut firsts: HashMap<&[u8], &Tag> = HashMap::new();
     for tag in &game.syntax.tags {
-        let setup_name = TagName::SETUP.iter().find(|(known, _)| *known == tag.known).map(|(_, name)| name.as_bytes());
+        let setup_name = TagName::SETUP
+            .iter()
+            .find(|(known, _)| *known == tag.known)
+            .map(|(_, name)| name.as_bytes());
         let first = match firsts.entry(setup_name.unwrap_or(tag.name.of(game.text))) {
             Entry::Occupied(first) => *first.get(),
             Entry::Vacant(slot) => {
@@ -229,10 +267,18 @@ fn check_repeats(game: &Game<'_>, findings: &mut Findings<'_>) {
         };
         let name = findings.quote(tag.name);
         findings.add(if first.value.of(game.text) == tag.value.of(game.text) {
-            Finding::new(&REPEATED_TAG, tag.span, format!("the {name} tag is repeated")).help("delete one")
+            Finding::new(
+                &REPEATED_TAG,
+                tag.span,
+                format!("the {name} tag is repeated"),
+            )
+            .help("delete one")
         } else {
-            let message =
-                format!("{name} is `{}` here, but `{}` above", findings.quote(tag.value), findings.quote(first.value));
+            let message = format!(
+                "{name} is `{}` here, but `{}` above",
+                findings.quote(tag.value),
+                findings.quote(first.value)
+            );
             Finding::new(&CONFLICTING_TAG, tag.span, message)
                 .help("delete one; if they belong to two games, end the first with its result")
                 .fatal_if(matches!(tag.known, TagName::Fen | TagName::Variant))
@@ -242,8 +288,10 @@ fn check_repeats(game: &Game<'_>, findings: &mut Findings<'_>) {
 
 fn check_setup(game: &Game<'_>, findings: &mut Findings<'_>) {
     let (setup, fen_tag) = (game.tag(TagName::SetUp), game.tag(TagName::Fen));
-    let is_initial =
-        || game.start().is_ok_and(|start| start.identity() == crate::board::Position::default().identity());
+    let is_initial = || {
+        game.start()
+            .is_ok_and(|start| start.identity() == crate::board::Position::default().identity())
+    };
     let finding = match (setup.map(|tag| (tag, tag.value.of(game.text))), fen_tag, game.fen().is_some()) {
         (Some((tag, b"1")), _, false) => Finding::new(
             &CONFLICTING_TAG,
@@ -275,26 +323,41 @@ fn check_setup(game: &Game<'_>, findings: &mut Findings<'_>) {
 }
 
 fn check_roster(game: &Game<'_>, findings: &mut Findings<'_>) {
-    let missing =
-        TagName::ROSTER.iter().filter(|(known, _)| game.tag(*known).is_none()).map(|(_, name)| (*name).to_owned());
+    let missing = TagName::ROSTER
+        .iter()
+        .filter(|(known, _)| game.tag(*known).is_none())
+        .map(|(_, name)| (*name).to_owned());
     let missing = list(missing, "or");
-    let first = game.syntax.tags.first().map(|tag| tag.span).or(game.syntax.tokens.first().map(|token| token.span));
+    let first = game.syntax.tags.first().map(|tag| tag.span).or(game
+        .syntax
+        .tokens
+        .first()
+        .map(|token| token.span));
     if let Some(span) = first.filter(|_| !missing.is_empty()) {
         findings.add(
-            Finding::new(&MISSING_TAG, span, format!("this game has no {missing} tag"))
-                .help("`chesskit fmt` adds the roster"),
+            Finding::new(
+                &MISSING_TAG,
+                span,
+                format!("this game has no {missing} tag"),
+            )
+            .help("`chesskit fmt` adds the roster"),
         );
     }
 }
 
 #[inline]
 pub(crate) fn check_ply_count(game: &Game<'_>, plies: u32, findings: &mut Findings<'_>) {
-    let Some(tag) = game.tag(TagName::PlyCount) else { return };
+    let Some(tag) = game.tag(TagName::PlyCount) else {
+        return;
+    };
     let value = tag.value.of(game.text);
     if tag_value::is_unknown(value) {
         loose_value(tag, findings);
     } else if tag_value::count(value) != Some(plies) {
-        let message = format!("PlyCount is {}, but the main line has {plies} plies", findings.quote(tag.value));
+        let message = format!(
+            "PlyCount is {}, but the main line has {plies} plies",
+            findings.quote(tag.value)
+        );
         findings.add(
             Finding::new(&WRONG_PLY_COUNT, tag.value, message)
                 .help("see whether moves are missing; if not, correct the tag"),

@@ -62,7 +62,11 @@ impl Gap<'_> {
 /// Whether `at` is in the first column. A record never starts in mid-line with a byte for which this matters.
 pub(super) fn is_first_column(text: &[u8], at: usize) -> bool {
     let before = &text[..at];
-    before.strip_suffix(BYTE_ORDER_MARK).unwrap_or(before).last().is_none_or(|&byte| is_line_end(byte))
+    before
+        .strip_suffix(BYTE_ORDER_MARK)
+        .unwrap_or(before)
+        .last()
+        .is_none_or(|&byte| is_line_end(byte))
 }
 
 /// A complete tag pair at the start of a line, after a blank line that does not follow another tag pair.
@@ -78,33 +82,50 @@ pub(super) fn is_boundary(text: &[u8], at: usize) -> bool {
 pub(super) fn interrupts_comment(text: &[u8], at: usize) -> bool {
     let complete_tag = |input| {
         let (rest, tag) = any_tag(text, input, false).ok()?;
-        matches!(tag.flaw, None | Some(TagFlaw::Typography | TagFlaw::UnescapedQuote)).then_some(rest)
+        matches!(
+            tag.flaw,
+            None | Some(TagFlaw::Typography | TagFlaw::UnescapedQuote)
+        )
+        .then_some(rest)
     };
     let gap = Gap::before(text, at);
     is_boundary(text, at)
         || match (gap.starts_line(), gap.follows_marker()) {
             (false, false) => false,
             (true, true) => complete_tag(&text[at..]).is_some(),
-            _ => complete_tag(&text[at..]).and_then(|rest| complete_tag(leaf::run(rest, is_space).0)).is_some(),
+            _ => complete_tag(&text[at..])
+                .and_then(|rest| complete_tag(leaf::run(rest, is_space).0))
+                .is_some(),
         }
 }
 
 /// The start of the line that holds the last boundary at or after `from`.
 pub(crate) fn last_boundary(text: &[u8], from: usize) -> Option<usize> {
-    let at = memchr::memrchr_iter(b'[', &text[from..]).map(|at| from + at).find(|&at| is_boundary(text, at))?;
-    Some(if text[..at].ends_with(BYTE_ORDER_MARK) { at - BYTE_ORDER_MARK.len() } else { at })
+    let at = memchr::memrchr_iter(b'[', &text[from..])
+        .map(|at| from + at)
+        .find(|&at| is_boundary(text, at))?;
+    Some(if text[..at].ends_with(BYTE_ORDER_MARK) {
+        at - BYTE_ORDER_MARK.len()
+    } else {
+        at
+    })
 }
 
 /// Where to go on after a record that is too large to parse: the first place at or after `from` that looks like a
 /// game's start, judged by its surroundings alone.
 pub(crate) fn next_likely_start(text: &[u8], from: usize) -> Option<usize> {
-    memchr::memchr2_iter(b'[', b'1', &text[from..]).map(|at| from + at).find(|&at| match text[at] {
-        b'[' => interrupts_comment(text, at) && !Gap::before(text, at).follows_tag(),
-        _ => before_first_move(text, at).is_some_and(|gap| gap.parts_bare_games()),
-    })
+    memchr::memchr2_iter(b'[', b'1', &text[from..])
+        .map(|at| from + at)
+        .find(|&at| match text[at] {
+            b'[' => interrupts_comment(text, at) && !Gap::before(text, at).follows_tag(),
+            _ => before_first_move(text, at).is_some_and(|gap| gap.parts_bare_games()),
+        })
 }
 
 /// The gap before `at`, if a `1.` and a move are there.
 pub(super) fn before_first_move(text: &[u8], at: usize) -> Option<Gap<'_>> {
-    (leaf::literal("1."), leaf::inline_space, lenient_move).parse(&text[at..]).ok().map(|_| Gap::before(text, at))
+    (leaf::literal("1."), leaf::inline_space, lenient_move)
+        .parse(&text[at..])
+        .ok()
+        .map(|_| Gap::before(text, at))
 }

@@ -10,7 +10,9 @@ use crate::syntax::leaf::{Parsed, byte, fail};
 pub(super) fn plain_comment(input: &[u8]) -> Parsed<'_, TokenKind> {
     let (inside, ()) = byte(b'{')(input)?;
     match memchr::memchr3(b'}', b'{', b'"', inside) {
-        Some(at) if inside[at] == b'}' => Ok((&inside[at + 1..], TokenKind::Comment(CommentKind::Braces))),
+        Some(at) if inside[at] == b'}' => {
+            Ok((&inside[at + 1..], TokenKind::Comment(CommentKind::Braces)))
+        }
         _ => fail(),
     }
 }
@@ -20,7 +22,12 @@ pub(super) fn brace_comment(record: &[u8], start: usize, has_tags: bool) -> (usi
     if let Ok((rest, _)) = plain_comment(&record[start..]) {
         return (record.len() - rest.len(), CommentKind::Braces);
     }
-    let unclosed = |next_game: usize| (Gap::before(record, next_game).before.len(), CommentKind::Unclosed);
+    let unclosed = |next_game: usize| {
+        (
+            Gap::before(record, next_game).before.len(),
+            CommentKind::Unclosed,
+        )
+    };
     // A comment may quote a game. Only a second brace shows that it has run into one.
     let (mut kind, mut quoted_game) = (CommentKind::Braces, None);
     for (at, byte) in record.iter().enumerate().skip(start + 1) {

@@ -51,7 +51,11 @@ impl GameSyntax {
     #[inline]
     pub(crate) fn parse(&mut self, text: &[u8]) -> Section {
         self.clear();
-        let mut parser = GameParser { text, rest: text, game: self };
+        let mut parser = GameParser {
+            text,
+            rest: text,
+            game: self,
+        };
         let is_game = parser.prelude();
         if is_game {
             parser.tags();
@@ -65,35 +69,55 @@ impl GameSyntax {
         };
         let ends_line = length > content_end && (length < text.len() || text[length - 1] == b'\n');
         let is_far_from_end = text.len() - content_end - blank.len() > 4 * LOOKAHEAD;
-        Section { is_game, length, is_settled: is_far_from_end || (ends_line && self.is_finished()) }
+        Section {
+            is_game,
+            length,
+            is_settled: is_far_from_end || (ends_line && self.is_finished()),
+        }
     }
 
     /// Whether the game has a marker that nothing on a later line could make into something else.
     fn is_finished(&self) -> bool {
-        let Some([marker, rest @ ..]) = self.marker.map(|at| &self.tokens[at..]) else { return false };
+        let Some([marker, rest @ ..]) = self.marker.map(|at| &self.tokens[at..]) else {
+            return false;
+        };
         let is_whole = self.open_variations.is_empty() && !self.is_damaged;
-        is_whole && marker.kind != TokenKind::Marker(None) && rest.iter().all(|token| token.kind != TokenKind::Stray)
+        is_whole
+            && marker.kind != TokenKind::Marker(None)
+            && rest.iter().all(|token| token.kind != TokenKind::Stray)
     }
 
     fn clear(&mut self) {
         self.tags.clear();
         self.tokens.clear();
         self.open_variations.clear();
-        (self.marker, self.too_deep, self.has_foreign_letter, self.is_damaged) = (None, None, false, false);
+        (
+            self.marker,
+            self.too_deep,
+            self.has_foreign_letter,
+            self.is_damaged,
+        ) = (None, None, false, false);
         (self.has_nested_brace, self.first_tag) = Default::default();
     }
 
     /// The first tag of that name.
     #[inline]
     pub(crate) fn tag(&self, name: TagName) -> Option<&Tag> {
-        self.tags.get((self.first_tag[name as usize] as usize).wrapping_sub(1))
+        self.tags
+            .get((self.first_tag[name as usize] as usize).wrapping_sub(1))
     }
 
     /// The last tag or token.
     #[inline]
     pub(crate) fn last_span(&self) -> Span {
-        let (tag, token) = (self.tags.last().map(|tag| tag.span), self.tokens.last().map(|token| token.span));
-        tag.into_iter().chain(token).max_by_key(|span| span.end()).unwrap_or_default()
+        let (tag, token) = (
+            self.tags.last().map(|tag| tag.span),
+            self.tokens.last().map(|token| token.span),
+        );
+        tag.into_iter()
+            .chain(token)
+            .max_by_key(|span| span.end())
+            .unwrap_or_default()
     }
 
     #[inline]
@@ -105,7 +129,11 @@ impl GameSyntax {
     fn push_tag(&mut self, tag: Tag) {
         self.tags.push(tag);
         let first = &mut self.first_tag[tag.known as usize];
-        *first = if *first == 0 { self.tags.len() as u32 } else { *first };
+        *first = if *first == 0 {
+            self.tags.len() as u32
+        } else {
+            *first
+        };
     }
 }
 
@@ -128,8 +156,14 @@ impl<'a> GameParser<'a> {
     }
 
     fn push(&mut self, kind: TokenKind, rest: &'a [u8]) {
-        self.game.tokens.push(Token { span: Span::consumed(self.text, self.rest, rest), kind });
-        self.game.is_damaged |= matches!(kind, TokenKind::Conflict(_) | TokenKind::Comment(CommentKind::Unclosed));
+        self.game.tokens.push(Token {
+            span: Span::consumed(self.text, self.rest, rest),
+            kind,
+        });
+        self.game.is_damaged |= matches!(
+            kind,
+            TokenKind::Conflict(_) | TokenKind::Comment(CommentKind::Unclosed)
+        );
         self.game.has_nested_brace |= kind == TokenKind::Comment(CommentKind::NestedBraces);
         self.rest = rest;
     }
@@ -141,7 +175,9 @@ impl<'a> GameParser<'a> {
             return true;
         }
         self.rest = skip_blank(self.rest);
-        if self.text[..self.at()].iter().copied().any(is_line_end) && prelude::starts_game(self.rest) {
+        if self.text[..self.at()].iter().copied().any(is_line_end)
+            && prelude::starts_game(self.rest)
+        {
             return false;
         }
         loop {
@@ -165,7 +201,10 @@ impl<'a> GameParser<'a> {
     #[inline]
     fn tags(&mut self) {
         while let Ok((rest, tag)) = standard_tag(self.text, self.rest)
-            && self.game.tag(tag.known).is_none_or(|_| tag.known == TagName::Other)
+            && self
+                .game
+                .tag(tag.known)
+                .is_none_or(|_| tag.known == TagName::Other)
         {
             self.game.push_tag(tag);
             self.rest = leaf::line_end(rest).map_or(rest, |(rest, ())| rest);
@@ -175,7 +214,9 @@ impl<'a> GameParser<'a> {
     #[inline]
     fn movetext(&mut self) {
         loop {
-            self.rest = skip_blank(&self.text[common_tokens(self.text, self.at(), &mut self.game.tokens)..]);
+            self.rest = skip_blank(
+                &self.text[common_tokens(self.text, self.at(), &mut self.game.tokens)..],
+            );
             if self.rest.is_empty() || self.uncommon_token() == Step::End {
                 return self.claim_double_forfeit();
             }
@@ -186,9 +227,16 @@ impl<'a> GameParser<'a> {
         if let Some((rest, tag)) = self.next_tag() {
             return self.late_tag(rest, tag);
         } else if self.comment_or_conflict() {
-            let is_unclosed =
-                self.game.tokens.last().is_some_and(|token| token.kind == TokenKind::Comment(CommentKind::Unclosed));
-            return if is_unclosed { Step::End } else { Step::Continue };
+            let is_unclosed = self
+                .game
+                .tokens
+                .last()
+                .is_some_and(|token| token.kind == TokenKind::Comment(CommentKind::Unclosed));
+            return if is_unclosed {
+                Step::End
+            } else {
+                Step::Continue
+            };
         } else if self.detached_suffix() {
             return Step::Continue;
         }
@@ -198,7 +246,11 @@ impl<'a> GameParser<'a> {
             TokenKind::Unknown if self.starts_heading() => return Step::End,
             // In `2. N f3` the `N` is a knight parted from its square, and a box is a figurine that the font lacked.
             TokenKind::Nag(7 | 146, NagForm::Glyph)
-                if self.game.tokens.last().is_some_and(|last| matches!(last.kind, TokenKind::Number(_))) =>
+                if self
+                    .game
+                    .tokens
+                    .last()
+                    .is_some_and(|last| matches!(last.kind, TokenKind::Number(_))) =>
             {
                 kind = TokenKind::Unknown;
             }
@@ -211,7 +263,9 @@ impl<'a> GameParser<'a> {
                     self.game.too_deep.get_or_insert(span);
                 }
             }
-            TokenKind::Close if self.game.open_variations.pop().is_none() => kind = TokenKind::Unknown,
+            TokenKind::Close if self.game.open_variations.pop().is_none() => {
+                kind = TokenKind::Unknown
+            }
             _ => {}
         }
         self.push(kind, rest);
@@ -232,20 +286,36 @@ impl<'a> GameParser<'a> {
     /// A tag that `tags` did not take: it is broken or repeated, or something stands before it.
     fn late_tag(&mut self, rest: &'a [u8], tag: Tag) -> Step {
         let block_start = self.game.tags.last().map_or(0, |last| last.span.end());
-        let interruption = self.game.tokens.iter().rev().take_while(|token| token.span.start() >= block_start).count();
+        let interruption = self
+            .game
+            .tokens
+            .iter()
+            .rev()
+            .take_while(|token| token.span.start() >= block_start)
+            .count();
         let first_interrupting = self.game.tokens.len() - interruption;
         if !self.game.tags.is_empty() || interruption > 0 {
-            let is_separated = interruption > 0 || Gap::before(self.text, self.at()).has_blank_line();
+            let is_separated =
+                interruption > 0 || Gap::before(self.text, self.at()).has_blank_line();
             let ends_game = self.game.tags.is_empty()
-                || !self.game.tokens[first_interrupting..].iter().all(prelude::is_remark)
+                || !self.game.tokens[first_interrupting..]
+                    .iter()
+                    .all(prelude::is_remark)
                 || is_boundary(self.text, self.at())
-                || if is_separated { self.block_repeats_a_name() } else { self.header_starts_over(rest, tag) };
+                || if is_separated {
+                    self.block_repeats_a_name()
+                } else {
+                    self.header_starts_over(rest, tag)
+                };
             if ends_game {
                 return Step::End;
             }
         }
         for token in &mut self.game.tokens[first_interrupting..] {
-            if !matches!(token.kind, TokenKind::Comment(_) | TokenKind::Conflict(_) | TokenKind::Typography) {
+            if !matches!(
+                token.kind,
+                TokenKind::Comment(_) | TokenKind::Conflict(_) | TokenKind::Typography
+            ) {
                 token.kind = TokenKind::Stray;
             }
         }
@@ -263,7 +333,10 @@ impl<'a> GameParser<'a> {
         while let Ok((after, tag)) = any_tag(self.text, rest, true)
             && self.rest.len() - rest.len() < LOOKAHEAD
         {
-            if earlier.iter().any(|other| other.name.of(self.text) == tag.name.of(self.text)) {
+            if earlier
+                .iter()
+                .any(|other| other.name.of(self.text) == tag.name.of(self.text))
+            {
                 return true;
             }
             rest = skip_blank(after);
@@ -278,11 +351,14 @@ impl<'a> GameParser<'a> {
     /// one another without blank lines.
     fn header_starts_over(&self, rest: &[u8], tag: Tag) -> bool {
         let name = |tag: &Tag| tag.name.of(self.text);
-        let [first, second, ..] = &self.game.tags[..] else { return false };
+        let [first, second, ..] = &self.game.tags[..] else {
+            return false;
+        };
         name(first) == name(&tag)
             && name(first) != name(second)
             && !Gap::before(self.text, self.text.len() - skip_blank(rest).len()).has_blank_line()
-            && any_tag(self.text, skip_blank(rest), true).is_ok_and(|(_, next)| name(&next) == name(second))
+            && any_tag(self.text, skip_blank(rest), true)
+                .is_ok_and(|(_, next)| name(&next) == name(second))
     }
 
     fn comment_or_conflict(&mut self) -> bool {
@@ -292,11 +368,21 @@ impl<'a> GameParser<'a> {
                 let (end, kind) = brace_comment(self.text, self.at(), !self.game.tags.is_empty());
                 (TokenKind::Comment(kind), &self.text[end..])
             }
-            b';' => (TokenKind::Comment(CommentKind::Line), leaf::rest_of_line(self.rest).0),
-            b'%' if in_first_column() => (TokenKind::Comment(CommentKind::Escape), leaf::rest_of_line(self.rest).0),
+            b';' => (
+                TokenKind::Comment(CommentKind::Line),
+                leaf::rest_of_line(self.rest).0,
+            ),
+            b'%' if in_first_column() => (
+                TokenKind::Comment(CommentKind::Escape),
+                leaf::rest_of_line(self.rest).0,
+            ),
             b'<' | b'=' | b'|' | b'>' if in_first_column() => {
                 let (rest, line) = leaf::rest_of_line(self.rest);
-                let underlines_heading = self.game.tokens.last().is_some_and(|token| token.kind == TokenKind::Stray);
+                let underlines_heading = self
+                    .game
+                    .tokens
+                    .last()
+                    .is_some_and(|token| token.kind == TokenKind::Stray);
                 match ConflictMark::of(line) {
                     Some(ConflictMark::Middle) if underlines_heading => return false,
                     Some(mark) => (TokenKind::Conflict(mark), rest),
@@ -311,10 +397,16 @@ impl<'a> GameParser<'a> {
 
     /// Joins an `e.p.`, a `+` or an `=Q` to the move before it.
     fn detached_suffix(&mut self) -> bool {
-        let Some(Token { span, kind: TokenKind::Move(written) }) = self.game.tokens.last().copied() else {
+        let Some(Token {
+            span,
+            kind: TokenKind::Move(written),
+        }) = self.game.tokens.last().copied()
+        else {
             return false;
         };
-        let Ok((rest, longer)) = detached_suffix(written, self.rest) else { return false };
+        let Ok((rest, longer)) = detached_suffix(written, self.rest) else {
+            return false;
+        };
         if word_end(rest).is_err() && !matches!(rest, [b'!' | b'?', ..]) {
             return false;
         }
@@ -331,26 +423,54 @@ impl<'a> GameParser<'a> {
         if !gap.starts_line() || input.starts_with(b"1..") {
             return false;
         }
-        let moves = self.game.tokens.iter().rev().take(64).filter_map(|token| token.written_move()).count();
+        let moves = self
+            .game
+            .tokens
+            .iter()
+            .rev()
+            .take(64)
+            .filter_map(|token| token.written_move())
+            .count();
         let (is_bare, after_blank_line) = (self.game.tags.is_empty(), gap.has_blank_line());
         // After one move, `1. e5` may be Black's reply: dots do not say whose move it is.
         let needed = if is_bare && after_blank_line { 1 } else { 2 };
         let is_outside_variations = self.game.open_variations.is_empty();
-        let has_no_variation = || self.game.tokens.iter().rev().take(64).all(|token| token.kind != TokenKind::Close);
-        (is_bare || after_blank_line) && is_outside_variations && moves >= needed && has_no_variation()
+        let has_no_variation = || {
+            self.game
+                .tokens
+                .iter()
+                .rev()
+                .take(64)
+                .all(|token| token.kind != TokenKind::Close)
+        };
+        (is_bare || after_blank_line)
+            && is_outside_variations
+            && moves >= needed
+            && has_no_variation()
     }
 
     /// Whether text after a blank line is a heading of the next game, this one having had no marker.
     fn starts_heading(&self) -> bool {
         let has_content = !self.game.tags.is_empty()
-            || self.game.tokens.iter().rev().take(64).any(|token| token.written_move().is_some());
-        has_content && Gap::before(self.text, self.at()).has_blank_line() && prelude::is_heading(self.rest)
+            || self
+                .game
+                .tokens
+                .iter()
+                .rev()
+                .take(64)
+                .any(|token| token.written_move().is_some());
+        has_content
+            && Gap::before(self.text, self.at()).has_blank_line()
+            && prelude::is_heading(self.rest)
     }
 
     fn marker(&mut self, kind: TokenKind, rest: &'a [u8]) -> Step {
-        let is_annotation = |kind: &TokenKind| matches!(kind, TokenKind::Comment(_) | TokenKind::Nag(..));
+        let is_annotation =
+            |kind: &TokenKind| matches!(kind, TokenKind::Comment(_) | TokenKind::Nag(..));
         let mut ahead = prelude::tokens(&rest[..rest.len().min(LOOKAHEAD)]);
-        if !self.game.open_variations.is_empty() && ahead.find(|kind| !is_annotation(kind)) == Some(TokenKind::Close) {
+        if !self.game.open_variations.is_empty()
+            && ahead.find(|kind| !is_annotation(kind)) == Some(TokenKind::Close)
+        {
             self.push(TokenKind::InnerMarker, rest);
             return Step::Continue;
         }
@@ -366,7 +486,10 @@ impl<'a> GameParser<'a> {
             let before = self.rest;
             self.rest = skip_blank(before);
             let gap = &before[..before.len() - self.rest.len()];
-            if self.rest.is_empty() || gap.iter().copied().any(is_line_end) || self.next_tag().is_some() {
+            if self.rest.is_empty()
+                || gap.iter().copied().any(is_line_end)
+                || self.next_tag().is_some()
+            {
                 return;
             } else if self.comment_or_conflict() {
                 continue;
@@ -385,8 +508,15 @@ impl<'a> GameParser<'a> {
     fn claim_double_forfeit(&mut self) {
         let is_zeros = |span: Span| span.of(self.text) == b"0-0";
         if self.game.marker.is_none()
-            && self.game.tag(TagName::Result).is_some_and(|tag| is_zeros(tag.value))
-            && let Some(last) = self.game.tokens.iter().rposition(|token| !matches!(token.kind, TokenKind::Comment(_)))
+            && self
+                .game
+                .tag(TagName::Result)
+                .is_some_and(|tag| is_zeros(tag.value))
+            && let Some(last) = self
+                .game
+                .tokens
+                .iter()
+                .rposition(|token| !matches!(token.kind, TokenKind::Comment(_)))
             && is_zeros(self.game.tokens[last].span)
         {
             self.game.tokens[last].kind = TokenKind::Marker(None);

@@ -10,7 +10,14 @@ use nom::{
 use super::{NagForm, TokenKind};
 use crate::syntax::leaf::{Parsed, byte, class, dash, literal, number, run1, spelled};
 
-const SUFFIXES: &[(&str, u16)] = &[("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("!", 1), ("?", 2)];
+const SUFFIXES: &[(&str, u16)] = &[
+    ("!!", 3),
+    ("??", 4),
+    ("!?", 5),
+    ("?!", 6),
+    ("!", 1),
+    ("?", 2),
+];
 
 /// Longer spellings come before those that they start with. Values above 139 are ChessBase's.
 const GLYPHS: &[(&str, u16)] = &[
@@ -53,9 +60,12 @@ const GLYPHS: &[(&str, u16)] = &[
 /// `$14`, or one of the six suffixes.
 #[inline]
 pub(super) fn standard_nag(input: &[u8]) -> Parsed<'_, TokenKind> {
-    let numeric = preceded(byte(b'$'), number).map(|value| u16::try_from(value).unwrap_or(u16::MAX));
+    let numeric =
+        preceded(byte(b'$'), number).map(|value| u16::try_from(value).unwrap_or(u16::MAX));
     let suffix = terminated(spelled(SUFFIXES), not(run1(is_suffix)));
-    alt((numeric, suffix)).map(|value| TokenKind::Nag(value, NagForm::Standard)).parse(input)
+    alt((numeric, suffix))
+        .map(|value| TokenKind::Nag(value, NagForm::Standard))
+        .parse(input)
 }
 
 pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
@@ -68,12 +78,21 @@ pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
         value(18, (byte(b'+'), dash)),
         value(19, (dash, byte(b'+'))),
     ));
-    let novelty =
-        value(146, (alt((byte(b'N'), literal("TN"))), not(alt((alphanumeric(), dash, byte(b'@'), byte(b':'))))));
+    let novelty = value(
+        146,
+        (
+            alt((byte(b'N'), literal("TN"))),
+            not(alt((alphanumeric(), dash, byte(b'@'), byte(b':')))),
+        ),
+    );
     let legacy_plus_minus = value(16, byte(0xb1));
     // `=Q` after a space is a promotion gone astray, and a row of `=` is a rule under a heading.
-    let symbol =
-        terminated(spelled(GLYPHS), not(class(|byte| (byte.is_ascii_uppercase() || byte == b'=').then_some(()))));
+    let symbol = terminated(
+        spelled(GLYPHS),
+        not(class(|byte| {
+            (byte.is_ascii_uppercase() || byte == b'=').then_some(())
+        })),
+    );
     alt((emphatic, hedged, symbol, dashed, novelty, legacy_plus_minus))
         .map(|value| TokenKind::Nag(value, NagForm::Glyph))
         .parse(input)

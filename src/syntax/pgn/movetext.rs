@@ -17,7 +17,10 @@ use super::{
 use crate::syntax::{
     Span,
     command::routine_comment,
-    leaf::{self, Parsed, any_of, byte, class, dash, digit, fail, literal, number, run1, typographic_space},
+    leaf::{
+        self, Parsed, any_of, byte, class, dash, digit, fail, literal, number, run1,
+        typographic_space,
+    },
     san::{lenient_move, plain_move, standard_move},
     text::character_length,
 };
@@ -30,10 +33,15 @@ const ROUTINE: TokenKind = TokenKind::Comment(CommentKind::Routine);
 /// byte. It stops at any other token, at a `1.` that could start another game, and shortly before the end of `text`.
 #[inline(never)]
 pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>) -> usize {
-    let Some(last_window) = text.len().checked_sub(WINDOW) else { return at };
+    let Some(last_window) = text.len().checked_sub(WINDOW) else {
+        return at;
+    };
     let push = |tokens: &mut Vec<Token>, start: usize, rest: &[u8], kind: TokenKind| {
         let end = text.offset(rest);
-        tokens.push(Token { span: Span::new(start, end), kind });
+        tokens.push(Token {
+            span: Span::new(start, end),
+            kind,
+        });
         end
     };
     while at <= last_window {
@@ -55,11 +63,15 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>)
             },
             b'1'..=b'9' => match short_move_number(window) {
                 Ok((_, 1)) if !tokens.is_empty() && Gap::before(text, at).starts_line() => break,
-                Ok((rest @ [b' ', ..], number)) => push(tokens, at, rest, TokenKind::Number(number)) + 1,
+                Ok((rest @ [b' ', ..], number)) => {
+                    push(tokens, at, rest, TokenKind::Number(number)) + 1
+                }
                 Ok(([b'.', b'.', rest @ ..], number)) if rest.starts_with(b" ") => {
                     push(tokens, at, rest, TokenKind::Number(number)) + 1
                 }
-                Ok(([b'.', b'.', rest @ ..] | rest, number)) => push(tokens, at, rest, TokenKind::Number(number)),
+                Ok(([b'.', b'.', rest @ ..] | rest, number)) => {
+                    push(tokens, at, rest, TokenKind::Number(number))
+                }
                 Err(_) => break,
             },
             b'{' => match routine_comment(window) {
@@ -81,14 +93,21 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>)
 fn short_move_number(input: &[u8]) -> Parsed<'_, u32> {
     match digit(input)? {
         ([b'.', rest @ ..], units) => Ok((rest, units)),
-        (rest, tens) => digit(rest).and_then(|(rest, units)| Ok((byte(b'.')(rest)?.0, tens * 10 + units))),
+        (rest, tens) => {
+            digit(rest).and_then(|(rest, units)| Ok((byte(b'.')(rest)?.0, tens * 10 + units)))
+        }
     }
 }
 
 fn move_number(input: &[u8]) -> Parsed<'_, TokenKind> {
     // `0.35` is an evaluation that has strayed from its comment.
     let decimal = (literal("0."), digit, not(dash));
-    preceded(not(decimal), terminated(number, (byte(b'.'), opt(literal(".."))))).map(TokenKind::Number).parse(input)
+    preceded(
+        not(decimal),
+        terminated(number, (byte(b'.'), opt(literal("..")))),
+    )
+    .map(TokenKind::Number)
+    .parse(input)
 }
 
 /// Any token but a comment. It always consumes something from input that is not blank.
@@ -109,7 +128,9 @@ pub(super) fn any_token(input: &[u8]) -> (&[u8], TokenKind) {
         value(TokenKind::Typography, alt((typographic_space, ellipsis))),
         glyph,
     ));
-    known.parse(input).unwrap_or_else(|_| (unknown(input), TokenKind::Unknown))
+    known
+        .parse(input)
+        .unwrap_or_else(|_| (unknown(input), TokenKind::Unknown))
 }
 
 /// The moves of a short list, which may have numbers, annotations and a result among them. An error is any other word.
@@ -134,20 +155,31 @@ fn is_delimiter(byte: u8) -> bool {
 }
 
 pub(super) fn word_end(input: &[u8]) -> Parsed<'_, ()> {
-    let ends =
-        leaf::word(input, is_delimiter).1.is_empty() || input.starts_with("…".as_bytes()) || input.starts_with(b"\x85");
+    let ends = leaf::word(input, is_delimiter).1.is_empty()
+        || input.starts_with("…".as_bytes())
+        || input.starts_with(b"\x85");
     if ends { Ok((input, ())) } else { fail() }
 }
 
 /// Succeeds, consuming nothing, where a move may end. `Rxg20-1` and `Nf65.` have lost a space but not their meaning.
 fn move_end(input: &[u8]) -> Parsed<'_, ()> {
     let punctuation = class(|byte| b"!?$,.\0".contains(&byte).then_some(()));
-    alt((word_end, punctuation, value((), outcome), value((), move_number), value((), glyph)))
-        .parse(input)
-        .map(|_| (input, ()))
+    alt((
+        word_end,
+        punctuation,
+        value((), outcome),
+        value((), move_number),
+        value((), glyph),
+    ))
+    .parse(input)
+    .map(|_| (input, ()))
 }
 
 fn unknown(input: &[u8]) -> &[u8] {
     let rest = &input[character_length(input)..];
-    if input[0] == b'}' { rest } else { leaf::word(rest, is_delimiter).0 }
+    if input[0] == b'}' {
+        rest
+    } else {
+        leaf::word(rest, is_delimiter).0
+    }
 }

@@ -24,20 +24,32 @@ pub(super) fn starts_movetext(input: &[u8]) -> bool {
     let line = leaf::rest_of_line(&input[..input.len().min(LOOKAHEAD)]).1;
     let line = &line[..line.len() - stray_text(line).len()];
     let is_rule = line.iter().filter(|&&byte| byte == b'*').count() > 2 || line.starts_with(b"**");
-    let kinds: Vec<TokenKind> =
-        tokens(line).filter(|kind| !matches!(kind, TokenKind::Dots | TokenKind::Typography)).collect();
-    let is_numbered_move = |pair: &&[TokenKind]| matches!(pair, [TokenKind::Number(_), TokenKind::Move(_)]);
+    let kinds: Vec<TokenKind> = tokens(line)
+        .filter(|kind| !matches!(kind, TokenKind::Dots | TokenKind::Typography))
+        .collect();
+    let is_numbered_move =
+        |pair: &&[TokenKind]| matches!(pair, [TokenKind::Number(_), TokenKind::Move(_)]);
     let numbered_moves = kinds.windows(2).filter(is_numbered_move).count();
     match kinds[..] {
         _ if numbered_moves > 1 || looks_like_position(line) => true,
-        [TokenKind::Marker(_), TokenKind::Unknown | TokenKind::Nag(..), ..] => false,
+        [
+            TokenKind::Marker(_),
+            TokenKind::Unknown | TokenKind::Nag(..),
+            ..,
+        ] => false,
         [TokenKind::Marker(_), ..] => !is_rule,
         // `A1 Open` is a heading, and so is a line of two dashes.
         [TokenKind::Move(_), TokenKind::Unknown, ..] if !kinds[2..].iter().any(is_play) => false,
         [TokenKind::Move(written), ..] => written.form != Form::Null,
-        [TokenKind::Number(_), TokenKind::Move(_) | TokenKind::Comment(_), ..] => true,
+        [
+            TokenKind::Number(_),
+            TokenKind::Move(_) | TokenKind::Comment(_),
+            ..,
+        ] => true,
         [TokenKind::Number(1)] => line.contains(&b'.'),
-        [TokenKind::Number(_), TokenKind::Unknown, ..] => kinds[2..].iter().any(is_play) || has_descriptive_move(line),
+        [TokenKind::Number(_), TokenKind::Unknown, ..] => {
+            kinds[2..].iter().any(is_play) || has_descriptive_move(line)
+        }
         [.., TokenKind::Marker(_)] => numbered_moves > 0,
         _ => has_descriptive_move(line),
     }
@@ -51,16 +63,26 @@ pub(super) fn is_heading(input: &[u8]) -> bool {
         None if ahead.len() == input.len() => input.len(),
         _ => return false,
     };
-    let is_prose = |kind: TokenKind| !matches!(kind, TokenKind::Move(_) | TokenKind::Marker(_) | TokenKind::Comment(_));
+    let is_prose = |kind: TokenKind| {
+        !matches!(
+            kind,
+            TokenKind::Move(_) | TokenKind::Marker(_) | TokenKind::Comment(_)
+        )
+    };
     !starts_movetext(input) && tokens(&input[..end]).all(is_prose)
 }
 
 fn is_play(kind: &TokenKind) -> bool {
-    matches!(kind, TokenKind::Move(_) | TokenKind::Marker(Some(super::Outcome::Open)))
+    matches!(
+        kind,
+        TokenKind::Move(_) | TokenKind::Marker(Some(super::Outcome::Open))
+    )
 }
 
 fn has_descriptive_move(line: &[u8]) -> bool {
-    line.split(|&byte| byte == b' ' || byte == b'.').take(3).any(|word| descriptive_move(word).is_ok())
+    line.split(|&byte| byte == b' ' || byte == b'.')
+        .take(3)
+        .any(|word| descriptive_move(word).is_ok())
 }
 
 /// The kinds of token in a short text, with comments read naively.
@@ -72,9 +94,15 @@ pub(super) fn tokens(mut text: &[u8]) -> impl Iterator<Item = TokenKind> {
             [] => return None,
             [b'{', ..] => {
                 let rest = leaf::run(text, |byte| byte != b'}').0;
-                (rest.get(1..).unwrap_or_default(), TokenKind::Comment(super::CommentKind::Braces))
+                (
+                    rest.get(1..).unwrap_or_default(),
+                    TokenKind::Comment(super::CommentKind::Braces),
+                )
             }
-            [b';', ..] => (leaf::rest_of_line(text).0, TokenKind::Comment(super::CommentKind::Line)),
+            [b';', ..] => (
+                leaf::rest_of_line(text).0,
+                TokenKind::Comment(super::CommentKind::Line),
+            ),
             _ => any_token(text),
         };
         Some(kind)
@@ -83,8 +111,12 @@ pub(super) fn tokens(mut text: &[u8]) -> impl Iterator<Item = TokenKind> {
 
 /// What is left after text that runs to the end of its line, or to a tag pair on that line.
 pub(super) fn stray_text(input: &[u8]) -> &[u8] {
-    let ends = |at: &usize| is_line_end(input[*at]) || (*at > 0 && standard_tag(input, &input[*at..]).is_ok());
-    let end = memchr::memchr3_iter(b'\n', b'\r', b'[', input).find(ends).unwrap_or(input.len());
+    let ends = |at: &usize| {
+        is_line_end(input[*at]) || (*at > 0 && standard_tag(input, &input[*at..]).is_ok())
+    };
+    let end = memchr::memchr3_iter(b'\n', b'\r', b'[', input)
+        .find(ends)
+        .unwrap_or(input.len());
     &input[input[..end].trim_ascii_end().len().max(input.len().min(1))..]
 }
 

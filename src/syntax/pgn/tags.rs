@@ -12,8 +12,8 @@ use wide::u8x16;
 use crate::syntax::{
     Span,
     leaf::{
-        self, Parsed, byte, fail, inline_space, is_line_end, is_space, lanes_between, lanes_of, quote, run1,
-        typographic_space,
+        self, Parsed, byte, fail, inline_space, is_line_end, is_space, lanes_between, lanes_of,
+        quote, run1, typographic_space,
     },
     text::character_length,
 };
@@ -65,8 +65,11 @@ impl TagName {
     ];
 
     /// The tags without which the moves mean something else.
-    pub(crate) const SETUP: [(TagName, &str); 3] =
-        [(TagName::Fen, "FEN"), (TagName::SetUp, "SetUp"), (TagName::Variant, "Variant")];
+    pub(crate) const SETUP: [(TagName, &str); 3] = [
+        (TagName::Fen, "FEN"),
+        (TagName::SetUp, "SetUp"),
+        (TagName::Variant, "Variant"),
+    ];
 
     #[inline(always)]
     fn of(name: &[u8]) -> TagName {
@@ -119,8 +122,11 @@ impl Tag {
         if self.flaw != Some(TagFlaw::LineBreak) {
             return unescape(value);
         }
-        let lines: Vec<&[u8]> =
-            value.split(|&byte| is_line_end(byte)).filter(|line| !line.is_empty()).map(<[u8]>::trim_ascii).collect();
+        let lines: Vec<&[u8]> = value
+            .split(|&byte| is_line_end(byte))
+            .filter(|line| !line.is_empty())
+            .map(<[u8]>::trim_ascii)
+            .collect();
         unescape(&lines.join(&b' ')).into_owned().into()
     }
 }
@@ -146,7 +152,9 @@ fn is_name_byte(byte: u8) -> bool {
 #[inline(always)]
 fn name(input: &[u8]) -> Parsed<'_, &[u8]> {
     let letters = |block: u8x16| lanes_between(block | u8x16::splat(0x20), b'a', b'z');
-    match leaf::run_until(input, |block| !(letters(block) | lanes_between(block, b'0', b'9') | lanes_of(block, b"_"))) {
+    match leaf::run_until(input, |block| {
+        !(letters(block) | lanes_between(block, b'0', b'9') | lanes_of(block, b"_"))
+    }) {
         (_, []) => fail(),
         split => Ok(split),
     }
@@ -156,7 +164,9 @@ fn name(input: &[u8]) -> Parsed<'_, &[u8]> {
 #[inline(always)]
 fn after_space<'a>(expected: u8) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
     #[inline(always)]
-    move |input: &'a [u8]| byte(expected)(input).or_else(|_| byte(expected)(leaf::run(input, is_space).0))
+    move |input: &'a [u8]| {
+        byte(expected)(input).or_else(|_| byte(expected)(leaf::run(input, is_space).0))
+    }
 }
 
 /// The inside of a string, up to its closing quote.
@@ -177,12 +187,22 @@ fn string_body(input: &[u8]) -> Parsed<'_, &[u8]> {
 pub(super) fn standard_tag<'a>(record: &[u8], input: &'a [u8]) -> Parsed<'a, Tag> {
     let at_name = leaf::run(byte(b'[')(input)?.0, is_space).0;
     let (after_name, name) = name(at_name)?;
-    let (at_value, ()) = leaf::literal(" \"")(after_name).or_else(|_| after_space(b'"')(after_name))?;
+    let (at_value, ()) =
+        leaf::literal(" \"")(after_name).or_else(|_| after_space(b'"')(after_name))?;
     let (after_value, _) = string_body(at_value)?;
     let (rest, ()) = after_space(b']')(byte(b'"')(after_value)?.0)?;
     let span = |before: &[u8], after: &[u8]| Span::consumed(record, before, after);
     let (name, known) = (span(at_name, after_name), TagName::of(name));
-    Ok((rest, Tag { span: span(input, rest), name, value: span(at_value, after_value), known, flaw: None }))
+    Ok((
+        rest,
+        Tag {
+            span: span(input, rest),
+            name,
+            value: span(at_value, after_value),
+            known,
+            flaw: None,
+        },
+    ))
 }
 
 /// A tag pair, whole or broken. Only where it `starts_line` may it lack its opening bracket or its quotes.
@@ -214,8 +234,9 @@ fn loose_name(input: &[u8]) -> Parsed<'_, &[u8]> {
 
 /// `White Elo` or `Schwärz`, if a whole value follows.
 fn spaced_name(input: &[u8]) -> Parsed<'_, &[u8]> {
-    let (rest, words) =
-        leaf::run(&input[..input.len().min(40)], |byte| is_name_byte(byte) || byte == b' ' || !byte.is_ascii());
+    let (rest, words) = leaf::run(&input[..input.len().min(40)], |byte| {
+        is_name_byte(byte) || byte == b' ' || !byte.is_ascii()
+    });
     let name = words.trim_ascii_end();
     (byte(b'"'), string_body, leaf::literal("\"]")).parse(&input[words.len()..])?;
     let is_typographic = (0..name.len()).any(|at| typographic_space(&name[at..]).is_ok());
@@ -229,18 +250,26 @@ fn spaced_name(input: &[u8]) -> Parsed<'_, &[u8]> {
 #[cold]
 fn broken_tag<'a>(record: &[u8], input: &'a [u8], starts_line: bool) -> Parsed<'a, Tag> {
     let (at_name, (bracket, _)) = (opt(byte(b'[')), loose_space).parse(input)?;
-    let (after_name, name) =
-        alt((cond(bracket.is_some(), spaced_name).map_opt(|name| name), loose_name)).parse(at_name)?;
+    let (after_name, name) = alt((
+        cond(bracket.is_some(), spaced_name).map_opt(|name| name),
+        loose_name,
+    ))
+    .parse(at_name)?;
     let (at_value, (is_plain_space, opening)) = (loose_space, opt(quote)).parse(after_name)?;
     let (value_length, rest, flaw) = match opening {
         Some(is_plain) => quoted_value(at_value, is_plain),
-        None if starts_line && at_value.len() < after_name.len() && name[0].is_ascii_uppercase() => {
+        None if starts_line
+            && at_value.len() < after_name.len()
+            && name[0].is_ascii_uppercase() =>
+        {
             bare_value(at_value)?
         }
         None => return fail(),
     };
     let flaw = match flaw {
-        None | Some(TagFlaw::Typography) if bracket.is_none() && starts_line => TagFlaw::NoOpeningBracket,
+        None | Some(TagFlaw::Typography) if bracket.is_none() && starts_line => {
+            TagFlaw::NoOpeningBracket
+        }
         _ if bracket.is_none() => return fail(),
         Some(flaw) => flaw,
         None if is_plain_space && !name.iter().copied().all(is_name_byte) => TagFlaw::OddName,
@@ -273,12 +302,17 @@ fn quoted_value(input: &[u8], opens_plainly: bool) -> ValueEnd<'_> {
             let flaw = match &input[..at] {
                 _ if !opens_plainly || !closes_plainly => Some(TagFlaw::Typography),
                 [.., b'\\'] => Some(TagFlaw::TrailingBackslash),
-                _ if string_body(input).is_ok_and(|(_, body)| body.len() < at) => Some(TagFlaw::UnescapedQuote),
+                _ if string_body(input).is_ok_and(|(_, body)| body.len() < at) => {
+                    Some(TagFlaw::UnescapedQuote)
+                }
                 _ => None,
             };
             return (at, after, flaw);
         }
-        if (byte(b'['), loose_name, byte(b' '), quote, not(byte(b']'))).parse(rest).is_ok() {
+        if (byte(b'['), loose_name, byte(b' '), quote, not(byte(b']')))
+            .parse(rest)
+            .is_ok()
+        {
             break;
         }
         at += character_length(rest);
@@ -288,10 +322,19 @@ fn quoted_value(input: &[u8], opens_plainly: bool) -> ValueEnd<'_> {
     match line {
         [value @ .., b']'] => (value.len(), rest, Some(TagFlaw::NoClosingQuote)),
         [value @ .., b'"'] => (value.len(), rest, Some(TagFlaw::NoClosingBracket)),
-        _ => match (leaf::line_end, run1(|byte| !b"\"[\r\n".contains(&byte)), byte(b'"'), byte(b']'))
+        _ => match (
+            leaf::line_end,
+            run1(|byte| !b"\"[\r\n".contains(&byte)),
+            byte(b'"'),
+            byte(b']'),
+        )
             .parse(&input[at..])
         {
-            Ok((after, _)) => (input.len() - after.len() - 2, after, Some(TagFlaw::LineBreak)),
+            Ok((after, _)) => (
+                input.len() - after.len() - 2,
+                after,
+                Some(TagFlaw::LineBreak),
+            ),
             Err(_) => (line.len(), rest, Some(TagFlaw::Unfinished)),
         },
     }
@@ -303,5 +346,9 @@ fn bare_value(input: &[u8]) -> Result<ValueEnd<'_>, nom::Err<()>> {
     if !matches!(inline_space(rest)?.0, [] | [b'\n' | b'\r', ..]) {
         return Err(nom::Err::Error(()));
     }
-    Ok((value.strip_suffix(b"\"").unwrap_or(value).len(), rest, Some(TagFlaw::NoQuotes)))
+    Ok((
+        value.strip_suffix(b"\"").unwrap_or(value).len(),
+        rest,
+        Some(TagFlaw::NoQuotes),
+    ))
 }

@@ -79,12 +79,21 @@ impl ConflictMark {
 impl Token {
     /// The text of a comment, without its delimiters.
     pub(crate) fn comment(self, record: &[u8]) -> Option<&[u8]> {
-        let TokenKind::Comment(kind) = self.kind else { return None };
-        let is_closed = matches!(kind, CommentKind::Braces | CommentKind::Routine | CommentKind::NestedBraces);
+        let TokenKind::Comment(kind) = self.kind else {
+            return None;
+        };
+        let is_closed = matches!(
+            kind,
+            CommentKind::Braces | CommentKind::Routine | CommentKind::NestedBraces
+        );
         Some(&record[self.span.start() + 1..self.span.end() - usize::from(is_closed)])
     }
 
     pub(crate) fn written_move(self) -> Option<WrittenMove> {
-        if let TokenKind::Move(written) = self.kind { Some(written) } else { None }
+        if let TokenKind::Move(written) = self.kind {
+            Some(written)
+        } else {
+            None
+        }
     }
 }

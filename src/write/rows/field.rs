@@ -86,8 +86,8 @@ impl Field {
             None if source.is_empty() => return Err("a field has no name".to_owned()),
             None if source == name && Operands::of(name.as_bytes()).is_none() => {
                 let lower = name.to_ascii_lowercase();
-                let is_no_tag =
-                    name.starts_with(char::is_lowercase) || matches!(lower.as_str(), "san" | "uci" | "ply" | "plies");
+                let is_no_tag = name.starts_with(char::is_lowercase)
+                    || matches!(lower.as_str(), "san" | "uci" | "ply" | "plies");
                 if let Some(meant) = resembling(&lower, grain).filter(|_| is_no_tag) {
                     return Err(format!(
                         "there is no field `{name}`; did you mean `{meant}`? For a tag of that name, write `tag:{name}`"
@@ -108,10 +108,15 @@ impl Field {
     pub(crate) fn defaults(notation: Notation, grain: Grain) -> Vec<Field> {
         let names = match (notation, grain) {
             (Notation::Positions, _) => "record fen polyglot operations",
-            (_, Grain::Game) => "record Event Site Date Round White Black Result plies ending san fen_end",
+            (_, Grain::Game) => {
+                "record Event Site Date Round White Black Result plies ending san fen_end"
+            }
             (_, Grain::Ply) => "record ply san uci fen_before clock cp_after mate_after",
         };
-        names.split(' ').filter_map(|name| Field::parse(name, grain).ok()).collect()
+        names
+            .split(' ')
+            .filter_map(|name| Field::parse(name, grain).ok())
+            .collect()
     }
 
     /// What to say if the field can only ever be null for games.
@@ -128,13 +133,25 @@ impl Field {
 
 /// The built-in field of which `name` is a misspelling.
 fn resembling(name: &str, grain: Grain) -> Option<&'static str> {
-    let is_common_tag = ["site", "date", "time", "link", "mode", "round", "black", "white", "result"].contains(&name);
+    let is_common_tag = [
+        "site", "date", "time", "link", "mode", "round", "black", "white", "result",
+    ]
+    .contains(&name);
     let distance = |(known, _, only): &(&str, Builtin, Option<Grain>)| {
-        (strsim::osa_distance(name, known), only.is_some_and(|only| only != grain))
+        (
+            strsim::osa_distance(name, known),
+            only.is_some_and(|only| only != grain),
+        )
     };
     let nearest = BUILTINS.iter().min_by_key(|builtin| distance(builtin))?;
     let extended = || {
-        BUILTINS.iter().find(|(known, ..)| known.starts_with(name) || name.starts_with(known)).map(|(known, ..)| *known)
+        BUILTINS
+            .iter()
+            .find(|(known, ..)| known.starts_with(name) || name.starts_with(known))
+            .map(|(known, ..)| *known)
     };
-    (distance(nearest).0 <= 1 + nearest.0.len() / 5).then_some(nearest.0).or_else(extended).filter(|_| !is_common_tag)
+    (distance(nearest).0 <= 1 + nearest.0.len() / 5)
+        .then_some(nearest.0)
+        .or_else(extended)
+        .filter(|_| !is_common_tag)
 }

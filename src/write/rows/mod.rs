@@ -47,8 +47,12 @@ struct Subject<'a> {
 impl Rows {
     /// Whether any field depends on the moves.
     pub(crate) fn needs_moves(&self) -> bool {
-        let is_from_tags =
-            |field: &Field| matches!(field.builtin, None | Some(Builtin::Record | Builtin::File | Builtin::Tags));
+        let is_from_tags = |field: &Field| {
+            matches!(
+                field.builtin,
+                None | Some(Builtin::Record | Builtin::File | Builtin::Tags)
+            )
+        };
         self.grain == Grain::Ply || !self.table.fields.iter().all(is_from_tags)
     }
 
@@ -56,15 +60,33 @@ impl Rows {
     pub(crate) fn write(&mut self, out: &mut Vec<u8>, item: &Item<'_>, file: &str) -> bool {
         let subject = Subject::new(item, file);
         if let (Item::Game(game), Grain::Ply) = (item, self.grain) {
-            let each = |ply: &Ply| self.row(out, Subject { ply: Some(ply), ..subject });
-            return game.start().is_ok_and(|start| game.main_line(&start, each).is_some());
+            let each = |ply: &Ply| {
+                self.row(
+                    out,
+                    Subject {
+                        ply: Some(ply),
+                        ..subject
+                    },
+                )
+            };
+            return game
+                .start()
+                .is_ok_and(|start| game.main_line(&start, each).is_some());
         }
-        let [wants_san, wants_uci] = [Builtin::San, Builtin::Uci]
-            .map(|builtin| self.table.fields.iter().any(|field| field.builtin == Some(builtin)));
+        let [wants_san, wants_uci] = [Builtin::San, Builtin::Uci].map(|builtin| {
+            self.table
+                .fields
+                .iter()
+                .any(|field| field.builtin == Some(builtin))
+        });
         // No token gives more than eight bytes, so neither list has to grow.
-        let tokens = if let Item::Game(game) = item { game.syntax.tokens.len() } else { 0 };
-        let [mut sans, mut ucis] =
-            [wants_san, wants_uci].map(|is_wanted| Vec::with_capacity(if is_wanted { 8 * tokens } else { 0 }));
+        let tokens = if let Item::Game(game) = item {
+            game.syntax.tokens.len()
+        } else {
+            0
+        };
+        let [mut sans, mut ucis] = [wants_san, wants_uci]
+            .map(|is_wanted| Vec::with_capacity(if is_wanted { 8 * tokens } else { 0 }));
         let course = Course::of(item, |ply| {
             if wants_san {
                 MoveStyle::SAN.ply(&mut sans, ply);
@@ -76,7 +98,16 @@ impl Rows {
             }
         });
         course
-            .map(|course| self.row(out, Subject { course: Some(&course), moves: [&sans, &ucis], ..subject }))
+            .map(|course| {
+                self.row(
+                    out,
+                    Subject {
+                        course: Some(&course),
+                        moves: [&sans, &ucis],
+                        ..subject
+                    },
+                )
+            })
             .is_some()
     }
 
@@ -107,13 +138,24 @@ fn fen_cell(scratch: &mut Vec<u8>, position: &Position, style: FenStyle) -> Cell
 
 fn key_cell(scratch: &mut Vec<u8>, position: &Position) -> Cell {
     let key = position.polyglot_key();
-    scratch.extend((0..16).rev().map(|digit| b"0123456789abcdef"[(key >> (4 * digit) & 15) as usize]));
+    scratch.extend(
+        (0..16)
+            .rev()
+            .map(|digit| b"0123456789abcdef"[(key >> (4 * digit) & 15) as usize]),
+    );
     Cell::Notation
 }
 
 impl<'a> Subject<'a> {
     fn new(item: &'a Item<'a>, file: &'a str) -> Subject<'a> {
-        Subject { item, file, charset: Charset::of(item.text()), course: None, moves: [&[], &[]], ply: None }
+        Subject {
+            item,
+            file,
+            charset: Charset::of(item.text()),
+            course: None,
+            moves: [&[], &[]],
+            ply: None,
+        }
     }
 
     fn named(&self, field: &Field, scratch: &mut Vec<u8>) -> Cell {
@@ -130,10 +172,12 @@ impl<'a> Subject<'a> {
             _ => (None, false),
         };
         match value {
-            Some(value) if is_numeric => epd::integer(value.trim_ascii()).map_or(Cell::Null, |number| {
-                scratch.extend(value.trim_ascii().first().filter(|&&sign| sign == b'+'));
-                Cell::integer(scratch, number)
-            }),
+            Some(value) if is_numeric => {
+                epd::integer(value.trim_ascii()).map_or(Cell::Null, |number| {
+                    scratch.extend(value.trim_ascii().first().filter(|&&sign| sign == b'+'));
+                    Cell::integer(scratch, number)
+                })
+            }
             Some(value) => Cell::text(scratch, &self.charset.decode(&value)),
             None => Cell::Null,
         }
@@ -143,13 +187,22 @@ impl<'a> Subject<'a> {
     fn pairs(&self, field: &Field, scratch: &mut Vec<u8>) -> Cell {
         let decode = |bytes: &[u8]| self.charset.decode(bytes).into_owned();
         let tags = |game: &Game<'_>| {
-            game.syntax.tags.iter().map(|tag| (decode(tag.name.of(game.text)), decode(&tag.text(game.text)))).collect()
+            game.syntax
+                .tags
+                .iter()
+                .map(|tag| (decode(tag.name.of(game.text)), decode(&tag.text(game.text))))
+                .collect()
         };
         let operations = |line: &PositionLine<'_>| {
             line.operations
                 .list
                 .iter()
-                .map(|operation| (decode(operation.opcode.of(line.text)), decode(&line.operands_text(operation))))
+                .map(|operation| {
+                    (
+                        decode(operation.opcode.of(line.text)),
+                        decode(&line.operands_text(operation)),
+                    )
+                })
                 .collect()
         };
         let pairs: Vec<(String, String)> = match (self.item, field.builtin) {
@@ -158,7 +211,10 @@ impl<'a> Subject<'a> {
             _ => return Cell::Null,
         };
         let mut names = std::collections::HashSet::new();
-        let firsts = pairs.iter().filter(|(name, _)| names.insert(name)).map(|(name, value)| (name, value));
+        let firsts = pairs
+            .iter()
+            .filter(|(name, _)| names.insert(name))
+            .map(|(name, value)| (name, value));
         serde::Serializer::collect_map(&mut serde_json::Serializer::new(scratch), firsts)
             .map_or(Cell::Null, |()| Cell::Json)
     }
@@ -174,7 +230,9 @@ impl<'a> Subject<'a> {
             (Builtin::FenStart, Item::Game(_)) => fen_cell(scratch, &course.start, style),
             (Builtin::Plies, Item::Game(_)) => Cell::integer(scratch, course.plies),
             (Builtin::San | Builtin::Uci, Item::Game(_)) => {
-                scratch.extend_from_slice(self.moves[usize::from(builtin == Builtin::Uci)].trim_ascii_end());
+                scratch.extend_from_slice(
+                    self.moves[usize::from(builtin == Builtin::Uci)].trim_ascii_end(),
+                );
                 Cell::Words
             }
             (Builtin::Tree, Item::Game(game)) => {
@@ -186,15 +244,21 @@ impl<'a> Subject<'a> {
     }
 
     fn of_ply(&self, builtin: Builtin, style: FenStyle, scratch: &mut Vec<u8>) -> Option<Cell> {
-        let (Some(ply), Item::Game(game)) = (self.ply, self.item) else { return None };
+        let (Some(ply), Item::Game(game)) = (self.ply, self.item) else {
+            return None;
+        };
         let annotations = || annotations(&game.syntax.tokens[ply.index + 1..]);
         let comments = || {
             annotations()
                 .filter(|token| token.kind != TokenKind::Comment(CommentKind::Escape))
                 .filter_map(|token| token.comment(game.text))
         };
-        let operands =
-            |name: &'static [u8]| comments().flat_map(commands).find(|command| command.name == name)?.operands;
+        let operands = |name: &'static [u8]| {
+            comments()
+                .flat_map(commands)
+                .find(|command| command.name == name)?
+                .operands
+        };
         Some(match builtin {
             Builtin::Ply => Cell::integer(scratch, ply.number),
             Builtin::San => {
@@ -209,12 +273,15 @@ impl<'a> Subject<'a> {
             Builtin::FenAfter => fen_cell(scratch, &ply.after, style),
             Builtin::PolyglotBefore => key_cell(scratch, &ply.before()),
             Builtin::Clock => Cell::seconds(scratch, command::clock(operands(b"clk")?)?),
-            Builtin::CpAfter | Builtin::MateAfter => match (builtin, command::eval(operands(b"eval")?)?) {
-                (Builtin::CpAfter, Evaluation::Centipawns(value)) | (Builtin::MateAfter, Evaluation::MateIn(value)) => {
-                    Cell::integer(scratch, value)
+            Builtin::CpAfter | Builtin::MateAfter => {
+                match (builtin, command::eval(operands(b"eval")?)?) {
+                    (Builtin::CpAfter, Evaluation::Centipawns(value))
+                    | (Builtin::MateAfter, Evaluation::MateIn(value)) => {
+                        Cell::integer(scratch, value)
+                    }
+                    _ => return None,
                 }
-                _ => return None,
-            },
+            }
             Builtin::Nags => {
                 for token in annotations() {
                     if let TokenKind::Nag(value, _) = token.kind {
@@ -226,13 +293,16 @@ impl<'a> Subject<'a> {
                 Cell::Numbers
             }
             Builtin::Comment => {
-                let prose: Vec<Vec<u8>> = comments().map(|comment| without_commands(comment, has_own_field)).collect();
+                let prose: Vec<Vec<u8>> = comments()
+                    .map(|comment| without_commands(comment, has_own_field))
+                    .collect();
                 let words: Vec<&[u8]> = prose
                     .iter()
                     .flat_map(|text| text.split(u8::is_ascii_whitespace))
                     .filter(|word| !word.is_empty())
                     .collect();
-                (!words.is_empty()).then(|| Cell::text(scratch, &self.charset.decode(&words.join(&b' '))))?
+                (!words.is_empty())
+                    .then(|| Cell::text(scratch, &self.charset.decode(&words.join(&b' '))))?
             }
             _ => return None,
         })
@@ -241,14 +311,16 @@ impl<'a> Subject<'a> {
 
 /// A clock or an evaluation that cannot be read stays in the comment, so that it is not lost.
 fn has_own_field(name: &[u8], operands: &[u8]) -> bool {
-    (name == b"clk" && command::clock(operands).is_some()) || (name == b"eval" && command::eval(operands).is_some())
+    (name == b"clk" && command::clock(operands).is_some())
+        || (name == b"eval" && command::eval(operands).is_some())
 }
 
 /// The tokens that belong to a move: those after it, outside variations, up to the next move.
 fn annotations(after_move: &[Token]) -> impl Iterator<Item = &Token> {
     let mut depth = 0;
     let in_line = after_move.iter().filter(move |token| {
-        depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
+        depth +=
+            i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
         depth == 0
     });
     in_line.take_while(|token| token.written_move().is_none())

@@ -43,7 +43,11 @@ impl Cell {
     pub(super) fn seconds(scratch: &mut Vec<u8>, Milliseconds(time): Milliseconds) -> Cell {
         write::integer(scratch, time / 1000);
         if time % 1000 != 0 {
-            scratch.extend_from_slice(format!(".{:03}", time % 1000).trim_end_matches('0').as_bytes());
+            scratch.extend_from_slice(
+                format!(".{:03}", time % 1000)
+                    .trim_end_matches('0')
+                    .as_bytes(),
+            );
         }
         Cell::Number
     }
@@ -63,10 +67,25 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(fields: Vec<Field>, format: TableFormat, guards_formulas: bool) -> Table {
-        let keys = fields.iter().map(|field| format!("{}:", serde_json::Value::from(field.name.as_str()))).collect();
-        let csv =
-            csv_core::WriterBuilder::new().delimiter(if format == TableFormat::Tsv { b'\t' } else { b',' }).build();
-        Table { fields, format, guards_formulas, keys, csv, scratch: Vec::new() }
+        let keys = fields
+            .iter()
+            .map(|field| format!("{}:", serde_json::Value::from(field.name.as_str())))
+            .collect();
+        let csv = csv_core::WriterBuilder::new()
+            .delimiter(if format == TableFormat::Tsv {
+                b'\t'
+            } else {
+                b','
+            })
+            .build();
+        Table {
+            fields,
+            format,
+            guards_formulas,
+            keys,
+            csv,
+            scratch: Vec::new(),
+        }
     }
 
     pub(crate) fn has_header(&self) -> bool {
@@ -78,7 +97,11 @@ impl Table {
     }
 
     #[inline]
-    pub(super) fn row(&mut self, out: &mut Vec<u8>, mut cell: impl FnMut(&Field, &mut Vec<u8>) -> Cell) {
+    pub(super) fn row(
+        &mut self,
+        out: &mut Vec<u8>,
+        mut cell: impl FnMut(&Field, &mut Vec<u8>) -> Cell,
+    ) {
         let start = out.len();
         for (index, field) in self.fields.iter().enumerate() {
             self.scratch.clear();
@@ -120,7 +143,9 @@ fn json_cell(out: &mut Vec<u8>, kind: Cell, text: &[u8]) {
         Cell::Null => out.extend_from_slice(b"null"),
         Cell::RecordNumber => out.push(RECORD_NUMBER),
         Cell::Number | Cell::Json => out.extend_from_slice(text.strip_prefix(b"+").unwrap_or(text)),
-        Cell::Notation => [b"\"", text, b"\""].into_iter().for_each(|part| out.extend_from_slice(part)),
+        Cell::Notation => [b"\"", text, b"\""]
+            .into_iter()
+            .for_each(|part| out.extend_from_slice(part)),
         // Writing to a vector cannot fail.
         Cell::Text => drop(serde_json::to_writer(out, &String::from_utf8_lossy(text))),
     }
@@ -145,7 +170,9 @@ fn delimited_cell(out: &mut Vec<u8>, kind: Cell, text: &[u8], csv: &csv_core::Wr
 /// A number, and a lone `-` for "none", are harmless.
 fn is_formula(text: &[u8]) -> bool {
     match text {
-        [b'+' | b'-', rest @ ..] => !rest.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.'),
+        [b'+' | b'-', rest @ ..] => !rest
+            .iter()
+            .all(|byte| byte.is_ascii_digit() || *byte == b'.'),
         [b'=' | b'@' | b'\t' | b'\r', ..] => true,
         [b' ', ..] => matches!(text.trim_ascii_start(), rest @ [_, ..] if is_formula(rest)),
         _ => false,

@@ -13,7 +13,12 @@ use crate::{
 
 const MOVES_PER_LINE: usize = 12;
 
-pub(super) fn describe(scene: &Scene, record: u64, mode: EnPassantMode, palette: Palette) -> String {
+pub(super) fn describe(
+    scene: &Scene,
+    record: u64,
+    mode: EnPassantMode,
+    palette: Palette,
+) -> String {
     let position = &scene.position;
     let mut facts: Vec<(&str, Vec<String>)> = Vec::new();
     if let Some((players, ply)) = &scene.game {
@@ -21,16 +26,26 @@ pub(super) fn describe(scene: &Scene, record: u64, mode: EnPassantMode, palette:
             "Game",
             vec![format!(
                 "{record}{}, ply {ply}",
-                players.as_ref().map_or(String::new(), |players| format!(", {players}"))
+                players
+                    .as_ref()
+                    .map_or(String::new(), |players| format!(", {players}"))
             )],
         ));
     }
     facts.push(("FEN", vec![position.to_fen(mode, CastlingStyle::XFen)]));
     if let Some((before, played)) = &scene.last {
-        let dots = if before.turn() == Color::White { "." } else { "..." };
+        let dots = if before.turn() == Color::White {
+            "."
+        } else {
+            "..."
+        };
         facts.push((
             "Last move",
-            vec![format!("{}{dots} {}", before.fullmove_number(), MoveStyle::SAN.text(before, *played))],
+            vec![format!(
+                "{}{dots} {}",
+                before.fullmove_number(),
+                MoveStyle::SAN.text(before, *played)
+            )],
         ));
     }
     facts.push((
@@ -43,50 +58,80 @@ pub(super) fn describe(scene: &Scene, record: u64, mode: EnPassantMode, palette:
         )],
     ));
     facts.push(("State", vec![state(position, scene.ending)]));
-    facts.push(("Castling", vec![Color::ALL.map(|color| rights(position, color)).join("; ")]));
+    facts.push((
+        "Castling",
+        vec![Color::ALL.map(|color| rights(position, color)).join("; ")],
+    ));
     facts.push(("Moves", legal_moves(position)));
     facts.push(("En passant", en_passant(scene)));
     let line = |label: &str, text: &String| {
-        format!("{}{:gap$}{text}\n", palette.paint(BOLD, label), "", gap = 12 - label.len())
+        format!(
+            "{}{:gap$}{text}\n",
+            palette.paint(BOLD, label),
+            "",
+            gap = 12 - label.len()
+        )
     };
     facts
         .iter()
         .flat_map(|(label, lines)| {
-            lines.iter().enumerate().map(|(index, text)| line(if index == 0 { label } else { "" }, text))
+            lines
+                .iter()
+                .enumerate()
+                .map(|(index, text)| line(if index == 0 { label } else { "" }, text))
         })
         .collect()
 }
 
 fn state(position: &Position, ending: Option<Ending>) -> String {
-    let check = position
-        .is_check()
-        .then(|| format!("check from {}", pieces_on(position, position.placement().checkers(position.turn()))));
+    let check = position.is_check().then(|| {
+        format!(
+            "check from {}",
+            pieces_on(position, position.placement().checkers(position.turn()))
+        )
+    });
     let ending = ending.map(|ending| match ending {
         Ending::Checkmate => format!("checkmate, {} wins", !position.turn()),
         Ending::Stalemate => "stalemate, a draw".to_owned(),
         Ending::InsufficientMaterial => "insufficient material, a draw".to_owned(),
         Ending::Repetition => "threefold repetition, so a draw can be claimed".to_owned(),
-        Ending::FiftyMoves => "fifty moves without a capture or a pawn move, so a draw can be claimed".to_owned(),
+        Ending::FiftyMoves => {
+            "fifty moves without a capture or a pawn move, so a draw can be claimed".to_owned()
+        }
     });
     let parts: Vec<String> = ending.into_iter().chain(check).collect();
-    if parts.is_empty() { "in play, no check".to_owned() } else { parts.join("; ") }
+    if parts.is_empty() {
+        "in play, no check".to_owned()
+    } else {
+        parts.join("; ")
+    }
 }
 
 fn rights(position: &Position, color: Color) -> String {
     let right = |side: Side| {
         let rook = position.castling_rook(color, side)?;
-        Some(if position.is_chess960() { format!("{} (rook on {rook})", side.name()) } else { side.name().to_owned() })
+        Some(if position.is_chess960() {
+            format!("{} (rook on {rook})", side.name())
+        } else {
+            side.name().to_owned()
+        })
     };
     let sides = list(Side::ALL.into_iter().filter_map(right), "and");
     format!("{color} {}", if sides.is_empty() { "none" } else { &sides })
 }
 
 fn legal_moves(position: &Position) -> Vec<String> {
-    let mut moves: Vec<String> =
-        position.legal_moves().into_iter().map(|played| MoveStyle::SAN.text(position, played)).collect();
+    let mut moves: Vec<String> = position
+        .legal_moves()
+        .into_iter()
+        .map(|played| MoveStyle::SAN.text(position, played))
+        .collect();
     moves.sort();
     let count = format!("{} legal", moves.len());
-    [count].into_iter().chain(moves.chunks(MOVES_PER_LINE).map(|line| line.join(" "))).collect()
+    [count]
+        .into_iter()
+        .chain(moves.chunks(MOVES_PER_LINE).map(|line| line.join(" ")))
+        .collect()
 }
 
 /// The three questions that the conventions ask, each with its answer and the field that follows from it.
@@ -96,7 +141,9 @@ fn en_passant(scene: &Scene) -> Vec<String> {
         format!(
             "{:10}  {:2}  {reason}",
             mode.to_string(),
-            position.en_passant_square(mode).map_or("-".to_owned(), |square| square.to_string())
+            position
+                .en_passant_square(mode)
+                .map_or("-".to_owned(), |square| square.to_string())
         )
     };
     let Some(square) = position.en_passant_square(EnPassantMode::Always) else {
@@ -110,23 +157,38 @@ fn en_passant(scene: &Scene) -> Vec<String> {
         return vec![format!("- under always, capturable and legal: {reason}")];
     };
     let (us, capturers) = (position.turn(), position.en_passant_capturers());
-    let pushed = format!("{} has just passed over {square}", piece_on(position, passed_pawn_square(square, us)));
+    let pushed = format!(
+        "{} has just passed over {square}",
+        piece_on(position, passed_pawn_square(square, us))
+    );
     let beside = match capturers.len() {
         0 => format!("no pawn of {us}'s stands beside it"),
         count => {
-            format!("{} {} beside it", pieces_on(position, capturers), if count == 1 { "stands" } else { "stand" })
+            format!(
+                "{} {} beside it",
+                pieces_on(position, capturers),
+                if count == 1 { "stands" } else { "stand" }
+            )
         }
     };
     let verdicts = capturers.map(|from| match position.step(Role::Pawn, from, square) {
         step if position.threats_after(step).is_empty() => {
             format!("{} can be played", MoveStyle::SAN.text(position, step))
         }
-        step => format!("{}x{square} is illegal: {}", from.file(), endangers_king(position, step)),
+        step => format!(
+            "{}x{square} is illegal: {}",
+            from.file(),
+            endangers_king(position, step)
+        ),
     });
     let playable = if capturers.is_empty() {
         "so there is no capture".to_owned()
     } else {
         verdicts.collect::<Vec<_>>().join("; ")
     };
-    EnPassantMode::ALL.into_iter().zip([pushed, beside, playable]).map(|(mode, reason)| row(mode, reason)).collect()
+    EnPassantMode::ALL
+        .into_iter()
+        .zip([pushed, beside, playable])
+        .map(|(mode, reason)| row(mode, reason))
+        .collect()
 }

@@ -65,8 +65,14 @@ struct Ply(Option<u32>);
 impl Show {
     pub(super) fn run(self) -> Result<Status> {
         let (scene, status) = pick(self.path, &self.read, self.game.get(), self.at.0)?;
-        let Some(scene) = scene else { return Ok(status) };
-        let bottom = if self.flip { Color::Black } else { Color::White };
+        let Some(scene) = scene else {
+            return Ok(status);
+        };
+        let bottom = if self.flip {
+            Color::Black
+        } else {
+            Color::White
+        };
         if let Some(path) = &self.svg {
             let out = Output::create(Some(path))?;
             let is_file = out.is_file();
@@ -78,7 +84,10 @@ impl Show {
         let out = self.output.create()?;
         let palette = out.palette();
         let facts = facts::describe(&scene, self.game.get(), self.ep_mode, palette);
-        out.all(format!("{}\n{facts}", terminal::draw(&scene, bottom, palette)))?;
+        out.all(format!(
+            "{}\n{facts}",
+            terminal::draw(&scene, bottom, palette)
+        ))?;
         Ok(status)
     }
 }
@@ -94,10 +103,9 @@ enum Highlight {
 impl Highlight {
     fn of(scene: &Scene, square: Square) -> Option<Highlight> {
         let position = &scene.position;
-        let has_moved = scene
-            .last
-            .as_ref()
-            .is_some_and(|(_, last)| !last.is_null() && [last.origin(), last.destination()].contains(&square));
+        let has_moved = scene.last.as_ref().is_some_and(|(_, last)| {
+            !last.is_null() && [last.origin(), last.destination()].contains(&square)
+        });
         if position.is_check() && square == position.our_king() {
             Some(Highlight::Check)
         } else if position.en_passant_square(EnPassantMode::Always) == Some(square) {

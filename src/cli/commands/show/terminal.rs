@@ -10,7 +10,13 @@ use crate::{
 };
 
 pub(super) fn draw(scene: &Scene, bottom: Color, palette: Palette) -> String {
-    let cell = |square: Square| if palette.is_colored { colored(scene, square, palette) } else { plain(scene, square) };
+    let cell = |square: Square| {
+        if palette.is_colored {
+            colored(scene, square, palette)
+        } else {
+            plain(scene, square)
+        }
+    };
     diagram::draw(bottom, cell, |file| format!(" {file} "))
 }
 
@@ -42,9 +48,15 @@ fn colored(scene: &Scene, square: Square, palette: Palette) -> String {
         None if highlight == Some(Highlight::EnPassant) => "•",
         None => " ",
     };
-    let foreground = if piece.is_some_and(|piece| piece.color() == Color::White) { 231 } else { 16 };
+    let foreground = if piece.is_some_and(|piece| piece.color() == Color::White) {
+        231
+    } else {
+        16
+    };
     palette.paint(
-        Style::new().fg_color(Some(Ansi256Color(foreground).into())).bg_color(Some(Ansi256Color(background).into())),
+        Style::new()
+            .fg_color(Some(Ansi256Color(foreground).into()))
+            .bg_color(Some(Ansi256Color(background).into())),
         format_args!(" {glyph} "),
     )
 }
