@@ -7,6 +7,8 @@ mod duplicates;
 mod game;
 mod item;
 mod line;
+#[allow(dead_code)]
+mod place;
 mod transcode;
 
 pub(crate) use chunks::{Chunk, Chunker, MAX_RECORD};
@@ -16,4 +18,6 @@ pub(crate) use duplicates::{Fingerprint, Sameness, Seen};
 pub(crate) use game::{Game, NoStart};
 pub(crate) use item::{Item, Items, ReadOptions, Unread};
 pub(crate) use line::{PositionLine, Sequel};
+#[allow(unused_imports)]
+pub(crate) use place::Place;
 pub(crate) use transcode::{Encoding, Text, peek};

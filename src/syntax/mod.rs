@@ -9,6 +9,8 @@ pub(crate) mod leaf;
 pub(crate) mod opcode;
 pub(crate) mod pgn;
 pub(crate) mod san;
+#[allow(dead_code)]
+pub(crate) mod similar;
 pub(crate) mod sniff;
 mod span;
 pub(crate) mod tag_value;

@@ -1,0 +1,11 @@
+//! Where a record stands among the inputs.
+
+/// The numbers are 0 unless the job has asked for them, since they depend on all that came before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place<'a> {
+    pub(crate) file: &'a str,
+    /// From 1, counting through all inputs.
+    pub(crate) record: u64,
+    /// From 1: the line of its input on which the record's text starts.
+    pub(crate) line: u64,
+}
