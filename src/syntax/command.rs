@@ -1,15 +1,18 @@
 //! The commands inside comments, such as `[%clk 0:05:00]`.
 
-use nom::{
-    Parser,
-    branch::alt,
-    combinator::{opt, value},
-    sequence::preceded,
-};
+mod evaluation;
+mod time;
+
+use std::borrow::Cow;
+
+use nom::{Parser, sequence::preceded};
+
+pub(crate) use evaluation::{Evaluation, eval, eval_with_depth};
+pub(crate) use time::{Milliseconds, clock};
 
 use super::{
     Span,
-    leaf::{self, Parsed, byte, digit, flag, in_ranges, is_space, literal, number, whole},
+    leaf::{self, Parsed, byte, digit, flag, in_ranges, is_line_end, is_space, literal},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +22,14 @@ pub(crate) struct Command<'a> {
     pub(crate) name: &'a [u8],
     /// `None` if the closing bracket is missing.
     pub(crate) operands: Option<&'a [u8]>,
+}
+
+impl Command<'_> {
+    /// Whether the operand is a time: left on the clock (`clk`), spent on the move (`emt`) or on
+    /// the game (`egt`), or shown by a mechanical clock (`mct`). `clock` reads them all.
+    pub(crate) fn takes_time(&self) -> bool {
+        matches!(self.name, b"clk" | b"emt" | b"egt" | b"mct")
+    }
 }
 
 /// The commands of a comment, in order.
@@ -92,76 +103,93 @@ pub(crate) fn routine_halves(comment: &[u8]) -> Option<[&[u8]; 2]> {
         .then(|| [&evaluation[..evaluation.len() - 1], clock])
 }
 
-/// A length of time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Milliseconds(pub(crate) u64);
-
-/// The first `places` decimal places, as a whole number.
-fn fraction<'a>(places: usize) -> impl Parser<&'a [u8], Output = u32, Error = ()> {
-    preceded(byte(b'.'), leaf::run1(|byte| byte.is_ascii_digit())).map(move |digits: &[u8]| {
-        (0..places).fold(0, |total, place| {
-            total * 10 + digits.get(place).map_or(0, |digit| u32::from(digit - b'0'))
-        })
-    })
+/// `parser`, with any white space around it. ChessBase wraps its lines at punctuation, even in the
+/// middle of a time.
+fn padded<'a, T>(
+    mut parser: impl Parser<&'a [u8], Output = T, Error = ()>,
+) -> impl FnMut(&'a [u8]) -> Parsed<'a, T> {
+    move |input| {
+        let (rest, parsed) = parser.parse(leaf::run(input, is_space).0)?;
+        Ok((leaf::run(rest, is_space).0, parsed))
+    }
 }
 
-/// `h:mm:ss`, `m:ss` or seconds alone, with any fraction. One board writes `1.55:05`, with a dot after the hours.
-pub(crate) fn clock(operands: &[u8]) -> Option<Milliseconds> {
-    let below_sixty = || number.map_opt(|count| (count < 60).then_some(u64::from(count)));
-    let first = || number.map(u64::from);
-    let hours = (
-        first(),
-        leaf::any_of(&[b":", b"."]),
-        below_sixty(),
-        byte(b':'),
-        below_sixty(),
-    )
-        .map(|(hours, (), minutes, (), seconds)| hours * 3600 + minutes * 60 + seconds);
-    let minutes =
-        (first(), byte(b':'), below_sixty()).map(|(minutes, (), seconds)| minutes * 60 + seconds);
-    let (seconds, thousandths) =
-        whole((alt((hours, minutes, first())), opt(fraction(3))), operands)?;
-    Some(Milliseconds(
-        seconds * 1000 + u64::from(thousandths.unwrap_or(0)),
-    ))
+/// Decimal places as thousandths: `5` is 500. Places after the third are dropped.
+fn thousandths(input: &[u8]) -> Parsed<'_, u32> {
+    let (rest, digits) = leaf::run1(|byte| byte.is_ascii_digit())(input)?;
+    let mut total = 0;
+    for place in 0..3 {
+        total = total * 10 + digits.get(place).map_or(0, |digit| u32::from(digit - b'0'));
+    }
+    Ok((rest, total))
 }
 
-/// From White's side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Evaluation {
-    Centipawns(i64),
-    MateIn(i64),
+/// The comment with each time and evaluation that was wrapped over a line in one piece again.
+/// A writer that turned the line break into a space would leave `0: 05:00`, which few programs read.
+pub(crate) fn join_wrapped_values(comment: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr2(b'\n', b'\r', comment).is_none() {
+        return Cow::Borrowed(comment);
+    }
+    let mut joined = Vec::new();
+    let mut copied = 0;
+    for command in commands(comment) {
+        let Some(operands) = command.operands else {
+            continue;
+        };
+        let is_readable = (command.takes_time() && clock(operands).is_some())
+            || (command.name == b"eval" && eval(operands).is_some());
+        if !is_readable || !operands.iter().copied().any(is_line_end) {
+            continue;
+        }
+        joined.extend_from_slice(&comment[copied..command.span.start()]);
+        joined.extend_from_slice(&[b"[%", command.name, b" "].concat());
+        for piece in operands.split(|&byte| is_space(byte)) {
+            // In `0.35 18` the space is all that separates the depth.
+            if joined.last().is_some_and(u8::is_ascii_digit)
+                && piece.first().is_some_and(u8::is_ascii_alphanumeric)
+            {
+                joined.push(b' ');
+            }
+            joined.extend_from_slice(piece);
+        }
+        joined.push(b']');
+        copied = command.span.end();
+    }
+    joined.extend_from_slice(&comment[copied..]);
+    Cow::Owned(joined)
 }
 
-pub(crate) fn eval(operands: &[u8]) -> Option<Evaluation> {
-    whole(evaluation, operands)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Pawns or `#` and moves, with an optional depth. A whole number with a depth is ChessBase's, in centipawns.
-fn evaluation(input: &[u8]) -> Parsed<'_, Evaluation> {
-    let sign =
-        || opt(alt((value(-1, byte(b'-')), value(1, byte(b'+'))))).map(|sign| sign.unwrap_or(1i64));
-    let depth = || {
-        opt((
-            byte(b','),
-            |input| Ok((leaf::run(input, is_space).0, ())),
-            number,
-        ))
-    };
-    let mate = (byte(b'#'), sign(), number, depth())
-        .map(|((), sign, moves, _)| Evaluation::MateIn(sign * i64::from(moves)));
-    let score = (sign(), number.map(i64::from), opt(fraction(3)), depth()).map(
-        |(sign, whole, fraction, depth)| {
-            let is_centipawns = fraction.is_none() && depth.is_some();
-            let hundredths = (i64::from(fraction.unwrap_or(0)) + 5) / 10;
-            Evaluation::Centipawns(
-                sign * if is_centipawns {
-                    whole
-                } else {
-                    whole * 100 + hundredths
-                },
-            )
-        },
-    );
-    alt((score, mate)).parse(input)
+    #[test]
+    fn commands_are_found_among_prose() {
+        let found: Vec<_> = commands(b"a [b] [%clk 0:01:00] [%say \"x]y\"] [%emt 3 [%eval\n1.5]")
+            .map(|command| (command.name, command.operands))
+            .collect();
+        let wanted: [(&[u8], Option<&[u8]>); 4] = [
+            (b"clk", Some(b"0:01:00")),
+            (b"say", Some(b"\"x]y\"")),
+            (b"emt", None),
+            (b"eval", Some(b"1.5")),
+        ];
+        assert_eq!(found, wanted);
+    }
+
+    #[test]
+    fn only_wrapped_values_are_joined() {
+        for (comment, wanted) in [
+            ("a\n[%clk 0:\r\n05:00] b", "a\n[%clk 0:05:00] b"),
+            (
+                "[%eval -\n12,\n25][%emt 0:00\n:04]",
+                "[%eval -12,25][%emt 0:00:04]",
+            ),
+            ("[%eval 0.35\n18]", "[%eval 0.35 18]"),
+            ("[%eval 12, 25]\n", "[%eval 12, 25]\n"),
+            ("[%say 0:\n05] [%clk a:\nb]", "[%say 0:\n05] [%clk a:\nb]"),
+        ] {
+            assert_eq!(join_wrapped_values(comment.as_bytes()), wanted.as_bytes());
+        }
+    }
 }

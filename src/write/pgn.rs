@@ -11,7 +11,7 @@ use crate::{
     replay::{Ply, Visitor},
     syntax::{
         Span,
-        command::{commands, routine_halves},
+        command::{commands, join_wrapped_values, routine_halves},
         leaf::{self, is_line_end, is_space},
         pgn::{self, CommentKind, Outcome, Tag, TagName, Token, TokenKind},
         tag_value,
@@ -249,8 +249,9 @@ impl Movetext<'_> {
 
     /// Text from outside braces stays in a `;` comment if it holds a brace or a tag pair, which would end a brace comment.
     fn comment(&mut self, text: &[u8], may_hold_brace: bool) {
+        let joined = join_wrapped_values(text);
         let stripped;
-        let mut text = text;
+        let mut text = &*joined;
         if self.style.strip.commands && commands(text).any(|command| command.operands.is_some()) {
             stripped = without_commands(text, |_, _| true);
             text = &stripped;

@@ -29,8 +29,8 @@ rules! {
     INVALID_COMMAND = "invalid-command", Warn {
         summary: "A clock or evaluation command is malformed",
         explanation: "`[%clk]`, `[%emt]`, `[%egt]` and `[%mct]` take `h:mm:ss`, `m:ss` or seconds, with any fraction. \
-            `[%eval]` takes pawns, or `#` and the moves to mate, and optionally a comma and a depth. Other commands \
-            pass unchecked.",
+            `[%eval]` takes pawns, or `#` and the moves to mate, and optionally a depth. A whole number before a \
+            comma and a depth is in centipawns, as ChessBase writes it. Other commands pass unchecked.",
         bad: "1. e4 {[%clk 0:05:61]} *",
         good: "1. e4 {[%clk 0:05:01]} *",
     }
@@ -107,7 +107,7 @@ pub(crate) fn check_line_comment(
 
 fn check_command(command: Command<'_>, span: Span, findings: &mut Findings<'_>) {
     let (is_sound, example) = match command.name {
-        b"clk" | b"emt" | b"egt" | b"mct" => {
+        _ if command.takes_time() => {
             let has_dotted_hours = |operands: &[u8]| {
                 operands
                     .split(|&byte| byte == b'.')
@@ -121,7 +121,13 @@ fn check_command(command: Command<'_>, span: Span, findings: &mut Findings<'_>) 
                 "1:05:30",
             )
         }
-        b"eval" => (command.operands.and_then(command::eval).is_some(), "-0.35"),
+        b"eval" => (
+            command
+                .operands
+                .and_then(command::eval_with_depth)
+                .is_some(),
+            "-0.35",
+        ),
         _ => return,
     };
     if !is_sound {
