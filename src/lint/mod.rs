@@ -5,6 +5,7 @@ mod finding;
 pub(crate) mod fix;
 mod game;
 pub(crate) mod illegal;
+mod loss;
 #[cfg(test)]
 mod manual;
 mod rule;
@@ -16,6 +17,7 @@ mod summary;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Location, Locator};
 pub(crate) use finding::{Finding, Findings};
+pub(crate) use loss::loss_warnings;
 pub(crate) use rule::{Level, Levels, Rule};
 pub(crate) use sequence::Sequence;
 pub use summary::Summary;

@@ -11,7 +11,7 @@ use crate::{
         fen::{self, Fen, FenError},
         leaf::whole,
         pgn::{self, GameSyntax, Outcome, Tag, TagName, Token, TokenKind},
-        tag_value::Variant,
+        tag_value::{self, Variant},
     },
 };
 
@@ -130,6 +130,23 @@ impl<'a> Game<'a> {
         self.result_tag()
             .or_else(|| self.marker())
             .unwrap_or(Outcome::Open)
+    }
+
+    /// The value for a Result tag. A result that PGN has no marker for, such as a forfeit, stays as
+    /// it is written.
+    pub(crate) fn result_text(&self) -> Cow<'a, [u8]> {
+        if self.result_tag().is_none() {
+            let tag = self.tag(TagName::Result).map(|tag| tag.text(self.text));
+            if let Some(text) = tag.filter(|text| !tag_value::is_unknown(text)) {
+                return text;
+            }
+            if let Some(marker) = self.syntax.marker.map(|index| self.syntax.tokens[index])
+                && marker.kind == TokenKind::Marker(None)
+            {
+                return marker.span.of(self.text).into();
+            }
+        }
+        self.outcome().text().as_bytes().into()
     }
 
     #[inline]

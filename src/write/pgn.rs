@@ -14,7 +14,6 @@ use crate::{
         command::{commands, join_wrapped_values, routine_halves},
         leaf::{self, is_line_end, is_space},
         pgn::{self, CommentKind, Outcome, Tag, TagName, Token, TokenKind},
-        tag_value,
     },
 };
 
@@ -81,15 +80,11 @@ pub(crate) fn between_games(out: &mut Vec<u8>, text: &[u8], tokens: &[Token], st
 
 fn tags(out: &mut Vec<u8>, game: &Game<'_>, start: &Position, style: &PgnStyle) {
     for (known, name) in TagName::ROSTER {
-        let written = game.tag(known).map(|tag| tag.text(game.text));
+        let written = match known {
+            TagName::Result => Some(game.result_text()),
+            _ => game.tag(known).map(|tag| tag.text(game.text)),
+        };
         let value = match (known, written.as_deref()) {
-            // A result that chess has no marker for, such as a double forfeit, is kept as it is.
-            (TagName::Result, Some(text))
-                if game.result_tag().is_none() && !tag_value::is_unknown(text) =>
-            {
-                text
-            }
-            (TagName::Result, _) => game.outcome().text().as_bytes(),
             (TagName::Date, None) => b"????.??.??",
             (_, text) => text.unwrap_or(b"?"),
         };
@@ -130,8 +125,8 @@ fn tags(out: &mut Vec<u8>, game: &Game<'_>, start: &Position, style: &PgnStyle) 
         others.push((b"SetUp", None));
     }
     others.sort_by_key(|(name, _)| *name);
-    // A repeat with another value is an error, so the game would not be here.
-    others.dedup_by_key(|(name, _)| *name);
+    // A private tag may stand several times, with a line of text in each.
+    others.dedup_by_key(|(name, tag)| (*name, tag.map(|tag| tag.text(game.text))));
     for (name, written) in others {
         match (written, &canonical_fen) {
             (None, _) => tag(out, name, b"1"),

@@ -32,6 +32,11 @@ pub(crate) struct GameSyntax {
     /// Whether some token is a conflict marker or an unclosed comment.
     pub(crate) is_damaged: bool,
     pub(crate) has_nested_brace: bool,
+    pub(crate) has_line_comment: bool,
+    /// Whether a tag that something reads, such as White, stands twice.
+    pub(crate) has_repeated_tag: bool,
+    /// How many moves are written outside variations.
+    pub(crate) plies: u32,
     /// Where each known tag first stands in `tags`, counting from 1.
     first_tag: [u32; TagName::Other as usize + 1],
 }
@@ -55,6 +60,7 @@ impl GameSyntax {
             text,
             rest: text,
             game: self,
+            plies_before_variation: 0,
         };
         let is_game = parser.prelude();
         if is_game {
@@ -91,13 +97,15 @@ impl GameSyntax {
         self.tags.clear();
         self.tokens.clear();
         self.open_variations.clear();
-        (
-            self.marker,
-            self.too_deep,
-            self.has_foreign_letter,
-            self.is_damaged,
-        ) = (None, None, false, false);
-        (self.has_nested_brace, self.first_tag) = Default::default();
+        self.marker = None;
+        self.too_deep = None;
+        self.has_foreign_letter = false;
+        self.is_damaged = false;
+        self.has_nested_brace = false;
+        self.has_line_comment = false;
+        self.has_repeated_tag = false;
+        self.plies = 0;
+        self.first_tag = Default::default();
     }
 
     /// The first tag of that name.
@@ -141,6 +149,8 @@ struct GameParser<'a> {
     text: &'a [u8],
     rest: &'a [u8],
     game: &'a mut GameSyntax,
+    /// Every move is counted, and the count is put back to this when the main line goes on.
+    plies_before_variation: u32,
 }
 
 /// Whether the game goes on after a token.
@@ -165,6 +175,7 @@ impl<'a> GameParser<'a> {
             TokenKind::Conflict(_) | TokenKind::Comment(CommentKind::Unclosed)
         );
         self.game.has_nested_brace |= kind == TokenKind::Comment(CommentKind::NestedBraces);
+        self.game.has_line_comment |= kind == TokenKind::Comment(CommentKind::Line);
         self.rest = rest;
     }
 
@@ -214,9 +225,8 @@ impl<'a> GameParser<'a> {
     #[inline]
     fn movetext(&mut self) {
         loop {
-            self.rest = skip_blank(
-                &self.text[common_tokens(self.text, self.at(), &mut self.game.tokens)..],
-            );
+            let end = common_tokens(self.text, self.at(), self.game);
+            self.rest = skip_blank(&self.text[end..]);
             if self.rest.is_empty() || self.uncommon_token() == Step::End {
                 return self.claim_double_forfeit();
             }
@@ -256,15 +266,25 @@ impl<'a> GameParser<'a> {
             }
             TokenKind::Marker(_) => return self.marker(kind, rest),
             TokenKind::Number(1) if self.starts_next_game(self.rest) => return Step::End,
-            TokenKind::Move(written) => self.note_letters(written),
+            TokenKind::Move(written) => {
+                self.game.plies += 1;
+                self.note_letters(written);
+            }
             TokenKind::Open => {
+                if self.game.open_variations.is_empty() {
+                    self.plies_before_variation = self.game.plies;
+                }
                 self.game.open_variations.push(span);
                 if self.game.open_variations.len() > MAX_DEPTH {
                     self.game.too_deep.get_or_insert(span);
                 }
             }
-            TokenKind::Close if self.game.open_variations.pop().is_none() => {
-                kind = TokenKind::Unknown
+            TokenKind::Close => {
+                if self.game.open_variations.pop().is_none() {
+                    kind = TokenKind::Unknown;
+                } else if self.game.open_variations.is_empty() {
+                    self.game.plies = self.plies_before_variation;
+                }
             }
             _ => {}
         }
@@ -319,7 +339,10 @@ impl<'a> GameParser<'a> {
                 token.kind = TokenKind::Stray;
             }
         }
-        (self.game.open_variations, self.game.too_deep) = (Vec::new(), None);
+        self.game.open_variations.clear();
+        self.game.too_deep = None;
+        self.game.has_repeated_tag |=
+            tag.known != TagName::Other && self.game.tag(tag.known).is_some();
         self.game.push_tag(tag);
         self.rest = rest;
         Step::Continue
@@ -521,6 +544,7 @@ impl<'a> GameParser<'a> {
         {
             self.game.tokens[last].kind = TokenKind::Marker(None);
             self.game.marker = Some(last);
+            self.game.plies = self.game.plies.saturating_sub(1);
         }
     }
 }

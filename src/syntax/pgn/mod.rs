@@ -18,6 +18,6 @@ pub(crate) use game::{GameSyntax, MAX_DEPTH};
 pub use marker::Outcome;
 pub(crate) use marker::outcome;
 pub(crate) use movetext::bare_moves;
-pub(crate) use prelude::starts_game;
+pub(crate) use prelude::{starts_game, tokens as token_kinds};
 pub(crate) use tags::{Tag, TagFlaw, TagName, starts_with_tag, unescape};
 pub(crate) use token::{CommentKind, ConflictMark, NagForm, Token, TokenKind};

@@ -8,7 +8,7 @@ use nom::{
 };
 
 use super::{
-    CommentKind, Token, TokenKind,
+    CommentKind, GameSyntax, Token, TokenKind,
     boundary::Gap,
     comment::plain_comment,
     glyph::{glyph, standard_nag},
@@ -32,7 +32,8 @@ const ROUTINE: TokenKind = TokenKind::Comment(CommentKind::Routine);
 /// The hot loop: reads on from `at` through the tokens that make up nearly all of a clean file, choosing a parser by the first
 /// byte. It stops at any other token, at a `1.` that could start another game, and shortly before the end of `text`.
 #[inline(never)]
-pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>) -> usize {
+pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -> usize {
+    let GameSyntax { tokens, plies, .. } = game;
     let Some(last_window) = text.len().checked_sub(WINDOW) else {
         return at;
     };
@@ -50,6 +51,7 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>)
         at = match window[0] {
             b'A'..=b'h' => match plain_move(window) {
                 Ok((rest, written)) => {
+                    *plies += 1;
                     let next = push(tokens, at, rest, TokenKind::Move(written)) + 1;
                     match routine_comment(&rest[1..]) {
                         Ok((rest @ [b' ', ..], ())) => push(tokens, next, rest, ROUTINE) + 1,
@@ -57,7 +59,10 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, tokens: &mut Vec<Token>)
                     }
                 }
                 Err(_) => match standard_move(&text[at..]) {
-                    Ok((rest, written)) => push(tokens, at, rest, TokenKind::Move(written)),
+                    Ok((rest, written)) => {
+                        *plies += 1;
+                        push(tokens, at, rest, TokenKind::Move(written))
+                    }
                     Err(_) => break,
                 },
             },

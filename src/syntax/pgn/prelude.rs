@@ -86,7 +86,7 @@ fn has_descriptive_move(line: &[u8]) -> bool {
 }
 
 /// The kinds of token in a short text, with comments read naively.
-pub(super) fn tokens(mut text: &[u8]) -> impl Iterator<Item = TokenKind> {
+pub(crate) fn tokens(mut text: &[u8]) -> impl Iterator<Item = TokenKind> {
     std::iter::from_fn(move || {
         text = leaf::skip_blank(text);
         let kind;
