@@ -8,6 +8,7 @@
 //! | Choose the en-passant convention | [`EnPassantMode`] |
 //! | Parse and write EPD | [`Epd`] |
 //! | Stream games from any reader | [`Games`] |
+//! | Edit a game, and write it as PGN | [`Game`], [`PgnOptions`] |
 //! | Find what is wrong with an input | [`Validator`] |
 //!
 //! ```
@@ -33,6 +34,7 @@ mod api;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;
+mod game;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod invariants;
@@ -47,16 +49,19 @@ mod syntax;
 mod write;
 
 pub use api::{
-    Epd, Game, Games, IllegalMove, Operation, ParseError, ParseErrorKind, ReadError, Validator,
+    Epd, Games, IllegalMove, Operation, ParseError, ParseErrorKind, ReadError, Validator,
 };
 pub use board::{Color, EnPassantMode, Ending, Move, Piece, Position, Role, Square};
 /// The entry point of the binary. It is not part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;
+pub use game::{EditError, Game, NodeId};
 pub use lint::{Diagnostic, Severity, Summary};
 pub use syntax::pgn::Outcome;
 pub use write::{
     fen::CastlingStyle,
+    pgn::{PgnOptions, PgnPart},
+    san::MoveNotation,
     tree::{Line, Node},
 };

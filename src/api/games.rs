@@ -1,80 +1,78 @@
 //! Games, owned, from any reader.
 
-use std::{fmt, io::Read};
+use std::{fmt, io::Read, str::FromStr};
 
-use serde::Serialize;
-
-use super::{ReadError, stream::Stream};
+use super::{ParseError, ReadError, position::unknown, stream::Stream};
 use crate::{
-    Line, Outcome, Position, lint,
-    record::{self, Item, ReadOptions},
-    syntax::{sniff::Notation, text::Charset},
-    write::tree::tree,
+    EditError, Game, NodeId, PgnOptions, lint,
+    record::{Item, Items, ReadOptions},
+    syntax::{Language, Span, leaf, pgn, sniff::Notation, text::excerpt},
 };
 
-/// A game whose main line has been replayed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Game {
-    tags: Vec<(String, String)>,
-    start: Position,
-    end: Position,
-    outcome: Outcome,
-    main_line: Line,
+impl Game {
+    /// Plays moves after `node`, each as [`add_move`](Game::add_move) does, and returns the place of
+    /// the last. If one cannot be played, none is added.
+    ///
+    /// They may be in SAN or UCI. Numbers and annotations among them are ignored.
+    pub fn add_moves(&mut self, node: NodeId, moves: &str) -> Result<NodeId, EditError> {
+        let mut position = self.position(node).ok_or(EditError::UnknownNode)?;
+        let mut line = Vec::new();
+        for word in pgn::bare_moves(moves.as_bytes()) {
+            let word = word.map_err(|word| {
+                EditError::IllegalMove(format!("`{}` is not a move", excerpt(word)))
+            })?;
+            let played = position
+                .parse_move(&String::from_utf8_lossy(word))
+                .map_err(|error| EditError::IllegalMove(error.to_string()))?;
+            position.apply(played);
+            line.push(played);
+        }
+        line.into_iter()
+            .try_fold(node, |node, played| self.add_move(node, played))
+    }
 }
 
-impl Game {
-    fn read(game: &record::Game<'_>) -> Option<Game> {
-        let start = game.start().ok()?;
-        let (main_line, replayed) = tree(game, &start)?;
-        let charset = Charset::of(game.text);
-        let decode = |bytes: &[u8]| charset.decode(bytes).into_owned();
-        let tags = game
-            .syntax
-            .tags
-            .iter()
-            .map(|tag| (decode(tag.name.of(game.text)), decode(&tag.text(game.text))))
-            .collect();
-        Some(Game {
-            tags,
-            start,
-            end: replayed.end,
-            outcome: game.outcome(),
-            main_line,
-        })
-    }
+/// Takes exactly one game, with or without tags. Remarks before and after it are ignored.
+impl FromStr for Game {
+    type Err = ParseError;
 
-    /// The names and values of the tags, in the order of the file.
-    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.tags
-            .iter()
-            .map(|(name, value)| (name.as_str(), value.as_str()))
+    fn from_str(text: &str) -> Result<Game, ParseError> {
+        let mut items = Items::default();
+        let mut found = None;
+        let mut offset = 0;
+        while offset < text.len() {
+            let rest = &text.as_bytes()[offset..];
+            let mut item = items.first(rest, Notation::Pgn, ReadOptions::default());
+            let end = offset + item.text().len();
+            if let Item::Game(record) = &mut item {
+                record.ends_input = leaf::skip_blank(&text.as_bytes()[end..]).is_empty();
+            }
+            let game = match &item {
+                Item::Game(_) if found.is_some() => {
+                    let message = "there is more than one game".to_owned();
+                    return Err(ParseError::syntax(offset..end, message));
+                }
+                Item::Game(record) => Game::from_record(record),
+                _ => None,
+            };
+            if game.is_some() {
+                found = game;
+            } else if let Some(mut doubt) = lint::doubts(&item).into_iter().next() {
+                doubt.span = doubt.span.within(Span::new(offset, end));
+                return Err(ParseError::from_finding(doubt));
+            }
+            offset = end;
+        }
+        found.ok_or_else(|| unknown(text, "a game"))
     }
+}
 
-    /// The value of the first tag with this name.
-    pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags()
-            .find(|(known, _)| *known == name)
-            .map(|(_, value)| value)
-    }
-
-    /// The position of the FEN tag, or else the initial one.
-    pub fn start(&self) -> &Position {
-        &self.start
-    }
-
-    /// The position after the last move of the main line.
-    pub fn end(&self) -> &Position {
-        &self.end
-    }
-
-    /// The result, by the Result tag or else by the termination marker.
-    pub fn outcome(&self) -> Outcome {
-        self.outcome
-    }
-
-    /// The moves, with their comments, NAGs and variations.
-    pub fn main_line(&self) -> &Line {
-        &self.main_line
+impl PgnOptions {
+    /// The language of the piece letters, by a code such as `de`. The default is `en`.
+    pub fn language(mut self, code: &str) -> Result<PgnOptions, ParseError> {
+        self.style.moves.language = Language::from_code(code)
+            .ok_or_else(|| unknown(code, "the code of a known language, such as `en` or `de`"))?;
+        Ok(self)
     }
 }
 
@@ -121,7 +119,7 @@ impl<R: Read> Iterator for Games<R> {
         loop {
             let read = self.stream.next(|item| {
                 match if let Item::Game(game) = item {
-                    Game::read(game)
+                    Game::from_record(game)
                 } else {
                     None
                 } {

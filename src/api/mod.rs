@@ -9,7 +9,7 @@ mod validator;
 
 pub use epd::{Epd, Operation};
 pub use error::{IllegalMove, ParseError, ParseErrorKind, ReadError};
-pub use games::{Game, Games};
+pub use games::Games;
 pub(crate) use position::parse_move;
 #[cfg(any(test, fuzzing))]
 pub(crate) use stream::Stream;

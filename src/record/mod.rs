@@ -7,6 +7,7 @@ mod duplicates;
 mod game;
 mod item;
 mod line;
+mod movetext;
 #[allow(dead_code)]
 mod place;
 mod transcode;
@@ -18,6 +19,7 @@ pub(crate) use duplicates::{Fingerprint, Sameness, Seen};
 pub(crate) use game::{Game, NoStart};
 pub(crate) use item::{Item, Items, ReadOptions, Unread};
 pub(crate) use line::{PositionLine, Sequel};
+pub(crate) use movetext::{MovetextSink, TextKind};
 #[allow(unused_imports)]
 pub(crate) use place::Place;
 pub(crate) use transcode::{Encoding, Text, peek};

@@ -6,12 +6,27 @@ use crate::{
     syntax::{Language, Letter},
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum MoveNotation {
+/// How moves are spelled.
+///
+/// ```
+/// use chesskit::{Game, MoveNotation, PgnOptions};
+///
+/// let game: Game = "1. Nf3 *".parse()?;
+/// let options = PgnOptions::default().notation(MoveNotation::Figurine);
+/// assert!(game.to_pgn(&options).contains("1. ♘f3"));
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MoveNotation {
+    /// Standard algebraic notation: `Nf3`.
     #[default]
     San,
+    /// Long algebraic notation: `Ng1-f3`.
     Lan,
+    /// Coordinates, as engines use them: `g1f3`.
     Uci,
+    /// Standard algebraic notation with pictures for letters: `♘f3`.
     Figurine,
 }
 

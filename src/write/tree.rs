@@ -1,20 +1,23 @@
-//! A game as an owned tree of moves, annotations and variations.
+//! A game as nested lists of moves, annotations and variations.
 
 use serde::Serialize;
 
 use super::san::{self, MoveStyle};
 use crate::{
     board::{Move, Position},
-    record::Game,
-    replay::{LineFault, MainLine, Ply, Visitor},
-    syntax::{
-        Span,
-        pgn::{CommentKind, Token, TokenKind},
-        text::Charset,
-    },
+    record::{Game, MovetextSink, TextKind},
+    replay::{MainLine, Ply},
+    syntax::text::Charset,
 };
 
 /// A sequence of moves: a game's main line, or a variation.
+///
+/// ```
+/// let game: chesskit::Game = "{Open} 1. e4 e5 *".parse()?;
+/// let line = game.main_line();
+/// assert_eq!((line.comments[0].as_str(), line.moves.len()), ("Open", 2));
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Line {
@@ -28,6 +31,13 @@ pub struct Line {
 }
 
 /// A move of a game, with what the annotator has said of it.
+///
+/// ```
+/// let game: chesskit::Game = "1. Nf3! (1. e4) *".parse()?;
+/// let node = &game.main_line().moves[0];
+/// assert_eq!((node.uci.as_str(), node.nags[0], node.variations.len()), ("g1f3", 1, 1));
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Node {
@@ -48,19 +58,12 @@ pub struct Node {
 
 /// `None` if the main line is in doubt.
 pub(crate) fn tree(game: &Game<'_>, start: &Position) -> Option<(Line, MainLine)> {
-    let mut builder = Builder {
-        game,
-        charset: Charset::of(game.text),
-        line: Line::default(),
-        parents: Vec::new(),
-        early_nags: Vec::new(),
-    };
-    let main_line = game.visit(start, &mut builder)?;
-    Some((builder.line, main_line))
+    let mut builder = LineBuilder::new(Charset::of(game.text));
+    let main_line = game.feed(start, &mut builder)?;
+    Some((builder.finish(), main_line))
 }
 
-struct Builder<'a> {
-    game: &'a Game<'a>,
+pub(crate) struct LineBuilder {
     charset: Charset,
     line: Line,
     parents: Vec<Line>,
@@ -68,16 +71,27 @@ struct Builder<'a> {
     early_nags: Vec<u16>,
 }
 
-impl Builder<'_> {
-    fn text(&self, bytes: &[u8]) -> String {
-        self.charset
-            .decode(bytes.trim_ascii())
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")
+impl LineBuilder {
+    pub(crate) fn new(charset: Charset) -> LineBuilder {
+        LineBuilder {
+            charset,
+            line: Line::default(),
+            parents: Vec::new(),
+            early_nags: Vec::new(),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Line {
+        self.line
+    }
+
+    fn decode(&self, bytes: &[u8]) -> String {
+        let text = self.charset.decode(bytes.trim_ascii());
+        text.replace("\r\n", "\n").replace('\r', "\n")
     }
 }
 
-impl Visitor for Builder<'_> {
+impl MovetextSink for LineBuilder {
     fn ply(&mut self, ply: &Ply) {
         self.line.moves.push(Node {
             played: ply.played(),
@@ -89,42 +103,38 @@ impl Visitor for Builder<'_> {
         });
     }
 
-    fn token(&mut self, _: usize, token: &Token, _: usize, _: &Position) {
-        match token.kind {
-            TokenKind::Nag(value, _) => self
-                .line
-                .moves
-                .last_mut()
-                .map_or(&mut self.early_nags, |node| &mut node.nags)
-                .push(value),
-            TokenKind::Comment(kind) if kind != CommentKind::Escape => {
-                let comment = self.text(token.comment(self.game.text).unwrap_or_default());
-                self.line
-                    .moves
-                    .last_mut()
-                    .map_or(&mut self.line.comments, |node| &mut node.comments)
-                    .push(comment);
-            }
-            TokenKind::Open => self.parents.push(std::mem::take(&mut self.line)),
-            TokenKind::Close => {
-                self.early_nags.clear();
-                let variation =
-                    std::mem::replace(&mut self.line, self.parents.pop().unwrap_or_default());
-                if let Some(node) = self.line.moves.last_mut() {
-                    node.variations.push(variation);
-                }
-            }
-            _ => {}
+    fn nag(&mut self, value: u16) {
+        match self.line.moves.last_mut() {
+            Some(node) => node.nags.push(value),
+            None => self.early_nags.push(value),
         }
     }
 
-    fn fault(&mut self, fault: LineFault, index: usize, resume: usize, _: usize, _: &Position) {
-        let tokens = &self.game.syntax.tokens;
-        let unread = self
-            .text(Span::through(tokens[index].span, tokens[resume - 1].span).of(self.game.text));
-        match fault {
-            LineFault::OrphanVariation => self.line.comments.push(unread),
-            _ => self.line.unread = Some(unread),
+    fn text(&mut self, kind: TextKind, text: &[u8]) {
+        let comment = match (kind, kind.comment(text)) {
+            (TextKind::Unread, _) => {
+                self.line.unread = Some(self.decode(text));
+                return;
+            }
+            (TextKind::Orphan, _) => self.decode(text),
+            (_, Some(comment)) => self.decode(comment),
+            (_, None) => return,
+        };
+        match self.line.moves.last_mut() {
+            Some(node) => node.comments.push(comment),
+            None => self.line.comments.push(comment),
+        }
+    }
+
+    fn open(&mut self) {
+        self.parents.push(std::mem::take(&mut self.line));
+    }
+
+    fn close(&mut self) {
+        self.early_nags.clear();
+        let variation = std::mem::replace(&mut self.line, self.parents.pop().unwrap_or_default());
+        if let Some(node) = self.line.moves.last_mut() {
+            node.variations.push(variation);
         }
     }
 }

@@ -1,0 +1,108 @@
+//! A game's comments and NAGs.
+
+use super::{
+    EditError, Game,
+    tree::{NodeId, Note},
+};
+use crate::record::TextKind;
+
+/// Comments and NAGs. Those of [`NodeId::START`] are the comments before the game's first move.
+impl Game {
+    /// The comments after `node`, with their commands such as `[%clk 0:05:00]`.
+    pub fn comments(&self, node: NodeId) -> impl Iterator<Item = &str> {
+        self.comments_at(Some(node).filter(|&node| self.tree.has(node)))
+    }
+
+    /// The comments before `node`, if it is the first move of the game or of a variation.
+    pub fn comments_before(&self, node: NodeId) -> impl Iterator<Item = &str> {
+        self.comments_at(self.played(node).and_then(|_| self.tree.head_before(node)))
+    }
+
+    fn comments_at(&self, node: Option<NodeId>) -> impl Iterator<Item = &str> {
+        let notes = node.into_iter().flat_map(|node| &self.tree[node].notes);
+        notes.filter_map(|note| self.tree.comment(note))
+    }
+
+    /// Adds a comment after those that `node` has.
+    ///
+    /// Any text will do. If it holds a brace or a tag pair, it is written in `;` comments.
+    pub fn add_comment(&mut self, node: NodeId, text: &str) -> Result<(), EditError> {
+        self.check_node(node)?;
+        self.insert_comment(node, text);
+        Ok(())
+    }
+
+    /// Adds a comment directly before a move. Unless the move is the first of a variation, that is
+    /// a comment of the move before it.
+    pub fn add_comment_before(&mut self, node: NodeId, text: &str) -> Result<(), EditError> {
+        self.check_move(node)?;
+        let tree = self.tree_mut();
+        let previous = tree[node].previous;
+        let note = tree.text_note(TextKind::Free, text);
+        tree[previous].notes.push(note);
+        Ok(())
+    }
+
+    fn insert_comment(&mut self, node: NodeId, text: &str) {
+        let tree = self.tree_mut();
+        let notes = &tree[node].notes;
+        let last_comment = notes.iter().rposition(|note| tree.comment(note).is_some());
+        let first_variation = notes.iter().position(|note| note.variation().is_some());
+        let place = match last_comment {
+            Some(last) => last + 1,
+            None => first_variation.unwrap_or(notes.len()),
+        };
+        let note = tree.text_note(TextKind::Free, text);
+        tree[node].notes.insert(place, note);
+    }
+
+    /// Removes the comments after `node` and, if it starts a variation, those before it.
+    pub fn clear_comments(&mut self, node: NodeId) -> Result<(), EditError> {
+        self.check_node(node)?;
+        let tree = self.tree_mut();
+        let head = tree.head_before(node).filter(|&head| head != NodeId::START);
+        for id in head.into_iter().chain([node]) {
+            let mut notes = std::mem::take(&mut tree[id].notes);
+            notes.retain(|note| tree.comment(note).is_none());
+            tree[id].notes = notes;
+        }
+        Ok(())
+    }
+
+    /// The numeric annotation glyphs of a move. `!` is 1, `?` is 2, and so on. One that is written
+    /// before the first move of a line belongs to that move.
+    pub fn nags(&self, node: NodeId) -> impl Iterator<Item = u16> {
+        let node = self.played(node).map(|_| node);
+        let head = node.and_then(|node| self.tree.head_before(node));
+        let holders = head.into_iter().chain(node);
+        holders.flat_map(|id| self.tree[id].notes.iter().filter_map(Note::nag))
+    }
+
+    /// Gives a move a NAG, unless it has that one.
+    pub fn add_nag(&mut self, node: NodeId, nag: u8) -> Result<(), EditError> {
+        self.check_move(node)?;
+        if self.nags(node).all(|known| known != u16::from(nag)) {
+            let notes = &mut self.tree_mut()[node].notes;
+            let last = notes.iter().rposition(|note| note.nag().is_some());
+            notes.insert(last.map_or(0, |last| last + 1), Note::Nag(nag.into()));
+        }
+        Ok(())
+    }
+
+    /// Takes a NAG from a move, if it has it.
+    pub fn remove_nag(&mut self, node: NodeId, nag: u16) -> Result<(), EditError> {
+        self.check_move(node)?;
+        let tree = self.tree_mut();
+        tree.claim_early_nags(node);
+        tree[node].notes.retain(|note| *note != Note::Nag(nag));
+        Ok(())
+    }
+
+    fn check_node(&self, node: NodeId) -> Result<(), EditError> {
+        if self.tree.has(node) {
+            Ok(())
+        } else {
+            Err(EditError::UnknownNode)
+        }
+    }
+}

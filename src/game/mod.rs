@@ -1,0 +1,218 @@
+//! An owned game that can be edited and written.
+
+mod annotations;
+mod error;
+mod moves;
+mod read;
+mod tags;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tree;
+
+use std::{fmt, sync::OnceLock};
+
+use serde::{Serialize, Serializer, ser::SerializeStruct};
+
+pub use error::EditError;
+pub use tree::NodeId;
+use tree::Tree;
+
+use crate::{
+    CastlingStyle, EnPassantMode, Line, Outcome, PgnOptions, Position,
+    syntax::{pgn::TagName, text::Charset},
+    write::{
+        self,
+        pgn::{Header, PgnStyle, TagPair},
+        tree::LineBuilder,
+    },
+};
+
+/// A game with its tags, moves, variations and annotations. It can be edited and written.
+///
+/// Get one from [`Games`](crate::Games), from [`str::parse`] or from [`Game::new`]. Every move in it
+/// is legal, and every edit is checked. It displays as PGN, as `chesskit fmt` writes it.
+///
+/// ```
+/// use chesskit::{Game, NodeId};
+///
+/// let mut game: Game = "1. e4 e5 2. Nf3 *".parse()?;
+/// game.set_tag("White", "Alpha")?;
+/// let sicilian = game.add_moves(NodeId::START, "e4 c5")?;
+/// game.add_comment(sicilian, "Sharper")?;
+/// game.promote_variation(sicilian)?;
+///
+/// assert!(game.to_string().ends_with("1. e4 c5 { Sharper } (1... e5 2. Nf3) *\n\n"));
+/// assert!(game.add_moves(sicilian, "Ke3").is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Game {
+    tags: Vec<(String, String)>,
+    start: Position,
+    end: Position,
+    outcome: Outcome,
+    /// A result that PGN has no marker for, such as a forfeit.
+    other_result: Option<String>,
+    /// By the Variant tag or by the reader's options, so that `KQkq` in the FEN tag is understood.
+    is_declared_chess960: bool,
+    tree: Tree,
+    /// The end of the main line.
+    last: NodeId,
+    /// Made from the tree when it is first asked for, and dropped by every edit.
+    main_line: OnceLock<Line>,
+}
+
+impl Game {
+    /// A game without moves. It has the tags that its start needs, and no others.
+    pub fn new(start: Position) -> Game {
+        let mut game = Game {
+            tags: Vec::new(),
+            end: start.clone(),
+            outcome: Outcome::Open,
+            other_result: None,
+            is_declared_chess960: false,
+            tree: Tree::with_capacity(0),
+            last: NodeId::START,
+            main_line: OnceLock::new(),
+            start,
+        };
+        game.describe_start();
+        if let Some(outcome) = game.decided_outcome() {
+            game.put_outcome(outcome);
+        }
+        game
+    }
+
+    /// Makes the FEN, SetUp and Variant tags say what `start` is.
+    fn describe_start(&mut self) {
+        self.tags.retain(|(name, _)| {
+            !matches!(TagName::of_setup(name), Some(TagName::Fen | TagName::SetUp))
+        });
+        if self.start.is_chess960() {
+            self.tags
+                .retain(|(name, _)| TagName::of_setup(name).is_none());
+            self.put_tag("Variant", "Chess960");
+            self.is_declared_chess960 = true;
+        }
+        if self.start != Position::default() {
+            let fen = self
+                .start
+                .to_fen(EnPassantMode::Always, CastlingStyle::XFen);
+            self.put_tag("SetUp", "1");
+            self.put_tag("FEN", &fen);
+        }
+    }
+
+    /// The position of the FEN tag, or else the initial one.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The position after the last move of the main line.
+    pub fn end(&self) -> &Position {
+        &self.end
+    }
+
+    /// The moves, with their comments, NAGs and variations, as nested lists.
+    ///
+    /// The lists are made at the first call. [`main_nodes`](Game::main_nodes) and
+    /// [`played`](Game::played) give the moves without that cost.
+    pub fn main_line(&self) -> &Line {
+        self.main_line.get_or_init(|| {
+            let mut builder = LineBuilder::new(Charset::Utf8);
+            self.tree.feed(&self.start, &mut builder);
+            builder.finish()
+        })
+    }
+
+    /// The game as PGN, with the blank line that ends it.
+    ///
+    /// The part of a variation that could not be played ([`Line::unread`]) is written as a comment.
+    pub fn to_pgn(&self, options: &PgnOptions) -> String {
+        write::to_string(|out| self.write(out, &options.style))
+    }
+
+    pub(crate) fn write(&self, out: &mut Vec<u8>, style: &PgnStyle) {
+        let pairs = self.tags().map(|(name, value)| TagPair::new(name, value));
+        let result = self.other_result.as_deref().unwrap_or(self.outcome.text());
+        let header = Header {
+            tags: pairs.collect(),
+            outcome: self.outcome,
+            result: result.as_bytes().into(),
+            start: &self.start,
+            is_declared_chess960: self.is_declared_chess960,
+        };
+        write::pgn::game_with(out, header, style, |movetext| {
+            self.tree.feed(&self.start, movetext);
+        });
+    }
+
+    /// Every edit of the moves or their annotations goes through here.
+    fn tree_mut(&mut self) -> &mut Tree {
+        self.main_line.take();
+        &mut self.tree
+    }
+}
+
+/// A game from the initial position, without tags or moves.
+impl Default for Game {
+    fn default() -> Game {
+        Game::new(Position::default())
+    }
+}
+
+impl Clone for Game {
+    fn clone(&self) -> Game {
+        Game {
+            tags: self.tags.clone(),
+            start: self.start.clone(),
+            end: self.end.clone(),
+            other_result: self.other_result.clone(),
+            tree: self.tree.clone(),
+            main_line: OnceLock::new(),
+            ..*self
+        }
+    }
+}
+
+/// Games are equal if their tags, start, result and [`main_line`](Game::main_line) are.
+impl PartialEq for Game {
+    fn eq(&self, other: &Game) -> bool {
+        self.tags == other.tags
+            && self.start == other.start
+            && self.outcome == other.outcome
+            && self.main_line() == other.main_line()
+    }
+}
+
+impl Eq for Game {}
+
+impl fmt::Display for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.to_pgn(&PgnOptions::default()))
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Game")
+            .field("tags", &self.tags)
+            .field("start", &self.start)
+            .field("end", &self.end)
+            .field("outcome", &self.outcome)
+            .field("main_line", self.main_line())
+            .finish()
+    }
+}
+
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Game", 5)?;
+        fields.serialize_field("tags", &self.tags)?;
+        fields.serialize_field("start", &self.start)?;
+        fields.serialize_field("end", &self.end)?;
+        fields.serialize_field("outcome", &self.outcome)?;
+        fields.serialize_field("main_line", self.main_line())?;
+        fields.end()
+    }
+}

@@ -1,0 +1,144 @@
+//! The tag section: the roster in its order, and then the other tags in ASCII order.
+
+use std::borrow::Cow;
+
+use super::PgnStyle;
+use crate::{
+    board::Position,
+    record::Game,
+    syntax::{
+        self,
+        pgn::{Outcome, TagName},
+    },
+    write::{fen, quoted},
+};
+
+pub(crate) struct TagPair<'a> {
+    pub(crate) known: TagName,
+    pub(crate) name: &'a [u8],
+    /// Without escapes.
+    pub(crate) value: Cow<'a, [u8]>,
+}
+
+impl<'a> TagPair<'a> {
+    pub(crate) fn new(name: &'a str, value: &'a str) -> TagPair<'a> {
+        let mut roster = TagName::ROSTER.into_iter();
+        let in_roster = roster
+            .find(|(_, known)| *known == name)
+            .map(|(known, _)| known);
+        TagPair {
+            known: in_roster
+                .or(TagName::of_setup(name))
+                .unwrap_or(TagName::Other),
+            name: name.as_bytes(),
+            value: value.as_bytes().into(),
+        }
+    }
+}
+
+impl TagName {
+    /// FEN, SetUp or Variant, in any letter case.
+    pub(crate) fn of_setup(name: &str) -> Option<TagName> {
+        let mut setup = TagName::SETUP.into_iter();
+        setup
+            .find(|(_, known)| known.eq_ignore_ascii_case(name))
+            .map(|(known, _)| known)
+    }
+
+    /// The standard's spelling, if this is FEN, SetUp or Variant.
+    pub(super) fn setup_name(self) -> Option<&'static str> {
+        let mut setup = TagName::SETUP.into_iter();
+        setup
+            .find(|(known, _)| *known == self)
+            .map(|(_, name)| name)
+    }
+}
+
+/// All of a game but its movetext.
+pub(crate) struct Header<'a> {
+    /// In the order of the input.
+    pub(crate) tags: Vec<TagPair<'a>>,
+    pub(crate) outcome: Outcome,
+    /// For the Result tag. It differs from `outcome` if PGN has no marker for it.
+    pub(crate) result: Cow<'a, [u8]>,
+    pub(crate) start: &'a Position,
+    pub(crate) is_declared_chess960: bool,
+}
+
+impl<'a> Header<'a> {
+    pub(super) fn of(game: &Game<'a>, start: &'a Position) -> Header<'a> {
+        let pairs = game.syntax.tags.iter().map(|tag| TagPair {
+            known: tag.known,
+            name: tag.name.of(game.text),
+            value: tag.text(game.text),
+        });
+        Header {
+            tags: pairs.collect(),
+            outcome: game.outcome(),
+            result: game.result_text(),
+            start,
+            is_declared_chess960: game.fen_options().chess960,
+        }
+    }
+
+    pub(super) fn write(&self, out: &mut Vec<u8>, style: &PgnStyle) {
+        let mut roster: [Option<&[u8]>; 7] = [None; 7];
+        let mut others: Vec<(&[u8], &[u8])> = Vec::with_capacity(self.tags.len());
+        let fen = self.canonical_fen(style);
+        for tag in &self.tags {
+            match roster.get_mut(tag.known as usize) {
+                Some(place @ None) => *place = Some(&tag.value),
+                Some(Some(first)) if **first == *tag.value => {}
+                _ if style.strip.tags && tag.known.setup_name().is_none() => {}
+                _ => {
+                    let name = tag.known.setup_name().map_or(tag.name, str::as_bytes);
+                    match &fen {
+                        Some(fen) if tag.known == TagName::Fen => others.push((name, fen)),
+                        _ => others.push((name, &tag.value)),
+                    }
+                }
+            }
+        }
+        if fen.is_some() && self.tags.iter().all(|tag| tag.known != TagName::SetUp) {
+            others.push((b"SetUp", b"1"));
+        }
+        others.sort_by_key(|(name, _)| *name);
+        others.dedup();
+
+        for ((known, name), written) in TagName::ROSTER.into_iter().zip(roster) {
+            write_tag(out, name.as_bytes(), self.roster_value(known, written));
+        }
+        for (name, value) in others {
+            write_tag(out, name, value);
+        }
+    }
+
+    fn roster_value<'v>(&'v self, known: TagName, written: Option<&'v [u8]>) -> &'v [u8] {
+        match (known, written) {
+            (TagName::Result, _) => &self.result,
+            (TagName::Date, None) => b"????.??.??",
+            (_, text) => text.unwrap_or(b"?"),
+        }
+    }
+
+    /// The FEN tag's value in canonical form, with whatever followed its fields.
+    fn canonical_fen(&self, style: &PgnStyle) -> Option<Vec<u8>> {
+        let tag = self.tags.iter().find(|tag| tag.known == TagName::Fen)?;
+        let written = syntax::fen::parse(&tag.value).ok()?;
+        let style = style
+            .positions
+            .of(&written, self.start, self.is_declared_chess960);
+        let mut text = Vec::new();
+        fen::fen(&mut text, self.start, style);
+        text.extend_from_slice(tag.value[written.end..].trim_ascii_end());
+        Some(text)
+    }
+}
+
+fn write_tag(out: &mut Vec<u8>, name: &[u8], value: &[u8]) {
+    out.push(b'[');
+    out.extend_from_slice(name);
+    out.push(b' ');
+    quoted(out, value);
+    out.extend_from_slice(b"]\n");
+}
