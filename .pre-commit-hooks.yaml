@@ -4,7 +4,7 @@
   entry: chesskit validate
   language: rust
   files: (?i)\.(pgn|fen|epd)$
-  # chesskit uses all cores itself, and a baseline or a search for duplicates needs one run.
+  # chesskit uses all cores itself. A long list of files may still be split over several runs.
   require_serial: true
 
 - id: chesskit-fmt
