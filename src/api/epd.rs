@@ -7,8 +7,12 @@ use serde::Serialize;
 use super::{ParseError, position::read_line};
 use crate::{
     EnPassantMode, Position,
-    syntax::{epd::OperandKind, opcode::Operands},
-    write::{self, fen::FenStyle},
+    record::PositionLine,
+    syntax::{
+        epd::{self, OperandKind},
+        opcode::Operands,
+    },
+    write::{self, epd::Written, fen::FenStyle},
 };
 
 /// A position with operations. It displays under [`EnPassantMode::Legal`].
@@ -33,6 +37,14 @@ pub struct Epd {
 }
 
 /// An opcode and its operands.
+///
+/// ```
+/// use chesskit::{Epd, Operation, Position};
+///
+/// let mut epd = Epd::new(Position::default());
+/// epd.operations.push(Operation::new("bm", ["d4", "e4"]));
+/// assert!(epd.to_string().ends_with("w KQkq - bm d4 e4;"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Operation {
@@ -52,6 +64,40 @@ impl Operation {
             opcode: opcode.into(),
             operands: operands.into_iter().map(Into::into).collect(),
         }
+    }
+
+    fn written(&self) -> Written {
+        let mut written = Written::new(self.opcode.as_bytes());
+        let takes_text = matches!(
+            Operands::of(self.opcode.as_bytes()),
+            Some(Operands::Text { .. } | Operands::TwoTexts)
+        );
+        let needs_quotes = |character: char| character.is_whitespace() || ";\"".contains(character);
+        for operand in &self.operands {
+            let operand = operand.replace(['\r', '\n'], " ");
+            if takes_text || operand.is_empty() || operand.contains(needs_quotes) {
+                write::quoted(written.operand(), operand.as_bytes());
+            } else {
+                written.operand().extend_from_slice(operand.as_bytes());
+            }
+        }
+        written
+    }
+
+    fn read(line: &PositionLine<'_>, operation: &epd::Operation) -> Operation {
+        let mut operands: Vec<String> = Vec::new();
+        for operand in line.operations.operands(operation) {
+            let value = String::from_utf8_lossy(&operand.value(line.text)).into_owned();
+            operands.push(match operand.kind {
+                // `Qd1 +` is one operand.
+                OperandKind::Move(_) => value.split_whitespace().collect(),
+                _ => value,
+            });
+        }
+        Operation::new(
+            String::from_utf8_lossy(operation.opcode.of(line.text)),
+            operands,
+        )
     }
 }
 
@@ -73,28 +119,7 @@ impl Epd {
 
     /// The line, under a convention of your choice. A line break in an operand becomes a space.
     pub fn to_line(&self, en_passant: EnPassantMode) -> String {
-        let operations = self.operations.iter().map(|operation| {
-            let mut written = write::epd::Written::new(operation.opcode.as_bytes());
-            let takes_text = matches!(
-                Operands::of(operation.opcode.as_bytes()),
-                Some(Operands::Text { .. } | Operands::TwoTexts)
-            );
-            for operand in operation
-                .operands
-                .iter()
-                .map(|operand| operand.replace(['\r', '\n'], " "))
-            {
-                match takes_text
-                    || operand.is_empty()
-                    || operand.contains(|character: char| {
-                        character.is_whitespace() || ";\"".contains(character)
-                    }) {
-                    true => write::quoted(written.operand(), operand.as_bytes()),
-                    false => written.operand().extend_from_slice(operand.as_bytes()),
-                }
-            }
-            written
-        });
+        let operations = self.operations.iter().map(Operation::written);
         let style = FenStyle {
             en_passant,
             ..FenStyle::default()
@@ -117,20 +142,7 @@ impl FromStr for Epd {
                 .list
                 .iter()
                 .filter(|operation| line.counter_value(operation).is_none())
-                .map(|operation| {
-                    let operands = line.operations.operands(operation).iter().map(|operand| {
-                        let value = String::from_utf8_lossy(&operand.value(line.text)).into_owned();
-                        if matches!(operand.kind, OperandKind::Move(_)) {
-                            value.split_whitespace().collect()
-                        } else {
-                            value
-                        }
-                    });
-                    Operation::new(
-                        String::from_utf8_lossy(operation.opcode.of(line.text)),
-                        operands,
-                    )
-                });
+                .map(|operation| Operation::read(line, operation));
             Ok(Epd {
                 position,
                 operations: operations.collect(),

@@ -3,9 +3,9 @@
 use super::{Finding, Settings, Severity, finding::Edit, rules::spelling::FOREIGN_LETTERS};
 use crate::{
     board::{Move, Position},
-    record::{Item, Items, ReadOptions},
-    replay::{Ply, Visitor, resolve},
-    syntax::{Language, epd::OperandKind, opcode::Operands, sniff::Notation},
+    record::{Item, Items, OperandReading, ReadOptions},
+    replay::{Ply, Visitor},
+    syntax::{Language, sniff::Notation},
 };
 
 /// One fix can uncover another, as when a FEN has several quirks.
@@ -137,21 +137,13 @@ impl Meaning {
             Item::Position(line) => {
                 meaning.tags_or_operations = line.operations.list.len();
                 meaning.start = line.position();
-                let language = line.options.language.unwrap_or(Language::ENGLISH);
+                let Some(start) = &meaning.start else {
+                    return meaning;
+                };
                 for (index, operation) in line.operations.list.iter().enumerate() {
-                    let Some(mut position) = meaning.start.clone() else {
-                        break;
-                    };
-                    for operand in line.operations.operands(operation) {
-                        let OperandKind::Move(written) = operand.kind else {
-                            continue;
-                        };
-                        let Ok(resolved) = resolve(&position, written, language) else {
-                            continue;
-                        };
-                        meaning.moves.push((index, resolved.played));
-                        if operation.expects == Some(Operands::Variation) {
-                            position = position.after(resolved.played);
+                    for operand in line.replay_operands(operation, start) {
+                        if let OperandReading::Legal(_, resolved) = operand.reading {
+                            meaning.moves.push((index, resolved.played));
                         }
                     }
                 }

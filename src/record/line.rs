@@ -3,19 +3,38 @@
 use super::ReadOptions;
 use crate::{
     board::{Counters, Position},
+    replay::{MoveFault, Resolved, resolve},
     syntax::{
-        Span,
-        epd::{Operation, Operations},
+        Language, Span,
+        epd::{Operand, OperandKind, Operation, Operations},
         fen::{self, Fen, FenError},
+        opcode::{LONGEST_OPCODE, Operands},
+        san::WrittenMove,
     },
 };
 
 /// Something after the fields that is no operation, and means that the line is more than this one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sequel {
+pub(crate) enum Continuation {
     SecondPosition,
     /// As in UCI's `position startpos moves e2e4`.
     Moves,
+}
+
+/// An operand of `bm`, `pv` or another opcode that takes moves.
+pub(crate) struct ReplayedOperand {
+    pub(crate) span: Span,
+    /// The position in which it is to be played.
+    pub(crate) before: Position,
+    pub(crate) reading: OperandReading,
+}
+
+pub(crate) enum OperandReading {
+    Legal(WrittenMove, Resolved),
+    Unplayable(WrittenMove, MoveFault),
+    NotAMove,
+    /// It follows a fault in a variation, so its position is not known.
+    NotReached,
 }
 
 pub(crate) struct PositionLine<'a> {
@@ -43,7 +62,8 @@ impl LineSyntax {
         content: &[u8],
         options: ReadOptions,
     ) -> PositionLine<'a> {
-        let (fen, operations) = (self.fen.insert(fen::parse(content)), &mut self.operations);
+        let fen = self.fen.insert(fen::parse(content));
+        let operations = &mut self.operations;
         operations.parse(content, fen.as_ref().map_or(content.len(), |fen| fen.end));
         if let Ok(fen) = fen
             && !operations.list.is_empty()
@@ -73,7 +93,7 @@ impl PositionLine<'_> {
     /// `None` if the position is in doubt. The linter says why.
     #[inline(always)]
     pub(crate) fn position(&self) -> Option<Position> {
-        if !self.operations.list.is_empty() && self.sequel().is_some() {
+        if !self.operations.list.is_empty() && self.continuation().is_some() {
             return None;
         }
         self.options.position(&self.fen.as_ref().ok()?.setup).ok()
@@ -84,22 +104,61 @@ impl PositionLine<'_> {
         self.fen.as_ref().ok()?.canonical_board(self.text)
     }
 
-    pub(crate) fn sequel(&self) -> Option<(Sequel, Span)> {
-        self.operations
-            .list
-            .iter()
-            .find_map(|operation| match operation.opcode.of(self.text) {
-                b"moves"
-                    if !operation.has_semicolon
-                        && !self.operations.operands(operation).is_empty() =>
-                {
-                    Some((Sequel::Moves, operation.opcode))
+    pub(crate) fn continuation(&self) -> Option<(Continuation, Span)> {
+        for operation in &self.operations.list {
+            let name = operation.opcode.of(self.text);
+            let has_operands = !self.operations.operands(operation).is_empty();
+            if (name == b"moves" && has_operands && !operation.has_semicolon)
+                || has_moves_as_in_url(name)
+            {
+                return Some((Continuation::Moves, operation.opcode));
+            }
+            let text = operation.span.of(self.text);
+            let text = text.strip_prefix(b",").unwrap_or(text);
+            if name.len() > LONGEST_OPCODE && fen::parse(text).is_ok() {
+                return Some((Continuation::SecondPosition, operation.opcode));
+            }
+        }
+        None
+    }
+
+    /// The language of the moves in operations.
+    pub(crate) fn language(&self) -> &'static Language {
+        self.options.language.unwrap_or(Language::ENGLISH)
+    }
+
+    /// Reads each operand as a move: from `start`, or in a variation after the move before it.
+    pub(crate) fn replay_operands(
+        &self,
+        operation: &Operation,
+        start: &Position,
+    ) -> impl Iterator<Item = ReplayedOperand> {
+        let is_variation = operation.expects == Some(Operands::Variation);
+        let mut position = start.clone();
+        let mut is_reached = true;
+        let operands = self.operations.operands(operation).iter();
+        operands.map(move |&Operand { span, kind }| {
+            let before = position.clone();
+            let reading = match kind {
+                _ if !is_reached => OperandReading::NotReached,
+                OperandKind::Move(written) => match resolve(&before, written, self.language()) {
+                    Ok(resolved) => OperandReading::Legal(written, resolved),
+                    Err(fault) => OperandReading::Unplayable(written, fault),
+                },
+                _ => OperandReading::NotAMove,
+            };
+            if is_variation {
+                match &reading {
+                    OperandReading::Legal(_, resolved) => position = before.after(resolved.played),
+                    _ => is_reached = false,
                 }
-                word if word.len() > 15 && fen::parse(operation.span.of(self.text)).is_ok() => {
-                    Some((Sequel::SecondPosition, operation.opcode))
-                }
-                _ => None,
-            })
+            }
+            ReplayedOperand {
+                span,
+                before,
+                reading,
+            }
+        })
     }
 
     /// The operands of the first operation with this opcode, joined by spaces.
@@ -117,4 +176,13 @@ impl PositionLine<'_> {
             .collect::<Vec<_>>()
             .join(&b' ')
     }
+}
+
+/// Whether the text after a FEN goes on as `_moves_e2e4` or `&moves=e4` does.
+fn has_moves_as_in_url(text: &[u8]) -> bool {
+    let rest = match text {
+        [b'_' | b'+' | b'&' | b'?', rest @ ..] | [b'%', b'2', b'0', rest @ ..] => rest,
+        _ => return false,
+    };
+    rest.starts_with(b"moves")
 }

@@ -18,7 +18,7 @@ pub(crate) use damage::Damage;
 pub(crate) use duplicates::{Fingerprint, Sameness, Seen};
 pub(crate) use game::{Game, NoStart};
 pub(crate) use item::{Item, Items, ReadOptions, Unread};
-pub(crate) use line::{PositionLine, Sequel};
+pub(crate) use line::{Continuation, OperandReading, PositionLine};
 pub(crate) use movetext::{MovetextSink, TextKind};
 #[allow(unused_imports)]
 pub(crate) use place::Place;

@@ -13,9 +13,12 @@ use nom::{
 use super::{
     Span,
     leaf::{self, Parsed, any_of, byte, class, is_space, run1, typographic_space, whole},
-    opcode::Operands,
+    opcode::{self, Operands},
     san::{self, WrittenMove},
 };
+
+/// How far the search for a string's end goes, so that a line of quotes takes linear time.
+const MOST_INNER_QUOTES: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Operation {
@@ -25,6 +28,15 @@ pub(crate) struct Operation {
     pub(crate) expects: Option<Operands>,
     operands: Range<usize>,
     pub(crate) has_semicolon: bool,
+}
+
+impl Operation {
+    /// Whether this is no operation but other text, such as the score after a training position
+    /// or a move that has lost its opcode.
+    pub(crate) fn is_free_text(&self, line: &[u8]) -> bool {
+        let name = self.opcode.of(line);
+        self.expects.is_none() && (!opcode::is_well_formed(name) || san::lone_move(name).is_some())
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +72,8 @@ pub(crate) struct Operations {
     operands: Vec<Operand>,
     /// Semicolons that end no operation.
     pub(crate) stray_semicolons: Vec<Span>,
+    /// Commas and move numbers in lists of moves, each with the space before it.
+    pub(crate) punctuation: Vec<Span>,
 }
 
 impl Operations {
@@ -90,6 +104,7 @@ impl Operations {
         self.list.clear();
         self.operands.clear();
         self.stray_semicolons.clear();
+        self.punctuation.clear();
         let mut rest = &line[start..];
         while !rest.is_empty() {
             rest = match skip_space(rest) {
@@ -127,15 +142,22 @@ impl Operations {
                 _ => {}
             }
             let takes_moves = expects.is_some_and(Operands::are_moves);
-            let (after, kind) = takes_moves
-                .then(|| move_operand(next).ok())
-                .flatten()
-                .unwrap_or_else(|| operand(next));
-            self.operands.push(Operand {
-                span: Span::consumed(line, next, after),
-                kind,
-            });
-            (rest, span) = (after, Span::consumed(line, input, after));
+            if takes_moves && let Ok((after, ())) = list_punctuation(next) {
+                self.punctuation.push(Span::consumed(line, rest, after));
+                rest = after;
+            } else {
+                let (after, kind) = if takes_moves && let Ok(parsed) = move_operand(next) {
+                    parsed
+                } else {
+                    operand(next)
+                };
+                self.operands.push(Operand {
+                    span: Span::consumed(line, next, after),
+                    kind,
+                });
+                rest = after;
+            }
+            span = Span::consumed(line, input, rest);
         };
         self.list.push(Operation {
             span,
@@ -187,7 +209,7 @@ fn operand(input: &[u8]) -> (&[u8], OperandKind) {
     let rest = match closed {
         Ok((rest, ())) if at_operand_end(rest) || rest.starts_with(b"\"") => rest,
         Ok((rest, ())) => memchr::memchr_iter(b'"', inner)
-            .take(64)
+            .take(MOST_INNER_QUOTES)
             .find(ends_operation)
             .map_or(rest, |at| &inner[at + 1..]),
         Err(_) => return (&[], OperandKind::UnclosedText),
@@ -195,19 +217,35 @@ fn operand(input: &[u8]) -> (&[u8], OperandKind) {
     (rest, OperandKind::Text)
 }
 
+/// A comma, or a move number before its move: `bm a4, Kd2`, `pv 1. e4 e5`.
+fn list_punctuation(input: &[u8]) -> Parsed<'_, ()> {
+    if let [b',', rest @ ..] = input {
+        return Ok((rest, ()));
+    }
+    let (rest, _) = (leaf::number, run1(|byte| byte == b'.')).parse(input)?;
+    move_operand(skip_space(rest))?;
+    Ok((rest, ()))
+}
+
+fn at_move_end(input: &[u8]) -> bool {
+    input.starts_with(b",") || at_operand_end(input)
+}
+
 /// A move with all that belongs to it, even after a space: `Qd1 +`, `a8 = B`, `Nxb6 + ?`.
 fn move_operand(input: &[u8]) -> Parsed<'_, OperandKind> {
     let (mut rest, mut written) = alt((san::standard_move, san::lenient_move)).parse(input)?;
     while at_operand_end(rest)
         && let Ok((after, longer)) = san::detached_suffix(written, skip_space(rest))
-        && (at_operand_end(after) || matches!(after, [b'!' | b'?', ..]))
+        && (at_move_end(after) || matches!(after, [b'!' | b'?', ..]))
     {
-        (rest, written) = (after, longer);
+        rest = after;
+        written = longer;
     }
     if let Ok((after, _)) = run1(|byte| byte == b'!' || byte == b'?')(skip_space(rest)) {
-        (rest, written) = (after, written.marked(san::Marks::LENIENT));
+        rest = after;
+        written = written.marked(san::Marks::LENIENT);
     }
-    if at_operand_end(rest) {
+    if at_move_end(rest) {
         Ok((rest, OperandKind::Move(written)))
     } else {
         leaf::fail()
@@ -247,4 +285,53 @@ pub(crate) fn integer(text: &[u8]) -> Option<i128> {
 pub(crate) fn is_mate_distance(text: &[u8]) -> bool {
     let sign = || opt(any_of(&[b"+", b"-"]));
     whole((sign(), any_of(&[b"#", b"M"]), sign(), leaf::number), text).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each operation as its opcode and its operands, joined by `|`.
+    fn read(text: &str) -> Vec<String> {
+        let line = text.as_bytes();
+        let mut operations = Operations::default();
+        operations.parse(line, 0);
+        let words = |operation: &Operation| {
+            let mut words = vec![operation.opcode.of(line).into()];
+            words.extend(
+                operations
+                    .operands(operation)
+                    .iter()
+                    .map(|operand| operand.value(line)),
+            );
+            String::from_utf8(words.join(&b'|')).unwrap()
+        };
+        operations.list.iter().map(words).collect()
+    }
+
+    #[test]
+    fn an_opcode_ends_the_operation_before_it() {
+        assert_eq!(
+            read("bm Rb5 dm 14 id \"a; b\""),
+            ["bm|Rb5", "dm|14", "id|a; b"]
+        );
+        assert_eq!(read("bm c4 c5 c5 \"x\""), ["bm|c4|c5", "c5|x"]);
+    }
+
+    #[test]
+    fn only_lists_of_moves_lose_their_punctuation() {
+        assert_eq!(
+            read("bm a4,Kd2 , e4!,; c0 a,b"),
+            ["bm|a4|Kd2|e4!", "c0|a,b"]
+        );
+        assert_eq!(read("pv 9...e5 10. 0-0; bm 0.5"), ["pv|e5|0-0", "bm|0.5"]);
+    }
+
+    #[test]
+    fn integers_may_have_a_sign() {
+        assert_eq!(
+            [b"+12", b"-12", b"1.2"].map(|text| integer(text)),
+            [Some(12), Some(-12), None]
+        );
+    }
 }

@@ -1,19 +1,24 @@
 //! The fields of a FEN, of which the first four also begin an EPD line.
 
-use nom::{Parser, branch::alt, combinator::value};
+mod board;
+mod dialect;
+mod values;
 
+pub(crate) use board::PIECE_LETTERS;
+pub(crate) use dialect::{Dialect, is_check_count};
+pub(crate) use values::castling_claim;
+
+use self::{
+    board::{lenient_placement, placement},
+    values::{castling, counter, en_passant, lenient_castling, lenient_turn, turn},
+};
 use super::{
     Span,
-    leaf::{
-        self, Parsed, byte, class, dash, fail, is_space, literal, number, typographic_space, whole,
-    },
+    leaf::{self, Parsed, dash, is_space, literal, number, typographic_space, whole},
     opcode::Operands,
     san::square,
 };
-use crate::board::{
-    Bitboard, CastlingClaim, CastlingClaims, Color, Counters, File, Piece, Placement, Role, Setup,
-    Side, Square,
-};
+use crate::board::{CastlingClaims, Counters, Setup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Field {
@@ -39,6 +44,8 @@ pub(crate) enum Quirk {
     Missing(Field),
     TypographicSpace,
     Startpos,
+    /// Its span holds all the fields, with whatever is wrapped around them.
+    Dialect(Dialect),
 }
 
 #[derive(Clone, Debug)]
@@ -71,12 +78,19 @@ impl Fen {
     }
 }
 
-/// The piece letters of FEN, by `Piece::slot`.
-pub(crate) const PIECE_LETTERS: &[u8; 16] = b" PNBRQK  pnbrqk ";
-
-/// Reads the fields with which `text` starts. Operations may follow them.
+/// Reads the fields with which `text` starts. Operations or a label may follow them.
 #[inline]
 pub(crate) fn parse(text: &[u8]) -> Result<Fen, FenError> {
+    let mut parsed = parse_plain(text);
+    if parsed.is_err() {
+        dialect::read_again(text, &mut parsed);
+    }
+    parsed
+}
+
+/// Reads fields that start the text and are separated by white space.
+#[inline]
+fn parse_plain(text: &[u8]) -> Result<Fen, FenError> {
     let mut fields = Fields {
         text,
         rest: text,
@@ -129,8 +143,10 @@ impl<'a> Fields<'a> {
         if self.is_missing(Field::EnPassant) {
             return Ok(setup);
         }
-        setup.en_passant = self.field(Field::EnPassant, en_passant, lenient_en_passant)?;
-        if self.rest.first().is_some_and(u8::is_ascii_digit) || self.has_spoilt_counters() {
+        setup.en_passant = self.field(Field::EnPassant, en_passant, |word| {
+            whole(values::lenient_en_passant, &word.to_ascii_lowercase())
+        })?;
+        if self.rest.first().is_some_and(u8::is_ascii_digit) || self.has_faulty_counters() {
             setup.counters = self.counters()?;
         }
         Ok(setup)
@@ -231,11 +247,19 @@ impl<'a> Fields<'a> {
         is_missing
     }
 
-    /// Whether the line goes on as `-1 1` or `x 1` does: a FEN with a slip in it, and no EPD operation.
-    fn has_spoilt_counters(&self) -> bool {
+    /// Whether the line goes on as `-1 1`, `x 1`, `- 0 1` or `e6 0 1` does: as a FEN with a
+    /// mistake in it, and not as an EPD operation.
+    fn has_faulty_counters(&self) -> bool {
         let (rest, word) = self.word();
-        matches!(word, [b'+' | b'-', ..])
-            || (word.len() == 1 && whole(number, rest.trim_ascii()).is_some())
+        let rest = rest.trim_ascii();
+        match word {
+            [b'+' | b'-', ..] => true,
+            [_] if whole(number, rest).is_some() => true,
+            _ if whole(square, word).is_some() => {
+                whole((number, leaf::run1(is_space), number), rest).is_some()
+            }
+            _ => whole(dash, word).is_some(),
+        }
     }
 }
 
@@ -244,169 +268,4 @@ fn at_field_end(rest: &[u8]) -> bool {
     rest.first().is_none_or(|&next| {
         next == b' ' || is_space(next) || next == b';' || typographic_space(rest).is_ok()
     })
-}
-
-/// What one byte of the board field does on a grid of eight rows of sixteen cells, whose left half is the board.
-#[derive(Clone, Copy)]
-struct Stroke {
-    /// What it leaves in the current cell.
-    slot: u8,
-    /// The cells that it moves on, with a count of slashes and of faults above them, so that one sum keeps all three.
-    advance: u32,
-}
-
-const SLASH_SLOT: u8 = 7;
-const ONE_SLASH: u32 = 1 << 12;
-const ONE_FAULT: u32 = 1 << 20;
-
-static STROKES: [Stroke; 256] = {
-    let mut strokes = [Stroke {
-        slot: 0,
-        advance: ONE_FAULT,
-    }; 256];
-    let mut index = 0;
-    while index < 12 {
-        let slot = Piece::slot(Some(Piece::new(
-            Color::ALL[index / 6],
-            Role::ALL[index % 6],
-        )));
-        strokes[PIECE_LETTERS[slot] as usize] = Stroke {
-            slot: slot as u8,
-            advance: 1,
-        };
-        strokes[b'1' as usize + index % 8] = Stroke {
-            slot: 0,
-            advance: index as u32 % 8 + 1,
-        };
-        index += 1;
-    }
-    strokes[b'/' as usize] = Stroke {
-        slot: SLASH_SLOT,
-        advance: ONE_SLASH + 8,
-    };
-    strokes
-};
-
-/// One loop over all eight ranks, whose lengths cannot be predicted. They are right if each slash has landed in the ninth cell.
-#[inline(always)]
-fn placement(input: &[u8]) -> Parsed<'_, Placement> {
-    let (rest, word) = leaf::run_until(input, |block| {
-        !leaf::lanes_between(block, b'/', b'z') | leaf::lanes_of(block, b";")
-    });
-    let mut grid = [0; 128];
-    let mut sum = 0;
-    for &byte in &word[..word.len().min(72)] {
-        let stroke = &STROKES[usize::from(byte)];
-        grid[sum as usize % 128] = stroke.slot;
-        sum += stroke.advance;
-    }
-    let rows = grid.as_chunks::<16>().0;
-    if sum != 7 * ONE_SLASH + 120 || rows[..7].iter().any(|row| row[8] != SLASH_SLOT) {
-        return fail();
-    }
-    let mut squares = [0; 64];
-    squares
-        .as_chunks_mut::<8>()
-        .0
-        .iter_mut()
-        .zip(rows.iter().rev())
-        .for_each(|(rank, row)| rank.copy_from_slice(&row[..8]));
-    let placement = Placement::from_slots(squares);
-    // The squares that take a byte, if no gap is written with two digits.
-    let written =
-        Bitboard(placement.occupied().0 << 1) | placement.occupied() | Bitboard::file(File::A);
-    if word.len() == written.len() as usize + 7 {
-        Ok((rest, placement))
-    } else {
-        fail()
-    }
-}
-
-/// `Q~` marks a promoted piece, which matters only in Crazyhouse.
-fn lenient_placement(word: &[u8]) -> Option<Placement> {
-    whole(
-        placement,
-        &word
-            .iter()
-            .copied()
-            .filter(|&byte| byte != b'~')
-            .collect::<Vec<u8>>(),
-    )
-}
-
-#[inline(always)]
-fn turn(input: &[u8]) -> Parsed<'_, Color> {
-    class(|byte| ((byte == b'w') | (byte == b'b')).then_some(Color::ALL[usize::from(byte == b'b')]))(
-        input,
-    )
-}
-
-fn lenient_turn(word: &[u8]) -> Option<Color> {
-    whole(turn, &word.to_ascii_lowercase())
-}
-
-#[inline(always)]
-pub(crate) fn castling_claim(letter: u8) -> Option<CastlingClaim> {
-    let color = if letter.is_ascii_uppercase() {
-        Color::White
-    } else {
-        Color::Black
-    };
-    match letter.to_ascii_lowercase() {
-        b'k' => Some(CastlingClaim::Side(color, Side::King)),
-        b'q' => Some(CastlingClaim::Side(color, Side::Queen)),
-        file => File::new(file.wrapping_sub(b'a')).map(|file| CastlingClaim::File(color, file)),
-    }
-}
-
-/// In order, no right is repeated, White's come first, and `K` precedes `Q`. No source fixes an order for file letters.
-#[inline(always)]
-fn castling<const IN_ORDER: bool>(input: &[u8]) -> Parsed<'_, CastlingClaims> {
-    let mut claims = CastlingClaims::default();
-    if let Ok((rest, ())) = byte(b'-')(input) {
-        return Ok((rest, claims));
-    }
-    let (mut rest, mut previous) = class(castling_claim)(input)?;
-    claims = claims.with(previous);
-    while let Ok((next, claim)) = class(castling_claim)(rest) {
-        let color = claim.color();
-        let is_misplaced = (previous.color(), color) == (Color::Black, Color::White)
-            || (previous, claim)
-                == (
-                    CastlingClaim::Side(color, Side::Queen),
-                    CastlingClaim::Side(color, Side::King),
-                );
-        if IN_ORDER && (is_misplaced || claims.with(claim) == claims) {
-            return fail();
-        }
-        (rest, previous, claims) = (next, claim, claims.with(claim));
-    }
-    Ok((rest, claims))
-}
-
-/// Some programs hold the place of each lost right with a dash: `K--q`.
-fn lenient_castling(word: &[u8]) -> Option<CastlingClaims> {
-    let letters: Vec<u8> = word.iter().copied().filter(|&byte| byte != b'-').collect();
-    if letters.is_empty() || whole(dash, word).is_some() {
-        return Some(CastlingClaims::default());
-    }
-    whole(castling::<false>, &letters)
-}
-
-#[inline(always)]
-fn en_passant(input: &[u8]) -> Parsed<'_, Option<Square>> {
-    alt((value(None, byte(b'-')), square.map(Some))).parse(input)
-}
-
-fn lenient_en_passant(word: &[u8]) -> Option<Option<Square>> {
-    whole(dash, word)
-        .map(|()| None)
-        .or_else(|| whole(square, &word.to_ascii_lowercase()).map(Some))
-}
-
-#[inline(always)]
-pub(crate) fn counter(input: &[u8]) -> Parsed<'_, u32> {
-    number
-        .map_opt(|count| (count <= Counters::MAX).then_some(count))
-        .parse(input)
 }

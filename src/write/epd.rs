@@ -6,12 +6,10 @@ use super::{
 };
 use crate::{
     board::{Counters, Position},
-    record::PositionLine,
-    replay::resolve,
+    record::{OperandReading, PositionLine},
     syntax::{
-        Language,
         epd::{Operand, OperandKind, Operation},
-        fen::Field,
+        fen::{Field, Quirk},
         opcode::{self, Operands},
     },
 };
@@ -56,26 +54,69 @@ pub(crate) fn epd(
     source: Option<(&PositionLine<'_>, Keep)>,
     has_counters: bool,
 ) {
-    let mut operations = Vec::new();
-    if let Some((line, keep)) = source {
-        let is_label = |operation: &Operation| {
-            matches!(operation.opcode.of(line.text), b"id" | [b'c', b'0'..=b'9'])
-        };
-        let kept = line
-            .operations
-            .list
-            .iter()
-            .filter(|operation| keep == Keep::All || is_label(operation));
-        operations.extend(
-            kept.filter(|operation| line.counter_value(operation).is_none())
-                .map(|operation| as_written(line, operation)),
-        );
-    }
+    let operations = match source {
+        Some((line, keep)) => carried_over(line, keep),
+        None => Vec::new(),
+    };
     if has_counters {
         with_counters(out, position, style, operations)
     } else {
         line_of(out, position, style, &operations)
     }
+}
+
+/// The operations of `line` but its counters. Free text becomes a comment, so that all is EPD.
+fn carried_over(line: &PositionLine<'_>, keep: Keep) -> Vec<Written> {
+    let mut operations = Vec::new();
+    let mut free_text = Vec::new();
+    for operation in &line.operations.list {
+        let name = operation.opcode.of(line.text);
+        let is_kept = keep == Keep::All || name == b"id" || is_comment(name);
+        if !is_kept || line.counter_value(operation).is_some() {
+            continue;
+        }
+        if operation.is_free_text(line.text) {
+            free_text.push(bare_label(operation.span.of(line.text)));
+        } else {
+            operations.push(as_written(line, operation));
+        }
+    }
+    free_text.retain(|text| !text.is_empty());
+    if !free_text.is_empty() {
+        add_comment(&mut operations, &free_text.join(&b' '));
+    }
+    operations
+}
+
+fn is_comment(opcode: &[u8]) -> bool {
+    matches!(opcode, [b'c', b'0'..=b'9'])
+}
+
+/// A label without the separator before it and the quotes around it: `,"1-0"` is `1-0`.
+fn bare_label(text: &[u8]) -> &[u8] {
+    let text = match text {
+        [b',' | b'|', rest @ ..] => rest.trim_ascii_start(),
+        _ => text,
+    };
+    match text {
+        [b'"', inner @ .., b'"'] if !inner.contains(&b'"') => inner,
+        _ => text,
+    }
+}
+
+/// Uses the first of `c0` to `c9` that is free, or else `noop`.
+fn add_comment(operations: &mut Vec<Written>, text: &[u8]) {
+    let free = (b'0'..=b'9')
+        .map(|digit| [b'c', digit])
+        .find(|name| operations.iter().all(|other| other.opcode() != name));
+    let mut comment = Written::new(free.as_ref().map_or(b"noop", |name| name));
+    super::quoted(comment.operand(), text);
+    // Under the standard a comment clears those with higher numbers, so it goes before them.
+    let at = operations
+        .iter()
+        .position(|other| is_comment(other.opcode()) && other.opcode() > comment.opcode())
+        .unwrap_or(operations.len());
+    operations.insert(at, comment);
 }
 
 pub(crate) fn with_counters(
@@ -110,19 +151,25 @@ pub(crate) fn canonical(
         .iter()
         .all(|operation| opcode::is_well_formed(operation.opcode.of(line.text)));
     if !is_epd || (list.is_empty() && written.has_counters()) {
-        // After four fields, text that starts with a number would be read as a counter.
-        let is_short =
-            !written.has_counters() && written.span(Field::Board).of(line.text) != b"startpos";
-        if !is_short {
-            fen::fen(out, position, style)
+        // After four fields, a number that followed `startpos` or a closing quote would be read
+        // as a counter.
+        let needs_counters = written.span(Field::Board).of(line.text) == b"startpos"
+            || matches!(written.quirk, Some((Quirk::Dialect(_), _)));
+        if written.has_counters() || needs_counters {
+            fen::fen(out, position, style);
         } else {
-            fen::four_fields(out, position, style)
+            fen::four_fields(out, position, style);
         }
-        let rest = &line.text[written.end
-            ..list
-                .last()
-                .map_or(written.end, |_| line.text.trim_ascii_end().len())];
-        return out.extend_from_slice(rest);
+        if !list.is_empty() {
+            let rest = line.text[written.end..].trim_ascii_end();
+            // What touched a closing quote or a link must not become part of the last field.
+            let is_apart = rest.first().is_none_or(|byte| b" \t,;|".contains(byte));
+            if needs_counters && !is_apart {
+                out.push(b' ');
+            }
+            out.extend_from_slice(rest);
+        }
+        return;
     }
     let has_counter_fields = written.has_counters() && position.counters() != Counters::INITIAL;
     let kept = list
@@ -190,7 +237,7 @@ fn in_canonical_form(
     let mut written = Written::new(operation.opcode.of(line.text));
     match operation.expects {
         Some(expects) if expects.are_moves() => {
-            for text in moves(line, operands, expects, position) {
+            for text in moves(line, operation, position) {
                 written.operand().extend_from_slice(&text);
             }
         }
@@ -211,32 +258,88 @@ fn in_canonical_form(
 }
 
 /// Each operand as SAN, with any `!` or `?` that it had. What is no move stays as it is.
-fn moves(
-    line: &PositionLine<'_>,
-    operands: &[Operand],
-    expects: Operands,
-    start: &Position,
-) -> Vec<Vec<u8>> {
-    let language = line.options.language.unwrap_or(Language::ENGLISH);
-    let mut position = start.clone();
-    let canonical = |operand: &Operand| {
+fn moves(line: &PositionLine<'_>, operation: &Operation, start: &Position) -> Vec<Vec<u8>> {
+    let mut texts = Vec::new();
+    for operand in line.replay_operands(operation, start) {
         let text = operand.span.of(line.text);
-        let OperandKind::Move(written) = operand.kind else {
-            return text.to_vec();
+        let OperandReading::Legal(_, resolved) = operand.reading else {
+            texts.push(text.to_vec());
+            continue;
         };
-        let Ok(resolved) = resolve(&position, written, language) else {
-            return text.to_vec();
-        };
-        let mut san = MoveStyle::SAN.text(&position, resolved.played).into_bytes();
+        let mut san = MoveStyle::SAN
+            .text(&operand.before, resolved.played)
+            .into_bytes();
         san.extend(text.iter().filter(|byte| matches!(byte, b'!' | b'?')));
-        if expects == Operands::Variation {
-            position = position.after(resolved.played);
-        }
-        san
-    };
-    let mut texts: Vec<Vec<u8>> = operands.iter().map(canonical).collect();
-    if expects == Operands::MoveSet {
+        texts.push(san);
+    }
+    if operation.expects == Some(Operands::MoveSet) {
         texts.sort();
     }
     texts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        record::{Item, Items, ReadOptions},
+        syntax::sniff::Notation,
+        write::to_string,
+    };
+
+    const FIELDS: &str = "4k3/8/8/8/8/8/P7/4K3 w - -";
+
+    /// What `write` puts after the four fields of a line in which `tail` follows them.
+    fn rewritten(tail: &str, write: impl Fn(&mut Vec<u8>, &PositionLine<'_>, &Position)) -> String {
+        let text = format!("{FIELDS}{tail}");
+        let mut items = Items::default();
+        let item = items.first(text.as_bytes(), Notation::Positions, ReadOptions::default());
+        let Item::Position(line) = item else {
+            panic!("{text} is no position");
+        };
+        let written = to_string(|out| write(out, &line, &line.position().unwrap()));
+        written.strip_prefix(FIELDS).unwrap().to_owned()
+    }
+
+    #[test]
+    fn a_label_becomes_a_comment() {
+        for (tail, wanted) in [
+            (" 0 1 [1.0]", r#" c0 "[1.0]";"#),
+            (" 0 1 | 12 | 0.5", r#" c0 "12 | 0.5";"#),
+            (" 3 9,1-0", r#" c0 "1-0"; fmvn 9; hmvc 3;"#),
+            (" 0 1; 0.5; -12", r#" c0 "0.5 -12";"#),
+            (r#" "1/2-1/2";"#, r#" c0 "1/2-1/2";"#),
+            (" 0 1 a2a4 35", r#" c0 "a2a4 35";"#),
+            (" 0 1,", ""),
+            (r#" c0 "a"; c9 "b"; v=3"#, r#" c0 "a"; c1 "v=3"; c9 "b";"#),
+        ] {
+            let written = rewritten(tail, |out, line, position| {
+                epd(
+                    out,
+                    position,
+                    FenStyle::default(),
+                    Some((line, Keep::All)),
+                    true,
+                );
+            });
+            assert_eq!(written, wanted);
+        }
+    }
+
+    #[test]
+    fn canonical_form_sorts_all_but_variations_and_keeps_labels() {
+        for (tail, wanted) in [
+            (
+                " pv a2a4 Kd8; id x; bm a4, Kd2",
+                r#" bm Kd2 a4; id "x"; pv a4 Kd8;"#,
+            ),
+            ("  3 9,1-0", " 3 9,1-0"),
+            (" 0.5", " 0.5"),
+        ] {
+            let written = rewritten(tail, |out, line, position| {
+                canonical(out, line, position, Restyle::default());
+            });
+            assert_eq!(written, wanted);
+        }
+    }
 }

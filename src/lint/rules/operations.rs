@@ -1,19 +1,21 @@
 //! Rules about the operations of an EPD line.
 
+mod operands;
+mod semicolons;
+
 use std::collections::HashMap;
 
-use super::{fields, input, moves, position, spelling};
+use self::{operands::check_operands, semicolons::check_semicolons};
+use super::{fields, input, position};
 use crate::{
-    board::{Move, Position},
+    board::Position,
     lint::{Finding, Findings, finding::Pending, rule::rules},
     record::PositionLine,
-    replay::{Ply, resolve},
     syntax::{
-        Language, Span,
-        epd::{self, Operand, OperandKind, Operation},
-        fen::{Fen, Field},
-        leaf,
-        opcode::{self, Operands},
+        Span,
+        epd::Operation,
+        fen::{Fen, Field, is_check_count},
+        opcode::Operands,
         pgn::ConflictMark,
         san::lone_move,
     },
@@ -29,14 +31,16 @@ rules! {
     }
     OPERAND_STYLE = "operand-style", Warn, fixable {
         summary: "An operand has one reading, but is not written as the standard says",
-        explanation: "Strings belong in double quotes, which `--fix` adds. A distance to mate belongs in `dm`, not in \
-            `bm #3` or `ce +M3`.",
+        explanation: "Strings belong in double quotes, and moves have no commas or numbers between them; `--fix` sees \
+            to both. A distance to mate belongs in `dm`, not in `bm #3` or `ce +M3`.",
         bad: "4k3/8/8/8/8/8/8/R3K3 w - - id first;",
         good: "4k3/8/8/8/8/8/8/R3K3 w - - id \"first\";",
     }
     MALFORMED_OPERATION = "malformed-operation", Warn {
         summary: "Text after the position is not an opcode with operands",
-        explanation: "An opcode is a letter and up to 14 letters, digits or underscores. The text is kept as it is.",
+        explanation: "An opcode is a letter and up to 14 letters, digits or underscores. Most often the text is \
+            the label of a training position, such as `[1.0]` or `,1-0`. `fmt` keeps it as it is, and `epd` writes it \
+            as a comment.",
         bad: "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7; v=-387;",
         good: "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7; ce -387;",
     }
@@ -77,10 +81,10 @@ pub(crate) fn check_line(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
     }
     let position = position::check(line.fen, Span::default(), line.options, findings);
     let Ok(fen) = &line.fen else { return };
-    if let Some((sequel, span)) = line.sequel() {
-        return fields::sequel(sequel, span, findings);
-    }
     let has_operations = !line.operations.list.is_empty();
+    if has_operations && let Some((continuation, span)) = line.continuation() {
+        return fields::continuation(fen, continuation, span, findings);
+    }
     if fen.has_counters()
         && (has_operations || findings.settings.is_epd_file)
         && findings.wants(&COUNTERS_IN_EPD)
@@ -104,16 +108,25 @@ fn check_operations(
     findings: &mut Findings<'_>,
 ) {
     let mut firsts: HashMap<&[u8], &Operation> = HashMap::new();
-    let (mut predicted, mut variation_start) = (None, None);
+    let mut predicted = None;
+    let mut variation_start = None;
     let mut is_well_formed = true;
+    let mut follows_free_text = false;
     for operation in &line.operations.list {
         let name = operation.opcode.of(line.text);
-        if !opcode::is_well_formed(name)
-            || (operation.expects.is_none() && lone_move(name).is_some())
-        {
-            malformed(operation, findings);
+        if operation.is_free_text(line.text) {
+            // `; 0.5; 120` is one label.
+            if !follows_free_text {
+                free_text(operation, findings);
+            }
+            follows_free_text = true;
             is_well_formed = false;
             continue;
+        }
+        follows_free_text = false;
+        if operation.span.of(line.text) == b"moves" && !operation.has_semicolon {
+            fields::empty_move_list(fen, operation.span, findings);
+            is_well_formed = false;
         }
         let first = *firsts.entry(name).or_insert(operation);
         if first.span != operation.span {
@@ -127,8 +140,8 @@ fn check_operations(
             _ => {}
         }
     }
-    if let Some((_, span)) =
-        predicted.filter(|(played, _)| variation_start.is_some_and(|start| start != *played))
+    if let Some((played, span)) = predicted
+        && variation_start.is_some_and(|start| start != played)
     {
         findings.add(
             Finding::new(
@@ -144,19 +157,22 @@ fn check_operations(
     }
 }
 
-fn malformed(operation: &Operation, findings: &mut Findings<'_>) {
+fn free_text(operation: &Operation, findings: &mut Findings<'_>) {
     let text = findings.quote(operation.span);
-    let finding = Finding::new(
-        &MALFORMED_OPERATION,
-        operation.span,
-        format!("`{text}` is not an operation"),
-    );
-    findings.add(
-        finding.help(match lone_move(operation.opcode.of(findings.text)) {
-            Some(_) => "the moves of one operation are parted by spaces, as in `bm Nf3 e4;`",
-            None => "free text goes in a comment, as in `c0 \"text\";`",
-        }),
-    );
+    let first_word = operation.opcode.of(findings.text);
+    let finding = |message: String| Finding::new(&MALFORMED_OPERATION, operation.span, message);
+    findings.add(if is_check_count(first_word) {
+        finding(fields::check_count_message(
+            &findings.quote(operation.opcode),
+        ))
+        .help("the position is read as standard chess")
+    } else if lone_move(first_word).is_some() {
+        finding(format!("`{text}` is not an operation"))
+            .help("the moves of one operation are separated by spaces, as in `bm Nf3 e4;`")
+    } else {
+        finding(format!("`{text}` is not an operation"))
+            .help("a label or other free text goes in a comment, as in `c0 \"text\";`")
+    });
 }
 
 fn repeated(
@@ -218,208 +234,4 @@ fn check_counter(
                 .help("delete one; the FEN's is used"),
         );
     }
-}
-
-/// Gives the first operand, if it is a legal move.
-fn check_operands(
-    line: &PositionLine<'_>,
-    operation: &Operation,
-    position: Option<&Position>,
-    findings: &mut Findings<'_>,
-) -> Option<Move> {
-    let operands = line.operations.operands(operation);
-    let name = operation.opcode.of(line.text).escape_ascii();
-    let invalid = |span: Span, complaint: &str| {
-        Finding::new(&INVALID_OPERAND, span, format!("`{name}` {complaint}"))
-    };
-    if let Some(unclosed) = operands
-        .last()
-        .filter(|operand| operand.kind == OperandKind::UnclosedText)
-    {
-        findings.add(
-            invalid(unclosed.span, "has a string that is never closed")
-                .help("add a double quote where it ends"),
-        );
-        return None;
-    }
-    let expects = operation.expects?;
-    let finding = match (expects, operands) {
-        (Operands::MoveSet | Operands::Integer { max: 32766, .. }, [operand])
-            if epd::is_mate_distance(operand.span.of(line.text)) =>
-        {
-            Finding::new(
-                &OPERAND_STYLE,
-                operand.span,
-                format!(
-                    "`{}` is a distance to mate, which `{name}` does not take",
-                    findings.quote(operand.span)
-                ),
-            )
-            .help("the opcode for that is `dm`")
-        }
-        (Operands::Move, [] | [_, _, ..]) => invalid(operation.span, "takes exactly one move"),
-        (Operands::MoveSet | Operands::Move | Operands::Variation, _) => {
-            return check_moves(line, operation, position?, findings);
-        }
-        (Operands::None, [_, ..]) => invalid(operation.span, "takes no operand"),
-        (Operands::Integer { min, max }, _) => match operands {
-            [operand]
-                if epd::integer(operand.span.of(line.text))
-                    .is_some_and(|value| (min.into()..=max.into()).contains(&value)) =>
-            {
-                return None;
-            }
-            _ if max > 32766 => invalid(
-                operation.span,
-                &format!("takes one whole number, {min} or more"),
-            ),
-            _ => invalid(
-                operation.span,
-                &format!("takes one whole number from {min} to {max}"),
-            ),
-        },
-        (Operands::Text { required: true }, []) => invalid(operation.span, "takes a string"),
-        (
-            Operands::Text { .. },
-            []
-            | [
-                Operand {
-                    kind: OperandKind::Text,
-                    ..
-                },
-            ],
-        ) => return None,
-        (Operands::Text { .. }, [first, .., last] | [first @ last]) => {
-            let span = first.span.through(last.span);
-            let finding = Finding::new(
-                &OPERAND_STYLE,
-                span,
-                format!("`{name}` takes one string in double quotes"),
-            );
-            let text = span.of(line.text);
-            if text.is_ascii() && !text.contains(&b'"') && !text.contains(&b'\\') {
-                finding.replace([b"\"", text, b"\""].concat())
-            } else {
-                finding
-            }
-        }
-        (Operands::TwoTexts, _) if operands.len() != 2 => {
-            invalid(operation.span, "takes two strings: an address and a name")
-        }
-        _ => return None,
-    };
-    findings.add(finding);
-    None
-}
-
-fn check_moves(
-    line: &PositionLine<'_>,
-    operation: &Operation,
-    start: &Position,
-    findings: &mut Findings<'_>,
-) -> Option<Move> {
-    let language = line.options.language.unwrap_or(Language::ENGLISH);
-    let is_variation = operation.expects == Some(Operands::Variation);
-    let (mut position, mut first_move) = (start.clone(), None);
-    for (index, &Operand { span, kind }) in line.operations.operands(operation).iter().enumerate() {
-        let resolved = match kind {
-            OperandKind::Move(written) => resolve(&position, written, language)
-                .map(|resolved| (written, resolved))
-                .map_err(|fault| {
-                    Box::new(moves::unplayable(
-                        span, written, fault, &position, language, None, findings,
-                    ))
-                }),
-            _ => {
-                let message = format!(
-                    "`{}` is not a move, which `{}` takes",
-                    findings.quote(span),
-                    findings.quote(operation.opcode)
-                );
-                Err(Box::new(
-                    Finding::new(&INVALID_OPERAND, span, message)
-                        .help("moves are parted by spaces, and an operation ends with a semicolon"),
-                ))
-            }
-        };
-        match resolved {
-            Ok((written, resolved)) => {
-                let (played, mut ply) = (resolved.played, Ply::start(position.clone(), 0));
-                ply.advance(&written, resolved);
-                if !spelling::is_standard(&ply) {
-                    spelling::check(span, &ply, language, findings);
-                }
-                first_move = first_move.or(Some(played).filter(|_| index == 0));
-                position = if is_variation { ply.after } else { position };
-            }
-            Err(finding) => {
-                findings.add(*finding);
-                if is_variation {
-                    break;
-                }
-            }
-        }
-    }
-    first_move
-}
-
-fn check_semicolons(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
-    let operations = line.operations;
-    let is_closed = |operation: &&Operation| {
-        operations
-            .operands(operation)
-            .last()
-            .is_none_or(|operand| operand.kind != OperandKind::UnclosedText)
-    };
-    let missing = operations
-        .list
-        .iter()
-        .filter(|operation| !operation.has_semicolon)
-        .filter(is_closed);
-    let finding = match (operations.stray_semicolons.first(), missing.clone().next()) {
-        (Some(&span), _) => Finding::new(&SEMICOLONS, span, "this semicolon ends no operation")
-            .help("semicolons go after operations, not before them"),
-        (None, Some(operation)) => Finding::new(
-            &SEMICOLONS,
-            operation.span,
-            format!(
-                "`{}` has no semicolon after it",
-                findings.quote(operation.span)
-            ),
-        ),
-        (None, None) => return,
-    };
-    let finding = missing.fold(finding, |finding, operation| {
-        finding.edit(operation.span.at_end(), ";")
-    });
-    let finding = operations
-        .list
-        .iter()
-        .filter(|operation| operation.has_semicolon)
-        .fold(finding, |finding, operation| {
-            let (rest, gap) = leaf::run(&line.text[operation.span.end()..], |byte| byte != b';');
-            let touches_next = rest
-                .get(1)
-                .is_some_and(|byte| !byte.is_ascii_whitespace() && *byte != b';');
-            let span = Span::new(operation.span.end(), operation.span.end() + gap.len() + 1);
-            finding.edit(span, if touches_next { "; " } else { ";" })
-        });
-    let finding = operations
-        .stray_semicolons
-        .iter()
-        .fold(finding, |finding, &span| {
-            let is_apart = |byte: Option<&u8>| {
-                byte.is_none_or(|&byte| byte.is_ascii_whitespace() || byte == b';')
-            };
-            finding.edit(
-                span,
-                if is_apart(line.text.get(span.start() - 1)) || is_apart(line.text.get(span.end()))
-                {
-                    ""
-                } else {
-                    " "
-                },
-            )
-        });
-    findings.add(finding);
 }

@@ -3,8 +3,8 @@
 use super::fields;
 use crate::{
     board::{
-        CastlingClaim, EnPassantFault, EnPassantMode, Position, Role, Setup, SetupFault, Square,
-        StaleRight, Unreachable,
+        CastlingClaim, Color, EnPassantFault, EnPassantMode, Position, Role, Setup, SetupFault,
+        Square, StaleRight, Unreachable,
     },
     lint::{
         Finding, Findings,
@@ -161,6 +161,9 @@ fn report_faults(
             .help(help)
             .fatal()
     };
+    if let Some((message, help)) = variant_without_kings(setup) {
+        return findings.add(invalid(Field::Board, message.to_owned(), help));
+    }
     let mut stale = Vec::new();
     for &fault in faults {
         let finding = match fault {
@@ -204,6 +207,25 @@ fn report_faults(
     if !stale.is_empty() {
         let finding = stale_castling(&stale, span(Field::Castling), findings.text);
         findings.add(finding.fatal_if(!options.repair));
+    }
+}
+
+/// The message and help for a board whose several faults have one likely cause: it is a variant's.
+fn variant_without_kings(setup: &Setup) -> Option<(&'static str, &'static str)> {
+    let count = |color: Color, role: Role| setup.placement.pieces(color, role).len();
+    match (
+        count(Color::White, Role::King),
+        count(Color::Black, Role::King),
+    ) {
+        (0, 0) => Some((
+            "neither side has a king",
+            "White's king is `K` and Black's is `k`; only the variant Antichess does without them",
+        )),
+        (0, 1) if count(Color::White, Role::Pawn) > 8 => Some((
+            "White has no king and more than eight pawns, as in the variant Horde",
+            "in standard chess each side has one king",
+        )),
+        _ => None,
     }
 }
 
