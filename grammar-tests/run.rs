@@ -12,7 +12,7 @@ use libtest_mimic::{Arguments, Trial};
 use serde::Deserialize;
 use serde_json::Value;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Production {
     input: String,
@@ -102,7 +102,18 @@ fn outline(line: &Line) -> String {
 }
 
 impl Production {
+    /// The parser reads the last bytes of a text with its general grammar, and the rest with a faster
+    /// one. Padding brings a short case to that one too.
     fn run(self) {
+        let padded = Production {
+            input: format!("{}{:100}", self.input, ""),
+            ..self.clone()
+        };
+        self.check();
+        padded.check();
+    }
+
+    fn check(self) {
         let mut found = Vec::new();
         Validator::new()
             .validate(self.input.as_bytes(), |diagnostic| found.push(diagnostic))

@@ -168,10 +168,15 @@ impl<'a> Findings<'a> {
         });
     }
 
-    /// Takes back the latest finding if it is of this rule and at this place.
-    pub(crate) fn retract(&mut self, rule: &Rule, span: Span) {
+    /// Takes back the latest finding if it is of this rule and at this place, and says whether it was.
+    pub(crate) fn retract(&mut self, rule: &Rule, span: Span) -> bool {
         self.list
-            .pop_if(|latest| latest.rule == rule && latest.span == span);
+            .pop_if(|latest| latest.rule == rule && latest.span == span)
+            .is_some()
+    }
+
+    pub(crate) fn has(&self, rule: &Rule) -> bool {
+        self.list.iter().any(|finding| finding.rule == rule)
     }
 
     /// The text at `span`, fit for a message.

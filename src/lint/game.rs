@@ -1,17 +1,18 @@
 //! Runs the rules over one game, as a visitor of the replay loop.
 
 use super::{
-    Findings,
-    rules::{annotations, input, moves, position, results, spelling, structure, tags},
+    Finding, Findings, cause,
+    rules::{annotations, input, markup, moves, position, results, spelling, structure, tags},
     suggest::Context,
 };
 use crate::{
     board::Position,
     record::{Damage, Game, NoStart},
-    replay::{LineFault, Ply, Visitor, replay},
+    replay::{LineFault, MoveFault, Ply, Visitor, replay},
     syntax::{
         Language, Span,
-        pgn::{CommentKind, Token, TokenKind},
+        pgn::{CommentKind, Token, TokenKind, Wrapper},
+        san::WrittenMove,
     },
 };
 
@@ -32,7 +33,10 @@ pub(super) fn check(game: &Game<'_>, findings: &mut Findings<'_>) {
         );
     }
     structure::check(game, damage, findings);
-    if matches!(damage, Some((Damage::Conflict | Damage::TooDeep, _))) {
+    if matches!(
+        damage,
+        Some((Damage::Conflict | Damage::TooDeep | Damage::Markup(_), _))
+    ) {
         return;
     }
     tags::check(game, damage, findings);
@@ -81,6 +85,9 @@ struct Checker<'a, 'b> {
     first_foreign: Option<(Span, String)>,
     awaits_foreign_move: bool,
     has_typography: bool,
+    has_markup: bool,
+    /// The first semicolon that hides moves.
+    semicolon: Option<Span>,
     second_looks: u32,
 }
 
@@ -104,6 +111,8 @@ impl<'a, 'b> Checker<'a, 'b> {
             first_foreign: None,
             awaits_foreign_move: !language.is_english(),
             has_typography: false,
+            has_markup: false,
+            semicolon: None,
             second_looks: 0,
         }
     }
@@ -139,23 +148,104 @@ impl<'a, 'b> Checker<'a, 'b> {
     #[inline(never)]
     fn unusual_token(&mut self, index: usize, token: &Token, depth: usize, position: &Position) {
         match token.kind {
-            TokenKind::Number(_) => {
-                self.numbering
-                    .mismatch(self.tokens, index, depth, position, self.findings)
-            }
-            TokenKind::Comment(CommentKind::Line) => annotations::check_line_comment(
-                self.tokens,
-                index,
-                position.fullmove_number(),
-                self.findings,
-            ),
+            TokenKind::Number(_) => self.wrong_number(index, depth, position),
+            TokenKind::Comment(CommentKind::Line) => self.line_comment(index, position),
             TokenKind::Comment(kind) => annotations::check_comment(token, kind, self.findings),
             TokenKind::Nag(..) => annotations::check_nag(self.tokens, index, self.findings),
             TokenKind::Close => structure::check_variation_end(self.tokens, index, self.findings),
             TokenKind::InnerMarker => results::inner_marker(token.span, self.findings),
-            TokenKind::Stray => structure::stray_in_game(self.game, token, self.findings),
+            TokenKind::Stray => self.stray_text(token),
+            TokenKind::Wrapper(Wrapper::Opening) => {
+                self.findings
+                    .add(markup::wrapper(token.span, self.findings));
+            }
             TokenKind::Typography => self.has_typography = true,
             _ => {}
+        }
+    }
+
+    fn wrong_number(&mut self, index: usize, depth: usize, position: &Position) {
+        let finding = self
+            .numbering
+            .mismatch(self.tokens, index, depth, position, self.findings);
+        // A comment that has swallowed moves has its own finding.
+        let is_explained = match self.tokens[..index].last().map(|token| token.kind) {
+            Some(TokenKind::Comment(CommentKind::NestedBraces)) => true,
+            Some(TokenKind::Comment(CommentKind::Line)) => self.semicolon.is_some(),
+            _ => false,
+        };
+        if let Some(finding) = finding.filter(|_| !is_explained) {
+            self.findings.add(finding);
+        }
+    }
+
+    fn line_comment(&mut self, index: usize, position: &Position) {
+        if self.semicolon.is_none()
+            && let Some(finding) =
+                annotations::moves_in_comment(self.game, index, position, self.language)
+        {
+            self.semicolon = Some(finding.span);
+            self.findings.add(finding);
+        }
+    }
+
+    fn stray_text(&mut self, token: &Token) {
+        if let Some(finding) = markup::stray(token.span, self.findings) {
+            if !self.has_markup {
+                self.findings.add(finding);
+            }
+            self.has_markup = true;
+        } else if let Some(finding) = structure::stray_in_game(self.game, token, self.findings) {
+            self.findings.add(finding);
+        }
+    }
+
+    /// The finding for the move at `index`, whose line ends at `resume`.
+    fn unplayable_move(
+        &mut self,
+        written: WrittenMove,
+        reason: MoveFault,
+        index: usize,
+        resume: usize,
+        position: &Position,
+    ) -> Finding {
+        self.second_looks += 1;
+        let context = Context {
+            tokens: self.tokens,
+            index,
+            resume,
+            start: self.start,
+            has_fen: self.game.fen().is_some(),
+        };
+        let context = (self.second_looks <= SECOND_LOOKS).then_some(&context);
+        let span = self.tokens[index].span;
+        let finding = moves::unplayable(
+            span,
+            written,
+            reason,
+            position,
+            self.language,
+            context,
+            self.findings,
+        );
+
+        // Moves that are missing show as a wrong number and then an illegal move, and are one fault.
+        let recent = &self.tokens[index.saturating_sub(2)..index];
+        if let Some(number) = self.numbering.reported
+            && (recent.iter().any(|token| token.span == number)
+                || finding.help.as_deref() == Some(cause::SECOND_GAME))
+        {
+            self.findings.retract(&moves::WRONG_MOVE_NUMBER, number);
+        }
+        match self.semicolon {
+            Some(semicolon)
+                if self
+                    .findings
+                    .retract(&annotations::MOVES_IN_COMMENT, semicolon) =>
+            {
+                finding.help(annotations::SEMICOLON_HIDES_MOVES)
+            }
+            _ => finding,
         }
     }
 }
@@ -189,40 +279,12 @@ impl Visitor for Checker<'_, '_> {
         let span = self.tokens[index].span;
         let finding = match fault {
             LineFault::OrphanVariation => structure::orphan_variation(span),
-            LineFault::UnknownToken => structure::unknown_token(span, self.findings)
+            LineFault::UnknownToken => structure::unknown_in_game(self.game, span, self.findings)
                 .at_move(position)
                 .fatal_if(depth == 0),
-            LineFault::Move(written, reason) => {
-                // A move that is missing shows as a wrong number and then an illegal move, and is one fault.
-                if let Some(number) = self.tokens[..index]
-                    .iter()
-                    .rev()
-                    .take(2)
-                    .find(|token| matches!(token.kind, TokenKind::Number(_)))
-                {
-                    self.findings
-                        .retract(&moves::WRONG_MOVE_NUMBER, number.span);
-                }
-                self.second_looks += 1;
-                let context = Context {
-                    tokens: self.tokens,
-                    index,
-                    resume,
-                    start: self.start,
-                    has_fen: self.game.fen().is_some(),
-                };
-                let context = (self.second_looks <= SECOND_LOOKS).then_some(&context);
-                moves::unplayable(
-                    span,
-                    written,
-                    reason,
-                    position,
-                    self.language,
-                    context,
-                    self.findings,
-                )
-                .fatal_if(depth == 0)
-            }
+            LineFault::Move(written, reason) => self
+                .unplayable_move(written, reason, index, resume, position)
+                .fatal_if(depth == 0),
         };
         self.findings.add(finding);
     }

@@ -6,7 +6,10 @@ use crate::{
         Square, attacks, passed_pawn_square,
     },
     replay::{MoveFault, origin_hint},
-    syntax::{Language, Letter, san::WrittenMove},
+    syntax::{
+        Language, Letter,
+        san::{Form, WrittenMove},
+    },
     write::san::MoveStyle,
 };
 
@@ -52,6 +55,12 @@ pub(crate) fn reason(
     let us = position.turn();
     match fault {
         MoveFault::UnknownLetter(letter) => unknown_letter(letter, language),
+        MoveFault::Ambiguous(_, origins) if written.form == Form::FileCapture => {
+            format!(
+                "{} can each capture on that file",
+                pieces_on(position, origins)
+            )
+        }
         MoveFault::Ambiguous(role, origins) => {
             let promotion = language
                 .role(written.promotion)
@@ -97,6 +106,10 @@ pub(crate) fn reason(
             )
         }
         MoveFault::Castling(side, bar) => castling(position, side, bar, history),
+        MoveFault::Illegal(_) if written.form == Form::FileCapture => format!(
+            "{us} has no pawn on that file that can capture on the {}-file",
+            written.to.file()
+        ),
         MoveFault::Illegal(role) => illegal_step(position, written, role, history),
     }
 }
@@ -296,7 +309,7 @@ fn pawn_capture(
         && let Some(from) = (position.en_passant_capturers() & hint).first()
     {
         format!(
-            "a capture en passant lands on {passed}, the square passed over, and is written `{}x{passed}`",
+            "a capture en passant lands on {passed}, the square that was crossed, and is written `{}x{passed}`",
             from.file()
         )
     } else if looks_en_passant && in_place.is_any() {

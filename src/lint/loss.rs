@@ -34,6 +34,7 @@ fn is_suspect(game: &Game<'_>) -> bool {
         .marker
         .is_some_and(|at| at + 1 == syntax.tokens.len());
     syntax.has_nested_brace
+        || syntax.has_number_without_move
         || syntax.has_line_comment
         || syntax.has_repeated_tag
         || (!ends_with_marker && (syntax.marker.is_some() || is_said_to_be_finished(game)))
@@ -107,12 +108,14 @@ fn suggests_loss(finding: &Finding, item: &Item<'_>) -> bool {
             .any(|part| count_moves(part) > 0 || part.windows(2).any(|pair| pair == b"\"]"));
     }
     match item {
-        Item::Game(game) if *rule == results::MISSING_MARKER => is_said_to_be_finished(game),
+        Item::Game(game) if *rule == results::MISSING_MARKER => {
+            is_said_to_be_finished(game) && !game.board_gives_result()
+        }
         Item::Game(game) if *rule == tags::CONFLICTING_TAG => game.syntax.has_repeated_tag,
         Item::Game(game) if *rule == moves::WRONG_MOVE_NUMBER => !last_number_fits(game),
         // One word of a heading may look like a move, as in `A1 Open`.
         _ if *rule == structure::STRAY_TEXT => count_moves(finding.span.of(text)) > 1,
-        _ => *rule == annotations::MOVES_IN_COMMENT,
+        _ => *rule == annotations::MOVES_IN_COMMENT || *rule == moves::MISSING_MOVE,
     }
 }
 
@@ -120,7 +123,7 @@ fn suggests_loss(finding: &Finding, item: &Item<'_>) -> bool {
 fn count_moves(text: &[u8]) -> usize {
     pgn::token_kinds(text)
         .take(1000)
-        .filter(|kind| matches!(kind, TokenKind::Move(_)))
+        .filter(|kind| matches!(kind, TokenKind::Move(written) if !written.may_be_prose()))
         .count()
 }
 
@@ -156,6 +159,9 @@ mod tests {
             ),
             ("1. e4 e5; 2. Nf3 Nc6; 3. Bb5\n*", "moves-in-comment"),
             ("[Result \"1-0\"]\n\n1. e4 e5\n\n", "missing-marker"),
+            ("1. e4; e5; Nf3 *", "moves-in-comment"),
+            ("1. e4 e5 1-0; 1. d4 d5 0-1", "moves-in-comment"),
+            ("1. e4 e5 2. 1-0", "missing-move"),
             ("Second game: e4 e5 Nf3\n", "stray-text"),
         ] {
             assert_eq!(rules(text), [rule], "{text}");
@@ -170,6 +176,7 @@ mod tests {
             "1. e4 e5 ; solid\n2. Nf3 1-0 {flag}",
             "[FEN \"4k3/8/8/8/8/8/8/R3K3 b - - 0 1\"]\n\n40... Kd8 41. Ra2 *",
             "1. nf3 e5",
+            "[Result \"0-1\"]\n\n1. f3 e5 2. g4 Qh4#",
             "Round 3\n",
         ] {
             assert_eq!(rules(text), [""; 0], "{text}");

@@ -1,5 +1,6 @@
 //! What is wrong with a record: rules, their findings, and the fixes that go with them.
 
+mod cause;
 mod diagnostic;
 mod finding;
 pub(crate) mod fix;

@@ -1,11 +1,12 @@
 //! A second look at the game around a move that cannot be played: what came before it, and what was probably meant.
 
+use super::cause;
 use crate::{
-    board::{Color, Move, Position, Role, Square},
+    board::{Color, Move, Position},
     replay::{LineFault, MoveFault, Ply, Visitor, origin_hint, replay, resolve},
     syntax::{
         Language,
-        pgn::{CommentKind, Token, TokenKind},
+        pgn::{Token, TokenKind},
         san::{Marks, WrittenMove},
     },
     write::san::MoveStyle,
@@ -42,7 +43,7 @@ impl Context<'_> {
         &self.tokens[self.index + 1..self.resume.min(self.index + HORIZON)]
     }
 
-    fn moves_after(&self) -> usize {
+    pub(super) fn moves_after(&self) -> usize {
         self.rest()
             .iter()
             .filter_map(|token| token.written_move())
@@ -77,25 +78,25 @@ impl Visitor for History {
 
 /// How well the rest of a line goes from some position.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Sequel {
+struct Continuation {
     reaches_end: bool,
     plies: usize,
     /// Moves whose `x` and `+` are right.
     true_marks: usize,
 }
 
-impl Sequel {
-    fn of(tokens: &[Token], position: &Position, language: &Language) -> Sequel {
-        let mut sequel = Sequel {
+impl Continuation {
+    fn of(tokens: &[Token], position: &Position, language: &Language) -> Continuation {
+        let mut continuation = Continuation {
             reaches_end: true,
-            ..Sequel::default()
+            ..Continuation::default()
         };
-        replay(tokens, position, language, &mut sequel);
-        sequel
+        replay(tokens, position, language, &mut continuation);
+        continuation
     }
 }
 
-impl Visitor for Sequel {
+impl Visitor for Continuation {
     fn ply(&mut self, ply: &Ply) {
         self.plies += usize::from(ply.depth == 0);
         self.true_marks += usize::from(ply.depth == 0 && super::rules::spelling::is_standard(ply));
@@ -115,20 +116,23 @@ pub(super) fn hint(
     language: &'static Language,
     context: Option<&Context<'_>>,
 ) -> Option<String> {
-    let context = context?;
-    let circumstance = || swallowed_moves(context).or_else(|| missing_start(position, context));
-    if let Some(hint) = centred_king(written, position, language, context).or_else(circumstance) {
+    let in_game = context.and_then(|context| cause::in_game(written, position, language, context));
+    if let Some(hint) = in_game.or_else(|| cause::in_move(text, written, fault, position, language))
+    {
         return Some(hint);
     }
+    let context = context?;
     let other_side = other_side(written, position, language)
         .filter(|_| matches!(fault, MoveFault::Illegal(_) | MoveFault::Castling(..)));
     match (
         likeliest(text, written, fault, position, language, context),
         other_side,
     ) {
-        (Some((san, sequel)), _) if sequel.reaches_end && sequel.plies > 1 => Some(format!(
-            "did you mean `{san}`? The moves after it can then be played"
-        )),
+        (Some((san, continuation)), _) if continuation.reaches_end && continuation.plies > 1 => {
+            Some(format!(
+                "did you mean `{san}`? The moves after it can then be played"
+            ))
+        }
         (_, Some(color)) => Some(format!(
             "it would be legal for {color}, so a move before it may be missing or repeated"
         )),
@@ -145,7 +149,7 @@ fn likeliest(
     position: &Position,
     language: &'static Language,
     context: &Context<'_>,
-) -> Option<(String, Sequel)> {
+) -> Option<(String, Continuation)> {
     let bare = |san: &str| san.replace(['+', '#', 'x', '='], "");
     let distance = |candidate: Move, san: &str| match fault {
         MoveFault::Ambiguous(role, _) => {
@@ -167,26 +171,28 @@ fn likeliest(
         let san = style.text(position, candidate);
         distance(candidate, &san).map(|_| (candidate, san))
     });
-    let mut tried: Vec<(Sequel, std::cmp::Reverse<usize>, String)> = alike
+    let mut tried: Vec<(Continuation, std::cmp::Reverse<usize>, String)> = alike
         .take(MAX_CANDIDATES)
         .map(|(candidate, san)| {
-            let sequel = Sequel::of(context.rest(), &position.after(candidate), language);
+            let continuation =
+                Continuation::of(context.rest(), &position.after(candidate), language);
             (
-                sequel,
+                continuation,
                 std::cmp::Reverse(strsim::osa_distance(text, &san)),
                 san,
             )
         })
         .collect();
     tried.sort();
-    let (sequel, closeness, san) = tried.pop()?;
+    let (continuation, closeness, san) = tried.pop()?;
     let is_tied = tried.last().is_some_and(|(other, other_closeness, _)| {
-        (*other, *other_closeness) == (sequel, closeness)
+        (*other, *other_closeness) == (continuation, closeness)
     });
     // With no later move to vouch for it, a quiet move is a poor guess for a capture.
     let is_plausible =
-        sequel.plies > 0 || !written.marks.has_any(Marks::CAPTURE) || san.contains('x');
-    (!is_tied && is_plausible && (sequel.reaches_end || sequel.plies >= 6)).then_some((san, sequel))
+        continuation.plies > 0 || !written.marks.has_any(Marks::CAPTURE) || san.contains('x');
+    (!is_tied && is_plausible && (continuation.reaches_end || continuation.plies >= 6))
+        .then_some((san, continuation))
 }
 
 fn other_side(written: WrittenMove, position: &Position, language: &Language) -> Option<Color> {
@@ -194,48 +200,4 @@ fn other_side(written: WrittenMove, position: &Position, language: &Language) ->
     resolve(&passed, written, language)
         .ok()
         .map(|_| passed.turn())
-}
-
-fn centred_king(
-    written: WrittenMove,
-    position: &Position,
-    language: &Language,
-    context: &Context<'_>,
-) -> Option<String> {
-    let is_central = |square: Square| matches!(&square.name(), b"d4" | b"d5" | b"e4" | b"e5");
-    let is_king_move = language.role(written.letter) == Some(Role::King);
-    let is_at_end = context.resume == context.tokens.len() && context.moves_after() <= 1;
-    (is_king_move && is_central(written.to) && is_at_end && position.fullmove_number() > 10).then(|| {
-        "an electronic board records the kings being put in the centre, which signals the result, as moves; \
-         if the game was over, delete this one"
-            .to_owned()
-    })
-}
-
-fn swallowed_moves(context: &Context<'_>) -> Option<String> {
-    let mut since_last_move = context.tokens[..context.index]
-        .iter()
-        .rev()
-        .take_while(|token| token.written_move().is_none());
-    since_last_move
-        .any(|token| token.kind == TokenKind::Comment(CommentKind::NestedBraces))
-        .then(|| {
-            "the comment before it holds a second opening brace, and has probably swallowed moves"
-                .to_owned()
-        })
-}
-
-fn missing_start(position: &Position, context: &Context<'_>) -> Option<String> {
-    let before = &context.tokens[..context.index];
-    let is_first_move = before.iter().all(|token| token.written_move().is_none());
-    let number = before.iter().rev().find_map(|token| {
-        if let TokenKind::Number(number) = token.kind {
-            Some(number)
-        } else {
-            None
-        }
-    })?;
-    (is_first_move && !context.has_fen && number != position.fullmove_number()).then(|| {
-        format!("the game starts at move {number} but has no FEN tag, so it is replayed from the initial position")
-    })
 }

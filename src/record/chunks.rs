@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use super::{Unread, transcode::Mistranscoded};
 use crate::syntax::{
     leaf::{self, is_line_end},
-    pgn::{self, GameSyntax},
+    pgn::{self, Finality, GameSyntax, SectionKind},
     sniff::{self, Notation},
 };
 
@@ -75,6 +75,28 @@ impl Chunk {
     }
 }
 
+/// What a read says about the input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrival {
+    /// It filled the buffer, so more is probably waiting.
+    Flowing,
+    /// The input may have no more for the moment.
+    Paused,
+    /// The text has reached its end.
+    Complete,
+}
+
+/// What is known about a chunk in which no cut has been found yet.
+#[derive(Default)]
+struct Progress {
+    /// There is no boundary before this offset.
+    searched: usize,
+    /// The chunk's length when it was last parsed.
+    parsed: usize,
+    /// Its first record is past a limit.
+    is_oversized: bool,
+}
+
 pub(crate) struct Chunker<R> {
     input: R,
     /// The most to ask for at a time. A chunk is cut after every read, so a slow pipe is answered at once.
@@ -129,92 +151,117 @@ impl<R: Read> Chunker<R> {
 
     /// Reads until there is a place to cut.
     fn fill(&mut self, chunk: &mut Chunk) -> (Content, usize) {
-        let (mut searched, mut parsed) = (0, 0);
+        let mut progress = Progress::default();
         loop {
-            let (is_complete, is_idle) = self.read(chunk);
+            let arrival = self.read(chunk);
             let text = chunk.text();
-            let notation = match self
-                .notation
-                .map(Ok)
-                .or_else(|| sniff::sniff(text, self.is_finished))
-            {
-                None => continue,
-                Some(Ok(notation)) => *self.notation.insert(notation),
-                Some(Err(kind)) => {
-                    self.is_finished = true;
-                    return (Content::Unread(Unread::NotChess(kind)), text.len());
-                }
+            let notation = match self.notation {
+                Some(notation) => notation,
+                None => match sniff::sniff(text, self.is_finished) {
+                    None => continue,
+                    Some(Ok(notation)) => *self.notation.insert(notation),
+                    Some(Err(kind)) => {
+                        self.is_finished = true;
+                        return (Content::Unread(Unread::NotChess(kind)), text.len());
+                    }
+                },
             };
             if self.is_in_oversized_record {
-                return (
-                    Content::Unread(Unread::Overflow),
-                    self.skip_oversized(text, notation),
-                );
-            } else if is_complete {
+                let skipped = self.skip_oversized(text, notation);
+                return (Content::Unread(Unread::Overflow), skipped);
+            } else if arrival == Arrival::Complete {
                 return (Content::Records(notation), text.len());
             }
-            let is_oversized = text.len() > MAX_RECORD + CONTEXT;
+            progress.is_oversized = text.len() > MAX_RECORD + CONTEXT;
             let cut = match notation {
-                Notation::Positions => last_line_end(text, searched),
-                Notation::Pgn => {
-                    let boundary = pgn::last_boundary(text, searched);
-                    // Parsing a growing record over and over would take quadratic time.
-                    let is_worth_parsing = text.len() < 32 * CONTEXT
-                        || text.len() > 2 * parsed
-                        || (is_idle && ends_with_result(text));
-                    if boundary.is_some_and(|_| !is_idle)
-                        || !(is_worth_parsing
-                            || boundary.is_some()
-                            || is_oversized
-                            || self.is_finished)
-                    {
-                        boundary.unwrap_or(0)
-                    } else {
-                        parsed = text.len();
-                        self.last_settled_end(text, boundary.unwrap_or(0))
-                    }
-                }
+                Notation::Positions => last_line_end(text, progress.searched),
+                Notation::Pgn => self.last_game_end(text, arrival, &mut progress),
             };
             if cut > 0 || self.is_finished {
                 return (Content::Records(notation), cut);
-            } else if is_oversized {
+            } else if progress.is_oversized {
                 self.is_in_oversized_record = true;
                 return (Content::Unread(Unread::Oversized), before_context(text));
             }
-            searched = text.len().saturating_sub(CONTEXT);
+            progress.searched = text.len().saturating_sub(CONTEXT);
         }
     }
 
-    /// Reads once. Says whether the text is now complete, and whether the input may have no more for the moment.
-    fn read(&mut self, chunk: &mut Chunk) -> (bool, bool) {
+    /// Reads once.
+    fn read(&mut self, chunk: &mut Chunk) -> Arrival {
         loop {
             match self.input.read(chunk.room(self.next_read)) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Ok(0) => {
+                    self.is_finished = true;
+                    return Arrival::Complete;
+                }
                 Ok(count) => {
                     chunk.length += count;
-                    self.is_finished = count == 0;
-                    let is_idle = count < self.next_read;
+                    let is_short = count < self.next_read;
                     self.next_read = (2 * count).max(self.next_read).min(self.read_size);
-                    return (count == 0, is_idle);
+                    return if is_short {
+                        Arrival::Paused
+                    } else {
+                        Arrival::Flowing
+                    };
                 }
                 Err(error) => {
                     let is_complete = Mistranscoded::is_cause_of(&error);
-                    (self.is_finished, self.failure) = (true, Some(error));
-                    return (is_complete, true);
+                    self.is_finished = true;
+                    self.failure = Some(error);
+                    return if is_complete {
+                        Arrival::Complete
+                    } else {
+                        Arrival::Paused
+                    };
                 }
             }
         }
     }
 
-    /// The end of the last section that no further text can change.
-    fn last_settled_end(&mut self, text: &[u8], mut end: usize) -> usize {
-        let mut settled = end;
+    /// Where to cut PGN, or 0 if more text is needed.
+    fn last_game_end(&mut self, text: &[u8], arrival: Arrival, progress: &mut Progress) -> usize {
+        let is_paused = arrival == Arrival::Paused;
+        let start = match pgn::last_boundary(text, progress.searched) {
+            Some(boundary) if !is_paused => return boundary,
+            Some(boundary) => boundary,
+            None => {
+                // Parsing a growing record after every read would take quadratic time.
+                let is_worth_parsing = text.len() < 32 * CONTEXT
+                    || text.len() > 4 * progress.parsed
+                    || (is_paused && ends_with_result(text));
+                if !(is_worth_parsing || progress.is_oversized || self.is_finished) {
+                    return 0;
+                }
+                0
+            }
+        };
+        progress.parsed = text.len();
+        self.last_settled_end(text, start, progress)
+    }
+
+    /// The end of the last section after `start` that no further text can change.
+    fn last_settled_end(&mut self, text: &[u8], start: usize, progress: &mut Progress) -> usize {
+        let mut settled = start;
+        let mut end = start;
         while end < text.len() {
             let section = self.scratch.parse(&text[end..]);
+            progress.is_oversized |= end == 0 && section.kind == SectionKind::Oversized;
             end += section.length;
-            settled = if section.is_settled { end } else { settled };
+            match section.finality {
+                Finality::Settled => settled = end,
+                Finality::NearEnd => {}
+                Finality::InOpenComment => break,
+            }
         }
-        if self.scratch.tokens.capacity() > CONTEXT {
+        if self
+            .scratch
+            .tokens
+            .capacity()
+            .max(self.scratch.tags.capacity())
+            > CONTEXT
+        {
             self.scratch = GameSyntax::default();
         }
         settled
@@ -247,7 +294,7 @@ fn last_line_end(text: &[u8], from: usize) -> usize {
     memchr::memrchr2(b'\n', b'\r', &text[from.min(text.len())..]).map_or(0, |at| from + at + 1)
 }
 
-/// Where to cut so that `CONTEXT` bytes stay behind, without parting a CRLF.
+/// Where to cut so that `CONTEXT` bytes stay behind, without splitting a CRLF.
 fn before_context(text: &[u8]) -> usize {
     let cut = text.len().saturating_sub(CONTEXT);
     cut - usize::from(text[..cut].ends_with(b"\r"))

@@ -1,15 +1,18 @@
 //! Faults in a game's structure that leave its main line in doubt.
 
 use super::Game;
+use crate::replay::replay_silently;
 use crate::syntax::{
-    Span,
-    pgn::{CommentKind, Outcome, Tag, TagFlaw, Token, TokenKind},
+    Span, leaf,
+    pgn::{self, CommentKind, Markup, Outcome, TagFlaw, Token, TokenKind},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Damage {
     Conflict,
     TooDeep,
+    /// HTML, escapes or URL encoding among the tags or the moves.
+    Markup(Markup),
     /// Moves without tags, numbered as if others came before them.
     NoBeginning,
     UnclosedComment,
@@ -26,6 +29,7 @@ impl Game<'_> {
         let syntax = self.syntax;
         let is_balanced = !syntax.is_damaged
             && !syntax.has_nested_brace
+            && !syntax.has_unknown_text
             && syntax.too_deep.is_none()
             && syntax.open_variations.is_empty();
         if is_balanced && !syntax.tags.is_empty() && (syntax.marker.is_some() || !self.ends_input) {
@@ -45,66 +49,115 @@ impl Game<'_> {
                 .find(|token| syntax.is_damaged && is_wanted(token.kind))
                 .map(|token| token.span)
         };
-        [
-            (
-                Damage::Conflict,
-                find(|kind| matches!(kind, TokenKind::Conflict(_))),
-            ),
-            (Damage::TooDeep, syntax.too_deep),
-            (
-                Damage::SwallowingComment,
-                syntax
-                    .has_nested_brace
-                    .then(|| self.swallowing_comment(tokens))
-                    .flatten(),
-            ),
-            (
-                Damage::NoBeginning,
-                syntax.tags.is_empty().then(|| late_start(tokens)).flatten(),
-            ),
-            (
-                Damage::UnclosedComment,
-                find(|kind| kind == TokenKind::Comment(CommentKind::Unclosed)),
-            ),
-            (
-                Damage::UnclosedVariation,
-                syntax.open_variations.first().copied(),
-            ),
-            (
-                Damage::CutOff,
-                self.is_cut_off().then(|| syntax.last_span()),
-            ),
-        ]
-        .into_iter()
-        .find_map(|(damage, span)| Some((damage, span?)))
+        if let Some(span) = find(|kind| matches!(kind, TokenKind::Conflict(_))) {
+            Some((Damage::Conflict, span))
+        } else if let Some(span) = syntax.too_deep {
+            Some((Damage::TooDeep, span))
+        } else if let Some((span, markup)) = self.markup(tokens) {
+            Some((Damage::Markup(markup), span))
+        } else if let Some(span) = self.swallowing_comment(tokens) {
+            Some((Damage::SwallowingComment, span))
+        } else if let Some(span) = late_start(tokens).filter(|_| syntax.tags.is_empty()) {
+            Some((Damage::NoBeginning, span))
+        } else if let Some(span) = find(|kind| kind == TokenKind::Comment(CommentKind::Unclosed)) {
+            Some((Damage::UnclosedComment, span))
+        } else if let Some(&span) = syntax.open_variations.first() {
+            Some((Damage::UnclosedVariation, span))
+        } else if self.is_cut_off() {
+            Some((Damage::CutOff, syntax.last_span()))
+        } else {
+            None
+        }
+    }
+
+    /// The game's first markup, if any of it makes the main line or a tag unreadable.
+    fn markup(&self, tokens: &[Token]) -> Option<(Span, Markup)> {
+        if !self.syntax.has_unknown_text {
+            return None;
+        }
+        let find = |span: Span| {
+            let (range, markup) = pgn::find_markup(self.text, span.range())?;
+            Some((Span::new(range.start, range.end), markup))
+        };
+        let tags = self.syntax.tags.iter();
+        let mut unquoted = tags.filter(|tag| tag.flaw == Some(TagFlaw::NoQuotes));
+        if let Some(found) = unquoted.find_map(|tag| find(tag.value)) {
+            return Some(found);
+        }
+        let mut first = None;
+        let mut depth = 0;
+        for token in tokens {
+            match token.kind {
+                TokenKind::Open => depth += 1,
+                TokenKind::Close => depth -= 1,
+                TokenKind::Stray => first = first.or_else(|| find(token.span)),
+                TokenKind::Unknown if depth == 0 => {
+                    if let Some(found) = find(token.span) {
+                        return first.or(Some(found));
+                    }
+                }
+                _ => {}
+            }
+        }
+        None
     }
 
     fn is_cut_off(&self) -> bool {
-        let (syntax, last) = (self.syntax, self.syntax.last_span());
-        let is_open = |tag: &Tag| {
-            tag.span == last
-                && matches!(
-                    tag.flaw,
-                    Some(TagFlaw::Unfinished | TagFlaw::NoClosingBracket)
-                )
+        if !self.ends_input || self.syntax.marker.is_some() {
+            return false;
+        }
+        let has_move = self
+            .syntax
+            .tokens
+            .iter()
+            .any(|token| token.written_move().is_some());
+        let was_finished = has_move && self.result_tag().is_some_and(|tag| tag != Outcome::Open);
+        self.ends_in_tag() || (was_finished && !self.board_gives_result())
+    }
+
+    fn ends_in_tag(&self) -> bool {
+        let last = self.syntax.last_span();
+        let ends_in_value = self.syntax.tags.last().is_some_and(|tag| {
+            let is_open = matches!(
+                tag.flaw,
+                Some(TagFlaw::Unfinished | TagFlaw::NoClosingBracket)
+            );
+            is_open && tag.span == last
+        });
+        let ends_in_name = match self.syntax.tokens[..] {
+            [token] => {
+                token.kind == TokenKind::Unknown && token.span.of(self.text).starts_with(b"[")
+            }
+            _ => false,
         };
-        let ends_in_name = matches!(syntax.tokens[..], [token] if token.kind == TokenKind::Unknown && token.span.of(self.text).starts_with(b"["));
-        let ends_in_tag = last.end() == self.text.len()
-            && (syntax.tags.last().is_some_and(is_open) || ends_in_name);
-        let was_finished = || {
-            syntax
-                .tokens
-                .iter()
-                .any(|token| token.written_move().is_some())
-                && self
-                    .result_tag()
-                    .is_some_and(|outcome| outcome != Outcome::Open)
+        last.end() == self.text.len() && (ends_in_value || ends_in_name)
+    }
+
+    /// Whether the moves end in the mate or stalemate that the Result tag states, so that none can
+    /// be missing.
+    pub(crate) fn board_gives_result(&self) -> bool {
+        let tokens = &self.syntax.tokens;
+        let Ok(start) = self.start() else {
+            return false;
         };
-        self.ends_input && syntax.marker.is_none() && (ends_in_tag || was_finished())
+        let language = self.reading(tokens, &start).language;
+        let Some(main_line) = replay_silently(tokens, &start, language) else {
+            return false;
+        };
+        let end = main_line.end;
+        let outcome = if end.is_check() {
+            Outcome::Win(!end.turn())
+        } else {
+            Outcome::Draw
+        };
+        !end.has_legal_move() && self.result_tag() == Some(outcome)
     }
 
     /// A main-line comment with a second brace in it, across which the move numbers jump.
     fn swallowing_comment(&self, tokens: &[Token]) -> Option<Span> {
+        if !self.syntax.has_nested_brace {
+            return None;
+        }
         // The next move, as twice its number and one more if it is Black's.
         let mut next = self.fen().is_none().then_some(2);
         let (mut suspect, mut depth) = (None, 0);
@@ -117,7 +170,11 @@ impl Game<'_> {
                     suspect = suspect.or(Some(token.span))
                 }
                 TokenKind::Move(_) => next = next.map(|next| next + 1),
-                TokenKind::Number(number) => {
+                TokenKind::Number(_) | TokenKind::Stray => {
+                    // A number without its move is stray text.
+                    let Ok((_, number)) = leaf::number(token.span.of(self.text)) else {
+                        continue;
+                    };
                     let stated = 2 * u64::from(number)
                         + u64::from(token.span.of(self.text).ends_with(b".."));
                     match (suspect.take(), next) {

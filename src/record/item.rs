@@ -5,7 +5,7 @@ use crate::{
     board::{Position, Setup, SetupFault},
     syntax::{
         Language, leaf,
-        pgn::{GameSyntax, Token},
+        pgn::{GameSyntax, SectionKind, Token},
         sniff::{NotChess, Notation},
     },
 };
@@ -52,7 +52,7 @@ pub(crate) enum Item<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unread {
-    /// The start of a record that is over the size limit.
+    /// The start of a record that is past a limit on its size.
     Oversized,
     /// More of that record.
     Overflow,
@@ -141,20 +141,23 @@ impl Items {
         let section = self.game.parse(text);
         let (text, rest) = text.split_at(section.length);
         let ends_input = is_last_chunk && leaf::skip_blank(rest).is_empty();
-        if section.is_game {
-            Item::Game(Game {
+        match section.kind {
+            SectionKind::Game => Item::Game(Game {
                 text,
                 syntax: &self.game,
                 options,
                 ends_input,
-            })
-        } else {
-            Item::Between {
+            }),
+            SectionKind::BetweenGames => Item::Between {
                 text,
                 notation: Notation::Pgn,
                 tokens: &self.game.tokens,
                 is_whole_input: starts_input && ends_input,
-            }
+            },
+            SectionKind::Oversized => Item::Unread {
+                text,
+                reason: Unread::Oversized,
+            },
         }
     }
 

@@ -6,4 +6,4 @@ mod walk;
 
 pub(crate) use language::{Reading, reading};
 pub(crate) use resolve::{MoveFault, Resolved, origin_hint, resolve};
-pub(crate) use walk::{LineFault, MainLine, Ply, Visitor, replay};
+pub(crate) use walk::{LineFault, MainLine, Ply, Visitor, replay, replay_silently};

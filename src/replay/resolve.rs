@@ -71,6 +71,7 @@ pub(crate) fn resolve(
     };
     match written.form {
         Form::Plain | Form::Step => {}
+        Form::FileCapture => return file_capture(position, written, language),
         Form::Castle(side) => {
             return position
                 .castle(side)
@@ -106,7 +107,7 @@ pub(crate) fn origin_hint(written: WrittenMove, role: Role) -> Bitboard {
     // A bare `d5` is a push and never a capture, and `ed5` or `xd5` is never a push.
     let is_capture = has_file | written.marks.has_any(Marks::CAPTURE);
     let pawn_files = Bitboard::file(written.to.file()) ^ Bitboard::ALL.only_if(is_capture);
-    hinted & (pawn_files | Bitboard::ALL.only_if((role != Role::Pawn) | has_rank))
+    hinted & (pawn_files | Bitboard::ALL.only_if((role != Role::Pawn) | (has_file & has_rank)))
 }
 
 #[inline(always)]
@@ -158,25 +159,7 @@ fn other_reading(
     language: &Language,
 ) -> Option<Result<Resolved, MoveFault>> {
     let Some(from) = written.origin() else {
-        let is_lower_case_bishop = written.letter == Letter::NONE
-            && written.from_file == Some(File::B)
-            && language.is_english()
-            && (position.candidates(Role::Pawn, written.to) & origin_hint(written, Role::Pawn))
-                .is_empty();
-        let as_bishop = || {
-            step(
-                position,
-                WrittenMove {
-                    from_file: None,
-                    ..written
-                },
-                Role::Bishop,
-                language,
-            )
-        };
-        return is_lower_case_bishop
-            .then(as_bishop)
-            .filter(|reading| !matches!(reading, Err(MoveFault::Illegal(_))));
+        return reading_without_file(position, written, language);
     };
     let role = position
         .piece_at(from)
@@ -195,6 +178,59 @@ fn other_reading(
         return Some(resolve(position, WrittenMove { form, ..written }, language));
     }
     Some(reading)
+}
+
+/// `bc4` as a bishop's move, or `cc4` as a pawn's push.
+fn reading_without_file(
+    position: &Position,
+    written: WrittenMove,
+    language: &Language,
+) -> Option<Result<Resolved, MoveFault>> {
+    let file = written
+        .from_file
+        .filter(|_| written.letter == Letter::NONE)?;
+    let without_file = WrittenMove {
+        from_file: None,
+        ..written
+    };
+    let read_as = |role: Role| match step(position, without_file, role, language) {
+        Err(MoveFault::Illegal(_)) => None,
+        reading => Some(reading),
+    };
+    let pawns = position.candidates(Role::Pawn, written.to) & origin_hint(written, Role::Pawn);
+    if file == File::B
+        && language.is_english()
+        && pawns.is_empty()
+        && let Some(reading) = read_as(Role::Bishop)
+    {
+        return Some(reading);
+    }
+    if file == written.to.file() && !written.marks.has_any(Marks::CAPTURE) {
+        return read_as(Role::Pawn);
+    }
+    None
+}
+
+/// The one capture from a file to the next, for `ed`.
+#[cold]
+fn file_capture(
+    position: &Position,
+    written: WrittenMove,
+    language: &Language,
+) -> Result<Resolved, MoveFault> {
+    let mut origins = Bitboard::EMPTY;
+    let mut capture = written;
+    for to in Bitboard::file(written.to.file()) {
+        let pawns = position.origins(Role::Pawn, to) & origin_hint(written, Role::Pawn);
+        if pawns.is_any() {
+            origins |= pawns;
+            capture.to = to;
+        }
+    }
+    if origins.is_several() {
+        return Err(MoveFault::Ambiguous(Role::Pawn, origins));
+    }
+    step(position, capture, Role::Pawn, language)
 }
 
 /// UCI gives castling as the king's two steps, or in Chess960 as the king taking its own rook.

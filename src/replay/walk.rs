@@ -139,6 +139,22 @@ pub(crate) fn replay(
     })
 }
 
+/// As `replay`, for a caller that only wants to know where the main line ends.
+#[inline(never)]
+pub(crate) fn replay_silently(
+    tokens: &[Token],
+    start: &Position,
+    language: &Language,
+) -> Option<MainLine> {
+    struct NoVisitor;
+
+    impl Visitor for NoVisitor {
+        fn ply(&mut self, _: &Ply) {}
+    }
+
+    replay(tokens, start, language, &mut NoVisitor)
+}
+
 /// The methods that give an index say where to go on, or with `None` that the main line is lost. They are kept out of the
 /// loop so that it keeps its registers.
 struct Walk<'a, V> {

@@ -3,29 +3,34 @@
 use nom::{
     Parser,
     branch::alt,
-    combinator::{cond, not, opt, peek, value},
+    combinator::{not, opt, peek, value},
     sequence::{delimited, preceded, terminated},
 };
 
 use super::{
     Letter,
-    leaf::{Parsed, any_of, byte, class, dash, fail, inline_space, literal, run1, spelled},
+    leaf::{
+        Parsed, any_of, byte, class, dash, digit, fail, inline_space, line_end, literal, run1,
+        spelled,
+    },
     san::{self, Form, Marks, WrittenMove, rank},
 };
-use crate::board::{Bitboard, File, Role, Side, Square};
+use crate::board::{Bitboard, File, Rank, Role, Side, Square};
 
 /// A move in any spelling that has one reading. The caller decides whether what follows may follow a move.
 pub(crate) fn lenient_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
-    let (mut rest, mut written) = alt((null_move, castling, step)).parse(input)?;
+    let (mut rest, mut written) = alt((step, castling, null_move, file_capture)).parse(input)?;
     // `exd6+ e.p.` and `exd6e.p.+` both occur.
     for _ in 0..2 {
-        let (after, marks) = opt(alt((en_passant_mark, check_mark))).parse(rest)?;
-        (rest, written) = (after, written.marked(marks.unwrap_or(Marks::NONE)));
+        if let Ok((after, marks)) = alt((en_passant_mark, check_mark)).parse(rest) {
+            rest = after;
+            written = written.marked(marks);
+        }
     }
     Ok((rest, written.marked(Marks::LENIENT)))
 }
 
-/// The end of `written`, where a space has parted it from the rest: `e.p.`, `+` or `= Q`.
+/// The end of `written`, where a space has separated it from the rest: `e.p.`, `+` or `= Q`.
 pub(crate) fn detached_suffix(written: WrittenMove, input: &[u8]) -> Parsed<'_, WrittenMove> {
     let checks = Marks::CHECK | Marks::MATE | Marks::DOUBLE_PLUS;
     let may_promote = written.letters() == [Letter::NONE; 2]
@@ -77,25 +82,69 @@ pub(crate) fn descriptive_move(input: &[u8]) -> Parsed<'_, ()> {
 }
 
 fn null_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
-    let spelling = alt((
-        terminated(literal("--"), not(alt((dash, byte(b'+'))))),
-        any_of(&[b"Z0", b"0000", b"@@@@"]),
-    ));
-    value(WrittenMove::without_squares(Form::Null), spelling).parse(input)
+    let dashes = (dash, dash, opt(dash), not(alt((dash, byte(b'+')))));
+    let words = any_of(&[
+        b"Z0", b"z0", b"0000", b"@@@@", b"<>", b"pass", b"null", b"NULL",
+    ]);
+    let null = WrittenMove::without_squares(Form::Null);
+    value(null, alt((value((), dashes), words))).parse(input)
 }
 
 fn castling(input: &[u8]) -> Parsed<'_, WrittenMove> {
-    let ring = || any_of(const { &[b"O", b"0", b"o", "О".as_bytes(), "Ο".as_bytes()] });
-    let dashed = preceded(
-        (ring(), dash, ring()),
-        opt((dash, ring())).map(|third| third.is_some()),
-    );
-    let joined = spelled(&[("OOO", true), ("OO", false), ("000", true), ("00", false)]);
-    alt((dashed, joined))
-        .map(|long| {
-            WrittenMove::without_squares(Form::Castle(if long { Side::Queen } else { Side::King }))
-        })
-        .parse(input)
+    // The last four are Cyrillic and Greek.
+    const LETTERS: &[&[u8]] = &[
+        b"O",
+        b"o",
+        "О".as_bytes(),
+        "о".as_bytes(),
+        "Ο".as_bytes(),
+        "ο".as_bytes(),
+    ];
+    let letter = || any_of(LETTERS);
+    let ring = || alt((letter(), byte(b'0')));
+    // Word processors and mailers break lines after a hyphen.
+    let hyphen = || alt((value((), (dash, opt(line_end))), byte(b'_')));
+    let dashed = preceded((ring(), hyphen(), ring()), opt((hyphen(), ring())));
+    // With zeros, this would be the score of a game that both players lost.
+    let spaced_letter = || (byte(b' '), dash, byte(b' '), letter());
+    let spaced = preceded((letter(), spaced_letter()), opt(spaced_letter()));
+    let joined = preceded((ring(), ring()), terminated(opt(ring()), not(ring())));
+    alt((
+        dashed.map(|third| third.is_some()),
+        spaced.map(|third| third.is_some()),
+        joined.map(|third| third.is_some()),
+    ))
+    .map(|is_long| if is_long { Side::Queen } else { Side::King })
+    .map(|side| WrittenMove::without_squares(Form::Castle(side)))
+    .parse(input)
+}
+
+/// `ed`, `exd` or `gh=Q`, as older books write a pawn's capture.
+fn file_capture(input: &[u8]) -> Parsed<'_, WrittenMove> {
+    let (rest, (from, capture, to, (), promotion)) = (
+        san::file,
+        opt(any_of(&[b"x", b":"])),
+        san::file,
+        not(digit),
+        opt(preceded(opt(byte(b'=')), capital)),
+    )
+        .parse(input)?;
+    if (from as u8).abs_diff(to as u8) != 1 {
+        return fail();
+    }
+    let written = WrittenMove {
+        from_file: Some(from),
+        promotion: promotion.unwrap_or(Letter::NONE),
+        ..WrittenMove::new(
+            Form::FileCapture,
+            Letter::NONE,
+            Square::new(to, Rank::First),
+        )
+    };
+    Ok((
+        rest,
+        written.marked(Marks::CAPTURE.only_if(capture.is_some())),
+    ))
 }
 
 fn step(input: &[u8]) -> Parsed<'_, WrittenMove> {
@@ -109,20 +158,24 @@ fn step(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let lettered =
         (piece_letter, squares).map(|(letter, written)| WrittenMove { letter, ..written });
     let (rest, written) = alt((lettered, lower_case_bishop, squares)).parse(input)?;
-    if written.letter == Letter::NONE && written.from_file.is_none() && written.from_rank.is_some()
+    // `7e6` is a pawn's push from the seventh rank, but `1e4` is a move number that has lost its dot.
+    if let (Letter::NONE, None, Some(from)) = (written.letter, written.from_file, written.from_rank)
     {
-        return fail();
+        let distance = (from as u8).abs_diff(written.to.rank() as u8);
+        if !(1..=2).contains(&distance) || matches!(from, Rank::First | Rank::Eighth) {
+            return fail();
+        }
     }
     // Where nothing can promote, an `N` marks a novelty.
     let is_novelty = rest.starts_with(b"N")
         && !(written.letter == Letter::NONE && Bitboard::BACK_RANKS.has(written.to));
     let is_uci = written.letter == Letter::NONE && written.origin().is_some();
-    let letter = alt((cond(is_uci, uci_letter).map_opt(|letter| letter), promotion));
-    let (rest, (promotion, colon)) = (
-        cond(!is_novelty, opt(letter)).map(Option::flatten),
-        opt(byte(b':')),
-    )
-        .parse(rest)?;
+    let (rest, promotion) = match uci_letter(rest) {
+        Ok((rest, letter)) if is_uci => (rest, Some(letter)),
+        _ if is_novelty => (rest, None),
+        _ => opt(promotion).parse(rest)?,
+    };
+    let (rest, colon) = opt(byte(b':')).parse(rest)?;
     let written = WrittenMove {
         promotion: promotion.unwrap_or(Letter::NONE),
         ..written
@@ -196,7 +249,7 @@ fn lower_case<'a>(letters: &'static [u8]) -> impl Fn(&'a [u8]) -> Parsed<'a, Let
 }
 
 fn piece_letter(input: &[u8]) -> Parsed<'_, Letter> {
-    alt((capital, lower_case(b"nrqk"))).parse(input)
+    alt((capital, lower_case(b"pnrqk"))).parse(input)
 }
 
 fn uci_letter(input: &[u8]) -> Parsed<'_, Letter> {
@@ -214,22 +267,35 @@ fn promotion(input: &[u8]) -> Parsed<'_, Letter> {
     let letter = || alt((capital, lower_case(b"nbrqk")));
     alt((
         preceded(opt(any_of(&[b"=", b"/"])), letter()),
-        delimited(byte(b'('), letter(), byte(b')')),
+        delimited(any_of(&[b"(=", b"=(", b"("]), letter(), byte(b')')),
     ))
     .parse(input)
 }
 
 fn en_passant_mark(input: &[u8]) -> Parsed<'_, Marks> {
-    let letters = || {
-        any_of(&[
-            b"e.p.", b"e. p.", b"e.p", b"ep.", b"ep", b"e/p", b"E.P.", b"EP",
-        ])
-    };
-    value(
-        Marks::EN_PASSANT,
-        alt((letters(), delimited(byte(b'('), letters(), byte(b')')))),
-    )
-    .parse(input)
+    // Spanish has `a.p.`, for "al paso".
+    const SPELLINGS: &[&[u8]] = &[
+        b"e.p.",
+        b"e. p.",
+        b"e.p",
+        b"ep.",
+        b"ep",
+        b"e/p",
+        b"E.P.",
+        b"E.p.",
+        b"E.P",
+        b"EP",
+        b"a.p.",
+        b"en passant",
+        b"en-passant",
+    ];
+    let letters = || any_of(SPELLINGS);
+    let spelling = alt((
+        letters(),
+        delimited(byte(b'('), letters(), byte(b')')),
+        delimited(byte(b'['), letters(), byte(b']')),
+    ));
+    value(Marks::EN_PASSANT, spelling).parse(input)
 }
 
 /// A plus that begins an evaluation, as in `Nf3+-` or `e4+/=`, is no check mark.
@@ -250,4 +316,38 @@ fn check_mark(input: &[u8]) -> Parsed<'_, Marks> {
         value(Marks::MATE, any_of(const { &[b"#", "‡".as_bytes()] })),
     ))
     .parse(input)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::leaf::whole;
+
+    fn form(text: &str) -> Option<Form> {
+        whole(lenient_move, text.as_bytes()).map(|written| written.form)
+    }
+
+    #[test]
+    fn castling_is_counted_by_its_rings() {
+        for short in ["0-0", "oo", "O_O", "O - O", "O-\nO", "о–о"] {
+            assert_eq!(form(short), Some(Form::Castle(Side::King)), "{short}");
+        }
+        for long in ["0-0-0", "ooo", "000", "O - O - O", "O-O-\r\nO"] {
+            assert_eq!(form(long), Some(Form::Castle(Side::Queen)), "{long}");
+        }
+    }
+
+    #[test]
+    fn null_moves_have_many_names() {
+        for null in ["--", "---", "––", "Z0", "0000", "<>", "pass", "null"] {
+            assert_eq!(form(null), Some(Form::Null), "{null}");
+        }
+    }
+
+    #[test]
+    fn near_misses_are_no_moves() {
+        for text in ["0 - 0", "----", "-", "1e4", "7e4", "ec", "ed9"] {
+            assert_eq!(form(text), None, "{text}");
+        }
+    }
 }

@@ -34,6 +34,8 @@ pub(crate) enum Form {
     /// A step in one of the four commonest shapes: `e4`, `exd5`, `Nf3` or `Nxe5`.
     Plain,
     Step,
+    /// A pawn's capture that names only the two files: `ed` or `exd`. The rank of `to` means nothing.
+    FileCapture,
     Castle(Side),
     Null,
 }
@@ -103,6 +105,11 @@ impl WrittenMove {
     /// The origin, if both its file and its rank are given.
     pub(crate) fn origin(self) -> Option<Square> {
         Some(Square::new(self.from_file?, self.from_rank?))
+    }
+
+    /// Whether the text could as well be part of a heading, like `de`, `pass` and `--`.
+    pub(crate) fn may_be_prose(self) -> bool {
+        matches!(self.form, Form::FileCapture | Form::Null)
     }
 
     pub(crate) fn letters(self) -> [Letter; 2] {

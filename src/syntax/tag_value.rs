@@ -28,7 +28,9 @@ impl Date {
             return None;
         };
         let part = |digits: &[u8]| whole(date_part, digits);
-        (year.len() == 4).then_some(())?;
+        if year.len() != 4 {
+            return None;
+        }
         Some(Date {
             year: part(year)?,
             month: part(&[*m1, *m2])?,
@@ -151,10 +153,13 @@ impl Variant {
             .collect();
         let name = name.strip_suffix(b"chess").unwrap_or(&name);
         match name.strip_prefix(b"chess").unwrap_or(name) {
-            b"" | b"standard" | b"normal" | b"orthodox" | b"classical" | b"fromposition"
-            | b"setup" | b"odds" | b"rapid" | b"blitz" | b"bullet" | b"lightning" | b"untimed" => {
-                Variant::Standard
-            }
+            b"" | b"standard" | b"std" | b"normal" | b"regular" | b"orthodox" | b"classical"
+            | b"classic" | b"traditional" | b"western" | b"international" | b"fide"
+            | b"default" | b"none" => Variant::Standard,
+            // Servers name the start or the speed where they would name a variant.
+            b"fromposition" | b"position" | b"setup" | b"odds" | b"handicap" | b"thematic"
+            | b"rapid" | b"blitz" | b"bullet" | b"ultrabullet" | b"lightning" | b"untimed"
+            | b"correspondence" | b"daily" | b"live" => Variant::Standard,
             b"960"
             | b"9lx"
             | b"frc"

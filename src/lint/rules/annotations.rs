@@ -1,12 +1,16 @@
 //! Rules about comments, the commands inside them, and NAGs.
 
 use crate::{
+    board::Position,
     lint::{Finding, Findings, rule::rules},
+    record::Game,
+    replay::resolve,
     syntax::{
-        Span,
+        Language, Span,
         command::{self, Command, commands},
         leaf,
         pgn::{self, CommentKind, NagForm, Token, TokenKind},
+        san::lone_move,
     },
 };
 
@@ -20,9 +24,9 @@ rules! {
     }
     MOVES_IN_COMMENT = "moves-in-comment", Warn {
         summary: "The game seems to go on inside a `;` comment",
-        explanation: "A semicolon starts a comment that runs to the end of its line, so moves that are parted by \
-            semicolons are not played. It is reported where only the result follows, and the comment holds only \
-            moves, starting with the number that is due.",
+        explanation: "A semicolon starts a comment that runs to the end of its line, so moves that are separated by \
+            semicolons are not played. It is reported where the comment holds only moves, starts with the one that is \
+            due, and the game does not go on from before it. A game gets this finding once.",
         bad: "1. e4 e5; 2. Nf3 Nc6; 3. Bb5\n*",
         good: "1. e4 e5 2. Nf3 Nc6 3. Bb5\n*",
     }
@@ -74,35 +78,49 @@ pub(crate) fn check_comment(token: &Token, kind: CommentKind, findings: &mut Fin
     }
 }
 
-/// `due` is the number of the move that comes next.
-pub(crate) fn check_line_comment(
-    tokens: &[Token],
+pub(crate) const SEMICOLON_HIDES_MOVES: &str = "a semicolon makes the rest of its line a comment, \
+    with any moves and result on it; separate moves with spaces";
+
+/// The finding for the `;` comment at `index`, if the game or the next one goes on inside it.
+pub(crate) fn moves_in_comment(
+    game: &Game<'_>,
     index: usize,
-    due: u32,
-    findings: &mut Findings<'_>,
-) {
-    let text = tokens[index]
-        .comment(findings.text)
-        .unwrap_or_default()
-        .trim_ascii();
-    let is_last = tokens[index + 1..]
-        .iter()
-        .all(|token| matches!(token.kind, TokenKind::Marker(_)));
-    let mut words = text
-        .split(|&byte| byte == b';')
-        .flat_map(pgn::bare_moves)
-        .peekable();
-    if is_last
-        && leaf::number(text).is_ok_and(|(_, number)| number == due)
-        && words.peek().is_some()
-        && words.all(|word| word.is_ok())
-    {
-        let message = "this semicolon starts a comment, so the moves after it are not played";
-        findings.add(
-            Finding::new(&MOVES_IN_COMMENT, tokens[index].span.head(1), message)
-                .help("if they belong to the game, part them with spaces; if not, put them between braces"),
-        );
+    position: &Position,
+    language: &Language,
+) -> Option<Finding> {
+    let tokens = &game.syntax.tokens;
+    let text = tokens[index].comment(game.text)?.trim_ascii();
+    let mut words = text.split(|&byte| byte == b';').flat_map(pgn::bare_moves);
+    let first_move = lone_move(words.next()?.ok()?)?;
+    if !words.take(100).all(|word| word.is_ok()) {
+        return None;
     }
+    let is_after_marker = game.syntax.marker.is_some_and(|marker| marker < index);
+    let due = if is_after_marker {
+        1
+    } else {
+        position.fullmove_number()
+    };
+    let starts_as_due = match leaf::number(text) {
+        Ok((_, number)) => number == due,
+        Err(_) => !is_after_marker && resolve(position, first_move, language).is_ok(),
+    };
+    let next = tokens[index + 1..]
+        .iter()
+        .take(64)
+        .find(|token| !token.is_comment());
+    let is_skipped = match next.map(|token| token.kind) {
+        None | Some(TokenKind::Marker(_)) => true,
+        Some(TokenKind::Number(number)) => number > due,
+        Some(_) => false,
+    };
+    if !starts_as_due || !is_skipped {
+        return None;
+    }
+    let message = "this semicolon starts a comment, so the moves after it are not played";
+    let help =
+        "if they are to be played, separate them with spaces; if not, put them between braces";
+    Some(Finding::new(&MOVES_IN_COMMENT, tokens[index].span.head(1), message).help(help))
 }
 
 fn check_command(command: Command<'_>, span: Span, findings: &mut Findings<'_>) {

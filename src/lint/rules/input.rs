@@ -1,13 +1,16 @@
 //! Rules about an input as a whole, and about what lies between its records.
 
-use super::structure::{self, STRAY_TEXT};
+use super::{
+    markup,
+    structure::{self, STRAY_TEXT},
+};
 use crate::{
     lint::{Finding, Findings, Settings, finding::Pending, rule::rules},
     record::{Fingerprint, Game, Item, MAX_RECORD, Sameness, Unread},
     syntax::{
         Span,
         leaf::{self, is_line_end},
-        pgn::{CommentKind, TagName, Token, TokenKind},
+        pgn::{self, CommentKind, TagName, Token, TokenKind, Wrapper},
         sniff::{self, NotChess},
         text::count_columns,
     },
@@ -28,8 +31,9 @@ rules! {
         good: "1. e4 e5 *",
     }
     LIMIT_EXCEEDED = "limit-exceeded", Deny {
-        summary: "A record is larger than 64 MiB, or its variations nest more than 1,000 deep",
-        explanation: "The limits bound the memory that one record can take. Reading goes on with the next record. \
+        summary: "A record is too large, or its variations nest more than 1,000 deep",
+        explanation: "A record may have 64 MiB, 8 million tokens, a million tags, and 2 MiB of text that is not chess \
+            notation. The limits bound the time and memory that it can take. Reading goes on with the next record. \
             In the example, the opening parenthesis is meant to stand 1,001 times.",
         bad: "1. e4 ((( ... ))) *",
         good: "1. e4 (1. d4 (1. c4)) *",
@@ -114,12 +118,17 @@ pub(crate) fn check_unread(reason: Unread, findings: &mut Findings<'_>) {
         Unread::NotChess(kind) => findings.add(not_chess(kind, span)),
         Unread::Oversized => {
             let message = format!(
-                "this record is larger than {} MiB, and is not read",
-                MAX_RECORD >> 20
+                "this record is not read: it has more than {} MiB, {} million tokens, {} million tags, \
+                 or {} MiB of text that is not chess notation",
+                MAX_RECORD >> 20,
+                pgn::MAX_TOKENS / 1_000_000,
+                pgn::MAX_TAGS / 1_000_000,
+                pgn::MAX_UNKNOWN_TEXT >> 20,
             );
+            let help = "look for a comment that is never closed, or for other data in the file";
             findings.add(
                 Finding::new(&LIMIT_EXCEEDED, span, message)
-                    .help("look for a comment that is never closed")
+                    .help(help)
                     .fatal(),
             );
         }
@@ -169,46 +178,62 @@ fn check_text_between(tokens: &[Token], is_whole_input: bool, findings: &mut Fin
     {
         findings.add(structure::unclosed_comment(comment.span, false).fatal());
     }
-    let Some(stray) = tokens.iter().find(|token| token.kind == TokenKind::Stray) else {
-        return;
+    let is_wrapper = |token: &&Token| {
+        matches!(
+            token.kind,
+            TokenKind::Wrapper(Wrapper::Opening | Wrapper::Fence)
+        )
     };
-    let text = findings.quote(stray.span);
-    findings.add(
-        match sniff::not_chess(&findings.text[stray.span.start()..]) {
-            Some(kind)
-                if is_whole_input || kind != NotChess::Binary || stray.span.range().len() > 16 =>
-            {
-                not_chess(kind, stray.span)
-            }
-            _ if is_whole_input
-                && stray
-                    .span
-                    .of(findings.text)
-                    .split(|&byte| byte == b' ' || byte == b',')
-                    .any(sniff::looks_like_position) =>
-            {
-                Finding::new(
-                    &NOT_CHESS,
-                    stray.span,
-                    "other text stands before the FEN on this line",
-                )
-                .help("a FEN or EPD line starts with its board")
-                .fatal()
-            }
-            _ if is_whole_input => Finding::new(
-                &NOT_CHESS,
-                stray.span,
-                "this text holds no game and no position, so it is not chess notation",
-            )
-            .fatal(),
-            _ => Finding::new(
-                &STRAY_TEXT,
-                stray.span,
-                format!("`{text}` stands between games and belongs to none"),
-            )
-            .help("start its line with `%` to keep it as a remark"),
-        },
-    );
+    if let Some(wrapper) = tokens.iter().find(is_wrapper) {
+        findings.add(markup::wrapper(wrapper.span, findings));
+    }
+    // `%5BEvent` is an escape line by the standard, and a tag by its author.
+    let is_line = |token: &&Token| match token.kind {
+        TokenKind::Comment(CommentKind::Escape) => token.span.of(findings.text).starts_with(b"%5"),
+        kind => kind == TokenKind::Stray,
+    };
+    let hidden_game = tokens
+        .iter()
+        .filter(is_line)
+        .find_map(|line| markup::hidden_game(line.span, findings));
+    if let Some(finding) = hidden_game {
+        findings.add(finding);
+    } else if let Some(stray) = tokens.iter().find(|token| token.kind == TokenKind::Stray) {
+        findings.add(stray_between(stray.span, is_whole_input, findings));
+    }
+}
+
+fn stray_between(span: Span, is_whole_input: bool, findings: &Findings<'_>) -> Finding {
+    if let Some(kind) = sniff::not_chess(&findings.text[span.start()..])
+        && (is_whole_input || kind != NotChess::Binary || span.range().len() > 16)
+    {
+        return not_chess(kind, span);
+    }
+    if !is_whole_input {
+        return markup::stray(span, findings).unwrap_or_else(|| {
+            let message = format!(
+                "`{}` stands between games and belongs to none",
+                findings.quote(span)
+            );
+            Finding::new(&STRAY_TEXT, span, message)
+                .help("start its line with `%` to keep it as a remark")
+        });
+    }
+    let mut words = span
+        .of(findings.text)
+        .split(|&byte| byte == b' ' || byte == b',');
+    let finding = if words.any(sniff::looks_like_position) {
+        Finding::new(
+            &NOT_CHESS,
+            span,
+            "other text stands before the FEN on this line",
+        )
+        .help("a FEN or EPD line starts with its board")
+    } else {
+        let message = "this text holds no game and no position, so it is not chess notation";
+        Finding::new(&NOT_CHESS, span, message)
+    };
+    finding.fatal()
 }
 
 /// Every marker is reported here. `Sequence` keeps only the first of each conflict.

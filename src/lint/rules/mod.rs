@@ -3,6 +3,7 @@
 pub(crate) mod annotations;
 mod fields;
 pub(crate) mod input;
+pub(crate) mod markup;
 pub(crate) mod moves;
 pub(crate) mod operations;
 pub(crate) mod position;
@@ -14,9 +15,10 @@ pub(crate) mod tags;
 use super::Rule;
 
 /// Every rule, under its family's title.
-pub(crate) static FAMILIES: [(&str, &[&Rule]); 10] = [
+pub(crate) static FAMILIES: [(&str, &[&Rule]); 11] = [
     ("Inputs", input::RULES),
     ("Structure", structure::RULES),
+    ("Pasted text", markup::RULES),
     ("Moves", moves::RULES),
     ("Spelling of moves", spelling::RULES),
     ("Comments and NAGs", annotations::RULES),

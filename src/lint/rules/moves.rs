@@ -2,11 +2,11 @@
 
 use crate::{
     board::Position,
-    lint::{Finding, Findings, illegal, rule::rules, suggest},
+    lint::{Finding, Findings, cause, illegal, rule::rules, suggest},
     replay::MoveFault,
     syntax::{
         Language, Span,
-        pgn::{CommentKind, Token, TokenKind},
+        pgn::{Token, TokenKind},
         san::WrittenMove,
     },
 };
@@ -32,10 +32,17 @@ rules! {
         bad: "1. a4 b5 2. axb5 h6 3. b6 h5 4. bxc7 h4 5. cxb8 *",
         good: "1. a4 b5 2. axb5 h6 3. b6 h5 4. bxc7 h4 5. cxb8=Q *",
     }
+    MISSING_MOVE = "missing-move", Warn {
+        summary: "A move number has no move after it",
+        explanation: "The last move of the game or variation may have been lost. `fmt` keeps the number as a comment.",
+        bad: "1. e4 e5 2. 1-0",
+        good: "1. e4 e5 2. Qh5 1-0",
+    }
     WRONG_MOVE_NUMBER = "wrong-move-number", Warn {
         summary: "A move number does not match the moves before it",
         explanation: "It is often the only sign that a pair of moves was lost, so it is never fixed for you. Later \
-            numbers that are off by the same amount are not reported again.",
+            numbers that are off by the same amount are not reported again. After a FEN tag, numbers may start from 1, \
+            as engine tournaments have them.",
         bad: "1. e4 e5 3. Nf3 Nc6 *",
         good: "1. e4 e5 2. Nf3 Nc6 *",
     }
@@ -86,51 +93,59 @@ pub(crate) fn unplayable(
         .with_board(position)
 }
 
+pub(super) fn missing_move(span: Span, findings: &Findings<'_>) -> Finding {
+    let message = format!("the number `{}` has no move after it", findings.quote(span));
+    Finding::new(&MISSING_MOVE, span, message)
+        .help("add the move or, if none was played, delete the number")
+}
+
 /// How far a game's numbers are known to be off, so that one slip gives one finding.
 #[derive(Default)]
 pub(crate) struct Numbering {
     main_line_offset: i64,
     variation_offset: i64,
+    /// The latest number that was reported.
+    pub(crate) reported: Option<Span>,
 }
 
 impl Numbering {
-    /// The token at `index` is a number other than the position's.
+    /// The finding for the token at `index`, which is a number other than the position's, unless an
+    /// earlier one covers it.
     pub(crate) fn mismatch(
         &mut self,
         tokens: &[Token],
         index: usize,
         depth: usize,
         position: &Position,
-        findings: &mut Findings<'_>,
-    ) {
+        findings: &Findings<'_>,
+    ) -> Option<Finding> {
         let Token {
             span,
             kind: TokenKind::Number(number),
         } = tokens[index]
         else {
-            return;
+            return None;
         };
         let expected = position.fullmove_number();
         let offset = i64::from(number) - i64::from(expected);
         if offset == self.main_line_offset || (depth > 0 && offset == self.variation_offset) {
-            return;
+            return None;
         }
-        *if depth == 0 {
-            &mut self.main_line_offset
+        if depth == 0 {
+            self.main_line_offset = offset;
         } else {
-            &mut self.variation_offset
-        } = offset;
-        // A comment that has swallowed moves has its own finding.
-        if index > 0 && tokens[index - 1].kind == TokenKind::Comment(CommentKind::NestedBraces) {
-            return;
+            self.variation_offset = offset;
         }
-        let is_first = index < 8
-            && !tokens[..index]
-                .iter()
-                .any(|token| token.written_move().is_some());
-        let help = match offset {
+        let is_first = tokens[..index]
+            .iter()
+            .rfind(|token| token.written_move().is_some())
+            .is_none();
+        let help = match number {
+            // cutechess numbers the moves from 1, whatever the FEN tag says.
+            1 if is_first => return None,
             _ if is_first => "numbers count from 1, or from the last field of the FEN tag",
-            1.. => "moves may be missing before it; if not, correct the number",
+            1 if depth == 0 => cause::SECOND_GAME,
+            _ if offset > 0 => "moves may be missing before it; if not, correct the number",
             _ => "moves may be repeated before it; if not, correct the number",
         };
         let message = format!(
@@ -138,10 +153,11 @@ impl Numbering {
             findings.quote(span).trim_end_matches('.'),
             position.turn()
         );
-        findings.add(
+        self.reported = Some(span);
+        Some(
             Finding::new(&WRONG_MOVE_NUMBER, span, message)
                 .help(help)
                 .at_move(position),
-        );
+        )
     }
 }

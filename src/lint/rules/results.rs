@@ -1,6 +1,6 @@
 //! Rules about how a game ends.
 
-use super::tags;
+use super::{annotations, tags};
 use crate::{
     board::{Ending, Position, Repetitions},
     lint::{Finding, Findings, rule::rules},
@@ -8,7 +8,8 @@ use crate::{
     replay::MainLine,
     syntax::{
         Span,
-        pgn::{CommentKind, Outcome, TagName, TokenKind},
+        leaf::whole,
+        pgn::{self, CommentKind, Outcome, Score, TagName, TokenKind},
         tag_value,
     },
 };
@@ -47,8 +48,9 @@ rules! {
     }
     RESULT_SPELLING = "result-spelling", Warn {
         summary: "A result is not spelled `1-0`, `0-1`, `1/2-1/2` or `*`",
-        explanation: "`½–½`, `1/2`, `1 - 0` and `1:0` are read, and `fmt` rewrites them. `0-0` is read as a game lost \
-            by both players, not as castling, if it is the last word and the Result tag says the same.",
+        explanation: "`½–½`, `1/2`, `1 - 0` and `1:0` are read, and `fmt` rewrites them. Forfeits and scores such as \
+            `0-1/2` have no marker in PGN: they count as `*`, and `fmt` keeps them in the Result tag. `0-0` and `+/-` \
+            are results, and not castling or an evaluation, only as the last word of a game whose Result tag says the same.",
         bad: "1. e4 e5 1/2",
         good: "1. e4 e5 1/2-1/2",
     }
@@ -110,13 +112,13 @@ fn check_written_results(
     findings: &mut Findings<'_>,
 ) -> bool {
     let tag = game.tag(TagName::Result).filter(|_| !is_damaged);
-    if let (Some(in_tag), Some(in_marker), Some(span)) = (game.result_tag(), game.marker(), marker)
-        && in_tag != in_marker
+    if let (Some(tag), Some(span)) = (game.tag(TagName::Result), marker)
+        && results_differ(game, tag.value, span)
     {
         let message = format!(
             "the game ends with `{}`, but its Result tag says `{}`",
-            in_marker.text(),
-            in_tag.text()
+            findings.quote(span),
+            findings.quote(tag.value)
         );
         findings.add(Finding::new(&RESULT_MISMATCH, span, message).help("make the two the same"));
         return false;
@@ -153,22 +155,39 @@ fn check_written_results(
     }
     // A line that could not be followed may well have ended in something that was meant as a marker.
     if marker.is_none() && is_played_out {
-        let finding = Finding::new(
-            &MISSING_MARKER,
-            game.syntax.last_span(),
-            "the game ends here without a result",
-        );
-        let ends_in_remark = game
-            .syntax
-            .tokens
-            .last()
-            .is_some_and(|token| token.kind == TokenKind::Comment(CommentKind::Line));
-        findings.add(finding.help(match ends_in_remark {
-            true => "a semicolon makes the rest of its line a comment, with any moves and result on it".to_owned(),
-            false => format!("if no moves are missing, add `{}`", game.outcome().text()),
-        }));
+        missing_marker(game, findings);
     }
     true
+}
+
+fn results_differ(game: &Game<'_>, tag: Span, marker: Span) -> bool {
+    let score = |outcome: Option<Outcome>, span: Span| match outcome {
+        Some(outcome) => Score::of(outcome),
+        None => whole(pgn::score, span.of(game.text).trim_ascii()),
+    };
+    match (game.result_tag(), game.marker()) {
+        (Some(in_tag), Some(in_marker)) => in_tag != in_marker,
+        // `*` is how a game ends whose Result tag holds something that PGN has no marker for.
+        (None, Some(Outcome::Open)) => false,
+        (None, _) if tag_value::is_unknown(tag.of(game.text)) || score(None, tag).is_none() => {
+            false
+        }
+        (in_tag, in_marker) => score(in_tag, tag) != score(in_marker, marker),
+    }
+}
+
+fn missing_marker(game: &Game<'_>, findings: &mut Findings<'_>) {
+    let last = game.syntax.tokens.last().map(|token| token.kind);
+    let help = if last != Some(TokenKind::Comment(CommentKind::Line)) {
+        format!("if no moves are missing, add `{}`", game.outcome().text())
+    } else if findings.has(&annotations::MOVES_IN_COMMENT) {
+        return;
+    } else {
+        "a semicolon makes the rest of its line a comment, with any moves and result on it"
+            .to_owned()
+    };
+    let message = "the game ends here without a result";
+    findings.add(Finding::new(&MISSING_MARKER, game.syntax.last_span(), message).help(help));
 }
 
 #[inline(never)]

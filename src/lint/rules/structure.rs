@@ -1,8 +1,9 @@
 //! Rules about the shape of a game: its tokens, comments and variations.
 
 use super::{
+    annotations::SEMICOLON_HIDES_MOVES,
     input::{self, LIMIT_EXCEEDED},
-    results,
+    markup, moves, results,
 };
 use crate::{
     lint::{Finding, Findings, rule::rules},
@@ -10,7 +11,7 @@ use crate::{
     syntax::{
         Span,
         leaf::{self, whole},
-        pgn::{self, CommentKind, MAX_DEPTH, Token, TokenKind},
+        pgn::{self, CommentKind, MAX_DEPTH, TagFlaw, Token, TokenKind},
         san::{descriptive_move, lone_move},
         sniff::looks_like_position,
         text::Charset,
@@ -66,7 +67,7 @@ rules! {
     TRUNCATED_GAME = "truncated-game", Deny {
         summary: "The input ends in the middle of a game",
         explanation: "The last game has moves and a Result tag that says it was finished, but no termination marker; or \
-            the input ends inside a tag. A download or a copy has probably been cut short, and more games may be missing.",
+            the input ends inside a tag. A game that ends in the mate that its tag states is whole. A download or a copy has probably been cut short, and more games may be missing.",
         bad: "[Result \"1-0\"]\n\n1. e4 e5 2. Qh5",
         good: "[Result \"1-0\"]\n\n1. e4 e5 2. Qh5 1-0",
     }
@@ -78,8 +79,8 @@ rules! {
     }
     STRAY_TEXT = "stray-text", Warn {
         summary: "Text stands where no move can be meant",
-        explanation: "Headings between games, words after the result and commas between moves change no game, but \
-            they are not PGN and other readers stumble over them.",
+        explanation: "Headings between games, words after the result, commas between moves, the draw offer `(=)` \
+            and a forum's `[pgn]` change no game, but they are not PGN and other readers stumble over them.",
         bad: "Round three\n\n1. e4 e5 *",
         good: "% Round three\n\n1. e4 e5 *",
     }
@@ -123,6 +124,7 @@ fn report_damage(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut
         Damage::TooDeep => {
             Finding::new(&LIMIT_EXCEEDED, span, format!("variations nest more than {MAX_DEPTH} deep here"))
         }
+        Damage::Markup(kind) => markup::unreadable(span, kind, findings),
         Damage::UnclosedComment => unclosed_comment(span, may_be_cut_off),
         Damage::SwallowingComment => Finding::new(
             &UNCLOSED_COMMENT,
@@ -141,11 +143,12 @@ fn report_damage(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut
         Damage::UnclosedVariation => Finding::new(&UNCLOSED_VARIATION, span, "this variation is never closed")
             .help(if may_be_cut_off { CUT_OFF } else { "add a closing parenthesis after its last move" }),
         Damage::CutOff => Finding::new(&TRUNCATED_GAME, span, "the input ends in the middle of this game")
-            .help("the file was probably cut off; fetch it again or, if the game is whole, end it with its result"),
+            .help(if has_result && game.syntax.has_line_comment { SEMICOLON_HIDES_MOVES } else { FETCH_AGAIN }),
     };
     findings.add(finding.fatal());
 }
 
+const FETCH_AGAIN: &str = "the file was probably cut off; fetch it again or, if the game is whole, end it with its result";
 const CUT_OFF: &str = "the input ends inside it, so the file may have been cut off";
 
 pub(super) fn unclosed_comment(span: Span, may_be_cut_off: bool) -> Finding {
@@ -161,8 +164,33 @@ pub(super) fn unclosed_comment(span: Span, may_be_cut_off: bool) -> Finding {
     })
 }
 
+pub(crate) fn unknown_in_game(game: &Game<'_>, span: Span, findings: &Findings<'_>) -> Finding {
+    if let Some(finding) = markup::in_word(span, findings) {
+        return finding;
+    }
+    let word = span.of(game.text);
+    let tag_before = game.syntax.tags.last().filter(|tag| {
+        let gap = game.text.get(tag.span.end()..span.start());
+        gap.is_some_and(|gap| gap.iter().all(|&byte| byte == b' '))
+    });
+    match tag_before {
+        Some(tag) if !word.iter().any(u8::is_ascii_digit) => {
+            let message = format!(
+                "`{}` stands after the {} tag, and is no move",
+                findings.quote(span),
+                findings.quote(tag.name)
+            );
+            Finding::new(&UNKNOWN_TOKEN, span, message)
+                .help("put it inside the tag's quotes, or between braces")
+        }
+        _ => unknown_token(span, findings),
+    }
+}
+
 pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
-    let (word, text) = (span.of(findings.text), findings.quote(span));
+    let word = span.of(findings.text);
+    let text = findings.quote(span);
+    let ahead = &findings.text[span.start()..findings.text.len().min(span.start() + 256)];
     let unknown = |help: &str| {
         Finding::new(
             &UNKNOWN_TOKEN,
@@ -187,7 +215,7 @@ pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
             format!("`{text}` is descriptive notation, which is not read"),
         )
         .help("write the game in algebraic notation, where White's `P-K4` is `e4`"),
-        _ if looks_like_position(leaf::rest_of_line(&findings.text[span.start()..]).1) => {
+        _ if looks_like_position(leaf::rest_of_line(ahead).1) => {
             unknown("in PGN a position goes in a tag: [FEN \"...\"]")
         }
         b"N" => unknown("a piece letter and its square have no space between them"),
@@ -243,29 +271,56 @@ pub(crate) fn check_variation_end(tokens: &[Token], close: usize, findings: &mut
     }
 }
 
-pub(crate) fn stray_in_game(game: &Game<'_>, token: &Token, findings: &mut Findings<'_>) {
-    let marker = game
-        .syntax
-        .marker
-        .map(|index| game.syntax.tokens[index].span);
-    let text = findings.quote(token.span);
-    let finding = |message: String| Finding::new(&STRAY_TEXT, token.span, message);
-    let after_marker = marker.filter(|marker| marker.start() < token.span.start());
-    findings.add(
-        match (after_marker, whole(pgn::outcome, token.span.of(game.text))) {
-            (Some(marker), Some(outcome)) if Some(outcome) != game.marker() => {
-                results::two_markers(marker, token.span, findings)
+/// `None` if a tag's own finding covers the text.
+pub(crate) fn stray_in_game(
+    game: &Game<'_>,
+    token: &Token,
+    findings: &Findings<'_>,
+) -> Option<Finding> {
+    let (syntax, span) = (game.syntax, token.span);
+    let text = findings.quote(span);
+    let stray =
+        |message: String, help: &str| Some(Finding::new(&STRAY_TEXT, span, message).help(help));
+    if let Some(marker) = syntax.marker.map(|index| syntax.tokens[index].span)
+        && marker.start() < span.start()
+    {
+        return match whole(pgn::outcome, span.of(game.text)) {
+            Some(outcome) if Some(outcome) != game.marker() => {
+                Some(results::two_markers(marker, span, findings))
             }
-            (Some(_), _) => finding(format!("`{text}` follows the end of the game"))
-                .help("delete it, or make it a comment before the result"),
-            (None, _) if text == "," => {
-                finding("moves are parted by spaces, not commas".to_owned())
-                    .help("delete the comma")
-            }
-            (None, _) => finding(format!("`{text}` is neither a tag nor a move"))
-                .help("delete it, or put it between braces"),
-        },
-    );
+            _ => stray(
+                format!("`{text}` follows the end of the game"),
+                "delete it, or make it a comment before the result",
+            ),
+        };
+    }
+    let tags_before = syntax
+        .tags
+        .partition_point(|tag| tag.span.start() < span.start());
+    if let Some(tag) = syntax.tags[..tags_before].last()
+        && tag.flaw == Some(TagFlaw::TextAfterValue)
+        && leaf::skip_blank(&game.text[tag.span.end()..span.start()]).is_empty()
+    {
+        return None;
+    }
+    match span.of(game.text) {
+        b"," => stray(
+            "moves are separated by spaces, not commas".to_owned(),
+            "delete the comma",
+        ),
+        b"(=)" => stray(
+            "`(=)` marks a draw offer on a scoresheet, but in PGN it looks like a variation"
+                .to_owned(),
+            "put it between braces, as `chesskit fmt` does",
+        ),
+        [b'0'..=b'9', ..] if tags_before == syntax.tags.len() => {
+            Some(moves::missing_move(span, findings))
+        }
+        _ => stray(
+            format!("`{text}` is neither a tag nor a move"),
+            "delete it, or put it between braces",
+        ),
+    }
 }
 
 pub(crate) fn typography(tokens: &[Token], findings: &mut Findings<'_>) {

@@ -8,7 +8,7 @@ use crate::{
     syntax::{
         Span,
         pgn::{Tag, TagFlaw, TagName},
-        tag_value::{self, Date},
+        tag_value::{self, Date, Variant},
     },
     write,
 };
@@ -22,20 +22,21 @@ rules! {
         good: "[Event \"The \\\"Spring\\\" Cup\"]\n\n1. e4 *",
     }
     REPEATED_TAG = "repeated-tag", Warn {
-        summary: "A tag stands twice with the same value",
-        explanation: "The standard allows each name once in a game.",
+        summary: "A tag stands twice, with the same value or with a private name",
+        explanation: "The standard allows each name once in a game. Some programs repeat a tag of their own for each line \
+            of a text; `fmt` keeps them all, and other commands read the first.",
         bad: "[Round \"1\"]\n[Round \"1\"]\n\n1. e4 *",
         good: "[Round \"1\"]\n\n1. e4 *",
     }
     CONFLICTING_TAG = "conflicting-tag", Deny {
         summary: "Two tags contradict each other",
-        explanation: "A tag stands twice with different values, or `SetUp` and `FEN` disagree on whether the game \
+        explanation: "A standard tag stands twice with different values, or `SetUp` and `FEN` disagree on whether the game \
             starts from a position of its own.",
         bad: "[Round \"1\"]\n[Round \"2\"]\n\n1. e4 *",
         good: "[Round \"1\"]\n\n1. e4 *",
     }
     SETUP_TAG = "setup-tag", Warn {
-        summary: "A FEN tag comes without `[SetUp \"1\"]`, or is empty",
+        summary: "A FEN tag comes without `[SetUp \"1\"]`, is empty, or is missing in Chess960",
         explanation: "The position is honoured all the same, but some readers would start from the initial one. `fmt` \
             adds the tag. Games with a Variant tag are excused, since servers export them so.",
         bad: "[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"]\n\n1. e4 *",
@@ -112,6 +113,8 @@ pub(crate) fn check(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &
     }
     if game.tag(TagName::Fen).is_some() || game.tag(TagName::SetUp).is_some() {
         check_setup(game, findings);
+    } else if let Some(tag) = game.tag(TagName::Variant) {
+        check_variant_without_fen(tag, findings);
     }
     if findings.wants(&MISSING_TAG) {
         check_roster(game, findings);
@@ -135,21 +138,22 @@ fn malformed(tag: &Tag, flaw: TagFlaw, findings: &mut Findings<'_>) {
         TagFlaw::NoClosingQuote => "has no closing quote",
         TagFlaw::Unfinished => "has no closing quote and bracket",
         TagFlaw::NoQuotes => "lacks a quote around its value",
+        TagFlaw::TextAfterValue => "has text after its value, which is read as a comment",
         TagFlaw::LineBreak => "has a line break in its value",
         TagFlaw::OddName => "has a name with other characters than letters, digits and `_`",
     };
-    let mut mended = [b"[", tag.name.of(findings.text), b" "].concat();
-    write::quoted(&mut mended, &tag.text(findings.text));
-    mended.push(b']');
+    let mut fixed = [b"[", tag.name.of(findings.text), b" "].concat();
+    write::quoted(&mut fixed, &tag.text(findings.text));
+    fixed.push(b']');
     let finding = Finding::new(
         &MALFORMED_TAG,
         tag.span,
         format!("the {} tag {complaint}", findings.quote(tag.name)),
     );
-    let help = format!("write {}", crate::syntax::text::excerpt(&mended));
+    let help = format!("write {}", crate::syntax::text::excerpt(&fixed));
     findings.add(match flaw {
         TagFlaw::UnescapedQuote | TagFlaw::TrailingBackslash | TagFlaw::Typography => {
-            finding.help(help).replace(mended)
+            finding.help(help).replace(fixed)
         }
         TagFlaw::OddName => finding,
         _ => finding.help(help),
@@ -273,6 +277,11 @@ fn check_repeats(game: &Game<'_>, findings: &mut Findings<'_>) {
                 format!("the {name} tag is repeated"),
             )
             .help("delete one")
+        } else if is_private(tag, game.text) {
+            let message = format!("the {name} tag is repeated with another value");
+            Finding::new(&REPEATED_TAG, tag.span, message).help(
+                "most programs keep only one; join the values, or give the tags different names",
+            )
         } else {
             let message = format!(
                 "{name} is `{}` here, but `{}` above",
@@ -284,6 +293,18 @@ fn check_repeats(game: &Game<'_>, findings: &mut Findings<'_>) {
                 .fatal_if(matches!(tag.known, TagName::Fen | TagName::Variant))
         });
     }
+}
+
+/// Whether the standard gives the tag no meaning.
+fn is_private(tag: &Tag, text: &[u8]) -> bool {
+    const STANDARD: &str = "WhiteTitle BlackTitle WhiteUSCF BlackUSCF WhiteNA BlackNA WhiteType \
+        BlackType EventSponsor Section Stage Board Variation SubVariation NIC Time UTCTime \
+        Termination Annotator Mode";
+    let name = tag.name.of(text);
+    tag.known == TagName::Other
+        && !STANDARD
+            .split(' ')
+            .any(|standard| standard.as_bytes() == name)
 }
 
 fn check_setup(game: &Game<'_>, findings: &mut Findings<'_>) {
@@ -322,6 +343,18 @@ fn check_setup(game: &Game<'_>, findings: &mut Findings<'_>) {
     findings.add(finding);
 }
 
+#[inline]
+fn check_variant_without_fen(tag: &Tag, findings: &mut Findings<'_>) {
+    if Variant::of(tag.value.of(findings.text)) == Variant::Chess960 {
+        let message =
+            "this Chess960 game has no FEN tag, so it starts from the position of standard chess";
+        findings.add(
+            Finding::new(&SETUP_TAG, tag.span, message)
+                .help("add its starting position as a FEN tag"),
+        );
+    }
+}
+
 fn check_roster(game: &Game<'_>, findings: &mut Findings<'_>) {
     let missing = TagName::ROSTER
         .iter()
@@ -355,8 +388,9 @@ pub(crate) fn check_ply_count(game: &Game<'_>, plies: u32, findings: &mut Findin
         loose_value(tag, findings);
     } else if tag_value::count(value) != Some(plies) {
         let message = format!(
-            "PlyCount is {}, but the main line has {plies} plies",
-            findings.quote(tag.value)
+            "PlyCount is {}, but the main line has {plies} {}",
+            findings.quote(tag.value),
+            if plies == 1 { "ply" } else { "plies" }
         );
         findings.add(
             Finding::new(&WRONG_PLY_COUNT, tag.value, message)

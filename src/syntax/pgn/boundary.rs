@@ -8,9 +8,10 @@ use super::{
     marker::outcome,
     tags::{TagFlaw, any_tag, standard_tag},
 };
+use crate::board::Rank;
 use crate::syntax::{
     leaf::{self, BYTE_ORDER_MARK, is_line_end, is_space, whole},
-    san::lenient_move,
+    san::{Form, WrittenMove, lenient_move},
 };
 
 /// What stands between the previous content and some place.
@@ -42,7 +43,7 @@ impl Gap<'_> {
     }
 
     /// Whether a first move after it starts a game, even one without tags.
-    pub(super) fn parts_bare_games(&self) -> bool {
+    pub(super) fn separates_bare_games(&self) -> bool {
         self.starts_line() && self.follows_marker()
     }
 
@@ -52,6 +53,10 @@ impl Gap<'_> {
     }
 
     pub(super) fn follows_marker(&self) -> bool {
+        // The last bytes of `1-0`, `0-1`, `1/2`, `0.5`, `*` and `½`.
+        if !matches!(self.before, [.., b'0' | b'1' | b'2' | b'5' | b'*' | 0xbd]) {
+            return false;
+        }
         // No marker is this long, and a longer word must not be scanned again for each bracket in it.
         let end = &self.before[self.before.len().saturating_sub(32)..];
         let word = end.rsplit(|&byte| is_space(byte)).next();
@@ -89,7 +94,7 @@ pub(super) fn interrupts_comment(text: &[u8], at: usize) -> bool {
         .then_some(rest)
     };
     let gap = Gap::before(text, at);
-    is_boundary(text, at)
+    (gap.has_blank_line() && is_boundary(text, at))
         || match (gap.starts_line(), gap.follows_marker()) {
             (false, false) => false,
             (true, true) => complete_tag(&text[at..]).is_some(),
@@ -118,14 +123,60 @@ pub(crate) fn next_likely_start(text: &[u8], from: usize) -> Option<usize> {
         .map(|at| from + at)
         .find(|&at| match text[at] {
             b'[' => interrupts_comment(text, at) && !Gap::before(text, at).follows_tag(),
-            _ => before_first_move(text, at).is_some_and(|gap| gap.parts_bare_games()),
+            _ => before_first_move(text, at).is_some_and(|gap| {
+                gap.separates_bare_games() || (gap.has_blank_line() && !gap.follows_tag())
+            }),
         })
 }
 
-/// The gap before `at`, if a `1.` and a move are there.
+/// The gap before `at`, if a `1.` and a move are there, at the start of a line or after a result.
 pub(super) fn before_first_move(text: &[u8], at: usize) -> Option<Gap<'_>> {
-    (leaf::literal("1."), leaf::inline_space, lenient_move)
-        .parse(&text[at..])
-        .ok()
-        .map(|_| Gap::before(text, at))
+    if !text[at..].starts_with(b"1.") {
+        return None;
+    }
+    let gap = Gap::before(text, at);
+    let is_there = (gap.starts_line() || gap.follows_marker()) && first_move(&text[at..]).is_some();
+    is_there.then_some(gap)
+}
+
+fn first_move(input: &[u8]) -> Option<WrittenMove> {
+    let (_, (.., written)) = (leaf::literal("1."), leaf::inline_space, lenient_move)
+        .parse(input)
+        .ok()?;
+    Some(written)
+}
+
+/// Whether `input` starts with `1.` and a move to the third or fourth rank, which Black cannot reach
+/// with a first move.
+pub(super) fn starts_with_white_opening(input: &[u8]) -> bool {
+    first_move(input).is_some_and(|written| {
+        written.form == Form::Step && matches!(written.to.rank(), Rank::Third | Rank::Fourth)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_last_tag_a_boundary(text: &str) -> bool {
+        is_boundary(text.as_bytes(), text.rfind('[').unwrap())
+    }
+
+    #[test]
+    fn a_boundary_is_a_whole_tag_after_a_blank_line_outside_a_header() {
+        assert!(is_last_tag_a_boundary("1. e4\n\n[Event \"a\"]"));
+        assert!(is_last_tag_a_boundary("{open\r\r[Event \"a\"]"));
+        assert!(!is_last_tag_a_boundary("1. e4\r\n[Event \"a\"]"));
+        assert!(!is_last_tag_a_boundary("[Site \"?\"]\n\n[Event \"a\"]"));
+        assert!(!is_last_tag_a_boundary("1. e4\n\n[Event \"a"));
+    }
+
+    #[test]
+    fn reading_resumes_at_a_header_or_a_first_move() {
+        for (skipped, game) in [("zz *\n", "1. d4 *"), ("zz\n\n", "[Event \"a\"]")] {
+            let text = format!("{skipped}{game}");
+            assert_eq!(next_likely_start(text.as_bytes(), 0), Some(skipped.len()));
+        }
+        assert_eq!(next_likely_start(b"zz 11. d4 [x", 0), None);
+    }
 }

@@ -26,6 +26,12 @@ const GLYPHS: &[(&str, u16)] = &[
     ("+/=", 14),
     ("=/+", 15),
     ("=/∞", 44),
+    ("=∞", 44),
+    ("∞=", 44),
+    ("∞/=", 44),
+    ("~=", 44),
+    ("=~", 44),
+    ("⯹", 44),
     ("+--", 20),
     ("--+", 21),
     ("+=", 14),
@@ -39,13 +45,17 @@ const GLYPHS: &[(&str, u16)] = &[
     ("⁈", 6),
     ("□", 7),
     ("∞", 13),
+    ("~", 13),
     ("⩲", 14),
     ("⩱", 15),
     ("±", 16),
     ("∓", 17),
     ("⨀", 22),
     ("⊙", 22),
+    ("○", 26),
     ("⟳", 32),
+    ("↻", 32),
+    ("↑↑", 32),
     ("↑", 36),
     ("→", 40),
     ("⇆", 132),
@@ -54,7 +64,9 @@ const GLYPHS: &[(&str, u16)] = &[
     ("⊕", 138),
     ("∆", 140),
     ("Δ", 140),
+    ("∇", 141),
     ("⌓", 142),
+    ("≤", 143),
 ];
 
 /// `$14`, or one of the six suffixes.
@@ -71,7 +83,6 @@ pub(super) fn standard_nag(input: &[u8]) -> Parsed<'_, TokenKind> {
 pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
     let alphanumeric = || class(|byte| byte.is_ascii_alphanumeric().then_some(()));
     let emphatic = terminated(spelled(SUFFIXES), run1(is_suffix));
-    let hedged = delimited(byte(b'('), spelled(SUFFIXES), byte(b')'));
     let dashed = alt((
         value(16, (literal("+/"), dash)),
         value(17, (dash, literal("/+"))),
@@ -93,11 +104,32 @@ pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
             (byte.is_ascii_uppercase() || byte == b'=').then_some(())
         })),
     );
-    alt((emphatic, hedged, symbol, dashed, novelty, legacy_plus_minus))
+    alt((emphatic, symbol, dashed, novelty, legacy_plus_minus))
+        .map(|value| TokenKind::Nag(value, NagForm::Glyph))
+        .parse(input)
+}
+
+/// `(!)` or `(?)`.
+pub(super) fn bracketed_suffix(input: &[u8]) -> Parsed<'_, TokenKind> {
+    delimited(byte(b'('), spelled(SUFFIXES), byte(b')'))
         .map(|value| TokenKind::Nag(value, NagForm::Glyph))
         .parse(input)
 }
 
 fn is_suffix(byte: u8) -> bool {
     byte == b'!' || byte == b'?'
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::leaf::whole;
+
+    #[test]
+    fn no_symbol_is_hidden_by_a_shorter_one() {
+        for (symbol, value) in GLYPHS {
+            let wanted = TokenKind::Nag(*value, NagForm::Glyph);
+            assert_eq!(whole(glyph, symbol.as_bytes()), Some(wanted), "{symbol}");
+        }
+    }
 }

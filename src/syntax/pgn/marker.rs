@@ -6,12 +6,12 @@ use nom::{
     Parser,
     branch::alt,
     combinator::{not, opt, value},
-    sequence::terminated,
+    sequence::{separated_pair, terminated},
 };
 
 use crate::{
     board::Color,
-    syntax::leaf::{Parsed, any_of, byte, dash, digit, inline_space},
+    syntax::leaf::{Parsed, any_of, byte, dash, fail, inline_space},
 };
 
 /// The result of a game. It displays as PGN writes it.
@@ -57,44 +57,148 @@ pub(crate) fn outcome(input: &[u8]) -> Parsed<'_, Outcome> {
     let standard =
         |outcome: Outcome| Some((input.strip_prefix(outcome.text().as_bytes())?, outcome));
     match Outcome::ALL.into_iter().find_map(standard) {
-        Some((rest, outcome)) if outcome == Outcome::Open || digit(rest).is_err() => {
+        Some((rest, outcome)) if outcome == Outcome::Open || !continues_number(rest) => {
             Ok((rest, outcome))
         }
         _ => lenient_outcome(input),
     }
 }
 
+/// Whether a digit before `rest` is only the start of a number, as in `0-1/2` and `1-0.5`.
+#[inline]
+fn continues_number(rest: &[u8]) -> bool {
+    matches!(
+        rest,
+        [b'0'..=b'9', ..] | [b'/', b'2', ..] | [b'.' | b',', b'5', ..] | [0xe2, 0x81, 0x84, ..]
+    )
+}
+
+fn number_end(input: &[u8]) -> Parsed<'_, ()> {
+    if continues_number(input) {
+        fail()
+    } else {
+        Ok((input, ()))
+    }
+}
+
+fn half(input: &[u8]) -> Parsed<'_, ()> {
+    const SPELLINGS: &[&[u8]] = &[
+        b"1/2",
+        "½".as_bytes(),
+        b"\xbd",
+        b"0.5",
+        b"0,5",
+        "1⁄2".as_bytes(),
+    ];
+    any_of(SPELLINGS)(input)
+}
+
+fn versus(input: &[u8]) -> Parsed<'_, ()> {
+    value((), (inline_space, alt((dash, byte(b':'))), inline_space)).parse(input)
+}
+
 fn lenient_outcome(input: &[u8]) -> Parsed<'_, Outcome> {
-    let half = || {
-        any_of(
-            const {
-                &[
-                    b"1/2",
-                    "½".as_bytes(),
-                    b"\xbd",
-                    b"0.5",
-                    b"0,5",
-                    "1⁄2".as_bytes(),
-                ]
-            },
-        )
-    };
-    let versus = || (inline_space, alt((dash, byte(b':'))), inline_space);
+    // A lone `1/2` followed by a dash is a marker that was cut short.
+    let lone_half = (
+        not(byte(b'0')),
+        half,
+        not((opt(byte(b' ')), alt((dash, byte(b':'))))),
+    );
     let spelling = alt((
-        value(
-            Outcome::Win(Color::White),
-            (byte(b'1'), versus(), byte(b'0')),
-        ),
-        value(
-            Outcome::Win(Color::Black),
-            (byte(b'0'), versus(), byte(b'1')),
-        ),
-        value(Outcome::Draw, (half(), versus(), half())),
-        // A lone `1/2` followed by a dash is a marker that was cut short.
-        value(
-            Outcome::Draw,
-            (not(byte(b'0')), half(), not((opt(byte(b' ')), dash))),
-        ),
+        value(Outcome::Win(Color::White), (byte(b'1'), versus, byte(b'0'))),
+        value(Outcome::Win(Color::Black), (byte(b'0'), versus, byte(b'1'))),
+        value(Outcome::Draw, (half, versus, half)),
+        value(Outcome::Draw, lone_half),
     ));
-    terminated(spelling, not(digit)).parse(input)
+    terminated(spelling, number_end).parse(input)
+}
+
+/// The half points that each player gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Score {
+    white: u8,
+    black: u8,
+}
+
+impl Score {
+    /// `None` for an unfinished game.
+    pub(crate) fn of(outcome: Outcome) -> Option<Score> {
+        match outcome {
+            Outcome::Win(Color::White) => Some(Score { white: 2, black: 0 }),
+            Outcome::Win(Color::Black) => Some(Score { white: 0, black: 2 }),
+            Outcome::Draw => Some(Score { white: 1, black: 1 }),
+            Outcome::Open => None,
+        }
+    }
+}
+
+/// A result as arbiters write it, which PGN may have no marker for: `0-1/2`, `0-0`, `1F-0F`, `+/-`.
+pub(crate) fn score(input: &[u8]) -> Parsed<'_, Score> {
+    let points = || {
+        let whole = alt((value(2, byte(b'1')), value(0, byte(b'0'))));
+        terminated(alt((value(1, half), whole)), opt(any_of(&[b"F", b"f"])))
+    };
+    let sign = || alt((value(2, byte(b'+')), value(0, dash)));
+    let separator = (
+        inline_space,
+        alt((dash, any_of(&[b"/", b":"]))),
+        inline_space,
+    );
+    let sides = alt((
+        terminated(separated_pair(points(), versus, points()), number_end),
+        separated_pair(sign(), separator, sign()),
+        (sign(), sign()),
+    ));
+    sides
+        .map(|(white, black)| Score { white, black })
+        .parse(input)
+}
+
+/// A score that can be nothing else, unlike `0-0` (castling), `+/-` (an evaluation) and `1/2-1` (a
+/// draw that was cut short).
+pub(super) fn unmistakable_score(input: &[u8]) -> Parsed<'_, Score> {
+    let (rest, score) = score(input)?;
+    let text = &input[..input.len() - rest.len()];
+    let is_split = matches!((score.white, score.black), (0, 1) | (1, 0) | (2, 1));
+    let is_forfeit = matches!(text, b"+:-" | b"-:+" | b"-:-" | b"-/-")
+        || text.ends_with(b"F")
+        || text.ends_with(b"f");
+    if is_split || is_forfeit {
+        Ok((rest, score))
+    } else {
+        fail()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::leaf::whole;
+
+    #[test]
+    fn the_start_of_a_split_score_is_no_outcome() {
+        for text in ["0-1/2", "1/2-0", "½:0", "0 - 1/2", "1-0.5", "0-0,5", "1-½"] {
+            assert!(outcome(text.as_bytes()).is_err(), "{text}");
+            assert!(
+                whole(unmistakable_score, text.as_bytes()).is_some(),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_forfeit_has_the_score_of_a_win() {
+        for text in ["+/-", "+:-", "+-", "+--", "+ - -", "1F-0F"] {
+            let win = Score::of(Outcome::Win(Color::White));
+            assert_eq!(whole(score, text.as_bytes()), win, "{text}");
+        }
+    }
+
+    #[test]
+    fn some_scores_need_the_result_tag() {
+        for text in ["0-0", "+/-", "-+", "1/2-1"] {
+            assert!(score(text.as_bytes()).is_ok(), "{text}");
+            assert!(unmistakable_score(text.as_bytes()).is_err(), "{text}");
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use nom::{
     Offset, Parser,
     branch::alt,
-    combinator::{not, opt, peek, value},
+    combinator::{not, opt, value},
     sequence::{preceded, terminated},
 };
 
@@ -11,8 +11,8 @@ use super::{
     CommentKind, GameSyntax, Token, TokenKind,
     boundary::Gap,
     comment::plain_comment,
-    glyph::{glyph, standard_nag},
-    marker::outcome,
+    glyph::{bracketed_suffix, glyph, standard_nag},
+    marker::{outcome, unmistakable_score},
 };
 use crate::syntax::{
     Span,
@@ -37,6 +37,8 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
     let Some(last_window) = text.len().checked_sub(WINDOW) else {
         return at;
     };
+    // The caller sees whether the game has grown too large.
+    let last_window = last_window.min(at + (64 << 10));
     let push = |tokens: &mut Vec<Token>, start: usize, rest: &[u8], kind: TokenKind| {
         let end = text.offset(rest);
         tokens.push(Token {
@@ -117,34 +119,62 @@ fn move_number(input: &[u8]) -> Parsed<'_, TokenKind> {
 
 /// Any token but a comment. It always consumes something from input that is not blank.
 pub(super) fn any_token(input: &[u8]) -> (&[u8], TokenKind) {
-    let ellipsis = any_of(const { &["…".as_bytes(), b"\x85"] });
-    let mut known = alt((
-        outcome.map(|outcome| TokenKind::Marker(Some(outcome))),
-        standard_nag,
-        value(TokenKind::Stray, any_of(&[b"(=)", b","])),
-        preceded(peek(byte(b'(')), glyph),
+    let known = match input[0] {
+        b')' => Ok((&input[1..], TokenKind::Close)),
+        b'(' => parenthesis(input),
+        b'$' | b'!' | b'?' => alt((standard_nag, glyph)).parse(input),
+        b'.' => value(TokenKind::Dots, run1(|byte| byte == b'.')).parse(input),
+        b',' => Ok((&input[1..], TokenKind::Stray)),
+        b'[' | b']' | b'}' => fail(),
+        b'A'..=b'Z' | b'a'..=b'z' => alt((any_move, glyph)).parse(input),
+        _ => number_or_symbol(input),
+    };
+    known.unwrap_or_else(|_| (unknown(input), TokenKind::Unknown))
+}
+
+fn parenthesis(input: &[u8]) -> Parsed<'_, TokenKind> {
+    // The Laws have players write `(=)` for a draw offer.
+    let draw_offer = value(TokenKind::Stray, literal("(=)"));
+    alt((
+        draw_offer,
+        bracketed_suffix,
         value(TokenKind::Open, byte(b'(')),
-        value(TokenKind::Close, byte(b')')),
-        standard_move.map(TokenKind::Move),
-        terminated(lenient_move, move_end).map(TokenKind::Move),
+    ))
+    .parse(input)
+}
+
+fn any_move(input: &[u8]) -> Parsed<'_, TokenKind> {
+    alt((standard_move, terminated(lenient_move, move_end)))
+        .map(TokenKind::Move)
+        .parse(input)
+}
+
+fn number_or_symbol(input: &[u8]) -> Parsed<'_, TokenKind> {
+    let ellipsis = any_of(const { &["…".as_bytes(), b"\x85"] });
+    alt((
+        outcome.map(|outcome| TokenKind::Marker(Some(outcome))),
+        // No score and no move starts with a number and a dot, unless it starts with a zero.
+        preceded(not(byte(b'0')), move_number),
+        value(TokenKind::Marker(None), unmistakable_score),
+        any_move,
         move_number,
         preceded(not(byte(b'0')), terminated(number, word_end)).map(TokenKind::Number),
-        value(TokenKind::Dots, run1(|byte| byte == b'.')),
         value(TokenKind::Typography, alt((typographic_space, ellipsis))),
         glyph,
-    ));
-    known
-        .parse(input)
-        .unwrap_or_else(|_| (unknown(input), TokenKind::Unknown))
+    ))
+    .parse(input)
 }
 
 /// The moves of a short list, which may have numbers, annotations and a result among them. An error is any other word.
 pub(crate) fn bare_moves(mut text: &[u8]) -> impl Iterator<Item = Result<&[u8], &[u8]>> {
     std::iter::from_fn(move || {
         loop {
-            let start = Some(leaf::skip_blank(text)).filter(|start| !start.is_empty())?;
-            let kind;
-            (text, kind) = plain_comment(start).unwrap_or_else(|_| any_token(start));
+            let start = leaf::skip_blank(text);
+            if start.is_empty() {
+                return None;
+            }
+            let (rest, kind) = plain_comment(start).unwrap_or_else(|_| any_token(start));
+            text = rest;
             let word = &start[..start.len() - text.len()];
             match kind {
                 TokenKind::Move(_) => return Some(Ok(word)),

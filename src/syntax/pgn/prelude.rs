@@ -1,32 +1,44 @@
 //! Telling the start of a game from a heading or other text between games.
 
 use super::{
-    Token, TokenKind,
+    CommentKind, Token, TokenKind,
+    limits::LOOKAHEAD,
+    markup::wrapper,
     movetext::any_token,
     tags::{any_tag, standard_tag},
 };
 use crate::syntax::{
     leaf::{self, is_line_end},
-    san::{Form, descriptive_move},
+    san::descriptive_move,
     sniff::looks_like_position,
 };
-
-/// No decision looks further ahead than this, so a record is settled once more than this follows it.
-pub(super) const LOOKAHEAD: usize = 512;
 
 pub(crate) fn starts_game(line: &[u8]) -> bool {
     any_tag(line, line, true).is_ok() || starts_movetext(line)
 }
 
 /// Whether a line outside any game is movetext. In doubt it is, so that a game with a bad start is an error and
-/// not text that is passed over.
+/// not text that is skipped.
 pub(super) fn starts_movetext(input: &[u8]) -> bool {
     let line = leaf::rest_of_line(&input[..input.len().min(LOOKAHEAD)]).1;
     let line = &line[..line.len() - stray_text(line).len()];
+    let words =
+        || tokens(line).filter(|kind| !matches!(kind, TokenKind::Dots | TokenKind::Typography));
+    // The usual starts need no look at the rest of the line, which may hold many more games.
+    let mut first_two = words();
+    match (first_two.next(), first_two.next()) {
+        (Some(TokenKind::Number(_)), Some(TokenKind::Move(written))) if !written.may_be_prose() => {
+            return true;
+        }
+        (Some(TokenKind::Move(written)), Some(TokenKind::Move(_) | TokenKind::Marker(_)))
+            if !written.may_be_prose() =>
+        {
+            return true;
+        }
+        _ => {}
+    }
     let is_rule = line.iter().filter(|&&byte| byte == b'*').count() > 2 || line.starts_with(b"**");
-    let kinds: Vec<TokenKind> = tokens(line)
-        .filter(|kind| !matches!(kind, TokenKind::Dots | TokenKind::Typography))
-        .collect();
+    let kinds: Vec<TokenKind> = words().collect();
     let is_numbered_move =
         |pair: &&[TokenKind]| matches!(pair, [TokenKind::Number(_), TokenKind::Move(_)]);
     let numbered_moves = kinds.windows(2).filter(is_numbered_move).count();
@@ -40,7 +52,7 @@ pub(super) fn starts_movetext(input: &[u8]) -> bool {
         [TokenKind::Marker(_), ..] => !is_rule,
         // `A1 Open` is a heading, and so is a line of two dashes.
         [TokenKind::Move(_), TokenKind::Unknown, ..] if !kinds[2..].iter().any(is_play) => false,
-        [TokenKind::Move(written), ..] => written.form != Form::Null,
+        [TokenKind::Move(written), ..] => !written.may_be_prose(),
         [
             TokenKind::Number(_),
             TokenKind::Move(_) | TokenKind::Comment(_),
@@ -63,20 +75,24 @@ pub(super) fn is_heading(input: &[u8]) -> bool {
         None if ahead.len() == input.len() => input.len(),
         _ => return false,
     };
-    let is_prose = |kind: TokenKind| {
-        !matches!(
-            kind,
-            TokenKind::Move(_) | TokenKind::Marker(_) | TokenKind::Comment(_)
-        )
-    };
+    let is_prose =
+        |kind: TokenKind| !is_game_content(kind) && !matches!(kind, TokenKind::Comment(_));
     !starts_movetext(input) && tokens(&input[..end]).all(is_prose)
 }
 
+fn is_game_content(kind: TokenKind) -> bool {
+    match kind {
+        TokenKind::Move(written) => !written.may_be_prose(),
+        _ => matches!(kind, TokenKind::Marker(_)),
+    }
+}
+
+/// A move or `*`. Other results are also found in headings.
 fn is_play(kind: &TokenKind) -> bool {
-    matches!(
-        kind,
-        TokenKind::Move(_) | TokenKind::Marker(Some(super::Outcome::Open))
-    )
+    match kind {
+        TokenKind::Marker(outcome) => *outcome == Some(super::Outcome::Open),
+        _ => is_game_content(*kind),
+    }
 }
 
 fn has_descriptive_move(line: &[u8]) -> bool {
@@ -89,30 +105,30 @@ fn has_descriptive_move(line: &[u8]) -> bool {
 pub(crate) fn tokens(mut text: &[u8]) -> impl Iterator<Item = TokenKind> {
     std::iter::from_fn(move || {
         text = leaf::skip_blank(text);
-        let kind;
-        (text, kind) = match text {
+        let (rest, kind) = match text {
             [] => return None,
             [b'{', ..] => {
-                let rest = leaf::run(text, |byte| byte != b'}').0;
-                (
-                    rest.get(1..).unwrap_or_default(),
-                    TokenKind::Comment(super::CommentKind::Braces),
-                )
+                let at_brace = leaf::run(text, |byte| byte != b'}').0;
+                let rest = at_brace.get(1..).unwrap_or_default();
+                (rest, TokenKind::Comment(CommentKind::Braces))
             }
             [b';', ..] => (
                 leaf::rest_of_line(text).0,
-                TokenKind::Comment(super::CommentKind::Line),
+                TokenKind::Comment(CommentKind::Line),
             ),
             _ => any_token(text),
         };
+        text = rest;
         Some(kind)
     })
 }
 
-/// What is left after text that runs to the end of its line, or to a tag pair on that line.
+/// What is left after text that runs to the end of its line, or to a tag pair or `[pgn]` on that line.
 pub(super) fn stray_text(input: &[u8]) -> &[u8] {
     let ends = |at: &usize| {
-        is_line_end(input[*at]) || (*at > 0 && standard_tag(input, &input[*at..]).is_ok())
+        let rest = &input[*at..];
+        is_line_end(rest[0])
+            || (*at > 0 && (standard_tag(input, rest).is_ok() || wrapper(rest).is_ok()))
     };
     let end = memchr::memchr3_iter(b'\n', b'\r', b'[', input)
         .find(ends)
@@ -122,5 +138,38 @@ pub(super) fn stray_text(input: &[u8]) -> &[u8] {
 
 /// Whether tokens are only remarks, which may stand before a game or among its tags.
 pub(super) fn is_remark(token: &Token) -> bool {
-    !matches!(token.kind, TokenKind::Move(_) | TokenKind::Marker(_))
+    !is_game_content(token.kind)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn headings_are_not_movetext() {
+        for line in [
+            "A1 Open",
+            "1. Introduction",
+            "de Vries Cup",
+            "---",
+            "* * *",
+            "1-0 to us",
+        ] {
+            assert!(!starts_movetext(line.as_bytes()), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_game_with_a_bad_start_is_movetext() {
+        for line in [
+            "1. e4",
+            "e4 e5",
+            "1. z4 e5",
+            "Game: 1. e4 e5 2. Nf3",
+            "1. P-K4",
+            "*",
+        ] {
+            assert!(starts_movetext(line.as_bytes()), "{line}");
+        }
+    }
 }

@@ -89,7 +89,7 @@ impl TagName {
             b"PlyCount" => TagName::PlyCount,
             b"EventDate" => TagName::EventDate,
             b"UTCDate" => TagName::UtcDate,
-            // Names are case-sensitive, but to pass over a `Fen` tag would be to replay from the wrong position.
+            // Names are case-sensitive, but to skip a `Fen` tag would be to replay from the wrong position.
             _ if name.eq_ignore_ascii_case(b"FEN") => TagName::Fen,
             _ if name.eq_ignore_ascii_case(b"SetUp") => TagName::SetUp,
             _ if name.eq_ignore_ascii_case(b"Variant") => TagName::Variant,
@@ -111,6 +111,8 @@ pub(crate) enum TagFlaw {
     /// Neither the quote nor the bracket is closed.
     Unfinished,
     NoQuotes,
+    /// `[White "Alpha" (GM)]`. The tag's span ends at its closing quote.
+    TextAfterValue,
     LineBreak,
     OddName,
 }
@@ -319,6 +321,9 @@ fn quoted_value(input: &[u8], opens_plainly: bool) -> ValueEnd<'_> {
     }
     let line = input[..at].trim_ascii_end();
     let rest = &input[line.len()..];
+    if let Some(end) = value_before_other_text(input, line.len()) {
+        return end;
+    }
     match line {
         [value @ .., b']'] => (value.len(), rest, Some(TagFlaw::NoClosingQuote)),
         [value @ .., b'"'] => (value.len(), rest, Some(TagFlaw::NoClosingBracket)),
@@ -338,6 +343,21 @@ fn quoted_value(input: &[u8], opens_plainly: bool) -> ValueEnd<'_> {
             Err(_) => (line.len(), rest, Some(TagFlaw::Unfinished)),
         },
     }
+}
+
+/// A value that is closed by the only other quote in the first `length` bytes, with text after it.
+fn value_before_other_text(input: &[u8], length: usize) -> Option<ValueEnd<'_>> {
+    let (at_quote, value) = string_body(&input[..length]).ok()?;
+    let other = &at_quote[1..];
+    if other.contains(&b'"') || other.first().is_none_or(u8::is_ascii_alphanumeric) {
+        return None;
+    }
+    // Without a bracket, the text is what follows the tag, which may be the moves.
+    let flaw = match memchr::memchr2(b']', b'{', other) {
+        Some(at) if other[at] == b']' => TagFlaw::TextAfterValue,
+        _ => TagFlaw::NoClosingBracket,
+    };
+    Some((value.len(), &input[value.len() + 1..], Some(flaw)))
 }
 
 /// `[Round 1]` or `[Event Open"]`, with nothing else on the line.

@@ -19,15 +19,18 @@ pub(crate) enum TokenKind {
     /// The value is not yet known to be in range.
     Nag(u16, NagForm),
     Comment(CommentKind),
-    /// The game termination marker. `None` is `0-0`, a game lost by both players.
+    /// The game termination marker. `None` is a result that PGN has no marker for, such as `0-0`,
+    /// `0-1/2` or `+/-`.
     Marker(Option<Outcome>),
     /// A result inside a variation, where it ends nothing.
     InnerMarker,
     /// A no-break space or the like, or an ellipsis in place of dots.
     Typography,
-    /// Text where no move can be meant: between games, between tags, after the marker, or a lone comma.
+    /// Text where no move can be meant: between games, between tags or after the marker. Also a
+    /// comma, a draw offer, and a move number at the end of a line of play.
     Stray,
     Conflict(ConflictMark),
+    Wrapper(Wrapper),
     /// Text where a move may have been meant.
     Unknown,
     Open,
@@ -55,6 +58,15 @@ pub(crate) enum CommentKind {
     Line,
     /// A line that starts with `%`.
     Escape,
+}
+
+/// What a forum puts around a game, such as `[pgn]` and `[/pgn]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wrapper {
+    Opening,
+    Closing,
+    /// Markdown's three backticks, which stand at both ends.
+    Fence,
 }
 
 /// A line that version control leaves in a file that it could not merge.
@@ -87,6 +99,10 @@ impl Token {
             CommentKind::Braces | CommentKind::Routine | CommentKind::NestedBraces
         );
         Some(&record[self.span.start() + 1..self.span.end() - usize::from(is_closed)])
+    }
+
+    pub(crate) fn is_comment(self) -> bool {
+        matches!(self.kind, TokenKind::Comment(_))
     }
 
     pub(crate) fn written_move(self) -> Option<WrittenMove> {

@@ -1,0 +1,17 @@
+//! The limits that bound the time and memory of one record, whatever it holds.
+
+/// Variations may nest this deep.
+pub(crate) const MAX_DEPTH: usize = 1000;
+
+/// A token takes 16 bytes, so these take 128 MB.
+pub(crate) const MAX_TOKENS: usize = 8_000_000;
+
+pub(crate) const MAX_TAGS: usize = 1_000_000;
+
+/// How many bytes of one record may be text that is not chess notation. Such text is the slowest to
+/// read, since every spelling has to be tried on it.
+pub(crate) const MAX_UNKNOWN_TEXT: usize = 2 << 20;
+
+/// No decision looks further ahead than this, so a record is settled once more than this follows
+/// it. The exception is an open comment, which says so itself.
+pub(super) const LOOKAHEAD: usize = 512;
