@@ -34,6 +34,8 @@ struct WholeFile {
     line: Option<u64>,
     column: Option<u64>,
     says: Option<String>,
+    advises: Option<String>,
+    formatted: Option<String>,
     fens: Option<Vec<String>>,
 }
 
@@ -211,6 +213,18 @@ impl WholeFile {
                     .any(|finding| finding["message"].as_str().unwrap().contains(&words)),
                 "{report}"
             );
+        }
+        if let Some(words) = self.advises {
+            let advises = |finding: &Value| {
+                finding["help"]
+                    .as_str()
+                    .is_some_and(|help| help.contains(&words))
+            };
+            assert!(findings.iter().any(advises), "{report}");
+        }
+        if let Some(part) = self.formatted {
+            let text = run(&["fmt"]).1;
+            assert!(text.contains(&part), "{text}");
         }
         if let Some(fens) = self.fens {
             assert_eq!(

@@ -54,6 +54,15 @@ pub(crate) fn flag<'a>(is_wanted: impl Fn(u8) -> bool) -> impl Fn(&'a [u8]) -> P
 }
 
 /// Eight ASCII bytes, each from the byte of `low` to the byte of `high` at its place.
+///
+/// All eight are compared by two subtractions. Each byte is given a top bit to borrow from, so that
+/// no borrow reaches its neighbour, and the bit is still there if nothing was borrowed. For a digit:
+///
+/// ```text
+///           (byte | 0x80) - b'0'    (b'9' | 0x80) - byte
+/// b'5'      0xb5 - 0x30 = 0x85      0xb9 - 0x35 = 0x84      both keep the top bit
+/// b':'      0xba - 0x30 = 0x8a      0xb9 - 0x3a = 0x7f      the second loses it
+/// ```
 #[inline(always)]
 pub(crate) fn in_ranges<'a>(low: [u8; 8], high: [u8; 8]) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
     const TOPS: u64 = 0x8080_8080_8080_8080;
@@ -62,12 +71,10 @@ pub(crate) fn in_ranges<'a>(low: [u8; 8], high: [u8; 8]) -> impl Fn(&'a [u8]) ->
         let Some((bytes, rest)) = input.split_first_chunk() else {
             return fail();
         };
-        let [bytes, low, high] = [
-            u64::from_le_bytes(*bytes),
-            u64::from_le_bytes(low),
-            u64::from_le_bytes(high),
-        ];
-        // A byte with its top bit set keeps that bit exactly if what is taken from it is no larger.
+        let bytes = u64::from_le_bytes(*bytes);
+        let low = u64::from_le_bytes(low);
+        let high = u64::from_le_bytes(high);
+        // `!bytes` rules out a byte that is not ASCII.
         let fits = (bytes | TOPS).wrapping_sub(low) & (high | TOPS).wrapping_sub(bytes) & !bytes;
         if fits & TOPS == TOPS {
             Ok((rest, ()))
@@ -78,6 +85,10 @@ pub(crate) fn in_ranges<'a>(low: [u8; 8], high: [u8; 8]) -> impl Fn(&'a [u8]) ->
 }
 
 /// As `run`, sixteen bytes at a time, up to the first byte whose lane `stops` sets.
+///
+/// The lanes become one bit each, the first byte's lowest. Stopping at quotes, `ab"c"` gives
+/// `0b10100`, whose two trailing zeros are the length of the run. In the last block, the bit after
+/// the last byte is set too, so that the run ends with the input.
 #[inline(always)]
 pub(crate) fn run_until(input: &[u8], stops: impl Fn(u8x16) -> u8x16) -> (&[u8], &[u8]) {
     let mut length = 0;
@@ -116,13 +127,24 @@ pub(crate) fn lanes_between(block: u8x16, low: u8, high: u8) -> u8x16 {
     block.simd_eq(block.max(u8x16::splat(low)).min(u8x16::splat(high)))
 }
 
+/// What follows `spelling` in `input`. Most spellings in a list fail at their first byte, which is far
+/// cheaper to compare than a slice.
+#[inline]
+fn after<'a>(spelling: &[u8], input: &'a [u8]) -> Option<&'a [u8]> {
+    if spelling.first() == input.first() {
+        input.strip_prefix(spelling)
+    } else {
+        None
+    }
+}
+
 /// The meaning of the first of `spellings` that matches.
 pub(crate) fn spelled<'a, T: Copy>(
     spellings: &'static [(&'static str, T)],
 ) -> impl Fn(&'a [u8]) -> Parsed<'a, T> {
     move |input: &'a [u8]| {
         let matching =
-            |(text, meaning): &(&str, T)| Some((input.strip_prefix(text.as_bytes())?, *meaning));
+            |(text, meaning): &(&str, T)| Some((after(text.as_bytes(), input)?, *meaning));
         spellings.iter().find_map(matching).map_or(fail(), Ok)
     }
 }
@@ -134,7 +156,7 @@ pub(crate) fn any_of<'a>(
     move |input: &'a [u8]| {
         spellings
             .iter()
-            .find_map(|text| input.strip_prefix(*text))
+            .find_map(|text| after(text, input))
             .map_or(fail(), |rest| Ok((rest, ())))
     }
 }
@@ -277,14 +299,56 @@ pub(crate) fn quote(input: &[u8]) -> Parsed<'_, bool> {
 pub(crate) fn word(input: &[u8], stops: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
     let mut rest = input;
     while let [first, ..] = rest {
-        if is_space(*first)
-            || stops(*first)
-            || typographic_space(rest).is_ok()
-            || rest.starts_with(BYTE_ORDER_MARK)
-        {
+        let is_other_space = !first.is_ascii()
+            && (typographic_space(rest).is_ok() || rest.starts_with(BYTE_ORDER_MARK));
+        if is_space(*first) || stops(*first) || is_other_space {
             break;
         }
         rest = &rest[super::text::character_length(rest)..];
     }
     (rest, &input[..input.len() - rest.len()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn in_ranges_agrees_with_comparing_each_byte() {
+        let (low, high) = (*b"0:00:00]", *b"9:59:59]");
+        for place in 0..8 {
+            for byte in 0..=255 {
+                let mut text = *b"1:23:45]";
+                text[place] = byte;
+                let fits = (low[place]..=high[place]).contains(&byte);
+                assert_eq!(in_ranges(low, high)(&text).is_ok(), fits, "{text:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn run_until_agrees_with_run_across_blocks() {
+        for length in 0..40 {
+            for tail in ["", "\"", "\"and sixteen more bytes"] {
+                let text = "a".repeat(length) + tail;
+                let by_blocks = run_until(text.as_bytes(), |block| lanes_of(block, b"\""));
+                assert_eq!(by_blocks, run(text.as_bytes(), |byte| byte != b'"'));
+            }
+        }
+    }
+
+    #[test]
+    fn a_long_number_saturates() {
+        assert_eq!(whole(number, b"4294967294"), Some(u32::MAX - 1));
+        assert_eq!(whole(number, b"99999999999999999999999"), Some(u32::MAX));
+    }
+
+    #[test]
+    fn a_word_ends_at_any_space_but_not_inside_a_character() {
+        // The second byte of `à` is the no-break space of Windows-1252.
+        assert_eq!(
+            word("voilà\u{a0}x".as_bytes(), |_| false).1,
+            "voilà".as_bytes()
+        );
+    }
 }

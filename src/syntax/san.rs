@@ -55,6 +55,7 @@ impl Marks {
     /// Read by the lenient grammar, so perhaps not spelled as the standard asks.
     pub(crate) const LENIENT: Marks = Marks(32);
 
+    /// These marks, or none. Multiplying by 1 or 0 takes no branch.
     #[inline]
     pub(crate) const fn only_if(self, keep: bool) -> Marks {
         Marks(self.0 * keep as u8)
@@ -124,7 +125,7 @@ pub(crate) fn lone_move(text: &[u8]) -> Option<WrittenMove> {
 
 /// A `Form::Plain` move, perhaps with a `+`, before a space or a line end.
 ///
-/// Which of the shapes comes next cannot be predicted, so a table tells them apart and no branch does.
+/// Which of the shapes comes next cannot be predicted, so a table distinguishes them and no branch does.
 #[inline(always)]
 pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let (rest, prefix) = plain_prefix(input)?;
@@ -151,6 +152,9 @@ pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
 }
 
 /// A space or a line end. A `match` here would become a jump table, which is slower.
+///
+/// The set is a number in which bit N stands for byte N. A line feed is 10, so shifting right by 10
+/// brings its bit to the bottom.
 #[inline(always)]
 fn is_separator(byte: u8) -> bool {
     const SEPARATORS: u64 = 1 << b' ' | 1 << b'\n' | 1 << b'\r';
@@ -206,6 +210,7 @@ fn plain_prefix(input: &[u8]) -> Parsed<'_, &'static Prefix> {
         return fail();
     };
     let prefix = &PREFIXES[usize::from(first)][usize::from(second == b'x')];
+    // The mask changes no length, but shows the compiler that the index is in bounds.
     Ok((&input[usize::from(prefix.length & 3)..], prefix))
 }
 
@@ -238,7 +243,13 @@ pub(crate) fn square(input: &[u8]) -> Parsed<'_, Square> {
     let Some((name, rest)) = input.split_first_chunk() else {
         return fail();
     };
-    // File and rank at once: each is in range if it is less than 8 above its first.
+    // File and rank at once, as the two bytes of one number. For `e4`:
+    //
+    //     "e4" - "a1"            0x3465 - 0x3161 = 0x0304    rank 3 and file 4, from 0
+    //     0x0304 & 0xf8f8        0                           both are less than 8
+    //     0x0304 | 0x0304 >> 5   0x031c                      the low six bits are 3 * 8 + 4
+    //
+    // A byte below `a` or `1` wraps around to a large one, and so fails the same test.
     let offsets = u32::from(u16::from_le_bytes(*name).wrapping_sub(u16::from_le_bytes(*b"a1")));
     if offsets & 0xf8f8 == 0 {
         Ok((rest, Square::at(offsets | offsets >> 5)))
@@ -314,4 +325,47 @@ fn castling(input: &[u8]) -> Parsed<'_, WrittenMove> {
             }))
         })
         .parse(input)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn square_agrees_with_reading_file_and_rank() {
+        for text in (0..=u16::MAX).map(u16::to_le_bytes) {
+            let plainly = (file, rank).map(|(file, rank)| Square::new(file, rank));
+            assert_eq!(whole(square, &text), whole(plainly, &text), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn only_three_bytes_are_separators() {
+        for byte in 0..=255 {
+            assert_eq!(is_separator(byte), b" \n\r".contains(&byte), "{byte}");
+        }
+    }
+
+    #[test]
+    fn the_table_of_prefixes_agrees_with_the_grammar() {
+        for text in ["e4 ", "exd5 ", "Nf3+\n", "Bxb7\r", "Kh1 ", "Qxa8+ ", "Ra1 "] {
+            let (rest, fast) = plain_move(text.as_bytes()).unwrap();
+            let general = WrittenMove {
+                form: Form::Step,
+                ..fast
+            };
+            assert_eq!(
+                standard_move(text.as_bytes()),
+                Ok((rest, general)),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn other_shapes_are_left_to_the_grammar() {
+        for text in ["Nbd2 ", "e8=Q ", "O-O ", "Qh4# ", "e4! ", "Sf3 ", "ixh3 "] {
+            assert!(plain_move(text.as_bytes()).is_err(), "{text}");
+        }
+    }
 }

@@ -32,7 +32,7 @@ rules! {
     }
     LIMIT_EXCEEDED = "limit-exceeded", Deny {
         summary: "A record is too large, or its variations nest more than 1,000 deep",
-        explanation: "A record may have 64 MiB, 8 million tokens, a million tags, and 2 MiB of text that is not chess \
+        explanation: "A record may have 64 MiB, 8 million tokens, a million tags, and about a million words that are not standard \
             notation. The limits bound the time and memory that it can take. Reading goes on with the next record. \
             In the example, the opening parenthesis is meant to stand 1,001 times.",
         bad: "1. e4 ((( ... ))) *",
@@ -119,11 +119,11 @@ pub(crate) fn check_unread(reason: Unread, findings: &mut Findings<'_>) {
         Unread::Oversized => {
             let message = format!(
                 "this record is not read: it has more than {} MiB, {} million tokens, {} million tags, \
-                 or {} MiB of text that is not chess notation",
+                 or {} million words that are not standard notation",
                 MAX_RECORD >> 20,
                 pgn::MAX_TOKENS / 1_000_000,
                 pgn::MAX_TAGS / 1_000_000,
-                pgn::MAX_UNKNOWN_TEXT >> 20,
+                pgn::MAX_ODD_WORDS / 1_000_000,
             );
             let help = "look for a comment that is never closed, or for other data in the file";
             findings.add(

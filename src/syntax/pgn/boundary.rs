@@ -123,23 +123,20 @@ pub(crate) fn next_likely_start(text: &[u8], from: usize) -> Option<usize> {
         .map(|at| from + at)
         .find(|&at| match text[at] {
             b'[' => interrupts_comment(text, at) && !Gap::before(text, at).follows_tag(),
-            _ => before_first_move(text, at).is_some_and(|gap| {
-                gap.separates_bare_games() || (gap.has_blank_line() && !gap.follows_tag())
+            _ => before_number_one(text, at).is_some_and(|gap| {
+                let is_apart = gap.has_blank_line() && !gap.follows_tag();
+                (is_apart || gap.separates_bare_games()) && first_move(&text[at..]).is_some()
             }),
         })
 }
 
-/// The gap before `at`, if a `1.` and a move are there, at the start of a line or after a result.
-pub(super) fn before_first_move(text: &[u8], at: usize) -> Option<Gap<'_>> {
-    if !text[at..].starts_with(b"1.") {
-        return None;
-    }
-    let gap = Gap::before(text, at);
-    let is_there = (gap.starts_line() || gap.follows_marker()) && first_move(&text[at..]).is_some();
-    is_there.then_some(gap)
+/// The gap before `at`, if a `1.` is there.
+pub(super) fn before_number_one(text: &[u8], at: usize) -> Option<Gap<'_>> {
+    text[at..].starts_with(b"1.").then(|| Gap::before(text, at))
 }
 
-fn first_move(input: &[u8]) -> Option<WrittenMove> {
+/// The move after the `1.` with which `input` starts.
+pub(super) fn first_move(input: &[u8]) -> Option<WrittenMove> {
     let (_, (.., written)) = (leaf::literal("1."), leaf::inline_space, lenient_move)
         .parse(input)
         .ok()?;

@@ -2,7 +2,7 @@
 
 use super::{
     CommentKind, TokenKind,
-    boundary::{Gap, before_first_move, interrupts_comment},
+    boundary::{Gap, before_number_one, first_move, interrupts_comment},
 };
 use crate::syntax::leaf::{Parsed, byte, fail};
 
@@ -64,9 +64,16 @@ pub(super) fn brace_comment(record: &[u8], start: usize, has_tags: bool) -> Brac
             }
             b'[' if interrupts_comment(record, at) => return unclosed(next_game.unwrap_or(at)),
             b'1' => {
-                let Some(gap) = before_first_move(record, at) else {
+                let Some(gap) = before_number_one(record, at) else {
                     continue;
                 };
+                let is_likely = gap.follows_marker() || (!has_tags && gap.has_blank_line());
+                let is_possible = gap.has_blank_line() || (!has_tags && gap.starts_line());
+                if !(is_likely || (is_possible && kind == CommentKind::Braces))
+                    || first_move(&record[at..]).is_none()
+                {
+                    continue;
+                }
                 if !has_tags && gap.separates_bare_games() {
                     // With more text, it could still turn out to be a plain comment.
                     let inside = &record[start + 1..];
@@ -76,11 +83,8 @@ pub(super) fn brace_comment(record: &[u8], start: usize, has_tags: bool) -> Brac
                         ..unclosed(next_game.unwrap_or(at))
                     };
                 }
-                is_game_likely |= gap.follows_marker() || (!has_tags && gap.has_blank_line());
-                let may_be_game = gap.has_blank_line() || !has_tags && gap.starts_line();
-                if is_game_likely || (may_be_game && kind == CommentKind::Braces) {
-                    next_game.get_or_insert(at);
-                }
+                is_game_likely |= is_likely;
+                next_game.get_or_insert(at);
             }
             _ => {}
         }

@@ -8,9 +8,12 @@ pub(crate) const MAX_TOKENS: usize = 8_000_000;
 
 pub(crate) const MAX_TAGS: usize = 1_000_000;
 
-/// How many bytes of one record may be text that is not chess notation. Such text is the slowest to
-/// read, since every spelling has to be tried on it.
-pub(crate) const MAX_UNKNOWN_TEXT: usize = 2 << 20;
+/// How many words of one record may be unknown or spelled in a way that the standard does not have.
+/// They are the slowest to read, since every spelling has to be tried on them.
+pub(crate) const MAX_ODD_WORDS: usize = 1_000_000;
+
+/// A tag that is not closed properly ends after this many bytes at the latest.
+pub(super) const MAX_BROKEN_TAG: usize = 64 << 10;
 
 /// No decision looks further ahead than this, so a record is settled once more than this follows
 /// it. The exception is an open comment, which says so itself.

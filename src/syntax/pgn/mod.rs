@@ -18,7 +18,7 @@ mod token;
 
 pub(crate) use boundary::{last_boundary, next_likely_start};
 pub(crate) use game::GameSyntax;
-pub(crate) use limits::{MAX_DEPTH, MAX_TAGS, MAX_TOKENS, MAX_UNKNOWN_TEXT};
+pub(crate) use limits::{MAX_DEPTH, MAX_ODD_WORDS, MAX_TAGS, MAX_TOKENS};
 pub use marker::Outcome;
 pub(crate) use marker::{Score, outcome, score};
 pub(crate) use markup::{Markup, find_markup, without_markup};

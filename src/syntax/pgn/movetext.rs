@@ -1,4 +1,4 @@
-//! One token of movetext, as far as it can be told without knowing what came before.
+//! One token of movetext, as far as it can be read without knowing what came before.
 
 use nom::{
     Offset, Parser,
@@ -152,9 +152,9 @@ fn any_move(input: &[u8]) -> Parsed<'_, TokenKind> {
 fn number_or_symbol(input: &[u8]) -> Parsed<'_, TokenKind> {
     let ellipsis = any_of(const { &["…".as_bytes(), b"\x85"] });
     alt((
-        outcome.map(|outcome| TokenKind::Marker(Some(outcome))),
-        // No score and no move starts with a number and a dot, unless it starts with a zero.
+        // No result and no move starts with a number and a dot, unless it starts with a zero.
         preceded(not(byte(b'0')), move_number),
+        outcome.map(|outcome| TokenKind::Marker(Some(outcome))),
         value(TokenKind::Marker(None), unmistakable_score),
         any_move,
         move_number,

@@ -9,6 +9,7 @@ use nom::{
 };
 use wide::u8x16;
 
+use super::limits::MAX_BROKEN_TAG;
 use crate::syntax::{
     Span,
     leaf::{
@@ -299,6 +300,7 @@ fn quoted_value(input: &[u8], opens_plainly: bool) -> ValueEnd<'_> {
     let mut at = 0;
     while let rest @ [first, ..] = &input[at..]
         && !is_line_end(*first)
+        && at < MAX_BROKEN_TAG
     {
         if let Ok((after, (closes_plainly, ..))) = (quote, loose_space, byte(b']')).parse(rest) {
             let flaw = match &input[..at] {

@@ -118,6 +118,9 @@ impl<'a> Parser<'a> {
         self.game.plies = 0;
         self.game.has_repeated_tag |= self.is_repeated(tag);
         self.game.has_unknown_text |= tag.flaw == Some(TagFlaw::NoQuotes);
+        if tag.flaw.is_some() {
+            self.odd_words += tag.span.range().len() / 8;
+        }
         self.game.push_tag(tag);
         self.rest = rest;
         if tag.flaw == Some(TagFlaw::TextAfterValue) {

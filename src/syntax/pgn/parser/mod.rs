@@ -9,14 +9,14 @@ use super::{
     CommentKind, ConflictMark, GameSyntax, NagForm, Token, TokenKind, Wrapper,
     boundary::{Gap, is_first_column, next_likely_start},
     comment::brace_comment,
-    limits::{LOOKAHEAD, MAX_DEPTH, MAX_TAGS, MAX_TOKENS, MAX_UNKNOWN_TEXT},
+    limits::{LOOKAHEAD, MAX_DEPTH, MAX_ODD_WORDS, MAX_TAGS, MAX_TOKENS},
     markup::wrapper,
     movetext::{any_token, common_tokens, word_end},
 };
 use crate::syntax::{
     Letter, Span,
     leaf::{self, is_line_end, skip_blank},
-    san::{Form, WrittenMove, detached_suffix},
+    san::{Form, Marks, WrittenMove, detached_suffix},
 };
 
 /// What one call of the parser has read.
@@ -57,7 +57,7 @@ impl GameSyntax {
             rest: text,
             game: self,
             plies_before_variation: 0,
-            unknown_bytes: 0,
+            odd_words: 0,
             is_in_open_comment: false,
         };
         let kind = parser.prelude();
@@ -79,8 +79,8 @@ struct Parser<'a> {
     game: &'a mut GameSyntax,
     /// Every move is counted, and the count is put back to this when the main line goes on.
     plies_before_variation: u32,
-    /// What counts towards `MAX_UNKNOWN_TEXT`.
-    unknown_bytes: usize,
+    /// What counts towards `MAX_ODD_WORDS`.
+    odd_words: usize,
     /// Whether a comment was still open at the end of the text.
     is_in_open_comment: bool,
 }
@@ -116,20 +116,24 @@ impl<'a> Parser<'a> {
             }
             TokenKind::Comment(CommentKind::NestedBraces) => self.game.has_nested_brace = true,
             TokenKind::Comment(CommentKind::Line) => self.game.has_line_comment = true,
-            TokenKind::Unknown | TokenKind::Stray => {
-                self.game.has_unknown_text |= kind == TokenKind::Unknown;
-                // Only the start of a long line is tried as moves, so the rest costs nothing.
-                self.unknown_bytes += 1 + span.range().len().min(LOOKAHEAD);
-            }
+            TokenKind::Unknown => self.game.has_unknown_text = true,
             _ => {}
         }
+        self.odd_words += match kind {
+            // The start of a stray line has been tried as moves, word by word.
+            TokenKind::Stray => 1 + span.range().len().min(LOOKAHEAD) / 2,
+            TokenKind::Move(written) => usize::from(written.marks.has_any(Marks::LENIENT)),
+            TokenKind::Nag(_, NagForm::Standard) | TokenKind::Comment(_) => 0,
+            TokenKind::Number(_) | TokenKind::Open | TokenKind::Close => 0,
+            _ => 1,
+        };
     }
 
     #[inline]
     fn is_oversized(&self) -> bool {
         self.game.tokens.len() > MAX_TOKENS
             || self.game.tags.len() > MAX_TAGS
-            || self.unknown_bytes > MAX_UNKNOWN_TEXT
+            || self.odd_words > MAX_ODD_WORDS
     }
 
     #[cold]
@@ -268,7 +272,7 @@ impl<'a> Parser<'a> {
         self.game.open_variations.push(span);
         if self.game.open_variations.len() > MAX_DEPTH {
             self.game.too_deep.get_or_insert(span);
-            self.unknown_bytes += 2;
+            self.odd_words += 1;
         }
     }
 
