@@ -57,7 +57,7 @@ pub use board::{Color, EnPassantMode, Ending, Move, Piece, Position, Role, Squar
 #[doc(hidden)]
 pub use cli::main as __main;
 pub use game::{EditError, Game, NodeId};
-pub use lint::{Diagnostic, Severity, Summary};
+pub use lint::{Diagnostic, Related, Repair, Severity, Summary};
 pub use syntax::pgn::Outcome;
 pub use write::{
     fen::CastlingStyle,

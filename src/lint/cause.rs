@@ -1,6 +1,6 @@
 //! Well-known reasons why a move cannot be played, which say more than a guess at another move.
 
-use super::suggest::Context;
+use super::suggest::{Context, Hint};
 use crate::{
     board::{CastlingPath, Position, Role, Side, Square},
     replay::{MoveFault, replay_silently, resolve},
@@ -22,7 +22,7 @@ pub(super) fn in_move(
     fault: MoveFault,
     position: &Position,
     language: &Language,
-) -> Option<String> {
+) -> Option<Hint> {
     match fault {
         MoveFault::Illegal(Role::King) => castling_as_king_move(written, position),
         MoveFault::Illegal(_) | MoveFault::UnknownLetter(_) => {
@@ -47,7 +47,7 @@ pub(super) fn in_game(
 }
 
 /// `Bxc6` for `bxc6`, as a word processor corrects it after a dot.
-fn capital_file(text: &str, position: &Position, language: &Language) -> Option<String> {
+fn capital_file(text: &str, position: &Position, language: &Language) -> Option<Hint> {
     let capital = text
         .chars()
         .next()
@@ -60,14 +60,17 @@ fn capital_file(text: &str, position: &Position, language: &Language) -> Option<
     if played.role != Role::Pawn || played.from.file() == played.to.file() {
         return None;
     }
-    Some(format!(
-        "did you mean the pawn's capture `{}`? A capital is a piece, and a file is in lower case",
-        MoveStyle::SAN.text(position, played)
-    ))
+    Some(Hint {
+        help: format!(
+            "did you mean the pawn's capture `{}`? A capital is a piece, and a file is in lower case",
+            MoveStyle::SAN.text(position, played)
+        ),
+        meant: Some(played),
+    })
 }
 
 /// `Kg1` or `Kxh1` for `O-O`.
-fn castling_as_king_move(written: WrittenMove, position: &Position) -> Option<String> {
+fn castling_as_king_move(written: WrittenMove, position: &Position) -> Option<Hint> {
     let king = position.our_king();
     if written.to.rank() != king.rank() || written.to == king {
         return None;
@@ -78,10 +81,13 @@ fn castling_as_king_move(written: WrittenMove, position: &Position) -> Option<St
         .castle(Side::of(king, written.to))
         .ok()
         .filter(|_| is_target)?;
-    Some(format!(
-        "did you mean `{}`? Castling is not written as a move of the king",
-        MoveStyle::SAN.text(position, castling)
-    ))
+    Some(Hint {
+        help: format!(
+            "did you mean `{}`? Castling is not written as a move of the king",
+            MoveStyle::SAN.text(position, castling)
+        ),
+        meant: Some(castling),
+    })
 }
 
 /// The moves can be played from the initial position, so the FEN tag is not where they start.

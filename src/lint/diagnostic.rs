@@ -2,9 +2,9 @@
 
 use std::{fmt, ops::Range};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::{Finding, finding::Pending};
+use super::{Finding, Related, Repair, finding::Pending, related::Suspect};
 use crate::{
     board::{Color, Position},
     record::{Fingerprint, Item},
@@ -58,7 +58,7 @@ pub struct Diagnostic {
     pub message: String,
     /// What was probably meant, or what to do.
     pub help: Option<String>,
-    #[serde(skip)]
+    #[serde(flatten)]
     pub(crate) detail: Box<Detail>,
 }
 
@@ -73,6 +73,23 @@ pub(crate) struct Detail {
     pub(crate) fingerprint: Fingerprint,
     pub(crate) is_fixable: bool,
     pub(super) pending: Option<Pending>,
+    /// `None` unless the finding is about a move that cannot be played.
+    repairs: Option<Vec<Repair>>,
+    pub(super) related: Vec<Related>,
+}
+
+/// The keys that only some findings have.
+impl Serialize for Detail {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut keys = serializer.serialize_map(None)?;
+        if let Some(repairs) = &self.repairs {
+            keys.serialize_entry("repairs", repairs)?;
+        }
+        if !self.related.is_empty() {
+            keys.serialize_entry("related", &self.related)?;
+        }
+        keys.end()
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -88,6 +105,16 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 impl Diagnostic {
+    /// For a move that cannot be played, up to three ways to go on by changing one move, the likeliest first.
+    pub fn repairs(&self) -> &[Repair] {
+        self.detail.repairs.as_deref().unwrap_or_default()
+    }
+
+    /// The other places to look at: where the real mistake may be, or the other game of a tournament.
+    pub fn related(&self) -> &[Related] {
+        &self.detail.related
+    }
+
     /// `start` is where the token starts, and `text` is the finding's record.
     pub(super) fn new(finding: Finding, start: Location, text: &[u8], about: &About) -> Diagnostic {
         let token = leaf::rest_of_line(finding.span.of(text)).1;
@@ -112,16 +139,56 @@ impl Diagnostic {
                 fingerprint: about.fingerprint,
                 is_fixable: !finding.fix.is_empty(),
                 pending: finding.pending,
+                repairs: finding.suspects.map(|_| Vec::new()),
+                related: Vec::new(),
             }),
         }
     }
 
+    /// `start` is where the suspect starts, and `text` is its record.
+    fn add_suspect(&mut self, suspect: Suspect, start: Location, text: &[u8], charset: Charset) {
+        let token = leaf::rest_of_line(suspect.span.of(text)).1;
+        let (line, column) = (start.lines + 1, start.columns + 1);
+        if let Some((ply, san)) = suspect.repair {
+            self.detail.repairs.get_or_insert_default().push(Repair {
+                ply,
+                line,
+                column,
+                written: charset.decode(token).into_owned(),
+                san,
+            });
+        }
+        // A place is listed once, with the likeliest thing to say about it. The help speaks for the finding's own.
+        let is_here = |other: &Related| (other.line, other.column) == (line, column);
+        if (self.line, self.column) == (line, column) || self.detail.related.iter().any(is_here) {
+            return;
+        }
+        let bytes = suspect.span.start()..suspect.span.start() + token.len();
+        self.detail.related.push(Related {
+            file: None,
+            line,
+            column,
+            end_column: column + count_columns(token).max(1),
+            record: None,
+            message: suspect.label,
+            excerpt: Some(line_excerpt(text, bytes, charset)),
+        });
+    }
+
     /// Moves a diagnostic that was located within a chunk to its place in the input.
     pub(super) fn shift(&mut self, chunk_start: Location) {
-        if self.line == 1 {
-            self.column += chunk_start.columns;
-            self.end_column += chunk_start.columns;
+        let indent = |line: u64| if line == 1 { chunk_start.columns } else { 0 };
+        for repair in self.detail.repairs.iter_mut().flatten() {
+            repair.column += indent(repair.line);
+            repair.line += chunk_start.lines;
         }
+        for related in &mut self.detail.related {
+            related.column += indent(related.line);
+            related.end_column += indent(related.line);
+            related.line += chunk_start.lines;
+        }
+        self.column += indent(self.line);
+        self.end_column += indent(self.line);
         self.line += chunk_start.lines;
     }
 }
@@ -237,7 +304,7 @@ impl Location {
 }
 
 /// Counts lines through one chunk, once, and only as far as it is asked to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Locator {
     offset: usize,
     location: Location,
@@ -261,9 +328,19 @@ impl Locator {
         out: &mut Vec<Diagnostic>,
     ) {
         let about = About::of(item);
-        for finding in findings {
+        // Suspects lie before their findings, and are few.
+        let before_item = self.clone();
+        for mut finding in findings {
             let start = self.advance(chunk, offset + finding.span.start());
-            out.push(Diagnostic::new(finding, start, item.text(), &about));
+            let suspects = finding.suspects.as_mut().map(std::mem::take);
+            let mut diagnostic = Diagnostic::new(finding, start, item.text(), &about);
+            for suspect in suspects.into_iter().flatten() {
+                let start = before_item
+                    .clone()
+                    .advance(chunk, offset + suspect.span.start());
+                diagnostic.add_suspect(suspect, start, item.text(), about.charset);
+            }
+            out.push(diagnostic);
         }
     }
 

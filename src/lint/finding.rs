@@ -1,6 +1,6 @@
 //! A finding within its record, and the list that checks add to.
 
-use super::{Level, Rule, Settings, Severity};
+use super::{Level, Rule, Settings, Severity, related::Suspect, tournament::Question};
 use crate::{
     board::{Color, Position},
     record::Fingerprint,
@@ -17,10 +17,11 @@ pub(crate) struct Edit {
 }
 
 /// What a finding waits to learn from the records before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Pending {
     Duplicate(Fingerprint),
     Conflict(ConflictMark),
+    Tournament(Question),
 }
 
 #[derive(Clone, Debug)]
@@ -37,6 +38,8 @@ pub(crate) struct Finding {
     pub(crate) at_move: Option<(u32, Color)>,
     pub(crate) board: Option<Box<Position>>,
     pub(crate) pending: Option<Pending>,
+    /// For a move that cannot be played, where the real mistake may be. `None` for other findings.
+    pub(crate) suspects: Option<Vec<Suspect>>,
 }
 
 impl Finding {
@@ -52,6 +55,7 @@ impl Finding {
             at_move: None,
             board: None,
             pending: None,
+            suspects: None,
         }
     }
 
@@ -177,6 +181,11 @@ impl<'a> Findings<'a> {
 
     pub(crate) fn has(&self, rule: &Rule) -> bool {
         self.list.iter().any(|finding| finding.rule == rule)
+    }
+
+    /// Takes back the findings that have turned out to be symptoms of another.
+    pub(crate) fn retract_all(&mut self, is_symptom: impl Fn(&Finding) -> bool) {
+        self.list.retain(|finding| !is_symptom(finding));
     }
 
     /// The text at `span`, fit for a message.

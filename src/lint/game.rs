@@ -219,7 +219,7 @@ impl<'a, 'b> Checker<'a, 'b> {
         };
         let context = (self.second_looks <= SECOND_LOOKS).then_some(&context);
         let span = self.tokens[index].span;
-        let finding = moves::unplayable(
+        let mut finding = moves::unplayable(
             span,
             written,
             reason,
@@ -228,6 +228,17 @@ impl<'a, 'b> Checker<'a, 'b> {
             context,
             self.findings,
         );
+        if let Some(context) = context.filter(|_| self.findings.wants(finding.rule)) {
+            finding = moves::look_for_cause(
+                finding,
+                written,
+                reason,
+                position,
+                self.language,
+                context,
+                self.findings,
+            );
+        }
 
         // Moves that are missing show as a wrong number and then an illegal move, and are one fault.
         let recent = &self.tokens[index.saturating_sub(2)..index];
@@ -243,7 +254,10 @@ impl<'a, 'b> Checker<'a, 'b> {
                     .findings
                     .retract(&annotations::MOVES_IN_COMMENT, semicolon) =>
             {
-                finding.help(annotations::SEMICOLON_HIDES_MOVES)
+                Finding {
+                    suspects: Some(Vec::new()),
+                    ..finding.help(annotations::SEMICOLON_HIDES_MOVES)
+                }
             }
             _ => finding,
         }

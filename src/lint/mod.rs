@@ -9,16 +9,20 @@ pub(crate) mod illegal;
 mod loss;
 #[cfg(test)]
 mod manual;
+mod related;
+mod repair;
 mod rule;
 pub(crate) mod rules;
 mod sequence;
 mod suggest;
 mod summary;
+mod tournament;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Location, Locator};
 pub(crate) use finding::{Finding, Findings};
 pub(crate) use loss::loss_warnings;
+pub use related::{Related, Repair};
 pub(crate) use rule::{Level, Levels, Rule};
 pub(crate) use sequence::Sequence;
 pub use summary::Summary;
@@ -31,6 +35,20 @@ pub(crate) struct Settings {
     /// The convention that en-passant fields must follow. `None` accepts all three.
     pub(crate) en_passant: Option<EnPassantMode>,
     pub(crate) is_epd_file: bool,
+    /// For callers that only say why a record is unusable: no earlier move is searched for the cause of an illegal one,
+    /// and no game is compared with the others of its event.
+    pub(crate) is_brief: bool,
+    /// In days since 1970. Without it, no date counts as being in the future.
+    pub(crate) today: Option<i64>,
+}
+
+impl Settings {
+    pub(crate) fn brief() -> Settings {
+        Settings {
+            is_brief: true,
+            ..Settings::default()
+        }
+    }
 }
 
 /// The findings of one item, in the order of their places.
@@ -38,7 +56,10 @@ pub(crate) struct Settings {
 pub(crate) fn check(item: &Item<'_>, settings: &Settings) -> Vec<Finding> {
     let mut findings = Findings::new(item.text(), settings);
     match item {
-        Item::Game(game) => game::check(game, &mut findings),
+        Item::Game(game) => {
+            game::check(game, &mut findings);
+            rules::tournament::check(game, &mut findings);
+        }
         Item::Position(line) => rules::operations::check_line(line, &mut findings),
         Item::Between {
             tokens,
@@ -54,7 +75,7 @@ pub(crate) fn check(item: &Item<'_>, settings: &Settings) -> Vec<Finding> {
 /// The findings that leave an item's position or main line in doubt.
 #[cold]
 pub(crate) fn doubts(item: &Item<'_>) -> Vec<Finding> {
-    let mut findings = check(item, &Settings::default());
+    let mut findings = check(item, &Settings::brief());
     findings.retain(|finding| finding.is_fatal);
     findings
 }

@@ -93,6 +93,14 @@ impl Levels {
             .for_each(|&(rule, level)| self.set(rule, level));
     }
 
+    /// Whether the user has asked for any of these rules.
+    #[inline]
+    pub(crate) fn turns_on_any(&self, rules: &[&Rule]) -> bool {
+        self.0
+            .iter()
+            .any(|(rule, level)| *level != Level::Allow && rules.contains(rule))
+    }
+
     #[inline]
     pub(crate) fn of(&self, rule: &Rule) -> Level {
         self.0

@@ -1,11 +1,15 @@
 //! The part of linting that needs the records in their order: numbers, lines, and findings that span records.
 
 use super::{
-    Diagnostic, Location, Settings, Severity, diagnostic::About, finding::Pending, rules::input,
+    Diagnostic, Location, Related, Settings, Severity,
+    diagnostic::About,
+    finding::Pending,
+    rules::input,
+    tournament::{Events, Place, Question},
 };
 use crate::{
     record::{Item, Seen},
-    syntax::{pgn::ConflictMark, sniff::Notation},
+    syntax::{pgn::ConflictMark, sniff::Notation, text::printable},
 };
 
 #[derive(Default)]
@@ -19,6 +23,7 @@ pub(crate) struct Sequence {
     inputs: Vec<(String, u64)>,
     /// With the record's number among all inputs, in as few bytes as will do.
     seen: Seen<[u8; 5]>,
+    events: Events,
 }
 
 impl Sequence {
@@ -63,8 +68,14 @@ impl Sequence {
     ) -> Option<Diagnostic> {
         diagnostic.shift(self.chunk_start);
         diagnostic.record = is_in_record.then_some(self.records);
-        match diagnostic.detail.pending {
+        for related in &mut diagnostic.detail.related {
+            related.record = diagnostic.record;
+        }
+        match diagnostic.detail.pending.take() {
             None => {}
+            Some(Pending::Tournament(question)) => {
+                diagnostic = self.compare(diagnostic, &question)?
+            }
             Some(Pending::Duplicate(fingerprint)) => {
                 let [number @ .., _, _, _] = self.records_in_all().to_le_bytes();
                 let [a, b, c, d, e] = self.seen.repeat(fingerprint, number)?;
@@ -101,17 +112,53 @@ impl Sequence {
         ))
     }
 
-    fn describe(&self, number: u64) -> String {
+    /// Completes a diagnostic that stands only if an earlier game of its event goes against it.
+    fn compare(&mut self, mut diagnostic: Diagnostic, question: &Question) -> Option<Diagnostic> {
+        let here = Place {
+            record: self.records_in_all(),
+            line: diagnostic.line,
+            column: diagnostic.column,
+            end_column: diagnostic.end_column,
+        };
+        let clash = self.events.answer(question, here)?;
+        let other = clash.other;
+        diagnostic.message = format!(
+            "{} in {}, line {}",
+            printable(&clash.message),
+            self.describe(other.record),
+            other.line
+        );
+        let (file, record) = self.find(other.record);
+        diagnostic.detail.related.push(Related {
+            file: file.map(str::to_owned),
+            line: other.line,
+            column: other.column,
+            end_column: other.end_column,
+            record: Some(record),
+            message: "the other game".to_owned(),
+            excerpt: None,
+        });
+        Some(diagnostic)
+    }
+
+    /// The input of a record, unless it is the current one, and the record's number within it.
+    fn find(&self, number: u64) -> (Option<&str>, u64) {
         let input = self
             .inputs
             .partition_point(|(_, earlier)| *earlier < number)
             - 1;
         let (name, earlier) = &self.inputs[input];
-        let place = if input + 1 == self.inputs.len() {
-            String::new()
-        } else {
-            format!(" of {name}")
-        };
-        format!("record {}{place}", number - earlier)
+        let is_current = input + 1 == self.inputs.len();
+        (
+            Some(name.as_str()).filter(|_| !is_current),
+            number - earlier,
+        )
+    }
+
+    fn describe(&self, number: u64) -> String {
+        match self.find(number) {
+            (Some(name), number) => format!("record {number} of {name}"),
+            (None, number) => format!("record {number}"),
+        }
     }
 }

@@ -11,11 +11,12 @@ pub(crate) mod results;
 pub(crate) mod spelling;
 pub(crate) mod structure;
 pub(crate) mod tags;
+pub(crate) mod tournament;
 
 use super::Rule;
 
 /// Every rule, under its family's title.
-pub(crate) static FAMILIES: [(&str, &[&Rule]); 11] = [
+pub(crate) static FAMILIES: [(&str, &[&Rule]); 12] = [
     ("Inputs", input::RULES),
     ("Structure", structure::RULES),
     ("Pasted text", markup::RULES),
@@ -27,7 +28,11 @@ pub(crate) static FAMILIES: [(&str, &[&Rule]); 11] = [
     ("FEN fields", fields::RULES),
     ("Positions", position::RULES),
     ("EPD operations", operations::RULES),
+    ("Tournaments", tournament::RULES),
 ];
+
+/// Names that stand for several rules wherever a level is set.
+pub(crate) static GROUPS: [(&str, &[&Rule]); 1] = [("tournament", tournament::RULES)];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
     FAMILIES.iter().flat_map(|(_, rules)| rules.iter().copied())
@@ -35,6 +40,17 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
 
 pub(crate) fn named(name: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.name == name)
+}
+
+/// The rules of a group, or the one rule of that name.
+pub(crate) fn selected(name: &str) -> Option<&'static [&'static Rule]> {
+    if let Some((_, rules)) = GROUPS.iter().find(|(group, _)| *group == name) {
+        return Some(rules);
+    }
+    let mut rules = FAMILIES.iter().flat_map(|(_, rules)| rules.iter());
+    rules
+        .find(|rule| rule.name == name)
+        .map(std::slice::from_ref)
 }
 
 /// Whether `--repair` puts right what the rule reports: a right that the board rules out, or a mark that is false.

@@ -2,7 +2,7 @@
 
 use crate::{
     board::Position,
-    lint::{Finding, Findings, cause, illegal, rule::rules, suggest},
+    lint::{Finding, Findings, cause, illegal, repair, rule::rules, suggest},
     replay::MoveFault,
     syntax::{
         Language, Span,
@@ -14,7 +14,8 @@ use crate::{
 rules! {
     ILLEGAL_MOVE = "illegal-move", Deny {
         summary: "A move breaks the rules of chess",
-        explanation: "The message gives the reason. The rest of the move's line is not judged; the line that it \
+        explanation: "The message gives the reason, and the help says which move is probably wrong, which may be an \
+            earlier one. The rest of the move's line is not judged; the line that it \
             branches from is. A move that really was played can be accepted with `--baseline`.",
         bad: "1. e4 a6 2. e5 d5 3. a3 h6 4. exd6 *",
         good: "1. e4 a6 2. e5 d5 3. exd6 *",
@@ -85,12 +86,31 @@ pub(crate) fn unplayable(
         _ => Finding::new(&ILLEGAL_MOVE, span, format!("`{text}`{read_as} is illegal: {reason}"))
             .help("compare this move, and those just before it, with the source"),
     };
-    finding
-        .maybe_help(suggest::hint(
-            &text, written, fault, position, language, context,
-        ))
-        .at_move(position)
-        .with_board(position)
+    let hint = cause::in_move(&text, written, fault, position, language);
+    let finding = Finding {
+        suspects: Some(Vec::new()),
+        ..finding.maybe_help(hint.map(|hint| hint.help))
+    };
+    finding.at_move(position).with_board(position)
+}
+
+/// Adds to a finding from `unplayable` what the game around the move says about its cause.
+pub(crate) fn look_for_cause(
+    finding: Finding,
+    written: WrittenMove,
+    fault: MoveFault,
+    position: &Position,
+    language: &'static Language,
+    context: &suggest::Context<'_>,
+    findings: &mut Findings<'_>,
+) -> Finding {
+    if let Some(cause) = cause::in_game(written, position, language, context) {
+        return finding.help(cause);
+    }
+    let text = findings.quote(finding.span);
+    let hint = cause::in_move(&text, written, fault, position, language)
+        .or_else(|| suggest::other_side(written, fault, position, language));
+    repair::explain(finding, hint, language, context, findings)
 }
 
 pub(super) fn missing_move(span: Span, findings: &Findings<'_>) -> Finding {

@@ -1,0 +1,204 @@
+//! Rules for those who submit or publish an event. They are off by default, and `tournament` names them all.
+
+use std::sync::Arc;
+
+use crate::{
+    board::Color,
+    lint::{
+        Finding, Findings, Rule,
+        finding::Pending,
+        rule::rules,
+        tournament::{Pairing, Question, Topic, Value, calendar},
+    },
+    record::Game,
+    syntax::Span,
+};
+
+rules! {
+    SELF_PAIRING = "self-pairing", Allow {
+        summary: "White and Black are the same player",
+        explanation: "Case, accents and punctuation are ignored. Unknown players, byes, and namesakes with different \
+            FIDE IDs are not reported.",
+        bad: "[White \"Alpha, Ann\"]\n[Black \"Alpha, Ann\"]\n\n1. e4 *",
+        good: "[White \"Alpha, Ann\"]\n[Black \"Beta, Bo\"]\n\n1. e4 *",
+    }
+    DOUBLE_PAIRING = "double-pairing", Allow {
+        summary: "A player has two opponents in one round",
+        explanation: "Round `3.12` is board 12 of round 3. More games against the same opponent are fine, as in matches, \
+            double rounds and tie-breaks. Byes, games with a WhiteTeam or BlackTeam tag, and simultaneous displays are not \
+            reported.",
+        bad: "[Event \"Open\"]\n[Round \"1.1\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n\n1. e4 *\n\n\
+            [Event \"Open\"]\n[Round \"1.2\"]\n[White \"Gamma\"]\n[Black \"Beta\"]\n\n1. d4 *",
+        good: "[Event \"Open\"]\n[Round \"1.1\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n\n1. e4 *\n\n\
+            [Event \"Open\"]\n[Round \"2.1\"]\n[White \"Gamma\"]\n[Black \"Beta\"]\n\n1. d4 *",
+    }
+    NAME_SPELLING = "name-spelling", Allow {
+        summary: "One player's name is spelled in two ways in an event",
+        explanation: "Two names are taken for one player's if they differ only in case, accents, punctuation or the order \
+            of words; if they have the same FIDE ID; or if they have the same rating and one is the other abbreviated or \
+            with a letter wrong.",
+        bad: "[Event \"Open\"]\n[White \"Alpha, Ann\"]\n\n1. e4 *\n\n[Event \"Open\"]\n[Black \"Alpha,Ann\"]\n\n1. d4 *",
+        good: "[Event \"Open\"]\n[White \"Alpha, Ann\"]\n\n1. e4 *\n\n[Event \"Open\"]\n[Black \"Alpha, Ann\"]\n\n1. d4 *",
+    }
+    CHANGED_RATING = "changed-rating", Allow {
+        summary: "A player's rating changes within an event",
+        explanation: "An event is rated with the ratings at its start. Games that are four weeks or more apart, as in a \
+            league, are not compared, nor are those of a server that rates each game and writes WhiteRatingDiff.",
+        bad: "[Event \"Open\"]\n[White \"Alpha\"]\n[WhiteElo \"2130\"]\n\n1. e4 *\n\n\
+            [Event \"Open\"]\n[Black \"Alpha\"]\n[BlackElo \"2310\"]\n\n1. d4 *",
+        good: "[Event \"Open\"]\n[White \"Alpha\"]\n[WhiteElo \"2130\"]\n\n1. e4 *\n\n\
+            [Event \"Open\"]\n[Black \"Alpha\"]\n[BlackElo \"2130\"]\n\n1. d4 *",
+    }
+    CHANGED_FIDE_ID = "changed-fide-id", Allow {
+        summary: "A player's FIDE ID changes within an event",
+        explanation: "If the rating differs too, the two are taken for namesakes.",
+        bad: "[Event \"Open\"]\n[White \"Alpha\"]\n[WhiteFideId \"1234567\"]\n\n1. e4 *\n\n\
+            [Event \"Open\"]\n[Black \"Alpha\"]\n[BlackFideId \"1234576\"]\n\n1. d4 *",
+        good: "[Event \"Open\"]\n[White \"Alpha\"]\n[WhiteFideId \"1234567\"]\n\n1. e4 *\n\n\
+            [Event \"Open\"]\n[Black \"Alpha\"]\n[BlackFideId \"1234567\"]\n\n1. d4 *",
+    }
+    INVALID_FIDE_ID = "invalid-fide-id", Allow {
+        summary: "A FIDE ID is not a number of 5 to 10 digits",
+        explanation: "This applies to WhiteFideId and BlackFideId. An empty value, `-` and `0` mean that the player has \
+            none. Whether FIDE has issued the number is not checked.",
+        bad: "[WhiteFideId \"12345O7\"]\n\n1. e4 *",
+        good: "[WhiteFideId \"1234507\"]\n\n1. e4 *",
+    }
+    INVALID_TITLE = "invalid-title", Allow {
+        summary: "A title is not one that is awarded",
+        explanation: "WhiteTitle and BlackTitle are GM, IM, FM, CM, WGM, WIM, WFM or WCM, or `-` for none. FIDE's arena \
+            titles, the correspondence titles, NM, WNM, LM and BOT are accepted too.",
+        bad: "[WhiteTitle \"MG\"]\n\n1. e4 *",
+        good: "[WhiteTitle \"GM\"]\n\n1. e4 *",
+    }
+    DATE_BEFORE_EVENT = "date-before-event", Allow {
+        summary: "A game is dated before its event began",
+        explanation: "EventDate is the event's first day. A date with unknown parts is reported only if it is too early \
+            whatever they are.",
+        bad: "[Date \"2024.01.05\"]\n[EventDate \"2024.05.01\"]\n\n1. e4 *",
+        good: "[Date \"2024.05.01\"]\n[EventDate \"2024.05.01\"]\n\n1. e4 *",
+    }
+}
+
+const TITLES: [&str; 23] = [
+    "GM", "IM", "FM", "CM", "WGM", "WIM", "WFM", "WCM", "AGM", "AIM", "AFM", "ACM", "SIM", "CCM",
+    "CCE", "LGM", "LIM", "CGM", "CIM", "NM", "WNM", "LM", "BOT",
+];
+
+#[inline]
+pub(crate) fn check(game: &Game<'_>, findings: &mut Findings<'_>) {
+    let settings = findings.settings;
+    if settings.levels.turns_on_any(RULES) && !settings.is_brief {
+        check_tags(game, findings);
+    }
+}
+
+#[inline(never)]
+fn check_tags(game: &Game<'_>, findings: &mut Findings<'_>) {
+    let pairing = Arc::new(Pairing::of(game));
+    check_date(game, findings);
+    if let [_, Some(black)] = &pairing.seats
+        && pairing.is_against_self()
+    {
+        let message = format!(
+            "`{}` is both White and Black",
+            findings.quote(black.name.span)
+        );
+        findings.add(
+            Finding::new(&SELF_PAIRING, black.name.span, message)
+                .help("look up the opponent in the pairings; for namesakes, add both FIDE IDs"),
+        );
+    }
+    for color in Color::ALL {
+        check_id(game, color, findings);
+        check_title(game, color, findings);
+        if pairing.event.is_some() {
+            ask_about_player(&pairing, color, findings);
+        }
+    }
+}
+
+/// These findings stand only if an earlier game of the event goes against them, and get their messages then.
+fn ask_about_player(pairing: &Arc<Pairing>, color: Color, findings: &mut Findings<'_>) {
+    let Some(seat) = &pairing.seats[color as usize] else {
+        return;
+    };
+    let mut ask = |rule: &'static Rule, topic: Topic, span: Span, help: &str| {
+        let question = Question {
+            pairing: Arc::clone(pairing),
+            color,
+            topic,
+        };
+        let finding = Finding::new(rule, span, "").help(help);
+        findings.add(finding.pending(Pending::Tournament(question)));
+    };
+    if !pairing.has_teams && !pairing.is_against_self() {
+        let help = "one of the two games has the wrong round or the wrong player";
+        ask(&DOUBLE_PAIRING, Topic::Round, seat.name.span, help);
+    }
+    let help =
+        "if this is one player, use one spelling; if they are two, give each their own FIDE ID";
+    ask(&NAME_SPELLING, Topic::Name, seat.name.span, help);
+    if let Some((_, span)) = seat.rating {
+        let help = "use the rating at the start of the event in every game";
+        ask(&CHANGED_RATING, Topic::Rating, span, help);
+    }
+    if let Some((_, span)) = seat.id {
+        let help = "look the player up in FIDE's rating list";
+        ask(&CHANGED_FIDE_ID, Topic::Id, span, help);
+    }
+}
+
+fn check_id(game: &Game<'_>, color: Color, findings: &mut Findings<'_>) {
+    let name = format!("{color}FideId");
+    if let Some(id) = Value::of(game, &name).and_then(Value::unless_zero)
+        && id.fide_id().is_none()
+    {
+        let message = format!("{name} `{}` is not a FIDE ID", findings.quote(id.span));
+        findings.add(Finding::new(&INVALID_FIDE_ID, id.span, message).help(
+            "an ID has 5 to 10 digits and nothing else; leave the tag out if the player has none",
+        ));
+    }
+}
+
+fn check_title(game: &Game<'_>, color: Color, findings: &mut Findings<'_>) {
+    let name = format!("{color}Title");
+    let Some(title) = Value::of(game, &name).filter(|title| !TITLES.contains(&&*title.text)) else {
+        return;
+    };
+    // Older rating lists have `g` for GM and `wm` for WIM.
+    let meant = match title.text.to_ascii_uppercase().as_str() {
+        "M" => "IM".to_owned(),
+        "WM" => "WIM".to_owned(),
+        short @ ("G" | "I" | "F" | "C" | "WG" | "WI" | "WF" | "WC") => format!("{short}M"),
+        other => other.to_owned(),
+    };
+    let help = if TITLES.contains(&&*meant) {
+        format!("write `{meant}`")
+    } else {
+        "FIDE's titles are GM, IM, FM, CM, WGM, WIM, WFM and WCM; write `-` for none".to_owned()
+    };
+    let message = format!("{name} `{}` is not a title", findings.quote(title.span));
+    findings.add(Finding::new(&INVALID_TITLE, title.span, message).help(help));
+}
+
+fn check_date(game: &Game<'_>, findings: &mut Findings<'_>) {
+    let dated =
+        |name: &str| Value::of(game, name).and_then(|value| Some((value.date()?, value.span)));
+    let Some((date, span)) = dated("Date") else {
+        return;
+    };
+    if let Some((start, start_span)) = dated("EventDate")
+        && calendar::is_before(date, start)
+    {
+        let message = format!(
+            "Date `{}` is before EventDate `{}`",
+            findings.quote(span),
+            findings.quote(start_span)
+        );
+        findings.add(
+            Finding::new(&DATE_BEFORE_EVENT, span, message)
+                .help("EventDate is the first day of the event; the order is year, month, day"),
+        );
+    }
+}
