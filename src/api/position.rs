@@ -141,7 +141,9 @@ impl Position {
 
     /// Plays a legal move, or a null move where the king is not in check. Any other leaves the position as it is.
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
-        self.allows(played).map(|()| _ = self.apply(played))
+        self.allows(played)?;
+        self.apply(played);
+        Ok(())
     }
 
     /// A move in standard algebraic notation, with its `+` or `#`.
@@ -204,18 +206,34 @@ impl fmt::Debug for Position {
     }
 }
 
+/// Follows a serialized FEN that has no other way to say that it is Chess960.
+const CHESS960_MARK: &str = " chess960";
+
 /// As a FEN under [`EnPassantMode::Always`], which loses no square.
+///
+/// A Chess960 position that would be read back as standard chess has its castling rights written
+/// as file letters or, if none are left, the word `chess960` after its FEN.
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.self_evident_fen(EnPassantMode::Always))
+        let fen = self.self_evident_fen(EnPassantMode::Always);
+        if !self.is_chess960() || fen.parse().as_ref() == Ok(self) {
+            serializer.serialize_str(&fen)
+        } else if self.castling_rooks().is_any() {
+            serializer.serialize_str(&self.to_fen(EnPassantMode::Always, CastlingStyle::Shredder))
+        } else {
+            serializer.serialize_str(&(fen + CHESS960_MARK))
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Position {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
-        String::deserialize(deserializer)?
-            .parse()
-            .map_err(serde::de::Error::custom)
+        let text = String::deserialize(deserializer)?;
+        let parsed = match text.strip_suffix(CHESS960_MARK) {
+            Some(fen) => Position::from_chess960_fen(fen),
+            None => text.parse(),
+        };
+        parsed.map_err(serde::de::Error::custom)
     }
 }
 
@@ -258,3 +276,31 @@ macro_rules! serialize_as_displayed {
 }
 
 serialize_as_displayed!(Square, Ending, EnPassantMode, Outcome);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn serde_keeps_chess960() {
+        for (fen, json) in [
+            (
+                "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq - 0 1",
+                None,
+            ),
+            (
+                "r3k2r/8/8/8/8/8/8/R3K2R w Kq - 0 1",
+                Some("r3k2r/8/8/8/8/8/8/R3K2R w Ha - 0 1"),
+            ),
+            (
+                "4k3/8/8/8/8/8/8/4K3 w - - 0 1",
+                Some("4k3/8/8/8/8/8/8/4K3 w - - 0 1 chess960"),
+            ),
+        ] {
+            let position = Position::from_chess960_fen(fen).unwrap();
+            let value = serde_json::to_value(&position).unwrap();
+            assert_eq!(value, json.unwrap_or(fen));
+            assert_eq!(serde_json::from_value::<Position>(value).unwrap(), position);
+        }
+    }
+}

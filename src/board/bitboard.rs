@@ -12,6 +12,7 @@ impl Bitboard {
     pub(crate) const EMPTY: Bitboard = Bitboard(0);
     pub(crate) const ALL: Bitboard = Bitboard(!0);
     pub(crate) const LIGHT: Bitboard = Bitboard(0x55aa_55aa_55aa_55aa);
+    pub(crate) const CORNERS: Bitboard = Bitboard(0x8100_0000_0000_0081);
     pub(crate) const BACK_RANKS: Bitboard = Bitboard(0xff00_0000_0000_00ff);
 
     #[inline]
@@ -32,6 +33,7 @@ impl Bitboard {
     /// The same set if `keep`, otherwise none, without a branch for the processor to mispredict.
     #[inline]
     pub(crate) const fn only_if(self, keep: bool) -> Bitboard {
+        // -1 has every bit set, and -0 none.
         Bitboard(self.0 & (keep as u64).wrapping_neg())
     }
 
@@ -62,6 +64,7 @@ impl Bitboard {
 
     #[inline]
     pub(crate) const fn without_first(self) -> Bitboard {
+        // Taking 1 clears the lowest bit and sets only those below it: 10100 & 10011 is 10000.
         Bitboard(self.0 & self.0.wrapping_sub(1))
     }
 
@@ -133,3 +136,37 @@ macro_rules! set_operator {
 set_operator!(BitAnd bitand, BitAndAssign bitand_assign);
 set_operator!(BitOr bitor, BitOrAssign bitor_assign);
 set_operator!(BitXor bitxor, BitXorAssign bitxor_assign);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{square, squares};
+
+    #[test]
+    fn the_named_sets_hold_their_squares() {
+        assert_eq!(Bitboard::CORNERS, squares("a1 h1 a8 h8"));
+        for square in Square::all() {
+            assert_eq!(Bitboard::LIGHT.has(square), square.is_light());
+            assert_eq!(
+                Bitboard::BACK_RANKS.has(square),
+                matches!(square.rank(), Rank::First | Rank::Eighth)
+            );
+            assert_eq!(
+                Bitboard::file(square.file()) & Bitboard::rank(square.rank()),
+                Bitboard::of(square)
+            );
+        }
+    }
+
+    #[test]
+    fn the_ends_of_a_set_are_found() {
+        let set = squares("c1 e1 a5");
+        assert_eq!(set.first(), Some(square("c1")));
+        assert_eq!(set.highest(), Some(square("a5")));
+        assert_eq!(set.without_first(), squares("e1 a5"));
+        assert!(set.is_several() && !squares("h8").is_several());
+        assert_eq!(set.only_if(true), set);
+        assert_eq!(set.only_if(false).first(), None);
+        assert_eq!(Bitboard::EMPTY.first_or_h8(), square("h8"));
+    }
+}

@@ -1,12 +1,22 @@
-//! Castling: the rights that a position claims, and the move.
+//! Castling: the rights that a position has, and the move.
 
-use super::{
-    Bitboard, Color, File, Move, MoveKind, Placement, Position, Rank, Role, Square, attacks,
-};
+use super::{Bitboard, Color, File, Move, MoveKind, Position, Rank, Role, Square, attacks};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
+/// The side of the board on which a king castles.
+///
+/// ```
+/// use chesskit::{CastlingSide, Color, Position};
+///
+/// let position: Position = "r3k2r/8/8/8/8/8/8/R3K2R w Kq - 0 1".parse()?;
+/// assert!(!position.has_castling_right(Color::White, CastlingSide::Queen));
+/// assert_eq!(position.castling_rook(Color::Black, CastlingSide::Queen), Some("a8".parse()?));
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// Towards the h-file: `O-O`.
     King,
+    /// Towards the a-file: `O-O-O`.
     Queen,
 }
 
@@ -27,18 +37,15 @@ impl Side {
 
     /// The squares of the king's rank on this side of it.
     #[inline]
-    fn wing(self, king: Square) -> Bitboard {
+    pub(super) fn wing(self, king: Square) -> Bitboard {
+        // Taking 1 from a single bit sets all the bits below it: 10000 becomes 01111.
         let below = Bitboard(Bitboard::of(king).0 - 1);
-        Bitboard::rank(king.rank())
-            & if self == Side::King {
-                !below ^ Bitboard::of(king)
-            } else {
-                below
-            }
+        let above = !below ^ Bitboard::of(king);
+        Bitboard::rank(king.rank()) & if self == Side::King { above } else { below }
     }
 
     #[inline]
-    fn corner(self, color: Color) -> Square {
+    pub(super) fn corner(self, color: Color) -> Square {
         Square::new(
             if self == Side::King { File::H } else { File::A },
             Rank::First.of(color),
@@ -74,9 +81,14 @@ pub(crate) enum CastlingBar {
 }
 
 impl Position {
-    /// The rook with which `color` may still castle on `side`.
+    /// Whether `color` still has the right to castle on `side`, even if it cannot castle just now.
+    pub fn has_castling_right(&self, color: Color, side: Side) -> bool {
+        self.castling_rook(color, side).is_some()
+    }
+
+    /// The square of the rook with which `color` may still castle on `side`.
     #[inline]
-    pub(crate) fn castling_rook(&self, color: Color, side: Side) -> Option<Square> {
+    pub fn castling_rook(&self, color: Color, side: Side) -> Option<Square> {
         (self.state.castling
             & side.wing(self.placement.king(color))
             & Bitboard::rank(Rank::First.of(color)))
@@ -86,23 +98,6 @@ impl Position {
     #[inline]
     pub(crate) fn castling_rooks(&self) -> Bitboard {
         self.state.castling
-    }
-
-    /// Whether `rook` is the one that a plain `K` or `Q` names in Chess960.
-    pub(crate) fn is_outermost_rook(&self, color: Color, side: Side, rook: Square) -> bool {
-        outermost_rook(&self.placement, color, side) == Some(rook)
-    }
-
-    /// Whether the rights, written as X-FEN, are read back without being told that this is Chess960.
-    pub(crate) fn castling_is_self_evident(&self) -> bool {
-        let is_orthodox = |color: Color, side: Side| {
-            self.castling_rook(color, side)
-                .is_none_or(|rook| orthodox_rook(&self.placement, color, side) == Ok(rook))
-        };
-        is_starting_array(&self.placement)
-            || Color::ALL
-                .iter()
-                .all(|&color| Side::ALL.iter().all(|&side| is_orthodox(color, side)))
     }
 
     pub(crate) fn castle(&self, side: Side) -> Result<Move, CastlingBar> {
@@ -134,134 +129,37 @@ impl Position {
     }
 }
 
-/// One castling right as a text states it, before the board has confirmed it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum CastlingClaim {
-    Side(Color, Side),
-    File(Color, File),
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{position, square, squares};
 
-impl CastlingClaim {
-    #[inline]
-    const fn bit(self) -> u32 {
-        match self {
-            CastlingClaim::Side(color, side) => 1 << (color as u32 * 2 + side as u32),
-            CastlingClaim::File(color, file) => 1 << (8 + color as u32 * 8 + file as u32),
-        }
+    #[test]
+    fn a_wing_is_the_rest_of_the_rank() {
+        assert_eq!(Side::King.wing(square("e8")), squares("f8 g8 h8"));
+        assert_eq!(Side::Queen.wing(square("c1")), squares("a1 b1"));
     }
 
-    #[inline]
-    fn from_bit(index: usize) -> CastlingClaim {
-        match index.checked_sub(8) {
-            None => CastlingClaim::Side(Color::ALL[index / 2 % 2], Side::ALL[index % 2]),
-            Some(index) => CastlingClaim::File(Color::ALL[index / 8 % 2], File::ALL[index % 8]),
-        }
-    }
-
-    pub(crate) fn color(self) -> Color {
-        let (CastlingClaim::Side(color, _) | CastlingClaim::File(color, _)) = self;
-        color
-    }
-
-    /// The rook that the claim names, given those that earlier claims have named.
-    #[inline]
-    pub(super) fn rook(
-        self,
-        board: &Placement,
-        chess960: bool,
-        granted: Bitboard,
-    ) -> Result<Square, StaleRight> {
-        let color = self.color();
-        let king = board.king(color);
-        let rook = match self {
-            CastlingClaim::Side(_, side) if !chess960 => return orthodox_rook(board, color, side),
-            _ if king.rank() != Rank::First.of(color) => return Err(StaleRight::KingMoved(king)),
-            CastlingClaim::Side(_, side) => {
-                outermost_rook(board, color, side).ok_or(StaleRight::NoRookOnSide(side))?
-            }
-            CastlingClaim::File(_, file) => own_rook(board, color, Square::new(file, king.rank()))?,
+    #[test]
+    fn only_the_path_of_the_king_must_be_safe() {
+        let position = position("1r2kr2/8/8/8/8/8/8/R3K2R w KQ -");
+        assert!(position.castle(Side::Queen).is_ok());
+        let Err(CastlingBar::Attacked {
+            square: crossed,
+            by,
+        }) = position.castle(Side::King)
+        else {
+            panic!("f1 is attacked");
         };
-        let side = Side::of(king, rook);
-        if (granted & side.wing(king) & !Bitboard::of(rook)).is_any() {
-            return Err(StaleRight::SecondOnSide(side));
-        }
-        Ok(rook)
-    }
-}
-
-/// A set of claims.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct CastlingClaims(u32);
-
-impl CastlingClaims {
-    pub(crate) const ORTHODOX: CastlingClaims = CastlingClaims(0b1111);
-
-    #[inline]
-    pub(crate) fn with(self, claim: CastlingClaim) -> CastlingClaims {
-        CastlingClaims(self.0 | claim.bit())
+        assert_eq!((crossed, by), (square("f1"), square("f8")));
     }
 
-    pub(crate) fn without(self, claim: CastlingClaim) -> CastlingClaims {
-        CastlingClaims(self.0 & !claim.bit())
+    #[test]
+    fn a_rook_that_castles_stops_shielding_its_king() {
+        assert!(
+            position("4k3/8/8/8/8/8/8/rRK5 w B -")
+                .castle(Side::Queen)
+                .is_err()
+        );
     }
-
-    #[inline]
-    pub(crate) fn iter(self) -> impl Iterator<Item = CastlingClaim> {
-        Bitboard(u64::from(self.0)).map(|bit| CastlingClaim::from_bit(bit.index()))
-    }
-
-    #[inline]
-    pub(crate) fn names_files(self) -> bool {
-        self.0 >> 8 != 0
-    }
-
-    pub(crate) fn names_sides(self) -> bool {
-        self.0 & CastlingClaims::ORTHODOX.0 != 0
-    }
-}
-
-/// Why the board rules a claimed right out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum StaleRight {
-    KingMoved(Square),
-    NoRookOn(Square),
-    NoRookOnSide(Side),
-    SecondOnSide(Side),
-}
-
-#[inline]
-fn own_rook(board: &Placement, color: Color, square: Square) -> Result<Square, StaleRight> {
-    if board.pieces(color, Role::Rook).has(square) {
-        Ok(square)
-    } else {
-        Err(StaleRight::NoRookOn(square))
-    }
-}
-
-#[inline]
-fn orthodox_rook(board: &Placement, color: Color, side: Side) -> Result<Square, StaleRight> {
-    let king = board.king(color);
-    if king != Square::new(File::E, Rank::First.of(color)) {
-        return Err(StaleRight::KingMoved(king));
-    }
-    own_rook(board, color, side.corner(color))
-}
-
-fn outermost_rook(board: &Placement, color: Color, side: Side) -> Option<Square> {
-    let rooks = board.pieces(color, Role::Rook) & side.wing(board.king(color));
-    if side == Side::King {
-        rooks.highest()
-    } else {
-        rooks.first()
-    }
-}
-
-/// Whether all 32 men stand on their home ranks.
-#[inline]
-pub(super) fn is_starting_array(board: &Placement) -> bool {
-    let initial = &Placement::INITIAL;
-    Color::ALL
-        .iter()
-        .all(|&color| board.color(color) == initial.color(color))
-        && board.role(Role::Pawn) == initial.role(Role::Pawn)
 }

@@ -2,9 +2,15 @@
 
 use std::fmt;
 
-use super::{Bitboard, Color, EnPassantMode, Position, Role};
+use super::{Bitboard, Position, Role};
 
 /// A state of the board that ends a game, or lets a player end it.
+///
+/// ```
+/// let position: chesskit::Position = "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1".parse()?;
+/// assert_eq!(position.ending(), Some(chesskit::Ending::Stalemate));
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ending {
@@ -46,8 +52,8 @@ impl fmt::Display for Ending {
     }
 }
 
-/// What makes two positions the same under Article 9.2.3 of the Laws, as plain bytes for comparing and hashing.
-pub(crate) type Identity = [[u8; 8]; 9];
+/// Fifty moves by each side.
+const FIFTY_MOVES_IN_PLIES: u32 = 100;
 
 impl Position {
     /// How the game stands, as far as one position can tell: never [`Ending::Repetition`].
@@ -61,7 +67,7 @@ impl Position {
         } else if self.has_insufficient_material() {
             Some(Ending::InsufficientMaterial)
         } else {
-            (self.state.counters.halfmove >= 100).then_some(Ending::FiftyMoves)
+            (self.state.counters.halfmove >= FIFTY_MOVES_IN_PLIES).then_some(Ending::FiftyMoves)
         }
     }
 
@@ -78,69 +84,42 @@ impl Position {
         (men == board.role(Role::Bishop) && on_one_color)
             || (men == board.role(Role::Knight) && men.len() == 1)
     }
-
-    #[inline]
-    pub(crate) fn identity(&self) -> Identity {
-        let board = &self.placement;
-        let [pawns, knights, bishops, rooks, queens, kings] =
-            Role::ALL.map(|role| board.role(role));
-        let rights = self.state.castling
-            | self
-                .en_passant_square(EnPassantMode::Legal)
-                .map_or(Bitboard::EMPTY, Bitboard::of);
-        let turn = Bitboard(self.state.turn as u64);
-        [
-            pawns,
-            knights,
-            bishops,
-            rooks,
-            queens,
-            kings,
-            board.color(Color::White),
-            rights,
-            turn,
-        ]
-        .map(|squares| squares.0.to_le_bytes())
-    }
 }
 
-/// The positions of one line that can still recur.
-#[derive(Clone, Debug)]
-pub(crate) struct Repetitions {
-    since_progress: Vec<Identity>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::position;
 
-impl Repetitions {
-    pub(crate) fn new(start: &Position) -> Repetitions {
-        // Room for most games: threads that grow small vectors contend for the allocator.
-        let mut repetitions = Repetitions {
-            since_progress: Vec::with_capacity(64),
-        };
-        repetitions.push(start);
-        repetitions
-    }
-
-    #[inline]
-    pub(crate) fn push(&mut self, position: &Position) {
-        if position.halfmove_clock() == 0 {
-            self.since_progress.clear();
+    #[test]
+    fn material_is_insufficient_only_if_no_mate_can_arise() {
+        for (board, is_insufficient) in [
+            ("4k3/8/8/8/8/8/8/4K3", true),
+            ("4k3/8/8/8/8/8/8/1N2K3", true),
+            ("4kb2/8/8/8/8/8/8/2B1K3", true),
+            ("2b1k3/8/8/8/8/8/8/2B1K3", false),
+            ("1n2k3/8/8/8/8/8/8/1N2K3", false),
+        ] {
+            let position = position(&format!("{board} w - -"));
+            assert_eq!(
+                position.has_insufficient_material(),
+                is_insufficient,
+                "{board}"
+            );
         }
-        self.since_progress.push(position.identity());
     }
 
-    /// How often the latest position has stood.
-    pub(crate) fn count(&self) -> usize {
-        self.since_progress
-            .iter()
-            .filter(|&earlier| Some(earlier) == self.since_progress.last())
-            .count()
-    }
-
-    /// How the game stands in `latest`, the position that was pushed last.
-    pub(crate) fn ending(&self, latest: &Position) -> Option<Ending> {
-        match latest.ending() {
-            None | Some(Ending::FiftyMoves) if self.count() >= 3 => Some(Ending::Repetition),
-            ending => ending,
-        }
+    #[test]
+    fn mate_comes_before_the_fifty_move_rule() {
+        let ending = |fen| position(fen).ending();
+        assert_eq!(
+            ending("R6k/8/6K1/8/8/8/8/8 b - - 100 90"),
+            Some(Ending::Checkmate)
+        );
+        assert_eq!(
+            ending("7k/R7/6K1/8/8/8/8/8 b - - 100 90"),
+            Some(Ending::FiftyMoves)
+        );
+        assert_eq!(ending("7k/R7/6K1/8/8/8/8/8 b - - 99 90"), None);
     }
 }

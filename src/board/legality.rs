@@ -1,9 +1,6 @@
 //! Deciding whether one given move is legal, without listing the others.
 
-use super::{
-    Bitboard, Move, MoveKind, Position, Role, Square, attacks, passed_pawn_square,
-    placement::unblocked,
-};
+use super::{Bitboard, Move, MoveKind, Position, Role, Square, attacks, placement::unblocked};
 
 impl Position {
     /// The short way to the origin of most moves: only one of the pieces on `allowed` with this role is placed to go to `to`,
@@ -68,16 +65,12 @@ impl Position {
     #[inline]
     pub(crate) fn step(&self, role: Role, from: Square, to: Square) -> Move {
         let is_en_passant = (role == Role::Pawn) & (self.state.passed == Some(to));
-        Move::new(
-            if is_en_passant {
-                MoveKind::EnPassant
-            } else {
-                MoveKind::Normal
-            },
-            role,
-            from,
-            to,
-        )
+        let kind = if is_en_passant {
+            MoveKind::EnPassant
+        } else {
+            MoveKind::Normal
+        };
+        Move::new(kind, role, from, to)
     }
 
     /// A pass, which would leave a king that is in check to be taken.
@@ -106,22 +99,50 @@ impl Position {
     #[inline(always)]
     fn aftermath(&self, step: Move) -> (Square, Bitboard, Bitboard) {
         let us = self.state.turn;
-        let captured = if step.kind == MoveKind::EnPassant {
-            passed_pawn_square(step.to, us)
-        } else {
-            step.to
-        };
+        let captured = step.captured_square(us);
         let survivors = self.placement.color(!us) & !Bitboard::of(captured);
         let occupied =
             self.placement.color(us) & !Bitboard::of(step.from) | Bitboard::of(step.to) | survivors;
-        (
-            if step.role == Role::King {
-                step.to
-            } else {
-                self.our_king()
-            },
-            occupied,
-            survivors,
-        )
+        let king = if step.role == Role::King {
+            step.to
+        } else {
+            self.our_king()
+        };
+        (king, occupied, survivors)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{position, square, squares};
+
+    #[test]
+    fn a_pinned_piece_is_no_origin() {
+        let position = position("4r1k1/8/8/8/8/8/4N3/1N2K3 w - -");
+        assert_eq!(
+            position.pseudo_origins(Role::Knight, square("c3")),
+            squares("b1 e2")
+        );
+        assert_eq!(position.origins(Role::Knight, square("c3")), squares("b1"));
+        // Two knights are placed to go there, so the short way leaves it to `origins`.
+        assert_eq!(
+            position.obvious_origin(Role::Knight, Bitboard::ALL, false, square("c3")),
+            None
+        );
+    }
+
+    #[test]
+    fn a_king_cannot_retreat_along_the_line_of_a_check() {
+        let position = position("4r1k1/8/8/8/8/8/4K3/8 w - -");
+        assert_eq!(position.origins(Role::King, square("e1")), Bitboard::EMPTY);
+        assert_eq!(position.origins(Role::King, square("d1")), squares("e2"));
+    }
+
+    #[test]
+    fn en_passant_takes_two_pawns_off_the_rank() {
+        let position = position("8/8/8/K2pP2r/8/8/8/7k w - d6 0 2");
+        let capture = position.step(Role::Pawn, square("e5"), square("d6"));
+        assert_eq!(position.threats_after(capture), squares("h5"));
     }
 }

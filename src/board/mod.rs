@@ -3,6 +3,7 @@
 pub(crate) mod attacks;
 mod bitboard;
 mod castling;
+mod claims;
 mod en_passant;
 mod ending;
 mod legality;
@@ -13,18 +14,20 @@ mod placement;
 mod play;
 mod position;
 mod reachability;
+mod repetition;
 mod setup;
 mod square;
+#[cfg(test)]
+pub(crate) mod testing;
 mod zobrist;
 
 pub(crate) use bitboard::Bitboard;
-pub(crate) use castling::{
-    CastlingBar, CastlingClaim, CastlingClaims, CastlingPath, Side, StaleRight,
-};
+pub use castling::Side;
+pub(crate) use castling::{CastlingBar, CastlingPath};
+pub(crate) use claims::{CastlingClaim, CastlingClaims, StaleRight};
 pub use en_passant::EnPassantMode;
 pub(crate) use en_passant::{EnPassantFault, passed_pawn_square};
 pub use ending::Ending;
-pub(crate) use ending::{Identity, Repetitions};
 pub use moves::Move;
 pub(crate) use moves::MoveKind;
 pub use piece::{Color, Piece, Role};
@@ -32,6 +35,7 @@ pub(crate) use placement::Placement;
 pub(crate) use play::Undo;
 pub use position::Position;
 pub(crate) use reachability::Unreachable;
+pub use repetition::RepetitionKey;
+pub(crate) use repetition::{Identity, Repetitions};
 pub(crate) use setup::{Counters, Setup, SetupFault};
-pub use square::Square;
-pub(crate) use square::{File, Rank};
+pub use square::{File, Rank, Square};

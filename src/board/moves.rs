@@ -1,6 +1,6 @@
 //! A move that the rules have accepted.
 
-use super::{CastlingPath, Role, Side, Square};
+use super::{CastlingPath, Color, Role, Side, Square, passed_pawn_square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MoveKind {
@@ -13,6 +13,16 @@ pub(crate) enum MoveKind {
 
 /// A move in some position. Get one from [`Position::legal_moves`](crate::Position::legal_moves)
 /// or [`Position::parse_move`](crate::Position::parse_move).
+///
+/// ```
+/// use chesskit::{CastlingSide, Position};
+///
+/// let position: Position = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+/// let played = position.parse_move("O-O")?;
+/// assert_eq!((played.origin(), played.destination()), ("e1".parse()?, "g1".parse()?));
+/// assert_eq!(played.castling_side(), Some(CastlingSide::King));
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub(crate) kind: MoveKind,
@@ -54,6 +64,16 @@ impl Move {
         }
     }
 
+    /// Where the piece stands that `mover` captures with this move, if it captures.
+    #[inline(always)]
+    pub(super) fn captured_square(self, mover: Color) -> Square {
+        if self.kind == MoveKind::EnPassant {
+            passed_pawn_square(self.to, mover)
+        } else {
+            self.to
+        }
+    }
+
     /// What the pawn becomes, if this is a promotion.
     pub fn promotion(self) -> Option<Role> {
         self.promotion
@@ -74,7 +94,8 @@ impl Move {
         self.kind == MoveKind::Null
     }
 
-    pub(crate) fn castling_side(self) -> Option<Side> {
+    /// The side on which the king castles, if this is castling.
+    pub fn castling_side(self) -> Option<Side> {
         self.is_castling().then(|| Side::of(self.from, self.to))
     }
 }

@@ -2,7 +2,13 @@
 
 use std::{fmt, num::NonZeroU8, ops::Not};
 
-/// One of the two players.
+/// One of the two players. `!` gives the other.
+///
+/// ```
+/// use chesskit::{Color, Position};
+///
+/// assert_eq!(!Position::default().turn(), Color::Black);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
     /// The player who moves first.
@@ -37,6 +43,13 @@ impl fmt::Display for Color {
 }
 
 /// A kind of piece, whatever its colour.
+///
+/// ```
+/// let played = chesskit::Position::default().parse_move("Nf3")?;
+/// assert_eq!(played.role(), chesskit::Role::Knight);
+/// assert_eq!(played.role().to_string(), "knight");
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     /// A pawn.
@@ -76,14 +89,28 @@ impl fmt::Display for Role {
 }
 
 /// A role and a colour.
+///
+/// ```
+/// use chesskit::{Color, Piece, Position, Role};
+///
+/// let queen = Piece::new(Color::Black, Role::Queen);
+/// assert_eq!(Position::default().piece_at("d8".parse()?), Some(queen));
+/// assert_eq!(queen.to_string(), "black queen");
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Piece(NonZeroU8);
 
 impl Piece {
+    /// The bits of a slot that hold the role.
+    pub(super) const ROLE_BITS: u8 = 0b0111;
+    /// The bit of a slot that Black's pieces have: a white rook is 0100, and a black one 1100.
+    pub(super) const BLACK: u8 = 0b1000;
+
     /// The piece of this colour and role.
     #[inline]
     pub const fn new(color: Color, role: Role) -> Piece {
-        match NonZeroU8::new(role as u8 | (color as u8) << 3) {
+        match NonZeroU8::new(role as u8 | (color as u8 * Piece::BLACK)) {
             Some(code) => Piece(code),
             None => unreachable!(),
         }
@@ -92,7 +119,7 @@ impl Piece {
     /// Whose piece it is.
     #[inline]
     pub const fn color(self) -> Color {
-        if self.0.get() & 8 == 0 {
+        if self.0.get() & Piece::BLACK == 0 {
             Color::White
         } else {
             Color::Black
@@ -102,7 +129,7 @@ impl Piece {
     /// What kind of piece it is.
     #[inline]
     pub const fn role(self) -> Role {
-        Role::ALL[(self.0.get() & 7) as usize - 1]
+        Role::ALL[(self.0.get() & Piece::ROLE_BITS) as usize - 1]
     }
 
     #[inline]
@@ -114,7 +141,8 @@ impl Piece {
     #[inline]
     pub(crate) const fn slot(piece: Option<Piece>) -> usize {
         match piece {
-            Some(piece) => (piece.0.get() & 15) as usize,
+            // The mask changes nothing, but spares each table its bounds check.
+            Some(piece) => (piece.0.get() & (Piece::BLACK | Piece::ROLE_BITS)) as usize,
             None => 0,
         }
     }
@@ -134,5 +162,22 @@ impl fmt::Display for Piece {
 impl fmt::Debug for Piece {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_piece_keeps_its_colour_and_role_in_a_slot() {
+        for color in Color::ALL {
+            for role in Role::ALL {
+                let slot = Piece::slot(Some(Piece::new(color, role)));
+                let piece = Piece::from_slot(slot as u8).unwrap();
+                assert_eq!((piece.color(), piece.role()), (color, role));
+            }
+        }
+        assert_eq!(Piece::from_slot(Piece::slot(None) as u8), None);
     }
 }

@@ -41,6 +41,9 @@ impl Placement {
     };
 
     /// From the `Piece::slot` of each square.
+    ///
+    /// Plane `n` is the set of squares whose slot has bit `n`. A rook's role is 100, so the rooks
+    /// are the squares that are in plane 2 and in neither plane 1 nor plane 0. Plane 3 is Black.
     #[inline]
     pub(crate) fn from_slots(squares: [u8; 64]) -> Placement {
         // Each bit of the slots is gathered into a bitboard, sixteen squares at a time.
@@ -63,7 +66,8 @@ impl Placement {
             };
             roles[role as usize] = Bitboard(agreeing(0) & agreeing(1) & agreeing(2));
         }
-        let (occupied, black) = (planes[0] | planes[1] | planes[2], planes[3]);
+        let occupied = planes[0] | planes[1] | planes[2];
+        let black = planes[3];
         Placement {
             roles,
             colors: [Bitboard(occupied & !black), Bitboard(black)],
@@ -83,7 +87,7 @@ impl Placement {
     #[inline]
     pub(crate) fn take(&mut self, square: Square, color: Color) -> Option<Piece> {
         let piece = Piece::from_slot(std::mem::take(&mut self.squares[square.index()]));
-        self.roles[Piece::slot(piece) & 7] &= !Bitboard::of(square);
+        self.roles[Piece::slot(piece) & usize::from(Piece::ROLE_BITS)] &= !Bitboard::of(square);
         self.colors[color as usize] &= !Bitboard::of(square);
         piece
     }
@@ -197,4 +201,29 @@ pub(super) fn unblocked(origins: Bitboard, target: Square, occupied: Bitboard) -
     origins.fold(origins, |clear, from| {
         clear ^ Bitboard::of(from).only_if((attacks::between(target, from) & occupied).is_any())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{position, square, squares};
+
+    #[test]
+    fn slots_give_the_same_bitboards_as_placing_each_piece() {
+        assert_eq!(
+            Placement::from_slots(*Placement::INITIAL.slots()),
+            Placement::INITIAL
+        );
+        assert_eq!(Placement::from_slots([0; 64]), Placement::EMPTY);
+    }
+
+    #[test]
+    fn a_blocked_slider_faces_a_square_but_does_not_attack_it() {
+        let board = *position("4r1k1/8/8/b7/8/5n2/4P3/4K3 w - -").placement();
+        assert_eq!(
+            board.sliders_facing(square("e1"), Color::Black),
+            squares("a5 e8")
+        );
+        assert_eq!(board.checkers(Color::White), squares("a5 f3"));
+    }
 }

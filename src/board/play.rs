@@ -2,8 +2,11 @@
 
 use super::{
     Bitboard, CastlingPath, Color, Move, MoveKind, Piece, Position, Rank, Role, Square, attacks,
-    passed_pawn_square, position::State,
+    position::State,
 };
+
+/// The difference between the indexes of two squares that a double push joins.
+const TWO_RANKS: usize = 16;
 
 /// What it takes to get back to the position before a move. It is a fifth of a position's size, and few callers need that.
 #[derive(Clone, Copy, Debug)]
@@ -46,16 +49,14 @@ impl Position {
 
     /// `undo` must come from the move that led here.
     pub(crate) fn before(&self, undo: &Undo) -> Position {
-        let (
-            Move {
-                kind,
-                role,
-                from,
-                to,
-                ..
-            },
-            us,
-        ) = (undo.played, undo.state.turn);
+        let Move {
+            kind,
+            role,
+            from,
+            to,
+            ..
+        } = undo.played;
+        let us = undo.state.turn;
         let mut placement = self.placement;
         placement.take(undo.played.destination(), us);
         if kind == MoveKind::Castle {
@@ -64,15 +65,7 @@ impl Position {
         }
         placement.put(from, us, role);
         if let Some(captured) = undo.captured {
-            placement.put(
-                if kind == MoveKind::EnPassant {
-                    passed_pawn_square(to, us)
-                } else {
-                    to
-                },
-                !us,
-                captured.role(),
-            );
+            placement.put(undo.played.captured_square(us), !us, captured.role());
         }
         Position {
             placement,
@@ -89,8 +82,10 @@ impl Position {
     /// As `apply`. Filling in the caller's `undo` saves the replay loop a tenth of its instructions.
     #[inline(always)]
     pub(crate) fn apply_noting(&mut self, played: Move, undo: &mut Undo) {
-        (undo.state, undo.played) = (self.state, played);
-        let (Move { role, from, to, .. }, us) = (played, self.state.turn);
+        undo.state = self.state;
+        undo.played = played;
+        let Move { role, from, to, .. } = played;
+        let us = self.state.turn;
         let captured = match played {
             Move {
                 kind: MoveKind::Normal,
@@ -107,8 +102,10 @@ impl Position {
         } else {
             counters.halfmove.wrapping_add(1)
         };
+        // Black is 1, so the number rises after Black's move.
         counters.fullmove = counters.fullmove.wrapping_add(us as u32);
-        (self.state.turn, undo.captured) = (!us, captured);
+        self.state.turn = !us;
+        undo.captured = captured;
     }
 
     #[inline(always)]
@@ -118,7 +115,8 @@ impl Position {
         if role == Role::King {
             self.move_king(us, to);
         }
-        let is_double_push = (role == Role::Pawn) & (from.index() ^ to.index() == 16);
+        // Ranks 2 and 4, like ranks 7 and 5, differ in one bit: e2 is 001100 and e4 is 011100.
+        let is_double_push = (role == Role::Pawn) & (from.index() ^ to.index() == TWO_RANKS);
         self.state.passed =
             is_double_push.then_some(Square::at((from.index() + to.index()) as u32 / 2));
 
@@ -140,16 +138,15 @@ impl Position {
         self.state.castling &= !Bitboard::rank(Rank::First.of(us));
     }
 
-    fn apply_special(
-        &mut self,
-        Move {
+    /// Castling, en passant, a promotion or a null move.
+    fn apply_special(&mut self, played: Move) -> Option<Piece> {
+        let Move {
             kind,
             from,
             to,
             promotion,
             ..
-        }: Move,
-    ) -> Option<Piece> {
+        } = played;
         let us = self.state.turn;
         let mut captured = None;
         if kind == MoveKind::Castle {
@@ -160,14 +157,7 @@ impl Position {
             self.placement.put(path.rook_to, us, Role::Rook);
             self.move_king(us, path.king_to);
         } else if kind != MoveKind::Null {
-            captured = self.placement.take(
-                if kind == MoveKind::EnPassant {
-                    passed_pawn_square(to, us)
-                } else {
-                    to
-                },
-                !us,
-            );
+            captured = self.placement.take(played.captured_square(us), !us);
             self.placement.take(from, us);
             self.placement.put(to, us, promotion.unwrap_or(Role::Pawn));
             self.state.castling &= !Bitboard::of(to);
@@ -178,5 +168,37 @@ impl Position {
             .sliders_facing(self.state.kings[!us as usize], us);
         self.state.in_check = self.placement.is_in_check(!us);
         captured
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{play, position, square};
+
+    #[test]
+    fn every_kind_of_move_is_taken_back() {
+        let start = position("r3k2r/1P6/8/3pP3/8/8/6P1/R3K2R w KQkq d6 0 9");
+        for played in start.legal_moves().into_iter().chain(start.null_move()) {
+            let mut after = start.clone();
+            let undo = after.apply(played);
+            assert_eq!(after.before(&undo), start, "{played:?}");
+        }
+    }
+
+    #[test]
+    fn only_a_double_push_passes_a_square() {
+        let passed = |moves| play(&Position::default(), moves).state.passed;
+        assert_eq!(passed("e4"), Some(square("e3")));
+        assert_eq!(passed("e4 h5"), Some(square("h6")));
+        assert_eq!(passed("e3"), None);
+        assert_eq!(passed("a4 a5 Ra3"), None);
+    }
+
+    #[test]
+    fn a_check_may_be_discovered() {
+        let start = position("4k3/8/8/8/8/8/4B3/K3R3 w - -");
+        assert!(play(&start, "Bd3").is_check());
+        assert!(!play(&start, "Kb1").is_check());
     }
 }

@@ -1,6 +1,6 @@
 //! A position that can be played from.
 
-use super::{Bitboard, Color, Counters, Piece, Placement, Square};
+use super::{Bitboard, Color, Counters, File, Piece, Placement, Rank, Square};
 
 /// A chess or Chess960 position that can be played from. The default is the initial position.
 ///
@@ -15,6 +15,13 @@ use super::{Bitboard, Color, Counters, Piece, Placement, Square};
 /// assert_eq!(position.to_string(), "rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKB1R b KQkq - 1 1");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # Equality
+///
+/// `==` and `Hash` take in everything: the pieces, the side to move, the castling rights, both
+/// counters, whether this is Chess960, and the square behind a double push even if nothing can
+/// capture there. So two move orders seldom give equal positions. To find repetitions and
+/// transpositions, compare [`repetition_key`](Position::repetition_key).
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(super) placement: Placement,
@@ -41,11 +48,14 @@ impl Default for Position {
     #[inline]
     fn default() -> Position {
         let state = State {
-            castling: Bitboard(0x8100_0000_0000_0081),
+            castling: Bitboard::CORNERS,
             snipers: Bitboard::EMPTY,
             counters: Counters::INITIAL,
             passed: None,
-            kings: [Square::at(4), Square::at(60)],
+            kings: [
+                Square::new(File::E, Rank::First),
+                Square::new(File::E, Rank::Eighth),
+            ],
             turn: Color::White,
             in_check: false,
             chess960: false,
@@ -98,7 +108,8 @@ impl Position {
         self.state.counters
     }
 
-    pub(crate) fn is_chess960(&self) -> bool {
+    /// Whether castling follows the rules of Chess960, where UCI writes it as the king taking its rook.
+    pub fn is_chess960(&self) -> bool {
         self.state.chess960
     }
 

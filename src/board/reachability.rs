@@ -69,3 +69,34 @@ impl Position {
             || attacks::between(a, b).has(king)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{position, square, squares};
+
+    #[test]
+    fn each_sign_is_found() {
+        for (fen, sign) in [
+            ("7k/8/8/8/8/8/PPPPPPP1/QQ2K3 w - -", None),
+            (
+                "7k/8/8/8/8/8/PPPPPPPP/B1B1K3 b - -",
+                Some(Unreachable::Material(Color::White)),
+            ),
+            (
+                "7k/8/8/8/8/3n1n2/8/4K3 w - -",
+                Some(Unreachable::Checkers(squares("d3 f3"))),
+            ),
+            (
+                "6bk/8/8/3pP3/8/8/K7/8 w - d6",
+                Some(Unreachable::CheckBeforePush(square("g8"))),
+            ),
+            (
+                "7k/8/8/3pP3/8/8/8/4K3 w - d6 7 9",
+                Some(Unreachable::ClockAfterPush),
+            ),
+        ] {
+            assert_eq!(position(fen).unreachable(), sign, "{fen}");
+        }
+    }
+}

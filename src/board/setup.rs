@@ -2,7 +2,7 @@
 
 use super::{
     Bitboard, CastlingClaim, CastlingClaims, Color, EnPassantFault, Placement, Position, Role,
-    Square, StaleRight, castling::is_starting_array, position::State,
+    Square, StaleRight, claims::is_starting_array, position::State,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,20 +4,37 @@ use std::fmt;
 
 use super::Color;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum File {
+/// A column of the board. It displays as its letter.
+///
+/// ```
+/// use chesskit::File;
+///
+/// assert_eq!(File::new(4), Some(File::E));
+/// assert_eq!((File::E.index(), File::E.to_string()), (4, "e".to_owned()));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum File {
+    /// The a-file.
     A,
+    /// The b-file.
     B,
+    /// The c-file.
     C,
+    /// The d-file.
     D,
+    /// The e-file.
     E,
+    /// The f-file.
     F,
+    /// The g-file.
     G,
+    /// The h-file.
     H,
 }
 
 impl File {
-    pub(crate) const ALL: [File; 8] = [
+    /// From a to h.
+    pub const ALL: [File; 8] = [
         File::A,
         File::B,
         File::C,
@@ -28,9 +45,10 @@ impl File {
         File::H,
     ];
 
-    /// Counts from 0. A `match` compiles to a comparison, where indexing `ALL` would load from memory.
+    /// The file with this index, from 0 for the a-file to 7.
     #[inline]
-    pub(crate) const fn new(index: u8) -> Option<File> {
+    pub const fn new(index: u8) -> Option<File> {
+        // A `match` compiles to a comparison, where indexing `ALL` would load from memory.
         Some(match index {
             0 => File::A,
             1 => File::B,
@@ -44,26 +62,49 @@ impl File {
         })
     }
 
+    /// 0 for the a-file, and so on to 7.
+    #[inline]
+    pub const fn index(self) -> u8 {
+        self as u8
+    }
+
     #[inline]
     pub(crate) const fn letter(self) -> u8 {
         b'a' + self as u8
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Rank {
+/// A row of the board, counted from White's side. It displays as its digit.
+///
+/// ```
+/// use chesskit::{Color, Rank};
+///
+/// assert_eq!(Rank::Second.of(Color::Black), Rank::Seventh);
+/// assert_eq!((Rank::Second.index(), Rank::Second.to_string()), (1, "2".to_owned()));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Rank {
+    /// Rank 1.
     First,
+    /// Rank 2.
     Second,
+    /// Rank 3.
     Third,
+    /// Rank 4.
     Fourth,
+    /// Rank 5.
     Fifth,
+    /// Rank 6.
     Sixth,
+    /// Rank 7.
     Seventh,
+    /// Rank 8.
     Eighth,
 }
 
 impl Rank {
-    pub(crate) const ALL: [Rank; 8] = [
+    /// From the first to the eighth.
+    pub const ALL: [Rank; 8] = [
         Rank::First,
         Rank::Second,
         Rank::Third,
@@ -74,9 +115,9 @@ impl Rank {
         Rank::Eighth,
     ];
 
-    /// Counts from 0.
+    /// The rank with this index, from 0 for the first to 7.
     #[inline]
-    pub(crate) const fn new(index: u8) -> Option<Rank> {
+    pub const fn new(index: u8) -> Option<Rank> {
         Some(match index {
             0 => Rank::First,
             1 => Rank::Second,
@@ -92,8 +133,15 @@ impl Rank {
 
     /// The rank that `color` calls by this number, counting from its own side.
     #[inline]
-    pub(crate) const fn of(self, color: Color) -> Rank {
+    pub const fn of(self, color: Color) -> Rank {
+        // Flipping all three bits takes an index from 7: 001 (the second) becomes 110 (the seventh).
         Rank::new(self as u8 ^ (color as u8 * 7)).unwrap()
+    }
+
+    /// 0 for the first rank, and so on to 7.
+    #[inline]
+    pub const fn index(self) -> u8 {
+        self as u8
     }
 
     #[inline]
@@ -105,8 +153,13 @@ impl Rank {
 /// One of the 64 squares. It parses from and displays as its name.
 ///
 /// ```
-/// let square: chesskit::Square = "e4".parse()?;
+/// use chesskit::{File, Rank, Square};
+///
+/// let square: Square = "e4".parse()?;
 /// assert_eq!((square.index(), square.to_string()), (28, "e4".to_owned()));
+/// assert_eq!(square, Square::new(File::E, Rank::Fourth));
+/// assert_eq!(square.offset(1, 2), Some("f6".parse()?));
+/// assert_eq!(square.offset(4, 0), None);
 /// # Ok::<(), chesskit::ParseError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -145,9 +198,24 @@ names! {
 }
 
 impl Square {
+    /// Where a file and a rank cross.
     #[inline]
-    pub(crate) const fn new(file: File, rank: Rank) -> Square {
+    pub const fn new(file: File, rank: Rank) -> Square {
         Square::at(rank as u32 * 8 + file as u32)
+    }
+
+    /// The square with this [`index`](Square::index), if that is below 64.
+    pub const fn from_index(index: usize) -> Option<Square> {
+        if index < 64 {
+            Some(Square::at(index as u32))
+        } else {
+            None
+        }
+    }
+
+    /// All 64, from a1, b1 to h8.
+    pub fn all() -> impl DoubleEndedIterator<Item = Square> + ExactSizeIterator + Clone {
+        (0..64).map(Square::at)
     }
 
     /// 0 for a1, 1 for b1, and so on to 63 for h8.
@@ -156,14 +224,39 @@ impl Square {
         self.0 as usize
     }
 
+    /// The file that it lies on.
     #[inline]
-    pub(crate) const fn file(self) -> File {
+    pub const fn file(self) -> File {
         File::new(self.0 as u8 & 7).unwrap()
     }
 
+    /// The rank that it lies on.
     #[inline]
-    pub(crate) const fn rank(self) -> Rank {
+    pub const fn rank(self) -> Rank {
         Rank::new(self.0 as u8 >> 3).unwrap()
+    }
+
+    /// The square so many files towards h and ranks towards the eighth, if that is on the board.
+    pub fn offset(self, files: i8, ranks: i8) -> Option<Square> {
+        let file = File::new(self.file().index().checked_add_signed(files)?)?;
+        let rank = Rank::new(self.rank().index().checked_add_signed(ranks)?)?;
+        Some(Square::new(file, rank))
+    }
+
+    /// The same square for the other player: e2 for e7.
+    pub const fn flip_rank(self) -> Square {
+        Square::new(self.file(), self.rank().of(Color::Black))
+    }
+
+    /// The moves that a king needs from here to `other` on an empty board.
+    pub fn distance(self, other: Square) -> u8 {
+        let files = self.file().index().abs_diff(other.file().index());
+        files.max(self.rank().index().abs_diff(other.rank().index()))
+    }
+
+    /// Whether it is a light square, as h1 is.
+    pub const fn is_light(self) -> bool {
+        (self.file().index() + self.rank().index()) % 2 == 1
     }
 
     /// The square `ranks` further up the board as `color` sees it. The caller keeps it on the board.
@@ -200,5 +293,31 @@ impl fmt::Display for Square {
 impl fmt::Debug for Square {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::square;
+
+    #[test]
+    fn an_offset_never_wraps_around_the_board() {
+        assert_eq!(square("h1").offset(1, 0), None);
+        assert_eq!(square("a2").offset(-1, 0), None);
+        assert_eq!(square("a8").offset(0, 1), None);
+        assert_eq!(square("h8").offset(i8::MAX, i8::MIN), None);
+        assert_eq!(square("h8").offset(-7, -7), Some(square("a1")));
+    }
+
+    #[test]
+    fn squares_have_their_places_and_colours() {
+        assert_eq!(Square::from_index(63), Some(square("h8")));
+        assert_eq!(Square::from_index(64), None);
+        assert_eq!(square("b3").flip_rank(), square("b6"));
+        assert_eq!(square("b3").distance(square("g1")), 5);
+        assert_eq!(square("e7").ahead(Color::Black, 2), square("e5"));
+        // The queen starts on her own colour.
+        assert!(square("d1").is_light() && !square("d8").is_light());
     }
 }

@@ -1,11 +1,18 @@
 //! FEN.
 
 use crate::{
-    board::{Color, EnPassantMode, Position, Side},
+    board::{Color, EnPassantMode, File, Position, Rank, Side, Square},
     syntax::fen::{Fen, PIECE_LETTERS},
 };
 
 /// How castling rights are written.
+///
+/// ```
+/// use chesskit::{CastlingStyle, EnPassantMode, Position};
+///
+/// let fen = Position::default().to_fen(EnPassantMode::Legal, CastlingStyle::Shredder);
+/// assert!(fen.ends_with(" w HAha - 0 1"));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CastlingStyle {
@@ -69,9 +76,15 @@ impl FenStyle {
     }
 }
 
-/// A FEN has under 128 bytes. The room to spare lets any byte be an offset within a rank, so that no index needs checking.
+/// More bytes than any FEN has. As a power of two, it bounds an index at the cost of one `and`.
+const LONGEST_FEN: usize = 128;
+/// No rank starts later than this: seven full ranks and their slashes take 63 bytes.
+const LATEST_RANK_START: usize = 64;
+const BYTE_VALUES: usize = 256;
+
+/// The text so far. The room to spare lets any byte be an offset within a rank, so that no index needs checking.
 struct Line {
-    bytes: [u8; 64 + 256],
+    bytes: [u8; LATEST_RANK_START + BYTE_VALUES],
     length: usize,
 }
 
@@ -81,9 +94,10 @@ impl Line {
         self.push_if(true, byte);
     }
 
+    /// Without a branch: a byte that is not kept is written too, and covered by the next.
     #[inline(always)]
     fn push_if(&mut self, keep: bool, byte: u8) {
-        self.bytes[self.length & 127] = byte;
+        self.bytes[self.length % LONGEST_FEN] = byte;
         self.length += usize::from(keep);
     }
 
@@ -94,15 +108,17 @@ impl Line {
             self.push_if(count >= 10, b'0' + (count / 10) as u8);
             self.push(b'0' + (count % 10) as u8);
         } else {
-            itoa::Buffer::new()
-                .format(count)
-                .bytes()
-                .for_each(|digit| self.push(digit));
+            for digit in itoa::Buffer::new().format(count).bytes() {
+                self.push(digit);
+            }
         }
     }
 }
 
 /// How a rank with some occupancy is written: its digits in place, and where the letter of each file goes.
+///
+/// For pieces on e and h, `digits` is `4_2_`, `length` is 4, and `offsets` is `4 4 4 4 1 4 4 3`.
+/// Writing all eight letters at their offsets then gives `4k2r`, with no branch on what is empty.
 #[derive(Clone, Copy)]
 struct RankLayout {
     digits: [u8; 8],
@@ -111,42 +127,54 @@ struct RankLayout {
     length: u8,
 }
 
-static LAYOUTS: [RankLayout; 256] = {
-    let mut layouts = [RankLayout {
-        digits: [0; 8],
-        offsets: [0; 8],
-        length: 0,
-    }; 256];
-    let mut occupancy = 0;
-    while occupancy < 256 {
-        let layout = &mut layouts[occupancy];
-        let mut file = 0;
-        while file < 8 {
-            let continues_gap = file > 0 && occupancy >> (file - 1) & 3 == 0;
-            layout.length += !continues_gap as u8;
-            let last = layout.length as usize - 1;
-            layout.digits[last] = if continues_gap {
-                layout.digits[last] + 1
-            } else {
-                b'1'
-            };
-            layout.offsets[file] = last as u8;
-            file += 1;
-        }
-        while file > 0 {
-            file -= 1;
-            if occupancy >> file & 1 == 0 {
-                layout.offsets[file] = layout.length;
-            }
-        }
+/// By the occupied squares of a rank, with the a-file in the lowest bit.
+static LAYOUTS: [RankLayout; BYTE_VALUES] = {
+    let mut layouts = [RankLayout::of(0); BYTE_VALUES];
+    let mut occupancy = 1;
+    while occupancy < BYTE_VALUES {
+        layouts[occupancy] = RankLayout::of(occupancy as u8);
         occupancy += 1;
     }
     layouts
 };
 
+impl RankLayout {
+    const fn of(occupancy: u8) -> RankLayout {
+        const fn is_empty(occupancy: u8, file: usize) -> bool {
+            occupancy >> file & 1 == 0
+        }
+        let mut digits = [0; 8];
+        let mut offsets = [0; 8];
+        let mut length = 0;
+        let mut file = 0;
+        while file < 8 {
+            if file > 0 && is_empty(occupancy, file - 1) && is_empty(occupancy, file) {
+                digits[length - 1] += 1;
+            } else {
+                digits[length] = b'1';
+                offsets[file] = length as u8;
+                length += 1;
+            }
+            file += 1;
+        }
+        let mut file = 0;
+        while file < 8 {
+            if is_empty(occupancy, file) {
+                offsets[file] = length as u8;
+            }
+            file += 1;
+        }
+        RankLayout {
+            digits,
+            offsets,
+            length: length as u8,
+        }
+    }
+}
+
 /// `PIECE_LETTERS`, for any byte.
-static LETTERS: [u8; 256] = {
-    let mut letters = [b' '; 256];
+static LETTERS: [u8; BYTE_VALUES] = {
+    let mut letters = [b' '; BYTE_VALUES];
     letters
         .split_at_mut(PIECE_LETTERS.len())
         .0
@@ -167,7 +195,7 @@ fn board(line: &mut Line, position: &Position) {
         .rev()
     {
         let layout = &LAYOUTS[usize::from(occupancy)];
-        let text = &mut line.bytes[line.length.min(64)..][..256];
+        let text = &mut line.bytes[line.length.min(LATEST_RANK_START)..][..BYTE_VALUES];
         text[..8].copy_from_slice(&layout.digits);
         for file in 0..8 {
             text[usize::from(layout.offsets[file])] = LETTERS[usize::from(row[file])];
@@ -182,8 +210,13 @@ fn board(line: &mut Line, position: &Position) {
 fn castling(line: &mut Line, position: &Position, style: CastlingStyle) {
     let rooks = position.castling_rooks();
     if !position.is_chess960() && style == CastlingStyle::XFen {
-        for (corner, letter) in [(7, b'K'), (0, b'Q'), (63, b'k'), (56, b'q')] {
-            line.push_if(rooks.0 >> corner & 1 == 1, letter);
+        for (file, rank, letter) in [
+            (File::H, Rank::First, b'K'),
+            (File::A, Rank::First, b'Q'),
+            (File::H, Rank::Eighth, b'k'),
+            (File::A, Rank::Eighth, b'q'),
+        ] {
+            line.push_if(rooks.has(Square::new(file, rank)), letter);
         }
     } else {
         for color in Color::ALL {
@@ -222,13 +255,16 @@ fn fields<const BOARD: bool, const COUNTERS: bool>(
     if BOARD {
         board(&mut line, position);
     }
-    [b' ', b"wb"[position.turn() as usize], b' ']
-        .into_iter()
-        .for_each(|byte| line.push(byte));
+    line.push(b' ');
+    line.push(b"wb"[position.turn() as usize]);
+    line.push(b' ');
     castling(&mut line, position, style.castling);
     line.push(b' ');
     match position.en_passant_square(style.en_passant) {
-        Some(square) => square.name().into_iter().for_each(|byte| line.push(byte)),
+        Some(square) => {
+            line.push(square.file().letter());
+            line.push(square.rank().digit());
+        }
         None => line.push(b'-'),
     }
     if COUNTERS {
@@ -258,4 +294,42 @@ pub(crate) fn fen_with_board(
 /// The four fields that begin an EPD line.
 pub(crate) fn four_fields(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
     fields::<true, false>(out, position, style);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::position;
+
+    #[test]
+    fn a_layout_places_digits_and_letters() {
+        let layout = RankLayout::of(0b1001_0000);
+        assert_eq!([layout.digits[0], layout.digits[2]], *b"42");
+        assert_eq!(layout.offsets, [4, 4, 4, 4, 1, 4, 4, 3]);
+        assert_eq!(layout.length, 4);
+    }
+
+    #[test]
+    fn every_occupancy_of_a_rank_is_written() {
+        for occupancy in 0..=u8::MAX {
+            let mut rank: String = (0..8)
+                .map(|file| if occupancy >> file & 1 == 1 { 'N' } else { '.' })
+                .collect();
+            for gap in (1..=8).rev() {
+                rank = rank.replace(&".".repeat(gap), &gap.to_string());
+            }
+            let text = format!("k7/8/8/8/{rank}/8/8/K7 w - - 9 10");
+            assert_eq!(position(&text).to_string(), text);
+        }
+    }
+
+    #[test]
+    fn the_longest_fen_fits() {
+        let ranks = [
+            "rbbbkbbr", "pppppppp", "nnnnnnnn", "nnnnnnnn", "NNNNNNNN", "NNNNNNNN", "PPPPPPPP",
+            "RBBBKBBR",
+        ];
+        let text = format!("{} w KQkq - 2147483647 2147483647", ranks.join("/"));
+        assert_eq!(position(&text).to_string(), text);
+    }
 }

@@ -3,7 +3,7 @@
 use crate::{
     board::{Bitboard, File, Move, MoveKind, Position, Rank, Role, Side},
     replay::Ply,
-    syntax::{Language, Letter},
+    syntax::{Language, Letter, fen::PIECE_LETTERS},
 };
 
 /// How moves are spelled.
@@ -93,11 +93,11 @@ impl MoveStyle {
         };
         out.extend(file.map(File::letter));
         out.extend(rank.map(Rank::digit));
-        out.extend(if is_capture {
-            Some(b'x')
-        } else {
-            is_long.then_some(b'-')
-        });
+        if is_capture {
+            out.push(b'x');
+        } else if is_long {
+            out.push(b'-');
+        }
         out.extend_from_slice(&played.to.name());
         if let Some(role) = played.promotion {
             out.push(b'=');
@@ -120,17 +120,21 @@ impl MoveStyle {
 /// As much of the origin as SAN states: the file if that is enough, else the rank, else both.
 #[inline]
 pub(crate) fn least_origin(played: Move, origins: Bitboard) -> (Option<File>, Option<Rank>) {
-    let (file, rank) = (played.from.file(), played.from.rank());
-    let others = origins & !Bitboard::of(played.from);
+    let file = played.from.file();
+    let rank = played.from.rank();
     if played.role == Role::Pawn {
-        ((file != played.to.file()).then_some(file), None)
+        let is_capture = file != played.to.file();
+        return (is_capture.then_some(file), None);
+    }
+    let others = origins & !Bitboard::of(played.from);
+    if others.is_empty() {
+        (None, None)
     } else if (others & Bitboard::file(file)).is_empty() {
-        (others.is_any().then_some(file), None)
+        (Some(file), None)
+    } else if (others & Bitboard::rank(rank)).is_empty() {
+        (None, Some(rank))
     } else {
-        (
-            (others & Bitboard::rank(rank)).is_any().then_some(file),
-            Some(rank),
-        )
+        (Some(file), Some(rank))
     }
 }
 
@@ -145,5 +149,62 @@ pub(crate) fn uci(out: &mut Vec<u8>, position: &Position, played: Move) {
         played.destination()
     };
     out.extend_from_slice([played.from.name(), to.name()].as_flattened());
-    out.extend(played.promotion.map(|role| b" pnbrqk"[role as usize]));
+    if let Some(role) = played.promotion {
+        out.push(PIECE_LETTERS[role as usize].to_ascii_lowercase());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::position;
+
+    fn written(fen: &str, uci: &str, notation: MoveNotation) -> String {
+        let position = position(fen);
+        let style = MoveStyle {
+            notation,
+            ..MoveStyle::SAN
+        };
+        style.text(&position, position.parse_move(uci).unwrap())
+    }
+
+    #[test]
+    fn san_names_the_file_then_the_rank_then_both() {
+        let queens = "1k6/8/8/8/4Q2Q/8/8/K6Q w - -";
+        for (uci, san) in [
+            ("e4e1", "Qee1"),
+            ("h1e1", "Q1e1"),
+            ("h4e1", "Qh4e1"),
+            ("e4d3", "Qd3"),
+        ] {
+            assert_eq!(written(queens, uci, MoveNotation::San), san);
+        }
+    }
+
+    #[test]
+    fn each_notation_writes_a_promotion() {
+        for (notation, text) in [
+            (MoveNotation::San, "axb8=Q#"),
+            (MoveNotation::Lan, "a7xb8=Q#"),
+            (MoveNotation::Figurine, "axb8=♕#"),
+            (MoveNotation::Uci, "a7b8q"),
+        ] {
+            assert_eq!(
+                written("1r5k/P7/6K1/8/8/8/8/8 w - -", "a7b8q", notation),
+                text
+            );
+        }
+    }
+
+    #[test]
+    fn uci_castles_onto_the_rook_only_in_chess960() {
+        assert_eq!(
+            written("4k3/8/8/8/8/8/8/4K2R w K -", "O-O", MoveNotation::Uci),
+            "e1g1"
+        );
+        assert_eq!(
+            written("4k3/8/8/8/8/8/8/4K2R w H -", "O-O", MoveNotation::Uci),
+            "e1h1"
+        );
+    }
 }
