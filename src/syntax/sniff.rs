@@ -1,6 +1,7 @@
 //! What kind of text an input is, judged by how it starts.
 
 use super::{
+    fen::{self, Dialect, Quirk},
     leaf::{self, is_space},
     pgn,
 };
@@ -26,24 +27,35 @@ pub(crate) enum NotChess {
 }
 
 /// With this much text and no sign of either notation, the input is read as PGN, which can step over any text.
-const PATIENCE: usize = 64 << 10;
+const MOST_TEXT_SNIFFED: usize = 64 << 10;
 
 /// `None` asks for more text. One line is enough as a rule, so that a co-process gets its first answer.
 pub(crate) fn sniff(head: &[u8], is_complete: bool) -> Option<Result<Notation, NotChess>> {
-    let is_complete = is_complete || head.len() >= PATIENCE;
-    let head = &head[..head.len().min(PATIENCE)];
+    let is_complete = is_complete || head.len() >= MOST_TEXT_SNIFFED;
+    let head = &head[..head.len().min(MOST_TEXT_SNIFFED)];
     let mut rest = leaf::skip_blank(head);
     if (is_complete || !leaf::rest_of_line(rest).0.is_empty())
         && let Some(kind) = not_chess(rest)
     {
         return Some(Err(kind));
     }
+    // One captioned FEN or link may be the heading of a game. Two are a list of positions.
+    let mut has_caption = false;
     while !rest.is_empty() {
         let (after, line) = leaf::rest_of_line(rest);
         if after.is_empty() && !is_complete {
             return None;
         } else if looks_like_position(line) {
             return Some(Ok(Notation::Positions));
+        } else if let Ok(fen) = fen::parse(line) {
+            let is_caption = matches!(
+                fen.quirk,
+                Some((Quirk::Dialect(Dialect::Caption | Dialect::Url), _))
+            );
+            if has_caption || !is_caption {
+                return Some(Ok(Notation::Positions));
+            }
+            has_caption = true;
         } else if line.starts_with(b"{")
             || (!matches!(line, [b'#' | b';' | b'%', ..]) && pgn::starts_game(line))
         {
@@ -54,7 +66,7 @@ pub(crate) fn sniff(head: &[u8], is_complete: bool) -> Option<Result<Notation, N
     let is_remark = |line: &[u8]| matches!(leaf::skip_blank(line), [] | [b'#', ..]);
     let has_only_remarks =
         head.split(|&byte| leaf::is_line_end(byte)).all(is_remark) && head.contains(&b'#');
-    is_complete.then_some(Ok(if has_only_remarks {
+    is_complete.then_some(Ok(if has_only_remarks || has_caption {
         Notation::Positions
     } else {
         Notation::Pgn
@@ -137,4 +149,45 @@ fn is_pgn_read_as_utf16(sample: &[u8]) -> bool {
                 && original.len() > 8
                 && pgn::starts_game(original.trim_ascii_start())
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FEN: &str = "4k3/8/8/8/8/8/8/4K3 w - - 0 1";
+
+    fn notation(text: &str) -> Notation {
+        sniff(text.as_bytes(), true).unwrap().unwrap()
+    }
+
+    #[test]
+    fn a_fen_in_any_dialect_starts_a_list_of_positions() {
+        for text in [
+            FEN.replace('/', "%2F").replace(' ', "%20"),
+            FEN.replace(' ', ",") + ",0.5",
+            format!("FEN: {FEN}"),
+            format!("position fen {FEN}"),
+            "position startpos moves e2e4".to_owned(),
+        ] {
+            assert_eq!(notation(&text), Notation::Positions, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_captioned_fen_may_head_a_game() {
+        assert_eq!(
+            notation(&format!("FEN: {FEN}\n\n[Event \"?\"]\n")),
+            Notation::Pgn
+        );
+    }
+
+    #[test]
+    fn a_whole_line_is_awaited() {
+        assert_eq!(sniff(FEN.as_bytes(), false), None);
+        assert_eq!(
+            sniff(format!("{FEN}\n").as_bytes(), false),
+            Some(Ok(Notation::Positions))
+        );
+    }
 }
