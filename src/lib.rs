@@ -51,7 +51,10 @@ mod write;
 pub use api::{
     Epd, Games, IllegalMove, Operation, ParseError, ParseErrorKind, ReadError, Validator,
 };
-pub use board::{Color, EnPassantMode, Ending, Move, Piece, Position, Role, Square};
+pub use board::{
+    Color, EnPassantMode, Ending, File, Move, Piece, Position, Rank, RepetitionKey, Role,
+    Side as CastlingSide, Square,
+};
 /// The entry point of the binary. It is not part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
