@@ -103,7 +103,11 @@ struct Reading {
 }
 
 fn read(data: &[u8], notation: Notation, read_size: usize, inspect: fn(&Item<'_>)) -> Reading {
-    let mut stream = Stream::new(data, Some(notation), ReadOptions::default(), read_size);
+    let options = crate::ReadOptions {
+        notation: Some(notation),
+        ..Default::default()
+    };
+    let mut stream = Stream::new(data, options, read_size);
     let mut reading = Reading::default();
     while let Ok(Some(((), diagnostics))) = stream.next(|item| {
         inspect(item);

@@ -23,7 +23,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The default feature `cli` builds the `chesskit` command. Turn it off to get the library alone.
+//! | Feature | Adds |
+//! |---|---|
+//! | None | The above. It uses no files, no threads and no C |
+//! | `engine` | `Database` and `jobs`: every job of the command line, on any input and on all cores |
+//! | `cli` (default) | The `chesskit` command |
 
 #![warn(missing_docs, unreachable_pub)]
 #![forbid(unsafe_code)]
@@ -34,14 +38,14 @@ mod api;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "engine")]
+mod engine;
 mod game;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod invariants;
 mod lint;
-#[cfg(feature = "cli")]
-mod pipeline;
-#[cfg(feature = "cli")]
+#[cfg(feature = "engine")]
 mod query;
 mod record;
 mod replay;
@@ -49,7 +53,8 @@ mod syntax;
 mod write;
 
 pub use api::{
-    Epd, Games, IllegalMove, Operation, ParseError, ParseErrorKind, ReadError, Validator,
+    Epd, GameView, Games, IllegalMove, Operation, ParseError, ParseErrorKind, PlyView, ReadError,
+    ReadOptions, Unplayable, Validator,
 };
 pub use board::{
     Color, EnPassantMode, Ending, File, Move, Piece, Position, Rank, RepetitionKey, Role,
@@ -59,6 +64,11 @@ pub use board::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;
+#[cfg(feature = "engine")]
+pub use engine::{
+    Config, Control, Database, Error, Input, InputError, Message, Notice, NoticeKind, OnInvalid,
+    Output, Refusal, Report, Results, jobs,
+};
 pub use game::{EditError, Game, NodeId};
 pub use lint::{Diagnostic, Related, Repair, Severity, Summary};
 pub use syntax::pgn::Outcome;

@@ -2,10 +2,12 @@
 
 use std::{fmt, io::Read, str::FromStr};
 
-use super::{ParseError, ReadError, position::unknown, stream::Stream};
+use super::{
+    GameView, ParseError, ReadError, ReadOptions, Unplayable, position::unknown, stream::Stream,
+};
 use crate::{
     EditError, Game, NodeId, PgnOptions, lint,
-    record::{Item, Items, ReadOptions},
+    record::{self, Item, Items},
     syntax::{Language, Span, leaf, pgn, sniff::Notation, text::excerpt},
 };
 
@@ -42,7 +44,7 @@ impl FromStr for Game {
         let mut offset = 0;
         while offset < text.len() {
             let rest = &text.as_bytes()[offset..];
-            let mut item = items.first(rest, Notation::Pgn, ReadOptions::default());
+            let mut item = items.first(rest, Notation::Pgn, record::ReadOptions::default());
             let end = offset + item.text().len();
             if let Item::Game(record) = &mut item {
                 record.ends_input = leaf::skip_blank(&text.as_bytes()[end..]).is_empty();
@@ -101,13 +103,39 @@ pub struct Games<R> {
 impl<R: Read> Games<R> {
     /// Reads nothing until the first game is asked for.
     pub fn new(input: R) -> Games<R> {
-        Games {
-            stream: Stream::new(
-                input,
-                Some(Notation::Pgn),
-                ReadOptions::default(),
-                Stream::<R>::READ_SIZE,
-            ),
+        Games::with_options(input, ReadOptions::default())
+    }
+
+    /// As [`new`](Games::new), with an encoding, a language or other rules. The input is always PGN.
+    pub fn with_options(input: R, options: ReadOptions) -> Games<R> {
+        let stream = Stream::new(input, options.pgn(), Stream::<R>::READ_SIZE);
+        Games { stream }
+    }
+
+    /// Lends the next game to `work`, which is quicker than taking it from the iterator. If `work`
+    /// finds it unplayable, the error says why. [`GameView`] has an example.
+    pub fn next_view<T>(
+        &mut self,
+        mut work: impl FnMut(&GameView<'_>) -> Result<T, Unplayable>,
+    ) -> Option<Result<T, ReadError>> {
+        loop {
+            let read = self.stream.next(|item| {
+                if let Item::Game(game) = item
+                    && let Ok(value) = work(&GameView::new(*game))
+                {
+                    return (Some(value), Vec::new());
+                }
+                (None, lint::doubts(item))
+            });
+            match read.transpose()? {
+                Err(error) => return Some(Err(ReadError::Io(error))),
+                Ok((Some(value), _)) => return Some(Ok(value)),
+                Ok((None, reasons)) => {
+                    if let Some(reason) = reasons.into_iter().next() {
+                        return Some(Err(ReadError::Invalid(reason)));
+                    }
+                }
+            }
         }
     }
 }
@@ -116,27 +144,7 @@ impl<R: Read> Iterator for Games<R> {
     type Item = Result<Game, ReadError>;
 
     fn next(&mut self) -> Option<Result<Game, ReadError>> {
-        loop {
-            let read = self.stream.next(|item| {
-                match if let Item::Game(game) = item {
-                    Game::from_record(game)
-                } else {
-                    None
-                } {
-                    Some(game) => (Some(game), Vec::new()),
-                    None => (None, lint::doubts(item)),
-                }
-            });
-            match read.transpose()? {
-                Err(error) => return Some(Err(ReadError::Io(error))),
-                Ok((Some(game), _)) => return Some(Ok(game)),
-                Ok((None, doubts)) => {
-                    if let Some(doubt) = doubts.into_iter().next() {
-                        return Some(Err(ReadError::Invalid(doubt)));
-                    }
-                }
-            }
-        }
+        self.next_view(|game| game.to_game())
     }
 }
 

@@ -3,14 +3,19 @@
 mod epd;
 mod error;
 mod games;
+mod options;
 mod position;
 mod stream;
 mod validator;
+mod view;
 
 pub use epd::{Epd, Operation};
 pub use error::{IllegalMove, ParseError, ParseErrorKind, ReadError};
 pub use games::Games;
+pub use options::ReadOptions;
 pub(crate) use position::parse_move;
+pub(crate) use stream::Scanner;
 #[cfg(any(test, fuzzing))]
 pub(crate) use stream::Stream;
 pub use validator::Validator;
+pub use view::{GameView, PlyView, Unplayable};

@@ -1,39 +1,75 @@
-//! The items of one reader, one at a time, on the calling thread.
+//! Stepping through the items of a chunk, which every reader does, and a reader without threads.
 
 use std::io::{self, Read};
 
 use crate::{
-    lint::{Diagnostic, Finding, Locator, Sequence},
-    record::{Chunk, Chunker, Item, Items, ReadOptions, Text},
-    syntax::sniff::Notation,
+    ReadOptions,
+    lint::{Diagnostic, Finding, Location, Locator, Sequence},
+    record::{self, Chunk, Chunker, Item, Items, Text},
 };
 
+/// A place within one chunk.
+#[derive(Default)]
+pub(crate) struct Scanner {
+    offset: usize,
+    locator: Locator,
+}
+
+impl Scanner {
+    /// The item that starts here. `items` is the parser's scratch space.
+    #[inline(always)]
+    pub(crate) fn peek<'a>(
+        &self,
+        items: &'a mut Items,
+        chunk: &'a Chunk,
+        options: record::ReadOptions,
+    ) -> Option<Item<'a>> {
+        items.at(chunk, self.offset, options)
+    }
+
+    /// Moves past `item`, and gives its findings their places within the chunk.
+    #[inline(always)]
+    pub(crate) fn step(
+        &mut self,
+        chunk: &Chunk,
+        item: &Item<'_>,
+        findings: Vec<Finding>,
+        located: &mut Vec<Diagnostic>,
+    ) {
+        if !findings.is_empty() {
+            self.locator
+                .locate(chunk.text(), self.offset, item, findings, located);
+        }
+        self.offset += item.text().len();
+    }
+
+    /// How far the whole chunk reaches.
+    pub(crate) fn finish(self, chunk: &Chunk) -> Location {
+        self.locator.finish(chunk.text())
+    }
+}
+
+/// The items of one reader, one at a time, on the calling thread.
 pub(crate) struct Stream<R> {
     chunker: Chunker<Text<R>>,
-    options: ReadOptions,
+    options: record::ReadOptions,
     chunk: Chunk,
-    offset: usize,
     items: Items,
-    locator: Locator,
+    scanner: Scanner,
     pub(crate) sequence: Sequence,
 }
 
 impl<R: Read> Stream<R> {
-    pub(crate) const READ_SIZE: usize = 64 << 10;
+    pub(crate) const READ_SIZE: usize = 256 << 10;
 
-    pub(crate) fn new(
-        input: R,
-        notation: Option<Notation>,
-        options: ReadOptions,
-        read_size: usize,
-    ) -> Stream<R> {
+    pub(crate) fn new(input: R, options: ReadOptions, read_size: usize) -> Stream<R> {
+        let text = Text::new(input, options.encoding);
         Stream {
-            chunker: Chunker::new(Text::new(input, None), notation, read_size),
-            options,
+            chunker: Chunker::new(text, options.notation, read_size),
+            options: options.record,
             chunk: Chunk::default(),
-            offset: 0,
             items: Items::default(),
-            locator: Locator::default(),
+            scanner: Scanner::default(),
             sequence: Sequence::for_one_input(),
         }
     }
@@ -43,32 +79,26 @@ impl<R: Read> Stream<R> {
         &mut self,
         read: impl FnOnce(&Item<'_>) -> (T, Vec<Finding>),
     ) -> io::Result<Option<(T, Vec<Diagnostic>)>> {
-        while self.offset == self.chunk.text().len() {
-            self.sequence
-                .end_chunk(std::mem::take(&mut self.locator).finish(self.chunk.text()));
+        while self.scanner.offset == self.chunk.text().len() {
+            let scanned = std::mem::take(&mut self.scanner);
+            self.sequence.end_chunk(scanned.finish(&self.chunk));
             self.chunk.set_text(&[]);
-            self.offset = 0;
             if !self.chunker.next(&mut self.chunk)? {
                 return Ok(None);
             }
         }
-        let Some(item) = self.items.at(&self.chunk, self.offset, self.options) else {
+        let Some(item) = self
+            .scanner
+            .peek(&mut self.items, &self.chunk, self.options)
+        else {
             return Ok(None);
         };
         let (value, findings) = read(&item);
-        let mut diagnostics = Vec::new();
-        if !findings.is_empty() {
-            self.locator.locate(
-                self.chunk.text(),
-                self.offset,
-                &item,
-                findings,
-                &mut diagnostics,
-            );
-        }
-        self.offset += item.text().len();
+        let mut located = Vec::new();
+        self.scanner
+            .step(&self.chunk, &item, findings, &mut located);
         self.sequence.count_records(u64::from(item.is_record()));
-        let placed = diagnostics
+        let placed = located
             .into_iter()
             .filter_map(|diagnostic| self.sequence.place(diagnostic, item.is_record()));
         Ok(Some((value, placed.collect())))

@@ -2,14 +2,13 @@
 
 use std::io::{self, Read};
 
-use super::{ParseError, position::unknown, stream::Stream};
+use super::{ParseError, ReadOptions, position::unknown, stream::Stream};
 use crate::{
     Diagnostic, EnPassantMode, Severity, Summary,
     lint::{self, Level, Settings, rules},
-    record::ReadOptions,
 };
 
-/// Finds what is wrong with PGN, FEN or EPD. The notation is told from the text.
+/// Finds what is wrong with PGN, FEN or EPD. The notation is detected from the text.
 ///
 /// ```
 /// use chesskit::{Severity, Validator};
@@ -23,8 +22,8 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Validator {
-    settings: Settings,
-    options: ReadOptions,
+    pub(crate) settings: Settings,
+    pub(crate) options: ReadOptions,
 }
 
 impl Validator {
@@ -43,7 +42,14 @@ impl Validator {
     /// Whether to read every record as Chess960.
     #[must_use]
     pub fn chess960(mut self, chess960: bool) -> Validator {
-        self.options.chess960 = chess960;
+        self.options.record.chess960 = chess960;
+        self
+    }
+
+    /// Sets how [`validate`](Validator::validate) reads its input.
+    #[must_use]
+    pub fn options(mut self, options: ReadOptions) -> Validator {
+        self.options = options;
         self
     }
 
@@ -73,7 +79,7 @@ impl Validator {
         input: R,
         mut report: impl FnMut(Diagnostic),
     ) -> io::Result<Summary> {
-        let mut stream = Stream::new(input, None, self.options, Stream::<R>::READ_SIZE);
+        let mut stream = Stream::new(input, self.options, Stream::<R>::READ_SIZE);
         let mut summary = Summary {
             files: 1,
             ..Summary::default()

@@ -8,6 +8,7 @@ use std::{
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
+use super::progress;
 use crate::{lint::Severity, syntax::text::printable};
 
 pub(super) const BOLD: Style = Style::new().bold();
@@ -65,7 +66,7 @@ impl Palette {
 
 /// Prints a line that is safe already. If standard error is gone, there is nobody left to tell.
 pub(super) fn line(text: impl Display) {
-    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    let _ = progress::aside(|| io::stderr().write_all(format!("{text}\n").as_bytes()));
 }
 
 fn message(label: String, text: impl Display) {

@@ -1,19 +1,16 @@
-//! The command line. Only this module prints or touches files.
+//! The command line. A command is its arguments, a job of the engine and a printer. Only this module
+//! prints, exits or names a flag.
 
 mod args;
-mod baseline;
 mod commands;
-mod config;
 mod console;
-mod drive;
-mod gate;
-mod input;
-mod output;
-mod pick;
+mod interrupt;
+mod printer;
 mod progress;
 mod report;
+mod streams;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
@@ -72,37 +69,20 @@ impl Status {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    // Windows shells leave `*.pgn` to the program.
+    ExitCode::from(run(wild::args_os()))
+}
+
+/// The exit status of the command that these arguments name, the first of which is the program.
+fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let matches = Cli::command().get_matches_from(arguments);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     console::choose_color(cli.color);
-    let status = cli
-        .command
-        .run(
-            matches
-                .subcommand()
-                .map_or(&matches, |(_, matches)| matches),
-        )
-        .unwrap_or_else(|error| {
-            console::error(format_args!("{error:#}"));
-            Status::Failed
-        });
-    ExitCode::from(status as u8)
-}
-
-/// "; did you mean `x`?" if one of `known` is close to `name`, and otherwise nothing.
-fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let scored = known
-        .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(name, candidate), candidate));
-    let best = scored
-        .filter(|(score, _)| *score > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(String::new(), |(_, candidate)| {
-        format!("; did you mean `{candidate}`?")
-    })
-}
-
-/// "1 game", "2 games".
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    interrupt::clean_up_when_interrupted();
+    let own_matches = matches.subcommand().map_or(&matches, |(_, own)| own);
+    let status = cli.command.run(own_matches).unwrap_or_else(|error| {
+        printer::error(&error);
+        Status::Failed
+    });
+    status as u8
 }

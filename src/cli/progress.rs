@@ -3,76 +3,97 @@
 use std::{
     io::{self, IsTerminal},
     sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
+        Mutex, MutexGuard, PoisonError,
+        mpsc::{Receiver, RecvTimeoutError, Sender, channel},
     },
+    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
-use super::input::Input;
+use crate::engine::{Control, Database};
 
 const PATIENCE: Duration = Duration::from_millis(500);
+const TICK: Duration = Duration::from_millis(100);
 
+/// There is one terminal, and whatever prints to it has to know of the bar.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `print` with the bar out of the way.
+pub(super) fn aside<T>(print: impl FnOnce() -> T) -> T {
+    match &*bar() {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
+}
+
+/// Shows the bar until it is dropped.
 pub(super) struct Progress {
-    pub(super) consumed: Arc<AtomicU64>,
-    /// `None` if some input is a pipe.
-    total: Option<u64>,
-    /// `None` if no bar is to be shown.
-    started: Option<Instant>,
-    bar: Option<ProgressBar>,
+    /// Dropping the sender ends the thread.
+    ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Progress {
-    pub(super) fn new(inputs: &[Input]) -> Progress {
-        let started = io::stderr().is_terminal().then(Instant::now);
-        Progress {
-            consumed: Arc::default(),
-            total: started.and_then(|_| inputs.iter().map(Input::size).sum()),
-            started,
-            bar: None,
+    pub(super) fn start(database: &Database) -> Progress {
+        if !io::stderr().is_terminal() {
+            return Progress { ticker: None };
+        }
+        let (control, total) = (database.control(), database.size());
+        let (sender, ended) = channel();
+        let thread = thread::Builder::new().spawn(move || tick(&control, total, &ended));
+        let ticker = thread.ok().map(|thread| (sender, thread));
+        Progress { ticker }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.ticker.take() {
+            drop(sender);
+            // The job does not depend on the bar.
+            let _ = thread.join();
         }
     }
+}
 
-    pub(super) fn update(&mut self) {
-        let Some(elapsed) = self.started.map(|started| started.elapsed()) else {
-            return;
-        };
-        let consumed = self.consumed.load(Ordering::Relaxed);
+fn tick(control: &Control, total: Option<u64>, ended: &Receiver<()>) {
+    let started = Instant::now();
+    while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        let read = control.bytes_read();
         // A co-process, or someone typing, takes long without there being much to do.
-        if self.bar.is_none() && elapsed >= PATIENCE && (self.total.is_some() || consumed > 1 << 20)
-        {
-            let (bar, template) = match self.total {
-                Some(total) => (
-                    ProgressBar::new(total),
-                    "{wide_bar} {bytes}/{total_bytes}  {bytes_per_sec}  {eta} left",
-                ),
-                None => (
-                    ProgressBar::no_length(),
-                    "{spinner} {bytes}  {bytes_per_sec}  {elapsed}",
-                ),
-            };
-            let style = ProgressStyle::with_template(template)
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = bar
-                .with_style(style)
-                .with_elapsed(elapsed)
-                .with_position(consumed)
-                .with_finish(ProgressFinish::AndClear);
-            bar.reset_eta();
-            self.bar = Some(bar);
-        }
-        if let Some(bar) = &self.bar {
-            bar.set_position(consumed);
+        if started.elapsed() >= PATIENCE && (total.is_some() || read > 1 << 20) {
+            bar()
+                .get_or_insert_with(|| new_bar(total, read, started.elapsed()))
+                .set_position(read);
         }
     }
+    if let Some(bar) = bar().take() {
+        bar.finish_and_clear();
+    }
+}
 
-    /// Runs `print` with the bar out of the way, if it `may_print`.
-    pub(super) fn aside<T>(&self, may_print: bool, print: impl FnOnce() -> T) -> T {
-        match &self.bar {
-            Some(bar) if may_print => bar.suspend(print),
-            _ => print(),
-        }
-    }
+fn new_bar(total: Option<u64>, read: u64, elapsed: Duration) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (
+            ProgressBar::new(total),
+            "{wide_bar} {bytes}/{total_bytes}  {bytes_per_sec}  {eta} left",
+        ),
+        None => (
+            ProgressBar::no_length(),
+            "{spinner} {bytes}  {bytes_per_sec}  {elapsed}",
+        ),
+    };
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = bar
+        .with_style(style)
+        .with_elapsed(elapsed)
+        .with_position(read);
+    bar.reset_eta();
+    bar
 }

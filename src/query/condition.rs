@@ -224,6 +224,10 @@ impl Condition {
 pub(crate) struct Selection(pub(crate) Vec<Condition>);
 
 impl Selection {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// `None` if the answer depends on moves that are in doubt. Tags are asked first, and may spare the replay.
     #[inline(always)]
     pub(crate) fn selects(&self, item: &Item<'_>) -> Option<bool> {

@@ -53,14 +53,6 @@ impl Chunk {
         &self.buffer[..self.length]
     }
 
-    pub(crate) fn notation(&self) -> Option<Notation> {
-        if let Content::Records(notation) = self.content {
-            Some(notation)
-        } else {
-            None
-        }
-    }
-
     pub(crate) fn set_text(&mut self, text: &[u8]) {
         self.length = 0;
         self.room(text.len()).copy_from_slice(text);
@@ -97,6 +89,15 @@ struct Progress {
     is_oversized: bool,
 }
 
+/// What to do with the rest of an input whose start is not chess.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Foreign {
+    Stop,
+    Pass,
+    /// Such a start has been met.
+    Passing,
+}
+
 pub(crate) struct Chunker<R> {
     input: R,
     /// The most to ask for at a time. A chunk is cut after every read, so a slow pipe is answered at once.
@@ -106,6 +107,7 @@ pub(crate) struct Chunker<R> {
     /// What was read past the last cut.
     carry: Vec<u8>,
     is_in_oversized_record: bool,
+    foreign: Foreign,
     is_started: bool,
     is_finished: bool,
     /// A failure to report once the records before it have been handed out.
@@ -123,11 +125,17 @@ impl<R: Read> Chunker<R> {
             notation,
             carry: Vec::new(),
             is_in_oversized_record: false,
+            foreign: Foreign::Stop,
             is_started: false,
             is_finished: false,
             failure: None,
             scratch: GameSyntax::default(),
         }
+    }
+
+    /// Hands out all of an input that is not chess, unread, for a caller that copies every byte.
+    pub(crate) fn read_past_foreign_start(&mut self) {
+        self.foreign = Foreign::Pass;
     }
 
     /// Fills `chunk`, or returns false at the end. An input that is read to its end has a last chunk, if an empty one.
@@ -155,13 +163,20 @@ impl<R: Read> Chunker<R> {
         loop {
             let arrival = self.read(chunk);
             let text = chunk.text();
+            if self.foreign == Foreign::Passing {
+                return (Content::Unread(Unread::Overflow), text.len());
+            }
             let notation = match self.notation {
                 Some(notation) => notation,
                 None => match sniff::sniff(text, self.is_finished) {
                     None => continue,
                     Some(Ok(notation)) => *self.notation.insert(notation),
                     Some(Err(kind)) => {
-                        self.is_finished = true;
+                        if self.foreign == Foreign::Pass {
+                            self.foreign = Foreign::Passing;
+                        } else {
+                            self.is_finished = true;
+                        }
                         return (Content::Unread(Unread::NotChess(kind)), text.len());
                     }
                 },

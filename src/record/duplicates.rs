@@ -17,9 +17,14 @@ use crate::{
 };
 
 /// What two games must share to be duplicates, besides their start and their moves.
+/// The job `Filter` has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sameness {
+#[non_exhaustive]
+#[cfg_attr(not(feature = "engine"), allow(unreachable_pub))]
+pub enum Sameness {
+    /// The names of both players.
     Players,
+    /// Nothing.
     MovesAlone,
 }
 

@@ -8,18 +8,17 @@ mod game;
 mod item;
 mod line;
 mod movetext;
-#[allow(dead_code)]
 mod place;
 mod transcode;
 
-pub(crate) use chunks::{Chunk, Chunker, MAX_RECORD};
+pub(crate) use chunks::{Chunk, Chunker, Content, MAX_RECORD};
 pub(crate) use course::Course;
 pub(crate) use damage::Damage;
-pub(crate) use duplicates::{Fingerprint, Sameness, Seen};
+pub use duplicates::Sameness;
+pub(crate) use duplicates::{Fingerprint, Seen};
 pub(crate) use game::{Game, NoStart};
 pub(crate) use item::{Item, Items, ReadOptions, Unread};
 pub(crate) use line::{Continuation, OperandReading, PositionLine};
 pub(crate) use movetext::{MovetextSink, TextKind};
-#[allow(unused_imports)]
 pub(crate) use place::Place;
 pub(crate) use transcode::{Encoding, Text, peek};

@@ -110,6 +110,16 @@ pub(crate) fn printable(text: &str) -> String {
     safe
 }
 
+/// A file's name, safe at the start of a line, where a CI runner would take `::` for a command.
+pub(crate) fn line_start(file: &str) -> String {
+    let prefix = if file.trim_start().starts_with("::") {
+        "./"
+    } else {
+        ""
+    };
+    printable(&format!("{prefix}{file}"))
+}
+
 /// A short, printable form of some input, for a message.
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const LONGEST: usize = 60;

@@ -7,7 +7,9 @@ mod limits;
 mod pipes;
 mod positions;
 mod reports;
+mod safety;
 mod settings;
+mod silence;
 #[path = "../support/mod.rs"]
 mod support;
 mod tools;

@@ -33,9 +33,8 @@ pub(crate) struct Explain {
 
 impl Explain {
     pub(super) fn run(self) -> Result<Status> {
-        let out = self.output.create()?;
-        let palette = out.palette();
-        out.all(
+        let palette = self.output.palette();
+        self.output.print(
             self.rule
                 .map_or_else(|| list(palette), |rule| describe(rule, palette))?,
         )?;
@@ -61,13 +60,13 @@ fn list(palette: Palette) -> Result<String> {
         text.push('\n');
     }
     Ok(
-        text + "`chesskit explain RULE` describes one. `fix` marks those that `chesskit validate --fix` mends.\n"
+        text + "`chesskit explain RULE` describes one. `fix` marks those that `chesskit validate --fix` fixes.\n"
     )
 }
 
 fn describe(rule: &Rule, palette: Palette) -> Result<String> {
     let fix = if rule.is_fixable {
-        "; `chesskit validate --fix` mends it"
+        "; `chesskit validate --fix` fixes it"
     } else {
         ""
     };

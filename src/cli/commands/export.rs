@@ -1,24 +1,18 @@
 //! `chesskit export`.
 
-use std::{ops::ControlFlow, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
-use clap::Args;
+use anyhow::{Result, bail};
+use clap::{ArgMatches, Args};
 
 use crate::{
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs, SelectArgs, StyleArgs},
-        drive::{Entry, Job, Run, Sink},
-        gate::{Fate, Gate, InvalidArgs, OnInvalid},
-        input::{self, Source},
-        output::Output,
+        args::{self, InvalidArgs, OutputArgs, ReadArgs, SelectArgs, StyleArgs},
+        printer::{self, Printer},
     },
-    lint::{Finding, Summary},
-    query::Selection,
-    record::Item,
-    syntax::sniff::Notation,
-    write::rows::{Field, Grain, RECORD_NUMBER, Rows, Table, TableFormat},
+    engine::{Output, jobs},
+    write::rows::{Grain, TableFormat},
 };
 
 /// Write a row for each game, ply or position, as JSON Lines, CSV or TSV
@@ -42,12 +36,12 @@ pub(crate) struct Export {
     #[arg(long, value_name = "UNIT", default_value = "game", value_parser = args::word_of(&[("game", Grain::Game), ("ply", Grain::Ply)]))]
     per: Grain,
 
-    /// The format of the rows
-    #[arg(long, default_value = "jsonl")]
+    /// The format of the rows [default: by the extension of -o, else jsonl]
+    #[arg(long)]
     #[arg(value_parser = args::word_of(&[("jsonl", TableFormat::JsonLines), ("csv", TableFormat::Csv), ("tsv", TableFormat::Tsv)]))]
-    format: TableFormat,
+    format: Option<TableFormat>,
 
-    /// The columns, parted by commas
+    /// The columns, separated by commas
     #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
     fields: Vec<String>,
 
@@ -72,153 +66,43 @@ pub(crate) struct Export {
 }
 
 impl Export {
-    pub(super) fn run(self) -> Result<Status> {
-        let mut chosen: Vec<Field> = Vec::new();
-        for name in &self.fields {
-            let field = Field::parse(name.trim(), self.per).map_err(|message| anyhow!(message))?;
-            if chosen.contains(&field) {
-                bail!("the field `{name}` is given twice");
-            }
-            chosen.push(field);
+    pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
+        let output = self.output.output();
+        let format = self.format.map_or_else(|| format_of(&output), Ok)?;
+        let database = self
+            .select
+            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
+        let (printer, database) = Printer::attach(database.on_invalid(self.invalid.on_invalid));
+        let job = jobs::Export {
+            fields: self.fields,
+            per: self.per,
+            format,
+            raw_cells: self.raw_cells,
+            style: self.style.style(),
+        };
+        let report = job.run(database, output)?;
+        if format == TableFormat::JsonLines {
+            printer::no_effect(matches, &["raw_cells"], "on JSON Lines");
         }
-        let rows = |notation: Notation| {
-            let fields = if chosen.is_empty() {
-                Field::defaults(notation, self.per)
-            } else {
-                chosen.clone()
-            };
-            Rows {
-                table: Table::new(fields, self.format, !self.raw_cells),
-                grain: self.per,
-                style: self.style.style(),
-            }
-        };
-        let job = Tabulate {
-            games: rows(Notation::Pgn),
-            positions: rows(Notation::Positions),
-            selection: self.select.selection(),
-            keeps_invalid: self.invalid.on_invalid == OnInvalid::Keep,
-        };
-        let inputs = input::expand(&self.paths, false)?;
-        let gate = Gate::new(self.invalid.on_invalid, self.select.limit);
-        let mut writer = Writer {
-            out: self.output.create_apart_from(&inputs)?,
-            gate,
-            tables: job.clone(),
-            columns: None,
-            is_one_input: inputs.len() == 1,
-        };
-        let status = Run::new(inputs, &self.read).drive(job, &mut writer)?;
-        writer.out.finish_unless(status)?;
-        Ok(status.max(writer.gate.finish("left out")))
+        if self.per == Grain::Ply {
+            printer::only_for_games(matches, &["per"], &report);
+        }
+        Ok(printer.finish(&report, "left out"))
     }
 }
 
-#[derive(Clone)]
-struct Tabulate {
-    games: Rows,
-    positions: Rows,
-    selection: Selection,
-    keeps_invalid: bool,
-}
-
-impl Job for Tabulate {
-    type Note = Fate;
-
-    fn read_size(&self) -> usize {
-        if self.games.grain == Grain::Ply {
-            48 << 10
-        } else {
-            256 << 10
+fn format_of(output: &Output<'_>) -> Result<TableFormat> {
+    Ok(match output.extension().as_deref() {
+        Some("csv") => TableFormat::Csv,
+        Some("tsv" | "tab") => TableFormat::Tsv,
+        Some(
+            other @ ("parquet" | "arrow" | "feather" | "xlsx" | "xls" | "ods" | "db" | "sqlite"
+            | "pgn" | "epd" | "fen"),
+        ) => {
+            bail!(
+                "`export` does not write .{other} files; use .jsonl, .csv or .tsv, or name the format with --format"
+            )
         }
-    }
-
-    fn item(
-        &mut self,
-        item: &Item<'_>,
-        source: &Source,
-        data: &mut Vec<u8>,
-    ) -> (Fate, Vec<Finding>) {
-        let rows = if matches!(item, Item::Position(_)) {
-            &mut self.positions
-        } else {
-            &mut self.games
-        };
-        let (fate, doubts) = Fate::of(item, &self.selection, data, |data| {
-            // The tags of another variant's game are as good as any.
-            let is_tags_alone = Summary::is_skipped(item) && !rows.needs_moves();
-            if is_tags_alone {
-                rows.write_without_moves(data, item, &source.name);
-            }
-            is_tags_alone || rows.write(data, item, &source.name)
-        });
-        if fate == Fate::Invalid && self.keeps_invalid && item.is_record() {
-            rows.write_without_moves(data, item, &source.name);
-        }
-        (fate, doubts)
-    }
-}
-
-struct Writer {
-    out: Output,
-    gate: Gate,
-    tables: Tabulate,
-    /// Those of the header, once it has been written.
-    columns: Option<Vec<Field>>,
-    is_one_input: bool,
-}
-
-impl Sink<Fate> for Writer {
-    fn start(&mut self, source: &Source, notation: Option<Notation>) -> Result<()> {
-        let Some(notation) = notation else {
-            return Ok(());
-        };
-        let Rows { table, grain, .. } = if notation == Notation::Pgn {
-            &mut self.tables.games
-        } else {
-            &mut self.tables.positions
-        };
-        let useless = table
-            .fields
-            .iter()
-            .find_map(|field| Some((&field.name, field.advice_for_games(*grain)?)));
-        if let Some((name, advice)) =
-            useless.filter(|_| notation == Notation::Pgn && self.is_one_input)
-        {
-            bail!("the field `{name}` is for position lines; for games, did you mean {advice}?");
-        }
-        match &self.columns {
-            _ if !table.has_header() => Ok(()),
-            Some(columns) if *columns == table.fields => Ok(()),
-            Some(_) => bail!(
-                "{}: games and positions have different columns by default; choose them with --fields",
-                source.name
-            ),
-            None => {
-                let mut header = Vec::new();
-                table.header(&mut header);
-                self.columns = Some(table.fields.clone());
-                self.out.put(header)
-            }
-        }
-    }
-
-    fn entry(&mut self, entry: Entry<'_, Fate>) -> Result<ControlFlow<()>> {
-        if self.gate.is_full() {
-            return Ok(ControlFlow::Break(()));
-        }
-        let mut digits = itoa::Buffer::new();
-        let (number, mut copied) = (digits.format(entry.number), 0);
-        for at in memchr::memchr_iter(RECORD_NUMBER, entry.data) {
-            self.out.put(&entry.data[copied..at])?;
-            self.out.put(number)?;
-            copied = at + 1;
-        }
-        self.out.put(&entry.data[copied..])?;
-        Ok(self.gate.pass(*entry.note, &entry))
-    }
-
-    fn flush(&mut self) -> Result<ControlFlow<()>> {
-        self.out.flush()
-    }
+        _ => TableFormat::JsonLines,
+    })
 }

@@ -5,8 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use clap::{Args, CommandFactory};
 
-use crate::cli::{
-    Cli, Status, args::OutputArgs, did_you_mean, input::display_name, output::Output,
+use crate::{
+    cli::{Cli, Status, args::OutputArgs},
+    engine::{
+        Output,
+        input::display_name,
+        output::{Content, Guard},
+    },
+    syntax::similar::did_you_mean,
 };
 
 /// Print a completion script for a shell
@@ -27,7 +33,8 @@ impl Completions {
     pub(super) fn run(self) -> Result<Status> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "chesskit", &mut script);
-        self.output.create()?.all(script).map(|()| Status::Fine)
+        self.output.print(script)?;
+        Ok(Status::Fine)
     }
 }
 
@@ -58,7 +65,9 @@ impl Man {
                 .with_context(|| format!("cannot write to {}", display_name(directory)))?;
             for command in root.get_subcommands().chain([&root]) {
                 let (name, page) = page(command)?;
-                Output::create(Some(&directory.join(name)))?.all(page)?;
+                let out =
+                    Output::file(directory.join(name)).open(&Guard::default(), Content::Other)?;
+                out.close_with(page)?;
             }
             return Ok(Status::Fine);
         }
@@ -71,10 +80,9 @@ impl Man {
                 )
             })
         };
-        self.output
-            .create()?
-            .all(page(self.command.as_ref().map_or(Ok(&root), find)?)?.1)
-            .map(|()| Status::Fine)
+        let (_, text) = page(self.command.as_ref().map_or(Ok(&root), find)?)?;
+        self.output.print(text)?;
+        Ok(Status::Fine)
     }
 }
 

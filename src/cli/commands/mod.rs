@@ -33,15 +33,15 @@ pub(super) enum Command {
 }
 
 impl Command {
-    /// `matches` are the command's own, for options whose order matters.
+    /// `matches` are the command's own, for options whose order or presence matters.
     pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
         match self {
             Command::Validate(command) => command.run(matches),
-            Command::Fen(command) => command.run(),
-            Command::Epd(command) => command.run(),
-            Command::Fmt(command) => command.run(),
+            Command::Fen(command) => command.run(matches),
+            Command::Epd(command) => command.run(matches),
+            Command::Fmt(command) => command.run(matches),
             Command::Filter(command) => command.run(),
-            Command::Export(command) => command.run(),
+            Command::Export(command) => command.run(matches),
             Command::Stats(command) => command.run(),
             Command::Show(command) => command.run(),
             Command::Perft(command) => command.run(),

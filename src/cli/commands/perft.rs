@@ -1,32 +1,24 @@
 //! `chesskit perft`.
 
-use std::{
-    ops::ControlFlow,
-    path::{Path, PathBuf},
-};
+use std::{ops::ControlFlow, path::PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 
 use crate::{
-    Position,
+    Diagnostic,
     cli::{
         Status,
-        args::{OutputArgs, ReadArgs},
-        counted,
-        drive::{Entry, Job, Run, Sink},
-        gate::{Fate, Gate, OnInvalid},
-        input::{self, Source},
-        output::Output,
-        pick::pick,
+        args::{self, OutputArgs, ReadArgs},
+        console::Palette,
+        printer::{self, Printer},
         report,
     },
-    lint::{Finding, Level, Rule},
-    pipeline::{self, Emit, Worker},
-    query::Selection,
-    record::{Item, PositionLine},
-    syntax::{epd, opcode::perft_depth},
-    write,
+    engine::{
+        self, Database, counted,
+        jobs::{self, FindingSink, Snapshot},
+        output::{Content, Guard, Writer},
+    },
 };
 
 /// Count move paths, or verify a perft suite
@@ -66,207 +58,83 @@ pub(crate) struct Perft {
 
 impl Perft {
     pub(super) fn run(self) -> Result<Status> {
-        match &self.suite {
-            Some(path) => self.verify(path),
-            None => match pick(Some(self.position.clone()), &self.read, 1, None)? {
-                (Some(scene), status) => self.count(scene.position).map(|()| status),
-                (None, status) => Ok(status),
-            },
+        let inputs = match &self.suite {
+            Some(path) => args::inputs(std::slice::from_ref(path))?,
+            None => args::inputs_or_fens(std::slice::from_ref(&self.position))?,
+        };
+        let database = self.read.database(inputs)?;
+        let out = self
+            .output
+            .output()
+            .open(&Guard::new(&database), Content::Other)?;
+        let job = jobs::Perft::new(self.depth.unwrap_or(u8::MAX));
+        if self.suite.is_some() {
+            self.verify(job, database, out)
+        } else {
+            self.count(job, database, out)
         }
     }
 
-    fn count(&self, position: Position) -> Result<()> {
-        let mut out = self.output.create()?;
-        let Some(depth) = self.depth.and_then(|depth| depth.checked_sub(1)) else {
-            return out.all("1\n");
+    fn count(&self, job: jobs::Perft, database: Database, mut out: Writer<'_>) -> Result<Status> {
+        let threads = database.thread_count();
+        let (mut printer, database) = Printer::attach(database);
+        let (snapshot, report) = Snapshot::of(database, 1, None)?;
+        printer.end_progress();
+        let Some(snapshot) = snapshot else {
+            return Ok(printer::status(&report));
         };
-        let uci = |played| write::to_string(|text| write::san::uci(text, &position, played));
-        let mut branches: Vec<(String, Position)> = position
-            .legal_moves()
-            .into_iter()
-            .map(|played| (uci(played), position.after(played)))
-            .collect();
-        branches.sort_by(|a, b| b.0.cmp(&a.0));
-        let (mut total, mut outcome) = (0, Ok(()));
-        let source = move |task: &mut (String, Position)| {
-            branches.pop().map(|branch| *task = branch).is_some()
-        };
-        pipeline::run(
-            self.read.threads(),
-            source,
-            Branch { depth },
-            |(name, paths)| {
-                total += *paths;
-                let printed = if self.divide {
-                    out.put(format!("{name}: {paths}\n"))
-                        .and_then(|()| out.flush())
-                } else {
-                    Ok(ControlFlow::Continue(()))
-                };
-                printed.unwrap_or_else(|error| {
-                    outcome = Err(error);
-                    ControlFlow::Break(())
-                })
-            },
-        )?;
-        outcome?;
-        out.all(format!("{}{total}\n", if self.divide { "\n" } else { "" }))
-    }
-
-    fn verify(&self, path: &Path) -> Result<Status> {
-        let mut tally = Tally {
-            out: self.output.create()?,
-            gate: Gate::new(OnInvalid::Report, None),
-            positions: 0,
-            counts: 0,
-            mismatches: 0,
-        };
-        let inputs = input::expand(&[path.to_owned()], false)?;
-        let status = Run::new(inputs, &self.read).drive(
-            Verify {
-                depth: self.depth.unwrap_or(u8::MAX),
-            },
-            &mut tally,
-        )?;
-        let status = status.max(tally.gate.finish("left out"));
-        if tally.counts == 0 && status == Status::Fine {
-            bail!(
-                "there is nothing to verify: no line has an operation such as `D1 20` within the depth"
-            );
-        }
-        let (counts, positions) = (
-            counted(tally.counts, "count"),
-            counted(tally.positions, "position"),
-        );
-        tally.out.all(format!(
-            "{counts} in {positions} checked, {} wrong\n",
-            tally.mismatches
-        ))?;
-        Ok(status.max(Status::faulty_if(tally.mismatches > 0)))
-    }
-}
-
-/// Counts the paths after one first move.
-#[derive(Clone)]
-struct Branch {
-    depth: u8,
-}
-
-impl Worker for Branch {
-    type Task = (String, Position);
-    type Output = (String, u64);
-
-    fn work(
-        &mut self,
-        (name, position): &mut Self::Task,
-        output: &mut Self::Output,
-        _: Emit<'_, Self::Output>,
-    ) -> ControlFlow<()> {
-        *output = (std::mem::take(name), position.perft(self.depth));
-        ControlFlow::Continue(())
-    }
-}
-
-/// Not one of the linter's rules, since checking it can take hours.
-static WRONG_COUNT: Rule = Rule {
-    name: "perft-mismatch",
-    level: Level::Deny,
-    is_fixable: false,
-    summary: "A perft count is wrong",
-    explanation: "",
-    bad: "",
-    good: "",
-};
-
-#[derive(Clone)]
-struct Verify {
-    depth: u8,
-}
-
-impl Verify {
-    /// The number of counts that were checked, and a finding for each that is wrong.
-    fn check(&self, line: &PositionLine<'_>, position: &Position) -> (u64, Vec<Finding>) {
-        let (mut counts, mut findings) = (0, Vec::new());
-        for operation in &line.operations.list {
-            let Some(depth) =
-                perft_depth(operation.opcode.of(line.text)).filter(|&depth| depth <= self.depth)
-            else {
-                continue;
-            };
-            counts += 1;
-            let message = match epd::integer(&line.operands_text(operation))
-                .map(|stated| (stated, position.perft(depth)))
-            {
-                Some((stated, paths)) if stated == i128::from(paths) => continue,
-                Some((stated, paths)) => {
-                    format!("at depth {depth} there are {paths} paths, not {stated}")
-                }
-                None => format!("`D{depth}` takes one whole number"),
-            };
-            findings.push(Finding::new(&WRONG_COUNT, operation.span, message));
-        }
-        (counts, findings)
-    }
-}
-
-impl Job for Verify {
-    /// With the number of counts.
-    type Note = (Fate, u64);
-
-    /// A few lines at a time, since each is long work.
-    fn read_size(&self) -> usize {
-        512
-    }
-
-    fn item(
-        &mut self,
-        item: &Item<'_>,
-        _: &Source,
-        data: &mut Vec<u8>,
-    ) -> ((Fate, u64), Vec<Finding>) {
-        let mut checked = (0, Vec::new());
-        let (fate, doubts) = Fate::of(item, &Selection::default(), data, |_| match item {
-            Item::Position(line) => line
-                .position()
-                .map(|position| checked = self.check(line, &position))
-                .is_some(),
-            _ => true,
-        });
-        (
-            (fate, checked.0),
-            if fate == Fate::Taken {
-                checked.1
+        let mut printed = Ok(ControlFlow::Continue(()));
+        let mut has_lines = false;
+        let total = job.divide(snapshot.position(), threads, |name, paths| {
+            if self.divide {
+                has_lines = true;
+                printed = out
+                    .put(format!("{name}: {paths}\n"))
+                    .and_then(|()| out.flush());
+            }
+            *printed.as_ref().unwrap_or(&ControlFlow::Break(()))
+        })?;
+        if let (ControlFlow::Continue(()), Some(total)) = (printed?, total) {
+            let gap = if has_lines || (self.divide && total == 0) {
+                "\n"
             } else {
-                doubts
-            },
-        )
-    }
-}
-
-struct Tally {
-    out: Output,
-    gate: Gate,
-    positions: u64,
-    counts: u64,
-    mismatches: u64,
-}
-
-impl Sink<(Fate, u64)> for Tally {
-    fn entry(&mut self, entry: Entry<'_, (Fate, u64)>) -> Result<ControlFlow<()>> {
-        let &(Fate::Taken, counts) = entry.note else {
-            return Ok(self.gate.pass(entry.note.0, &entry));
-        };
-        self.positions += u64::from(counts > 0);
-        self.counts += counts;
-        self.mismatches += entry.diagnostics.len() as u64;
-        for mismatch in &entry.diagnostics {
-            self.out
-                .put(report::one_line(&entry.source.name, mismatch, self.out.palette()) + "\n")?;
+                ""
+            };
+            out.close_with(format!("{gap}{total}\n"))?;
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(printer::status(&report))
     }
 
-    fn flush(&mut self) -> Result<ControlFlow<()>> {
+    fn verify(&self, job: jobs::Perft, database: Database, out: Writer<'_>) -> Result<Status> {
+        let mut mismatches = Mismatches {
+            out,
+            palette: self.output.palette(),
+        };
+        let (printer, database) = Printer::attach(database);
+        let (counts, report) = job.verify_into(database, &mut mismatches)?;
+        let status = printer.finish(&report, "left out");
+        let checked = counted(counts.checked, "count");
+        let positions = counted(counts.positions, "position");
+        mismatches.out.close_with(format!(
+            "{checked} in {positions} checked, {} wrong\n",
+            counts.wrong
+        ))?;
+        Ok(status.max(Status::faulty_if(counts.wrong > 0)))
+    }
+}
+
+struct Mismatches<'a> {
+    out: Writer<'a>,
+    palette: Palette,
+}
+
+impl FindingSink for Mismatches<'_> {
+    fn finding(&mut self, file: &str, mismatch: Diagnostic) -> engine::Result<()> {
+        self.out
+            .put(report::one_line(file, &mismatch, self.palette) + "\n")
+    }
+
+    fn flush(&mut self) -> engine::Result<ControlFlow<()>> {
         self.out.flush()
     }
 }

@@ -1,9 +1,11 @@
 //! The workflow commands by which GitHub Actions annotates a file.
 
-use anyhow::Result;
-
-use super::{Reporter, Totals, full_message};
-use crate::{cli::output::Output, lint::Diagnostic, syntax::text::printable};
+use super::{Reporter, Totals, full_message, sentence};
+use crate::{
+    engine::{Result, output::Writer},
+    lint::Diagnostic,
+    syntax::text::printable,
+};
 
 pub(super) struct Github;
 
@@ -21,7 +23,7 @@ fn property(text: &str) -> String {
 }
 
 impl Reporter for Github {
-    fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
+    fn finding(&mut self, out: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()> {
         let Diagnostic {
             line,
             column,
@@ -46,7 +48,7 @@ impl Reporter for Github {
         ))
     }
 
-    fn failure(&mut self, out: &mut Output, file: &str, reason: &str) -> Result<()> {
+    fn failure(&mut self, out: &mut Writer<'_>, file: &str, reason: &str) -> Result<()> {
         out.put(format!(
             "::error file={},title=unreadable::{}\n",
             property(file),
@@ -54,7 +56,7 @@ impl Reporter for Github {
         ))
     }
 
-    fn finish(&mut self, out: &mut Output, totals: &Totals) -> Result<()> {
-        out.put(format!("chesskit: {}\n", totals.sentence()))
+    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, _: u64) -> Result<()> {
+        out.put(format!("chesskit: {}\n", sentence(totals)))
     }
 }

@@ -1,12 +1,12 @@
 //! The format for people: the source line, the game, the reason and a hint.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use anyhow::Result;
 
 use super::Reporter;
 use crate::{
     Color,
-    cli::{console::Palette, output::Output},
+    cli::console::Palette,
+    engine::{Result, output::Writer},
     lint::{Diagnostic, Severity},
     syntax::text::printable,
     write::diagram,
@@ -17,7 +17,7 @@ pub(super) struct Human {
 }
 
 impl Reporter for Human {
-    fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
+    fn finding(&mut self, out: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()> {
         let Diagnostic {
             line,
             column,
@@ -61,7 +61,7 @@ impl Reporter for Human {
         }
         let fix = detail
             .is_fixable
-            .then(|| "`chesskit validate --fix` mends this".to_owned());
+            .then(|| "`chesskit validate --fix` fixes this".to_owned());
         if let Some(help) = diagnostic.help.as_deref().map(printable).or(fix) {
             group = group.element(Level::HELP.message(help));
         }

@@ -1,10 +1,12 @@
 //! JSON Lines: a line for each finding, and the summary last.
 
-use anyhow::Result;
 use serde::Serialize;
 
 use super::{Reporter, Totals, inert_json};
-use crate::{cli::output::Output, lint::Diagnostic};
+use crate::{
+    engine::{Result, output::Writer},
+    lint::Diagnostic,
+};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -21,7 +23,7 @@ enum Line<'a> {
 pub(super) struct Json;
 
 impl Reporter for Json {
-    fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
+    fn finding(&mut self, out: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()> {
         out.put(
             inert_json(&Line::Finding {
                 file,
@@ -31,7 +33,7 @@ impl Reporter for Json {
         )
     }
 
-    fn finish(&mut self, out: &mut Output, totals: &Totals) -> Result<()> {
+    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, _: u64) -> Result<()> {
         out.put(inert_json(&Line::Summary(totals))? + "\n")
     }
 }

@@ -2,13 +2,14 @@
 
 use std::io::{BufWriter, Seek, Write};
 
-use anyhow::Result;
 use quick_xml::escape::escape;
-use tempfile::SpooledTempFile;
 
-use super::{Reporter, Totals, full_message};
+use super::{Reporter, Totals, full_message, sentence};
 use crate::{
-    cli::output::Output,
+    engine::{
+        Result,
+        output::{Spool, Writer},
+    },
     lint::{Diagnostic, Severity},
     syntax::text::printable,
 };
@@ -16,22 +17,23 @@ use crate::{
 pub(super) struct Junit {
     is_strict: bool,
     /// Held back, since the opening tags give the counts.
-    cases: BufWriter<SpooledTempFile>,
+    cases: BufWriter<Spool>,
     tests: u64,
     failures: u64,
     errors: u64,
-    is_file_reported: bool,
+    /// The latest file that has a case already.
+    reported_file: Option<String>,
 }
 
 impl Junit {
     pub(super) fn new(is_strict: bool) -> Junit {
         Junit {
             is_strict,
-            cases: BufWriter::new(SpooledTempFile::new(4 << 20)),
+            cases: BufWriter::new(Spool::new(4 << 20)),
             tests: 0,
             failures: 0,
             errors: 0,
-            is_file_reported: false,
+            reported_file: None,
         }
     }
 
@@ -46,7 +48,7 @@ impl Junit {
 }
 
 impl Reporter for Junit {
-    fn finding(&mut self, _: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
+    fn finding(&mut self, _: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()> {
         let Diagnostic {
             line,
             column,
@@ -62,7 +64,7 @@ impl Reporter for Junit {
         ));
         let fails = self.is_strict || *severity == Severity::Error;
         self.failures += u64::from(fails);
-        self.is_file_reported = true;
+        self.reported_file = Some(file.to_owned());
         let body = match fails {
             true => format!(
                 "<failure type=\"{rule}\" message=\"{}\">{text}</failure>",
@@ -74,15 +76,16 @@ impl Reporter for Junit {
     }
 
     fn end_file(&mut self, file: &str) -> Result<()> {
-        if std::mem::take(&mut self.is_file_reported) {
+        if self.reported_file.take().as_deref() == Some(file) {
             Ok(())
         } else {
             self.case(file, file, "")
         }
     }
 
-    fn failure(&mut self, _: &mut Output, file: &str, reason: &str) -> Result<()> {
+    fn failure(&mut self, _: &mut Writer<'_>, file: &str, reason: &str) -> Result<()> {
         self.errors += 1;
+        self.reported_file = Some(file.to_owned());
         self.case(
             file,
             "unreadable",
@@ -90,14 +93,14 @@ impl Reporter for Junit {
         )
     }
 
-    fn finish(&mut self, out: &mut Output, totals: &Totals) -> Result<()> {
+    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, hidden: u64) -> Result<()> {
         let fails = totals.summary.errors > 0 || (self.is_strict && totals.summary.warnings > 0);
-        if totals.hidden > 0 && fails {
+        if hidden > 0 && fails {
             self.failures += 1;
             self.case(
                 "chesskit",
                 "findings that are not listed",
-                &format!("<failure message=\"{}\"/>", totals.sentence()),
+                &format!("<failure message=\"{}\"/>", sentence(totals)),
             )?;
         }
         let counts = format!(

@@ -4,15 +4,18 @@ mod github;
 mod human;
 mod json;
 mod junit;
+mod listing;
 mod sarif;
 
-use anyhow::Result;
 use serde::Serialize;
 
-use super::{console::Palette, counted, output::Output};
+pub(super) use self::listing::{Listing, Shown};
+use super::console::Palette;
+pub(super) use crate::engine::jobs::Totals;
 use crate::{
+    engine::{Result, counted, output::Writer},
     lint::{Diagnostic, Severity, Summary},
-    syntax::text::printable,
+    syntax::text::{line_start, printable},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -26,6 +29,16 @@ pub(super) enum Format {
 }
 
 impl Format {
+    /// The format that the extension of an output stands for.
+    pub(super) fn of_extension(extension: &str) -> Option<Format> {
+        match extension {
+            "json" | "jsonl" | "ndjson" => Some(Format::Json),
+            "sarif" => Some(Format::Sarif),
+            "xml" => Some(Format::Junit),
+            _ => None,
+        }
+    }
+
     pub(super) fn reporter(self, palette: Palette, is_strict: bool) -> Box<dyn Reporter> {
         match self {
             Format::Human => Box::new(human::Human { palette }),
@@ -41,13 +54,13 @@ impl Format {
     pub(super) fn shows_by_default(self, severity: Severity, of_rule: u64, of_all: u64) -> bool {
         match self {
             Format::Human => of_rule < 20,
-            // GitHub rejects an upload with more than 25,000 results. Warnings leave room for errors.
+            // GitHub keeps 5,000 results of an upload. Warnings leave room for errors.
             Format::Sarif => {
                 of_all
                     < if severity == Severity::Error {
-                        25_000
+                        5_000
                     } else {
-                        20_000
+                        4_000
                     }
             }
             _ => true,
@@ -55,78 +68,58 @@ impl Format {
     }
 }
 
-/// The summary of a run, with what only the command line counts.
-#[derive(Debug, Default, Serialize)]
-pub(super) struct Totals {
-    #[serde(flatten)]
-    pub(super) summary: Summary,
-    /// Inputs that could not be read to their end.
-    pub(super) unreadable: u64,
-    /// Findings that the baseline excuses. They are in no other count.
-    pub(super) baselined: u64,
-    /// Entries of the baseline that matched nothing.
-    pub(super) stale: u64,
-    pub(super) fixed: u64,
-    #[serde(skip)]
-    pub(super) fixable: u64,
-    #[serde(skip)]
-    pub(super) hidden: u64,
-}
-
-impl Totals {
-    /// "3 records in 1 file: 1 error, 2 warnings; 1 invalid".
-    pub(super) fn sentence(&self) -> String {
-        let Summary {
-            files,
-            records,
-            invalid,
-            skipped,
-            errors,
-            warnings,
-            ..
-        } = self.summary;
-        let findings = if errors + warnings == 0 {
-            "no findings".to_owned()
-        } else {
-            format!(
-                "{}, {}",
-                counted(errors, "error"),
-                counted(warnings, "warning")
-            )
-        };
-        let extras = [
-            (invalid, "invalid"),
-            (skipped, "skipped"),
-            (self.fixed, "fixed"),
-            (self.baselined, "in the baseline"),
-            (self.unreadable, "unreadable"),
-        ];
-        let extras: String = extras
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!("; {count} {what}"))
-            .collect();
-        format!(
-            "{} in {}: {findings}{extras}",
-            counted(records, "record"),
-            counted(files, "file")
-        )
+/// "3 records in 1 file: 1 error, 2 warnings; 1 invalid".
+pub(super) fn sentence(totals: &Totals) -> String {
+    let Summary {
+        files,
+        records,
+        invalid,
+        skipped,
+        errors,
+        warnings,
+        ..
+    } = totals.summary;
+    let mut text = format!(
+        "{} in {}: ",
+        counted(records, "record"),
+        counted(files, "file")
+    );
+    if errors + warnings == 0 {
+        text += "no findings";
+    } else {
+        text += &format!(
+            "{}, {}",
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        );
     }
+    let extras = [
+        (invalid, "invalid"),
+        (skipped, "skipped"),
+        (totals.fixed, "fixed"),
+        (totals.baselined, "in the baseline"),
+        (totals.unreadable, "unreadable"),
+    ];
+    for (count, what) in extras.into_iter().filter(|(count, _)| *count > 0) {
+        text += &format!("; {count} {what}");
+    }
+    text
 }
 
 pub(super) trait Reporter {
-    fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()>;
+    fn finding(&mut self, out: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()>;
 
     fn end_file(&mut self, _file: &str) -> Result<()> {
         Ok(())
     }
 
     /// An input could not be read. That has been said on standard error too.
-    fn failure(&mut self, _out: &mut Output, _file: &str, _reason: &str) -> Result<()> {
+    fn failure(&mut self, _out: &mut Writer<'_>, _file: &str, _reason: &str) -> Result<()> {
         Ok(())
     }
 
-    fn finish(&mut self, _out: &mut Output, _totals: &Totals) -> Result<()> {
+    /// `hidden` is the number of findings that were not shown.
+    fn finish(&mut self, _out: &mut Writer<'_>, _totals: &Totals, _hidden: u64) -> Result<()> {
         Ok(())
     }
 }
@@ -136,7 +129,7 @@ struct Short {
 }
 
 impl Reporter for Short {
-    fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
+    fn finding(&mut self, out: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()> {
         out.put(one_line(file, diagnostic, self.palette) + "\n")
     }
 }
@@ -159,15 +152,6 @@ pub(super) fn one_line(file: &str, diagnostic: &Diagnostic, palette: Palette) ->
     )
 }
 
-/// A file's name, safe at the start of a line, where a CI runner would take `::` for a command.
-pub(super) fn line_start(file: &str) -> String {
-    printable(&if file.trim_start().starts_with("::") {
-        format!("./{file}")
-    } else {
-        file.to_owned()
-    })
-}
-
 /// The message and the help, for the formats that have one text for both.
 fn full_message(diagnostic: &Diagnostic) -> String {
     let help = diagnostic
@@ -179,7 +163,7 @@ fn full_message(diagnostic: &Diagnostic) -> String {
 
 /// JSON with nothing in it that a terminal or a CI runner would act on. The escapes leave its value as it is.
 fn inert_json(value: &impl Serialize) -> Result<String> {
-    let json = serde_json::to_string(value)?;
+    let json = serde_json::to_string(value).map_err(std::io::Error::from)?;
     let safe = printable(&json);
     if safe == json {
         return Ok(json);

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{Reporter, Totals, full_message, inert_json};
 use crate::{
-    cli::{counted, input::relative_name, output::Output},
+    engine::{Result, counted, input::relative_name, output::Writer},
     lint::{Diagnostic, Level, Rule, rules},
     syntax::text::printable,
 };
@@ -50,7 +49,7 @@ fn descriptor(rule: &Rule) -> Value {
 }
 
 impl Sarif {
-    fn start(&mut self, out: &mut Output) -> Result<()> {
+    fn start(&mut self, out: &mut Writer<'_>) -> Result<()> {
         if std::mem::replace(&mut self.is_started, true) {
             return Ok(());
         }
@@ -64,7 +63,7 @@ impl Sarif {
 }
 
 impl Reporter for Sarif {
-    fn finding(&mut self, out: &mut Output, file: &str, diagnostic: &Diagnostic) -> Result<()> {
+    fn finding(&mut self, out: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()> {
         self.start(out)?;
         let Diagnostic {
             line,
@@ -92,17 +91,17 @@ impl Reporter for Sarif {
         out.put(inert_json(&result)?)
     }
 
-    fn failure(&mut self, _: &mut Output, file: &str, reason: &str) -> Result<()> {
+    fn failure(&mut self, _: &mut Writer<'_>, file: &str, reason: &str) -> Result<()> {
         let location = json!({ "physicalLocation": { "artifactLocation": artifact(file) } });
         self.notifications
             .push(json!({ "level": "error", "message": text(&printable(reason)), "locations": [location] }));
         Ok(())
     }
 
-    fn finish(&mut self, out: &mut Output, totals: &Totals) -> Result<()> {
+    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, hidden: u64) -> Result<()> {
         self.start(out)?;
-        if totals.hidden > 0 {
-            self.notifications.push(json!({ "level": "warning", "message": text(&format!("{} not listed", counted(totals.hidden, "more finding"))) }));
+        if hidden > 0 {
+            self.notifications.push(json!({ "level": "warning", "message": text(&format!("{} not listed", counted(hidden, "more finding"))) }));
         }
         let invocation = json!({ "executionSuccessful": totals.unreadable == 0, "toolExecutionNotifications": self.notifications });
         out.put(format!(

@@ -1,23 +1,31 @@
 //! `chesskit show`.
 
-mod facts;
-mod svg;
 mod terminal;
 
-use std::{num::NonZeroU64, path::PathBuf};
+use std::{
+    num::{NonZeroU64, ParseIntError},
+    path::PathBuf,
+};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::{
-    Color, EnPassantMode, Square,
+    Color, EnPassantMode,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs},
-        output::Output,
-        pick::{Scene, pick},
+        console::{BOLD, Palette},
+        printer::{self, Printer},
+        streams,
+    },
+    engine::{
+        jobs::Snapshot,
+        output::{Content, Guard},
     },
 };
+
+const LABEL_WIDTH: usize = 12;
 
 /// Draw a position and explain its state
 #[derive(Args)]
@@ -36,7 +44,7 @@ pub(crate) struct Show {
     game: NonZeroU64,
 
     /// Which ply of the game, where 0 is the start
-    #[arg(long, value_name = "PLY", default_value = "end", value_parser = |text: &str| (text != "end").then(|| text.parse()).transpose().map(Ply))]
+    #[arg(long, value_name = "PLY", default_value = "end", value_parser = ply)]
     at: Ply,
 
     /// Also write the board to FILE as SVG; `-` prints only that
@@ -62,60 +70,71 @@ pub(crate) struct Show {
 #[derive(Clone, Copy)]
 struct Ply(Option<u32>);
 
+fn ply(text: &str) -> Result<Ply, ParseIntError> {
+    Ok(Ply(if text == "end" {
+        None
+    } else {
+        Some(text.parse()?)
+    }))
+}
+
 impl Show {
     pub(super) fn run(self) -> Result<Status> {
-        let (scene, status) = pick(self.path, &self.read, self.game.get(), self.at.0)?;
-        let Some(scene) = scene else {
-            return Ok(status);
+        let database = self
+            .read
+            .database(args::inputs_or_fens(self.path.as_slice())?)?;
+        let guard = Guard::new(&database);
+        let mut text = Some(self.output.output());
+        let mut image = self.svg.as_deref().map(streams::named);
+        match &image {
+            Some(image) if image.path().is_none() && !self.output.is_given() => text = None,
+            Some(image) if image.path() == text.as_ref().and_then(|text| text.path()) => {
+                bail!("--svg and -o name the same file");
+            }
+            None => image = text.take_if(|text| text.extension().as_deref() == Some("svg")),
+            Some(_) => {}
+        }
+        let image = image
+            .map(|image| image.open(&guard, Content::Other))
+            .transpose()?;
+        let text = text
+            .map(|text| text.open(&guard, Content::Other))
+            .transpose()?;
+
+        let (mut printer, database) = Printer::attach(database);
+        let (snapshot, report) = Snapshot::of(database, self.game.get(), self.at.0)?;
+        printer.end_progress();
+        let Some(snapshot) = snapshot else {
+            return Ok(printer::status(&report));
         };
         let bottom = if self.flip {
             Color::Black
         } else {
             Color::White
         };
-        if let Some(path) = &self.svg {
-            let out = Output::create(Some(path))?;
-            let is_file = out.is_file();
-            out.all(svg::draw(&scene, bottom)?)?;
-            if !is_file {
-                return Ok(status);
-            }
+        if let Some(image) = image {
+            image.close_with(snapshot.to_svg(bottom))?;
         }
-        let out = self.output.create()?;
-        let palette = out.palette();
-        let facts = facts::describe(&scene, self.game.get(), self.ep_mode, palette);
-        out.all(format!(
-            "{}\n{facts}",
-            terminal::draw(&scene, bottom, palette)
-        ))?;
-        Ok(status)
+        if let Some(text) = text {
+            let palette = self.output.palette();
+            let board = terminal::draw(&snapshot, bottom, palette);
+            text.close_with(format!(
+                "{board}\n{}",
+                facts(&snapshot, self.ep_mode, palette)
+            ))?;
+        }
+        Ok(printer::status(&report))
     }
 }
 
-/// Why a square stands out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Highlight {
-    Check,
-    EnPassant,
-    LastMove,
-}
-
-impl Highlight {
-    fn of(scene: &Scene, square: Square) -> Option<Highlight> {
-        let position = &scene.position;
-        let has_moved = scene.last.as_ref().is_some_and(|(_, last)| {
-            !last.is_null() && [last.origin(), last.destination()].contains(&square)
-        });
-        if position.is_check() && square == position.our_king() {
-            Some(Highlight::Check)
-        } else if position.en_passant_square(EnPassantMode::Always) == Some(square) {
-            Some(Highlight::EnPassant)
-        } else {
-            has_moved.then_some(Highlight::LastMove)
+fn facts(snapshot: &Snapshot, mode: EnPassantMode, palette: Palette) -> String {
+    let mut text = String::new();
+    for (mut label, lines) in snapshot.facts(mode) {
+        for line in lines {
+            let gap = " ".repeat(LABEL_WIDTH.saturating_sub(label.len()));
+            text += &format!("{}{gap}{line}\n", palette.paint(BOLD, label));
+            label = "";
         }
     }
-}
-
-fn is_light(square: Square) -> bool {
-    crate::board::Bitboard::LIGHT.has(square)
+    text
 }

@@ -2,28 +2,29 @@
 
 use anstyle::{Ansi256Color, Style};
 
-use super::{Highlight, is_light};
 use crate::{
     Color, Square,
-    cli::{console::Palette, pick::Scene},
+    board::Bitboard,
+    cli::console::Palette,
+    engine::jobs::{Highlight, Snapshot},
     write::diagram,
 };
 
-pub(super) fn draw(scene: &Scene, bottom: Color, palette: Palette) -> String {
+pub(super) fn draw(snapshot: &Snapshot, bottom: Color, palette: Palette) -> String {
     let cell = |square: Square| {
         if palette.is_colored {
-            colored(scene, square, palette)
+            colored(snapshot, square, palette)
         } else {
-            plain(scene, square)
+            plain(snapshot, square)
         }
     };
     diagram::draw(bottom, cell, |file| format!(" {file} "))
 }
 
 /// `[P]` is the last move, `!k!` a king in check and `*` the en-passant square.
-fn plain(scene: &Scene, square: Square) -> String {
-    let letter = diagram::letter(scene.position.piece_at(square));
-    match Highlight::of(scene, square) {
+fn plain(snapshot: &Snapshot, square: Square) -> String {
+    let letter = diagram::letter(snapshot.position().piece_at(square));
+    match snapshot.highlight(square) {
         Some(Highlight::Check) => format!("!{letter}!"),
         Some(Highlight::EnPassant) => " * ".to_owned(),
         Some(Highlight::LastMove) => format!("[{letter}]"),
@@ -31,17 +32,17 @@ fn plain(scene: &Scene, square: Square) -> String {
     }
 }
 
-fn colored(scene: &Scene, square: Square, palette: Palette) -> String {
-    let highlight = Highlight::of(scene, square);
+fn colored(snapshot: &Snapshot, square: Square, palette: Palette) -> String {
+    let highlight = snapshot.highlight(square);
     // Middle tones, on which both white and black stand out.
     let background = match highlight {
         Some(Highlight::Check) => 167,
         Some(Highlight::EnPassant) => 74,
         Some(Highlight::LastMove) => 106,
-        None if is_light(square) => 179,
+        None if Bitboard::LIGHT.has(square) => 179,
         None => 130,
     };
-    let piece = scene.position.piece_at(square);
+    let piece = snapshot.position().piece_at(square);
     // The filled figurines serve both sides. The selector keeps the pawn from becoming an emoji.
     let glyph = match piece {
         Some(piece) => ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"][piece.role() as usize - 1],

@@ -1,0 +1,171 @@
+//! A game and its plies, borrowed from the text that is being read.
+
+use std::{borrow::Cow, error::Error, fmt};
+
+use crate::{
+    Game, Move, Outcome, Position, record,
+    replay::Ply,
+    syntax::text::Charset,
+    write::{self, san::MoveStyle},
+};
+
+/// A game that has been parsed, but not copied or replayed.
+///
+/// ```
+/// let mut games = chesskit::Games::new("[White \"Alpha\"]\n\n1. e4 d5 2. exd5 *".as_bytes());
+/// let summary = games.next_view(|game| {
+///     let mut moves = Vec::new();
+///     game.for_each_ply(|ply| moves.push(ply.uci()))?;
+///     Ok((game.tag("White").map(|name| name.into_owned()), moves.join(" ")))
+/// });
+/// assert_eq!(summary.unwrap()?, (Some("Alpha".to_owned()), "e2e4 d7d5 e4d5".to_owned()));
+/// # Ok::<(), chesskit::ReadError>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct GameView<'a> {
+    game: record::Game<'a>,
+}
+
+/// A game's start or main line is in doubt. Return it, and the reader says why. [`GameView`] has an
+/// example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unplayable;
+
+impl fmt::Display for Unplayable {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("the game cannot be replayed")
+    }
+}
+
+impl Error for Unplayable {}
+
+impl<'a> GameView<'a> {
+    #[inline]
+    pub(crate) fn new(game: record::Game<'a>) -> GameView<'a> {
+        GameView { game }
+    }
+
+    /// The game as it is written.
+    pub fn text(&self) -> &'a [u8] {
+        self.game.text
+    }
+
+    /// The value of the first tag with this name.
+    pub fn tag(&self, name: &str) -> Option<Cow<'a, str>> {
+        let text = self.game.text;
+        let tag = self
+            .game
+            .syntax
+            .tags
+            .iter()
+            .find(|tag| tag.name.of(text) == name.as_bytes())?;
+        Some(self.decode(tag.text(text)))
+    }
+
+    /// The names and values of the tags, in the order of the text.
+    pub fn tags(&self) -> impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)> {
+        let text = self.game.text;
+        let tags = self.game.syntax.tags.iter();
+        tags.map(move |tag| {
+            (
+                self.decode(tag.name.of(text).into()),
+                self.decode(tag.text(text)),
+            )
+        })
+    }
+
+    /// The result, by the Result tag or else by the termination marker.
+    pub fn outcome(&self) -> Outcome {
+        self.game.outcome()
+    }
+
+    /// The position of the FEN tag, or else the initial one.
+    pub fn start(&self) -> Result<Position, Unplayable> {
+        self.game.start().map_err(|_| Unplayable)
+    }
+
+    /// Plays through the main line, and gives the final position. After an error, what `each` has
+    /// seen is void.
+    #[inline]
+    pub fn for_each_ply(&self, mut each: impl FnMut(&PlyView<'_>)) -> Result<Position, Unplayable> {
+        let game = &self.game;
+        let main_line = game.main_line(&self.start()?, |ply| each(&PlyView { game, ply }));
+        Ok(main_line.ok_or(Unplayable)?.end)
+    }
+
+    /// An owned copy, with its variations, that can be edited.
+    pub fn to_game(&self) -> Result<Game, Unplayable> {
+        Game::from_record(&self.game).ok_or(Unplayable)
+    }
+
+    /// The whole game decides the encoding, but is not looked at for ASCII.
+    fn decode(&self, bytes: Cow<'a, [u8]>) -> Cow<'a, str> {
+        let charset = if bytes.is_ascii() {
+            Charset::Utf8
+        } else {
+            Charset::of(self.game.text)
+        };
+        match bytes {
+            Cow::Borrowed(bytes) => charset.decode(bytes),
+            Cow::Owned(bytes) => Cow::Owned(charset.decode(&bytes).into_owned()),
+        }
+    }
+}
+
+impl fmt::Debug for GameView<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_map().entries(self.tags()).finish()
+    }
+}
+
+/// A move of a game's main line. Nothing about it is worked out until it is asked for.
+/// [`GameView`] has an example.
+#[derive(Clone, Copy)]
+pub struct PlyView<'a> {
+    game: &'a record::Game<'a>,
+    ply: &'a Ply,
+}
+
+impl PlyView<'_> {
+    /// Its place in the game, from 1.
+    #[inline]
+    pub fn number(&self) -> u32 {
+        self.ply.number
+    }
+
+    /// The move.
+    #[inline]
+    pub fn played(&self) -> Move {
+        self.ply.played()
+    }
+
+    /// The position in which it was played.
+    #[inline]
+    pub fn before(&self) -> Position {
+        self.ply.before()
+    }
+
+    /// The position that it leads to.
+    #[inline]
+    pub fn after(&self) -> &Position {
+        &self.ply.after
+    }
+
+    /// In standard algebraic notation, however the game spelled it.
+    pub fn san(&self) -> String {
+        write::to_string(|out| MoveStyle::SAN.ply(out, self.ply))
+    }
+
+    /// In UCI notation.
+    pub fn uci(&self) -> String {
+        write::to_string(|out| write::san::uci(out, &self.ply.after, self.ply.played()))
+    }
+}
+
+impl fmt::Debug for PlyView<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let _ = self.game;
+        formatter.debug_tuple("PlyView").field(&self.san()).finish()
+    }
+}

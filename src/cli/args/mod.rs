@@ -1,0 +1,13 @@
+//! The options that several commands share, a file to each group.
+
+mod read;
+mod rules;
+mod select;
+mod values;
+mod write;
+
+pub(super) use read::{ReadArgs, inputs, inputs_or_fens};
+pub(super) use rules::RuleArgs;
+pub(super) use select::SelectArgs;
+pub(super) use values::{castling_style, en_passant_mode, language, one_of, plies, rule, word_of};
+pub(super) use write::{InvalidArgs, OutputArgs, RecodeArgs, StyleArgs};

@@ -1,0 +1,128 @@
+//! The arguments that say what to read, and how.
+
+use std::{
+    io::IsTerminal,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, anyhow, bail};
+use clap::Args;
+
+use super::word_of;
+use crate::{
+    ReadOptions,
+    engine::{Database, Input, input::Origin},
+    syntax::{
+        fen,
+        sniff::{Notation, looks_like_position},
+    },
+};
+
+const NOTATIONS: &[(&str, Notation)] = &[
+    ("pgn", Notation::Pgn),
+    ("fen", Notation::Positions),
+    ("epd", Notation::Positions),
+];
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct ReadArgs {
+    /// The notation, instead of detecting it from the text
+    #[arg(long, value_name = "NOTATION", value_parser = word_of(NOTATIONS))]
+    from: Option<Notation>,
+
+    /// The text encoding, such as windows-1251; output is then UTF-8
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+
+    /// The language of the piece letters: auto, en, de, fr, es, ru, ...
+    #[arg(
+        long,
+        value_name = "CODE",
+        default_value = "auto",
+        hide_default_value = true
+    )]
+    lang: String,
+
+    /// Read every record as Chess960
+    #[arg(long)]
+    chess960: bool,
+
+    /// Use the whole records of an input that is cut off, instead of failing
+    #[arg(long)]
+    keep_partial: bool,
+
+    /// The number of threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N")]
+    threads: Option<usize>,
+}
+
+impl ReadArgs {
+    pub(crate) fn options(&self) -> Result<ReadOptions> {
+        let mut options = ReadOptions::default().chess960(self.chess960);
+        options.notation = self.from;
+        if let Some(label) = &self.encoding {
+            options = options
+                .encoding(label)
+                .map_err(|error| anyhow!("--encoding: {error}"))?;
+        }
+        if self.lang != "auto" {
+            let language = super::language(&self.lang)
+                .map_err(|known| anyhow!("--lang {}: {known}", self.lang))?;
+            options.record.language = Some(language);
+        }
+        Ok(options)
+    }
+
+    /// One unreadable input does not stop the others.
+    pub(crate) fn database(&self, inputs: Vec<Input>) -> Result<Database> {
+        let database = Database::new(inputs)
+            .options(self.options()?)
+            .threads(self.threads.unwrap_or(0));
+        Ok(database.keep_partial(self.keep_partial).keep_going(true))
+    }
+}
+
+/// No path, or `-`, is standard input.
+pub(crate) fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    if paths.is_empty() {
+        return standard_input("a file or a directory");
+    }
+    Ok(paths.iter().map(|path| input(path)).collect())
+}
+
+/// As `inputs`, for the commands that also take a FEN in place of a path.
+pub(crate) fn inputs_or_fens(paths: &[PathBuf]) -> Result<Vec<Input>> {
+    if paths.is_empty() {
+        return standard_input("a file or a directory, or give a FEN");
+    }
+    let input_or_fen = |path: &PathBuf| match path.to_str() {
+        Some(text) if is_fen(text) && !path.exists() => Input::new(Origin::Fen(text.to_owned())),
+        _ => input(path),
+    };
+    Ok(paths.iter().map(input_or_fen).collect())
+}
+
+fn input(path: &Path) -> Input {
+    if path == Path::new("-") {
+        Input::stdin()
+    } else {
+        Input::path(path)
+    }
+}
+
+fn standard_input(choices: &str) -> Result<Vec<Input>> {
+    if std::io::stdin().is_terminal() {
+        bail!("no input: name {choices}, or pipe one in; `--help` has examples");
+    }
+    Ok(vec![Input::stdin()])
+}
+
+/// A deep path that does not exist has many slashes too, but no field after them.
+fn is_fen(text: &str) -> bool {
+    let is_board = text
+        .bytes()
+        .all(|byte| b"PNBRQKpnbrqk12345678/".contains(&byte));
+    let is_faulty_fen = looks_like_position(text.as_bytes()) && (text.contains(' ') || is_board);
+    !text.starts_with('/') && (is_faulty_fen || fen::parse(text.as_bytes()).is_ok())
+}

@@ -1,0 +1,71 @@
+//! The options that set the levels of rules.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use anyhow::Result;
+use clap::{ArgMatches, Args};
+
+use crate::{
+    Validator,
+    engine::{Config, Database, config::Excluded},
+    lint::{Level, Rule},
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub(crate) struct RuleArgs {
+    /// Turn a rule off; `chesskit explain` lists the rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rule)]
+    allow: Vec<&'static Rule>,
+
+    /// Make a rule a warning
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rule)]
+    warn: Vec<&'static Rule>,
+
+    /// Make a rule an error
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rule)]
+    deny: Vec<&'static Rule>,
+
+    /// Use this file instead of the nearest chesskit.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// Read no chesskit.toml
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
+}
+
+impl RuleArgs {
+    pub(crate) fn apply(
+        &self,
+        mut database: Database,
+        excluded: Excluded,
+        matches: &ArgMatches,
+    ) -> Result<Database> {
+        if !self.no_config {
+            let config = self.config.clone().map_or(Config::Nearest, Config::File);
+            database = database.configure_with(&config, excluded)?;
+        }
+        Ok(database.rules(&self.levels(matches)))
+    }
+
+    /// In the order of the command line, so that the last word on a rule wins.
+    fn levels(&self, matches: &ArgMatches) -> Validator {
+        let flags = [
+            ("allow", &self.allow, Level::Allow),
+            ("warn", &self.warn, Level::Warn),
+            ("deny", &self.deny, Level::Deny),
+        ];
+        let mut by_place = BTreeMap::new();
+        for (flag, rules, level) in flags {
+            for (place, &rule) in matches.indices_of(flag).into_iter().flatten().zip(rules) {
+                by_place.insert(place, (rule, level));
+            }
+        }
+        let mut validator = Validator::new();
+        for (rule, level) in by_place.into_values() {
+            validator.settings.levels.set(rule, level);
+        }
+        validator
+    }
+}

@@ -1,0 +1,109 @@
+//! The options that say where and how to write.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{castling_style, en_passant_mode, word_of};
+use crate::{
+    CastlingStyle, EnPassantMode,
+    cli::{console::Palette, streams},
+    engine::{
+        OnInvalid, Output, Result,
+        output::{Content, Guard},
+    },
+    write::fen::FenStyle,
+};
+
+#[derive(Args)]
+pub(crate) struct OutputArgs {
+    /// Write to FILE, atomically; .zst and .gz are compressed
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    pub(crate) fn is_given(&self) -> bool {
+        self.output.is_some()
+    }
+
+    fn is_stdout(&self) -> bool {
+        self.output.as_deref().is_none_or(streams::is_stdout)
+    }
+
+    pub(crate) fn output(&self) -> Output<'static> {
+        self.output
+            .as_deref()
+            .map_or_else(streams::stdout, streams::named)
+    }
+
+    pub(crate) fn patch_output(&self) -> Output<'static> {
+        if self.is_stdout() {
+            streams::patch_on_stdout()
+        } else {
+            self.output()
+        }
+    }
+
+    pub(crate) fn palette(&self) -> Palette {
+        if self.is_stdout() {
+            Palette::stdout()
+        } else {
+            Palette::default()
+        }
+    }
+
+    /// For a command that reads nothing.
+    pub(crate) fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
+        self.output()
+            .open(&Guard::default(), Content::Other)?
+            .close_with(text)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct RecodeArgs {
+    /// Write every record in this encoding, instead of in its own
+    #[arg(long, value_name = "NAME", value_parser = super::one_of([(&["utf-8", "utf8"][..], ())]), ignore_case = true)]
+    to_encoding: Option<()>,
+}
+
+impl RecodeArgs {
+    pub(crate) fn to_utf8(&self) -> bool {
+        self.to_encoding.is_some()
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct InvalidArgs {
+    /// What to do with a record whose position or main line is in doubt
+    #[arg(long, value_name = "POLICY", default_value = "report", value_parser = word_of(POLICIES))]
+    pub(crate) on_invalid: OnInvalid,
+}
+
+const POLICIES: &[(&str, OnInvalid)] = &[
+    ("report", OnInvalid::Report),
+    ("skip", OnInvalid::Skip),
+    ("keep", OnInvalid::Keep),
+    ("stop", OnInvalid::Stop),
+];
+
+#[derive(Args)]
+pub(crate) struct StyleArgs {
+    /// When to write the en-passant square
+    #[arg(long, value_name = "MODE", default_value = "legal", value_parser = en_passant_mode())]
+    pub(crate) ep_mode: EnPassantMode,
+
+    /// How to write castling rights [default: xfen]
+    #[arg(long, value_name = "STYLE", value_parser = castling_style())]
+    pub(crate) castling: Option<CastlingStyle>,
+}
+
+impl StyleArgs {
+    pub(crate) fn style(&self) -> FenStyle {
+        FenStyle {
+            en_passant: self.ep_mode,
+            castling: self.castling.unwrap_or_default(),
+        }
+    }
+}

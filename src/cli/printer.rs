@@ -1,0 +1,180 @@
+//! What a job says, on standard error, with the flags that would help.
+
+use std::{
+    io::{self, IsTerminal},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering},
+    },
+};
+
+use clap::{ArgMatches, parser::ValueSource};
+
+use super::{
+    Status,
+    console::{self, Palette},
+    progress::Progress,
+    report,
+};
+use crate::engine::{
+    Database, Error, InputError, Message, NoticeKind, OnInvalid, Report, counted, input::NotInPlace,
+};
+
+/// A terminal gets this many messages about records, and then only their number.
+const MAX_ON_TERMINAL: u64 = 100;
+
+/// What the printer shares with the listener that it gives to the database.
+#[derive(Default)]
+struct Shared {
+    not_shown: AtomicU64,
+    is_quiet: AtomicBool,
+}
+
+pub(super) struct Printer {
+    shared: Arc<Shared>,
+    on_invalid: OnInvalid,
+    progress: Option<Progress>,
+}
+
+impl Printer {
+    /// From now on the database's messages are printed, and long work has a progress bar.
+    pub(super) fn attach(database: Database) -> (Printer, Database) {
+        let shared = Arc::new(Shared::default());
+        let printer = Printer {
+            shared: Arc::clone(&shared),
+            on_invalid: database.on_invalid,
+            progress: Some(Progress::start(&database)),
+        };
+        let palette = Palette::stderr();
+        let mut room = if io::stderr().is_terminal() {
+            MAX_ON_TERMINAL
+        } else {
+            u64::MAX
+        };
+        let listener = move |message| match message {
+            Message::Finding { .. } if shared.is_quiet.load(Ordering::Relaxed) => {}
+            Message::Finding { .. } if room == 0 => {
+                _ = shared.not_shown.fetch_add(1, Ordering::Relaxed)
+            }
+            Message::Finding { file, diagnostic } => {
+                room -= 1;
+                console::line(report::one_line(&file, &diagnostic, palette));
+            }
+            Message::Failure(error) => {
+                console::error(format_args!("{error}{}", input_hint(&error)))
+            }
+            Message::Notice(notice) => {
+                console::note(format_args!("{}{}", notice.text, notice_hint(notice.kind)))
+            }
+        };
+        (printer, database.on_message(listener))
+    }
+
+    /// Whether findings are only counted.
+    pub(super) fn set_quiet(&self, is_quiet: bool) {
+        self.shared.is_quiet.store(is_quiet, Ordering::Relaxed);
+    }
+
+    pub(super) fn end_progress(&mut self) {
+        self.progress = None;
+    }
+
+    /// `treatment` says what became of the invalid records under the default policy, as in "left out".
+    pub(super) fn finish(mut self, report: &Report, treatment: &str) -> Status {
+        self.end_progress();
+        if let count @ 1.. = self.shared.not_shown.load(Ordering::Relaxed) {
+            let messages = counted(count, "more message");
+            console::note(format_args!(
+                "{messages} not shown; redirect standard error to see all"
+            ));
+        }
+        if report.skipped > 0 {
+            console::note(format_args!(
+                "{} skipped",
+                counted(report.skipped, "record")
+            ));
+        }
+        let records = counted(report.invalid, "record");
+        match self.on_invalid {
+            _ if report.invalid == 0 => {}
+            OnInvalid::Keep => console::note(format_args!("{records} kept unconverted")),
+            OnInvalid::Stop => console::note("stopped at the first invalid record"),
+            OnInvalid::Report | OnInvalid::Skip => {
+                console::note(format_args!("{records} {treatment}"))
+            }
+        }
+        status(report)
+    }
+}
+
+pub(super) fn status(report: &Report) -> Status {
+    if report.unreadable > 0 {
+        Status::Failed
+    } else {
+        Status::faulty_if(report.has_faults())
+    }
+}
+
+/// Says that those of the options with these ids that the user gave have done nothing, and `where`.
+pub(super) fn no_effect(matches: &ArgMatches, ids: &[&str], place: &str) {
+    for id in ids {
+        if matches.value_source(id) == Some(ValueSource::CommandLine) {
+            console::note(format_args!(
+                "--{} has no effect {place}",
+                id.replace('_', "-")
+            ));
+        }
+    }
+}
+
+/// As `no_effect`, if the input held nothing but position lines.
+pub(super) fn only_for_games(matches: &ArgMatches, ids: &[&str], report: &Report) {
+    if report.has_positions && !report.has_games {
+        no_effect(
+            matches,
+            ids,
+            "on position lines, and the input holds no games",
+        );
+    }
+}
+
+/// The error that ends a command.
+pub(super) fn error(error: &anyhow::Error) {
+    let hint = match error.downcast_ref() {
+        Some(Error::Input(error)) => input_hint(error),
+        Some(Error::MissingBaseline(_)) => {
+            "; `chesskit validate --update-baseline` creates it".to_owned()
+        }
+        Some(Error::Refused { reason, .. }) if *reason != crate::Refusal::Changed => {
+            "; write to another file".to_owned()
+        }
+        _ => String::new(),
+    };
+    console::error(format_args!("{error:#}{hint}"));
+}
+
+fn input_hint(error: &InputError) -> String {
+    if error.is_cut_off() {
+        "; `--keep-partial` uses the whole records before the cut".to_owned()
+    } else if error
+        .cause
+        .get_ref()
+        .is_some_and(|cause| cause.is::<NotInPlace>())
+    {
+        format!(
+            "; write a new one with `chesskit fmt -o FILE {}`",
+            error.name
+        )
+    } else {
+        String::new()
+    }
+}
+
+fn notice_hint(kind: NoticeKind) -> &'static str {
+    match kind {
+        NoticeKind::AssumedEncoding => {
+            "; if names look wrong, give its encoding, as in `--encoding windows-1251`"
+        }
+        _ => "",
+    }
+}

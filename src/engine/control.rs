@@ -1,0 +1,46 @@
+//! Watching and stopping a job from another thread.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU64, Ordering},
+};
+
+/// Shows how far a job is, and can stop it. Clones refer to the same job.
+///
+/// ```
+/// use chesskit::{Database, Error, jobs::Stats};
+///
+/// let database = Database::open("fixtures/games.pgn");
+/// let control = database.control();
+/// control.cancel();
+/// assert!(matches!(Stats::of(database), Err(Error::Cancelled)));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Control(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    bytes_read: AtomicU64,
+    is_cancelled: AtomicBool,
+}
+
+impl Control {
+    /// Makes the job end soon with [`Error::Cancelled`](crate::Error::Cancelled).
+    pub fn cancel(&self) {
+        self.0.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Control::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled.load(Ordering::Relaxed)
+    }
+
+    /// How much of the inputs has been read, in bytes as they are stored.
+    pub fn bytes_read(&self) -> u64 {
+        self.0.bytes_read.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn add_bytes_read(&self, count: u64) {
+        self.0.bytes_read.fetch_add(count, Ordering::Relaxed);
+    }
+}

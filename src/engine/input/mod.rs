@@ -1,0 +1,158 @@
+//! From paths and readers to a stream of chunks.
+
+mod archive;
+mod container;
+mod feed;
+mod walk;
+
+use std::{
+    fmt,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+pub(crate) use feed::{Access, Event, Feed, FeedOptions, NotInPlace};
+pub(crate) use walk::expand;
+
+use super::{Notice, output::FileState};
+use crate::{lint::Settings, record::Encoding};
+
+pub(crate) type Reader = Box<dyn Read + Send>;
+
+pub(crate) enum Origin {
+    Stdin,
+    File(PathBuf),
+    /// With its name.
+    Reader(String, Reader),
+    /// Unlike a reader, it never keeps a thread waiting.
+    Memory(Vec<u8>),
+    /// One position line.
+    Fen(String),
+    /// A directory, or part of one, that could not be listed.
+    Unlisted(PathBuf, io::Error),
+    /// Something that is not read, and what to say about it.
+    Skipped(Notice),
+}
+
+/// Something to read: a file, a directory, a reader or bytes. Containers are detected by content.
+///
+/// ```
+/// use chesskit::{Database, Input};
+///
+/// let inputs = [Input::path("fixtures/games.pgn"), Input::text("1. e4 e5 *")];
+/// assert_eq!(Database::new(inputs).games().count(), 4);
+/// ```
+pub struct Input {
+    pub(crate) origin: Origin,
+    pub(crate) settings: Settings,
+    /// It was found in a directory, and not named.
+    pub(crate) is_walked: bool,
+}
+
+impl Input {
+    pub(crate) fn new(origin: Origin) -> Input {
+        let settings = Settings::default();
+        Input {
+            origin,
+            settings,
+            is_walked: false,
+        }
+    }
+
+    /// A file, or the chess files in and below a directory, in sorted order.
+    pub fn path(path: impl Into<PathBuf>) -> Input {
+        Input::new(Origin::File(path.into()))
+    }
+
+    /// The standard input of the process.
+    pub fn stdin() -> Input {
+        Input::new(Origin::Stdin)
+    }
+
+    /// Any reader, with the name that messages give it. It needs no buffering.
+    pub fn reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Input {
+        Input::new(Origin::Reader(name.into(), Box::new(reader)))
+    }
+
+    /// What a file would hold. Messages call it `<text>`.
+    pub fn text(bytes: impl Into<Vec<u8>>) -> Input {
+        Input::new(Origin::Memory(bytes.into()))
+    }
+
+    pub(crate) fn file_path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Whether it is something other than a file that could be rewritten.
+    pub(crate) fn is_stream(&self) -> bool {
+        matches!(
+            self.origin,
+            Origin::Stdin | Origin::Reader(..) | Origin::Memory(_) | Origin::Fen(_)
+        )
+    }
+
+    /// In bytes, if that is known beforehand.
+    pub(crate) fn size(&self) -> Option<u64> {
+        match &self.origin {
+            Origin::File(path) => path
+                .metadata()
+                .ok()
+                .filter(|file| file.is_file())
+                .map(|file| file.len()),
+            Origin::Memory(bytes) => Some(bytes.len() as u64),
+            Origin::Fen(text) => Some(text.len() as u64),
+            Origin::Unlisted(..) | Origin::Skipped(_) => Some(0),
+            Origin::Stdin | Origin::Reader(..) => None,
+        }
+    }
+
+    /// Whether a read may wait for another program, without end.
+    pub(crate) fn may_block(&self) -> bool {
+        self.size().is_none()
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.origin {
+            Origin::File(path) | Origin::Unlisted(path, _) => path.fmt(formatter),
+            Origin::Reader(name, _) | Origin::Fen(name) => name.fmt(formatter),
+            Origin::Stdin => formatter.write_str("<stdin>"),
+            Origin::Memory(_) => formatter.write_str("<text>"),
+            Origin::Skipped(notice) => notice.fmt(formatter),
+        }
+    }
+}
+
+/// One stream of text: an input, or a member of one that is a zip archive.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub(crate) name: String,
+    /// The index of its input.
+    pub(crate) input: usize,
+    /// For a file that is to be rewritten: its path, and how it was when it was opened.
+    pub(crate) file: Option<(PathBuf, FileState)>,
+    /// The encoding from which the text has been turned into UTF-8.
+    pub(crate) encoding: Option<Encoding>,
+    pub(crate) settings: Settings,
+}
+
+/// A path as messages and reports give it: with forward slashes, and without a leading `./`.
+pub(crate) fn display_name(path: &Path) -> String {
+    let path = match path.strip_prefix(".") {
+        Ok(rest) if !rest.as_os_str().is_empty() => rest,
+        _ => path,
+    };
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// As `display_name`, but relative to the working directory if the path lies below it.
+pub(crate) fn relative_name(path: &Path) -> String {
+    let directory = std::env::current_dir().ok();
+    let relative = directory.and_then(|directory| path.strip_prefix(directory).ok());
+    display_name(relative.unwrap_or(path))
+}

@@ -1,0 +1,142 @@
+//! Formatted records in their order: to the output, or against their old text.
+
+use std::ops::ControlFlow;
+
+use super::{Formatter, Note};
+use crate::{
+    engine::{
+        Result,
+        input::Source,
+        jobs::Baseline,
+        output::{Rewriter, Seam, Writer},
+        run::{Entry, Log, Sink, Verdict},
+    },
+    lint::{Diagnostic, Level, Severity, rules},
+    syntax::{sniff::Notation, text::line_start},
+};
+
+pub(super) struct FormatWriter<'a> {
+    pub(super) out: Writer<'a>,
+    /// Whether the output gets the names of the inputs that would change.
+    pub(super) lists_files: bool,
+    rewriter: Option<Rewriter>,
+    baseline: Option<Baseline>,
+    /// The end of what was written last, if that was copied and so may lack its line end.
+    after_copy: Option<Seam>,
+}
+
+impl<'a> FormatWriter<'a> {
+    pub(super) fn new(
+        out: Writer<'a>,
+        rewriter: Option<Rewriter>,
+        baseline: Option<Baseline>,
+    ) -> FormatWriter<'a> {
+        FormatWriter {
+            out,
+            lists_files: false,
+            rewriter,
+            baseline,
+            after_copy: None,
+        }
+    }
+
+    /// What has to stand before `new`, so that a copied record before it reads back the same.
+    fn separator(&mut self, note: &Note, new: &[u8]) -> Vec<u8> {
+        if new.is_empty() {
+            return Vec::new();
+        }
+        let separator = match &self.after_copy {
+            Some(seam) if !note.is_continuation => seam.blank_space(note.edges).to_vec(),
+            _ => Vec::new(),
+        };
+        if note.is_copy || (self.after_copy.is_some() && note.is_continuation) {
+            let seam = self.after_copy.get_or_insert_default();
+            seam.wrote(new);
+            if !note.is_continuation {
+                seam.wrote_record(note.edges);
+            }
+        } else {
+            self.after_copy = None;
+        }
+        separator
+    }
+}
+
+/// Whether the finding makes the run fail. One that is a warning by default does, if it keeps a
+/// record from being formatted, as an unsupported variant does.
+fn is_fault(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity == Severity::Error
+        || rules::named(diagnostic.rule).is_some_and(|rule| rule.level == Level::Warn)
+}
+
+impl Sink<Formatter> for FormatWriter<'_> {
+    fn start(&mut self, source: &Source, _: Option<Notation>, _: &mut Log) -> Result<()> {
+        if let Some(rewriter) = &mut self.rewriter {
+            rewriter.start(source);
+            self.after_copy = None;
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, entry: Entry<'_, Formatter>, _: &mut Log) -> Result<()> {
+        if let Some(baseline) = &mut self.baseline {
+            baseline.excuse(&entry.source.name, entry.diagnostics)?;
+        }
+        if *entry.verdict == Verdict::Copied && !entry.diagnostics.iter().any(is_fault) {
+            *entry.verdict = Verdict::Taken;
+        }
+        let note = &entry.note;
+        // A formatted record brings its own blank line.
+        let is_spare = note.is_continuation && note.is_copy && self.after_copy.is_none();
+        let new = if is_spare {
+            &[]
+        } else {
+            &entry.batch.new[entry.range]
+        };
+        let separator = self.separator(note, new);
+        let Some(rewriter) = &mut self.rewriter else {
+            self.out.put(separator)?;
+            return self.out.put(new);
+        };
+        if entry
+            .source
+            .encoding
+            .is_some_and(|encoding| encoding != encoding_rs::UTF_8)
+            && !new.is_ascii()
+        {
+            rewriter.force();
+        }
+        let old = &entry.batch.old[note.old.clone()];
+        rewriter.push(entry.source, &[], &separator, true, &mut self.out)?;
+        rewriter.push(entry.source, old, new, note.is_continuation, &mut self.out)
+    }
+
+    fn end(
+        &mut self,
+        source: &Source,
+        is_complete: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+        log: &mut Log,
+    ) -> Result<()> {
+        if let Some(baseline) = &mut self.baseline {
+            baseline.excuse(&source.name, diagnostics)?;
+        }
+        let Some(rewriter) = &mut self.rewriter else {
+            return Ok(());
+        };
+        if rewriter.end(source, is_complete, &mut self.out)? {
+            log.report.files += 1;
+            if self.lists_files {
+                self.out.put(format!(
+                    "{}: not in canonical form\n",
+                    line_start(&source.name)
+                ))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<ControlFlow<()>> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,39 @@
+//! The jobs of the command line, for any [`Database`](crate::Database).
+//!
+//! A job is a value with public fields. Start from its default, set what you need, and run it:
+//!
+//! ```
+//! use chesskit::{Database, Output, PgnOptions, PgnPart, jobs::Format};
+//!
+//! let mut job = Format::default();
+//! job.options = PgnOptions::default().strip(PgnPart::Comments);
+//! let mut text = Vec::new();
+//! let report = job.run(Database::open("fixtures/clocks.pgn"), Output::writer(&mut text))?;
+//! assert!(!report.has_faults() && !text.contains(&b'{'));
+//! # Ok::<(), chesskit::Error>(())
+//! ```
+
+mod export;
+mod filter;
+mod format;
+mod map;
+mod perft;
+mod positions;
+mod show;
+mod stats;
+mod validate;
+
+pub(crate) use export::Export;
+pub use filter::{Filter, Split, Validity};
+pub use format::Format;
+pub use perft::{Perft, SuiteCounts};
+pub use positions::{At, Positions};
+pub(crate) use show::Highlight;
+pub use show::Snapshot;
+pub(crate) use stats::Distribution;
+pub use stats::Stats;
+pub(crate) use validate::FindingSink;
+pub use validate::{Fixing, Totals, Validate};
+
+pub use super::{baseline::Baseline, output::Revision};
+pub use crate::record::Sameness;

@@ -1,0 +1,440 @@
+//! Writing positions as FEN or EPD.
+
+use std::ops::{ControlFlow, RangeInclusive};
+
+use crate::{
+    CastlingStyle, EnPassantMode, Position, api,
+    engine::{
+        Database, Error, NoticeKind, OnInvalid, Output, Report, Result, counted,
+        output::{Content, Guard, Writer},
+        run::{Batch, Context, Entry, Handled, Job, Log, Out, Sink, Verdict},
+    },
+    lint::{self, Finding, rules},
+    record::{Fingerprint, Game, Item, PositionLine, Seen},
+    syntax::{Language, leaf, pgn, sniff::Notation, text::excerpt},
+    write::{self, epd::Keep, fen::FenStyle},
+};
+
+/// Which positions of a game's main line. [`Positions`] has an example.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum At {
+    /// The last.
+    #[default]
+    End,
+    /// Those after these plies. 0 is the start.
+    Plies(RangeInclusive<u32>),
+}
+
+/// Writes a line for each position, as `chesskit fen` and `chesskit epd` do.
+///
+/// ```
+/// use chesskit::{Database, EnPassantMode, Input, Output, jobs::{At, Positions}};
+///
+/// let mut job = Positions::fen();
+/// job.at = At::Plies(1..=1);
+/// job.en_passant = EnPassantMode::Always;
+/// let mut text = Vec::new();
+/// let report = job.run(Database::new([Input::text("1. e4 e5 *")]), Output::writer(&mut text))?;
+/// assert_eq!(text, b"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1\n");
+/// # Ok::<(), chesskit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Positions {
+    shape: Shape,
+    /// When to write the en-passant square.
+    pub en_passant: EnPassantMode,
+    /// `None` is X-FEN, except where an EPD in X-FEN would not read back as the same position.
+    pub castling: Option<CastlingStyle>,
+    /// Which positions of a game.
+    pub at: At,
+    /// SAN or UCI moves to play from each position first.
+    pub moves: String,
+    /// Whether to write only the first of each position, ignoring the counters.
+    pub unique: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Shape {
+    Fen,
+    Epd { has_counters: bool },
+}
+
+impl Positions {
+    /// The final position of each record, as FEN.
+    pub fn fen() -> Positions {
+        Positions {
+            shape: Shape::Fen,
+            en_passant: EnPassantMode::Legal,
+            castling: None,
+            at: At::End,
+            moves: String::new(),
+            unique: false,
+        }
+    }
+
+    /// As EPD, with the operations of position lines, and if asked the counters as `hmvc` and `fmvn`.
+    pub fn epd(has_counters: bool) -> Positions {
+        let shape = Shape::Epd { has_counters };
+        Positions {
+            shape,
+            ..Positions::fen()
+        }
+    }
+
+    /// Writes the positions of `database`.
+    pub fn run(self, database: Database, output: Output<'_>) -> Result<Report> {
+        let options = database.options.record;
+        let job = Convert {
+            shape: self.shape,
+            style: FenStyle {
+                en_passant: self.en_passant,
+                castling: self.castling.unwrap_or_default(),
+            },
+            is_style_free: self.castling.is_none() && !options.chess960,
+            at: self.at,
+            moves: move_words(&self.moves)?,
+            language: options.language.unwrap_or(Language::ENGLISH),
+            has_keys: self.unique,
+            repairs: options.repair,
+        };
+        let mut sink = LineWriter {
+            out: output.open(&Guard::new(&database), Content::Positions)?,
+            seen: self.unique.then(Seen::default),
+            has_warned: false,
+            too_short: 0,
+        };
+        let mut log = database.run(job, &mut sink)?;
+        if sink.too_short > 0 {
+            let records = counted(sink.too_short, "record");
+            log.notice(
+                NoticeKind::NoEffect,
+                format!("{records} ended before the chosen plies, and gave no position"),
+            );
+        }
+        sink.out.finish(&mut log)?;
+        Ok(log.report)
+    }
+}
+
+/// The moves may have numbers, comments and a result among them.
+fn move_words(text: &str) -> Result<Vec<String>> {
+    let word = |word: Result<&[u8], &[u8]>| match word {
+        Ok(word) => Ok(String::from_utf8_lossy(word).into_owned()),
+        Err(word) => Err(Error::Request(format!(
+            "in the moves to play, `{}` is not a move",
+            excerpt(word)
+        ))),
+    };
+    pgn::bare_moves(text.as_bytes()).map(word).collect()
+}
+
+#[derive(Default)]
+struct Lines {
+    text: Vec<u8>,
+    /// For finding repeats: where each line starts, and the fingerprint of its position.
+    keys: Vec<(usize, Fingerprint)>,
+}
+
+impl Batch for Lines {
+    #[inline]
+    fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.text.truncate(len);
+        self.keys
+            .truncate(self.keys.partition_point(|(start, _)| *start < len));
+    }
+
+    #[inline]
+    fn weight(&self) -> usize {
+        self.text.len() + self.keys.weight()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Note {
+    Plain,
+    /// Under the convention `always`, a FEN with `-` whose last move may have been a double push.
+    MayHaveLostSquare,
+    /// The record has none of the chosen plies.
+    TooShort,
+}
+
+#[derive(Clone)]
+struct Convert {
+    shape: Shape,
+    style: FenStyle,
+    /// The style of castling is left open, so in EPD it is one that reads back.
+    is_style_free: bool,
+    at: At,
+    moves: Vec<String>,
+    language: &'static Language,
+    has_keys: bool,
+    repairs: bool,
+}
+
+impl Convert {
+    #[inline(always)]
+    fn write(
+        &self,
+        lines: &mut Lines,
+        position: &Position,
+        source: Option<(&PositionLine<'_>, Keep)>,
+    ) {
+        if self.has_keys {
+            lines
+                .keys
+                .push((lines.text.len(), Fingerprint::of_position(position)));
+        }
+        let text = &mut lines.text;
+        match self.shape {
+            Shape::Fen => {
+                let board = match source {
+                    Some((line, Keep::All)) => line.canonical_board(),
+                    _ => None,
+                };
+                match board {
+                    Some(board) => write::fen::fen_with_board(text, board, position, self.style),
+                    None => write::fen::fen(text, position, self.style),
+                }
+            }
+            Shape::Epd { has_counters } => {
+                let style = if self.is_style_free {
+                    self.style.self_evident(position)
+                } else {
+                    self.style
+                };
+                write::epd::epd(text, position, style, source, has_counters);
+            }
+        }
+        text.push(b'\n');
+    }
+
+    /// Writes the positions that `at` chooses on the way through the moves to play.
+    fn write_after_moves(
+        &self,
+        lines: &mut Lines,
+        start: &Position,
+        line: Option<&PositionLine<'_>>,
+        at: &At,
+    ) -> Result<(), String> {
+        let is_chosen = |ply: usize| match at {
+            At::End => ply == self.moves.len(),
+            At::Plies(plies) => plies.contains(&(ply as u32)),
+        };
+        if is_chosen(0) {
+            self.write(lines, start, line.map(|line| (line, Keep::All)));
+        }
+        let mut position = start.clone();
+        for (index, word) in self.moves.iter().enumerate() {
+            let played = api::parse_move(&position, word, self.language)
+                .map_err(|error| format!("in the moves to play, {error}"))?;
+            position = position.after(played);
+            if is_chosen(index + 1) {
+                self.write(lines, &position, line.map(|line| (line, Keep::Labels)));
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if the game cannot be replayed. `failure` gets the first of the moves to play that is illegal.
+    #[inline(always)]
+    fn game(
+        &self,
+        out: &mut Out<'_, Convert>,
+        game: &Game<'_>,
+        failure: &mut Option<String>,
+    ) -> Option<Note> {
+        let mut write = |position: &Position| {
+            if self.moves.is_empty() {
+                self.write(out.batch(), position, None);
+                out.pass_on_if_large(game, || Note::Plain);
+            } else if failure.is_none() {
+                *failure = self
+                    .write_after_moves(out.batch(), position, None, &At::End)
+                    .err();
+            }
+        };
+        let start = game.start().ok()?;
+        let At::Plies(plies) = &self.at else {
+            write(&game.main_line(&start, |_| {})?.end);
+            return Some(Note::Plain);
+        };
+        if plies.contains(&0) {
+            write(&start);
+        }
+        let main_line = game.main_line(&start, |ply| {
+            if plies.contains(&ply.number) {
+                write(&ply.after);
+            }
+        })?;
+        Some(if main_line.plies < *plies.start() {
+            Note::TooShort
+        } else {
+            Note::Plain
+        })
+    }
+
+    #[inline(always)]
+    fn line(
+        &self,
+        lines: &mut Lines,
+        line: &PositionLine<'_>,
+        failure: &mut Option<String>,
+    ) -> Option<Note> {
+        let position = line.position()?;
+        if !self.moves.is_empty() {
+            *failure = self
+                .write_after_moves(lines, &position, Some(line), &self.at)
+                .err();
+            let is_short =
+                matches!(&self.at, At::Plies(plies) if self.moves.len() < *plies.start() as usize);
+            return Some(if is_short {
+                Note::TooShort
+            } else {
+                Note::Plain
+            });
+        }
+        self.write(lines, &position, Some((line, Keep::All)));
+        if self.style.en_passant == EnPassantMode::Always && position.may_have_lost_en_passant() {
+            return Some(Note::MayHaveLostSquare);
+        }
+        Some(Note::Plain)
+    }
+}
+
+impl Job for Convert {
+    type Batch = Lines;
+    type Note = Note;
+
+    fn read_size(&self) -> usize {
+        match &self.at {
+            At::Plies(plies) if plies.end().saturating_sub(*plies.start()) > 8 => 96 << 10,
+            _ => 256 << 10,
+        }
+    }
+
+    #[inline(always)]
+    fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Convert>) -> Handled<Note> {
+        let mut note = None;
+        let mut failure = None;
+        let (mut verdict, mut findings) = context.take(item, |out| {
+            note = match item {
+                Item::Game(game) => self.game(out, game, &mut failure),
+                Item::Position(line) => self.line(out.batch(), line, &mut failure),
+                _ => None,
+            };
+            note.is_some()
+        });
+        if let (Verdict::Taken, Some(message)) = (verdict, failure) {
+            context.out.discard();
+            let span = rules::input::first_line(item.text());
+            verdict = Verdict::LeftOut;
+            findings = vec![Finding::new(&rules::moves::ILLEGAL_MOVE, span, message)];
+        }
+        if verdict == Verdict::Taken {
+            if self.repairs {
+                findings.extend(repairs(item));
+                findings.sort_by_key(|finding| finding.span.start());
+            }
+        } else if context.on_invalid == OnInvalid::Keep {
+            let is_unusable_record = verdict == Verdict::LeftOut && item.is_record();
+            if is_unusable_record
+                || matches!(
+                    item,
+                    Item::Between {
+                        notation: Notation::Positions,
+                        ..
+                    }
+                )
+            {
+                copy_as_one_line(&mut context.out.batch().text, item);
+            }
+            // A game on one line is no longer the same game if it has a `;` comment.
+            if is_unusable_record && matches!(item, Item::Position(_)) {
+                verdict = Verdict::Copied;
+            }
+        }
+        Handled::new(verdict, note.unwrap_or(Note::Plain), findings)
+    }
+
+    #[inline(always)]
+    fn merges(&self, earlier: &Note, later: &Note) -> bool {
+        // Repeats are counted record by record.
+        earlier == later && !self.has_keys
+    }
+}
+
+/// The rights that have been dropped, since the board rules them out.
+fn repairs(item: &Item<'_>) -> Vec<Finding> {
+    if matches!(item, Item::Game(game) if game.fen().is_none()) {
+        return Vec::new();
+    }
+    let rights = [
+        &rules::position::STALE_CASTLING,
+        &rules::position::INVALID_EN_PASSANT,
+    ];
+    let findings = lint::check(item, &lint::Settings::default());
+    findings
+        .into_iter()
+        .filter(|finding| rights.contains(&finding.rule))
+        .map(Finding::repaired)
+        .collect()
+}
+
+/// A game's lines are joined, so that the output still has one line for each record.
+fn copy_as_one_line(text: &mut Vec<u8>, item: &Item<'_>) {
+    let lines = item.text().split(|&byte| leaf::is_line_end(byte));
+    let lines: Vec<&[u8]> = lines.filter(|line| !line.is_empty()).collect();
+    text.extend_from_slice(&lines.join(&b' '));
+    text.push(b'\n');
+}
+
+struct LineWriter<'a> {
+    out: Writer<'a>,
+    seen: Option<Seen>,
+    has_warned: bool,
+    too_short: u64,
+}
+
+impl Sink<Convert> for LineWriter<'_> {
+    fn entry(&mut self, entry: Entry<'_, Convert>, log: &mut Log) -> Result<()> {
+        match entry.note {
+            Note::MayHaveLostSquare if !self.has_warned => {
+                self.has_warned = true;
+                log.notice(
+                    NoticeKind::NoEffect,
+                    "a FEN with `-` does not say whether its last move was a double push, so the convention `always` \
+                     leaves it as it is; only the moves can restore the square",
+                );
+            }
+            Note::TooShort => self.too_short += entry.records,
+            _ => {}
+        }
+        let Lines { text, keys } = &*entry.batch;
+        let (Some(seen), Verdict::Taken) = (&mut self.seen, *entry.verdict) else {
+            return self.out.put(&text[entry.range]);
+        };
+        let first = keys.partition_point(|(start, _)| *start < entry.range.start);
+        *entry.verdict = Verdict::Ignored;
+        for &(start, key) in keys[first..]
+            .iter()
+            .take_while(|(start, _)| *start < entry.range.end)
+        {
+            if seen.repeat(key, ()).is_none() {
+                let line = text[start..].split_inclusive(|&byte| byte == b'\n').next();
+                self.out.put(line.unwrap_or_default())?;
+                *entry.verdict = Verdict::Taken;
+            }
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<ControlFlow<()>> {
+        self.out.flush()
+    }
+}

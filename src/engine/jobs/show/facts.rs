@@ -1,0 +1,169 @@
+//! The state of a position in words.
+
+use super::Snapshot;
+use crate::{
+    CastlingStyle, Color, EnPassantMode, Ending, Position, Role,
+    board::{Side, passed_pawn_square},
+    lint::illegal::{endangers_king, list, piece_on, pieces_on},
+    write::san::MoveStyle,
+};
+
+const MOVES_PER_LINE: usize = 12;
+
+/// Each fact has a label and one line or more.
+pub(super) fn describe(
+    snapshot: &Snapshot,
+    mode: EnPassantMode,
+) -> Vec<(&'static str, Vec<String>)> {
+    let position = &snapshot.position;
+    let mut facts = Vec::new();
+    if let Some(ply) = snapshot.ply {
+        let players = snapshot
+            .players
+            .as_ref()
+            .map_or(String::new(), |players| format!(", {players}"));
+        facts.push((
+            "Game",
+            vec![format!("{}{players}, ply {ply}", snapshot.record)],
+        ));
+    }
+    facts.push(("FEN", vec![position.to_fen(mode, CastlingStyle::XFen)]));
+    if let Some((before, played)) = &snapshot.last {
+        let dots = if before.turn() == Color::White {
+            "."
+        } else {
+            "..."
+        };
+        let san = MoveStyle::SAN.text(before, *played);
+        facts.push((
+            "Last move",
+            vec![format!("{}{dots} {san}", before.fullmove_number())],
+        ));
+    }
+    let (number, clock) = (position.fullmove_number(), position.halfmove_clock());
+    facts.push((
+        "Turn",
+        vec![format!(
+            "{}, move {number}; halfmove clock {clock}",
+            position.turn()
+        )],
+    ));
+    facts.push(("State", vec![state(position, snapshot.ending)]));
+    facts.push((
+        "Castling",
+        vec![Color::ALL.map(|color| rights(position, color)).join("; ")],
+    ));
+    facts.push(("Moves", legal_moves(position)));
+    facts.push(("En passant", en_passant(snapshot)));
+    facts
+}
+
+fn state(position: &Position, ending: Option<Ending>) -> String {
+    let check = position.is_check().then(|| {
+        format!(
+            "check from {}",
+            pieces_on(position, position.placement().checkers(position.turn()))
+        )
+    });
+    let ending = ending.map(|ending| match ending {
+        Ending::Checkmate => format!("checkmate, {} wins", !position.turn()),
+        Ending::Stalemate => "stalemate, a draw".to_owned(),
+        Ending::InsufficientMaterial => "insufficient material, a draw".to_owned(),
+        Ending::Repetition => "threefold repetition, so a draw can be claimed".to_owned(),
+        Ending::FiftyMoves => {
+            "fifty moves without a capture or a pawn move, so a draw can be claimed".to_owned()
+        }
+    });
+    let parts: Vec<String> = ending.into_iter().chain(check).collect();
+    if parts.is_empty() {
+        "in play, no check".to_owned()
+    } else {
+        parts.join("; ")
+    }
+}
+
+fn rights(position: &Position, color: Color) -> String {
+    let right = |side: Side| {
+        let rook = position.castling_rook(color, side)?;
+        Some(if position.is_chess960() {
+            format!("{} (rook on {rook})", side.name())
+        } else {
+            side.name().to_owned()
+        })
+    };
+    let sides = list(Side::ALL.into_iter().filter_map(right), "and");
+    format!("{color} {}", if sides.is_empty() { "none" } else { &sides })
+}
+
+fn legal_moves(position: &Position) -> Vec<String> {
+    let mut moves: Vec<String> = position
+        .legal_moves()
+        .into_iter()
+        .map(|played| MoveStyle::SAN.text(position, played))
+        .collect();
+    moves.sort();
+    let count = format!("{} legal", moves.len());
+    [count]
+        .into_iter()
+        .chain(moves.chunks(MOVES_PER_LINE).map(|line| line.join(" ")))
+        .collect()
+}
+
+/// The three questions that the conventions ask, each with its answer and the field that follows from it.
+fn en_passant(snapshot: &Snapshot) -> Vec<String> {
+    let position = &snapshot.position;
+    let row = |mode: EnPassantMode, reason: String| {
+        format!(
+            "{:10}  {:2}  {reason}",
+            mode.to_string(),
+            position
+                .en_passant_square(mode)
+                .map_or("-".to_owned(), |square| square.to_string())
+        )
+    };
+    let Some(square) = position.en_passant_square(EnPassantMode::Always) else {
+        let reason = match snapshot.last {
+            Some(_) => "the last move was not a double push",
+            None if position.may_have_lost_en_passant() => {
+                "the FEN names no square; only the moves could tell whether one was dropped"
+            }
+            None => "the last move cannot have been a double push",
+        };
+        return vec![format!("- under always, capturable and legal: {reason}")];
+    };
+    let (us, capturers) = (position.turn(), position.en_passant_capturers());
+    let pushed = format!(
+        "{} has just passed over {square}",
+        piece_on(position, passed_pawn_square(square, us))
+    );
+    let beside = match capturers.len() {
+        0 => format!("no pawn of {us}'s stands beside it"),
+        count => {
+            format!(
+                "{} {} beside it",
+                pieces_on(position, capturers),
+                if count == 1 { "stands" } else { "stand" }
+            )
+        }
+    };
+    let verdicts = capturers.map(|from| match position.step(Role::Pawn, from, square) {
+        step if position.threats_after(step).is_empty() => {
+            format!("{} can be played", MoveStyle::SAN.text(position, step))
+        }
+        step => format!(
+            "{}x{square} is illegal: {}",
+            from.file(),
+            endangers_king(position, step)
+        ),
+    });
+    let playable = if capturers.is_empty() {
+        "so there is no capture".to_owned()
+    } else {
+        verdicts.collect::<Vec<_>>().join("; ")
+    };
+    EnPassantMode::ALL
+        .into_iter()
+        .zip([pushed, beside, playable])
+        .map(|(mode, reason)| row(mode, reason))
+        .collect()
+}

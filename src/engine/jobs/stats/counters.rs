@@ -1,0 +1,320 @@
+//! Counters over a database.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Serialize, Serializer};
+
+use crate::{
+    board::{EnPassantMode, Ending, Position, Role},
+    record::{Course, Item},
+    syntax::{
+        pgn::{Outcome, TagName},
+        tag_value::{self, Date},
+        text::{decode, printable},
+    },
+    write::san::MoveStyle,
+};
+
+/// Openings beyond this many different ones are not counted, so that memory stays bounded.
+const MAX_OPENINGS: usize = 50_000;
+const OPENINGS_SHOWN: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct EnPassantCounts {
+    pub(crate) double_pushes: u64,
+    pub(crate) capturable: u64,
+    pub(crate) legal: u64,
+    pub(crate) played: u64,
+}
+
+impl EnPassantCounts {
+    #[inline]
+    fn count(&mut self, position: &Position) {
+        let [always, capturable, legal] =
+            EnPassantMode::ALL.map(|mode| u64::from(position.en_passant_square(mode).is_some()));
+        self.add(EnPassantCounts {
+            double_pushes: always,
+            capturable,
+            legal,
+            played: 0,
+        });
+    }
+
+    #[inline]
+    fn add(&mut self, other: EnPassantCounts) {
+        self.double_pushes += other.double_pushes;
+        self.capturable += other.capturable;
+        self.legal += other.legal;
+        self.played += other.played;
+    }
+}
+
+/// What one record adds to the counters.
+#[derive(Debug, Default)]
+pub(crate) struct Sample {
+    /// `None` for a position line.
+    outcome: Option<Outcome>,
+    plies: u32,
+    ending: Option<Ending>,
+    ratings: [Option<u32>; 2],
+    date: Date,
+    promotions: [u32; 4],
+    en_passant: EnPassantCounts,
+}
+
+impl Sample {
+    /// Appends the name of the game's opening to `opening`: its ECO code and Opening tag or, without both, its first moves.
+    pub(crate) fn of(item: &Item<'_>, opening: &mut Vec<u8>) -> Option<Sample> {
+        let mut sample = Sample::default();
+        let start = opening.len();
+        if let Item::Game(game) = item {
+            let known =
+                |name: TagName| game.raw(name).filter(|value| !tag_value::is_unknown(value));
+            sample.outcome = Some(game.outcome());
+            sample.ratings = [TagName::WhiteElo, TagName::BlackElo]
+                .map(|name| tag_value::count(known(name)?).filter(|elo| (1..5000).contains(elo)));
+            let date = |name: TagName| Date::lenient(known(name)?).filter(|date| date.exists());
+            sample.date = date(TagName::Date)
+                .or_else(|| date(TagName::UtcDate))
+                .unwrap_or_default();
+            for name in [TagName::Eco, TagName::Opening]
+                .into_iter()
+                .filter_map(known)
+            {
+                opening.extend(name.iter().take(120).chain(b" "));
+            }
+        }
+        let mut plies_to_name =
+            if opening.len() == start && matches!(item, Item::Game(game) if game.fen().is_none()) {
+                2
+            } else {
+                0
+            };
+        let course = Course::of(item, |ply| {
+            sample.en_passant.count(&ply.after);
+            sample.en_passant.played += u64::from(ply.played().is_en_passant());
+            if let Some(index) = Role::PROMOTIONS
+                .iter()
+                .position(|&role| Some(role) == ply.played().promotion())
+            {
+                sample.promotions[index] += 1;
+            }
+            if plies_to_name > 0 {
+                opening.extend_from_slice(if plies_to_name == 2 { b"1. " } else { b" " });
+                MoveStyle::SAN.ply(opening, ply);
+                plies_to_name -= 1;
+            }
+        })?;
+        if sample.outcome.is_none() {
+            sample.en_passant.count(&course.end);
+        }
+        Some(Sample {
+            plies: course.plies,
+            ending: course.ending,
+            ..sample
+        })
+    }
+}
+
+/// The least, the mean and the greatest of some numbers, and how many fall into each range.
+#[derive(Debug, Serialize)]
+pub(crate) struct Distribution {
+    pub(crate) count: u64,
+    pub(crate) min: Option<u32>,
+    pub(crate) mean: Option<f64>,
+    pub(crate) max: Option<u32>,
+    pub(crate) bucket_size: u32,
+    /// By the first value of the range.
+    pub(crate) buckets: BTreeMap<u32, u64>,
+    #[serde(skip)]
+    sum: u64,
+    /// The last range has no upper end.
+    #[serde(skip)]
+    pub(crate) last_bucket: u32,
+}
+
+impl Distribution {
+    fn new(bucket_size: u32, last_bucket: u32) -> Distribution {
+        Distribution {
+            count: 0,
+            min: None,
+            mean: None,
+            max: None,
+            bucket_size,
+            buckets: BTreeMap::new(),
+            sum: 0,
+            last_bucket,
+        }
+    }
+
+    fn add(&mut self, value: u32) {
+        self.count += 1;
+        self.sum += u64::from(value);
+        self.mean = Some((self.sum as f64 / self.count as f64 * 10.0).round() / 10.0);
+        (self.min, self.max) = (
+            Some(self.min.map_or(value, |min| min.min(value))),
+            self.max.max(Some(value)),
+        );
+        *self
+            .buckets
+            .entry((value - value % self.bucket_size).min(self.last_bucket))
+            .or_default() += 1;
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Dates {
+    #[serde(serialize_with = "date")]
+    pub(crate) first: Option<Date>,
+    #[serde(serialize_with = "date")]
+    pub(crate) last: Option<Date>,
+    pub(crate) years: BTreeMap<u32, u64>,
+}
+
+/// Counts under fixed names, in a fixed order.
+#[derive(Debug)]
+pub(crate) struct Tally<const N: usize>(pub(crate) [(&'static str, u64); N]);
+
+impl<const N: usize> Tally<N> {
+    fn add(&mut self, name: &str, count: u64) {
+        self.0
+            .iter_mut()
+            .filter(|(known, _)| *known == name)
+            .for_each(|(_, total)| *total += count);
+    }
+}
+
+impl<const N: usize> Serialize for Tally<N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Opening {
+    pub(crate) name: String,
+    pub(crate) games: u64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Openings(HashMap<Vec<u8>, u64>);
+
+impl Openings {
+    pub(crate) fn commonest(&self) -> Vec<Opening> {
+        let mut all: Vec<(&Vec<u8>, u64)> =
+            self.0.iter().map(|(name, games)| (name, *games)).collect();
+        all.sort_unstable_by_key(|&(name, games)| (std::cmp::Reverse(games), name));
+        all.into_iter()
+            .take(OPENINGS_SHOWN)
+            .map(|(name, games)| Opening {
+                name: printable(&decode(name.trim_ascii())),
+                games,
+            })
+            .collect()
+    }
+}
+
+impl Serialize for Openings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.commonest().serialize(serializer)
+    }
+}
+
+fn date<S: Serializer>(date: &Option<Date>, serializer: S) -> Result<S::Ok, S::Error> {
+    date.map(|date| date.to_string()).serialize(serializer)
+}
+
+/// Counts over the main lines of a database. It serialises to the JSON of `chesskit stats`, which
+/// also has the results, lengths, ratings, dates, openings, endings, promotions and en passant.
+///
+/// ```
+/// use chesskit::{Database, Input, jobs::Stats};
+///
+/// let (stats, _) = Stats::of(Database::new([Input::text("1. e4 e5 1-0\n\n1. d4 *\n")]))?;
+/// assert_eq!((stats.games, stats.plies), (2, 3));
+/// assert_eq!(serde_json::to_value(&stats)?["results"]["1-0"], 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Serialize)]
+pub struct Stats {
+    /// Games, position lines and invalid records.
+    pub records: u64,
+    /// The games that could be replayed.
+    pub games: u64,
+    /// The position lines that could be read.
+    pub positions: u64,
+    /// The other records. They are in no other count.
+    pub invalid: u64,
+    /// The plies of all games.
+    pub plies: u64,
+    pub(crate) results: Tally<4>,
+    pub(crate) lengths: Distribution,
+    pub(crate) ratings: Distribution,
+    pub(crate) dates: Dates,
+    pub(crate) openings: Openings,
+    pub(crate) endings: Tally<5>,
+    pub(crate) promotions: Tally<4>,
+    pub(crate) en_passant: EnPassantCounts,
+}
+
+impl Default for Stats {
+    fn default() -> Stats {
+        Stats {
+            records: 0,
+            games: 0,
+            positions: 0,
+            invalid: 0,
+            plies: 0,
+            results: Tally(Outcome::ALL.map(|outcome| (outcome.text(), 0))),
+            lengths: Distribution::new(20, 200),
+            ratings: Distribution::new(200, 3400),
+            dates: Dates::default(),
+            openings: Openings::default(),
+            endings: Tally(Ending::ALL.map(|ending| (ending.name(), 0))),
+            promotions: Tally(Role::PROMOTIONS.map(|role| (role.name(), 0))),
+            en_passant: EnPassantCounts::default(),
+        }
+    }
+}
+
+impl Stats {
+    pub(crate) fn add_invalid(&mut self) {
+        self.records += 1;
+        self.invalid += 1;
+    }
+
+    pub(crate) fn add(&mut self, sample: &Sample, opening: &[u8]) {
+        self.records += 1;
+        self.en_passant.add(sample.en_passant);
+        if let Some(ending) = sample.ending {
+            self.endings.add(ending.name(), 1);
+        }
+        let Some(outcome) = sample.outcome else {
+            return self.positions += 1;
+        };
+        self.games += 1;
+        self.plies += u64::from(sample.plies);
+        self.results.add(outcome.text(), 1);
+        self.lengths.add(sample.plies);
+        sample
+            .ratings
+            .into_iter()
+            .flatten()
+            .for_each(|rating| self.ratings.add(rating));
+        self.promotions
+            .0
+            .iter_mut()
+            .zip(sample.promotions)
+            .for_each(|((_, total), count)| *total += u64::from(count));
+        if let Some(year) = sample.date.year {
+            *self.dates.years.entry(year).or_default() += 1;
+            self.dates.first = self.dates.first.into_iter().chain([sample.date]).min();
+            self.dates.last = self.dates.last.max(Some(sample.date));
+        }
+        if let Some(games) = self.openings.0.get_mut(opening) {
+            *games += 1;
+        } else if !opening.is_empty() && self.openings.0.len() < MAX_OPENINGS {
+            self.openings.0.insert(opening.to_vec(), 1);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The one place that decides whether an output may replace a file.
+//!
+//! Files are compared by identity and judged by what was read from them, never by their names.
+
+use std::{
+    cell::OnceCell,
+    collections::HashMap,
+    fs::File,
+    hash::{DefaultHasher, Hash, Hasher},
+    io,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use same_file::Handle;
+
+use crate::engine::{
+    Database, Error, NoticeKind, Refusal, Result, counted,
+    input::{Origin, display_name},
+    run::{InputLog, Log},
+};
+
+/// The same for all names of one regular file, hard links included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FileId(u64);
+
+impl FileId {
+    /// `None` for what is not a regular file. A hash is kept, since a handle holds its file open.
+    pub(crate) fn of(handle: io::Result<Handle>) -> Option<FileId> {
+        let handle = handle.ok()?;
+        if !handle.as_file().metadata().ok()?.is_file() {
+            return None;
+        }
+        let mut hasher = DefaultHasher::new();
+        handle.hash(&mut hasher);
+        Some(FileId(hasher.finish()))
+    }
+
+    pub(crate) fn of_path(path: &Path) -> Option<FileId> {
+        // Opening a named pipe would wait.
+        if path.is_file() {
+            FileId::of(Handle::from_path(path))
+        } else {
+            None
+        }
+    }
+}
+
+/// Enough of a file's state to see that another program has written to it or replaced it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FileState {
+    id: Option<FileId>,
+    length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl FileState {
+    pub(crate) fn of(file: &File) -> io::Result<FileState> {
+        let metadata = file.metadata()?;
+        Ok(FileState {
+            id: FileId::of(file.try_clone().and_then(Handle::from_file)),
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+        })
+    }
+
+    fn of_path(path: &Path) -> io::Result<FileState> {
+        FileState::of(&File::open(path)?)
+    }
+
+    /// The last thing to ask before a file that was read is replaced.
+    pub(super) fn check_unchanged(self, path: &Path) -> Result<()> {
+        match FileState::of_path(path) {
+            Ok(now) if now == self => Ok(()),
+            _ => Err(refused(display_name(path), Refusal::Changed)),
+        }
+    }
+}
+
+/// What an output holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// The records of the input, so it may take that input's place.
+    Records,
+    /// Position lines, which may take the place of position lines but not of games.
+    Positions,
+    /// Anything else, such as a report or a table.
+    Other,
+}
+
+/// An input that an output is going to replace.
+#[derive(Clone, Debug)]
+pub(super) struct Replacement {
+    content: Content,
+    /// It may have been named more than once.
+    inputs: Vec<usize>,
+    pub(super) state: FileState,
+}
+
+enum Reading {
+    Stdin,
+    Path(PathBuf),
+}
+
+/// Knows the files that a job reads.
+#[derive(Default)]
+pub(crate) struct Guard {
+    /// With the index of the input, or none for a file of settings.
+    files: Vec<(Reading, Option<usize>)>,
+    /// Made only once an output turns out to exist, since every file has to be opened for it.
+    by_id: OnceCell<HashMap<FileId, Vec<Option<usize>>>>,
+}
+
+impl Guard {
+    pub(crate) fn new(database: &Database) -> Guard {
+        let mut guard = Guard::default();
+        for (index, input) in database.inputs.iter().enumerate() {
+            match &input.origin {
+                Origin::File(path) => guard.files.push((Reading::Path(path.clone()), Some(index))),
+                Origin::Stdin => guard.files.push((Reading::Stdin, Some(index))),
+                _ => {}
+            }
+        }
+        for path in &database.protected {
+            guard.files.push((Reading::Path(path.clone()), None));
+        }
+        guard
+    }
+
+    /// The ways in which the job reads this file.
+    fn uses(&self, file: Option<FileId>) -> &[Option<usize>] {
+        let Some(file) = file else { return &[] };
+        let by_id = self.by_id.get_or_init(|| {
+            let mut by_id: HashMap<FileId, Vec<Option<usize>>> = HashMap::new();
+            for (reading, input) in &self.files {
+                let id = match reading {
+                    Reading::Stdin => FileId::of(Handle::stdin()),
+                    Reading::Path(path) => FileId::of_path(path),
+                };
+                if let Some(id) = id {
+                    by_id.entry(id).or_default().push(*input);
+                }
+            }
+            by_id
+        });
+        by_id.get(&file).map_or(&[], Vec::as_slice)
+    }
+
+    /// For an output that is written as it comes, as after `>>`.
+    pub(super) fn check_stream(&self, file: Option<FileId>, name: &str) -> Result<()> {
+        let Some(input) = self.uses(file).first() else {
+            return Ok(());
+        };
+        let name = match self.files.iter().find(|(_, index)| index == input) {
+            Some((Reading::Path(path), Some(_))) => display_name(path),
+            _ => format!("the file behind {name}"),
+        };
+        Err(refused(name, Refusal::IsReadBack))
+    }
+
+    /// Before anything is written. If the file is an input, the run has yet to earn its replacement.
+    pub(super) fn check_file(&self, path: &Path, content: Content) -> Result<Option<Replacement>> {
+        let uses = self.uses(FileId::of_path(path));
+        if uses.is_empty() {
+            return Ok(None);
+        }
+        let inputs: Option<Vec<usize>> = uses.iter().copied().collect();
+        match inputs {
+            Some(inputs) if content != Content::Other => {
+                let state = FileState::of_path(path)
+                    .map_err(|cause| Error::write(display_name(path), cause))?;
+                Ok(Some(Replacement {
+                    content,
+                    inputs,
+                    state,
+                }))
+            }
+            _ => Err(refused(display_name(path), Refusal::IsInput)),
+        }
+    }
+}
+
+impl Replacement {
+    /// After the run. Records that were deselected may go, and that is said. Nothing else may.
+    pub(super) fn check(&self, name: &str, log: &mut Log) -> Result<()> {
+        // If it was named twice, once is enough to judge by.
+        let input = log.inputs[self.inputs[0]];
+        let is_cut_short = log.is_stopped() && !log.is_at_limit();
+        if let Some(reason) = self.refusal(input, is_cut_short, log.is_at_limit()) {
+            return Err(refused(name.to_owned(), reason));
+        }
+        if log.is_at_limit() {
+            let text = format!(
+                "{name} is replaced, and keeps only {}",
+                counted(input.kept, "record")
+            );
+            log.notice(NoticeKind::Dropped, text);
+        } else if input.dropped > 0 {
+            let text = format!(
+                "{name} is replaced, and loses {}",
+                counted(input.dropped, "record")
+            );
+            log.notice(NoticeKind::Dropped, text);
+        }
+        Ok(())
+    }
+
+    fn refusal(&self, input: InputLog, is_cut_short: bool, is_at_limit: bool) -> Option<Refusal> {
+        if self.content == Content::Positions && input.has_games {
+            Some(Refusal::IsInput)
+        } else if input.has_loss || is_cut_short {
+            Some(Refusal::WouldLose)
+        } else if input.kept == 0 && (input.dropped > 0 || is_at_limit) {
+            Some(Refusal::WouldEmpty)
+        } else {
+            None
+        }
+    }
+}
+
+fn refused(name: String, reason: Refusal) -> Error {
+    Error::Refused { name, reason }
+}

@@ -1,0 +1,162 @@
+//! The old and the new text of each source, piece by piece: to be compared, shown as a patch, or
+//! written in place.
+
+use std::{
+    collections::HashSet,
+    fs::File,
+    io::{self, BufWriter, Read, Write},
+    path::Path,
+};
+
+use super::{Writer, atomic::AtomicFile, diff::Diff};
+use crate::{
+    engine::{
+        Error, Input, Result,
+        input::{Source, relative_name},
+    },
+    record::Text,
+};
+
+/// Pieces that belong together are compared together, up to this size.
+const MAX_PENDING: usize = 1 << 20;
+
+/// What to do with the new version of each input, in place of writing it out.
+///
+/// ```
+/// use chesskit::{Database, Input, Output, jobs::{Format, Revision}};
+///
+/// let mut job = Format::default();
+/// job.revision = Some(Revision::Check);
+/// let report = job.run(Database::new([Input::text("1.e4 *")]), Output::writer(std::io::sink()))?;
+/// assert_eq!(report.files, 1);
+/// # Ok::<(), chesskit::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Revision {
+    /// Only find out which inputs would change.
+    Check,
+    /// Write the changes as a patch.
+    Diff,
+    /// Replace each file that changes, atomically.
+    Write,
+}
+
+/// Drops second names for the same file, which would find it changed when its turn came.
+pub(crate) fn once_each(inputs: &mut Vec<Input>) {
+    let mut seen = HashSet::new();
+    inputs.retain(|input| match input.file_path().map(Path::canonicalize) {
+        Some(Ok(path)) => seen.insert(path),
+        _ => true,
+    });
+}
+
+pub(crate) struct Rewriter {
+    revision: Revision,
+    /// The pieces that have not been compared yet.
+    old: Vec<u8>,
+    new: Vec<u8>,
+    /// How much of the source came before its first change.
+    unchanged: u64,
+    is_changed: bool,
+    /// Made at the first change, so that a clean file and its directory are not touched.
+    replacement: Option<BufWriter<AtomicFile>>,
+    diff: Diff,
+}
+
+impl Rewriter {
+    pub(crate) fn new(revision: Revision) -> Rewriter {
+        Rewriter {
+            revision,
+            old: Vec::new(),
+            new: Vec::new(),
+            unchanged: 0,
+            is_changed: false,
+            replacement: None,
+            diff: Diff::default(),
+        }
+    }
+
+    pub(crate) fn start(&mut self, source: &Source) {
+        *self = Rewriter::new(self.revision);
+        self.diff = Diff::new(&relative_name(Path::new(&source.name)));
+    }
+
+    /// The blank lines after a record can come as a piece of their own, which `continues` the one before.
+    pub(crate) fn push(
+        &mut self,
+        source: &Source,
+        old: &[u8],
+        new: &[u8],
+        continues: bool,
+        out: &mut Writer<'_>,
+    ) -> Result<()> {
+        if !continues || self.old.len() > MAX_PENDING {
+            self.compare(source, out)?;
+        }
+        self.old.extend_from_slice(old);
+        self.new.extend_from_slice(new);
+        Ok(())
+    }
+
+    /// Marks the source as changed although its text is not, because writing it changes its encoding.
+    pub(crate) fn force(&mut self) {
+        self.is_changed = true;
+    }
+
+    fn compare(&mut self, source: &Source, out: &mut Writer<'_>) -> Result<()> {
+        self.is_changed |= self.old != self.new;
+        match self.revision {
+            Revision::Diff => self.diff.push(&self.old, &self.new, out)?,
+            Revision::Write if self.is_changed => self
+                .write(source)
+                .map_err(|cause| not_rewritten(source, cause))?,
+            _ => self.unchanged += self.old.len() as u64,
+        }
+        self.old.clear();
+        self.new.clear();
+        Ok(())
+    }
+
+    fn write(&mut self, source: &Source) -> io::Result<()> {
+        let replacement = match (&mut self.replacement, &source.file) {
+            (Some(replacement), _) => replacement,
+            (empty, Some((path, _))) => {
+                let mut replacement =
+                    BufWriter::with_capacity(256 << 10, AtomicFile::create(path)?);
+                let mut unchanged =
+                    Text::new(File::open(path)?, source.encoding).take(self.unchanged);
+                io::copy(&mut unchanged, &mut replacement)?;
+                empty.insert(replacement)
+            }
+            (None, None) => return Err(io::Error::other("it is not a file")),
+        };
+        replacement.write_all(&self.new)
+    }
+
+    /// Whether the source differs from its new text. One that was not read whole is left as it was.
+    pub(crate) fn end(
+        &mut self,
+        source: &Source,
+        is_complete: bool,
+        out: &mut Writer<'_>,
+    ) -> Result<bool> {
+        if !is_complete && self.revision == Revision::Write {
+            self.replacement = None;
+            return Ok(false);
+        }
+        self.compare(source, out)?;
+        self.diff.finish(out)?;
+        if let (Some(replacement), Some((_, state))) = (self.replacement.take(), &source.file) {
+            let file = replacement
+                .into_inner()
+                .map_err(|error| not_rewritten(source, error.into_error()))?;
+            file.commit(Some(*state))?;
+        }
+        Ok(self.is_changed)
+    }
+}
+
+fn not_rewritten(source: &Source, cause: io::Error) -> Error {
+    Error::write(format!("{}, which is left as it was", source.name), cause)
+}

@@ -1,0 +1,234 @@
+//! An output that has been opened: buffered, compressed if its name says so, and guarded.
+
+use std::{
+    fs::File,
+    io::{self, BufWriter, Read, Write},
+    ops::ControlFlow,
+    path::Path,
+};
+
+use flate2::{Compression, write::GzEncoder};
+
+use super::{
+    Content, Destination, FileId, Guard, Output,
+    atomic::{AtomicFile, is_descriptor},
+    guard::Replacement,
+};
+use crate::engine::{Error, NoticeKind, Result, input::display_name, run::Log};
+
+const BUFFER_SIZE: usize = 64 << 10;
+
+enum Target<'a> {
+    /// Also a device, a named pipe or an open descriptor, none of which can be replaced.
+    Stream(Box<dyn Write + 'a>),
+    Atomic(AtomicFile),
+}
+
+impl Write for Target<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Target::Stream(stream) => stream.write(bytes),
+            Target::Atomic(file) => file.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Target::Stream(stream) => stream.flush(),
+            Target::Atomic(file) => file.flush(),
+        }
+    }
+}
+
+enum Encoder<'a> {
+    Plain(BufWriter<Target<'a>>),
+    Zstd(zstd::Encoder<'static, Target<'a>>),
+    Gzip(BufWriter<GzEncoder<Target<'a>>>),
+}
+
+impl<'a> Encoder<'a> {
+    fn plain(target: Target<'a>) -> Encoder<'a> {
+        Encoder::Plain(BufWriter::with_capacity(BUFFER_SIZE, target))
+    }
+
+    fn for_name(path: &Path, target: Target<'a>) -> io::Result<Encoder<'a>> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("zst") => {
+                let mut encoder = zstd::Encoder::new(target, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                encoder.include_checksum(true)?;
+                Ok(Encoder::Zstd(encoder))
+            }
+            Some("gz") => Ok(Encoder::Gzip(BufWriter::new(GzEncoder::new(
+                target,
+                Compression::default(),
+            )))),
+            Some("bz2" | "zip" | "xz" | "7z" | "rar" | "lz4" | "zstd") => {
+                Err(io::Error::other("only .zst and .gz are compressed"))
+            }
+            _ => Ok(Encoder::plain(target)),
+        }
+    }
+
+    fn finish(self) -> io::Result<Target<'a>> {
+        match self {
+            Encoder::Plain(writer) => Ok(writer
+                .into_inner()
+                .map_err(io::IntoInnerError::into_error)?),
+            Encoder::Zstd(writer) => writer.finish(),
+            Encoder::Gzip(writer) => writer
+                .into_inner()
+                .map_err(io::IntoInnerError::into_error)?
+                .finish(),
+        }
+    }
+}
+
+pub(crate) struct Writer<'a> {
+    encoder: Encoder<'a>,
+    name: String,
+    /// It is a file that appears only at the end.
+    is_atomic: bool,
+    replaces: Option<Replacement>,
+    /// The reader of a pipe has gone, which is a quiet stop.
+    is_closed: bool,
+}
+
+impl<'a> Output<'a> {
+    /// Every output is opened here, so that none gets past the guard.
+    pub(crate) fn open(self, guard: &Guard, content: Content) -> Result<Writer<'a>> {
+        let path = match self.0 {
+            Destination::File(path) => path,
+            Destination::Stream { writer, name, file } => {
+                guard.check_stream(file, name)?;
+                return Ok(Writer::new(
+                    Encoder::plain(Target::Stream(writer)),
+                    name.to_owned(),
+                ));
+            }
+        };
+        let name = display_name(&path);
+        let failed = |cause| Error::write(&name, cause);
+        if is_descriptor(&path) || path.metadata().is_ok_and(|found| !found.is_file()) {
+            guard.check_stream(FileId::of_path(&path), &name)?;
+            let file = File::options().append(true).open(&path).map_err(failed)?;
+            let encoder =
+                Encoder::for_name(&path, Target::Stream(Box::new(file))).map_err(failed)?;
+            return Ok(Writer::new(encoder, name));
+        }
+        let replaces = guard.check_file(&path, content)?;
+        let file = AtomicFile::create(&path).map_err(failed)?;
+        let encoder = Encoder::for_name(&path, Target::Atomic(file)).map_err(failed)?;
+        Ok(Writer {
+            is_atomic: true,
+            replaces,
+            ..Writer::new(encoder, name)
+        })
+    }
+}
+
+impl<'a> Writer<'a> {
+    fn new(encoder: Encoder<'a>, name: String) -> Writer<'a> {
+        Writer {
+            encoder,
+            name,
+            is_atomic: false,
+            replaces: None,
+            is_closed: false,
+        }
+    }
+
+    /// Whether it is going to take the place of an input.
+    pub(crate) fn replaces_input(&self) -> bool {
+        self.replaces.is_some()
+    }
+
+    #[inline]
+    pub(crate) fn put(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        let written = match &mut self.encoder {
+            _ if self.is_closed => Ok(()),
+            Encoder::Plain(writer) => writer.write_all(bytes.as_ref()),
+            Encoder::Zstd(writer) => writer.write_all(bytes.as_ref()),
+            Encoder::Gzip(writer) => writer.write_all(bytes.as_ref()),
+        };
+        self.check(written)
+    }
+
+    /// Puts the rest of `spool`.
+    pub(crate) fn copy(&mut self, spool: &mut impl Read) -> Result<()> {
+        let mut block = [0; 8 << 10];
+        while let count @ 1.. = spool.read(&mut block)? {
+            self.put(&block[..count])?;
+        }
+        Ok(())
+    }
+
+    /// Breaks if nobody is reading any more.
+    pub(crate) fn flush(&mut self) -> Result<ControlFlow<()>> {
+        if let Encoder::Plain(writer) = &mut self.encoder {
+            let flushed = writer.flush();
+            self.check(flushed)?;
+        }
+        Ok(if self.is_closed {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    #[inline]
+    fn check(&mut self, result: io::Result<()>) -> Result<()> {
+        match result {
+            Ok(()) => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                self.is_closed = true;
+                Ok(())
+            }
+            Err(cause) => Err(Error::write(&self.name, cause)),
+        }
+    }
+
+    /// Ends an output of data. A file is not written from inputs that could not all be read.
+    pub(crate) fn finish(self, log: &mut Log) -> Result<()> {
+        log.check_cancelled()?;
+        if self.is_atomic && log.report.unreadable > 0 {
+            let text = format!(
+                "{} is not written, since an input could not be read",
+                self.name
+            );
+            log.notice(NoticeKind::NotWritten, text);
+            return Ok(());
+        }
+        if let Some(replacement) = &self.replaces {
+            replacement.check(&self.name, log)?;
+        }
+        self.commit()
+    }
+
+    /// Ends an output that is worth having however the run went, such as a report. It is for
+    /// `Content::Other`, which never replaces an input.
+    pub(crate) fn close(self) -> Result<()> {
+        debug_assert!(self.replaces.is_none(), "only `finish` asks the guard");
+        self.commit()
+    }
+
+    /// Puts all there is to say, and closes.
+    pub(crate) fn close_with(mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.put(bytes)?;
+        self.close()
+    }
+
+    fn commit(mut self) -> Result<()> {
+        if self.flush()?.is_break() {
+            return Ok(());
+        }
+        match self
+            .encoder
+            .finish()
+            .map_err(|cause| Error::write(&self.name, cause))?
+        {
+            Target::Atomic(file) => file.commit(self.replaces.map(|replacement| replacement.state)),
+            Target::Stream(_) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The serial end of a run: packets in their order, to the sink and into the log.
+
+use std::ops::ControlFlow;
+
+use super::{
+    Batch, Entry, Job, Log, Sink,
+    worker::{Packet, is_abandoned},
+};
+use crate::{
+    engine::{
+        InputError, NoticeKind, Result,
+        input::{Event, Source},
+    },
+    lint::Sequence,
+    record::Content,
+};
+
+pub(super) struct Collector {
+    pub(super) log: Log,
+    sequence: Sequence,
+    current: SourceState,
+}
+
+#[derive(Default)]
+struct SourceState {
+    is_abandoned: bool,
+    has_guessed_encoding: bool,
+    has_cut_game: bool,
+}
+
+impl Collector {
+    pub(super) fn new(log: Log) -> Collector {
+        Collector {
+            log,
+            sequence: Sequence::default(),
+            current: SourceState::default(),
+        }
+    }
+
+    /// Leaves the packet empty. Breaks if the run is to end here.
+    pub(super) fn take<J: Job>(
+        &mut self,
+        packet: &mut Packet<J>,
+        sink: &mut impl Sink<J>,
+    ) -> Result<ControlFlow<()>> {
+        self.log.check_cancelled()?;
+        match packet.event.take() {
+            Some(Event::Chunk(source)) => self.take_entries(&source, packet, sink)?,
+            Some(Event::End(source, failure)) => self.end_source(&source, failure, sink)?,
+            Some(Event::Failure(input, error)) => self.fail(input, error, sink)?,
+            Some(Event::Notice(input, notice)) => {
+                self.log.inputs[input].has_loss |= notice.kind == NoticeKind::Unread;
+                self.log.notice(notice.kind, notice.text);
+            }
+            None => {}
+        }
+        packet.marks.clear();
+        packet.batch.clear();
+        if sink.flush()?.is_break() {
+            self.log.stop();
+        }
+        Ok(if self.log.is_stopped() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    fn start_source<J: Job>(
+        &mut self,
+        source: &Source,
+        content: Content,
+        sink: &mut impl Sink<J>,
+    ) -> Result<()> {
+        let notation = match content {
+            Content::Records(notation) => Some(notation),
+            Content::Unread(_) => None,
+        };
+        self.current = SourceState {
+            is_abandoned: is_abandoned(content),
+            ..SourceState::default()
+        };
+        self.sequence.start_input(&source.name);
+        self.log.start_source(source, notation);
+        self.log.inputs[source.input].has_loss |= self.current.is_abandoned;
+        sink.start(source, notation, &mut self.log)
+    }
+
+    fn take_entries<J: Job>(
+        &mut self,
+        source: &Source,
+        packet: &mut Packet<J>,
+        sink: &mut impl Sink<J>,
+    ) -> Result<()> {
+        if let Some(content) = packet.start.take() {
+            self.start_source(source, content, sink)?;
+        }
+        let mut start = 0;
+        let mut unplaced = packet.diagnostics.drain(..);
+        let mut diagnostics = Vec::new();
+        for mark in packet.marks.drain(..) {
+            if self.log.is_stopped() {
+                return Ok(());
+            }
+            self.sequence.count_records(mark.records);
+            for diagnostic in unplaced.by_ref().take(mark.diagnostics) {
+                diagnostics.extend(self.sequence.place(diagnostic, mark.records > 0));
+            }
+            if mark.is_guessed && !self.current.has_guessed_encoding {
+                self.current.has_guessed_encoding = true;
+                let text = format!(
+                    "{}: some text is not UTF-8, and is read as Windows-1252",
+                    source.name
+                );
+                self.log.notice(NoticeKind::AssumedEncoding, text);
+            }
+            let mut verdict = mark.verdict;
+            let entry = Entry {
+                source,
+                note: mark.note,
+                batch: &mut packet.batch,
+                range: start..mark.batch_end,
+                records: mark.records,
+                number: self.sequence.records_in_all(),
+                verdict: &mut verdict,
+                diagnostics: &mut diagnostics,
+            };
+            sink.entry(entry, &mut self.log)?;
+            self.log
+                .count(source, verdict, mark.records, &mut diagnostics);
+            start = mark.batch_end;
+        }
+        self.current.has_cut_game |= std::mem::take(&mut packet.has_cut_game);
+        if let Some(extent) = packet.extent.take() {
+            self.sequence.end_chunk(extent);
+        }
+        Ok(())
+    }
+
+    fn end_source<J: Job>(
+        &mut self,
+        source: &Source,
+        failure: Option<InputError>,
+        sink: &mut impl Sink<J>,
+    ) -> Result<()> {
+        let is_read = failure.is_none() && !self.current.has_cut_game;
+        let mut diagnostics = Vec::new();
+        if let Some(error) = failure {
+            self.fail(source.input, error, sink)?;
+        } else if self.current.has_cut_game {
+            self.log
+                .keep_partial(source.input, &source.name, "the last game is cut off");
+        } else {
+            diagnostics.extend(self.sequence.end_input(&source.settings));
+        }
+        let is_complete = is_read && !self.current.is_abandoned;
+        sink.end(source, is_complete, &mut diagnostics, &mut self.log)?;
+        self.log.findings(source, &mut diagnostics);
+        Ok(())
+    }
+
+    fn fail<J: Job>(
+        &mut self,
+        input: usize,
+        error: InputError,
+        sink: &mut impl Sink<J>,
+    ) -> Result<()> {
+        if error.is_cut_off() && self.log.keeps_partial {
+            self.log
+                .keep_partial(input, &error.name, &error.cause.to_string());
+            return Ok(());
+        }
+        sink.failure(&error)?;
+        self.log.failure(error)
+    }
+}

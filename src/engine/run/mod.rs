@@ -1,0 +1,132 @@
+//! The run that every job shares: a `Job` sees each item on some thread, and a `Sink` gets the
+//! results in the order of the input.
+
+mod collector;
+mod job;
+mod log;
+mod numbering;
+mod results;
+mod worker;
+
+use std::ops::ControlFlow;
+
+pub(crate) use job::{Batch, Context, Entry, Handled, Job, Out, Sink, Verdict};
+pub(crate) use log::{InputLog, Log};
+pub(crate) use results::Queue;
+pub use results::Results;
+
+use self::{
+    collector::Collector,
+    numbering::Relay,
+    worker::{ChunkWorker, Task},
+};
+use super::{
+    Database, Result,
+    input::{Feed, FeedOptions, Input},
+    pipeline::{self, Next, Pipeline, Shutdown},
+};
+
+/// A run that has not started.
+struct Plan<J: Job> {
+    threads: usize,
+    shutdown: Shutdown,
+    source: Box<dyn FnMut(&mut Task) -> bool + Send>,
+    worker: ChunkWorker<J>,
+    collector: Collector,
+}
+
+impl<J: Job> Plan<J> {
+    fn new(mut database: Database, job: J) -> Plan<J> {
+        // Starting threads takes longer than the work on one small file.
+        let is_small = |size: u64| database.inputs.len() == 1 && size < job.read_size() as u64 / 16;
+        let threads = if database.size().is_some_and(is_small) {
+            1
+        } else {
+            database.thread_count()
+        };
+        let may_block = job.is_slow() || database.inputs.iter().any(Input::may_block);
+        let collector = Collector::new(Log::new(&mut database));
+        let options = FeedOptions {
+            notation: database.options.notation,
+            encoding: database.options.encoding,
+            read_size: job.read_size(),
+            access: job.access(),
+            threads,
+        };
+        let worker = ChunkWorker::new(job, &database, threads);
+        let mut relay = worker.needs_numbers().then(Relay::new);
+        let mut feed = Feed::new(database.inputs, options, database.control);
+        let source = move |task: &mut Task| {
+            let Some(event) = feed.next(&mut task.chunk) else {
+                return false;
+            };
+            task.baton = relay.as_mut().filter(|_| event.is_chunk()).map(Relay::next);
+            task.event = Some(event);
+            true
+        };
+        Plan {
+            threads,
+            shutdown: if may_block {
+                Shutdown::Detach
+            } else {
+                Shutdown::Join
+            },
+            source: Box::new(source),
+            worker,
+            collector,
+        }
+    }
+
+    fn start(self) -> Result<Running<J>> {
+        Ok(Running {
+            pipeline: Pipeline::start(self.threads, self.source, self.worker, self.shutdown)?,
+            collector: self.collector,
+        })
+    }
+}
+
+/// Workers at their job. Dropping this stops them.
+struct Running<J: Job> {
+    pipeline: Pipeline<ChunkWorker<J>>,
+    collector: Collector,
+}
+
+impl<J: Job> Running<J> {
+    /// Waits a moment for one batch, and gives it to `sink`. Breaks at the end of the run.
+    fn step(&mut self, sink: &mut impl Sink<J>) -> Result<ControlFlow<()>> {
+        self.collector.log.check_cancelled()?;
+        match self.pipeline.next()? {
+            Next::Ready(mut packet) => {
+                let flow = self.collector.take(&mut packet, sink);
+                self.pipeline.recycle(packet);
+                flow
+            }
+            Next::NotYet => Ok(ControlFlow::Continue(())),
+            Next::End => Ok(ControlFlow::Break(())),
+        }
+    }
+}
+
+impl Database {
+    /// Runs `job` to its end. With one thread, that is the calling one.
+    pub(crate) fn run<J: Job>(self, job: J, sink: &mut impl Sink<J>) -> Result<Log> {
+        let plan = Plan::new(self, job);
+        if plan.threads > 1 {
+            let mut running = plan.start()?;
+            while running.step(sink)?.is_continue() {}
+            return Ok(running.collector.log);
+        }
+        let mut collector = plan.collector;
+        let mut outcome = Ok(());
+        pipeline::run_inline(plan.source, plan.worker, |packet| {
+            match collector.take(packet, sink) {
+                Ok(flow) => flow,
+                Err(error) => {
+                    outcome = Err(error);
+                    ControlFlow::Break(())
+                }
+            }
+        });
+        outcome.map(|()| collector.log)
+    }
+}

@@ -1,0 +1,40 @@
+//! Telling each worker how many records and lines came before its chunk.
+//!
+//! Workers count their chunks at the same time, and each passes the running total to the next.
+
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+/// What lies before a place in the input.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Count {
+    /// In all inputs.
+    pub(super) records: u64,
+    /// In the current input.
+    pub(super) lines: u64,
+}
+
+/// Links each chunk to the one before.
+pub(super) struct Relay {
+    last: Receiver<Count>,
+}
+
+/// One chunk's link.
+pub(super) struct Baton {
+    pub(super) before: Receiver<Count>,
+    pub(super) after: SyncSender<Count>,
+}
+
+impl Relay {
+    pub(super) fn new() -> Relay {
+        let (first, last) = sync_channel(1);
+        // There is room for it, and its receiver is at hand.
+        let _ = first.send(Count::default());
+        Relay { last }
+    }
+
+    pub(super) fn next(&mut self) -> Baton {
+        let (after, last) = sync_channel(1);
+        let before = std::mem::replace(&mut self.last, last);
+        Baton { before, after }
+    }
+}

@@ -1,0 +1,260 @@
+//! No way of writing destroys a game.
+
+use std::{
+    fs::{self, File},
+    io::{Read, Write},
+    process::Stdio,
+};
+
+use super::{Sandbox, bad, game, good, pipe};
+
+/// Every game has a name of its own, by which it can be found again.
+fn named_games(random: &mut fastrand::Rng) -> (Vec<String>, Vec<u8>) {
+    const HEADS: &[&[u8]] = &[
+        b"",
+        b"",
+        b"\xef\xbb\xbf",
+        b"<!-- exported -->\n",
+        b"{\"Partie \xe0 Paris\": notes}\n",
+        b"{\\rtf1 notes}\n",
+        b"Round 3\n-------\n\n",
+        b"4k3/8/8/8/8/8/8/4K3 w - - 0 1\n",
+        b"\0\x01\x02\x03\x04\x05",
+    ];
+    const MOVES: &[&str] = &[
+        "1. e4 e5",
+        "1.e4 d5 2.Bb5",
+        "1. e4 e5 2. Ke3",
+        "1. e4 {never closed",
+        "1. e4 (1. d4",
+        "1. e4 {caf\u{e9}} e5",
+        "1. e4\n<<<<<<< ours\ne5",
+    ];
+    let mut text = random.choice(HEADS).unwrap().to_vec();
+    let mut names = Vec::new();
+    for _ in 0..random.choice([1, 3, 400]).unwrap() {
+        names.push(format!("Player{}x", random.u64(..)));
+        let moves = MOVES[if random.bool() {
+            0
+        } else {
+            random.usize(..MOVES.len())
+        }];
+        let game = game(names.last().unwrap(), moves);
+        // Some in Latin-1.
+        text.extend(game.chars().map(|character| character as u8));
+    }
+    if random.u8(..4) == 0 {
+        text.truncate(text.len() - random.usize(..12));
+    }
+    if random.u8(..4) == 0 {
+        text.retain(|&byte| byte != b'\r');
+        text.iter_mut()
+            .filter(|byte| **byte == b'\n')
+            .for_each(|byte| *byte = b'\r');
+    }
+    (names, text)
+}
+
+fn all_text(sandbox: &Sandbox, directory: &str) -> Vec<u8> {
+    let mut text = Vec::new();
+    for name in sandbox.list(directory) {
+        let path = format!("{directory}/{name}");
+        assert!(!name.starts_with(".chesskit"), "{path} was left behind");
+        text.extend(fs::read(sandbox.path(&path)).unwrap_or_else(|_| all_text(sandbox, &path)));
+    }
+    text
+}
+
+/// `IN` is the input, and `OUT` one of its names.
+const COMMANDS: &[&str] = &[
+    "validate IN -o OUT",
+    "validate --fix IN",
+    "validate --fix IN OUT",
+    "validate --fix --encoding utf-8 IN",
+    "validate --diff IN -o OUT",
+    "validate IN --baseline OUT --update-baseline",
+    "fmt IN -o OUT",
+    "fmt --keep-partial IN -o OUT",
+    "fmt --write IN",
+    "fmt --write --encoding windows-1252 IN",
+    "fmt --write --to-encoding utf-8 --strip comments,variations IN",
+    "fmt --check IN -o OUT",
+    "fmt --diff IN -o OUT",
+    "filter IN -o OUT",
+    "filter --unique IN -o OUT",
+    "filter --where plies>=0 IN -o OUT",
+    "filter --where Whyte=Nobody IN -o OUT",
+    "filter --split-by White --out-dir . IN",
+    "filter --split-every 2 --out-dir . IN",
+    "fen IN -o OUT",
+    "fen --on-invalid keep IN -o OUT",
+    "epd IN -o OUT",
+    "export IN -o OUT",
+    "stats IN -o OUT",
+    "show IN -o OUT",
+    "show IN --svg OUT",
+    "perft --depth 1 IN -o OUT",
+    "perft --suite IN -o OUT",
+];
+
+#[test]
+fn every_game_is_still_there_or_was_written_out() {
+    let mut random = fastrand::Rng::with_seed(10);
+    for command in COMMANDS.iter().cycle().take(COMMANDS.len() * 8) {
+        let (names, text) = named_games(&mut random);
+        let sandbox = Sandbox::new();
+        let input = *random
+            .choice(&["a.pgn", "a.txt", "a.fen", "000001.pgn"])
+            .unwrap();
+        sandbox.write(input, &text);
+        let mut output = format!("./{input}");
+        #[cfg(unix)]
+        if random.bool() {
+            output = "link".to_owned();
+            std::os::unix::fs::symlink(input, sandbox.path("link")).unwrap();
+        }
+        let threads = random.u8(1..3);
+        let arguments = format!(
+            "{} -j{threads}",
+            command.replace("IN", input).replace("OUT", &output)
+        );
+        let mut child = sandbox.command(&arguments);
+        child.stdin(Stdio::null());
+        match random.u8(..4) {
+            0 if command.contains("IN -o") => {
+                child = sandbox.command(&arguments.replacen(input, "-", 1));
+                child.stdin(File::open(sandbox.path(input)).unwrap());
+            }
+            1 => {
+                _ = child.stdout(
+                    File::options()
+                        .append(true)
+                        .open(sandbox.path(input))
+                        .unwrap(),
+                )
+            }
+            _ => {}
+        }
+        let run = child.output().unwrap();
+        let said = String::from_utf8_lossy(&run.stderr);
+        assert!(
+            matches!(run.status.code(), Some(0..=2)),
+            "{arguments}: {said}"
+        );
+        let left = all_text(&sandbox, ".");
+        let left = String::from_utf8_lossy(&left);
+        for name in names {
+            assert!(left.contains(&name), "`{arguments}` lost {name}: {said}");
+        }
+    }
+}
+
+#[test]
+fn a_new_version_may_replace_its_input_and_says_what_goes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", good() + &game("Gamma", "1.d4"));
+    sandbox.run("fmt a.pgn -o a.pgn").exits(0);
+    assert_eq!(sandbox.read("a.pgn"), good() + &game("Gamma", "1. d4"));
+    sandbox
+        .run("filter --where White=Nobody a.pgn -o a.pgn")
+        .exits(2)
+        .says("none of its records");
+    sandbox
+        .run("filter --where White=Alpha a.pgn -o a.pgn")
+        .exits(0)
+        .says("loses 1 record");
+    assert_eq!(sandbox.read("a.pgn"), good());
+
+    sandbox.write("b.pgn", "4k3/8/8/8/8/8/8/4K3 w - -\n");
+    sandbox.run("fen b.pgn -o b.pgn").exits(0);
+    assert_eq!(sandbox.read("b.pgn"), "4k3/8/8/8/8/8/8/4K3 w - - 0 1\n");
+}
+
+#[test]
+fn a_hard_link_is_the_same_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", good());
+    fs::hard_link(sandbox.path("a.pgn"), sandbox.path("b.csv")).unwrap();
+    sandbox
+        .run("export a.pgn -o b.csv")
+        .exits(2)
+        .says("is an input");
+}
+
+#[test]
+fn fixing_a_pipe_passes_on_what_is_not_chess() {
+    let text = format!("<html>\n{}", good().repeat(2000));
+    assert!(pipe("validate --fix", &text).exits(1).text() == text);
+}
+
+#[test]
+fn what_another_program_appends_is_not_lost() {
+    let sandbox = Sandbox::new();
+    // The findings fill the pipe, so the command waits with its file open.
+    let text = "1. e4 e5 3. nf3 *\n".repeat(20_000);
+    sandbox.write("a.pgn", &text);
+    let mut child = sandbox
+        .command("validate --fix --format short a.pgn")
+        .spawn()
+        .unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let mut file = File::options()
+        .append(true)
+        .open(sandbox.path("a.pgn"))
+        .unwrap();
+    file.write_all(b"1. d4 *\n").unwrap();
+    let run = child.wait_with_output().unwrap();
+    assert_eq!(run.status.code(), Some(2));
+    assert!(sandbox.read("a.pgn") == text + "1. d4 *\n");
+}
+
+#[test]
+fn fixing_goes_on_when_nobody_reads_the_findings() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", "1. e4 e5 3. nf3 *\n".repeat(20_000));
+    let mut child = sandbox
+        .command("validate --fix --format short a.pgn")
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    child.wait_with_output().unwrap();
+    assert!(sandbox.read("a.pgn") == "1. e4 e5 3. Nf3 *\n".repeat(20_000));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_open_descriptor_is_appended_to() {
+    for name in ["/dev/stdout", "/dev/fd/1"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.pgn", good()).write("all.pgn", bad());
+        let all = File::options()
+            .append(true)
+            .open(sandbox.path("all.pgn"))
+            .unwrap();
+        let run = sandbox
+            .command(&format!("filter a.pgn -o {name}"))
+            .stdout(all)
+            .output()
+            .unwrap();
+        assert!(run.status.success());
+        assert_eq!(sandbox.read("all.pgn"), bad() + &good());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_leaves_no_temporary_file() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command("fmt -o out.pgn").spawn().unwrap();
+    let _open_pipe = child.stdin.take();
+    while sandbox.list(".").is_empty() {
+        std::thread::yield_now();
+    }
+    let kill = format!("kill -TERM {}", child.id());
+    std::process::Command::new("sh")
+        .args(["-c", &kill])
+        .status()
+        .unwrap();
+    assert_eq!(child.wait().unwrap().code(), None);
+    assert_eq!(sandbox.list("."), [""; 0]);
+}

@@ -1,0 +1,277 @@
+//! Nothing is skipped, guessed or ignored without a word.
+
+use std::io::Write;
+
+use super::{AFTER_E4_E5, Sandbox, bad, game, good, pipe};
+
+fn zipped(names: &[&str]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for name in names {
+        archive
+            .start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(good().as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// The zip crate writes neither two equal names nor one that is not UTF-8.
+fn renamed(mut archive: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
+    for at in 0..archive.len() {
+        if archive[at..].starts_with(old) {
+            archive[at..at + new.len()].copy_from_slice(new);
+        }
+    }
+    archive
+}
+
+fn gzipped(text: &str) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn every_zip_member_is_read_or_named() {
+    let twins = renamed(zipped(&["a.pgn", "b.pgn"]), b"b.pgn", b"a.pgn");
+    assert_eq!(pipe("fen", twins).exits(0).lines().len(), 2);
+    pipe("fen", zipped(&["a.pgn", ".b.pgn"]))
+        .exits(0)
+        .says("hidden, and not read: .b.pgn");
+    pipe("fen", [zipped(&["a.pgn"]), good().into()].concat())
+        .exits(2)
+        .says("bytes follow the end");
+    // 0x82 is é in code page 437.
+    let old = renamed(zipped(&["Reti.pgn"]), b"Reti", b"R\x82ti");
+    assert_eq!(
+        pipe("export --fields file", old).rows()[0]["file"],
+        "<stdin>/Réti.pgn"
+    );
+}
+
+#[test]
+fn gzip_may_be_padded_but_not_followed_by_text() {
+    let padded = [gzipped(&good()), vec![0; 512], gzipped(&good()), vec![0; 3]].concat();
+    assert_eq!(pipe("fen", padded).exits(0).says("padded").lines().len(), 2);
+    pipe("fen", [gzipped(&good()), good().into()].concat())
+        .exits(2)
+        .says("other data follows");
+}
+
+#[test]
+fn a_corrupt_stream_gives_the_same_on_any_number_of_threads() {
+    let text = super::annotated_games(3, 100).repeat(8);
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.include_checksum(true).unwrap();
+    encoder.write_all(text.as_bytes()).unwrap();
+    for mut data in [gzipped(&text), encoder.finish().unwrap()] {
+        let middle = data.len() * 2 / 3;
+        data[middle..middle + 300].fill(0xff);
+        let sandbox = Sandbox::new();
+        sandbox.write("a", data);
+        let [one, two] =
+            ["filter -j1 a", "filter -j2 a"].map(|arguments| sandbox.run(arguments).exits(2));
+        assert!(one.stdout == two.stdout && one.stderr == two.stderr);
+    }
+}
+
+#[test]
+fn the_whole_games_of_a_cut_download_can_be_kept() {
+    let data = gzipped(&super::annotated_games(4, 50));
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn.gz", &data[..data.len() / 2]);
+    sandbox
+        .run("filter a.pgn.gz -o out.pgn")
+        .exits(2)
+        .says("--keep-partial");
+    sandbox
+        .run("filter a.pgn.gz -o out.pgn --keep-partial")
+        .exits(0)
+        .says("cut off");
+    assert_eq!(
+        sandbox.run("validate --format json out.pgn").summary()["invalid"],
+        0
+    );
+
+    let plain = good() + "[Result \"1-0\"]\n\n1. e4 e5 2. N";
+    assert_eq!(
+        pipe("filter --keep-partial", plain)
+            .exits(0)
+            .says("cut off")
+            .text(),
+        good()
+    );
+}
+
+#[test]
+fn moves_that_may_be_lost_are_spoken_of() {
+    for text in [
+        "1. Nf3 Nf6 2. g3 g6\n5. d3 d6 *\n",
+        "1. e4 e5; 2. Nf3 Nc6; 3. Bb5\n*\n",
+        "",
+    ] {
+        for command in ["fen", "export", "stats"] {
+            pipe(command, text).exits(0).says("warning[");
+        }
+    }
+}
+
+#[test]
+fn filter_writes_the_records_that_it_says() {
+    let broken = good() + "{Event \"x\"]\n[White \"B\"]\n\n1. d4 *\n\n" + &good();
+    pipe("validate", pipe("filter --valid", &broken).stdout).exits(0);
+    assert!(pipe("filter --invalid", &broken).text().contains("{Event"));
+
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.pgn", "[White \"T\"]\n")
+        .write("b.pgn", "1. e4 e5\n");
+    let joined = sandbox.run("filter a.pgn b.pgn").stdout;
+    assert_eq!(
+        pipe("export --fields White,plies --format csv", joined).lines(),
+        ["White,plies", "T,0", ",2"]
+    );
+}
+
+#[test]
+fn keeping_gives_a_line_for_each_line() {
+    let text = format!("{AFTER_E4_E5}\n\n#N/A\nzzz\n{AFTER_E4_E5}\n");
+    assert_eq!(pipe("fen --on-invalid keep", &text).text(), text);
+    assert_eq!(pipe("export --on-invalid keep", &text).lines().len(), 5);
+}
+
+#[test]
+fn an_extension_chooses_the_format() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", good());
+    for (arguments, start) in [
+        ("export --fields White,plies -o a.csv", "White,plies\n"),
+        ("export --fields White,plies -o a.TSV", "White\tplies\n"),
+        ("export --format jsonl --fields White -o b.csv", "{"),
+        ("stats -o a.json", "{"),
+        ("validate -o a.sarif", "{\"$schema"),
+        ("validate -o a.xml", "<?xml"),
+        ("show -o a.svg", "<svg"),
+    ] {
+        sandbox.run(&format!("{arguments} a.pgn")).exits(0);
+        assert!(
+            sandbox
+                .read(arguments.rsplit(' ').next().unwrap())
+                .starts_with(start),
+            "{arguments}"
+        );
+    }
+    sandbox.run("export a.pgn -o a.xlsx").exits(2).says(".xlsx");
+}
+
+#[test]
+fn an_option_that_does_not_apply_is_named() {
+    for (arguments, words) in [
+        ("fmt --notation uci", "--notation has no effect"),
+        ("fmt --strip tags", "--strip has no effect"),
+        ("fen --at 3", "--at has no effect"),
+        ("export --per ply", "--per has no effect"),
+        ("export --raw-cells", "--raw-cells has no effect"),
+    ] {
+        pipe(arguments, AFTER_E4_E5).exits(0).says(words);
+    }
+    pipe("fen --at 3", good())
+        .exits(0)
+        .says("1 record ended before");
+}
+
+#[test]
+fn a_guessed_encoding_is_announced_and_can_be_left_behind() {
+    let latin: Vec<u8> = game("Réti", "1. Nf3")
+        .chars()
+        .map(|character| character as u8)
+        .collect();
+    pipe("export", &latin).exits(0).says("--encoding");
+    pipe("filter --where White=Réti", &latin)
+        .exits(0)
+        .says("--encoding");
+    let mixed = [latin, game("Réti", "1. Nf3").into()].concat();
+    for command in ["fmt", "filter"] {
+        assert_eq!(
+            pipe(&format!("{command} --to-encoding utf-8"), &mixed).text(),
+            game("Réti", "1. Nf3").repeat(2)
+        );
+    }
+}
+
+#[test]
+fn fmt_strips_a_fault_and_lets_known_ones_pass() {
+    let stripped = pipe(
+        "fmt --strip variations",
+        game("Alpha", "1. e4 e5 (1... Ke6)"),
+    );
+    assert_eq!(stripped.exits(0).text(), good());
+
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", good() + &bad());
+    assert!(
+        !sandbox
+            .run("fmt --check -q a.pgn")
+            .exits(1)
+            .stderr
+            .contains("illegal")
+    );
+    sandbox
+        .run("fmt --check --warn illegal-move a.pgn")
+        .exits(0)
+        .says("warning[illegal-move]");
+    sandbox
+        .run("validate a.pgn --baseline known.json --update-baseline")
+        .exits(0);
+    assert_eq!(
+        sandbox
+            .run("fmt --check --baseline known.json a.pgn")
+            .exits(0)
+            .stderr,
+        ""
+    );
+    sandbox.write("chesskit.toml", "[rules]\nillegal-move = \"allow\"\n");
+    assert_eq!(sandbox.run("fmt a.pgn").exits(0).text(), good() + &bad());
+}
+
+#[test]
+fn a_patch_of_one_long_line_has_both_texts_whole() {
+    let [old, new] = ["Bb5", "Bb5+"]
+        .map(|last| format!("1. e4 d5 2. {last} {{{}}} *\r", "x".repeat(999)).repeat(1500));
+    let end = "\n\\ No newline at end of file\n";
+    let expected = format!("--- <stdin>\n+++ <stdin>\n@@ -1,1 +1,1 @@\n-{old}{end}+{new}{end}");
+    assert!(pipe("validate --diff -q", &old).text() == expected);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_in_a_folder_is_not_waited_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games/a.pgn", good());
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(sandbox.path("games/b.pgn"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    sandbox
+        .run("fen games")
+        .exits(0)
+        .says("b.pgn: not a regular file");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_temporary_folder_that_cannot_be_used_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.zip", zipped(&["a.pgn"]));
+    let input = std::fs::File::open(sandbox.path("a.zip")).unwrap();
+    let run = sandbox
+        .command("fen")
+        .env("TMPDIR", "no-such-folder")
+        .stdin(input)
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&run.stderr).contains("no-such-folder"));
+}
