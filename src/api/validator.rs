@@ -53,7 +53,8 @@ impl Validator {
         self
     }
 
-    /// Sets the severity of a rule, or with `None` turns it off. It fails if there is no rule of that name.
+    /// Sets the severity of a rule, or with `None` turns it off. `tournament` stands for all the
+    /// rules that compare the games of an event. It fails if there is no rule of that name.
     pub fn level(
         mut self,
         rule: &str,
@@ -66,8 +67,8 @@ impl Validator {
                 Level::Warn
             }
         });
-        self.settings.levels.set(
-            rules::named(rule).ok_or_else(|| unknown(rule, "the name of a rule"))?,
+        self.settings.levels.set_all(
+            rules::selected(rule).ok_or_else(|| unknown(rule, "the name of a rule"))?,
             level,
         );
         Ok(self)

@@ -115,10 +115,10 @@ fn overrule(settings: &mut Settings, later: &Settings) {
     settings.en_passant = later.en_passant.or(settings.en_passant);
 }
 
-/// The error names the nearest rule, if one is near.
-pub(crate) fn rule_named(name: &str) -> Result<&'static Rule, String> {
-    rules::named(name).ok_or_else(|| {
-        let suggestion = did_you_mean(name, rules::all().map(|rule| rule.name));
+/// One rule, or those of a group. The error gives the nearest name, if one is near.
+pub(crate) fn rules_named(name: &str) -> Result<&'static [&'static Rule], String> {
+    rules::selected(name).ok_or_else(|| {
+        let suggestion = did_you_mean(name, rules::selectable_names());
         format!("there is no rule `{name}`{suggestion}")
     })
 }
@@ -297,7 +297,7 @@ fn check_keys(table: &toml::de::DeTable<'_>, known: &[&str]) -> Result<(), Mista
     };
     let name = key.get_ref().as_ref();
     let advice = match did_you_mean(name, known.iter().copied()) {
-        _ if rule_named(name).is_ok() => "; the level of a rule goes under `[rules]`".to_owned(),
+        _ if rules_named(name).is_ok() => "; the level of a rule goes under `[rules]`".to_owned(),
         none if none.is_empty() => format!("; the keys here are {}", known.join(", ")),
         suggestion => suggestion,
     };
@@ -315,11 +315,14 @@ impl Section {
             en_passant: self.ep_mode.as_ref().map(mode).transpose()?,
             ..Settings::default()
         };
-        for (name, level) in &self.rules {
-            let rule =
-                rule_named(name.get_ref()).map_err(|message| (name.span().start, message))?;
-            settings.levels.set(
-                rule,
+        // The keys of a table have no order, so a rule's own level overrides its group's.
+        let mut levels: Vec<_> = self.rules.iter().collect();
+        levels.sort_by_key(|(name, _)| rules::named(name.get_ref()).is_some());
+        for (name, level) in levels {
+            let rules =
+                rules_named(name.get_ref()).map_err(|message| (name.span().start, message))?;
+            settings.levels.set_all(
+                rules,
                 match level.get_ref().as_str() {
                     "allow" | "off" => Level::Allow,
                     "warn" | "warning" => Level::Warn,

@@ -88,6 +88,12 @@ fn page() -> Result<String, std::fmt::Error> {
     }
     for (family, rules) in rules::FAMILIES {
         writeln!(page, "\n## {family}")?;
+        if let Some(group) = rules::group_of(rules[0]) {
+            writeln!(
+                page,
+                "\n`--warn {group}` turns them all on. [For arbiters](arbiters.md) shows them at work."
+            )?;
+        }
         for rule in rules {
             let remark = if rule.level == Level::Allow {
                 " Off by default."

@@ -38,8 +38,6 @@ pub(crate) struct Settings {
     /// For callers that only say why a record is unusable: no earlier move is searched for the cause of an illegal one,
     /// and no game is compared with the others of its event.
     pub(crate) is_brief: bool,
-    /// In days since 1970. Without it, no date counts as being in the future.
-    pub(crate) today: Option<i64>,
 }
 
 impl Settings {

@@ -86,6 +86,12 @@ impl Levels {
         self.0.push((rule, level));
     }
 
+    pub(crate) fn set_all(&mut self, rules: &[&'static Rule], level: Level) {
+        for rule in rules {
+            self.set(rule, level);
+        }
+    }
+
     pub(crate) fn extend(&mut self, later: &Levels) {
         later
             .0

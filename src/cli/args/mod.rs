@@ -9,5 +9,7 @@ mod write;
 pub(super) use read::{ReadArgs, inputs, inputs_or_fens};
 pub(super) use rules::RuleArgs;
 pub(super) use select::SelectArgs;
-pub(super) use values::{castling_style, en_passant_mode, language, one_of, plies, rule, word_of};
+pub(super) use values::{
+    Rules, castling_style, en_passant_mode, language, one_of, plies, rules, word_of,
+};
 pub(super) use write::{InvalidArgs, OutputArgs, RecodeArgs, StyleArgs};

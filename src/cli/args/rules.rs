@@ -5,26 +5,27 @@ use std::{collections::BTreeMap, path::PathBuf};
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
+use super::Rules;
 use crate::{
     Validator,
     engine::{Config, Database, config::Excluded},
-    lint::{Level, Rule},
+    lint::Level,
 };
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(crate) struct RuleArgs {
     /// Turn a rule off; `chesskit explain` lists the rules
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rule)]
-    allow: Vec<&'static Rule>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rules)]
+    allow: Vec<Rules>,
 
-    /// Make a rule a warning
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rule)]
-    warn: Vec<&'static Rule>,
+    /// Make a rule a warning; `tournament` is all that compare the games of an event
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rules)]
+    warn: Vec<Rules>,
 
     /// Make a rule an error
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rule)]
-    deny: Vec<&'static Rule>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rules)]
+    deny: Vec<Rules>,
 
     /// Use this file instead of the nearest chesskit.toml
     #[arg(long, value_name = "FILE")]
@@ -58,13 +59,13 @@ impl RuleArgs {
         ];
         let mut by_place = BTreeMap::new();
         for (flag, rules, level) in flags {
-            for (place, &rule) in matches.indices_of(flag).into_iter().flatten().zip(rules) {
-                by_place.insert(place, (rule, level));
+            for (place, &named) in matches.indices_of(flag).into_iter().flatten().zip(rules) {
+                by_place.insert(place, (named, level));
             }
         }
         let mut validator = Validator::new();
-        for (rule, level) in by_place.into_values() {
-            validator.settings.levels.set(rule, level);
+        for (rules, level) in by_place.into_values() {
+            validator.settings.levels.set_all(rules, level);
         }
         validator
     }

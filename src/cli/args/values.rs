@@ -4,7 +4,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::{
     CastlingStyle, EnPassantMode,
-    engine::{config::rule_named, jobs::At},
+    engine::{config::rules_named, jobs::At},
     lint::Rule,
     syntax::Language,
 };
@@ -59,8 +59,11 @@ pub(crate) fn language(code: &str) -> Result<&'static Language, String> {
     })
 }
 
-pub(crate) fn rule(name: &str) -> Result<&'static Rule, String> {
-    rule_named(name).map_err(|message| {
+/// One rule, or those of a group.
+pub(crate) type Rules = &'static [&'static Rule];
+
+pub(crate) fn rules(name: &str) -> Result<Rules, String> {
+    rules_named(name).map_err(|message| {
         if message.ends_with('?') {
             message
         } else {

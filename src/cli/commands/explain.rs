@@ -8,7 +8,7 @@ use clap::Args;
 use crate::{
     cli::{
         Status,
-        args::{self, OutputArgs},
+        args::{self, OutputArgs, Rules},
         console::{BOLD, Palette},
     },
     lint::{Rule, rules},
@@ -21,11 +21,12 @@ const WIDTH: usize = 88;
 #[command(after_help = "\
 Examples:
   chesskit explain
-  chesskit explain illegal-move")]
+  chesskit explain illegal-move
+  chesskit explain tournament")]
 pub(crate) struct Explain {
-    /// The name of a rule, as findings give it
-    #[arg(value_parser = args::rule)]
-    rule: Option<&'static Rule>,
+    /// The name of a rule, as findings give it, or of a group of rules
+    #[arg(value_parser = args::rules)]
+    rule: Option<Rules>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -34,10 +35,14 @@ pub(crate) struct Explain {
 impl Explain {
     pub(super) fn run(self) -> Result<Status> {
         let palette = self.output.palette();
-        self.output.print(
-            self.rule
-                .map_or_else(|| list(palette), |rule| describe(rule, palette))?,
-        )?;
+        let text = match self.rule {
+            None => list(palette)?,
+            Some(rules) => {
+                let entries = rules.iter().map(|rule| describe(rule, palette));
+                entries.collect::<Result<Vec<_>>>()?.join("\n")
+            }
+        };
+        self.output.print(text)?;
         Ok(Status::Fine)
     }
 }
@@ -46,7 +51,11 @@ fn list(palette: Palette) -> Result<String> {
     let mut text = String::new();
     let width = rules::all().map(|rule| rule.name.len()).max().unwrap_or(0);
     for (family, rules) in rules::FAMILIES {
-        writeln!(text, "{}", palette.paint(BOLD, family))?;
+        write!(text, "{}", palette.paint(BOLD, family))?;
+        match rules::group_of(rules[0]) {
+            Some(group) => writeln!(text, " (`--warn {group}` turns them all on)")?,
+            None => writeln!(text)?,
+        }
         for rule in rules {
             let fix = if rule.is_fixable { "fix" } else { "" };
             writeln!(
@@ -70,8 +79,11 @@ fn describe(rule: &Rule, palette: Palette) -> Result<String> {
     } else {
         ""
     };
+    let group = rules::group_of(rule).map_or(String::new(), |group| {
+        format!("; `--warn {group}` turns it on with the rest of its group")
+    });
     let mut text = format!(
-        "{}: {}\n\nDefault level: {}{fix}\n\n",
+        "{}: {}\n\nDefault level: {}{fix}{group}\n\n",
         palette.paint(BOLD, rule.name),
         rule.summary,
         rule.level

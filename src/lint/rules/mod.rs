@@ -53,6 +53,17 @@ pub(crate) fn selected(name: &str) -> Option<&'static [&'static Rule]> {
         .map(std::slice::from_ref)
 }
 
+pub(crate) fn group_of(rule: &Rule) -> Option<&'static str> {
+    let group = GROUPS.iter().find(|(_, rules)| rules.contains(&rule));
+    group.map(|(name, _)| *name)
+}
+
+/// All that `selected` knows.
+pub(crate) fn selectable_names() -> impl Iterator<Item = &'static str> {
+    let groups = GROUPS.iter().map(|(name, _)| *name);
+    all().map(|rule| rule.name).chain(groups)
+}
+
 /// Whether `--repair` puts right what the rule reports: a right that the board rules out, or a mark that is false.
 pub(crate) fn is_repairable(rule: &Rule) -> bool {
     use {position::*, spelling::*};

@@ -11,7 +11,10 @@ use crate::{
         tournament::{Pairing, Question, Topic, Value, calendar},
     },
     record::Game,
-    syntax::Span,
+    syntax::{
+        Span,
+        pgn::{Token, TokenKind},
+    },
 };
 
 rules! {
@@ -77,6 +80,13 @@ rules! {
             whatever they are.",
         bad: "[Date \"2024.01.05\"]\n[EventDate \"2024.05.01\"]\n\n1. e4 *",
         good: "[Date \"2024.05.01\"]\n[EventDate \"2024.05.01\"]\n\n1. e4 *",
+    }
+    FUTURE_DATE = "future-date", Allow {
+        summary: "A game is dated in the future",
+        explanation: "The computer's clock says what day it is, and a day counts as begun once it \
+            has in any time zone. A pairing that has no moves and no result yet is not reported.",
+        bad: "[Date \"2204.05.01\"]\n\n1. e4 *",
+        good: "[Date \"2024.05.01\"]\n\n1. e4 *",
     }
 }
 
@@ -188,6 +198,13 @@ fn check_date(game: &Game<'_>, findings: &mut Findings<'_>) {
     let Some((date, span)) = dated("Date") else {
         return;
     };
+    if calendar::is_in_future(date) && has_begun(game) {
+        let message = format!("Date `{}` is in the future", findings.quote(span));
+        findings.add(
+            Finding::new(&FUTURE_DATE, span, message)
+                .help("look for a slip in the year; the order is year, month, day"),
+        );
+    }
     if let Some((start, start_span)) = dated("EventDate")
         && calendar::is_before(date, start)
     {
@@ -201,4 +218,11 @@ fn check_date(game: &Game<'_>, findings: &mut Findings<'_>) {
                 .help("EventDate is the first day of the event; the order is year, month, day"),
         );
     }
+}
+
+/// Broadcasts publish the pairings of the rounds to come.
+fn has_begun(game: &Game<'_>) -> bool {
+    let is_move = |token: &Token| matches!(token.kind, TokenKind::Move(_));
+    game.syntax.tokens.iter().any(is_move)
+        || Value::of(game, "Result").is_some_and(|result| result.text != "*")
 }

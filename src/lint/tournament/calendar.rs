@@ -1,6 +1,27 @@
 //! Comparing dates of which parts may be unknown.
 
+use std::time::{SystemTime, UNIX_EPOCH};
+
 use crate::syntax::tag_value::Date;
+
+/// Whether a date has not yet begun anywhere on Earth, whatever its unknown parts are.
+pub(crate) fn is_in_future(date: Date) -> bool {
+    match (earliest_day(date), latest_today()) {
+        (Some(day), Some(today)) => day > today,
+        _ => false,
+    }
+}
+
+/// Today in the time zone that is furthest ahead, counted from 1 January 1970.
+fn latest_today() -> Option<i64> {
+    const HOUR: u64 = 60 * 60;
+    // WebAssembly in a browser has no clock that Rust can read, and asking for one panics.
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        return None;
+    }
+    let seconds = SystemTime::now().duration_since(UNIX_EPOCH).ok()?.as_secs();
+    Some(((seconds + 14 * HOUR) / (24 * HOUR)) as i64)
+}
 
 /// The first day that fits a date which exists, counted from 1 January 1970. `None` if the year is unknown.
 pub(crate) fn earliest_day(date: Date) -> Option<i64> {
