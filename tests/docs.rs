@@ -1,5 +1,8 @@
 //! The examples of the README and the manual.
 
+#[path = "docs/grammar.rs"]
+mod grammar;
+
 /// A `console` block is a transcript, and must be what the binary prints. `TRYCMD=overwrite` updates them.
 #[test]
 fn transcripts_are_true() {
