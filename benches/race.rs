@@ -9,6 +9,7 @@ mod support;
 use std::{
     env,
     fs::{self, File},
+    hint::black_box,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     time::Instant,
@@ -61,6 +62,11 @@ const JOBS: [(&str, Form, Peer, &str); 8] = [
 ];
 
 fn main() {
+    if let [_, flag, path] = &env::args().collect::<Vec<_>>()[..]
+        && flag == "--visit"
+    {
+        return visit(Path::new(path));
+    }
     // `cargo test --all-targets` runs this too, without the flag.
     if !env::args().any(|argument| argument == "--bench") {
         return;
@@ -71,6 +77,7 @@ fn main() {
         .find(|argument| !argument.starts_with("--"))
         .map_or_else(|| generate(scratch), PathBuf::from);
     println!("{}, {:.1} MB\n", games.display(), megabytes(&games));
+    race_visit(&games);
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let (pgn_reader, pgn_extract) = (build_peer(scratch), find_pgn_extract());
 
@@ -99,20 +106,43 @@ fn main() {
                 ]
             })
             .collect();
-        let median = |figure: &dyn Fn(&[f64; 3]) -> f64| {
-            let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
-            figures.sort_by(f64::total_cmp);
-            figures[ROUNDS / 2]
-        };
-        let (speed, one, all) = (
-            median(&|round| megabytes(&input) / round[1]),
-            median(&|round| round[0] / round[1]),
-            median(&|round| round[0] / round[2]),
-        );
+        let speed = median(rounds.iter().map(|round| megabytes(&input) / round[1]));
+        let one = median(rounds.iter().map(|round| round[0] / round[1]));
+        let all = median(rounds.iter().map(|round| round[0] / round[2]));
         println!(
             "| `{ours}` | {form:?} | {name} `{theirs}` | {speed:.0} | {one:.1}× | {all:.1}× |"
         );
     }
+}
+
+/// What a user of the library does: look at every ply of every game, borrowed, on one thread.
+fn visit(games: &Path) {
+    let mut games = chesskit::Games::new(File::open(games).unwrap());
+    let mut each_game = |game: &chesskit::GameView<'_>| {
+        black_box(game.tag("White"));
+        game.for_each_ply(|ply| {
+            black_box((ply.played(), ply.after()));
+        })
+    };
+    while let Some(end) = games.next_view(&mut each_game) {
+        black_box(&end);
+    }
+}
+
+/// Runs `visit` in a process of its own, as `validate` is. It should take at most 1.2 times as long.
+fn race_visit(games: &Path) {
+    let this_program = env::current_exe().unwrap();
+    let ratio = median((0..ROUNDS).map(|_| {
+        let validate = seconds(Path::new(CHESSKIT), "validate -q -j 1", games);
+        seconds(&this_program, "--visit", games) / validate
+    }));
+    println!("The library's `visit` takes {ratio:.2} times as long as `validate -q -j 1`.\n");
+}
+
+fn median(figures: impl Iterator<Item = f64>) -> f64 {
+    let mut figures: Vec<f64> = figures.collect();
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
 }
 
 fn megabytes(path: &Path) -> f64 {
