@@ -1,4 +1,4 @@
-//! Read, check and write chess notation: PGN, FEN and EPD, for chess and Chess960.
+//! Read, check and write chess notation: PGN, FEN and EPD, for chess, Chess960 and the variants of Lichess.
 //!
 //! Every move is replayed on a rules core, and text that cannot be read is reported and never skipped.
 //!
@@ -58,7 +58,7 @@ pub use api::{
 };
 pub use board::{
     Color, EnPassantMode, Ending, File, Move, Piece, Position, Rank, RepetitionKey, Role,
-    Side as CastlingSide, Square,
+    Side as CastlingSide, Square, Variant,
 };
 /// The entry point of the binary. It is not part of the library's interface.
 #[cfg(feature = "cli")]

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::{ParseError, position::read_line};
 use crate::{
-    EnPassantMode, Position,
-    record::PositionLine,
+    EnPassantMode, Position, Variant,
+    record::{PositionLine, ReadOptions},
     syntax::{
         epd::{self, OperandKind},
         opcode::Operands,
@@ -136,7 +136,18 @@ impl FromStr for Epd {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Epd, ParseError> {
-        read_line(text, false, |line, position| {
+        Epd::from_variant_line(Variant::Standard, text)
+    }
+}
+
+impl Epd {
+    /// Parses a line of `variant`, as [`Position::from_variant_fen`] parses a FEN.
+    pub fn from_variant_line(variant: Variant, text: &str) -> Result<Epd, ParseError> {
+        let options = ReadOptions {
+            variant,
+            ..ReadOptions::default()
+        };
+        read_line(text, options, |line, position| {
             let operations = line
                 .operations
                 .list

@@ -2,6 +2,7 @@
 
 use super::{ParseError, position::unknown};
 use crate::{
+    Variant,
     record::{self, Encoding},
     syntax::{Language, sniff::Notation},
 };
@@ -50,6 +51,12 @@ impl ReadOptions {
         self.record.language =
             Some(Language::from_code(code).ok_or_else(|| unknown(code, expected))?);
         Ok(self)
+    }
+
+    /// The rules for position lines, and for games without a Variant tag. A tag always wins.
+    pub fn variant(mut self, variant: Variant) -> ReadOptions {
+        self.record.variant = variant;
+        self
     }
 
     /// Whether to read every record as Chess960.

@@ -6,29 +6,27 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{IllegalMove, ParseError};
 use crate::{
-    CastlingStyle, EnPassantMode, Ending, Move, Outcome, Position, Square,
+    CastlingStyle, EnPassantMode, Ending, Move, Outcome, Position, Square, Variant,
     lint::{self, Findings, Settings, rules},
     record::{Item, Items, PositionLine, ReadOptions},
     replay::resolve,
-    syntax::{Language, Span, leaf, san, sniff::Notation, text::excerpt},
+    syntax::{
+        Language, Span, leaf, san,
+        sniff::Notation,
+        tag_value::{VariantTag, is_unknown},
+        text::excerpt,
+    },
     write::{self, fen::FenStyle, san::MoveStyle},
 };
 
 /// Gives the one position line that `text` is to `read`.
 pub(super) fn read_line<T>(
     text: &str,
-    chess960: bool,
+    options: ReadOptions,
     read: impl FnOnce(&PositionLine<'_>, Position) -> Result<T, ParseError>,
 ) -> Result<T, ParseError> {
     let mut items = Items::default();
-    let item = items.first(
-        text.as_bytes(),
-        Notation::Positions,
-        ReadOptions {
-            chess960,
-            ..ReadOptions::default()
-        },
-    );
+    let item = items.first(text.as_bytes(), Notation::Positions, options);
     let not_one_line = || {
         ParseError::syntax(
             0..text.len(),
@@ -50,8 +48,13 @@ pub(super) fn read_line<T>(
     read(line, line.position().ok_or_else(doubt)?)
 }
 
-fn parse_fen(text: &str, chess960: bool) -> Result<Position, ParseError> {
-    read_line(text, chess960, |line, position| {
+fn parse_fen(text: &str, variant: Variant, chess960: bool) -> Result<Position, ParseError> {
+    let options = ReadOptions {
+        variant,
+        chess960,
+        ..ReadOptions::default()
+    };
+    read_line(text, options, |line, position| {
         match line.operations.list.first() {
             None => Ok(position),
             Some(extra) => Err(ParseError::syntax(
@@ -99,7 +102,29 @@ impl Position {
     /// Parses a FEN as Chess960, where `KQkq` name the outermost rooks. [`str::parse`] takes a position for Chess960 only if its
     /// rights are file letters or it is a starting array.
     pub fn from_chess960_fen(text: &str) -> Result<Position, ParseError> {
-        parse_fen(text, true)
+        parse_fen(text, Variant::Standard, true)
+    }
+
+    /// Parses a FEN of `variant`, in the dialect of Lichess or of python-chess. It is written in
+    /// the second. For a Chess960 position in mid-game, give the castling rights as file letters.
+    ///
+    /// ```
+    /// use chesskit::{Color, Position, Role, Variant};
+    ///
+    /// let fen = "4k3/8/8/8/8/8/8/4K3/PNq w - - 0 9";
+    /// let mut position = Position::from_variant_fen(Variant::Crazyhouse, fen)?;
+    /// assert_eq!(position.pocket(Color::White, Role::Knight), 1);
+    /// position.play(position.parse_move("N@f6")?)?;
+    /// assert_eq!(position.to_string(), "4k3/8/5N2/8/8/8/8/4K3[Pq] b - - 1 9");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_variant_fen(variant: Variant, text: &str) -> Result<Position, ParseError> {
+        parse_fen(text, variant, false)
+    }
+
+    /// The result, if no move can be played: after mate, stalemate or the end of a variant's game.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.verdict().map(Outcome::of_verdict)
     }
 
     /// The six fields of a FEN.
@@ -161,6 +186,12 @@ impl Position {
     fn allows(&self, played: Move) -> Result<(), IllegalMove> {
         let is_legal = match played.castling_side() {
             Some(side) => self.castle(side).ok() == Some(played),
+            None if played.is_drop() => {
+                return self
+                    .drop_piece(played.role, played.to)
+                    .map(|_| ())
+                    .map_err(|_| IllegalMove);
+            }
             None if played.is_null() => self.null_move() == Some(played),
             None => {
                 self.origins(played.role, played.to).has(played.from)
@@ -169,10 +200,22 @@ impl Position {
         };
         let needs_promotion =
             played.role == crate::Role::Pawn && crate::board::Bitboard::BACK_RANKS.has(played.to);
-        if is_legal && needs_promotion == played.promotion.is_some() {
+        let is_complete = match played.promotion {
+            Some(role) => needs_promotion && self.variant().promotions().contains(&role),
+            None => !needs_promotion,
+        };
+        if is_legal && is_complete {
             Ok(())
         } else {
             Err(IllegalMove)
+        }
+    }
+
+    fn with_variant_name(&self, fen: String) -> String {
+        if self.is_variant() {
+            format!("{}: {fen}", self.variant())
+        } else {
+            fen
         }
     }
 
@@ -187,7 +230,7 @@ impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Position, ParseError> {
-        parse_fen(text, false)
+        parse_fen(text, Variant::Standard, false)
     }
 }
 
@@ -201,7 +244,7 @@ impl fmt::Debug for Position {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_tuple("Position")
-            .field(&self.self_evident_fen(EnPassantMode::Always))
+            .field(&self.with_variant_name(self.self_evident_fen(EnPassantMode::Always)))
             .finish()
     }
 }
@@ -212,26 +255,34 @@ const CHESS960_MARK: &str = " chess960";
 /// As a FEN under [`EnPassantMode::Always`], which loses no square.
 ///
 /// A Chess960 position that would be read back as standard chess has its castling rights written
-/// as file letters or, if none are left, the word `chess960` after its FEN.
+/// as file letters or, if none are left, the word `chess960` after its FEN. The FEN of a variant
+/// comes after its name: `atomic: 4k3/...`.
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let fen = self.self_evident_fen(EnPassantMode::Always);
-        if !self.is_chess960() || fen.parse().as_ref() == Ok(self) {
-            serializer.serialize_str(&fen)
-        } else if self.castling_rooks().is_any() {
-            serializer.serialize_str(&self.to_fen(EnPassantMode::Always, CastlingStyle::Shredder))
-        } else {
-            serializer.serialize_str(&(fen + CHESS960_MARK))
+        let mut fen = self.self_evident_fen(EnPassantMode::Always);
+        if self.is_chess960()
+            && Position::from_variant_fen(self.variant(), &fen).as_ref() != Ok(self)
+        {
+            if self.castling_rooks().is_any() {
+                fen = self.to_fen(EnPassantMode::Always, CastlingStyle::Shredder);
+            } else {
+                fen += CHESS960_MARK;
+            }
         }
+        serializer.serialize_str(&self.with_variant_name(fen))
     }
 }
 
 impl<'de> Deserialize<'de> for Position {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
         let text = String::deserialize(deserializer)?;
-        let parsed = match text.strip_suffix(CHESS960_MARK) {
-            Some(fen) => Position::from_chess960_fen(fen),
-            None => text.parse(),
+        let named = text
+            .split_once(": ")
+            .and_then(|(name, fen)| Some((name.parse().ok()?, fen)));
+        let (variant, fen) = named.unwrap_or((Variant::Standard, &text));
+        let parsed = match fen.strip_suffix(CHESS960_MARK) {
+            Some(fen) => parse_fen(fen, variant, true),
+            None => parse_fen(fen, variant, false),
         };
         parsed.map_err(serde::de::Error::custom)
     }
@@ -258,6 +309,21 @@ impl FromStr for EnPassantMode {
     }
 }
 
+/// Takes the name that it displays, and those that Variant tags have, such as `King of the Hill`.
+impl FromStr for Variant {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Variant, ParseError> {
+        match VariantTag::of(text.as_bytes()) {
+            Some(tag) if !tag.chess960 && !is_unknown(text.as_bytes()) => Ok(tag.variant),
+            _ => {
+                let names = Variant::ALL.map(|variant| format!("`{variant}`"));
+                Err(unknown(text, &lint::illegal::list(names, "or")))
+            }
+        }
+    }
+}
+
 pub(super) fn unknown(text: &str, expected: &str) -> ParseError {
     ParseError::syntax(
         0..text.len(),
@@ -275,7 +341,7 @@ macro_rules! serialize_as_displayed {
     };
 }
 
-serialize_as_displayed!(Square, Ending, EnPassantMode, Outcome);
+serialize_as_displayed!(Square, Ending, EnPassantMode, Outcome, Variant);
 
 #[cfg(test)]
 mod tests {

@@ -112,6 +112,10 @@ impl Position {
         if let Some(square) = ((king_path | rook_path) & others).first() {
             return Err(CastlingBar::Occupied(square));
         }
+        let castling = Move::new(MoveKind::Castle, Role::King, king, rook);
+        if self.is_variant() {
+            return self.variant_castling_bar(rook).map_or(Ok(castling), Err);
+        }
         // The rook is lifted too: in Chess960 it may have been shielding the king's destination.
         for square in Bitboard::of(king)
             .only_if(self.state.in_check)
@@ -125,7 +129,7 @@ impl Position {
                 return Err(CastlingBar::Attacked { square, by });
             }
         }
-        Ok(Move::new(MoveKind::Castle, Role::King, king, rook))
+        Ok(castling)
     }
 }
 

@@ -63,6 +63,9 @@ impl Position {
         self.state.passed.filter(|&passed| match mode {
             EnPassantMode::Always => true,
             EnPassantMode::Capturable => self.en_passant_capturers().is_any(),
+            EnPassantMode::Legal if self.is_variant() => {
+                self.variant_origins(Role::Pawn, passed).is_any()
+            }
             EnPassantMode::Legal => self
                 .en_passant_capturers()
                 .any(|from| self.is_safe(self.step(Role::Pawn, from, passed))),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Bitboard, Position, Role};
+use super::{Bitboard, Color, Placement, Position, Role, Variant};
 
 /// A state of the board that ends a game, or lets a player end it.
 ///
@@ -16,23 +16,39 @@ use super::{Bitboard, Position, Role};
 pub enum Ending {
     /// The side to move is in check and has no legal move.
     Checkmate,
-    /// The side to move is not in check and has no legal move.
+    /// The side to move is not in check and has no legal move. In Antichess it has won.
     Stalemate,
-    /// Bare kings, with at most one knight or with bishops that all stand on one colour.
+    /// Bare kings, with at most one knight or with bishops that all stand on one colour. A variant
+    /// has its own test.
     InsufficientMaterial,
     /// The position has stood at least three times.
     Repetition,
     /// Each side has made at least fifty moves without a capture or a pawn move.
     FiftyMoves,
+    /// In Atomic, a king has exploded.
+    KingExploded,
+    /// A side has no pieces left. That wins in Antichess, and loses in Horde.
+    NoPieces,
+    /// In Racing Kings, one king or both have reached the eighth rank, and no move is left.
+    RaceFinished,
+    /// In King of the Hill, a king has reached the centre.
+    KingInCentre,
+    /// In Three-check, a side has given its third check.
+    ThirdCheck,
 }
 
 impl Ending {
-    pub(crate) const ALL: [Ending; 5] = [
+    pub(crate) const ALL: [Ending; 10] = [
         Ending::Checkmate,
         Ending::Stalemate,
         Ending::InsufficientMaterial,
         Ending::Repetition,
         Ending::FiftyMoves,
+        Ending::KingExploded,
+        Ending::NoPieces,
+        Ending::RaceFinished,
+        Ending::KingInCentre,
+        Ending::ThirdCheck,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -42,6 +58,11 @@ impl Ending {
             Ending::InsufficientMaterial => "insufficient-material",
             Ending::Repetition => "repetition",
             Ending::FiftyMoves => "fifty-moves",
+            Ending::KingExploded => "king-exploded",
+            Ending::NoPieces => "no-pieces",
+            Ending::RaceFinished => "race-finished",
+            Ending::KingInCentre => "king-in-centre",
+            Ending::ThirdCheck => "third-check",
         }
     }
 }
@@ -52,37 +73,108 @@ impl fmt::Display for Ending {
     }
 }
 
+/// How a game has ended in which no move can be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Verdict {
+    pub(crate) ending: Ending,
+    /// `None` is a draw.
+    pub(crate) winner: Option<Color>,
+}
+
+impl Verdict {
+    pub(super) fn win(ending: Ending, winner: Color) -> Verdict {
+        Verdict {
+            ending,
+            winner: Some(winner),
+        }
+    }
+
+    /// A win for the side that `has_won`. A composed position may have two, so `first` is asked first.
+    #[inline]
+    pub(super) fn first_win(
+        ending: Ending,
+        first: Color,
+        has_won: impl Fn(Color) -> bool,
+    ) -> Option<Verdict> {
+        let winner = [first, !first].into_iter().find(|&color| has_won(color))?;
+        Some(Verdict::win(ending, winner))
+    }
+}
+
 /// Fifty moves by each side.
 const FIFTY_MOVES_IN_PLIES: u32 = 100;
 
 impl Position {
     /// How the game stands, as far as one position can tell: never [`Ending::Repetition`].
     pub fn ending(&self) -> Option<Ending> {
-        if !self.has_legal_move() {
-            Some(if self.state.in_check {
-                Ending::Checkmate
-            } else {
-                Ending::Stalemate
-            })
-        } else if self.has_insufficient_material() {
+        if let Some(verdict) = self.verdict() {
+            Some(verdict.ending)
+        } else if self.rules().has_insufficient_material(&self.placement) {
             Some(Ending::InsufficientMaterial)
+        } else if self.halfmove_clock() >= FIFTY_MOVES_IN_PLIES && self.can_make_progress() {
+            Some(Ending::FiftyMoves)
         } else {
-            (self.state.counters.halfmove >= FIFTY_MOVES_IN_PLIES).then_some(Ending::FiftyMoves)
+            None
         }
+    }
+
+    /// Whether a capture or a pawn move cannot be undone. In Crazyhouse it can, by a drop.
+    #[inline]
+    pub(crate) fn can_make_progress(&self) -> bool {
+        self.variant() != Variant::Crazyhouse
+    }
+
+    /// How the game has ended, if no move can be played.
+    #[inline]
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        if self.has_legal_move() {
+            None
+        } else {
+            Some(self.verdict_without_moves())
+        }
+    }
+
+    fn verdict_without_moves(&self) -> Verdict {
+        if let Some(verdict) = self.rules().goal(self) {
+            verdict
+        } else if self.state.in_check {
+            Verdict::win(Ending::Checkmate, !self.turn())
+        } else {
+            Verdict {
+                ending: Ending::Stalemate,
+                winner: self.rules().stalemate_wins().then_some(self.turn()),
+            }
+        }
+    }
+
+    /// Whether the game is over and has a winner, which SAN marks with `#`.
+    #[inline]
+    pub(crate) fn is_won(&self) -> bool {
+        if !self.is_variant() {
+            return self.is_checkmate();
+        }
+        let may_be_won =
+            self.state.in_check || self.rules().stalemate_wins() || self.is_goal_reached();
+        may_be_won
+            && self
+                .verdict()
+                .is_some_and(|verdict| verdict.winner.is_some())
     }
 
     #[inline]
     pub(crate) fn is_checkmate(&self) -> bool {
-        self.state.in_check && !self.has_legal_move()
+        self.state.in_check && !self.has_legal_move() && !self.is_goal_reached()
     }
+}
 
-    pub(crate) fn has_insufficient_material(&self) -> bool {
-        let board = &self.placement;
-        let men = board.occupied() ^ board.role(Role::King);
+impl Placement {
+    /// Under the rules of chess.
+    pub(super) fn has_insufficient_material(&self) -> bool {
+        let men = self.occupied() ^ self.role(Role::King);
         let on_one_color =
             (men & Bitboard::LIGHT).is_empty() || (men & !Bitboard::LIGHT).is_empty();
-        (men == board.role(Role::Bishop) && on_one_color)
-            || (men == board.role(Role::Knight) && men.len() == 1)
+        (men == self.role(Role::Bishop) && on_one_color)
+            || (men == self.role(Role::Knight) && men.len() == 1)
     }
 }
 
@@ -102,7 +194,7 @@ mod tests {
         ] {
             let position = position(&format!("{board} w - -"));
             assert_eq!(
-                position.has_insufficient_material(),
+                position.placement.has_insufficient_material(),
                 is_insufficient,
                 "{board}"
             );

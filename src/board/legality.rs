@@ -55,6 +55,9 @@ impl Position {
     /// The squares from which a piece with this role can legally go to `to`. Castling is not included.
     #[inline(always)]
     pub(crate) fn origins(&self, role: Role, to: Square) -> Bitboard {
+        if self.is_variant() {
+            return self.variant_origins(role, to);
+        }
         let origins = self.pseudo_origins(role, to);
         origins
             .filter(|&from| !self.is_safe(self.step(role, from, to)))
@@ -73,9 +76,9 @@ impl Position {
         Move::new(kind, role, from, to)
     }
 
-    /// A pass, which would leave a king that is in check to be taken.
+    /// A pass, which would leave a king that is in check to be taken, and cannot follow a variant's end.
     pub(crate) fn null_move(&self) -> Option<Move> {
-        (!self.state.in_check)
+        (!self.state.in_check && !self.is_goal_reached())
             .then(|| Move::new(MoveKind::Null, Role::King, self.our_king(), self.our_king()))
     }
 

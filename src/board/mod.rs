@@ -1,4 +1,4 @@
-//! The rules of chess and Chess960. Nothing here reads or writes notation.
+//! The rules of chess, Chess960 and the variants. Nothing here reads or writes notation.
 
 pub(crate) mod attacks;
 mod bitboard;
@@ -19,6 +19,7 @@ mod setup;
 mod square;
 #[cfg(test)]
 pub(crate) mod testing;
+mod variants;
 mod zobrist;
 
 pub(crate) use bitboard::Bitboard;
@@ -28,6 +29,7 @@ pub(crate) use claims::{CastlingClaim, CastlingClaims, StaleRight};
 pub use en_passant::EnPassantMode;
 pub(crate) use en_passant::{EnPassantFault, passed_pawn_square};
 pub use ending::Ending;
+pub(crate) use ending::Verdict;
 pub use moves::Move;
 pub(crate) use moves::MoveKind;
 pub use piece::{Color, Piece, Role};
@@ -39,3 +41,5 @@ pub use repetition::RepetitionKey;
 pub(crate) use repetition::{Identity, Repetitions};
 pub(crate) use setup::{Counters, Setup, SetupFault};
 pub use square::{File, Rank, Square};
+pub use variants::Variant;
+pub(crate) use variants::{CHECKS_TO_WIN, DropBar, Extras, Objection, Pocket};

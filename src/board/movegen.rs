@@ -41,6 +41,9 @@ impl Position {
     /// Offers each legal move to `accept` until it takes one. The king goes first, since it answers most checks.
     #[inline]
     fn any_legal_move(&self, mut accept: impl FnMut(Move) -> bool) -> bool {
+        if self.is_variant() {
+            return self.any_variant_move(&mut accept);
+        }
         for role in Role::ALL.into_iter().rev() {
             for from in self.placement.pieces(self.state.turn, role) {
                 for to in self.targets(role, from) {
@@ -49,12 +52,9 @@ impl Position {
                         continue;
                     }
                     let accepted = if role == Role::Pawn && Bitboard::BACK_RANKS.has(to) {
-                        Role::PROMOTIONS.iter().any(|&role| {
-                            accept(Move {
-                                promotion: Some(role),
-                                ..step
-                            })
-                        })
+                        Role::PROMOTIONS
+                            .iter()
+                            .any(|&role| accept(step.promoting_to(role)))
                     } else {
                         accept(step)
                     };
@@ -70,7 +70,7 @@ impl Position {
     }
 
     #[inline]
-    fn targets(&self, role: Role, from: Square) -> Bitboard {
+    pub(super) fn targets(&self, role: Role, from: Square) -> Bitboard {
         let (us, occupied) = (self.state.turn, self.placement.occupied());
         let attacked = attacks::attacks(Piece::new(us, role), from, occupied);
         if role != Role::Pawn {

@@ -9,6 +9,8 @@ pub(crate) enum MoveKind {
     Castle,
     /// A pass. The Laws have none, but annotators use it to show a threat.
     Null,
+    /// A piece comes out of the pocket. The move starts where it ends.
+    Drop,
 }
 
 /// A move in some position. Get one from [`Position::legal_moves`](crate::Position::legal_moves)
@@ -45,12 +47,20 @@ impl Move {
         }
     }
 
+    #[inline]
+    pub(crate) const fn promoting_to(self, role: Role) -> Move {
+        Move {
+            promotion: Some(role),
+            ..self
+        }
+    }
+
     /// The kind of piece that moves. For castling and null moves, the king.
     pub fn role(self) -> Role {
         self.role
     }
 
-    /// The square that the piece leaves.
+    /// The square that the piece leaves. A [drop](Move::is_drop) has none, and gives its destination.
     pub fn origin(self) -> Square {
         self.from
     }
@@ -87,6 +97,11 @@ impl Move {
     /// Whether this is castling.
     pub fn is_castling(self) -> bool {
         self.kind == MoveKind::Castle
+    }
+
+    /// Whether this puts a piece from the pocket on the board, in Crazyhouse.
+    pub fn is_drop(self) -> bool {
+        self.kind == MoveKind::Drop
     }
 
     /// Whether this is a pass, written `--`. It is never among the legal moves, but games hold them.

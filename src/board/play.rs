@@ -1,18 +1,19 @@
 //! Playing a move that is known to be legal, and taking it back.
 
 use super::{
-    Bitboard, CastlingPath, Color, Move, MoveKind, Piece, Position, Rank, Role, Square, attacks,
-    position::State,
+    Bitboard, CastlingPath, Color, Move, MoveKind, Piece, Placement, Position, Rank, Role, Square,
+    attacks, position::State, variants::VariantUndo,
 };
 
 /// The difference between the indexes of two squares that a double push joins.
 const TWO_RANKS: usize = 16;
 
-/// What it takes to get back to the position before a move. It is a fifth of a position's size, and few callers need that.
+/// What it takes to get back to the position before a move. It is a third of a position's size, and few callers need that.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Undo {
-    state: State,
-    captured: Option<Piece>,
+    pub(super) state: State,
+    pub(super) captured: Option<Piece>,
+    pub(super) variant: VariantUndo,
     pub(crate) played: Move,
 }
 
@@ -24,6 +25,7 @@ impl Undo {
         Undo {
             state: position.state,
             captured: None,
+            variant: VariantUndo::none(position),
             played: Move::new(MoveKind::Null, Role::King, king, king),
         }
     }
@@ -49,25 +51,13 @@ impl Position {
 
     /// `undo` must come from the move that led here.
     pub(crate) fn before(&self, undo: &Undo) -> Position {
-        let Move {
-            kind,
-            role,
-            from,
-            to,
-            ..
-        } = undo.played;
-        let us = undo.state.turn;
+        if self.is_variant() {
+            return self.before_in_variant(undo);
+        }
         let mut placement = self.placement;
-        placement.take(undo.played.destination(), us);
-        if kind == MoveKind::Castle {
-            placement.take(CastlingPath::new(from, to).rook_to, us);
-            placement.put(to, us, Role::Rook);
-        }
-        placement.put(from, us, role);
-        if let Some(captured) = undo.captured {
-            placement.put(undo.played.captured_square(us), !us, captured.role());
-        }
+        placement.take_back(undo);
         Position {
+            extras: self.extras,
             placement,
             state: undo.state,
         }
@@ -75,11 +65,15 @@ impl Position {
 
     pub(crate) fn apply(&mut self, played: Move) -> Undo {
         let mut undo = Undo::none(self);
-        self.apply_noting(played, &mut undo);
+        if self.is_variant() {
+            self.apply_in_variant(played, &mut undo);
+        } else {
+            self.apply_noting(played, &mut undo);
+        }
         undo
     }
 
-    /// As `apply`. Filling in the caller's `undo` saves the replay loop a tenth of its instructions.
+    /// As `apply`, for chess only. Filling in the caller's `undo` saves the replay loop a tenth of its instructions.
     #[inline(always)]
     pub(crate) fn apply_noting(&mut self, played: Move, undo: &mut Undo) {
         undo.state = self.state;
@@ -95,9 +89,16 @@ impl Position {
             _ => self.apply_special(played),
         };
         debug_assert_eq!(self.state.in_check, self.placement.checkers(!us).is_any());
+        self.end_turn((role == Role::Pawn) | captured.is_some());
+        undo.captured = captured;
+    }
+
+    #[inline(always)]
+    pub(super) fn end_turn(&mut self, resets_clock: bool) {
+        let us = self.state.turn;
         // The parsers keep the counters two billion moves away from wrapping.
         let counters = &mut self.state.counters;
-        counters.halfmove = if (role == Role::Pawn) | captured.is_some() {
+        counters.halfmove = if resets_clock {
             0
         } else {
             counters.halfmove.wrapping_add(1)
@@ -105,7 +106,6 @@ impl Position {
         // Black is 1, so the number rises after Black's move.
         counters.fullmove = counters.fullmove.wrapping_add(us as u32);
         self.state.turn = !us;
-        undo.captured = captured;
     }
 
     #[inline(always)]
@@ -140,27 +140,12 @@ impl Position {
 
     /// Castling, en passant, a promotion or a null move.
     fn apply_special(&mut self, played: Move) -> Option<Piece> {
-        let Move {
-            kind,
-            from,
-            to,
-            promotion,
-            ..
-        } = played;
         let us = self.state.turn;
-        let mut captured = None;
-        if kind == MoveKind::Castle {
-            let path = CastlingPath::new(from, to);
-            self.placement.take(from, us);
-            self.placement.take(to, us);
-            self.placement.put(path.king_to, us, Role::King);
-            self.placement.put(path.rook_to, us, Role::Rook);
-            self.move_king(us, path.king_to);
-        } else if kind != MoveKind::Null {
-            captured = self.placement.take(played.captured_square(us), !us);
-            self.placement.take(from, us);
-            self.placement.put(to, us, promotion.unwrap_or(Role::Pawn));
-            self.state.castling &= !Bitboard::of(to);
+        let captured = self.placement.make_special(us, played);
+        if played.is_castling() {
+            self.move_king(us, played.destination());
+        } else if !played.is_null() {
+            self.state.castling &= !Bitboard::of(played.to);
         }
         self.state.passed = None;
         self.state.snipers = self
@@ -168,6 +153,43 @@ impl Position {
             .sliders_facing(self.state.kings[!us as usize], us);
         self.state.in_check = self.placement.is_in_check(!us);
         captured
+    }
+}
+
+impl Placement {
+    /// Moves the pieces for castling, en passant, a promotion or a null move.
+    #[inline]
+    pub(super) fn make_special(&mut self, us: Color, played: Move) -> Option<Piece> {
+        let Move { kind, from, to, .. } = played;
+        let mut captured = None;
+        if kind == MoveKind::Castle {
+            let path = CastlingPath::new(from, to);
+            self.take(from, us);
+            self.take(to, us);
+            self.put(path.king_to, us, Role::King);
+            self.put(path.rook_to, us, Role::Rook);
+        } else if kind != MoveKind::Null {
+            captured = self.take(played.captured_square(us), !us);
+            self.take(from, us);
+            self.put(to, us, played.promotion.unwrap_or(Role::Pawn));
+        }
+        captured
+    }
+
+    /// Puts back the pieces that a move of chess has moved and captured.
+    #[inline]
+    pub(super) fn take_back(&mut self, undo: &Undo) {
+        let Move { role, from, to, .. } = undo.played;
+        let us = undo.state.turn;
+        self.take(undo.played.destination(), us);
+        if undo.played.is_castling() {
+            self.take(CastlingPath::new(from, to).rook_to, us);
+            self.put(to, us, Role::Rook);
+        }
+        self.put(from, us, role);
+        if let Some(captured) = undo.captured {
+            self.put(undo.played.captured_square(us), !us, captured.role());
+        }
     }
 }
 

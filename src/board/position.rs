@@ -1,8 +1,9 @@
 //! A position that can be played from.
 
-use super::{Bitboard, Color, Counters, File, Piece, Placement, Rank, Square};
+use super::{Bitboard, Color, Counters, Extras, File, Piece, Placement, Rank, Square, Variant};
 
-/// A chess or Chess960 position that can be played from. The default is the initial position.
+/// A position of chess, Chess960 or a [`Variant`] that can be played from. The default is the
+/// initial position of chess.
 ///
 /// It parses from FEN, and displays as FEN under [`EnPassantMode::Legal`](crate::EnPassantMode::Legal).
 ///
@@ -19,13 +20,16 @@ use super::{Bitboard, Color, Counters, File, Piece, Placement, Rank, Square};
 /// # Equality
 ///
 /// `==` and `Hash` take in everything: the pieces, the side to move, the castling rights, both
-/// counters, whether this is Chess960, and the square behind a double push even if nothing can
-/// capture there. So two move orders seldom give equal positions. To find repetitions and
+/// counters, the variant with its pockets and checks, whether this is Chess960, and the square
+/// behind a double push even if nothing can capture there.
+///
+/// So two move orders seldom give equal positions. To find repetitions and
 /// transpositions, compare [`repetition_key`](Position::repetition_key).
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(super) placement: Placement,
     pub(super) state: State,
+    pub(super) extras: Extras,
 }
 
 /// All of a position but its pieces.
@@ -38,10 +42,12 @@ pub(super) struct State {
     pub(super) counters: Counters,
     /// The square passed over by a double push on the last move, whether or not anything can capture there.
     pub(super) passed: Option<Square>,
+    /// Meaningless for a side that does not have exactly one king, as in some variants.
     pub(super) kings: [Square; 2],
     pub(super) turn: Color,
     pub(super) in_check: bool,
     pub(super) chess960: bool,
+    pub(super) variant: Variant,
 }
 
 impl Default for Position {
@@ -59,10 +65,12 @@ impl Default for Position {
             turn: Color::White,
             in_check: false,
             chess960: false,
+            variant: Variant::Standard,
         };
         Position {
             placement: Placement::INITIAL,
             state,
+            extras: Extras::NONE,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Signs that no game can have led to a position. The tests are sound but, short of retro-analysis, not complete.
 
-use super::{Bitboard, Color, Position, Role, Square, attacks, passed_pawn_square};
+use super::{Bitboard, Color, Position, Role, Square, Variant, attacks, passed_pawn_square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unreachable {
@@ -17,6 +17,13 @@ pub(crate) enum Unreachable {
 impl Position {
     #[inline]
     pub(crate) fn unreachable(&self) -> Option<Unreachable> {
+        // Elsewhere pieces are dropped, exploded or more at the start, or there is no check.
+        if !matches!(
+            self.variant(),
+            Variant::Standard | Variant::KingOfTheHill | Variant::ThreeCheck
+        ) {
+            return None;
+        }
         if let Some(&color) = Color::ALL
             .iter()
             .find(|&&color| self.pawns_needed(color) > 8)

@@ -6,7 +6,8 @@ use super::{Bitboard, Color, EnPassantMode, Ending, Position, Role};
 pub(crate) type Identity = [[u8; 8]; 9];
 
 /// What makes two positions the same under the rule of repetition: the pieces, the side to move,
-/// the castling rights, and an en-passant capture if it is legal.
+/// the castling rights, and an en-passant capture if it is legal. The variant counts too, with its
+/// pockets, promoted pieces and checks.
 ///
 /// It is exact, not a hash, so different positions never have equal keys.
 ///
@@ -33,6 +34,21 @@ impl Position {
 
     #[inline]
     pub(crate) fn identity(&self) -> Identity {
+        let mut identity = self.chess_identity();
+        if self.is_variant() {
+            let [pawns, .., turn] = &mut identity;
+            // No promoted piece is a pawn, so one that is in both sets is marked.
+            *pawns = (self.placement.role(Role::Pawn) | self.promoted())
+                .0
+                .to_le_bytes();
+            *turn = (self.variant_identity() | self.state.turn as u64).to_le_bytes();
+        }
+        identity
+    }
+
+    /// The identity that the same board has in standard chess.
+    #[inline]
+    pub(crate) fn chess_identity(&self) -> Identity {
         let board = &self.placement;
         let [pawns, knights, bishops, rooks, queens, kings] =
             Role::ALL.map(|role| board.role(role));
@@ -66,7 +82,7 @@ impl Repetitions {
 
     #[inline]
     pub(crate) fn push(&mut self, position: &Position) {
-        if position.halfmove_clock() == 0 {
+        if position.halfmove_clock() == 0 && position.can_make_progress() {
             self.since_progress.clear();
         }
         self.since_progress.push(position.identity());

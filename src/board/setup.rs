@@ -1,8 +1,8 @@
 //! A position as a text describes it, and the checks that make it one to play from.
 
 use super::{
-    Bitboard, CastlingClaim, CastlingClaims, Color, EnPassantFault, Placement, Position, Role,
-    Square, StaleRight, claims::is_starting_array, position::State,
+    Bitboard, CastlingClaim, CastlingClaims, Color, EnPassantFault, Extras, Placement, Position,
+    Role, Square, StaleRight, Variant, claims::is_starting_array, position::State,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +27,8 @@ pub(crate) struct Setup {
     pub(crate) castling: CastlingClaims,
     pub(crate) en_passant: Option<Square>,
     pub(crate) counters: Counters,
+    pub(crate) variant: Variant,
+    pub(crate) extras: Extras,
 }
 
 /// A reason why play from a setup is undefined.
@@ -36,6 +38,10 @@ pub(crate) enum SetupFault {
     PawnOnBackRank(Square),
     /// The side that is not to move is in check from this square.
     WaitingSideInCheck(Square),
+    /// In Racing Kings, the side to move is in check from this square.
+    CheckInRace(Square),
+    /// In Crazyhouse, the board and the pockets hold this many.
+    TooManyMen(u32),
     Castling(CastlingClaim, StaleRight),
     EnPassant(Square, EnPassantFault),
 }
@@ -47,11 +53,16 @@ impl Setup {
         castling: CastlingClaims::ORTHODOX,
         en_passant: None,
         counters: Counters::INITIAL,
+        variant: Variant::Standard,
+        extras: Extras::NONE,
     };
 
     /// The position, or all that is wrong with it. `declared_chess960` says that something outside the setup chose Chess960.
     #[inline]
     pub(crate) fn position(&self, declared_chess960: bool) -> Result<Position, Vec<SetupFault>> {
+        if self.variant != Variant::Standard {
+            return self.variant_position(declared_chess960);
+        }
         let board = &self.placement;
         let mut faults = Vec::new();
         for color in Color::ALL {
@@ -73,6 +84,22 @@ impl Setup {
             ));
         }
 
+        let (castling, chess960) = self.rights(declared_chess960, &mut faults);
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        Ok(self.unchecked_position(castling, chess960))
+    }
+
+    /// The rooks that may castle, and whether they do so as in Chess960. A castling or en-passant
+    /// right that the board rules out goes into `faults`.
+    #[inline(always)]
+    pub(super) fn rights(
+        &self,
+        declared_chess960: bool,
+        faults: &mut Vec<SetupFault>,
+    ) -> (Bitboard, bool) {
+        let board = &self.placement;
         let chess960 = declared_chess960 || self.castling.names_files() || self.implies_chess960();
         let mut castling = Bitboard::EMPTY;
         for claim in self.castling.iter() {
@@ -86,9 +113,12 @@ impl Setup {
         {
             faults.push(SetupFault::EnPassant(square, fault));
         }
-        if !faults.is_empty() {
-            return Err(faults);
-        }
+        (castling, chess960)
+    }
+
+    #[inline(always)]
+    pub(super) fn unchecked_position(&self, castling: Bitboard, chess960: bool) -> Position {
+        let board = &self.placement;
         let state = State {
             castling,
             snipers: board.sliders_facing(board.king(self.turn), !self.turn),
@@ -101,11 +131,13 @@ impl Setup {
             turn: self.turn,
             in_check: board.is_in_check(self.turn),
             chess960,
+            variant: self.variant,
         };
-        Ok(Position {
+        Position {
             placement: *board,
             state,
-        })
+            extras: self.extras,
+        }
     }
 
     /// Whether this is a starting array whose `KQkq` holds in Chess960 but not in chess.

@@ -19,7 +19,7 @@ use tree::Tree;
 
 use crate::{
     CastlingStyle, EnPassantMode, Line, Outcome, PgnOptions, Position,
-    syntax::{pgn::TagName, text::Charset},
+    syntax::{pgn::TagName, tag_value::VariantTag, text::Charset},
     write::{
         self,
         pgn::{Header, PgnStyle, TagPair},
@@ -87,13 +87,17 @@ impl Game {
         self.tags.retain(|(name, _)| {
             !matches!(TagName::of_setup(name), Some(TagName::Fen | TagName::SetUp))
         });
-        if self.start.is_chess960() {
+        if self.start.is_chess960() || self.start.is_variant() {
             self.tags
                 .retain(|(name, _)| TagName::of_setup(name).is_none());
-            self.put_tag("Variant", "Chess960");
-            self.is_declared_chess960 = true;
+            let rules = VariantTag {
+                variant: self.start.variant(),
+                chess960: self.start.is_chess960(),
+            };
+            self.put_tag("Variant", &rules.text());
+            self.is_declared_chess960 = rules.chess960;
         }
-        if self.start != Position::default() {
+        if self.start != Position::initial(self.start.variant()) {
             let fen = self
                 .start
                 .to_fen(EnPassantMode::Always, CastlingStyle::XFen);

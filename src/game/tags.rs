@@ -2,7 +2,7 @@
 
 use super::{EditError, Game};
 use crate::{
-    Ending, Outcome,
+    Outcome,
     syntax::{
         leaf::whole,
         pgn::{self, TagName},
@@ -75,7 +75,7 @@ impl Game {
         self.outcome
     }
 
-    /// Sets the Result tag and the termination marker, unless mate or stalemate says otherwise.
+    /// Sets the Result tag and the termination marker, unless the last position says otherwise.
     pub fn set_outcome(&mut self, outcome: Outcome) -> Result<(), EditError> {
         if let Some(decided) = self.decided_outcome()
             && decided != outcome
@@ -88,11 +88,7 @@ impl Game {
 
     /// The result that the end of the main line forces.
     pub(super) fn decided_outcome(&self) -> Option<Outcome> {
-        match self.end.ending()? {
-            Ending::Checkmate => Some(Outcome::Win(!self.end.turn())),
-            Ending::Stalemate => Some(Outcome::Draw),
-            _ => None,
-        }
+        self.end.outcome()
     }
 
     pub(super) fn put_outcome(&mut self, outcome: Outcome) {

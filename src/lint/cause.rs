@@ -95,7 +95,11 @@ fn fen_is_not_start(language: &Language, context: &Context<'_>) -> Option<String
     if !context.has_fen || context.resume != context.tokens.len() {
         return None;
     }
-    let main_line = replay_silently(context.tokens, &Position::default(), language)?;
+    let main_line = replay_silently(
+        context.tokens,
+        &Position::initial(context.start.variant()),
+        language,
+    )?;
     if main_line.end.placement() == context.start.placement() {
         Some("the FEN tag holds the final position, but it is read as the start; delete it, and the SetUp tag".to_owned())
     } else if main_line.plies >= 4 {
@@ -121,7 +125,7 @@ fn second_game(position: &Position, language: &Language, context: &Context<'_>) 
         && context.resume == tokens.len()
         && replay_silently(
             &tokens[restart..=context.index],
-            &Position::default(),
+            &Position::initial(position.variant()),
             language,
         )
         .is_some();
@@ -137,7 +141,8 @@ fn centred_king(
     let is_central = |square: Square| matches!(&square.name(), b"d4" | b"d5" | b"e4" | b"e5");
     let is_king_move = language.role(written.letter) == Some(Role::King);
     let is_at_end = context.resume == context.tokens.len() && context.moves_after() <= 1;
-    (is_king_move && is_central(written.to) && is_at_end && position.fullmove_number() > 10).then(|| {
+    // Variants are played on a screen.
+    (!position.is_variant() && is_king_move && is_central(written.to) && is_at_end && position.fullmove_number() > 10).then(|| {
         "an electronic board records the kings being put in the centre, which signals the result, as moves; \
          if the game was over, delete this one"
             .to_owned()

@@ -1,5 +1,9 @@
 //! Why a move cannot be played, in the words of a chess player.
 
+mod variants;
+
+pub(crate) use variants::{game_over, objection, why_no_check};
+
 use crate::{
     board::{
         Bitboard, CastlingBar, Color, EnPassantMode, Move, MoveKind, Position, Rank, Role, Side,
@@ -53,6 +57,14 @@ pub(crate) fn reason(
         )
     };
     let us = position.turn();
+    let promotions = position.variant().promotions();
+    if let Some(verdict) = position.verdict()
+        && (position.is_variant()
+            || matches!(fault, MoveFault::Illegal(_) | MoveFault::Castling(..)))
+        && !matches!(fault, MoveFault::UnknownLetter(_))
+    {
+        return format!("the game is already over: {}", game_over(position, verdict));
+    }
     match fault {
         MoveFault::UnknownLetter(letter) => unknown_letter(letter, language),
         MoveFault::Ambiguous(_, origins) if written.form == Form::FileCapture => {
@@ -64,7 +76,7 @@ pub(crate) fn reason(
         MoveFault::Ambiguous(role, origins) => {
             let promotion = language
                 .role(written.promotion)
-                .filter(|role| Role::PROMOTIONS.contains(role));
+                .filter(|role| promotions.contains(role));
             let moves = origins.map(|from| {
                 san(Move {
                     promotion,
@@ -89,21 +101,16 @@ pub(crate) fn reason(
             )
         }
         MoveFault::BadPromotion(_, role) => {
-            format!("a pawn promotes to a queen, rook, bishop or knight, never to a {role}")
+            let roles = list(promotions.iter().map(Role::to_string), "or");
+            format!("a pawn promotes to a {roles}, never to a {role}")
         }
         MoveFault::NullMoveInCheck => format!(
             "{us} cannot pass while in check from {}",
             checkers(position)
         ),
-        _ if !position.has_legal_move() => {
-            format!(
-                "the game is already over: {us} is {}",
-                if position.is_check() {
-                    "checkmated"
-                } else {
-                    "stalemated"
-                }
-            )
+        MoveFault::Drop(role, bar) => variants::drop(position, role, written.to, bar),
+        MoveFault::Castling(..) if !position.variant().has_castling() => {
+            format!("{} has no castling", position.variant().title())
         }
         MoveFault::Castling(side, bar) => castling(position, side, bar, history),
         MoveFault::Illegal(_) if written.form == Form::FileCapture => format!(
@@ -115,7 +122,7 @@ pub(crate) fn reason(
 }
 
 fn checkers(position: &Position) -> String {
-    pieces_on(position, position.placement().checkers(position.turn()))
+    pieces_on(position, position.checkers())
 }
 
 fn unknown_letter(letter: Letter, language: &Language) -> String {
@@ -183,8 +190,8 @@ fn illegal_step(
 ) -> String {
     let (us, to, board) = (position.turn(), written.to, position.placement());
     let hint = origin_hint(written, role);
-    if let Some(from) = (position.pseudo_origins(role, to) & hint).first() {
-        return endangers_king(position, position.step(role, from, to));
+    if let Some(from) = (position.variant_pseudo_origins(role, to) & hint).first() {
+        return objection(position, position.step(role, from, to));
     } else if let Some(from) = written
         .origin()
         .filter(|&from| !board.pieces(us, role).has(from))
@@ -237,10 +244,10 @@ fn illegal_step(
 }
 
 /// Why a move that the piece could otherwise make leaves its king in check.
-pub(crate) fn endangers_king(position: &Position, step: Move) -> String {
+fn endangers_king(position: &Position, step: Move) -> String {
     let threats = position.threats_after(step);
     let attackers = pieces_on(position, threats);
-    let is_old_check = (threats & position.placement().checkers(position.turn())).is_any();
+    let is_old_check = (threats & position.checkers()).is_any();
     if step.role == Role::King {
         format!("on {} the king would be in check from {attackers}", step.to)
     } else if is_old_check {
@@ -273,7 +280,7 @@ fn pawn_push(position: &Position, to: Square) -> String {
     };
     let next = from.ahead(us, 1);
     match distance(&from) {
-        2 if from.rank() != Rank::Second.of(us) => {
+        2 if from.rank().of(us) > Rank::Second => {
             format!("the pawn on {from} has already moved, so it advances one square at a time")
         }
         2 if board.at(next).is_some() => {

@@ -46,6 +46,6 @@ impl Summary {
 
     #[inline]
     pub(crate) fn is_skipped(item: &Item<'_>) -> bool {
-        matches!(item, Item::Game(game) if game.variant() == crate::syntax::tag_value::Variant::Other && game.start() == Err(NoStart::OtherVariant))
+        matches!(item, Item::Game(game) if game.rules().is_none() && game.start() == Err(NoStart::OtherVariant))
     }
 }

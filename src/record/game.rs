@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use super::ReadOptions;
 use crate::{
-    board::Position,
+    board::{Position, Variant},
     replay::{self, MainLine, Ply, Reading, Visitor},
     syntax::{
         Language, Span,
         fen::{self, Fen, FenError},
         leaf::whole,
         pgn::{self, GameSyntax, Outcome, Tag, TagName, Token, TokenKind},
-        tag_value::{self, Variant},
+        tag_value::{self, VariantTag},
     },
 };
 
@@ -55,21 +55,29 @@ impl<'a> Game<'a> {
         Some(tag.text(self.text))
     }
 
+    /// The rules by the Variant tag or else by the options. `None` if the tag names unknown ones.
     #[inline]
-    pub(crate) fn variant(&self) -> Variant {
-        match self
-            .raw(TagName::Variant)
-            .map_or(Variant::Standard, Variant::of)
-        {
-            Variant::Standard if self.options.chess960 => Variant::Chess960,
-            variant => variant,
+    pub(crate) fn rules(&self) -> Option<VariantTag> {
+        let mut rules = VariantTag {
+            variant: self.options.variant,
+            chess960: self.options.chess960,
+        };
+        if let Some(text) = self.raw(TagName::Variant) {
+            let tag = VariantTag::of(text)?;
+            rules.chess960 |= tag.chess960;
+            if tag.variant != rules.variant && !tag_value::is_unknown(text) {
+                rules.variant = tag.variant;
+            }
         }
+        Some(rules)
     }
 
     /// The options under which the FEN tag is read.
     pub(crate) fn fen_options(&self) -> ReadOptions {
+        let VariantTag { variant, chess960 } = self.rules().unwrap_or_default();
         ReadOptions {
-            chess960: self.variant() == Variant::Chess960,
+            variant,
+            chess960,
             ..self.options
         }
     }
@@ -79,24 +87,25 @@ impl<'a> Game<'a> {
     pub(crate) fn fen(&self) -> Option<(Span, Result<Fen, FenError>)> {
         let value = self.tag(TagName::Fen)?.value;
         let text = value.of(self.text);
-        (!text.trim_ascii().is_empty()).then(|| (value, fen::parse(text)))
+        (!text.trim_ascii().is_empty())
+            .then(|| (value, fen::parse_as(text, self.fen_options().variant)))
     }
 
     #[inline]
     pub(crate) fn start(&self) -> Result<Position, NoStart> {
-        let variant = self.variant();
         if self.is_contradicted(TagName::Variant) || self.is_contradicted(TagName::Fen) {
             return Err(NoStart::Contradiction);
         }
+        let rules = self.rules().ok_or(NoStart::OtherVariant)?;
         match self.fen() {
-            _ if variant == Variant::Other => Err(NoStart::OtherVariant),
             Some((_, fen)) => fen
                 .ok()
                 .and_then(|fen| self.fen_options().position(&fen.setup).ok())
                 .ok_or(NoStart::BadFen),
             None if self.raw(TagName::SetUp) == Some(b"1") => Err(NoStart::SetUpWithoutFen),
-            None if variant == Variant::Chess960 => Ok(Position::default().into_chess960()),
-            None => Ok(Position::default()),
+            None if rules.chess960 => Ok(Position::initial(rules.variant).into_chess960()),
+            None if rules.variant == Variant::Standard => Ok(Position::default()),
+            None => Ok(Position::initial(rules.variant)),
         }
     }
 

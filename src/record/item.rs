@@ -2,7 +2,7 @@
 
 use super::{Chunk, Game, MAX_RECORD, PositionLine, chunks::Content, line::LineSyntax};
 use crate::{
-    board::{Position, Setup, SetupFault},
+    board::{Position, Setup, SetupFault, Variant},
     syntax::{
         Language, leaf,
         pgn::{GameSyntax, SectionKind, Token},
@@ -15,6 +15,8 @@ use crate::{
 pub(crate) struct ReadOptions {
     /// `None` decides for each game.
     pub(crate) language: Option<&'static Language>,
+    /// The rules for a position line, and for a game whose Variant tag names none.
+    pub(crate) variant: Variant,
     pub(crate) chess960: bool,
     /// Drop castling and en-passant rights that the board rules out.
     pub(crate) repair: bool,

@@ -62,7 +62,7 @@ impl LineSyntax {
         content: &[u8],
         options: ReadOptions,
     ) -> PositionLine<'a> {
-        let fen = self.fen.insert(fen::parse(content));
+        let fen = self.fen.insert(fen::parse_as(content, options.variant));
         let operations = &mut self.operations;
         operations.parse(content, fen.as_ref().map_or(content.len(), |fen| fen.end));
         if let Ok(fen) = fen
@@ -115,7 +115,7 @@ impl PositionLine<'_> {
             }
             let text = operation.span.of(self.text);
             let text = text.strip_prefix(b",").unwrap_or(text);
-            if name.len() > LONGEST_OPCODE && fen::parse(text).is_ok() {
+            if name.len() > LONGEST_OPCODE && fen::parse_as(text, self.options.variant).is_ok() {
                 return Some((Continuation::SecondPosition, operation.opcode));
             }
         }

@@ -1,7 +1,10 @@
 //! From a written move to the legal move that it names, without listing the legal moves.
 
 use crate::{
-    board::{Bitboard, CastlingBar, CastlingPath, File, Move, Position, Rank, Role, Side, Square},
+    board::{
+        Bitboard, CastlingBar, CastlingPath, DropBar, File, Move, Position, Rank, Role, Side,
+        Square,
+    },
     syntax::{
         Language, Letter,
         san::{Form, Marks, WrittenMove},
@@ -22,6 +25,7 @@ pub(crate) enum MoveFault {
     Illegal(Role),
     Ambiguous(Role, Bitboard),
     Castling(Side, CastlingBar),
+    Drop(Role, DropBar),
     NoPromotionPiece(Move),
     /// To a king or a pawn, by something other than a pawn, or short of the last rank.
     BadPromotion(Move, Role),
@@ -72,6 +76,17 @@ pub(crate) fn resolve(
     match written.form {
         Form::Plain | Form::Step => {}
         Form::FileCapture => return file_capture(position, written, language),
+        Form::Drop => {
+            let role = match language.role(written.letter) {
+                Some(role) => role,
+                None if written.is_lettered_pawn_drop() => Role::Pawn,
+                None => return Err(MoveFault::UnknownLetter(written.letter)),
+            };
+            return position
+                .drop_piece(role, written.to)
+                .map(alone)
+                .map_err(|bar| MoveFault::Drop(role, bar));
+        }
         Form::Castle(side) => {
             return position
                 .castle(side)
@@ -127,6 +142,7 @@ fn step(
     let must_promote = (role == Role::Pawn) & Bitboard::BACK_RANKS.has(written.to);
     if must_promote | (written.promotion != Letter::NONE) {
         played.promotion = Some(promotion(
+            position,
             played,
             must_promote,
             written.promotion,
@@ -138,6 +154,7 @@ fn step(
 
 #[cold]
 fn promotion(
+    position: &Position,
     step: Move,
     must_promote: bool,
     letter: Letter,
@@ -146,7 +163,7 @@ fn promotion(
     match language.role(letter) {
         _ if letter == Letter::NONE => Err(MoveFault::NoPromotionPiece(step)),
         None => Err(MoveFault::UnknownLetter(letter)),
-        Some(role) if must_promote && Role::PROMOTIONS.contains(&role) => Ok(role),
+        Some(role) if must_promote && position.variant().promotions().contains(&role) => Ok(role),
         Some(role) => Err(MoveFault::BadPromotion(step, role)),
     }
 }

@@ -45,13 +45,26 @@ impl Ply {
     }
 
     #[inline(always)]
-    pub(crate) fn advance(
-        &mut self,
-        written: &WrittenMove,
-        Resolved { played, origins }: Resolved,
-    ) {
-        (self.number, self.written, self.origins) = (self.number + 1, *written, origins);
-        self.after.apply_noting(played, &mut self.undo);
+    pub(crate) fn advance(&mut self, written: &WrittenMove, resolved: Resolved) {
+        if self.after.is_variant() {
+            self.note(written, resolved);
+            self.after.apply_in_variant(resolved.played, &mut self.undo);
+        } else {
+            self.advance_in_chess(written, resolved);
+        }
+    }
+
+    #[inline(always)]
+    fn advance_in_chess(&mut self, written: &WrittenMove, resolved: Resolved) {
+        self.note(written, resolved);
+        self.after.apply_noting(resolved.played, &mut self.undo);
+    }
+
+    #[inline(always)]
+    fn note(&mut self, written: &WrittenMove, resolved: Resolved) {
+        self.number += 1;
+        self.written = *written;
+        self.origins = resolved.origins;
     }
 
     #[inline(always)]
@@ -107,6 +120,32 @@ pub(crate) fn replay(
     language: &Language,
     visitor: &mut impl Visitor,
 ) -> Option<MainLine> {
+    if start.is_variant() {
+        replay_variant(tokens, start, language, visitor)
+    } else {
+        replay_loop::<true>(tokens, start, language, visitor)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn replay_variant(
+    tokens: &[Token],
+    start: &Position,
+    language: &Language,
+    visitor: &mut impl Visitor,
+) -> Option<MainLine> {
+    replay_loop::<false>(tokens, start, language, visitor)
+}
+
+/// Only chess has the short way for obvious moves, which so never asks for the rules.
+#[inline(always)]
+fn replay_loop<const IS_CHESS: bool>(
+    tokens: &[Token],
+    start: &Position,
+    language: &Language,
+    visitor: &mut impl Visitor,
+) -> Option<MainLine> {
     let mut walk = Walk {
         line: Ply::start(start.clone(), 0),
         parents: Vec::new(),
@@ -116,10 +155,11 @@ pub(crate) fn replay(
     while let Some(token) = tokens.get(index) {
         index = if let TokenKind::Move(written) = &token.kind {
             // A copy for each colour, in which the turn is a constant, takes a tenth fewer instructions.
-            let is_played = match walk.line.after.turn() {
-                Color::White => walk.play_obvious::<true>(index, written, language),
-                Color::Black => walk.play_obvious::<false>(index, written, language),
-            };
+            let is_played = IS_CHESS
+                && match walk.line.after.turn() {
+                    Color::White => walk.play_obvious::<true>(index, written, language),
+                    Color::Black => walk.play_obvious::<false>(index, written, language),
+                };
             if is_played {
                 index + 1
             } else {
@@ -183,14 +223,11 @@ impl<V: Visitor> Walk<'_, V> {
             return false;
         };
         let played = Move::new(MoveKind::Normal, role, from, written.to);
-        self.play(
-            index,
-            written,
-            Resolved {
-                played,
-                origins: Bitboard::of(from),
-            },
-        );
+        let origins = Bitboard::of(from);
+        self.line.index = index;
+        self.line
+            .advance_in_chess(written, Resolved { played, origins });
+        self.visitor.ply(&self.line);
         true
     }
 

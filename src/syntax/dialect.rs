@@ -19,7 +19,8 @@ use crate::board::{Bitboard, File, Rank, Role, Side, Square};
 
 /// A move in any spelling that has one reading. The caller decides whether what follows may follow a move.
 pub(crate) fn lenient_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
-    let (mut rest, mut written) = alt((step, castling, null_move, file_capture)).parse(input)?;
+    let (mut rest, mut written) =
+        alt((step, castling, null_move, file_capture, drop)).parse(input)?;
     // `exd6+ e.p.` and `exd6e.p.+` both occur.
     for _ in 0..2 {
         if let Ok((after, marks)) = alt((en_passant_mark, check_mark)).parse(rest) {
@@ -117,6 +118,16 @@ fn castling(input: &[u8]) -> Parsed<'_, WrittenMove> {
     .map(|is_long| if is_long { Side::Queen } else { Side::King })
     .map(|side| WrittenMove::without_squares(Form::Castle(side)))
     .parse(input)
+}
+
+fn drop(input: &[u8]) -> Parsed<'_, WrittenMove> {
+    (
+        opt(alt((piece_letter, lower_case(b"b")))),
+        byte(b'@'),
+        san::square,
+    )
+        .map(|(letter, (), to)| WrittenMove::new(Form::Drop, letter.unwrap_or(Letter::NONE), to))
+        .parse(input)
 }
 
 /// `ed`, `exd` or `gh=Q`, as older books write a pawn's capture.
@@ -258,6 +269,7 @@ fn uci_letter(input: &[u8]) -> Parsed<'_, Letter> {
         ("b", Role::Bishop),
         ("r", Role::Rook),
         ("q", Role::Queen),
+        ("k", Role::King),
     ])
     .map(Letter::uci)
     .parse(input)

@@ -3,10 +3,12 @@
 mod board;
 mod dialect;
 mod values;
+mod variants;
 
 pub(crate) use board::PIECE_LETTERS;
 pub(crate) use dialect::{Dialect, is_check_count};
 pub(crate) use values::castling_claim;
+pub(crate) use variants::parse_as;
 
 use self::{
     board::{lenient_placement, placement},
@@ -28,6 +30,17 @@ pub(crate) enum Field {
     EnPassant,
     Halfmove,
     Fullmove,
+}
+
+impl Field {
+    const ALL: [Field; 6] = [
+        Field::Board,
+        Field::Turn,
+        Field::Castling,
+        Field::EnPassant,
+        Field::Halfmove,
+        Field::Fullmove,
+    ];
 }
 
 /// The field that could not be read. Its span is empty if it is missing.

@@ -36,6 +36,8 @@ pub(crate) enum Form {
     Step,
     /// A pawn's capture that names only the two files: `ed` or `exd`. The rank of `to` means nothing.
     FileCapture,
+    /// `N@f3`. A pawn has `P` or no letter.
+    Drop,
     Castle(Side),
     Null,
 }
@@ -111,6 +113,11 @@ impl WrittenMove {
     /// Whether the text could as well be part of a heading, like `de`, `pass` and `--`.
     pub(crate) fn may_be_prose(self) -> bool {
         matches!(self.form, Form::FileCapture | Form::Null)
+    }
+
+    /// `P@e4`, where the `P` is no sign of Dutch and is understood in every other language.
+    pub(crate) fn is_lettered_pawn_drop(self) -> bool {
+        self.form == Form::Drop && self.letter == Letter::latin(b'P')
     }
 
     pub(crate) fn letters(self) -> [Letter; 2] {
@@ -219,7 +226,7 @@ pub(crate) fn standard_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let (rest, written) = match input.first() {
         Some(b'a'..=b'h') => pawn_move(input)?,
         Some(b'O') => castling(input)?,
-        _ => piece_move(input)?,
+        _ => alt((piece_move, drop)).parse(input)?,
     };
     let (rest, check) = opt(check_mark).parse(rest)?;
     match rest.first() {
@@ -312,6 +319,13 @@ fn piece_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     });
     // A whole origin square is so rare that it is left to the lenient grammar.
     alt((destination(), from_file, from_rank)).parse(rest)
+}
+
+fn drop(input: &[u8]) -> Parsed<'_, WrittenMove> {
+    let pawn = value(Letter::latin(b'P'), byte(b'P'));
+    (opt(alt((pawn, english_letter))), byte(b'@'), square)
+        .map(|(letter, (), to)| WrittenMove::new(Form::Drop, letter.unwrap_or(Letter::NONE), to))
+        .parse(input)
 }
 
 #[inline(always)]

@@ -11,6 +11,7 @@ use nom::{
 };
 
 use super::leaf::{Parsed, any_of, byte, class, digit, number, run1, whole};
+use crate::board::Variant;
 
 /// A date of which any part may be unknown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -131,28 +132,50 @@ pub(crate) fn is_standard_time_control(text: &[u8]) -> bool {
     whole(separated_list1(byte(b':'), period), text).is_some()
 }
 
-/// The rules under which a game is played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Variant {
-    Standard,
-    Chess960,
-    Other,
+/// The rules that a Variant tag names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct VariantTag {
+    pub(crate) variant: Variant,
+    pub(crate) chess960: bool,
 }
 
-impl Variant {
+impl VariantTag {
+    /// `None` for a game whose rules are not known.
     #[inline]
-    pub(crate) fn of(text: &[u8]) -> Variant {
-        if text == b"Standard" {
-            return Variant::Standard;
+    pub(crate) fn of(text: &[u8]) -> Option<VariantTag> {
+        match Variant::ALL
+            .into_iter()
+            .find(|variant| variant.title().as_bytes() == text)
+        {
+            Some(variant) => Some(VariantTag {
+                variant,
+                chess960: false,
+            }),
+            None => VariantTag::of_other_spelling(text),
         }
+    }
+
+    /// What to write in the tag.
+    pub(crate) fn text(self) -> String {
+        match (self.variant, self.chess960) {
+            (Variant::Standard, true) => "Chess960".to_owned(),
+            (variant, true) => format!("{} 960", variant.title()),
+            (variant, false) => variant.title().to_owned(),
+        }
+    }
+
+    fn of_other_spelling(text: &[u8]) -> Option<VariantTag> {
         let is_significant = |byte: &&u8| byte.is_ascii_alphanumeric() || !byte.is_ascii();
         let name: Vec<u8> = text
             .iter()
             .filter(is_significant)
             .map(u8::to_ascii_lowercase)
             .collect();
-        let name = name.strip_suffix(b"chess").unwrap_or(&name);
-        match name.strip_prefix(b"chess").unwrap_or(name) {
+        let name = without_word(&name, b"chess");
+        // `Crazyhouse960`, `Atomic Chess960`.
+        let base = without_word(without_word(name, b"960"), b"chess");
+        let mut chess960 = name.starts_with(b"960") || name.ends_with(b"960");
+        let variant = match base {
             b"" | b"standard" | b"std" | b"normal" | b"regular" | b"orthodox" | b"classical"
             | b"classic" | b"traditional" | b"western" | b"international" | b"fide"
             | b"default" | b"none" => Variant::Standard,
@@ -160,19 +183,33 @@ impl Variant {
             b"fromposition" | b"position" | b"setup" | b"odds" | b"handicap" | b"thematic"
             | b"rapid" | b"blitz" | b"bullet" | b"ultrabullet" | b"lightning" | b"untimed"
             | b"correspondence" | b"daily" | b"live" => Variant::Standard,
-            b"960"
-            | b"9lx"
+            b"9lx"
             | b"frc"
             | b"dfrc"
             | b"fischer"
             | b"fischerandom"
             | b"fischerrandom"
             | b"fisherrandom"
-            | b"fischerrandom960"
             | b"doublefischerrandom"
             | b"freestyle"
-            | b"wildfr" => Variant::Chess960,
-            _ => Variant::Other,
-        }
+            | b"wildfr" => {
+                chess960 = true;
+                Variant::Standard
+            }
+            b"crazyhouse" | b"house" | b"zh" => Variant::Crazyhouse,
+            b"atomic" | b"atom" => Variant::Atomic,
+            b"anti" => Variant::Antichess,
+            b"horde" => Variant::Horde,
+            b"racingkings" | b"racing" | b"race" => Variant::RacingKings,
+            b"kingofthehill" | b"koth" => Variant::KingOfTheHill,
+            b"threecheck" | b"3check" => Variant::ThreeCheck,
+            _ => return None,
+        };
+        Some(VariantTag { variant, chess960 })
     }
+}
+
+fn without_word<'a>(name: &'a [u8], word: &[u8]) -> &'a [u8] {
+    let name = name.strip_suffix(word).unwrap_or(name);
+    name.strip_prefix(word).unwrap_or(name)
 }

@@ -1,5 +1,9 @@
 //! FEN.
 
+mod variants;
+
+pub(crate) use variants::pocket;
+
 use crate::{
     board::{Color, EnPassantMode, File, Position, Rank, Side, Square},
     syntax::fen::{Fen, PIECE_LETTERS},
@@ -276,6 +280,9 @@ fn fields<const BOARD: bool, const COUNTERS: bool>(
 
 /// All six fields.
 pub(crate) fn fen(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
+    if position.is_variant() {
+        return variants::fen(out, position, style);
+    }
     fields::<true, true>(out, position, style);
 }
 
@@ -287,12 +294,18 @@ pub(crate) fn fen_with_board(
     position: &Position,
     style: FenStyle,
 ) {
+    if position.is_variant() {
+        return variants::fen(out, position, style);
+    }
     out.extend_from_slice(board);
     fields::<false, true>(out, position, style);
 }
 
 /// The four fields that begin an EPD line.
 pub(crate) fn four_fields(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
+    if position.is_variant() {
+        return variants::four_fields(out, position, style);
+    }
     fields::<true, false>(out, position, style);
 }
 

@@ -76,11 +76,25 @@ impl MoveStyle {
             Some(Side::King) => out.extend_from_slice(b"O-O"),
             Some(Side::Queen) => out.extend_from_slice(b"O-O-O"),
             None if played.kind == MoveKind::Null => out.extend_from_slice(b"--"),
+            None if played.is_drop() => self.drop(out, played),
             None => self.step(out, played, origins, is_capture),
         }
-        if after.is_check() {
-            out.push(if after.is_checkmate() { b'#' } else { b'+' });
+        if after.is_won() {
+            out.push(b'#');
+        } else if after.is_check() {
+            out.push(b'+');
         }
+    }
+
+    /// Lichess gives a pawn its `P`. In another language that may be some other piece.
+    #[cold]
+    fn drop(self, out: &mut Vec<u8>, played: Move) {
+        if played.role == Role::Pawn && self.language.is_english() {
+            out.push(b'P');
+        }
+        self.letter(out, played.role);
+        out.push(b'@');
+        out.extend_from_slice(&played.to.name());
     }
 
     fn step(self, out: &mut Vec<u8>, played: Move, origins: Bitboard, is_capture: bool) {
@@ -142,6 +156,8 @@ pub(crate) fn least_origin(played: Move, origins: Bitboard) -> (Option<File>, Op
 pub(crate) fn uci(out: &mut Vec<u8>, position: &Position, played: Move) {
     if played.kind == MoveKind::Null {
         return out.extend_from_slice(b"0000");
+    } else if played.is_drop() {
+        return MoveStyle::SAN.drop(out, played);
     }
     let to = if position.is_chess960() {
         played.to

@@ -88,7 +88,7 @@ fn a_full_disk_is_a_failure() {
 fn a_pause_after_a_copied_record_changes_nothing() {
     for first in [
         "[Event \"a\"]\r\n\r\n1. Ke2 *\r\n",
-        "[Variant \"Atomic\"]\r\n\r\n1. e4 *\r\n",
+        "[Variant \"Bughouse\"]\r\n\r\n1. e4 *\r\n",
     ] {
         let (sandbox, rest) = (Sandbox::new(), format!("\r\n\r\n{}", good()));
         let mut child = sandbox.command("fmt").spawn().unwrap();

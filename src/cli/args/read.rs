@@ -1,16 +1,20 @@
 //! The arguments that say what to read, and how.
 
 use std::{
+    ffi::OsStr,
     io::IsTerminal,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Result, anyhow, bail};
-use clap::Args;
+use clap::{
+    Arg, Args, Command,
+    builder::{PossibleValue, TypedValueParser},
+};
 
 use super::word_of;
 use crate::{
-    ReadOptions,
+    ReadOptions, Variant,
     engine::{Database, Input, input::Origin},
     syntax::{
         fen,
@@ -23,6 +27,28 @@ const NOTATIONS: &[(&str, Notation)] = &[
     ("fen", Notation::Positions),
     ("epd", Notation::Positions),
 ];
+
+/// Takes a variant's name as a Variant tag may spell it too, and lists the names for `--help`.
+#[derive(Clone)]
+struct VariantName;
+
+impl TypedValueParser for VariantName {
+    type Value = Variant;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<Variant, clap::Error> {
+        str::parse::<Variant>.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let names = Variant::ALL.map(|variant| PossibleValue::new(variant.name()));
+        Some(Box::new(names.into_iter()))
+    }
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -44,6 +70,12 @@ pub(crate) struct ReadArgs {
     )]
     lang: String,
 
+    /// The rules for FEN and EPD, and for games without a Variant tag
+    ///
+    /// A game's own Variant tag always wins, so a Lichess export needs no flag. To pick the games of one variant, use `--where Variant=Atomic`.
+    #[arg(long, value_name = "NAME", value_parser = VariantName)]
+    variant: Option<Variant>,
+
     /// Read every record as Chess960
     #[arg(long)]
     chess960: bool,
@@ -59,7 +91,9 @@ pub(crate) struct ReadArgs {
 
 impl ReadArgs {
     pub(crate) fn options(&self) -> Result<ReadOptions> {
-        let mut options = ReadOptions::default().chess960(self.chess960);
+        let mut options = ReadOptions::default()
+            .variant(self.variant.unwrap_or_default())
+            .chess960(self.chess960);
         options.notation = self.from;
         if let Some(label) = &self.encoding {
             options = options
@@ -122,7 +156,7 @@ fn standard_input(choices: &str) -> Result<Vec<Input>> {
 fn is_fen(text: &str) -> bool {
     let is_board = text
         .bytes()
-        .all(|byte| b"PNBRQKpnbrqk12345678/".contains(&byte));
+        .all(|byte| b"PNBRQKpnbrqk12345678/[]~".contains(&byte));
     let is_faulty_fen = looks_like_position(text.as_bytes()) && (text.contains(' ') || is_board);
     !text.starts_with('/') && (is_faulty_fen || fen::parse(text.as_bytes()).is_ok())
 }

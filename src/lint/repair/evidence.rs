@@ -3,6 +3,7 @@
 use super::{Cost, line::Entry};
 use crate::{
     board::{Bitboard, Position, Role, Square},
+    lint::rules::spelling::takes_any_mark,
     replay::Ply,
     syntax::san::{Marks, WrittenMove},
 };
@@ -41,6 +42,7 @@ impl Habits {
             _ => 0,
         };
         let check = match (claims_check(written), ply.after.is_check()) {
+            _ if takes_any_mark(ply) => 0,
             (true, false) => FALSE_MARK,
             (true, true) if written.marks.has_any(Marks::MATE) && !ply.after.is_checkmate() => {
                 FALSE_MARK
@@ -87,6 +89,10 @@ impl Evidence {
 ///
 /// A wrong repair often leaves a piece hanging for several moves, and neither player seems to notice.
 pub(super) fn cost_of_oversight(ply: &Ply) -> Cost {
+    // A variant has its own sense: in Antichess, giving pieces away is the point.
+    if ply.after.is_variant() {
+        return 0;
+    }
     let before = ply.before();
     let taken = match before.piece_at(ply.played().to) {
         Some(piece) if ply.undo.is_capture() => value(piece.role()),

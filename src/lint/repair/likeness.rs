@@ -27,6 +27,8 @@ const OTHER_FILE_OR_RANK: Cost = 46;
 const OTHER_PIECE: Cost = 28;
 /// A piece letter left out or added.
 const PAWN_OR_PIECE: Cost = 38;
+/// The `@` of a drop left out or added.
+const DROP_OR_MOVE: Cost = 30;
 /// An origin that does not fit, besides another difference.
 const WRONG_ORIGIN: Cost = 35;
 /// An origin that the move does not need, or none where it needs one, besides another difference.
@@ -60,6 +62,9 @@ pub(super) fn cost(
             } else {
                 UNRELATED
             }
+        }
+        (form, None) if (form == Form::Drop) != played.is_drop() => {
+            (DROP_OR_MOVE + step_cost(written, played, position, language)).min(UNRELATED)
         }
         (_, None) => step_cost(written, played, position, language).min(UNRELATED),
     }
@@ -152,7 +157,7 @@ fn needs_origin(played: Move, position: &Position) -> bool {
     if played.role == Role::Pawn {
         played.from.file() != played.to.file()
     } else {
-        position.origins(played.role, played.to).is_several()
+        !played.is_drop() && position.origins(played.role, played.to).is_several()
     }
 }
 
@@ -179,7 +184,7 @@ fn line_cost(written: u8, played: u8, mirrored: Cost) -> Cost {
 fn promotion_cost(written: WrittenMove, played: Move, language: &Language) -> Cost {
     let named = language
         .role(written.promotion)
-        .filter(|role| Role::PROMOTIONS.contains(role));
+        .filter(|&role| Role::PROMOTIONS.contains(&role) || played.promotion == Some(role));
     match (named, played.promotion) {
         (None, None | Some(Role::Queen)) => 0,
         (None, Some(_)) => UNDERPROMOTION,

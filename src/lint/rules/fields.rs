@@ -1,7 +1,7 @@
 //! Rules about how the fields of a FEN are written.
 
 use crate::{
-    board::Position,
+    board::{Position, Variant},
     lint::{Finding, Findings, rule::rules},
     record::Continuation,
     syntax::{
@@ -49,15 +49,24 @@ fn name(field: Field) -> &'static str {
 
 /// `outer` is where the FEN lies in its record.
 #[cold]
-pub(super) fn invalid(error: FenError, outer: Span, findings: &mut Findings<'_>) {
+pub(super) fn invalid(error: FenError, outer: Span, variant: Variant, findings: &mut Findings<'_>) {
     let span = error.span.within(outer);
     let (word, quoted) = (span.of(findings.text), findings.quote(span));
     let is_link = word.starts_with(b"https://") || word.starts_with(b"http://");
     let is_coloured = word.windows(2).any(|pair| pair == b"\x1b[");
+    if let Some((message, help)) = variant_fault(error.field, word, variant) {
+        let finding = Finding::new(&INVALID_FEN, span, format!("`{quoted}` {message}"));
+        return findings.add(finding.help(help).fatal());
+    }
     let help = match error.field {
         _ if is_coloured => "save the output of the program without colours",
         Field::Board if is_link => "copy the FEN itself from the page",
-        _ if is_check_count(word) => "for standard chess, delete this field",
+        _ if is_check_count(word) => {
+            "say so with a Variant tag or with `--variant three-check`, or delete this field"
+        }
+        Field::Board if variant != Variant::Crazyhouse && has_pocket(word) => {
+            "if this is Crazyhouse, say so with a Variant tag or with `--variant crazyhouse`"
+        }
         Field::Board if word.starts_with(b"\"") => "take the line out of its quotes",
         Field::Board if word.contains(&b'%') => {
             "decode the URL first: `%2F` is `/`, and `%20` is a space"
@@ -88,7 +97,12 @@ pub(super) fn invalid(error: FenError, outer: Span, findings: &mut Findings<'_>)
             span,
             format!("`{quoted}` is not the start of a FEN or EPD line"),
         ),
-        Field::Board => board_fault(word).map_or(
+        Field::Board => board_fault(if variant == Variant::Crazyhouse {
+            without_pocket(word)
+        } else {
+            word
+        })
+        .map_or(
             (span, format!("`{quoted}` is not a board")),
             |(place, fault)| (place.within(span), fault),
         ),
@@ -97,6 +111,49 @@ pub(super) fn invalid(error: FenError, outer: Span, findings: &mut Findings<'_>)
         field => (span, format!("`{quoted}` is not a valid {}", name(field))),
     };
     findings.add(Finding::new(&INVALID_FEN, span, message).help(help).fatal());
+}
+
+/// The message and help for a fault in a part that only the FEN of `variant` has.
+fn variant_fault(
+    field: Field,
+    word: &[u8],
+    variant: Variant,
+) -> Option<(&'static str, &'static str)> {
+    match variant {
+        Variant::ThreeCheck if is_check_count(word) => Some((
+            "is not a valid count of checks",
+            "write the checks still needed before the counters, as `3+3`, or those given after them, as `+0+0`",
+        )),
+        Variant::Crazyhouse
+            if field == Field::Board && board_fault(without_pocket(word)).is_none() =>
+        {
+            Some((
+                "has a faulty pocket or `~`",
+                "a pocket is written `[QRBNPqrbnp]` or as a ninth rank, and `~` follows a promoted queen, rook, bishop or knight",
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// The board field up to a bracket or a ninth rank.
+fn without_pocket(field: &[u8]) -> &[u8] {
+    let board = leaf::run(field, |byte| byte != b'[').1;
+    let eighth_slash = memchr::memchr_iter(b'/', board).nth(7);
+    &board[..eighth_slash.unwrap_or(board.len())]
+}
+
+fn has_pocket(field: &[u8]) -> bool {
+    let (board, pocket) = field.split_at(without_pocket(field).len());
+    !pocket.is_empty() && !pocket.iter().any(u8::is_ascii_digit) && board_fault(board).is_none()
+}
+
+pub(super) fn needless_castling(variant: Variant, span: Span, findings: &mut Findings<'_>) {
+    let message = format!(
+        "{} has no castling, so these rights are ignored",
+        variant.title()
+    );
+    findings.add(Finding::new(&FEN_SPELLING, span, message).replace("-"));
 }
 
 pub(super) fn check_count_message(field: &str) -> String {
@@ -215,9 +272,8 @@ pub(super) fn quirk(fen: &Fen, position: &Position, outer: Span, findings: &mut 
         return;
     };
     let span = span.within(outer);
-    let standard = write::to_string(|out| {
-        write::fen::fen(out, position, Restyle::default().of(fen, position, true))
-    });
+    let style = Restyle::default().of(fen, position, true);
+    let standard = write::to_string(|out| write::fen::fen(out, position, style));
     let finding = |message: String| Finding::new(&FEN_SPELLING, span, message);
     findings.add(match quirk {
         Quirk::Startpos => {
@@ -237,13 +293,18 @@ pub(super) fn quirk(fen: &Fen, position: &Position, outer: Span, findings: &mut 
             } else if fen.has_counters() {
                 finding.replace(standard)
             } else {
-                finding.replace(standard.split(' ').take(4).collect::<Vec<_>>().join(" "))
+                finding.replace(write::to_string(|out| {
+                    write::fen::four_fields(out, position, style)
+                }))
             }
         }
         Quirk::Missing(field) => finding(format!("the {} is missing", name(field)))
             .help(format!("the position is read as `{standard}`")),
         Quirk::Spelling(field) => {
-            let right = standard.split(' ').nth(field as usize).unwrap_or_default();
+            let mut fields = standard
+                .split(' ')
+                .filter(|word| !is_check_count(word.as_bytes()));
+            let right = fields.nth(field as usize).unwrap_or_default();
             let finding = finding(format!(
                 "the {} `{}` is read as `{right}`",
                 name(field),

@@ -46,11 +46,12 @@ rules! {
         good: "1. e4 e5\n2. Nf3\n*",
     }
     UNSUPPORTED_VARIANT = "unsupported-variant", Warn {
-        summary: "The game is of a variant other than chess and Chess960",
-        explanation: "Its moves follow other rules, so they are not judged. `validate` counts the game as skipped, \
+        summary: "The game is of a variant whose rules are not known",
+        explanation: "Chess, Chess960 and the seven variants of Lichess are replayed. The moves of any other \
+            game, such as Bughouse or Suicide, are not judged. `validate` counts the game as skipped, \
             and commands that need its moves leave it out.",
-        bad: "[Variant \"Crazyhouse\"]\n\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *",
-        good: "[Variant \"Standard\"]\n\n1. e4 d5 2. exd5 Qxd5 *",
+        bad: "[Variant \"Bughouse\"]\n\n1. e4 d5 2. N@f3 *",
+        good: "[Variant \"Crazyhouse\"]\n\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *",
     }
     DUPLICATE_RECORD = "duplicate-record", Allow {
         summary: "The game or position has occurred before",
@@ -265,7 +266,7 @@ pub(crate) fn unsupported_variant(game: &Game<'_>, findings: &mut Findings<'_>) 
     );
     findings.add(
         Finding::new(&UNSUPPORTED_VARIANT, tag.value, message)
-            .help("only chess and Chess960 are replayed")
+            .help("chess, Chess960, Crazyhouse, Atomic, Antichess, Horde, Racing Kings, King of the Hill and Three-check are replayed")
             .fatal(),
     );
 }

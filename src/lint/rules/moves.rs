@@ -1,7 +1,7 @@
 //! Rules about whether a move can be played, and about its number.
 
 use crate::{
-    board::Position,
+    board::{DropBar, Position},
     lint::{Finding, Findings, cause, illegal, repair, rule::rules, suggest},
     replay::MoveFault,
     syntax::{
@@ -13,7 +13,7 @@ use crate::{
 
 rules! {
     ILLEGAL_MOVE = "illegal-move", Deny {
-        summary: "A move breaks the rules of chess",
+        summary: "A move breaks the rules of chess, or of the game's variant",
         explanation: "The message gives the reason, and the help says which move is probably wrong, which may be an \
             earlier one. The rest of the move's line is not judged; the line that it \
             branches from is. A move that really was played can be accepted with `--baseline`.",
@@ -79,6 +79,10 @@ pub(crate) fn unplayable(
         }
         MoveFault::BadPromotion(..) => Finding::new(&ILLEGAL_MOVE, span, format!("`{text}`{read_as} is illegal: {reason}"))
             .help("only a pawn's move to the last rank ends in `=Q`, `=R`, `=B` or `=N`"),
+        MoveFault::Drop(_, DropBar::NotCrazyhouse) if !position.is_variant() => {
+            Finding::new(&super::structure::UNKNOWN_TOKEN, span, format!("`{text}` is no move of chess: {reason}"))
+                .help("if this is Crazyhouse, say so with a Variant tag or with `--variant crazyhouse`")
+        }
         MoveFault::UnknownLetter(_) => {
             Finding::new(&super::structure::UNKNOWN_TOKEN, span, format!("`{text}` cannot be read: {reason}"))
                 .help("use the letters of one language throughout; in English they are N, B, R, Q and K, and `--lang` names another")

@@ -3,8 +3,8 @@
 use super::fields;
 use crate::{
     board::{
-        CastlingClaim, Color, EnPassantFault, EnPassantMode, Position, Role, Setup, SetupFault,
-        Square, StaleRight, Unreachable,
+        CastlingClaim, CastlingClaims, Color, EnPassantFault, EnPassantMode, Position, Role, Setup,
+        SetupFault, Square, StaleRight, Unreachable, Variant,
     },
     lint::{
         Finding, Findings,
@@ -22,7 +22,7 @@ rules! {
     INVALID_POSITION = "invalid-position", Deny {
         summary: "Play from the position is undefined",
         explanation: "Each side needs exactly one king, no pawn may stand on the first or last rank, and the side that \
-            is not to move may not be in check.",
+            is not to move may not be in check. A variant has its own rules on these.",
         bad: "R5k1/8/8/8/8/8/8/6K1 w - - 0 1",
         good: "R5k1/8/8/8/8/8/8/6K1 b - - 0 1",
     }
@@ -89,7 +89,7 @@ pub(crate) fn check(
 ) -> Option<Position> {
     let fen = fen
         .as_ref()
-        .map_err(|error| fields::invalid(*error, outer, findings))
+        .map_err(|error| fields::invalid(*error, outer, options.variant, findings))
         .ok()?;
     let position = fen.setup.position(options.chess960).or_else(|faults| {
         report_faults(fen, &faults, outer, options, findings);
@@ -100,7 +100,12 @@ pub(crate) fn check(
     if fen.quirk.is_some() {
         fields::quirk(fen, &position, outer, findings);
     }
-    if position.is_chess960() && !options.chess960 && fen.setup.implies_chess960() {
+    // The Variant tag of another variant cannot say Chess960 as well.
+    if position.is_chess960()
+        && !options.chess960
+        && !position.is_variant()
+        && fen.setup.implies_chess960()
+    {
         let finding = Finding::new(
             &ASSUMED_CHESS960,
             span(Field::Castling),
@@ -109,6 +114,12 @@ pub(crate) fn check(
         findings.add(finding.help(
             "say so with a Variant tag, with file letters such as `HAha`, or with `--chess960`",
         ));
+    }
+    if position.is_variant()
+        && !options.variant.has_castling()
+        && fen.setup.castling != CastlingClaims::default()
+    {
+        fields::needless_castling(options.variant, span(Field::Castling), findings);
     }
     if let Some(sign) = position.unreachable() {
         findings.add(unreachable(&position, sign, span));
@@ -133,7 +144,7 @@ pub(crate) fn check(
 
 fn why_no_capture(position: &Position, square: Square) -> String {
     match position.en_passant_capturers().first() {
-        Some(from) => illegal::endangers_king(position, position.step(Role::Pawn, from, square)),
+        Some(from) => illegal::objection(position, position.step(Role::Pawn, from, square)),
         None => format!("no pawn stands ready to capture on {square}"),
     }
 }
@@ -167,6 +178,26 @@ fn report_faults(
     let mut stale = Vec::new();
     for &fault in faults {
         let finding = match fault {
+            SetupFault::KingCount(Color::White, 1..) if setup.variant == Variant::Horde => invalid(
+                Field::Board,
+                "White has a king, and in Horde it has none".to_owned(),
+                "check the Variant tag, or `--variant`",
+            ),
+            SetupFault::CheckInRace(checker) => invalid(
+                Field::Board,
+                format!("{} is in check from {}", setup.turn, named(checker)),
+                "in Racing Kings no move may give check",
+            ),
+            SetupFault::TooManyMen(count) => invalid(
+                Field::Board,
+                format!("the board and the pockets hold {count} pieces"),
+                "there is room for 64",
+            ),
+            SetupFault::PawnOnBackRank(square) if setup.variant == Variant::RacingKings => invalid(
+                Field::Board,
+                format!("Racing Kings has no pawns, but there is {}", named(square)),
+                "check the Variant tag, or `--variant`",
+            ),
             SetupFault::KingCount(color, 0) => invalid(
                 Field::Board,
                 format!("{color} has no king"),
@@ -217,13 +248,13 @@ fn variant_without_kings(setup: &Setup) -> Option<(&'static str, &'static str)> 
         count(Color::White, Role::King),
         count(Color::Black, Role::King),
     ) {
-        (0, 0) => Some((
+        (0, 0) if setup.variant != Variant::Horde => Some((
             "neither side has a king",
-            "White's king is `K` and Black's is `k`; only the variant Antichess does without them",
+            "White's king is `K` and Black's is `k`; only Antichess does without them, with `--variant antichess`",
         )),
-        (0, 1) if count(Color::White, Role::Pawn) > 8 => Some((
+        (0, 1) if setup.variant != Variant::Horde && count(Color::White, Role::Pawn) > 8 => Some((
             "White has no king and more than eight pawns, as in the variant Horde",
-            "in standard chess each side has one king",
+            "if this is Horde, say so with a Variant tag or with `--variant horde`",
         )),
         _ => None,
     }

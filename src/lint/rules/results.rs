@@ -2,8 +2,8 @@
 
 use super::{annotations, tags};
 use crate::{
-    board::{Ending, Position, Repetitions},
-    lint::{Finding, Findings, rule::rules},
+    board::{Ending, Position, Repetitions, Verdict},
+    lint::{Finding, Findings, illegal, rule::rules},
     record::Game,
     replay::MainLine,
     syntax::{
@@ -22,7 +22,7 @@ rules! {
         good: "[Result \"1-0\"]\n\n1. e4 e5 1-0",
     }
     WRONG_RESULT = "wrong-result", Deny {
-        summary: "The result contradicts a checkmate",
+        summary: "The result contradicts a checkmate, or the end of a variant's game",
         explanation: "The player who gives mate wins. A signed scoresheet can stand all the same, so the result is \
             never changed for you.",
         bad: "1. f3 e5 2. g4 Qh4# 1-0",
@@ -92,13 +92,13 @@ pub(crate) fn check(
     {
         return;
     }
-    if let Some(MainLine { end, .. }) =
-        main_line.filter(|main_line| !main_line.end.has_legal_move())
+    if let Some(MainLine { end, .. }) = main_line
+        && let Some(verdict) = end.verdict()
     {
         let span = marker
             .or(game.tag(TagName::Result).map(|tag| tag.value))
             .unwrap_or(game.syntax.last_span());
-        check_final_position(game, span, end, findings);
+        check_final_position(game, span, end, verdict, findings);
     }
 }
 
@@ -191,33 +191,28 @@ fn missing_marker(game: &Game<'_>, findings: &mut Findings<'_>) {
 }
 
 #[inline(never)]
-fn check_final_position(game: &Game<'_>, span: Span, end: &Position, findings: &mut Findings<'_>) {
-    let (given, actual) = (
-        game.outcome(),
-        if end.is_check() {
-            Outcome::Win(!end.turn())
-        } else {
-            Outcome::Draw
-        },
-    );
+fn check_final_position(
+    game: &Game<'_>,
+    span: Span,
+    end: &Position,
+    verdict: Verdict,
+    findings: &mut Findings<'_>,
+) {
+    let given = game.outcome();
+    let actual = Outcome::of_verdict(verdict);
     let rule = match given {
         _ if given == actual => return,
         Outcome::Open => &UNFINISHED_RESULT,
-        _ if end.is_check() => &WRONG_RESULT,
-        _ => &WIN_AFTER_STALEMATE,
-    };
-    let state = if end.is_check() {
-        "checkmated"
-    } else {
-        "stalemated"
+        _ if actual == Outcome::Draw && verdict.ending == Ending::Stalemate => &WIN_AFTER_STALEMATE,
+        _ => &WRONG_RESULT,
     };
     let finding = Finding::new(
         rule,
         span,
         format!(
-            "the result is `{}`, but {} is {state}",
+            "the result is `{}`, but {}",
             given.text(),
-            end.turn()
+            illegal::game_over(end, verdict)
         ),
     );
     findings.add(
@@ -272,7 +267,7 @@ fn first_move_after_draw(game: &Game<'_>, start: &Position) -> Option<Finding> {
             Some(Ending::Repetition) if repetitions.count() >= 5 => {
                 Some("the position has stood five times")
             }
-            Some(_) if before.halfmove_clock() >= 150 => {
+            Some(_) if before.halfmove_clock() >= 150 && before.can_make_progress() => {
                 Some("there have been 75 moves without a capture or a pawn move")
             }
             _ => None,

@@ -128,13 +128,28 @@ pub(crate) fn is_plainly_standard(ply: &Ply) -> bool {
 #[inline]
 pub(crate) fn is_standard(ply: &Ply) -> bool {
     let written = ply.written;
-    let check = if ply.after.is_checkmate() {
-        Marks::MATE
+    let capture = Marks::CAPTURE.only_if(ply.undo.is_capture());
+    let check = Marks::CHECK.only_if(ply.after.is_check());
+    let has_right_marks = if ply.after.is_variant() {
+        let is_marked = |mark: Marks| written.marks == capture | mark;
+        is_marked(check)
+            || ([Marks::MATE, Marks::CHECK, Marks::NONE]
+                .into_iter()
+                .any(is_marked)
+                && takes_any_mark(ply))
+    } else if ply.after.is_checkmate() {
+        written.marks == capture | Marks::MATE
     } else {
-        Marks::CHECK.only_if(ply.after.is_check())
+        written.marks == capture | check
     };
-    written.marks == Marks::CAPTURE.only_if(ply.undo.is_capture()) | check
+    has_right_marks
         && (written.from_file, written.from_rank) == least_origin(ply.played(), ply.origins)
+}
+
+/// Whether a move ends the game of a variant. Programs differ on that mark, so `#`, `+` and none
+/// are all right.
+pub(crate) fn takes_any_mark(ply: &Ply) -> bool {
+    ply.after.is_variant() && (ply.after.is_won() || ply.after.is_goal_reached())
 }
 
 /// Reports the gravest thing that is wrong with the spelling of the move at `span`.
@@ -145,7 +160,7 @@ pub(crate) fn check(
     language: &'static Language,
     findings: &mut Findings<'_>,
 ) {
-    let san = write::to_string(|out| {
+    let mut san = write::to_string(|out| {
         MoveStyle {
             language,
             ..MoveStyle::SAN
@@ -167,6 +182,15 @@ pub(crate) fn check(
         spelled = alike
             .iter()
             .fold(spelled, |spelled, (from, to)| spelled.replace(from, to));
+    }
+    // Where several spellings are right, the one that is written is expected.
+    if ply.played().is_drop() && ply.played().role == Role::Pawn {
+        let letter = if spelled.starts_with('P') { "P" } else { "" };
+        san = format!("{letter}{}", san.trim_start_matches('P'));
+    }
+    let bare = san.trim_end_matches(['+', '#']);
+    if matches!(spelled.strip_prefix(bare), Some("" | "+" | "#")) && takes_any_mark(ply) {
+        san.clone_from(&spelled);
     }
     let quoted = findings.quote(span);
     let finding = if let Some((rule, claim)) = false_claim(ply) {
@@ -203,7 +227,7 @@ pub(crate) fn check(
 
 fn false_claim(ply: &Ply) -> Option<(&'static Rule, String)> {
     let (marks, after) = (ply.written.marks, &ply.after);
-    let checkers = after.placement().checkers(after.turn());
+    let checkers = after.checkers();
     let claims_mate =
         marks.has_any(Marks::MATE) || (marks.has_any(Marks::DOUBLE_PLUS) && !checkers.is_several());
     if marks.has_any(Marks::CAPTURE) && !ply.undo.is_capture() {
@@ -219,14 +243,13 @@ fn false_claim(ply: &Ply) -> Option<(&'static Rule, String)> {
             &FALSE_EN_PASSANT,
             "is marked as en passant, but is not such a capture".to_owned(),
         ))
+    } else if takes_any_mark(ply) {
+        None
     } else if (claims_mate || marks.has_any(Marks::CHECK)) && !after.is_check() {
         let claim = if claims_mate { "mate" } else { "check" };
         Some((
             &FALSE_CHECK,
-            format!(
-                "is marked as {claim}, but the king on {} is not attacked",
-                after.our_king()
-            ),
+            format!("is marked as {claim}, but {}", illegal::why_no_check(after)),
         ))
     } else {
         let reply = *after.legal_moves().first().filter(|_| claims_mate)?;

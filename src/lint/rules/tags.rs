@@ -8,7 +8,7 @@ use crate::{
     syntax::{
         Span,
         pgn::{Tag, TagFlaw, TagName},
-        tag_value::{self, Date, Variant},
+        tag_value::{self, Date, VariantTag},
     },
     write,
 };
@@ -310,8 +310,9 @@ fn is_private(tag: &Tag, text: &[u8]) -> bool {
 fn check_setup(game: &Game<'_>, findings: &mut Findings<'_>) {
     let (setup, fen_tag) = (game.tag(TagName::SetUp), game.tag(TagName::Fen));
     let is_initial = || {
-        game.start()
-            .is_ok_and(|start| start.identity() == crate::board::Position::default().identity())
+        game.start().is_ok_and(|start| {
+            start.identity() == crate::board::Position::initial(start.variant()).identity()
+        })
     };
     let finding = match (setup.map(|tag| (tag, tag.value.of(game.text))), fen_tag, game.fen().is_some()) {
         (Some((tag, b"1")), _, false) => Finding::new(
@@ -345,7 +346,7 @@ fn check_setup(game: &Game<'_>, findings: &mut Findings<'_>) {
 
 #[inline]
 fn check_variant_without_fen(tag: &Tag, findings: &mut Findings<'_>) {
-    if Variant::of(tag.value.of(findings.text)) == Variant::Chess960 {
+    if VariantTag::of(tag.value.of(findings.text)).is_some_and(|rules| rules.chess960) {
         let message =
             "this Chess960 game has no FEN tag, so it starts from the position of standard chess";
         findings.add(

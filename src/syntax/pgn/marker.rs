@@ -10,7 +10,7 @@ use nom::{
 };
 
 use crate::{
-    board::Color,
+    board::{Color, Verdict},
     syntax::leaf::{Parsed, any_of, byte, dash, fail, inline_space},
 };
 
@@ -27,6 +27,10 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub(crate) fn of_verdict(verdict: Verdict) -> Outcome {
+        verdict.winner.map_or(Outcome::Draw, Outcome::Win)
+    }
+
     pub(crate) const ALL: [Outcome; 4] = [
         Outcome::Win(Color::White),
         Outcome::Draw,

@@ -51,7 +51,7 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
         let window = &text[at..][..WINDOW];
         // The space after a token is skipped in an arm of its own: a processor can run ahead of a branch, but not of a sum.
         at = match window[0] {
-            b'A'..=b'h' => match plain_move(window) {
+            b'@'..=b'h' => match plain_move(window) {
                 Ok((rest, written)) => {
                     *plies += 1;
                     let next = push(tokens, at, rest, TokenKind::Move(written)) + 1;

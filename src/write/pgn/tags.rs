@@ -9,6 +9,7 @@ use crate::{
     syntax::{
         self,
         pgn::{Outcome, TagName},
+        tag_value::{VariantTag, is_unknown},
     },
     write::{fen, quoted},
 };
@@ -102,6 +103,11 @@ impl<'a> Header<'a> {
         if fen.is_some() && self.tags.iter().all(|tag| tag.known != TagName::SetUp) {
             others.push((b"SetUp", b"1"));
         }
+        let variant = self.missing_variant();
+        if let Some(variant) = &variant {
+            others.retain(|(name, _)| *name != b"Variant");
+            others.push((b"Variant", variant.as_bytes()));
+        }
         others.sort_by_key(|(name, _)| *name);
         others.dedup();
 
@@ -111,6 +117,19 @@ impl<'a> Header<'a> {
         for (name, value) in others {
             write_tag(out, name, value);
         }
+    }
+
+    /// The Variant tag of a game whose variant only the reader's options have named.
+    fn missing_variant(&self) -> Option<String> {
+        let is_named = |tag: &TagPair<'_>| tag.known == TagName::Variant && !is_unknown(&tag.value);
+        if !self.start.is_variant() || self.tags.iter().any(is_named) {
+            return None;
+        }
+        let rules = VariantTag {
+            variant: self.start.variant(),
+            chess960: self.is_declared_chess960,
+        };
+        Some(rules.text())
     }
 
     fn roster_value<'v>(&'v self, known: TagName, written: Option<&'v [u8]>) -> &'v [u8] {
@@ -124,7 +143,7 @@ impl<'a> Header<'a> {
     /// The FEN tag's value in canonical form, with whatever followed its fields.
     fn canonical_fen(&self, style: &PgnStyle) -> Option<Vec<u8>> {
         let tag = self.tags.iter().find(|tag| tag.known == TagName::Fen)?;
-        let written = syntax::fen::parse(&tag.value).ok()?;
+        let written = syntax::fen::parse_as(&tag.value, self.start.variant()).ok()?;
         let style = style
             .positions
             .of(&written, self.start, self.is_declared_chess960);

@@ -2,10 +2,10 @@
 
 use super::Snapshot;
 use crate::{
-    CastlingStyle, Color, EnPassantMode, Ending, Position, Role,
-    board::{Side, passed_pawn_square},
-    lint::illegal::{endangers_king, list, piece_on, pieces_on},
-    write::san::MoveStyle,
+    CastlingStyle, Color, EnPassantMode, Ending, Position, Role, Variant,
+    board::{CHECKS_TO_WIN, Side, passed_pawn_square},
+    lint::illegal::{game_over, list, objection, piece_on, pieces_on},
+    write::{self, san::MoveStyle},
 };
 
 const MOVES_PER_LINE: usize = 12;
@@ -26,6 +26,9 @@ pub(super) fn describe(
             "Game",
             vec![format!("{}{players}, ply {ply}", snapshot.record)],
         ));
+    }
+    if position.is_variant() {
+        facts.push(("Variant", vec![position.variant().title().to_owned()]));
     }
     facts.push(("FEN", vec![position.to_fen(mode, CastlingStyle::XFen)]));
     if let Some((before, played)) = &snapshot.last {
@@ -49,30 +52,34 @@ pub(super) fn describe(
         )],
     ));
     facts.push(("State", vec![state(position, snapshot.ending)]));
-    facts.push((
-        "Castling",
-        vec![Color::ALL.map(|color| rights(position, color)).join("; ")],
-    ));
+    let for_both = |fact: fn(&Position, Color) -> String| {
+        vec![Color::ALL.map(|color| fact(position, color)).join("; ")]
+    };
+    match position.variant() {
+        Variant::Crazyhouse => facts.push(("Pockets", for_both(pocket))),
+        Variant::ThreeCheck => facts.push(("Checks", for_both(checks))),
+        _ => {}
+    }
+    if position.variant().has_castling() {
+        facts.push(("Castling", for_both(rights)));
+    }
     facts.push(("Moves", legal_moves(position)));
     facts.push(("En passant", en_passant(snapshot)));
     facts
 }
 
 fn state(position: &Position, ending: Option<Ending>) -> String {
-    let check = position.is_check().then(|| {
-        format!(
-            "check from {}",
-            pieces_on(position, position.placement().checkers(position.turn()))
-        )
-    });
+    let check = position
+        .is_check()
+        .then(|| format!("check from {}", pieces_on(position, position.checkers())));
     let ending = ending.map(|ending| match ending {
         Ending::Checkmate => format!("checkmate, {} wins", !position.turn()),
-        Ending::Stalemate => "stalemate, a draw".to_owned(),
         Ending::InsufficientMaterial => "insufficient material, a draw".to_owned(),
         Ending::Repetition => "threefold repetition, so a draw can be claimed".to_owned(),
         Ending::FiftyMoves => {
             "fifty moves without a capture or a pawn move, so a draw can be claimed".to_owned()
         }
+        _ => other_ending(position),
     });
     let parts: Vec<String> = ending.into_iter().chain(check).collect();
     if parts.is_empty() {
@@ -80,6 +87,37 @@ fn state(position: &Position, ending: Option<Ending>) -> String {
     } else {
         parts.join("; ")
     }
+}
+
+fn other_ending(position: &Position) -> String {
+    let Some(verdict) = position.verdict() else {
+        return String::new();
+    };
+    let cause = game_over(position, verdict);
+    match verdict.winner {
+        Some(winner) => format!("{winner} wins: {cause}"),
+        None if verdict.ending == Ending::Stalemate => "stalemate, a draw".to_owned(),
+        None => format!("a draw: {cause}"),
+    }
+}
+
+fn pocket(position: &Position, color: Color) -> String {
+    let letters = write::to_string(|out| write::fen::pocket(out, position, color));
+    format!(
+        "{color} {}",
+        if letters.is_empty() {
+            "empty"
+        } else {
+            &letters
+        }
+    )
+}
+
+fn checks(position: &Position, color: Color) -> String {
+    format!(
+        "{color} has given {} of {CHECKS_TO_WIN}",
+        position.checks_given(color)
+    )
 }
 
 fn rights(position: &Position, color: Color) -> String {
@@ -147,13 +185,14 @@ fn en_passant(snapshot: &Snapshot) -> Vec<String> {
         }
     };
     let verdicts = capturers.map(|from| match position.step(Role::Pawn, from, square) {
-        step if position.threats_after(step).is_empty() => {
+        _ if position.is_goal_reached() => "the game is over".to_owned(),
+        step if position.objection(step).is_none() => {
             format!("{} can be played", MoveStyle::SAN.text(position, step))
         }
         step => format!(
             "{}x{square} is illegal: {}",
             from.file(),
-            endangers_king(position, step)
+            objection(position, step)
         ),
     });
     let playable = if capturers.is_empty() {

@@ -252,7 +252,7 @@ pub struct Stats {
     pub(crate) ratings: Distribution,
     pub(crate) dates: Dates,
     pub(crate) openings: Openings,
-    pub(crate) endings: Tally<5>,
+    pub(crate) endings: Tally<{ Ending::ALL.len() }>,
     pub(crate) promotions: Tally<4>,
     pub(crate) en_passant: EnPassantCounts,
 }

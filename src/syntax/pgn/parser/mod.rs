@@ -285,7 +285,8 @@ impl<'a> Parser<'a> {
     }
 
     fn note_letters(&mut self, written: WrittenMove) {
-        self.game.has_foreign_letter |= written.letters().into_iter().any(Letter::is_foreign);
+        self.game.has_foreign_letter |= written.letters().into_iter().any(Letter::is_foreign)
+            && !written.is_lettered_pawn_drop();
     }
 
     /// Reads a comment or a marker of a merge conflict, if one comes next.

@@ -1,0 +1,103 @@
+//! Playing a legal move in a variant, and taking it back.
+
+use super::Extras;
+use crate::board::{
+    Bitboard, Color, Move, MoveKind, Piece, Placement, Position, Rank, Role, Square, Undo, attacks,
+};
+
+/// What taking back a move needs in a variant, and not in chess.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::board) struct VariantUndo {
+    extras: Extras,
+    /// What an explosion has removed around the move's destination, in the order of the squares.
+    pub(super) exploded: [Option<Piece>; 8],
+}
+
+impl VariantUndo {
+    #[inline]
+    pub(in crate::board) fn none(position: &Position) -> VariantUndo {
+        VariantUndo {
+            extras: position.extras,
+            exploded: [None; 8],
+        }
+    }
+}
+
+/// The squares that touch `square`.
+#[inline]
+pub(super) fn around(square: Square) -> Bitboard {
+    attacks::reaching(Color::White, Role::King, square)
+}
+
+impl Position {
+    #[inline(never)]
+    pub(crate) fn apply_in_variant(&mut self, played: Move, undo: &mut Undo) {
+        let us = self.turn();
+        undo.state = self.state;
+        undo.played = played;
+        undo.variant = VariantUndo::none(self);
+        undo.captured = self.move_pieces(played);
+
+        let Move { role, from, to, .. } = played;
+        if played.kind != MoveKind::Null {
+            self.state.castling &= !(Bitboard::of(from) | Bitboard::of(to));
+            if role == Role::King {
+                self.state.castling &= !Bitboard::rank(Rank::First.of(us));
+            }
+        }
+        // A double push from the first rank cannot be taken en passant.
+        let is_double_push =
+            role == Role::Pawn && from.rank() == Rank::Second.of(us) && to == from.ahead(us, 2);
+        self.state.passed = is_double_push.then_some(from.ahead(us, 1));
+        self.end_turn(role == Role::Pawn || undo.captured.is_some());
+        self.rules().finish_move(self, undo);
+        self.find_kings_and_checks();
+    }
+
+    /// Gives what has been captured.
+    #[inline]
+    fn move_pieces(&mut self, played: Move) -> Option<Piece> {
+        let (board, us) = (&mut self.placement, self.state.turn);
+        match played.kind {
+            MoveKind::Normal if played.promotion.is_none() => {
+                board.shift(us, played.role, played.from, played.to)
+            }
+            MoveKind::Drop => {
+                board.put(played.to, us, played.role);
+                None
+            }
+            _ => board.make_special(us, played),
+        }
+    }
+
+    /// Works out the parts of the state that follow from the pieces and the turn.
+    #[inline]
+    pub(super) fn find_kings_and_checks(&mut self) {
+        let (board, us) = (&self.placement, self.state.turn);
+        self.state.kings = [board.king(Color::White), board.king(Color::Black)];
+        self.state.snipers = board.sliders_facing(self.our_king(), !us);
+        self.state.in_check = self.checkers_on(board, us).is_any();
+    }
+
+    /// `undo` must come from the move that led here.
+    #[cold]
+    pub(in crate::board) fn before_in_variant(&self, undo: &Undo) -> Position {
+        let to = undo.played.to;
+        let mut placement: Placement = self.placement;
+        match undo.played.kind {
+            MoveKind::Null => {}
+            MoveKind::Drop => _ = placement.take(to, undo.state.turn),
+            _ => placement.take_back(undo),
+        }
+        for (square, piece) in around(to).zip(undo.variant.exploded) {
+            if let Some(piece) = piece {
+                placement.put(square, piece.color(), piece.role());
+            }
+        }
+        Position {
+            placement,
+            state: undo.state,
+            extras: undo.variant.extras,
+        }
+    }
+}
