@@ -1,9 +1,11 @@
 //! Where syntax meets the rules: which move a text means, and the one loop that plays through a game.
 
+mod compose;
 mod language;
 mod resolve;
 mod walk;
 
+pub(crate) use compose::{Both, EachPly};
 pub(crate) use language::{Reading, reading};
 pub(crate) use resolve::{MoveFault, Resolved, origin_hint, resolve};
 pub(crate) use walk::{LineFault, MainLine, Ply, Visitor, replay, replay_silently};

@@ -2,6 +2,7 @@
 
 pub(crate) mod command;
 mod dialect;
+pub(crate) mod engine_comment;
 pub(crate) mod epd;
 pub(crate) mod fen;
 mod language;
@@ -15,6 +16,7 @@ pub(crate) mod sniff;
 mod span;
 pub(crate) mod tag_value;
 pub(crate) mod text;
+pub(crate) mod time_control;
 
 pub(crate) use language::{Language, Letter};
 pub(crate) use span::Span;

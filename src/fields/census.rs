@@ -1,0 +1,128 @@
+//! Finding the fields that a user has named and that no record has, which would otherwise give nothing in silence.
+
+use std::{
+    collections::BTreeSet,
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
+};
+
+use super::{
+    Field, Record,
+    field::{COMMON_TAGS, Source},
+    names,
+    registry::{Builtin, Grain},
+    trail,
+};
+use crate::{
+    record::Item,
+    syntax::{similar::nearest, text::excerpt},
+};
+
+/// The tags of this many records, and this many of each, are remembered as what the user may have meant.
+const SAMPLED: usize = 100;
+
+/// Its clones count together.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Census(Arc<Counts>);
+
+#[derive(Debug, Default)]
+struct Counts {
+    /// Each with whether some record has it.
+    fields: Vec<(Field, AtomicBool)>,
+    sampled_records: AtomicUsize,
+    tags: Mutex<BTreeSet<String>>,
+}
+
+impl Census {
+    /// A new census of these fields and some more.
+    pub(crate) fn with<'a>(&'a self, more: impl IntoIterator<Item = &'a Field>) -> Census {
+        let mut counts = Counts::default();
+        for field in self.0.fields.iter().map(|(field, _)| field).chain(more) {
+            if counts.fields.iter().all(|(known, _)| known.source != field.source) {
+                counts.fields.push((field.clone(), AtomicBool::new(false)));
+            }
+        }
+        Census(Arc::new(counts))
+    }
+
+    /// Once every field has been met, this costs next to nothing.
+    #[inline]
+    pub(crate) fn count(&self, record: &Record<'_>) {
+        for (field, is_met) in &self.0.fields {
+            if is_met.load(Relaxed) {
+                continue;
+            }
+            if has(record, field) {
+                is_met.store(true, Relaxed);
+            } else {
+                self.sample(record);
+            }
+        }
+    }
+
+    fn sample(&self, record: &Record<'_>) {
+        if self.0.sampled_records.load(Relaxed) >= SAMPLED {
+            return;
+        }
+        self.0.sampled_records.fetch_add(1, Relaxed);
+        let mut tags = self.0.tags.lock().unwrap_or_else(PoisonError::into_inner);
+        for (name, _) in record.pairs().into_iter().take(SAMPLED) {
+            tags.insert(excerpt(name));
+        }
+    }
+
+    /// A sentence for each field that no record had. There is none if there were no records.
+    pub(crate) fn missing(&self) -> Vec<String> {
+        let mut messages = Vec::new();
+        if self.0.sampled_records.load(Relaxed) == 0 {
+            return messages;
+        }
+        let tags = self.0.tags.lock().unwrap_or_else(PoisonError::into_inner);
+        for (field, _) in self.0.fields.iter().filter(|(_, is_met)| !is_met.load(Relaxed)) {
+            let name = field.tag_name().unwrap_or(field.name());
+            let mut message = format!("no record has the field `{}`", excerpt(name.as_bytes()));
+            if field.tag_name().is_none() {
+                if tags.contains(name) {
+                    message += &format!("; for the tag or opcode, write `tag:{name}`");
+                }
+            } else if !COMMON_TAGS.contains(&name) {
+                let mut known: Vec<&str> = tags.iter().map(String::as_str).collect();
+                for other in COMMON_TAGS.into_iter().chain(names()) {
+                    known.push(other);
+                }
+                if let Some(meant) = nearest(name, known.into_iter().filter(|known| *known != name)) {
+                    message += &format!("; did you mean `{meant}`?");
+                }
+            }
+            messages.push(message);
+        }
+        messages
+    }
+}
+
+/// A field that may well be absent, such as `promotion`, counts as met in any record of its kind.
+fn has(record: &Record<'_>, field: &Field) -> bool {
+    let builtin = match &field.source {
+        Source::Named { name, .. } => return record.named(name).is_some(),
+        Source::Builtin(builtin) => *builtin,
+    };
+    let grain = builtin.entry().grain;
+    let Item::Game(game) = record.item else {
+        return matches!(grain, Grain::Record | Grain::Position)
+            || matches!(builtin, Builtin::OpeningEco | Builtin::OpeningName);
+    };
+    match builtin {
+        Builtin::TimeBase | Builtin::TimeIncrement => record.named("TimeControl").is_some(),
+        Builtin::Clock => trail::any_notes(record, game, |notes| notes.clock.is_some()),
+        Builtin::TimeSpent => {
+            trail::any_notes(record, game, |notes| notes.clock.or(notes.time_spent).is_some())
+        }
+        Builtin::CpBefore | Builtin::CpAfter | Builtin::CpLoss | Builtin::MateAfter => {
+            trail::any_notes(record, game, |notes| notes.evaluation.is_some())
+        }
+        Builtin::Depth => trail::any_notes(record, game, |notes| notes.depth.is_some()),
+        _ => grain != Grain::Position,
+    }
+}

@@ -1,0 +1,365 @@
+//! Rows as columns, laid out as Apache Arrow does, so that its libraries can take the vectors without copying.
+
+use super::{Field, FieldType, Sink, Value, value::items};
+
+/// The values of one column. A null has a zero, or nothing between its offsets.
+///
+/// Item `n` of a text or a list lies from `offsets[n]` to `offsets[n + 1]`. Bits count from the lowest of the first byte.
+/// See [`Columns`] for an example.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Values {
+    /// A bit for each row.
+    Boolean(Vec<u8>),
+    /// A number for each row.
+    Integer(Vec<i64>),
+    /// A number for each row.
+    Float(Vec<f64>),
+    /// A Polyglot key for each row.
+    Key(Vec<u64>),
+    /// Text, and also JSON.
+    Text {
+        /// Into `bytes`.
+        offsets: Vec<i32>,
+        /// UTF-8.
+        bytes: Vec<u8>,
+    },
+    /// A list of texts for each row.
+    TextList {
+        /// Into `text_offsets`.
+        offsets: Vec<i32>,
+        /// Into `bytes`.
+        text_offsets: Vec<i32>,
+        /// UTF-8.
+        bytes: Vec<u8>,
+    },
+    /// A list of numbers for each row.
+    IntegerList {
+        /// Into `integers`.
+        offsets: Vec<i32>,
+        /// The numbers of all rows.
+        integers: Vec<i64>,
+    },
+    /// 64 bytes for each row.
+    Board(Vec<u8>),
+}
+
+/// The values of one field in some rows. See [`Columns`] for an example.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Column {
+    /// The field's name.
+    pub name: String,
+    /// The field's type.
+    pub field_type: FieldType,
+    /// A bit for each row, which is set unless the value is null.
+    pub validity: Vec<u8>,
+    /// The values.
+    pub values: Values,
+}
+
+/// Some rows, as a column for each field.
+///
+/// ```
+/// use chesskit::{Database, Per, Schema, Values};
+///
+/// let schema = Schema::new(Per::Ply, &["san", "clock"])?;
+/// for batch in Database::open("fixtures/clocks.pgn").rows(&schema) {
+///     let batch = batch?;
+///     let [san, clock] = batch.columns() else { unreachable!() };
+///     assert_eq!((san.text(1), clock.float(1)), (Some("e5"), Some(178.5)));
+///     assert_eq!(clock.values, Values::Float(vec![180.0, 178.5, 171.0, 179.0]));
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Columns {
+    columns: Vec<Column>,
+    rows: usize,
+    size: usize,
+}
+
+impl Columns {
+    pub(crate) fn new(fields: &[Field]) -> Columns {
+        let column = |field: &Field| Column::new(field.name().to_owned(), field.field_type());
+        Columns {
+            columns: fields.iter().map(column).collect(),
+            rows: 0,
+            size: 0,
+        }
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.rows
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.rows == 0
+    }
+
+    /// The columns, in the order of the fields.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The columns, to be taken apart without copying.
+    pub fn into_columns(self) -> Vec<Column> {
+        self.columns
+    }
+
+    /// Keeps the first rows.
+    pub(crate) fn truncate(&mut self, rows: usize) {
+        if rows >= self.rows {
+            return;
+        }
+        for column in &mut self.columns {
+            truncate_bits(&mut column.validity, rows);
+            column.values.truncate(rows);
+        }
+        self.size = self.size / self.rows * rows;
+        self.rows = rows;
+    }
+
+    /// About how many bytes the rows take.
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct ColumnSink {
+    /// What a batch starts as.
+    empty: Columns,
+}
+
+impl ColumnSink {
+    pub(crate) fn new(fields: &[Field]) -> ColumnSink {
+        let empty = Columns::new(fields);
+        ColumnSink { empty }
+    }
+
+    #[cold]
+    fn start(&self, batch: &mut Columns) {
+        batch.clone_from(&self.empty);
+    }
+}
+
+impl Sink for ColumnSink {
+    type Batch = Columns;
+
+    #[inline(always)]
+    fn put(&mut self, batch: &mut Columns, column: usize, value: Value<'_>) -> bool {
+        if batch.columns.is_empty() {
+            self.start(batch);
+        }
+        let column = &mut batch.columns[column];
+        let is_present = column.values.push(batch.rows, value, &mut batch.size);
+        if !is_present {
+            column.values.push_null(batch.rows);
+        }
+        push_bit(&mut column.validity, batch.rows, is_present);
+        is_present || matches!(value, Value::Null)
+    }
+
+    #[inline]
+    fn end_row(&mut self, batch: &mut Columns) {
+        batch.rows += 1;
+        batch.size += 8 * batch.columns.len();
+    }
+}
+
+impl Column {
+    fn new(name: String, field_type: FieldType) -> Column {
+        let values = match field_type {
+            FieldType::Boolean => Values::Boolean(Vec::new()),
+            FieldType::Integer => Values::Integer(Vec::new()),
+            FieldType::Float => Values::Float(Vec::new()),
+            FieldType::Key => Values::Key(Vec::new()),
+            FieldType::Text | FieldType::Json => Values::Text {
+                offsets: vec![0],
+                bytes: Vec::new(),
+            },
+            FieldType::TextList => Values::TextList {
+                offsets: vec![0],
+                text_offsets: vec![0],
+                bytes: Vec::new(),
+            },
+            FieldType::IntegerList => Values::IntegerList {
+                offsets: vec![0],
+                integers: Vec::new(),
+            },
+            FieldType::Board => Values::Board(Vec::new()),
+        };
+        Column {
+            name,
+            field_type,
+            validity: Vec::new(),
+            values,
+        }
+    }
+
+    /// Whether the row has no value.
+    pub fn is_null(&self, row: usize) -> bool {
+        !bit(&self.validity, row)
+    }
+
+    /// The row's value, unless it is null or no boolean.
+    pub fn boolean(&self, row: usize) -> Option<bool> {
+        match &self.values {
+            Values::Boolean(bits) if !self.is_null(row) => Some(bit(bits, row)),
+            _ => None,
+        }
+    }
+
+    /// The row's value, unless it is null or no integer.
+    pub fn integer(&self, row: usize) -> Option<i64> {
+        match &self.values {
+            Values::Integer(numbers) if !self.is_null(row) => numbers.get(row).copied(),
+            _ => None,
+        }
+    }
+
+    /// The row's value, unless it is null or no float.
+    pub fn float(&self, row: usize) -> Option<f64> {
+        match &self.values {
+            Values::Float(numbers) if !self.is_null(row) => numbers.get(row).copied(),
+            _ => None,
+        }
+    }
+
+    /// The row's value, unless it is null or neither text nor JSON.
+    pub fn text(&self, row: usize) -> Option<&str> {
+        match &self.values {
+            Values::Text { offsets, bytes } if !self.is_null(row) => {
+                str::from_utf8(&bytes[offsets[row] as usize..offsets[row + 1] as usize]).ok()
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Values {
+    /// Adds to `size` what the value takes beyond a number. False, with nothing pushed, if it is null or does not fit.
+    #[inline(always)]
+    fn push(&mut self, row: usize, value: Value<'_>, size: &mut usize) -> bool {
+        match (self, value) {
+            (Values::Boolean(bits), Value::Boolean(truth)) => push_bit(bits, row, truth),
+            (Values::Integer(numbers), Value::Integer(number)) => numbers.push(number),
+            (Values::Integer(numbers), Value::Numeral(text) | Value::Text(text)) => {
+                match integer(text) {
+                    Some(number) => numbers.push(number),
+                    None => return false,
+                }
+            }
+            (Values::Float(numbers), Value::Milliseconds(time)) => {
+                numbers.push(time as f64 / 1000.0);
+            }
+            (Values::Key(keys), Value::Key(key)) => keys.push(key),
+            (Values::Board(bytes), Value::Board(squares)) => {
+                bytes.extend_from_slice(squares);
+                *size += squares.len();
+            }
+            (
+                Values::Text { offsets, bytes },
+                Value::Text(text) | Value::Notation(text) | Value::Json(text),
+            ) => {
+                let Ok(end) = i32::try_from(bytes.len() + text.len()) else {
+                    return false;
+                };
+                bytes.extend_from_slice(text);
+                offsets.push(end);
+                *size += text.len();
+            }
+            (values, Value::Words(list) | Value::Integers(list)) => {
+                *size += 2 * list.len();
+                return values.push_list(list);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// The limit on a record's size keeps these offsets in range.
+    fn push_list(&mut self, list: &[u8]) -> bool {
+        match self {
+            Values::TextList {
+                offsets,
+                text_offsets,
+                bytes,
+            } => {
+                for word in items(list) {
+                    bytes.extend_from_slice(word);
+                    text_offsets.push(bytes.len() as i32);
+                }
+                offsets.push(text_offsets.len() as i32 - 1);
+            }
+            Values::IntegerList { offsets, integers } => {
+                integers.extend(items(list).filter_map(integer));
+                offsets.push(integers.len() as i32);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn push_null(&mut self, row: usize) {
+        match self {
+            Values::Boolean(bits) => push_bit(bits, row, false),
+            Values::Integer(numbers) => numbers.push(0),
+            Values::Float(numbers) => numbers.push(0.0),
+            Values::Key(keys) => keys.push(0),
+            Values::Board(bytes) => bytes.extend_from_slice(&[0; 64]),
+            Values::Text { offsets, .. }
+            | Values::TextList { offsets, .. }
+            | Values::IntegerList { offsets, .. } => offsets.push(offsets[row]),
+        }
+    }
+
+    fn truncate(&mut self, rows: usize) {
+        /// Keeps `count` items, and says where the last of them ends.
+        fn keep(offsets: &mut Vec<i32>, count: usize) -> usize {
+            offsets.truncate(count + 1);
+            offsets[count] as usize
+        }
+        match self {
+            Values::Boolean(bits) => truncate_bits(bits, rows),
+            Values::Integer(numbers) => numbers.truncate(rows),
+            Values::Float(numbers) => numbers.truncate(rows),
+            Values::Key(keys) => keys.truncate(rows),
+            Values::Board(bytes) => bytes.truncate(64 * rows),
+            Values::Text { offsets, bytes } => bytes.truncate(keep(offsets, rows)),
+            Values::TextList {
+                offsets,
+                text_offsets,
+                bytes,
+            } => bytes.truncate(keep(text_offsets, keep(offsets, rows))),
+            Values::IntegerList { offsets, integers } => integers.truncate(keep(offsets, rows)),
+        }
+    }
+}
+
+fn integer(text: &[u8]) -> Option<i64> {
+    str::from_utf8(text).ok()?.parse().ok()
+}
+
+fn bit(bits: &[u8], index: usize) -> bool {
+    bits.get(index / 8)
+        .is_some_and(|byte| byte >> (index % 8) & 1 == 1)
+}
+
+#[inline(always)]
+fn push_bit(bits: &mut Vec<u8>, index: usize, is_set: bool) {
+    match bits.get_mut(index / 8) {
+        Some(byte) => *byte |= u8::from(is_set) << (index % 8),
+        None => bits.push(u8::from(is_set)),
+    }
+}
+
+fn truncate_bits(bits: &mut Vec<u8>, count: usize) {
+    bits.truncate(count.div_ceil(8));
+    if let Some(last) = bits.get_mut(count / 8) {
+        *last &= (1 << (count % 8)) - 1;
+    }
+}

@@ -1,0 +1,39 @@
+//! The one registry of typed fields, and all that reads them: rows, comparisons and sort keys.
+//!
+//! A [`Field`] is read from a [`View`] of a record, and gives a [`Value`]. [`Rows`] passes values to a [`Sink`], which is
+//! text or columns.
+
+mod census;
+mod columns;
+mod compare;
+mod facts;
+mod field;
+mod read;
+mod record;
+mod registry;
+mod rows;
+mod schema;
+mod sort_key;
+#[cfg(test)]
+pub(crate) mod tests;
+mod text;
+mod trail;
+mod value;
+
+pub(crate) use census::Census;
+pub(crate) use columns::ColumnSink;
+pub use columns::{Column, Columns, Values};
+pub(crate) use compare::{Scale, Target, number};
+pub(crate) use facts::{FactsVisitor, GameFacts};
+pub(crate) use field::Field;
+pub use field::{FieldError, Per};
+pub use schema::Schema;
+pub(crate) use read::{FieldOptions, View};
+pub(crate) use record::Record;
+pub(crate) use registry::{Needs, names, reference};
+pub(crate) use rows::{Outlet, PlyChoice, Rows};
+pub use text::TableFormat;
+pub(crate) use text::TextSink;
+pub(crate) use trail::{Step, Trail};
+pub use value::FieldType;
+pub(crate) use value::{Sink, Value};

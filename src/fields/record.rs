@@ -1,0 +1,105 @@
+//! A record as fields see it, and the one look-up of a tag or an opcode by name.
+
+use std::{borrow::Cow, cell::OnceCell};
+
+use crate::{
+    record::{Item, Place},
+    syntax::{epd::Operand, text::Charset, time_control::TimeControl},
+};
+
+/// It remembers what would be slow to work out again for each ply.
+pub(crate) struct Record<'a> {
+    pub(crate) item: &'a Item<'a>,
+    pub(crate) place: Place<'a>,
+    charset: OnceCell<Charset>,
+    increment: OnceCell<i64>,
+    has_plus: OnceCell<bool>,
+}
+
+/// The value of a tag or an operation, not yet decoded.
+pub(crate) struct Named<'a> {
+    /// Operands are joined by spaces.
+    pub(crate) text: Cow<'a, [u8]>,
+    pub(crate) operands: &'a [Operand],
+}
+
+impl<'a> Record<'a> {
+    #[inline]
+    pub(crate) fn new(item: &'a Item<'a>, place: Place<'a>) -> Record<'a> {
+        Record {
+            item,
+            place,
+            charset: OnceCell::new(),
+            increment: OnceCell::new(),
+            has_plus: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<Named<'a>> {
+        match self.item {
+            Item::Game(game) => Some(Named {
+                text: game.value(name.as_bytes())?,
+                operands: &[],
+            }),
+            Item::Position(line) => {
+                let operation = line.operations.find(line.text, name.as_bytes())?;
+                Some(Named {
+                    text: line.operands_text(operation).into(),
+                    operands: line.operations.operands(operation),
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// Each tag or operation in order, with its value.
+    pub(super) fn pairs(&self) -> Vec<(&'a [u8], Cow<'a, [u8]>)> {
+        match self.item {
+            Item::Game(game) => {
+                let tags = game.syntax.tags.iter();
+                tags.map(|tag| (tag.name.of(game.text), tag.text(game.text)))
+                    .collect()
+            }
+            Item::Position(line) => {
+                let mut pairs = Vec::new();
+                for operation in &line.operations.list {
+                    let operands = line.operands_text(operation);
+                    pairs.push((operation.opcode.of(line.text), operands.into()));
+                }
+                pairs
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Some bytes of the record as text.
+    pub(crate) fn decode<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
+        let charset = if bytes.is_ascii() {
+            Charset::Utf8
+        } else {
+            *self.charset.get_or_init(|| Charset::of(self.item.text()))
+        };
+        charset.decode(bytes)
+    }
+
+    /// In milliseconds, and 0 if the record does not say.
+    pub(super) fn increment(&self) -> i64 {
+        *self.increment.get_or_init(|| {
+            let tag = self.named("TimeControl");
+            let period = tag.and_then(|tag| TimeControl::first_period(&tag.text));
+            period.map_or(0, |period| period.increment)
+        })
+    }
+
+    /// Whether some comment starts with a plus, as the scores of some engine comments do.
+    pub(super) fn has_plus(&self) -> bool {
+        *self.has_plus.get_or_init(|| {
+            let Item::Game(game) = self.item else {
+                return false;
+            };
+            let tokens = game.syntax.tokens.iter();
+            let mut comments = tokens.filter_map(|token| token.comment(game.text));
+            comments.any(|comment| matches!(comment.trim_ascii(), [b'+', b'0'..=b'9', ..]))
+        })
+    }
+}

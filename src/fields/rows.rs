@@ -1,0 +1,192 @@
+//! Records as rows of a table: one for each game, ply or position.
+
+use super::{FactsVisitor, Field, FieldOptions, GameFacts, Needs, Per, Record, Sink, Trail, Value, View};
+use crate::{
+    record::{Game, Item},
+    replay::{Ply, Visitor},
+};
+
+/// Holds the batch that the rows of a game go to, and may pass some of them on in mid-game.
+pub(crate) trait Outlet<Batch> {
+    fn batch(&mut self) -> &mut Batch;
+
+    fn between_plies(&mut self, game: &Game<'_>);
+}
+
+/// Which plies of a game get a row.
+pub(crate) struct PlyChoice<F> {
+    pub(crate) in_variations: bool,
+    /// It is asked with the number of plies that were visited, the one in question included.
+    pub(crate) is_wanted: F,
+}
+
+#[derive(Clone)]
+pub(crate) struct Rows<S> {
+    fields: Vec<Field>,
+    per: Per,
+    options: FieldOptions,
+    needs: Needs,
+    sink: S,
+    /// One for each field.
+    scratches: Vec<Vec<u8>>,
+    /// For each field, how many values did not fit its type.
+    unfit: Vec<u64>,
+}
+
+impl<S: Sink> Rows<S> {
+    pub(crate) fn new(fields: Vec<Field>, per: Per, options: FieldOptions, sink: S) -> Rows<S> {
+        Rows {
+            needs: fields.iter().fold(Needs::NOTHING, |needs, field| needs | field.needs()),
+            scratches: vec![Vec::new(); fields.len()],
+            unfit: vec![0; fields.len()],
+            fields,
+            per,
+            options,
+            sink,
+        }
+    }
+
+    pub(crate) fn per(&self) -> Per {
+        self.per
+    }
+
+    pub(crate) fn needs_numbers(&self) -> bool {
+        self.needs.has(Needs::NUMBERS)
+    }
+
+    /// Whether any row or field depends on the moves.
+    pub(crate) fn needs_moves(&self) -> bool {
+        self.per == Per::Ply || self.needs.has(Needs::FACTS)
+    }
+
+    /// Each field that has had values which did not fit its type since the last call, and how many.
+    #[inline]
+    pub(crate) fn take_unfit(&mut self) -> Vec<(String, u64)> {
+        let mut counts = Vec::new();
+        for (field, count) in self.fields.iter().zip(&mut self.unfit) {
+            if *count > 0 {
+                counts.push((field.name().to_owned(), std::mem::take(count)));
+            }
+        }
+        counts
+    }
+
+    /// Writes one row, with null for all that depends on the moves.
+    pub(crate) fn write_without_moves(&mut self, record: &Record<'_>, batch: &mut S::Batch) {
+        let view = View::new(record, self.options.style);
+        let cells = self.fields.iter().zip(&mut self.scratches);
+        let values = cells.map(|(field, scratch)| field.read(&view, scratch));
+        write_row(&mut self.sink, batch, values, &mut self.unfit);
+    }
+
+    /// Writes the one row of a record, and says so, if `replay` gives its facts. That is handed the visitor that finds them.
+    pub(crate) fn write_record(
+        &mut self,
+        record: &Record<'_>,
+        batch: &mut S::Batch,
+        replay: impl for<'a> FnOnce(FactsVisitor<'a>) -> Option<GameFacts<'a>>,
+    ) -> bool {
+        let Some(facts) = replay(FactsVisitor::new(self.needs, &self.options.openings)) else {
+            return false;
+        };
+        let view = View { facts: Some(&facts), ..View::new(record, self.options.style) };
+        let cells = self.fields.iter().zip(&mut self.scratches);
+        let values = cells.map(|(field, scratch)| field.read(&view, scratch));
+        write_row(&mut self.sink, batch, values, &mut self.unfit);
+        true
+    }
+
+    /// Writes a row for each chosen ply. False if the game is in doubt, in which case its rows are void.
+    pub(crate) fn write_plies(
+        &mut self,
+        record: &Record<'_>,
+        choice: PlyChoice<impl Fn(u32) -> bool>,
+        out: &mut impl Outlet<S::Batch>,
+    ) -> bool {
+        let Item::Game(game) = record.item else {
+            return false;
+        };
+        // The first row already needs such a field as `plies`.
+        let mut facts = None;
+        if self.needs.has(Needs::FACTS) {
+            facts = GameFacts::of(record.item, self.needs, &self.options.openings);
+            if facts.is_none() {
+                return false;
+            }
+        }
+        let view = View { facts: facts.as_ref(), ..View::new(record, self.options.style) };
+        let mut cells = Vec::with_capacity(self.fields.len());
+        for (field, scratch) in self.fields.iter().zip(&mut self.scratches) {
+            cells.push(if field.needs().has(Needs::PLY) {
+                Cell::OfPly(field, scratch)
+            } else {
+                Cell::Constant(field.read(&view, scratch))
+            });
+        }
+        let mut writer = PlyWriter {
+            game,
+            view,
+            choice,
+            trail: Trail::new(self.needs),
+            cells,
+            unfit: &mut self.unfit,
+            sink: &mut self.sink,
+            out,
+        };
+        let is_playable = record.item.replay(&mut writer).is_some();
+        if !is_playable {
+            self.unfit.fill(0);
+        }
+        is_playable
+    }
+}
+
+#[inline(always)]
+fn write_row<'a, S: Sink>(sink: &mut S, batch: &mut S::Batch, values: impl Iterator<Item = Value<'a>>, unfit: &mut [u64]) {
+    for (column, value) in values.enumerate() {
+        if !sink.put(batch, column, value) {
+            unfit[column] += 1;
+        }
+    }
+    sink.end_row(batch);
+}
+
+enum Cell<'a> {
+    /// The same in every row of the game, and so looked up once.
+    Constant(Value<'a>),
+    OfPly(&'a Field, &'a mut Vec<u8>),
+}
+
+struct PlyWriter<'a, S, O, F> {
+    game: &'a Game<'a>,
+    view: View<'a>,
+    choice: PlyChoice<F>,
+    trail: Trail,
+    cells: Vec<Cell<'a>>,
+    unfit: &'a mut [u64],
+    sink: &'a mut S,
+    out: &'a mut O,
+}
+
+impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_, S, O, F> {
+    #[inline(never)]
+    fn ply(&mut self, ply: &Ply) {
+        if ply.depth > 0 && !self.choice.in_variations {
+            return;
+        }
+        let step = self.trail.advance(self.view.record, self.game, ply);
+        if !(self.choice.is_wanted)(step.visited) {
+            return;
+        }
+        let view = View { ply: Some((ply, step)), ..self.view };
+        let values = self.cells.iter_mut().map(
+            #[inline(always)]
+            |cell| match cell {
+                Cell::Constant(value) => *value,
+                Cell::OfPly(field, scratch) => field.read(&view, scratch),
+            },
+        );
+        write_row(self.sink, self.out.batch(), values, self.unfit);
+        self.out.between_plies(self.game);
+    }
+}

@@ -1,0 +1,67 @@
+//! The columns of a table, known before any record is read.
+
+use super::{Columns, Field, FieldError, FieldType, Per};
+use crate::{CastlingStyle, EnPassantMode, syntax::sniff::Notation, write::fen::FenStyle};
+
+/// The fields of each row, and what a row stands for. The manual has a page that lists the fields.
+///
+/// ```
+/// use chesskit::{FieldType, Per, Schema};
+///
+/// let schema = Schema::new(Per::Ply, &["WhiteElo", "uci", "clock"])?;
+/// let types: Vec<FieldType> = schema.fields().map(|(_, field_type)| field_type).collect();
+/// assert_eq!(types, [FieldType::Integer, FieldType::Text, FieldType::Float]);
+/// # Ok::<(), chesskit::FieldError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Schema {
+    pub(crate) per: Per,
+    /// Empty for the default ones.
+    chosen: Vec<Field>,
+    pub(crate) style: FenStyle,
+}
+
+impl Schema {
+    /// Any name that is no built-in field reads a tag or an opcode. Without names, the fields are the default ones.
+    pub fn new(per: Per, names: &[impl AsRef<str>]) -> Result<Schema, FieldError> {
+        let chosen = Field::parse_all(names, per)?;
+        Ok(Schema { per, chosen, style: FenStyle::default() })
+    }
+
+    /// Sets when the FENs in the rows name an en-passant square.
+    pub fn en_passant(mut self, mode: EnPassantMode) -> Schema {
+        self.style.en_passant = mode;
+        self
+    }
+
+    /// Sets how the FENs in the rows give castling rights.
+    pub fn castling(mut self, style: CastlingStyle) -> Schema {
+        self.style.castling = style;
+        self
+    }
+
+    /// The name and the type of each column. The default ones are those for games.
+    pub fn fields(&self) -> impl Iterator<Item = (String, FieldType)> + use<> {
+        let fields = self.fields_for(Notation::Pgn).into_iter();
+        fields.map(|field| (field.name().to_owned(), field.field_type()))
+    }
+
+    /// A batch with these columns and no rows.
+    pub fn empty_batch(&self) -> Columns {
+        Columns::new(&self.fields_for(Notation::Pgn))
+    }
+
+    /// The fields that were asked for by name.
+    pub(crate) fn chosen(&self) -> &[Field] {
+        &self.chosen
+    }
+
+    pub(crate) fn fields_for(&self, notation: Notation) -> Vec<Field> {
+        if self.chosen.is_empty() {
+            Field::defaults(notation, self.per)
+        } else {
+            self.chosen.clone()
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! A field's value as bytes that sort as the values compare.
+
+use super::{
+    Field, Scale, View,
+    compare::{dotted_numbers, number},
+};
+use crate::syntax::{
+    tag_value::{self, Date},
+    time_control::TimeControl,
+};
+
+/// The first byte of a key, or of a part of a date. It is never inverted, so what is unknown is last either way.
+const KNOWN: u8 = 0;
+const UNKNOWN: u8 = 1;
+
+impl Field {
+    /// Appends bytes whose order is that of the values, with absent and unknown ones last.
+    /// No key is the start of another, so the keys of several fields can be joined.
+    pub(crate) fn sort_key(&self, view: &View<'_>, is_descending: bool, out: &mut Vec<u8>) {
+        let text = self.text(view).unwrap_or_default();
+        let mut key = Key { out, is_descending };
+        key.value(&self.scale(), text.trim());
+    }
+}
+
+struct Key<'a> {
+    out: &'a mut Vec<u8>,
+    is_descending: bool,
+}
+
+impl Key<'_> {
+    fn value(&mut self, scale: &Scale, text: &str) {
+        if tag_value::is_unknown(text.as_bytes()) {
+            return self.out.push(UNKNOWN);
+        }
+        let bytes = match scale {
+            Scale::Date => {
+                let date = Date::lenient(text.as_bytes()).unwrap_or_default();
+                for part in date.parts() {
+                    self.part(part.map(|part| part.to_be_bytes().to_vec()));
+                }
+                return;
+            }
+            Scale::Number | Scale::NumericTag => number(text).map(ordered_number),
+            Scale::TimeControl => TimeControl::first_period(text.as_bytes())
+                .map(|period| [period.base.to_be_bytes(), period.increment.to_be_bytes()].concat()),
+            Scale::Boolean | Scale::Choice(_) | Scale::Text => Some(ordered_text(text)),
+            // Numbers come first, then dotted numbers, then other text.
+            Scale::Round | Scale::Mixed => Some(match (number(text), dotted_numbers(text)) {
+                (Some(number), _) if *scale == Scale::Mixed => [vec![0], ordered_number(number)].concat(),
+                (_, Some(parts)) => [vec![1], ordered_parts(&parts)].concat(),
+                _ => [vec![2], ordered_text(text)].concat(),
+            }),
+        };
+        self.part(bytes);
+    }
+
+    fn part(&mut self, bytes: Option<Vec<u8>>) {
+        let Some(bytes) = bytes else {
+            return self.out.push(UNKNOWN);
+        };
+        self.out.push(KNOWN);
+        let mask = if self.is_descending { 0xff } else { 0 };
+        self.out.extend(bytes.iter().map(|byte| byte ^ mask));
+    }
+}
+
+/// The bits of positive floats are in order already. Those of negative ones are in reverse, and have to come first.
+fn ordered_number(number: f64) -> Vec<u8> {
+    let bits = if number < 0.0 {
+        !number.to_bits()
+    } else {
+        number.to_bits() | 1 << 63
+    };
+    bits.to_be_bytes().to_vec()
+}
+
+/// UTF-8 has no byte 255, so adding 1 frees the 0 to mark the end.
+fn ordered_text(text: &str) -> Vec<u8> {
+    text.bytes().map(|byte| byte + 1).chain([0]).collect()
+}
+
+/// A 1 before each part and a 0 at the end, so that `2` comes before `2.1`.
+fn ordered_parts(parts: &[u64]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for part in parts {
+        bytes.push(1);
+        bytes.extend(part.to_be_bytes());
+    }
+    bytes.push(0);
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(tag: &str, text: &str, is_descending: bool) -> Vec<u8> {
+        let mut out = Vec::new();
+        let mut key = Key {
+            out: &mut out,
+            is_descending,
+        };
+        key.value(&Scale::of_tag(tag), text);
+        out
+    }
+
+    #[test]
+    fn keys_sort_as_values_compare_with_the_unknown_last() {
+        for (tag, ascending) in [
+            ("Round", &["2", "2.9", "2.10", "10", "final"][..]),
+            ("WhiteRatingDiff", &["-12", "-3", "0", "+4", "11"]),
+            ("Date", &["1999.12.31", "2000.1.5", "2000.01.20"]),
+            ("TimeControl", &["60+0", "180", "180+2", "40/7200:3600"]),
+            ("Event", &["9", "10.5", "Cup", "Cup A", "Éire"]),
+        ] {
+            for pair in ascending.windows(2) {
+                assert!(key(tag, pair[0], false) < key(tag, pair[1], false), "{pair:?}");
+                assert!(key(tag, pair[0], true) > key(tag, pair[1], true), "{pair:?}");
+                for is_descending in [false, true] {
+                    assert!(key(tag, pair[1], is_descending) < key(tag, "?", is_descending));
+                }
+            }
+        }
+        assert!(key("Date", "2000.01.01", true) < key("Date", "2000.??.??", true));
+        assert!(key("Date", "2000.??.??", true) < key("Date", "1999.01.01", true));
+    }
+}

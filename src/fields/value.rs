@@ -1,0 +1,138 @@
+//! Typed values, and where they go.
+
+use crate::write;
+
+/// The type of a field. It follows from the field's name alone, never from the data.
+///
+/// ```
+/// assert_eq!(chesskit::FieldType::TextList.name(), "text list");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FieldType {
+    /// True or false.
+    Boolean,
+    /// A whole number of 64 bits.
+    Integer,
+    /// A floating-point number of 64 bits.
+    Float,
+    /// A Polyglot key, which is an unsigned number of 64 bits.
+    Key,
+    /// UTF-8 text.
+    Text,
+    /// A list of texts, such as moves.
+    TextList,
+    /// A list of whole numbers.
+    IntegerList,
+    /// 64 bytes, for a1, b1 and so on to h8: 0 is empty, 1 to 6 are White's PNBRQK, and 7 to 12 Black's.
+    Board,
+    /// A JSON object, as text.
+    Json,
+}
+
+impl FieldType {
+    /// What the reference of fields calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            FieldType::Boolean => "boolean",
+            FieldType::Integer => "integer",
+            FieldType::Float => "float",
+            FieldType::Key => "key",
+            FieldType::Text => "text",
+            FieldType::TextList => "text list",
+            FieldType::IntegerList => "integer list",
+            FieldType::Board => "board",
+            FieldType::Json => "JSON",
+        }
+    }
+}
+
+/// All bytes but those of a board are UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Value<'a> {
+    Null,
+    /// The record has something here that does not fit the field's type. It is written as null, and counted.
+    Unfit,
+    Boolean(bool),
+    Integer(i64),
+    /// An integer from the input, of any size, with its `+` if it had one.
+    Numeral(&'a [u8]),
+    /// A float that counts seconds, kept exact.
+    Milliseconds(i64),
+    Key(u64),
+    /// From the input, so it may hold anything.
+    Text(&'a [u8]),
+    /// Text of our own, which needs no escapes.
+    Notation(&'a [u8]),
+    /// A list of notation, separated by spaces.
+    Words(&'a [u8]),
+    /// A list of integers, separated by spaces.
+    Integers(&'a [u8]),
+    Board(&'a [u8]),
+    Json(&'a [u8]),
+}
+
+impl Value<'_> {
+    /// Appends the value without quotes or escapes, with spaces in lists. Null is nothing.
+    #[inline]
+    pub(crate) fn write_plain(self, out: &mut Vec<u8>) {
+        match self {
+            Value::Null | Value::Unfit => {}
+            Value::Boolean(true) => out.extend_from_slice(b"true"),
+            Value::Boolean(false) => out.extend_from_slice(b"false"),
+            Value::Integer(number) => write::integer(out, number),
+            Value::Milliseconds(time) => write_seconds(out, time),
+            Value::Key(key) => {
+                let digit = |place: u32| b"0123456789abcdef"[(key >> (4 * place) & 15) as usize];
+                out.extend((0..16).rev().map(digit));
+            }
+            Value::Board(squares) => {
+                for &square in squares {
+                    write::integer(out, square);
+                    out.push(b' ');
+                }
+                out.pop();
+            }
+            Value::Numeral(text)
+            | Value::Text(text)
+            | Value::Notation(text)
+            | Value::Words(text)
+            | Value::Integers(text)
+            | Value::Json(text) => out.extend_from_slice(text),
+        }
+    }
+}
+
+/// With no more decimal places than it takes.
+fn write_seconds(out: &mut Vec<u8>, milliseconds: i64) {
+    if milliseconds < 0 {
+        out.push(b'-');
+    }
+    let size = milliseconds.unsigned_abs();
+    write::integer(out, size / 1000);
+    let mut fraction = size % 1000;
+    if fraction != 0 {
+        out.push(b'.');
+    }
+    while fraction != 0 {
+        out.push(b'0' + (fraction / 100) as u8);
+        fraction = fraction % 100 * 10;
+    }
+}
+
+/// The items of `Words` or `Integers`.
+pub(super) fn items(list: &[u8]) -> impl Iterator<Item = &[u8]> {
+    list.split(|&byte| byte == b' ')
+        .filter(|item| !item.is_empty())
+}
+
+/// Turns the values of each row, from the first column to the last, into one form of table.
+pub(crate) trait Sink: Clone {
+    /// Where the rows gather.
+    type Batch;
+
+    /// False if the value does not fit the column, which then gets a null.
+    fn put(&mut self, batch: &mut Self::Batch, column: usize, value: Value<'_>) -> bool;
+
+    fn end_row(&mut self, batch: &mut Self::Batch);
+}

@@ -1,0 +1,116 @@
+//! The names of openings, found by position so that the order of moves does not matter.
+
+mod table;
+
+use std::sync::{Arc, LazyLock};
+
+use self::table::Table;
+pub(crate) use self::table::TableError;
+use crate::{board::Position, record::Game, replay::Ply};
+
+/// A position that is reached later than this names no opening.
+const MAX_PLIES: u32 = 40;
+
+/// Its lines are played on first use, so a run that names no opening pays nothing.
+static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
+    Table::parse(include_bytes!("lichess.tsv")).expect("a test reads the built-in table")
+});
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Opening {
+    pub(crate) eco: String,
+    pub(crate) name: String,
+}
+
+/// A table of openings, cheap to clone. The default is Lichess's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Openings(Option<Arc<Table>>);
+
+impl Openings {
+    /// Reads lines of code, name and moves separated by tabs, or games with ECO and Opening tags.
+    pub(crate) fn parse(text: &[u8]) -> Result<Openings, TableError> {
+        Ok(Openings(Some(Arc::new(Table::parse(text)?))))
+    }
+
+    pub(crate) fn of_position(&self, position: &Position) -> Option<&Opening> {
+        match &self.0 {
+            Some(table) => table.find(position),
+            None => BUILT_IN.find(position),
+        }
+    }
+
+    /// The opening that a move of the main line reaches. A game is named after the last of these.
+    #[inline]
+    pub(crate) fn of_ply(&self, ply: &Ply) -> Option<&Opening> {
+        if ply.number > MAX_PLIES {
+            return None;
+        }
+        self.of_position(&ply.after)
+    }
+
+    /// Replays the game. `None` also if its main line is in doubt.
+    pub(crate) fn of_game(&self, game: &Game<'_>) -> Option<&Opening> {
+        let start = game.start().ok()?;
+        let mut opening = self.of_position(&start);
+        game.main_line(&start, |ply| opening = self.of_ply(ply).or(opening))?;
+        opening
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        record::{Item, Items, ReadOptions},
+        syntax::sniff::Notation,
+    };
+
+    fn named(openings: &Openings, moves: &str) -> Option<String> {
+        let mut items = Items::default();
+        let Item::Game(game) = items.first(moves.as_bytes(), Notation::Pgn, ReadOptions::default())
+        else {
+            panic!("{moves} is no game");
+        };
+        let opening = openings.of_game(&game)?;
+        Some(format!("{} {}", opening.eco, opening.name))
+    }
+
+    #[test]
+    fn a_transposition_has_the_name_of_its_position() {
+        let name = named(&Openings::default(), "1. Nf3 Nc6 2. e4 e5 3. Bb5 h5 *");
+        assert_eq!(name.as_deref(), Some("C60 Ruy Lopez"));
+    }
+
+    #[test]
+    fn only_the_first_forty_plies_count() {
+        let openings = Openings::parse(b"B00\tKing's Pawn\t1. e4\n").unwrap();
+        let after = |rounds| format!("{}e4 *", "Nf3 Nf6 Ng1 Ng8 ".repeat(rounds));
+        assert!(named(&openings, &after(9)).is_some());
+        assert_eq!(named(&openings, &after(10)), None);
+    }
+
+    #[test]
+    fn a_table_may_be_pgn_or_saved_by_a_spreadsheet() {
+        for table in [
+            &b"{ mine }\n\n[ECO \"A04\"]\n[Opening \"R\xe9ti\"]\n\n1. Nf3 *\n"[..],
+            "\u{feff}eco\tname\tpgn\tuci\r\n\r\nA04\tRéti\t1. Nf3\tg1f3\r\n".as_bytes(),
+        ] {
+            let name = named(&Openings::parse(table).unwrap(), "1. Nf3 d5 *");
+            assert_eq!(name.as_deref(), Some("A04 Réti"));
+        }
+    }
+
+    #[test]
+    fn a_faulty_table_is_refused_with_the_line() {
+        for (table, line, cause) in [
+            ("A00\tOne\t1. e4\nA00\tTwo\t1. e5\n", 2, "e5"),
+            ("A00,One,1. e4\n", 1, "tabs"),
+            ("[ECO \"A00\"]\n\n1. e4 *\n", 1, "Opening"),
+            ("eco\tname\tpgn\n", 1, "no opening"),
+        ] {
+            let error = Openings::parse(table.as_bytes()).unwrap_err();
+            assert_eq!(error.line, line, "{table}");
+            assert!(error.cause.contains(cause), "{error}");
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Reading a table of openings, and finding a position in it.
+
+use std::fmt;
+
+use super::Opening;
+use crate::{
+    board::Position,
+    lint,
+    record::{Fingerprint, Game, Item, Items, ReadOptions},
+    syntax::{
+        leaf::skip_blank,
+        pgn::starts_with_tag,
+        sniff::Notation,
+        text::{count_lines, decode},
+    },
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TableError {
+    pub(crate) line: u64,
+    pub(crate) cause: String,
+}
+
+impl fmt::Display for TableError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}: {}", self.line, self.cause)
+    }
+}
+
+impl std::error::Error for TableError {}
+
+/// Sorted by the fingerprint of the position.
+#[derive(Debug, Default)]
+pub(super) struct Table(Vec<(u128, Opening)>);
+
+impl Table {
+    /// Of two entries for one position, the first is kept.
+    pub(super) fn parse(text: &[u8]) -> Result<Table, TableError> {
+        let is_pgn = text
+            .split(|byte| matches!(byte, b'\n' | b'\r'))
+            .any(|line| starts_with_tag(skip_blank(line)));
+        let mut table = Table::default();
+        let mut items = Items::default();
+        let mut rest = skip_blank(text);
+        while !rest.is_empty() {
+            let read = if is_pgn {
+                table.add_game(&mut items, rest)
+            } else {
+                table.add_line(&mut items, rest)
+            };
+            let length = read.map_err(|cause| TableError {
+                line: 1 + count_lines(&text[..text.len() - rest.len()]),
+                cause,
+            })?;
+            rest = skip_blank(&rest[length..]);
+        }
+        if table.0.is_empty() {
+            let cause = "the table has no opening".to_owned();
+            return Err(TableError { line: 1, cause });
+        }
+        table.0.sort_by_key(|(key, _)| *key);
+        table.0.dedup_by_key(|(key, _)| *key);
+        Ok(table)
+    }
+
+    pub(super) fn find(&self, position: &Position) -> Option<&Opening> {
+        let wanted = Fingerprint::of_position(position).0;
+        let index = self.0.binary_search_by_key(&wanted, |(key, _)| *key).ok()?;
+        Some(&self.0[index].1)
+    }
+
+    /// Reads the line with which `text` starts, and gives its length.
+    fn add_line(&mut self, items: &mut Items, text: &[u8]) -> Result<usize, String> {
+        let length = memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len());
+        let mut cells = text[..length].split(|&byte| byte == b'\t');
+        let (Some(eco), Some(name), Some(moves)) = (cells.next(), cells.next(), cells.next())
+        else {
+            return Err("a line needs a code, a name and moves, separated by tabs".to_owned());
+        };
+        if eco.eq_ignore_ascii_case(b"eco") {
+            return Ok(length);
+        }
+        let Item::Game(game) = items.first(moves, Notation::Pgn, ReadOptions::default()) else {
+            return Err("the third column has no moves".to_owned());
+        };
+        self.add(eco, name, game)?;
+        Ok(length)
+    }
+
+    /// Reads the game or the remark with which `text` starts, and gives its length.
+    fn add_game(&mut self, items: &mut Items, text: &[u8]) -> Result<usize, String> {
+        let item = items.first(text, Notation::Pgn, ReadOptions::default());
+        if let Item::Game(game) = item {
+            let (Some(eco), Some(name)) = (game.value(b"ECO"), game.value(b"Opening")) else {
+                return Err("this game needs an ECO and an Opening tag".to_owned());
+            };
+            self.add(&eco, &name, game)?;
+        }
+        Ok(item.text().len())
+    }
+
+    fn add(&mut self, eco: &[u8], name: &[u8], game: Game<'_>) -> Result<(), String> {
+        let start = game.start().ok();
+        let Some(line) = start.and_then(|start| game.main_line(&start, |_| {})) else {
+            let finding = lint::doubts(&Item::Game(game)).into_iter().next();
+            return Err(finding.map_or_else(String::new, |finding| finding.message));
+        };
+        let opening = Opening {
+            eco: decode(eco.trim_ascii()).into_owned(),
+            name: decode(name.trim_ascii()).into_owned(),
+        };
+        self.0
+            .push((Fingerprint::of_position(&line.end).0, opening));
+        Ok(())
+    }
+}

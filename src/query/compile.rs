@@ -1,0 +1,325 @@
+//! From a parsed query to nodes: names are looked up, and types are checked.
+
+use std::sync::Arc;
+
+use super::{
+    board::{Material, Pattern},
+    comparison::{Check, Comparison, Operand, Operator, Sum, operands},
+    error::Fault,
+    grammar::{self, Expression, Kind},
+    moves::MovePattern,
+    positions::{PositionSet, Wanted},
+    program::{Node, NodeId, Program, Test},
+};
+use crate::{
+    fields::{Field, FieldType, Scale, number},
+    record::ReadOptions,
+    syntax::{fen, similar::did_you_mean, text::excerpt},
+};
+
+/// The search keeps a bit for each node and position.
+const MAX_NODES: usize = 5000;
+/// `moves` nests a node for each ply.
+const MAX_MOVES: usize = 200;
+
+/// Each function, with an example of its use and its meaning.
+pub(super) const FUNCTIONS: [(&str, &str, &str); 9] = [
+    ("material", "material(\"KRP*vKR\")", "Exactly these men. * is any number of that kind, or none"),
+    ("position", "position(\"FEN\")", "That position. Fields left off the end match anything"),
+    ("pattern", "pattern(\"8/8/p7/8/8/1B3N2/8/8\")", "At least these men on these squares"),
+    ("moves", "moves(\"Bxh7 Kxh7 ?\")", "The last plies. Only what is written must fit; ? is any ply"),
+    ("holds", "holds(QUERY, 4)", "Here and at the 3 positions before"),
+    ("earlier", "earlier(QUERY)", "At some position before this one"),
+    ("ever", "ever(QUERY)", "Anywhere in the line"),
+    ("flip", "flip(QUERY)", "As written, or with colours swapped and ranks mirrored"),
+    ("tag", "tag(\"My Tag\")", "A tag or an opcode of any name"),
+];
+
+pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault> {
+    let expression = grammar::parse(text)?;
+    let limit = program.nodes.len() + MAX_NODES;
+    Compiler { program, text, limit }.condition(&expression)
+}
+
+fn fault<T>(at: &Expression, cause: impl Into<String>) -> Result<T, Fault> {
+    Err(Fault::new(at.span.clone(), cause))
+}
+
+/// Gives a cause its place.
+fn at<T>(expression: &Expression, result: Result<T, String>) -> Result<T, Fault> {
+    result.or_else(|cause| fault(expression, cause))
+}
+
+/// One side of a comparison.
+enum Side {
+    /// Any one of them has to meet it.
+    Fields(Vec<Operand>),
+    /// Text in quotes, or `true` or `false`.
+    Text(String),
+    /// Numbers alone, as they are written: `2500`, `180+2` or `2020.01.31`.
+    Numerals(String),
+    Sum,
+}
+
+struct Compiler<'a> {
+    program: &'a mut Program,
+    text: &'a str,
+    limit: usize,
+}
+
+impl Compiler<'_> {
+    fn condition(&mut self, expression: &Expression) -> Result<NodeId, Fault> {
+        if self.program.nodes.len() > self.limit {
+            return fault(expression, format!("a query may have at most {MAX_NODES} parts"));
+        }
+        let node = match &expression.kind {
+            Kind::Or(parts) => Node::Or(self.conditions(parts)?),
+            Kind::And(parts) => Node::And(self.conditions(parts)?),
+            Kind::Not(part) => Node::Not(self.condition(part)?),
+            Kind::Compare(left, operator, right) => {
+                let positive = self.comparison(left, *operator, right)?;
+                if !operator.is_negative() {
+                    return Ok(positive);
+                }
+                Node::Not(positive)
+            }
+            Kind::Men(men) => return Ok(self.program.add_test(Test::AnyMen(*men))),
+            Kind::Call(name, arguments) if name != "tag" => return self.call(expression, name, arguments),
+            _ => return self.bare_value(expression),
+        };
+        Ok(self.program.add(node))
+    }
+
+    fn conditions(&mut self, parts: &[Expression]) -> Result<Vec<NodeId>, Fault> {
+        parts.iter().map(|part| self.condition(part)).collect()
+    }
+
+    fn bare_value(&mut self, expression: &Expression) -> Result<NodeId, Fault> {
+        let comparisons = match self.side(expression)? {
+            Side::Fields(operands) => operands.into_iter().map(Comparison::IsTrue).collect(),
+            Side::Text(word) if matches!(expression.kind, Kind::Name(_)) => {
+                return Ok(self.program.add(Node::Constant(word == "true")));
+            }
+            Side::Text(_) => return fault(expression, "text is no condition; compare a field with it"),
+            Side::Numerals(_) | Side::Sum => {
+                let mut sum = Sum::default();
+                self.add_terms(&mut sum, 1.0, expression)?;
+                vec![Comparison::Sum(sum.clone(), Operator::Less), Comparison::Sum(sum, Operator::Greater)]
+            }
+        };
+        Ok(self.any(comparisons))
+    }
+
+    fn any(&mut self, comparisons: Vec<Comparison>) -> NodeId {
+        let parts = comparisons.into_iter().map(|comparison| self.program.add_comparison(comparison));
+        let parts = parts.collect();
+        self.program.any(parts)
+    }
+
+    fn side(&self, expression: &Expression) -> Result<Side, Fault> {
+        let is_numeral = |term: &Expression| matches!(term.kind, Kind::Number(_));
+        Ok(match &expression.kind {
+            Kind::Text(text) => Side::Text(text.clone()),
+            Kind::Name(name) if name == "true" || name == "false" => Side::Text(name.clone()),
+            Kind::Name(name) => {
+                if let Some((_, example, _)) = FUNCTIONS.iter().find(|(known, ..)| known == name) {
+                    return fault(expression, format!("`{name}` is a function, as in {example}"));
+                }
+                let named = operands(name).map_err(|cause| cause.replace(&format!("tag:{name}"), &format!("tag(\"{name}\")")));
+                Side::Fields(at(expression, named)?)
+            }
+            Kind::Call(name, arguments) if name == "tag" => match &arguments[..] {
+                [Expression { kind: Kind::Text(name), .. }] if !name.is_empty() => {
+                    Side::Fields(vec![Operand::new(Field::tag(name))])
+                }
+                _ => return fault(expression, "`tag` is written as in tag(\"My Tag\")"),
+            },
+            Kind::Number(digits) => Side::Numerals(digits.clone()),
+            Kind::Sum(terms) if terms.iter().all(|(_, term)| is_numeral(term)) => {
+                Side::Numerals(self.text[expression.span.clone()].split_whitespace().collect())
+            }
+            Kind::Sum(_) | Kind::Men(_) => Side::Sum,
+            Kind::Call(name, _) if FUNCTIONS.iter().all(|(known, ..)| known != name) => {
+                return Err(no_function(expression, name));
+            }
+            _ => return fault(expression, "this is a condition, and cannot be compared or added"),
+        })
+    }
+
+    /// Without the `not` of a negative operator.
+    fn comparison(&mut self, left: &Expression, operator: Operator, right: &Expression) -> Result<NodeId, Fault> {
+        let comparisons = match (self.side(left)?, self.side(right)?) {
+            (Side::Fields(operands), Side::Text(text)) => meeting(operands, operator, &text, right)?,
+            _ if operator.is_regex() => {
+                return fault(right, "`~` goes between a field and a regular expression in double quotes");
+            }
+            (Side::Text(text), Side::Fields(operands)) => meeting(operands, operator.reversed(), &text, left)?,
+            (Side::Fields(operands), Side::Numerals(text)) if takes_as_written(&operands[0].field, &text) => {
+                meeting(operands, operator, &text, right)?
+            }
+            (Side::Numerals(text), Side::Fields(operands)) if takes_as_written(&operands[0].field, &text) => {
+                meeting(operands, operator.reversed(), &text, left)?
+            }
+            (Side::Fields(lefts), Side::Fields(rights)) if !is_number(&lefts[0].field) && !is_number(&rights[0].field) => {
+                at(right, can_compare(&lefts[0].field, operator, &rights[0].field))?;
+                let mut pairs = Vec::new();
+                for left in &lefts {
+                    for right in &rights {
+                        pairs.push(Comparison::of_fields(left.clone(), operator, right.clone()));
+                    }
+                }
+                pairs
+            }
+            _ => {
+                let mut sum = Sum::default();
+                self.add_terms(&mut sum, 1.0, left)?;
+                self.add_terms(&mut sum, -1.0, right)?;
+                vec![Comparison::Sum(sum, operator)]
+            }
+        };
+        Ok(self.any(comparisons))
+    }
+
+    fn add_terms(&self, sum: &mut Sum, sign: f64, expression: &Expression) -> Result<(), Fault> {
+        match &expression.kind {
+            Kind::Sum(terms) => {
+                for (own, term) in terms {
+                    self.add_terms(sum, sign * own, term)?;
+                }
+            }
+            Kind::Men(men) => sum.men.push((sign, *men)),
+            Kind::Number(digits) => match number(digits) {
+                Some(number) => sum.constant += sign * number,
+                None => return fault(expression, "this is not a number"),
+            },
+            _ => match self.side(expression)? {
+                Side::Fields(operands) if operands.len() == 1 && may_be_number(&operands[0].field) => {
+                    sum.fields.push((sign, operands[0].clone()));
+                }
+                _ => {
+                    let written = excerpt(self.text[expression.span.clone()].as_bytes());
+                    return fault(expression, format!("a number is needed here, and `{written}` is none"));
+                }
+            },
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, call: &Expression, name: &str, arguments: &[Expression]) -> Result<NodeId, Fault> {
+        let Some((_, example, _)) = FUNCTIONS.iter().find(|(known, ..)| *known == name) else {
+            return Err(no_function(call, name));
+        };
+        let node = match (name, arguments) {
+            ("flip", [query]) => {
+                let inner = self.condition(query)?;
+                return Ok(self.program.either_way(inner));
+            }
+            ("earlier", [query]) => Node::Earlier(self.condition(query)?),
+            ("ever", [query]) => Node::Ever(self.condition(query)?),
+            ("holds", [query, count]) => match self.text[count.span.clone()].parse() {
+                Ok(positions @ 1..) => Node::Holds(self.condition(query)?, positions),
+                _ => return fault(count, "the number of positions is a whole number from 1"),
+            },
+            ("material" | "position" | "pattern" | "moves", [argument @ Expression { kind: Kind::Text(text), .. }]) => {
+                return at(argument, self.text_function(name, text));
+            }
+            _ => return fault(call, format!("`{name}` is written as in {example}")),
+        };
+        Ok(self.program.add(node))
+    }
+
+    fn text_function(&mut self, name: &str, text: &str) -> Result<NodeId, String> {
+        let test = match name {
+            "material" => Test::Material(Material::parse(text)?),
+            "pattern" => match fen::parse(format!("{} w - -", text.trim()).as_bytes()) {
+                Ok(fen) if !text.trim().contains(' ') => Test::Pattern(Pattern::new(&fen.setup.placement)),
+                _ => return Err("a pattern is the board of a FEN alone: eight ranks of eight squares, separated by `/`".to_owned()),
+            },
+            "position" => {
+                let chess960 = ReadOptions { chess960: true, ..ReadOptions::default() };
+                let wanted = Wanted::parse(text, ReadOptions::default())
+                    .or_else(|cause| Wanted::parse(text, chess960).map_err(|_| cause))?;
+                Test::Positions(Arc::new(PositionSet::new([wanted])))
+            }
+            _ => return self.moves(text),
+        };
+        Ok(self.program.add_test(test))
+    }
+
+    /// The last move here, and all before it at the previous position.
+    fn moves(&mut self, text: &str) -> Result<NodeId, String> {
+        let patterns = MovePattern::parse_all(text)?;
+        if patterns.len() > MAX_MOVES {
+            return Err(format!("`moves` takes at most {MAX_MOVES} plies"));
+        }
+        let mut so_far = self.program.add_test(Test::Move(patterns[0]));
+        for pattern in &patterns[1..] {
+            let before = self.program.add(Node::Previous(so_far));
+            let last = self.program.add_test(Test::Move(*pattern));
+            so_far = self.program.add(Node::And(vec![before, last]));
+        }
+        Ok(so_far)
+    }
+}
+
+fn no_function(call: &Expression, name: &str) -> Fault {
+    let names = FUNCTIONS.map(|(name, ..)| name);
+    let mut hint = did_you_mean(name, names);
+    if hint.is_empty() {
+        hint = format!("; there are {}", names.join(", "));
+    }
+    let cause = format!("there is no function `{}`{hint}", excerpt(name.as_bytes()));
+    Fault::new(call.span.start..call.span.start + name.len(), cause)
+}
+
+fn meeting(operands: Vec<Operand>, operator: Operator, text: &str, value: &Expression) -> Result<Vec<Comparison>, Fault> {
+    let mut comparisons = Vec::new();
+    for operand in operands {
+        let is_quoted = matches!(value.kind, Kind::Text(_));
+        let name = operand.field.name();
+        let check = at(value, Check::new(&operand.field, operator, text))?;
+        match operand.field.scale() {
+            Scale::Number if is_quoted && !operator.is_regex() => {
+                return fault(value, format!("`{name}` is a number, and this is text"));
+            }
+            Scale::Text if !is_quoted => {
+                return fault(value, format!("`{name}` is text, which goes in double quotes"));
+            }
+            _ => comparisons.push(Comparison::Meets(operand, check)),
+        }
+    }
+    Ok(comparisons)
+}
+
+fn is_number(field: &Field) -> bool {
+    matches!(field.field_type(), FieldType::Integer | FieldType::Float)
+}
+
+fn may_be_number(field: &Field) -> bool {
+    is_number(field) || matches!(field.scale(), Scale::Mixed | Scale::Round)
+}
+
+/// `Result = 1-0` and `TimeControl = 180+2` are no arithmetic, though `WhiteElo = 2500-100` is.
+fn takes_as_written(field: &Field, numerals: &str) -> bool {
+    number(numerals).is_some() || !is_number(field)
+}
+
+/// For two fields that are not numbers.
+fn can_compare(left: &Field, operator: Operator, right: &Field) -> Result<(), String> {
+    let (name, other) = (left.name(), right.name());
+    let is_tag = |field: &Field| field.tag_name().is_some();
+    match (left.scale(), right.scale()) {
+        // `side = white` would read the tag White.
+        (Scale::Choice(_), _) if is_tag(right) => Err(format!("text goes in double quotes: \"{other}\"")),
+        (_, Scale::Choice(_)) if is_tag(left) => Err(format!("text goes in double quotes: \"{name}\"")),
+        (Scale::Boolean | Scale::Choice(_), _) if operator.is_ordered() => {
+            Err(format!("the values of `{name}` have no order; use = or !="))
+        }
+        (Scale::Choice(these), Scale::Choice(those)) if these.iter().any(|choice| those.contains(choice)) => Ok(()),
+        (Scale::Boolean, Scale::Boolean) => Ok(()),
+        (Scale::Boolean | Scale::Choice(_) | Scale::Number, _) | (_, Scale::Boolean | Scale::Choice(_) | Scale::Number) => {
+            Err(format!("`{name}` and `{other}` hold different kinds of value"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,127 @@
+//! Positions to search for, of which only the board has to be given.
+
+use super::board::mirrored;
+use crate::{
+    board::{Bitboard, Color, EnPassantMode, Placement, Position, Role},
+    lint,
+    record::{Item, Items, ReadOptions},
+    syntax::{
+        fen::{self, Field},
+        sniff::Notation,
+    },
+};
+
+/// The squares of each role, and then White's.
+type Board = [Bitboard; 7];
+
+#[inline]
+fn board(placement: &Placement) -> Board {
+    let mut board = [placement.color(Color::White); 7];
+    board[..6].copy_from_slice(&Role::ALL.map(|role| placement.role(role)));
+    board
+}
+
+fn en_passant(position: &Position) -> Bitboard {
+    let square = position.en_passant_square(EnPassantMode::Legal);
+    square.map_or(Bitboard::EMPTY, Bitboard::of)
+}
+
+/// A part that is `None` matches anything.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Wanted {
+    board: Board,
+    turn: Option<Color>,
+    castling: Option<Bitboard>,
+    en_passant: Option<Bitboard>,
+}
+
+impl Wanted {
+    /// A FEN or a line of EPD, from which any fields at the end may be left off.
+    pub(super) fn parse(text: &str, options: ReadOptions) -> Result<Wanted, String> {
+        let text = text.trim();
+        let is_board_alone = matches!(
+            fen::parse(text.as_bytes()),
+            Err(error) if error.field == Field::Turn && error.span.range().is_empty()
+        );
+        if !is_board_alone {
+            return Wanted::with_turn(text, options);
+        }
+        let wanted = Wanted::with_turn(&format!("{text} w"), options)
+            .or_else(|_| Wanted::with_turn(&format!("{text} b"), options))?;
+        Ok(Wanted { turn: None, ..wanted })
+    }
+
+    fn with_turn(text: &str, options: ReadOptions) -> Result<Wanted, String> {
+        let mut items = Items::default();
+        let item = items.first(text.as_bytes(), Notation::Positions, options);
+        let line = match &item {
+            Item::Position(line) if line.text.len() == text.len() => line,
+            _ => return Err("this is not one line of FEN or EPD".to_owned()),
+        };
+        let (Ok(fen), Some(position)) = (line.fen, line.position()) else {
+            let finding = lint::doubts(&item).into_iter().next();
+            return Err(finding.map_or_else(String::new, |finding| finding.message));
+        };
+        // `startpos` stands for all the fields.
+        let is_given = |field: Field| text.starts_with("startpos") || !fen.span(field).range().is_empty();
+        Ok(Wanted {
+            board: board(position.placement()),
+            turn: Some(position.turn()),
+            castling: is_given(Field::Castling).then(|| position.castling_rooks()),
+            en_passant: is_given(Field::EnPassant).then(|| en_passant(&position)),
+        })
+    }
+
+    fn key(&self) -> u64 {
+        key(&self.board)
+    }
+
+    fn fits_rights(&self, position: &Position) -> bool {
+        self.turn.is_none_or(|turn| turn == position.turn())
+            && self.castling.is_none_or(|rooks| rooks == position.castling_rooks())
+            && self.en_passant.is_none_or(|square| square == en_passant(position))
+    }
+
+    fn flipped(&self) -> Wanted {
+        let mut board = self.board;
+        let occupied = board[..6].iter().fold(Bitboard::EMPTY, |all, &squares| all | squares);
+        board[6] ^= occupied;
+        Wanted {
+            board: board.map(mirrored),
+            turn: self.turn.map(|turn| !turn),
+            castling: self.castling.map(mirrored),
+            en_passant: self.en_passant.map(mirrored),
+        }
+    }
+}
+
+/// Any quick mixture will do, since boards with one key are then compared.
+#[inline]
+fn key(board: &Board) -> u64 {
+    board.iter().fold(0, |key: u64, squares| key.rotate_left(9) ^ squares.0)
+}
+
+/// Sorted by key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct PositionSet(Vec<(u64, Wanted)>);
+
+impl PositionSet {
+    pub(super) fn new(positions: impl IntoIterator<Item = Wanted>) -> PositionSet {
+        let mut keyed: Vec<_> = positions.into_iter().map(|wanted| (wanted.key(), wanted)).collect();
+        keyed.sort_by_key(|(key, _)| *key);
+        keyed.dedup();
+        PositionSet(keyed)
+    }
+
+    pub(super) fn has(&self, position: &Position) -> bool {
+        let board = board(position.placement());
+        let key = key(&board);
+        let first = self.0.partition_point(|(other, _)| *other < key);
+        let mut candidates = self.0[first..].iter().take_while(|(other, _)| *other == key);
+        candidates.any(|(_, wanted)| wanted.board == board && wanted.fits_rights(position))
+    }
+
+    pub(super) fn flipped(&self) -> PositionSet {
+        PositionSet::new(self.0.iter().map(|(_, wanted)| wanted.flipped()))
+    }
+}

@@ -1,0 +1,152 @@
+//! The compiled form of queries: a list of nodes, each after those that it is made of.
+
+use std::sync::Arc;
+
+use super::{
+    board::{Changes, Material, Men, Pattern},
+    comparison::Comparison,
+    moves::MovePattern,
+    positions::PositionSet,
+};
+use crate::fields::{Field, Needs};
+
+pub(super) type NodeId = usize;
+
+/// Something that holds at some positions and not at others.
+#[derive(Clone, Debug)]
+pub(super) enum Test {
+    AnyMen(Men),
+    Material(Material),
+    Pattern(Pattern),
+    Positions(Arc<PositionSet>),
+    Move(MovePattern),
+    Comparison(Comparison),
+}
+
+impl Test {
+    pub(super) fn depends_on(&self) -> Changes {
+        match self {
+            Test::AnyMen(men) => men.depends_on(),
+            Test::Material(_) => Changes::MATERIAL,
+            Test::Pattern(pattern) => pattern.depends_on(),
+            Test::Positions(_) | Test::Move(_) => Changes::ALL,
+            Test::Comparison(comparison) => comparison.depends_on(),
+        }
+    }
+
+    /// `None` if it is the same either way.
+    fn flipped(&self) -> Option<Test> {
+        Some(match self {
+            Test::AnyMen(men) => Test::AnyMen(men.flipped()),
+            Test::Material(material) if material.flipped() == *material => return None,
+            Test::Material(material) => Test::Material(material.flipped()),
+            Test::Pattern(pattern) => Test::Pattern(pattern.flipped()),
+            Test::Positions(set) => Test::Positions(Arc::new(set.flipped())),
+            Test::Move(pattern) => Test::Move(pattern.flipped()),
+            Test::Comparison(comparison) => Test::Comparison(comparison.flipped()?),
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Node {
+    Constant(bool),
+    /// Decided before any move is replayed.
+    OfTags(Comparison),
+    /// Decided once, after the replay.
+    OfFacts(Comparison),
+    /// With what it depends on.
+    OfPosition(Test, Changes),
+    Not(NodeId),
+    And(Vec<NodeId>),
+    Or(Vec<NodeId>),
+    /// At the position before.
+    Previous(NodeId),
+    Holds(NodeId, u32),
+    Earlier(NodeId),
+    Ever(NodeId),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Program {
+    pub(super) nodes: Vec<Node>,
+    /// For each node, its counterpart under `flip` once that has been made. So nested flips at most double the program.
+    counterparts: Vec<Option<NodeId>>,
+    /// What all its fields need.
+    pub(super) needs: Needs,
+    /// Whether a test of positions reads the facts of the whole game, as `ply = plies` does.
+    pub(super) needs_facts_first: bool,
+    pub(super) fields: Vec<Field>,
+}
+
+impl Program {
+    pub(super) fn add(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        self.counterparts.push(None);
+        self.nodes.len() - 1
+    }
+
+    pub(super) fn add_test(&mut self, test: Test) -> NodeId {
+        let depends_on = test.depends_on();
+        self.add(Node::OfPosition(test, depends_on))
+    }
+
+    pub(super) fn add_comparison(&mut self, comparison: Comparison) -> NodeId {
+        let needs = comparison.needs();
+        self.needs = self.needs | needs;
+        self.fields.extend(comparison.operands().iter().map(|operand| operand.field.clone()));
+        if comparison.depends_on() != Changes::NONE {
+            self.needs_facts_first |= needs.has(Needs::FACTS);
+            self.add_test(Test::Comparison(comparison))
+        } else if needs.has(Needs::FACTS) {
+            self.add(Node::OfFacts(comparison))
+        } else {
+            self.add(Node::OfTags(comparison))
+        }
+    }
+
+    pub(super) fn any(&mut self, parts: Vec<NodeId>) -> NodeId {
+        match parts[..] {
+            [only] => only,
+            _ => self.add(Node::Or(parts)),
+        }
+    }
+
+    /// The node, or the same with colours swapped and ranks mirrored.
+    pub(super) fn either_way(&mut self, node: NodeId) -> NodeId {
+        let counterpart = self.flipped(node);
+        if counterpart == node {
+            return node;
+        }
+        let either = self.add(Node::Or(vec![node, counterpart]));
+        self.counterparts[either] = Some(either);
+        either
+    }
+
+    fn flipped(&mut self, id: NodeId) -> NodeId {
+        if let Some(counterpart) = self.counterparts[id] {
+            return counterpart;
+        }
+        let mut node = self.nodes[id].clone();
+        let counterpart = match &mut node {
+            Node::Constant(_) => id,
+            Node::OfTags(comparison) | Node::OfFacts(comparison) => {
+                comparison.flipped().map_or(id, |flipped| self.add_comparison(flipped))
+            }
+            Node::OfPosition(test, _) => test.flipped().map_or(id, |flipped| self.add_test(flipped)),
+            Node::And(parts) | Node::Or(parts) => {
+                let flipped: Vec<NodeId> = parts.iter().map(|&part| self.flipped(part)).collect();
+                let old = std::mem::replace(parts, flipped);
+                if old == *parts { id } else { self.add(node) }
+            }
+            Node::Not(part) | Node::Previous(part) | Node::Holds(part, _) | Node::Earlier(part) | Node::Ever(part) => {
+                let flipped = self.flipped(*part);
+                let old = std::mem::replace(part, flipped);
+                if old == flipped { id } else { self.add(node) }
+            }
+        };
+        self.counterparts[id] = Some(counterpart);
+        self.counterparts[counterpart] = Some(id);
+        counterpart
+    }
+}

@@ -1,0 +1,43 @@
+//! Putting visitors together, so that one replay serves them all.
+
+use super::{LineFault, Ply, Visitor};
+use crate::{board::Position, syntax::pgn::Token};
+
+/// Wants nothing.
+impl Visitor for () {
+    #[inline(always)]
+    fn ply(&mut self, _: &Ply) {}
+}
+
+/// Calls the function for each ply of the main line.
+pub(crate) struct EachPly<F>(pub(crate) F);
+
+impl<F: FnMut(&Ply)> Visitor for EachPly<F> {
+    #[inline(always)]
+    fn ply(&mut self, ply: &Ply) {
+        if ply.depth == 0 {
+            self.0(ply);
+        }
+    }
+}
+
+pub(crate) struct Both<'a, A, B>(pub(crate) &'a mut A, pub(crate) &'a mut B);
+
+impl<A: Visitor, B: Visitor> Visitor for Both<'_, A, B> {
+    #[inline(always)]
+    fn ply(&mut self, ply: &Ply) {
+        self.0.ply(ply);
+        self.1.ply(ply);
+    }
+
+    #[inline(always)]
+    fn token(&mut self, index: usize, token: &Token, depth: usize, position: &Position) {
+        self.0.token(index, token, depth, position);
+        self.1.token(index, token, depth, position);
+    }
+
+    fn fault(&mut self, fault: LineFault, index: usize, resume: usize, depth: usize, position: &Position) {
+        self.0.fault(fault, index, resume, depth, position);
+        self.1.fault(fault, index, resume, depth, position);
+    }
+}
