@@ -40,11 +40,14 @@ mod board;
 mod cli;
 #[cfg(feature = "engine")]
 mod engine;
+#[cfg(feature = "engine")]
+mod fields;
 mod game;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod invariants;
 mod lint;
+mod openings;
 #[cfg(feature = "engine")]
 mod query;
 mod record;
@@ -69,9 +72,14 @@ pub use engine::{
     Config, Control, Database, Error, Input, InputError, Message, Notice, NoticeKind, OnInvalid,
     Output, Refusal, Report, Results, jobs,
 };
+#[cfg(feature = "engine")]
+pub use fields::{Column, Columns, FieldError, FieldType, Per, Schema, TableFormat, Values};
 pub use game::{EditError, Game, NodeId};
 pub use lint::{Diagnostic, Related, Repair, Severity, Summary};
-pub use syntax::pgn::Outcome;
+pub use openings::{Opening, Openings, OpeningsError};
+#[cfg(feature = "engine")]
+pub use query::{QueryError, Selection};
+pub use syntax::{command::Evaluation, pgn::Outcome};
 pub use write::{
     fen::CastlingStyle,
     pgn::{PgnOptions, PgnPart},

@@ -1,9 +1,13 @@
 //! A game and its plies, borrowed from the text that is being read.
 
-use std::{borrow::Cow, error::Error, fmt};
+use std::{borrow::Cow, cell::OnceCell, error::Error, fmt, time::Duration};
 
 use crate::{
-    Game, Move, Outcome, Position, record,
+    Evaluation, Game, Move, Outcome, Position,
+    record::{
+        self,
+        notes::{self, Notes},
+    },
     replay::Ply,
     syntax::text::Charset,
     write::{self, san::MoveStyle},
@@ -90,7 +94,8 @@ impl<'a> GameView<'a> {
     #[inline]
     pub fn for_each_ply(&self, mut each: impl FnMut(&PlyView<'_>)) -> Result<Position, Unplayable> {
         let game = &self.game;
-        let main_line = game.main_line(&self.start()?, |ply| each(&PlyView { game, ply }));
+        let memory = &Memory::default();
+        let main_line = game.main_line(&self.start()?, |ply| each(&PlyView { game, ply, memory }));
         Ok(main_line.ok_or(Unplayable)?.end)
     }
 
@@ -125,9 +130,17 @@ impl fmt::Debug for GameView<'_> {
 pub struct PlyView<'a> {
     game: &'a record::Game<'a>,
     ply: &'a Ply,
+    memory: &'a Memory,
 }
 
-impl PlyView<'_> {
+/// What would be slow to work out again for each ply.
+#[derive(Default)]
+struct Memory {
+    charset: OnceCell<Charset>,
+    has_plus: OnceCell<bool>,
+}
+
+impl<'a> PlyView<'a> {
     /// Its place in the game, from 1.
     #[inline]
     pub fn number(&self) -> u32 {
@@ -161,11 +174,57 @@ impl PlyView<'_> {
     pub fn uci(&self) -> String {
         write::to_string(|out| write::san::uci(out, &self.ply.after, self.ply.played()))
     }
+
+    /// The time that the mover has left, by `[%clk]` or an engine's comment.
+    #[inline]
+    pub fn clock(&self) -> Option<Duration> {
+        Some(Duration::from_millis(self.notes().clock?.try_into().ok()?))
+    }
+
+    /// The score of the position that it leads to, by `[%eval]` or an engine's comment.
+    ///
+    /// ```
+    /// use chesskit::{Evaluation, Games};
+    ///
+    /// let pgn = "1. e4! { Best by test [%clk 0:03:00] } e5 {-0.20/13 0.4s} *";
+    /// let mut plies = Vec::new();
+    /// Games::new(pgn.as_bytes()).next_view(|game| {
+    ///     game.for_each_ply(|ply| {
+    ///         let seconds = ply.clock().map(|clock| clock.as_secs());
+    ///         plies.push((seconds, ply.evaluation(), ply.nags(), ply.comments().count()));
+    ///     })
+    /// });
+    /// assert_eq!(plies[0], (Some(180), None, vec![1], 1));
+    /// assert_eq!(plies[1], (None, Some(Evaluation::Centipawns(20)), vec![], 1));
+    /// ```
+    #[inline]
+    pub fn evaluation(&self) -> Option<Evaluation> {
+        self.notes().evaluation
+    }
+
+    /// Its numeric annotation glyphs. `!` is 1, `?` is 2, and so on.
+    pub fn nags(&self) -> Vec<u16> {
+        notes::nags(self.game, self.ply)
+    }
+
+    /// The comments after it, with their commands such as `[%clk 0:05:00]`.
+    pub fn comments(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+        let PlyView { game, ply, memory } = *self;
+        notes::comments(game, ply).map(move |comment| {
+            let charset = memory.charset.get_or_init(|| Charset::of(game.text));
+            charset.decode(comment.trim_ascii())
+        })
+    }
+
+    #[inline]
+    fn notes(&self) -> Notes {
+        let (_, mover) = self.ply.undo.move_number();
+        Notes::of(self.game, self.ply.index, mover, &self.memory.has_plus)
+    }
 }
 
 impl fmt::Debug for PlyView<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let _ = self.game;
         formatter.debug_tuple("PlyView").field(&self.san()).finish()
     }
 }

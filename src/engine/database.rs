@@ -6,7 +6,7 @@ use super::{
     Control, Message,
     input::{self, Input},
 };
-use crate::{ReadOptions, query::Selection};
+use crate::{Openings, ReadOptions, Selection};
 
 const MAX_THREADS: usize = 1024;
 
@@ -53,6 +53,7 @@ pub struct Database {
     pub(crate) options: ReadOptions,
     pub(crate) threads: usize,
     pub(crate) selection: Selection,
+    pub(crate) openings: Openings,
     pub(crate) limit: Option<u64>,
     pub(crate) on_invalid: OnInvalid,
     pub(crate) keeps_partial: bool,
@@ -76,6 +77,7 @@ impl Database {
             options: ReadOptions::default(),
             threads: 0,
             selection: Selection::default(),
+            openings: Openings::default(),
             limit: None,
             on_invalid: OnInvalid::default(),
             keeps_partial: false,
@@ -94,6 +96,16 @@ impl Database {
     /// Sets the number of threads that work on records. 0, the default, is one for each core.
     pub fn threads(self, threads: usize) -> Database {
         Database { threads, ..self }
+    }
+
+    /// Sets which records the job takes. [`Selection`] has an example.
+    pub fn select(self, selection: Selection) -> Database {
+        Database { selection, ..self }
+    }
+
+    /// Sets the table that names openings, in place of the built-in one.
+    pub fn openings(self, openings: Openings) -> Database {
+        Database { openings, ..self }
     }
 
     /// Stops after this many selected records.

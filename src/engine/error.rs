@@ -116,6 +116,9 @@ pub enum Refusal {
     /// The file is an input, and none of its records is in the output.
     #[error("is an input, and is not replaced, since none of its records was selected")]
     WouldEmpty,
+    /// The file is an input, and the job named a field that no record has.
+    #[error("is an input, and is not replaced, since no record has a field that was named")]
+    MissingField,
     /// The file is no longer what was read.
     #[error("was changed by another program while it was read, and is not rewritten")]
     Changed,

@@ -14,6 +14,7 @@ mod message;
 pub(crate) mod output;
 pub(crate) mod pipeline;
 pub(crate) mod run;
+mod whole_text;
 
 pub use config::Config;
 pub use control::Control;
@@ -23,6 +24,7 @@ pub use input::Input;
 pub use message::{Message, Notice, NoticeKind, Report};
 pub use output::Output;
 pub use run::Results;
+pub(crate) use whole_text::read_text;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     record::Item,
-    syntax::{similar::nearest, text::excerpt},
+    syntax::{opcode::Operands, similar::nearest, text::excerpt},
 };
 
 /// The tags of this many records, and this many of each, are remembered as what the user may have meant.
@@ -40,7 +40,11 @@ impl Census {
     pub(crate) fn with<'a>(&'a self, more: impl IntoIterator<Item = &'a Field>) -> Census {
         let mut counts = Counts::default();
         for field in self.0.fields.iter().map(|(field, _)| field).chain(more) {
-            if counts.fields.iter().all(|(known, _)| known.source != field.source) {
+            if counts
+                .fields
+                .iter()
+                .all(|(known, _)| known.source != field.source)
+            {
                 counts.fields.push((field.clone(), AtomicBool::new(false)));
             }
         }
@@ -73,32 +77,59 @@ impl Census {
         }
     }
 
-    /// A sentence for each field that no record had. There is none if there were no records.
-    pub(crate) fn missing(&self) -> Vec<String> {
-        let mut messages = Vec::new();
+    pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.0.fields.iter().map(|(field, _)| field)
+    }
+
+    /// The fields that no record had. There are none if there were no records.
+    pub(crate) fn missing(&self) -> Vec<Missing> {
         if self.0.sampled_records.load(Relaxed) == 0 {
-            return messages;
+            return Vec::new();
         }
         let tags = self.0.tags.lock().unwrap_or_else(PoisonError::into_inner);
-        for (field, _) in self.0.fields.iter().filter(|(_, is_met)| !is_met.load(Relaxed)) {
-            let name = field.tag_name().unwrap_or(field.name());
-            let mut message = format!("no record has the field `{}`", excerpt(name.as_bytes()));
-            if field.tag_name().is_none() {
-                if tags.contains(name) {
-                    message += &format!("; for the tag or opcode, write `tag:{name}`");
-                }
-            } else if !COMMON_TAGS.contains(&name) {
-                let mut known: Vec<&str> = tags.iter().map(String::as_str).collect();
-                for other in COMMON_TAGS.into_iter().chain(names()) {
-                    known.push(other);
-                }
-                if let Some(meant) = nearest(name, known.into_iter().filter(|known| *known != name)) {
-                    message += &format!("; did you mean `{meant}`?");
-                }
+        let unmet = self
+            .0
+            .fields
+            .iter()
+            .filter(|(_, is_met)| !is_met.load(Relaxed));
+        unmet.map(|(field, _)| Missing::new(field, &tags)).collect()
+    }
+}
+
+/// A field that no record has.
+pub(crate) struct Missing {
+    pub(crate) message: String,
+    /// Its name is a slip away from that of a tag which the records do have.
+    pub(crate) is_misspelled: bool,
+}
+
+impl Missing {
+    /// `tags` are some that the records have.
+    fn new(field: &Field, tags: &BTreeSet<String>) -> Missing {
+        let name = field.tag_name().unwrap_or(field.name());
+        let mut message = format!("no record has the field `{}`", excerpt(name.as_bytes()));
+        let mut is_misspelled = false;
+        let is_standard = COMMON_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name))
+            || Operands::of(name.as_bytes()).is_some();
+        if field.tag_name().is_none() {
+            if tags.contains(name) {
+                message += &format!("; for the tag or opcode, write `tag:{name}`");
             }
-            messages.push(message);
+        } else if !is_standard {
+            let mut known: Vec<&str> = tags.iter().map(String::as_str).collect();
+            for other in COMMON_TAGS.into_iter().chain(names()) {
+                known.push(other);
+            }
+            if let Some(meant) = nearest(name, known.into_iter().filter(|known| *known != name)) {
+                message += &format!("; did you mean `{meant}`?");
+                let slips = strsim::osa_distance(&name.to_lowercase(), &meant.to_lowercase());
+                is_misspelled = tags.contains(meant) && slips <= name.len() / 4 && slips <= 2;
+            }
         }
-        messages
+        Missing {
+            message,
+            is_misspelled,
+        }
     }
 }
 
@@ -116,9 +147,9 @@ fn has(record: &Record<'_>, field: &Field) -> bool {
     match builtin {
         Builtin::TimeBase | Builtin::TimeIncrement => record.named("TimeControl").is_some(),
         Builtin::Clock => trail::any_notes(record, game, |notes| notes.clock.is_some()),
-        Builtin::TimeSpent => {
-            trail::any_notes(record, game, |notes| notes.clock.or(notes.time_spent).is_some())
-        }
+        Builtin::TimeSpent => trail::any_notes(record, game, |notes| {
+            notes.clock.or(notes.time_spent).is_some()
+        }),
         Builtin::CpBefore | Builtin::CpAfter | Builtin::CpLoss | Builtin::MateAfter => {
             trail::any_notes(record, game, |notes| notes.evaluation.is_some())
         }

@@ -1,5 +1,7 @@
 //! Rows as columns, laid out as Apache Arrow does, so that its libraries can take the vectors without copying.
 
+use std::ops::Range;
+
 use super::{Field, FieldType, Sink, Value, value::items};
 
 /// The values of one column. A null has a zero, or nothing between its offsets.
@@ -120,6 +122,16 @@ impl Columns {
         }
         self.size = self.size / self.rows * rows;
         self.rows = rows;
+    }
+
+    /// Gives these rows of a column of integers one value.
+    pub(crate) fn fill(&mut self, column: usize, rows: Range<usize>, value: i64) {
+        let column = &mut self.columns[column];
+        if let Values::Integer(numbers) = &mut column.values
+            && bit(&column.validity, rows.start)
+        {
+            numbers[rows].fill(value);
+        }
     }
 
     /// About how many bytes the rows take.
@@ -247,6 +259,7 @@ impl Values {
         match (self, value) {
             (Values::Boolean(bits), Value::Boolean(truth)) => push_bit(bits, row, truth),
             (Values::Integer(numbers), Value::Integer(number)) => numbers.push(number),
+            (Values::Integer(numbers), Value::RecordNumber) => numbers.push(0),
             (Values::Integer(numbers), Value::Numeral(text) | Value::Text(text)) => {
                 match integer(text) {
                     Some(number) => numbers.push(number),

@@ -60,16 +60,23 @@ impl Target {
             let (name, text) = (excerpt(name.as_bytes()), excerpt(text.as_bytes()));
             format!("`{name}` is {what}, and `{text}` is not")
         };
-        let one_of = |choices: &[&str]| match choices.iter().find(|choice| choice.eq_ignore_ascii_case(text)) {
+        let one_of = |choices: &[&str]| match choices
+            .iter()
+            .find(|choice| choice.eq_ignore_ascii_case(text))
+        {
             None => Err(is_not(&format!("one of {}", choices.join(", ")))),
-            Some(_) if is_ordered => Err(format!("the values of `{name}` have no order; use = or !=")),
+            Some(_) if is_ordered => {
+                Err(format!("the values of `{name}` have no order; use = or !="))
+            }
             Some(choice) => Ok(Target::Text((*choice).to_owned())),
         };
         match scale {
             Scale::Boolean => one_of(&["true", "false"]),
             Scale::Choice(choices) => one_of(choices),
             Scale::Text => Ok(as_text),
-            Scale::NumericTag | Scale::Date if tag_value::is_unknown(text.as_bytes()) => Ok(as_text),
+            Scale::NumericTag | Scale::Date if tag_value::is_unknown(text.as_bytes()) => {
+                Ok(as_text)
+            }
             Scale::Number | Scale::NumericTag => match number(text) {
                 Some(number) => Ok(Target::Number(number)),
                 None => Err(is_not("a number")),

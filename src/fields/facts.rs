@@ -14,11 +14,11 @@ use crate::{
 
 /// A position line is a game without moves.
 pub(crate) struct GameFacts<'a> {
-    pub(super) start: Position,
-    pub(super) end: Position,
-    pub(super) plies: u32,
-    pub(super) ending: Option<Ending>,
-    pub(super) opening: Option<&'a Opening>,
+    pub(crate) start: Position,
+    pub(crate) end: Position,
+    pub(crate) plies: u32,
+    pub(crate) ending: Option<Ending>,
+    pub(crate) opening: Option<&'a Opening>,
     /// These three have a space after each move.
     pub(super) san: Vec<u8>,
     pub(super) uci: Vec<u8>,

@@ -79,7 +79,11 @@ impl fmt::Display for FieldError {
         match self {
             FieldError::NoName => write!(formatter, "a field has no name"),
             FieldError::Twice(name) => {
-                write!(formatter, "the field `{}` is given twice", excerpt(name.as_bytes()))
+                write!(
+                    formatter,
+                    "the field `{}` is given twice",
+                    excerpt(name.as_bytes())
+                )
             }
             FieldError::OfPly(name) => write!(
                 formatter,
@@ -100,7 +104,10 @@ impl std::error::Error for FieldError {}
 pub(super) enum Source {
     Builtin(Builtin),
     /// A tag or an opcode.
-    Named { name: String, is_numeric_tag: bool },
+    Named {
+        name: String,
+        is_numeric_tag: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -213,6 +220,23 @@ impl Field {
         }
     }
 
+    pub(crate) fn reads_only_tags(&self) -> bool {
+        use Builtin::{Tags, TimeBase, TimeIncrement};
+        matches!(
+            self.source,
+            Source::Named { .. } | Source::Builtin(Tags | TimeBase | TimeIncrement)
+        )
+    }
+
+    /// Whether the style of FENs changes its values.
+    pub(crate) fn is_fen(&self) -> bool {
+        use Builtin::{Fen, FenAfter, FenBefore, FenEnd, FenStart};
+        matches!(
+            self.source,
+            Source::Builtin(Fen | FenStart | FenEnd | FenBefore | FenAfter)
+        )
+    }
+
     /// How its values compare.
     pub(crate) fn scale(&self) -> Scale {
         const COLORS: &[&str] = &["white", "black"];
@@ -225,7 +249,9 @@ impl Field {
             (Builtin::Side | Builtin::Winner, _) => Scale::Choice(COLORS.to_vec()),
             (Builtin::Piece, _) => Scale::Choice(PIECES.to_vec()),
             (Builtin::Promotion, _) => Scale::Choice(PIECES[1..].to_vec()),
-            (Builtin::Ending, _) => Scale::Choice(crate::Ending::ALL.map(crate::Ending::name).to_vec()),
+            (Builtin::Ending, _) => {
+                Scale::Choice(crate::Ending::ALL.map(crate::Ending::name).to_vec())
+            }
             (_, FieldType::Boolean) => Scale::Boolean,
             (_, FieldType::Integer | FieldType::Float | FieldType::IntegerList) => Scale::Number,
             _ => Scale::Text,
@@ -273,7 +299,9 @@ fn misspelled(name: &str) -> Option<&'static str> {
     }
     // `polyglot_after`, or `fen_bef`. A bare `cp` or `mate` is a column of Lichess's evaluations.
     names().find(|known| {
-        let is_extended = lower.strip_prefix(known).is_some_and(|rest| rest.starts_with('_'));
+        let is_extended = lower
+            .strip_prefix(known)
+            .is_some_and(|rest| rest.starts_with('_'));
         is_extended || (lower.contains('_') && known.starts_with(&lower))
     })
 }

@@ -11,15 +11,13 @@ use super::{
 use crate::{
     board::{Color, Position},
     openings::Openings,
-    record::{Game, Item, OperandReading, PositionLine},
+    record::{Game, Item, OperandReading, PositionLine, notes},
     replay::Ply,
     syntax::{
         command::{self, Evaluation},
         epd,
-        leaf::skip_blank,
         pgn::{Outcome, TokenKind},
         tag_value,
-        text::count_lines,
         time_control::TimeControl,
     },
     write::{
@@ -96,13 +94,11 @@ impl Field {
             } => return named(record, name, *is_numeric_tag, scratch),
         };
         match (builtin, record.item) {
+            (Builtin::Record, item) if !item.is_record() => None,
+            (Builtin::Record, _) if record.place.record == 0 => Some(Value::RecordNumber),
             (Builtin::Record, _) => Some(Value::Integer(record.place.record as i64)),
             (Builtin::File, _) => Some(text(scratch, record.place.file)),
-            (Builtin::Line, item) => {
-                let blank = item.text().len() - skip_blank(item.text()).len();
-                let line = record.place.line + count_lines(&item.text()[..blank]);
-                Some(Value::Integer(line as i64))
-            }
+            (Builtin::Line, _) => Some(Value::Integer(record.place.line as i64)),
             (Builtin::Ending, _) => Some(Value::Notation(view.facts?.ending?.name().as_bytes())),
             (_, Item::Game(game)) => of_game(builtin, view, game, scratch),
             (_, Item::Position(line)) => of_position(builtin, view, line, scratch),
@@ -166,14 +162,16 @@ fn of_game<'s>(
                 None => unfit_unless_unknown(&tag)?,
             }
         }
-        Builtin::HasClock => {
-            Value::Boolean(trail::any_notes(record, game, |notes| notes.clock.is_some()))
-        }
+        Builtin::HasClock => Value::Boolean(trail::any_notes(record, game, |notes| {
+            notes.clock.is_some()
+        })),
         Builtin::HasEval => Value::Boolean(trail::any_notes(record, game, |notes| {
             notes.evaluation.is_some()
         })),
         Builtin::HasComments => {
-            let mut comments = tokens.iter().filter_map(|token| trail::comment(token, game));
+            let mut comments = tokens
+                .iter()
+                .filter_map(|token| notes::comment(token, game));
             Value::Boolean(comments.any(|comment| !prose(comment).trim_ascii().is_empty()))
         }
         Builtin::HasVariations => {
@@ -211,7 +209,11 @@ fn of_position<'s>(
         Builtin::OpeningName => text(scratch, &view.facts?.opening?.name),
         Builtin::BmUci | Builtin::AmUci => {
             let position = &view.facts?.end;
-            let opcode = if builtin == Builtin::BmUci { "bm" } else { "am" };
+            let opcode = if builtin == Builtin::BmUci {
+                "bm"
+            } else {
+                "am"
+            };
             let operation = line.operations.find(line.text, opcode.as_bytes())?;
             for operand in line.replay_operands(operation, position) {
                 let OperandReading::Legal(_, resolved) = operand.reading else {
@@ -275,7 +277,7 @@ fn of_ply<'s>(
         },
         Builtin::Depth => Value::Integer(notes.depth?.into()),
         Builtin::Nags => {
-            for nag in trail::nags(game, ply) {
+            for nag in notes::nags(game, ply) {
                 write::integer(scratch, nag);
                 scratch.push(b' ');
             }
@@ -345,7 +347,7 @@ fn comment<'s>(
     ply: &Ply,
     scratch: &'s mut Vec<u8>,
 ) -> Option<Value<'s>> {
-    for comment in trail::following(game, ply.index).filter_map(|token| trail::comment(token, game)) {
+    for comment in notes::comments(game, ply) {
         for word in record.decode(&prose(comment)).split_ascii_whitespace() {
             scratch.extend_from_slice(word.as_bytes());
             scratch.push(b' ');

@@ -13,7 +13,8 @@ pub(crate) struct Record<'a> {
     pub(crate) place: Place<'a>,
     charset: OnceCell<Charset>,
     increment: OnceCell<i64>,
-    has_plus: OnceCell<bool>,
+    /// For `Notes::of`.
+    pub(super) has_plus: OnceCell<bool>,
 }
 
 /// The value of a tag or an operation, not yet decoded.
@@ -88,18 +89,6 @@ impl<'a> Record<'a> {
             let tag = self.named("TimeControl");
             let period = tag.and_then(|tag| TimeControl::first_period(&tag.text));
             period.map_or(0, |period| period.increment)
-        })
-    }
-
-    /// Whether some comment starts with a plus, as the scores of some engine comments do.
-    pub(super) fn has_plus(&self) -> bool {
-        *self.has_plus.get_or_init(|| {
-            let Item::Game(game) = self.item else {
-                return false;
-            };
-            let tokens = game.syntax.tokens.iter();
-            let mut comments = tokens.filter_map(|token| token.comment(game.text));
-            comments.any(|comment| matches!(comment.trim_ascii(), [b'+', b'0'..=b'9', ..]))
         })
     }
 }

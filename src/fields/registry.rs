@@ -23,11 +23,11 @@ impl Needs {
     pub(crate) const NUMBERS: Needs = Needs(1);
     /// `GameFacts`, which take a replay. The next five are parts of them that cost more.
     pub(crate) const FACTS: Needs = Needs(1 << 1);
-    pub(super) const ENDING: Needs = Needs(1 << 2 | Needs::FACTS.0);
+    pub(crate) const ENDING: Needs = Needs(1 << 2 | Needs::FACTS.0);
     pub(super) const SAN: Needs = Needs(1 << 3 | Needs::FACTS.0);
     pub(super) const UCI: Needs = Needs(1 << 4 | Needs::FACTS.0);
     pub(super) const MOVETEXT: Needs = Needs(1 << 5 | Needs::FACTS.0);
-    pub(super) const OPENING: Needs = Needs(1 << 6 | Needs::FACTS.0);
+    pub(crate) const OPENING: Needs = Needs(1 << 6 | Needs::FACTS.0);
     /// A ply and its `Step`.
     pub(crate) const PLY: Needs = Needs(1 << 7);
     /// The clocks and evaluations in the ply's comments.
@@ -164,7 +164,10 @@ pub(crate) fn reference(is_markdown: bool) -> String {
         };
         // Writing to a string cannot fail.
         let _ = if is_markdown {
-            writeln!(text, "\n## {heading}\n\n| Field | Type | Meaning |\n|---|---|---|")
+            writeln!(
+                text,
+                "\n## {heading}\n\n| Field | Type | Meaning |\n|---|---|---|"
+            )
         } else {
             writeln!(text, "\n{heading}:")
         };

@@ -1,6 +1,8 @@
 //! Records as rows of a table: one for each game, ply or position.
 
-use super::{FactsVisitor, Field, FieldOptions, GameFacts, Needs, Per, Record, Sink, Trail, Value, View};
+use super::{
+    FactsVisitor, Field, FieldOptions, GameFacts, Needs, Per, Record, Sink, Trail, Value, View,
+};
 use crate::{
     record::{Game, Item},
     replay::{Ply, Visitor},
@@ -36,7 +38,9 @@ pub(crate) struct Rows<S> {
 impl<S: Sink> Rows<S> {
     pub(crate) fn new(fields: Vec<Field>, per: Per, options: FieldOptions, sink: S) -> Rows<S> {
         Rows {
-            needs: fields.iter().fold(Needs::NOTHING, |needs, field| needs | field.needs()),
+            needs: fields
+                .iter()
+                .fold(Needs::NOTHING, |needs, field| needs | field.needs()),
             scratches: vec![Vec::new(); fields.len()],
             unfit: vec![0; fields.len()],
             fields,
@@ -50,8 +54,10 @@ impl<S: Sink> Rows<S> {
         self.per
     }
 
+    /// `record` can do without, as [`Value::RecordNumber`].
     pub(crate) fn needs_numbers(&self) -> bool {
-        self.needs.has(Needs::NUMBERS)
+        let mut others = self.fields.iter().filter(|field| field.name() != "record");
+        others.any(|field| field.needs().has(Needs::NUMBERS))
     }
 
     /// Whether any row or field depends on the moves.
@@ -89,7 +95,10 @@ impl<S: Sink> Rows<S> {
         let Some(facts) = replay(FactsVisitor::new(self.needs, &self.options.openings)) else {
             return false;
         };
-        let view = View { facts: Some(&facts), ..View::new(record, self.options.style) };
+        let view = View {
+            facts: Some(&facts),
+            ..View::new(record, self.options.style)
+        };
         let cells = self.fields.iter().zip(&mut self.scratches);
         let values = cells.map(|(field, scratch)| field.read(&view, scratch));
         write_row(&mut self.sink, batch, values, &mut self.unfit);
@@ -114,7 +123,10 @@ impl<S: Sink> Rows<S> {
                 return false;
             }
         }
-        let view = View { facts: facts.as_ref(), ..View::new(record, self.options.style) };
+        let view = View {
+            facts: facts.as_ref(),
+            ..View::new(record, self.options.style)
+        };
         let mut cells = Vec::with_capacity(self.fields.len());
         for (field, scratch) in self.fields.iter().zip(&mut self.scratches) {
             cells.push(if field.needs().has(Needs::PLY) {
@@ -142,7 +154,12 @@ impl<S: Sink> Rows<S> {
 }
 
 #[inline(always)]
-fn write_row<'a, S: Sink>(sink: &mut S, batch: &mut S::Batch, values: impl Iterator<Item = Value<'a>>, unfit: &mut [u64]) {
+fn write_row<'a, S: Sink>(
+    sink: &mut S,
+    batch: &mut S::Batch,
+    values: impl Iterator<Item = Value<'a>>,
+    unfit: &mut [u64],
+) {
     for (column, value) in values.enumerate() {
         if !sink.put(batch, column, value) {
             unfit[column] += 1;
@@ -178,7 +195,10 @@ impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_,
         if !(self.choice.is_wanted)(step.visited) {
             return;
         }
-        let view = View { ply: Some((ply, step)), ..self.view };
+        let view = View {
+            ply: Some((ply, step)),
+            ..self.view
+        };
         let values = self.cells.iter_mut().map(
             #[inline(always)]
             |cell| match cell {

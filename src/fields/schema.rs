@@ -26,7 +26,20 @@ impl Schema {
     /// Any name that is no built-in field reads a tag or an opcode. Without names, the fields are the default ones.
     pub fn new(per: Per, names: &[impl AsRef<str>]) -> Result<Schema, FieldError> {
         let chosen = Field::parse_all(names, per)?;
-        Ok(Schema { per, chosen, style: FenStyle::default() })
+        Ok(Schema {
+            per,
+            chosen,
+            style: FenStyle::default(),
+        })
+    }
+
+    /// The default fields of position lines.
+    pub fn positions() -> Schema {
+        let chosen = Field::defaults(Notation::Positions, Per::Game);
+        Schema {
+            chosen,
+            ..Schema::default()
+        }
     }
 
     /// Sets when the FENs in the rows name an en-passant square.

@@ -47,7 +47,9 @@ impl Key<'_> {
             Scale::Boolean | Scale::Choice(_) | Scale::Text => Some(ordered_text(text)),
             // Numbers come first, then dotted numbers, then other text.
             Scale::Round | Scale::Mixed => Some(match (number(text), dotted_numbers(text)) {
-                (Some(number), _) if *scale == Scale::Mixed => [vec![0], ordered_number(number)].concat(),
+                (Some(number), _) if *scale == Scale::Mixed => {
+                    [vec![0], ordered_number(number)].concat()
+                }
                 (_, Some(parts)) => [vec![1], ordered_parts(&parts)].concat(),
                 _ => [vec![2], ordered_text(text)].concat(),
             }),
@@ -115,8 +117,14 @@ mod tests {
             ("Event", &["9", "10.5", "Cup", "Cup A", "Éire"]),
         ] {
             for pair in ascending.windows(2) {
-                assert!(key(tag, pair[0], false) < key(tag, pair[1], false), "{pair:?}");
-                assert!(key(tag, pair[0], true) > key(tag, pair[1], true), "{pair:?}");
+                assert!(
+                    key(tag, pair[0], false) < key(tag, pair[1], false),
+                    "{pair:?}"
+                );
+                assert!(
+                    key(tag, pair[0], true) > key(tag, pair[1], true),
+                    "{pair:?}"
+                );
                 for is_descending in [false, true] {
                     assert!(key(tag, pair[1], is_descending) < key(tag, "?", is_descending));
                 }

@@ -35,7 +35,10 @@ fn write<S: Sink>(rows: &mut Rows<S>, text: &str, batch: &mut S::Batch) -> bool 
     }
     with_record(text, |record| {
         if rows.per() == Per::Ply && matches!(record.item, Item::Game(_)) {
-            let choice = PlyChoice { in_variations: true, is_wanted: |_| true };
+            let choice = PlyChoice {
+                in_variations: true,
+                is_wanted: |_| true,
+            };
             return rows.write_plies(record, choice, &mut Plain(batch));
         }
         rows.write_record(record, batch, |mut visitor| {
@@ -53,8 +56,16 @@ fn table(format: TableFormat, fields: &str, per: Per, text: &str) -> Vec<String>
     let fields = parsed(fields, per);
     let sink = TextSink::new(&fields, format, true);
     let mut out = Vec::new();
-    assert!(write(&mut Rows::new(fields, per, FieldOptions::default(), sink), text, &mut out));
-    String::from_utf8(out).unwrap().lines().map(str::to_owned).collect()
+    assert!(write(
+        &mut Rows::new(fields, per, FieldOptions::default(), sink),
+        text,
+        &mut out
+    ));
+    String::from_utf8(out)
+        .unwrap()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 fn csv(fields: &str, per: Per, text: &str) -> Vec<String> {
@@ -64,8 +75,12 @@ fn csv(fields: &str, per: Per, text: &str) -> Vec<String> {
 #[test]
 fn fields_of_a_game() {
     let game = "\n[TimeControl \"180+0.5\"]\n\n1. e4 {[%clk 0:03:00]} e5 (1... c5) 2. Nf3 0-1";
-    let fields = "record,winner,time_base,time_increment,has_clock,has_eval,has_comments,has_variations";
-    assert_eq!(csv(fields, Per::Game, game), ["7,black,180,0.5,true,false,false,true"]);
+    let fields =
+        "record,winner,time_base,time_increment,has_clock,has_eval,has_comments,has_variations";
+    assert_eq!(
+        csv(fields, Per::Game, game),
+        ["7,black,180,0.5,true,false,false,true"]
+    );
     assert_eq!(
         csv("movetext,opening_eco,opening_name", Per::Game, game),
         ["1. e4 e5 2. Nf3,C40,King's Knight Opening"]
@@ -81,7 +96,11 @@ fn fields_of_a_game() {
 fn fields_of_a_move() {
     let game = "[FEN \"4k3/1P1p4/8/4P3/8/8/8/4K2R b K - 0 5\"]\n\n5... d5 6. exd6 Kd7 7. b8=N+ Kxd6 8. O-O *";
     assert_eq!(
-        csv("move_number,side,piece,promotion,capture,castling,en_passant,check", Per::Ply, game),
+        csv(
+            "move_number,side,piece,promotion,capture,castling,en_passant,check",
+            Per::Ply,
+            game
+        ),
         [
             "5,black,pawn,,false,false,false,false",
             "6,white,pawn,,true,false,true,false",
@@ -92,8 +111,14 @@ fn fields_of_a_move() {
         ]
     );
     let ends = "[FEN \"7k/8/6K1/8/8/8/8/5Q2 w - - 0 1\"]\n\n1. Qf8# (1. Qf7) 1-0";
-    assert_eq!(csv("checkmate,stalemate", Per::Ply, ends), ["true,false", "false,true"]);
-    assert_eq!(csv("legal_moves_before", Per::Ply, "1. e4 e5 2. d4 *"), ["20", "20", "29"]);
+    assert_eq!(
+        csv("checkmate,stalemate", Per::Ply, ends),
+        ["true,false", "false,true"]
+    );
+    assert_eq!(
+        csv("legal_moves_before", Per::Ply, "1. e4 e5 2. d4 *"),
+        ["20", "20", "29"]
+    );
 }
 
 #[test]
@@ -102,7 +127,15 @@ fn a_variation_has_the_past_of_the_move_that_it_replaces() {
         2. Nf3 { [%eval 0.4] [%clk 0:00:55] } (2. f4 {[%eval -0.1,20] [%clk 0:01:01.5]} (2. d4) d5) Nc6 {[%emt 0:00:02] [%eval 0.9]} *";
     assert_eq!(
         csv("ply,san,time_spent,cp_before,cp_loss,depth", Per::Ply, game),
-        ["1,e4,,,,", "2,e5,,30,20,", "3,Nf3,6,50,10,", "3,f4,-0.5,50,60,20", "3,d4,,50,,", "4,d5,,-10,,", "4,Nc6,2,40,50,"]
+        [
+            "1,e4,,,,",
+            "2,e5,,30,20,",
+            "3,Nf3,6,50,10,",
+            "3,f4,-0.5,50,60,20",
+            "3,d4,,50,,",
+            "4,d5,,-10,,",
+            "4,Nc6,2,40,50,"
+        ]
     );
 }
 
@@ -116,12 +149,18 @@ fn a_nag_before_the_first_move_of_a_line_belongs_to_that_move() {
 
 #[test]
 fn json_has_types_and_csv_guards_formulas() {
-    let game = "[White \"=a, \\\"b\\\"\"]\n[WhiteRatingDiff \"+05\"]\n[WhiteElo \"?\"]\n\n1. e4 e5 *";
+    let game =
+        "[White \"=a, \\\"b\\\"\"]\n[WhiteRatingDiff \"+05\"]\n[WhiteElo \"?\"]\n\n1. e4 e5 *";
     let fields = "White,WhiteRatingDiff,WhiteElo,san,has_eval";
-    assert_eq!(csv(fields, Per::Game, game), ["\"'=a, \"\"b\"\"\",+5,,e4 e5,false"]);
+    assert_eq!(
+        csv(fields, Per::Game, game),
+        ["\"'=a, \"\"b\"\"\",+5,,e4 e5,false"]
+    );
     assert_eq!(
         table(TableFormat::JsonLines, fields, Per::Game, game),
-        [r#"{"White":"=a, \"b\"","WhiteRatingDiff":5,"WhiteElo":null,"san":["e4","e5"],"has_eval":false}"#]
+        [
+            r#"{"White":"=a, \"b\"","WhiteRatingDiff":5,"WhiteElo":null,"san":["e4","e5"],"has_eval":false}"#
+        ]
     );
     let line = "4k3/8/8/8/8/8/8/R3K3 w Q - bm O-O-O Ra8+; am Ke3;";
     assert_eq!(csv("bm_uci,am_uci", Per::Game, line), ["e1c1 a1a8,"]);
@@ -147,7 +186,10 @@ fn columns_keep_only_playable_games_and_count_what_does_not_fit() {
     let [elo, uci, capture, clock, nags, board] = columns.columns() else {
         panic!("six columns");
     };
-    assert_eq!((elo.integer(2), elo.validity.as_slice()), (Some(2500), &[0b0111][..]));
+    assert_eq!(
+        (elo.integer(2), elo.validity.as_slice()),
+        (Some(2500), &[0b0111][..])
+    );
     assert_eq!((uci.text(3), clock.float(0)), (Some("g1f3"), Some(1.5)));
     assert_eq!(capture.values, Values::Boolean(vec![0b0100]));
     let (offsets, integers) = (vec![0, 1, 1, 1, 1], vec![1]);
@@ -156,24 +198,40 @@ fn columns_keep_only_playable_games_and_count_what_does_not_fit() {
         panic!("a board");
     };
     assert_eq!(squares.len(), 4 * 64);
-    assert_eq!((squares[28], &squares[56..64]), (1, &[10, 8, 9, 11, 12, 9, 8, 10][..]));
+    assert_eq!(
+        (squares[28], &squares[56..64]),
+        (1, &[10, 8, 9, 11, 12, 9, 8, 10][..])
+    );
 }
 
 #[test]
 fn a_slip_in_a_name_is_refused_or_reported() {
-    for (name, wanted) in [("fen_befor", "fen_before"), ("chekmate", "checkmate"), ("SAN", "san")] {
+    for (name, wanted) in [
+        ("fen_befor", "fen_before"),
+        ("chekmate", "checkmate"),
+        ("SAN", "san"),
+    ] {
         let error = Field::parse(name, Per::Ply).unwrap_err();
-        assert!(matches!(error, FieldError::Misspelled { meant, .. } if meant == wanted), "{error}");
+        assert!(
+            matches!(error, FieldError::Misspelled { meant, .. } if meant == wanted),
+            "{error}"
+        );
     }
     for tag in ["opening", "eco", "site", "Winner", "tag:line", "bm", "link"] {
-        assert!(Field::parse(tag, Per::Game).unwrap().tag_name().is_some(), "{tag}");
+        assert!(
+            Field::parse(tag, Per::Game).unwrap().tag_name().is_some(),
+            "{tag}"
+        );
     }
     let fields = Field::parse_all(&["White", "Boord", "clock", "promotion"], Per::Ply).unwrap();
     let census = Census::default().with(&fields);
     assert!(census.missing().is_empty());
     with_record("[White \"a\"]\n\n1. e4 *", |record| census.count(record));
     assert_eq!(
-        census.missing(),
-        ["no record has the field `Boord`; did you mean `Board`?", "no record has the field `clock`"]
+        Vec::from_iter(census.missing().into_iter().map(|missing| missing.message)),
+        [
+            "no record has the field `Boord`; did you mean `Board`?",
+            "no record has the field `clock`"
+        ]
     );
 }

@@ -2,6 +2,9 @@
 
 use crate::write;
 
+/// Stands in text for [`Value::RecordNumber`]. UTF-8 has no such byte.
+pub(crate) const RECORD_NUMBER: u8 = 0xff;
+
 /// The type of a field. It follows from the field's name alone, never from the data.
 ///
 /// ```
@@ -53,6 +56,9 @@ pub(crate) enum Value<'a> {
     Null,
     /// The record has something here that does not fit the field's type. It is written as null, and counted.
     Unfit,
+    /// The record's number, which the end of the run that has the rows in order fills in. Giving
+    /// it to the workers would cost a second parse.
+    RecordNumber,
     Boolean(bool),
     Integer(i64),
     /// An integer from the input, of any size, with its `+` if it had one.
@@ -78,6 +84,7 @@ impl Value<'_> {
     pub(crate) fn write_plain(self, out: &mut Vec<u8>) {
         match self {
             Value::Null | Value::Unfit => {}
+            Value::RecordNumber => out.push(RECORD_NUMBER),
             Value::Boolean(true) => out.extend_from_slice(b"true"),
             Value::Boolean(false) => out.extend_from_slice(b"false"),
             Value::Integer(number) => write::integer(out, number),

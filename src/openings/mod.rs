@@ -4,8 +4,8 @@ mod table;
 
 use std::sync::{Arc, LazyLock};
 
+pub use self::table::OpeningsError;
 use self::table::Table;
-pub(crate) use self::table::TableError;
 use crate::{board::Position, record::Game, replay::Ply};
 
 /// A position that is reached later than this names no opening.
@@ -16,23 +16,40 @@ static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
     Table::parse(include_bytes!("lichess.tsv")).expect("a test reads the built-in table")
 });
 
+/// An entry of a table of openings. [`Openings`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Opening {
-    pub(crate) eco: String,
-    pub(crate) name: String,
+#[non_exhaustive]
+pub struct Opening {
+    /// Its code in the Encyclopaedia of Chess Openings, such as `C60`.
+    pub eco: String,
+    /// Its name, such as `Ruy Lopez`.
+    pub name: String,
 }
 
 /// A table of openings, cheap to clone. The default is Lichess's.
+///
+/// ```
+/// let position = "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2".parse()?;
+/// let openings = chesskit::Openings::default();
+/// assert_eq!(openings.of_position(&position).unwrap().name, "Sicilian Defense");
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Openings(Option<Arc<Table>>);
+pub struct Openings(Option<Arc<Table>>);
 
 impl Openings {
     /// Reads lines of code, name and moves separated by tabs, or games with ECO and Opening tags.
-    pub(crate) fn parse(text: &[u8]) -> Result<Openings, TableError> {
+    pub fn parse(text: &[u8]) -> Result<Openings, OpeningsError> {
         Ok(Openings(Some(Arc::new(Table::parse(text)?))))
     }
 
-    pub(crate) fn of_position(&self, position: &Position) -> Option<&Opening> {
+    /// Whether this is a user's table in which nothing has been looked up.
+    pub(crate) fn is_unused(&self) -> bool {
+        self.0.as_ref().is_some_and(|table| !table.is_used())
+    }
+
+    /// The opening whose moves lead to this position. Positions are equal as for repetition.
+    pub fn of_position(&self, position: &Position) -> Option<&Opening> {
         match &self.0 {
             Some(table) => table.find(position),
             None => BUILT_IN.find(position),

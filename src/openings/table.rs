@@ -1,6 +1,9 @@
 //! Reading a table of openings, and finding a position in it.
 
-use std::fmt;
+use std::{
+    fmt,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use super::Opening;
 use crate::{
@@ -15,27 +18,39 @@ use crate::{
     },
 };
 
+/// Why a text is no table of openings.
+///
+/// ```
+/// let error = chesskit::Openings::parse(b"B00\tOne\t1. e4\nB00\tTwo\t1. e5\n").unwrap_err();
+/// assert_eq!(error.line, 2);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct TableError {
-    pub(crate) line: u64,
-    pub(crate) cause: String,
+#[non_exhaustive]
+pub struct OpeningsError {
+    /// The line on which the faulty entry starts, from 1.
+    pub line: u64,
+    /// What is wrong with it.
+    pub cause: String,
 }
 
-impl fmt::Display for TableError {
+impl fmt::Display for OpeningsError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "line {}: {}", self.line, self.cause)
     }
 }
 
-impl std::error::Error for TableError {}
+impl std::error::Error for OpeningsError {}
 
-/// Sorted by the fingerprint of the position.
 #[derive(Debug, Default)]
-pub(super) struct Table(Vec<(u128, Opening)>);
+pub(super) struct Table {
+    /// Sorted by the fingerprint of the position.
+    entries: Vec<(u128, Opening)>,
+    is_used: AtomicBool,
+}
 
 impl Table {
     /// Of two entries for one position, the first is kept.
-    pub(super) fn parse(text: &[u8]) -> Result<Table, TableError> {
+    pub(super) fn parse(text: &[u8]) -> Result<Table, OpeningsError> {
         let is_pgn = text
             .split(|byte| matches!(byte, b'\n' | b'\r'))
             .any(|line| starts_with_tag(skip_blank(line)));
@@ -48,25 +63,36 @@ impl Table {
             } else {
                 table.add_line(&mut items, rest)
             };
-            let length = read.map_err(|cause| TableError {
+            let length = read.map_err(|cause| OpeningsError {
                 line: 1 + count_lines(&text[..text.len() - rest.len()]),
                 cause,
             })?;
             rest = skip_blank(&rest[length..]);
         }
-        if table.0.is_empty() {
+        if table.entries.is_empty() {
             let cause = "the table has no opening".to_owned();
-            return Err(TableError { line: 1, cause });
+            return Err(OpeningsError { line: 1, cause });
         }
-        table.0.sort_by_key(|(key, _)| *key);
-        table.0.dedup_by_key(|(key, _)| *key);
+        table.entries.sort_by_key(|(key, _)| *key);
+        table.entries.dedup_by_key(|(key, _)| *key);
         Ok(table)
     }
 
+    pub(super) fn is_used(&self) -> bool {
+        self.is_used.load(Relaxed)
+    }
+
     pub(super) fn find(&self, position: &Position) -> Option<&Opening> {
+        // Writing each time would make the threads contend.
+        if !self.is_used() {
+            self.is_used.store(true, Relaxed);
+        }
         let wanted = Fingerprint::of_position(position).0;
-        let index = self.0.binary_search_by_key(&wanted, |(key, _)| *key).ok()?;
-        Some(&self.0[index].1)
+        let index = self
+            .entries
+            .binary_search_by_key(&wanted, |(key, _)| *key)
+            .ok()?;
+        Some(&self.entries[index].1)
     }
 
     /// Reads the line with which `text` starts, and gives its length.
@@ -109,7 +135,7 @@ impl Table {
             eco: decode(eco.trim_ascii()).into_owned(),
             name: decode(name.trim_ascii()).into_owned(),
         };
-        self.0
+        self.entries
             .push((Fingerprint::of_position(&line.end).0, opening));
         Ok(())
     }

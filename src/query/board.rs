@@ -23,7 +23,8 @@ impl Changes {
     #[inline(always)]
     pub(super) fn of(ply: &Ply) -> Changes {
         let played = ply.played();
-        let is_quiet = (played.kind == MoveKind::Normal) & played.promotion.is_none() & !ply.undo.is_capture();
+        let is_quiet =
+            (played.kind == MoveKind::Normal) & played.promotion.is_none() & !ply.undo.is_capture();
         if is_quiet {
             Changes(1 << played.role() as u8)
         } else {
@@ -69,7 +70,11 @@ impl Men {
             Color::Black
         };
         let squares = Bitboard::ALL;
-        Some(Men { color, role, squares })
+        Some(Men {
+            color,
+            role,
+            squares,
+        })
     }
 
     #[inline(always)]
@@ -151,8 +156,11 @@ pub(super) struct Material([[Count; 6]; 2]);
 impl Material {
     pub(super) fn parse(text: &str) -> Result<Material, String> {
         let letters: String = text.split_whitespace().collect();
-        let Some((white, black)) = letters.split_once("vs").or_else(|| letters.split_once('v')) else {
-            return Err("material is White's men, `v` and Black's men, as in \"KRPvKR\"".to_owned());
+        let Some((white, black)) = letters.split_once("vs").or_else(|| letters.split_once('v'))
+        else {
+            return Err(
+                "material is White's men, `v` and Black's men, as in \"KRPvKR\"".to_owned(),
+            );
         };
         let mut material = Material::default();
         for (counts, men) in material.0.iter_mut().zip([white, black]) {
@@ -161,7 +169,9 @@ impl Material {
                 let capital = u8::try_from(letter.to_ascii_uppercase()).ok();
                 let Some(role) = capital.and_then(role_of) else {
                     let letter = letter.escape_debug();
-                    return Err(format!("`{letter}` is none of K Q R B N P, each of which may have a `*` after it"));
+                    return Err(format!(
+                        "`{letter}` is none of K Q R B N P, each of which may have a `*` after it"
+                    ));
                 };
                 let count = &mut counts[role as usize - 1];
                 match letters.next_if_eq(&'*') {
@@ -170,7 +180,10 @@ impl Material {
                 }
             }
             if counts[Role::King as usize - 1] == Count::default() {
-                return Err("each side needs its king, as in \"KRPvKR\", or `K*` where it may have none".to_owned());
+                return Err(
+                    "each side needs its king, as in \"KRPvKR\", or `K*` where it may have none"
+                        .to_owned(),
+                );
             }
         }
         Ok(material)
@@ -178,14 +191,30 @@ impl Material {
 
     pub(super) fn holds(&self, board: &Placement) -> bool {
         // Queens and bishops rule out most positions, and kings hardly any.
-        const ORDER: [Role; 6] = [Role::Queen, Role::Bishop, Role::Knight, Role::Rook, Role::Pawn, Role::King];
+        const ORDER: [Role; 6] = [
+            Role::Queen,
+            Role::Bishop,
+            Role::Knight,
+            Role::Rook,
+            Role::Pawn,
+            Role::King,
+        ];
         for role in ORDER {
             for color in Color::ALL {
-                let (men, wanted) = (board.pieces(color, role), self.0[color as usize][role as usize - 1]);
+                let (men, wanted) = (
+                    board.pieces(color, role),
+                    self.0[color as usize][role as usize - 1],
+                );
                 let fits = match wanted {
                     Count { least: 0, is_open } => is_open || men.is_empty(),
-                    Count { least, is_open: true } => men.len() >= least,
-                    Count { least, is_open: false } => men.len() == least,
+                    Count {
+                        least,
+                        is_open: true,
+                    } => men.len() >= least,
+                    Count {
+                        least,
+                        is_open: false,
+                    } => men.len() == least,
                 };
                 if !fits {
                     return false;
@@ -211,7 +240,11 @@ impl Pattern {
             for color in Color::ALL {
                 let (role, squares) = (Some(role), board.pieces(color, role));
                 if squares.is_any() {
-                    all.push(Men { color, role, squares });
+                    all.push(Men {
+                        color,
+                        role,
+                        squares,
+                    });
                 }
             }
         }

@@ -83,7 +83,10 @@ impl Check {
             // The lines before the last repeat the expression.
             let error = error.to_string();
             let cause = error.lines().last().unwrap_or_default();
-            format!("this is no regular expression: {}", cause.trim_start_matches("error: "))
+            format!(
+                "this is no regular expression: {}",
+                cause.trim_start_matches("error: ")
+            )
         })
     }
 
@@ -106,11 +109,15 @@ pub(super) struct Operand {
 
 impl Operand {
     pub(super) fn new(field: Field) -> Operand {
-        Operand { field, is_flipped: false }
+        Operand {
+            field,
+            is_flipped: false,
+        }
     }
 
     fn can_flip(&self) -> bool {
-        self.field.tag_name().is_none() && matches!(self.field.name(), "side" | "winner" | "san" | "uci")
+        self.field.tag_name().is_none()
+            && matches!(self.field.name(), "side" | "winner" | "san" | "uci")
     }
 
     #[inline]
@@ -118,7 +125,9 @@ impl Operand {
         if !self.is_flipped {
             return match self.field.read(view, scratch) {
                 // A position line is a game without moves.
-                Value::Null if view.facts.is_some() && self.field.name() == "plies" => Value::Integer(0),
+                Value::Null if view.facts.is_some() && self.field.name() == "plies" => {
+                    Value::Integer(0)
+                }
                 value => value,
             };
         }
@@ -175,14 +184,22 @@ impl Operand {
             };
             let line = view.record.item.text();
             return check.accepts(&named.text)
-                || named.operands.iter().any(|operand| check.accepts(&operand.value(line)));
+                || named
+                    .operands
+                    .iter()
+                    .any(|operand| check.accepts(&operand.value(line)));
         }
         // For a game, `fen` is the tag in lower case.
         if matches!(view.record.item, Item::Game(_)) && self.field.name() == "fen" {
-            return view.record.named("FEN").is_some_and(|tag| check.accepts(&tag.text));
+            return view
+                .record
+                .named("FEN")
+                .is_some_and(|tag| check.accepts(&tag.text));
         }
         let value = self.value(view, scratch);
-        if let (Some(found), Check::Order(operator, Target::Number(wanted))) = (as_number(value), check) {
+        if let (Some(found), Check::Order(operator, Target::Number(wanted))) =
+            (as_number(value), check)
+        {
             return operator.accepts(found.partial_cmp(wanted));
         }
         match value {
@@ -190,7 +207,10 @@ impl Operand {
             Value::Boolean(truth) => check.accepts(if truth { b"true" } else { b"false" }),
             Value::Text(text) | Value::Notation(text) | Value::Json(text) => check.accepts(text),
             Value::Words(list) | Value::Integers(list) => {
-                check.accepts(list) || list.split(|&byte| byte == b' ').any(|item| check.accepts(item))
+                check.accepts(list)
+                    || list
+                        .split(|&byte| byte == b' ')
+                        .any(|item| check.accepts(item))
             }
             _ => check.accepts(write::to_string(|out| value.write_plain(out)).as_bytes()),
         }
@@ -257,7 +277,10 @@ impl Comparison {
     }
 
     pub(super) fn needs(&self) -> Needs {
-        let each = self.operands().into_iter().map(|operand| operand.field.needs());
+        let each = self
+            .operands()
+            .into_iter()
+            .map(|operand| operand.field.needs());
         each.fold(Needs::NOTHING, |all, needs| all | needs)
     }
 
@@ -297,11 +320,13 @@ impl Comparison {
     pub(super) fn fixed(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> Fixed {
         match self {
             Comparison::Fields(left, operator, right) if !is_of_ply(right) => {
-                check_from(left, *operator, right, view, scratch).map_or(Fixed::Nothing, Fixed::Check)
+                check_from(left, *operator, right, view, scratch)
+                    .map_or(Fixed::Nothing, Fixed::Check)
             }
             Comparison::Sum(sum, _) => {
                 let mut total = sum.constant;
-                for (sign, operand) in sum.fields.iter().filter(|(_, operand)| !is_of_ply(operand)) {
+                for (sign, operand) in sum.fields.iter().filter(|(_, operand)| !is_of_ply(operand))
+                {
                     match operand.number(view, scratch) {
                         Some(number) => total += sign * number,
                         None => return Fixed::Nothing,
@@ -319,14 +344,22 @@ impl Comparison {
         self.holds(&fixed, view, &Placement::EMPTY, scratch)
     }
 
-    pub(super) fn holds(&self, fixed: &Fixed, view: &View<'_>, board: &Placement, scratch: &mut Vec<u8>) -> bool {
+    pub(super) fn holds(
+        &self,
+        fixed: &Fixed,
+        view: &View<'_>,
+        board: &Placement,
+        scratch: &mut Vec<u8>,
+    ) -> bool {
         match (self, fixed) {
             (Comparison::IsTrue(operand), _) => operand.is_true(view, scratch),
-            (Comparison::Meets(operand, check), _) | (Comparison::Fields(operand, ..), Fixed::Check(check)) => {
+            (Comparison::Meets(operand, check), _)
+            | (Comparison::Fields(operand, ..), Fixed::Check(check)) => {
                 operand.meets(check, view, scratch)
             }
             (Comparison::Fields(left, operator, right), _) if is_of_ply(right) => {
-                check_from(left, *operator, right, view, scratch).is_some_and(|check| left.meets(&check, view, scratch))
+                check_from(left, *operator, right, view, scratch)
+                    .is_some_and(|check| left.meets(&check, view, scratch))
             }
             (Comparison::Sum(sum, operator), Fixed::Sum(fixed)) => {
                 let mut total = *fixed;
@@ -349,18 +382,28 @@ impl Comparison {
 }
 
 /// The check that `left` has to meet, with the present value of `right`.
-fn check_from(left: &Operand, operator: Operator, right: &Operand, view: &View<'_>, scratch: &mut Vec<u8>) -> Option<Check> {
+fn check_from(
+    left: &Operand,
+    operator: Operator,
+    right: &Operand,
+    view: &View<'_>,
+    scratch: &mut Vec<u8>,
+) -> Option<Check> {
     Check::new(&left.field, operator, &right.text(view, scratch)?).ok()
 }
 
 /// The fields that a name stands for in a condition, of which any one has to meet it.
 pub(super) fn operands(name: &str) -> Result<Vec<Operand>, String> {
     if name == "player" {
-        return Ok(["White", "Black"].map(|tag| Operand::new(Field::tag(tag))).to_vec());
+        return Ok(["White", "Black"]
+            .map(|tag| Operand::new(Field::tag(tag)))
+            .to_vec());
     }
     let field = Field::parse(name, crate::fields::Per::Ply).map_err(|error| error.to_string())?;
     if field.field_type() == FieldType::Board {
-        return Err(format!("`{name}` cannot be compared; a query asks for men as in P[d4] or pattern(...)"));
+        return Err(format!(
+            "`{name}` cannot be compared; a query asks for men as in P[d4] or pattern(...)"
+        ));
     }
     Ok(vec![Operand::new(field)])
 }

@@ -24,21 +24,54 @@ const MAX_MOVES: usize = 200;
 
 /// Each function, with an example of its use and its meaning.
 pub(super) const FUNCTIONS: [(&str, &str, &str); 9] = [
-    ("material", "material(\"KRP*vKR\")", "Exactly these men. * is any number of that kind, or none"),
-    ("position", "position(\"FEN\")", "That position. Fields left off the end match anything"),
-    ("pattern", "pattern(\"8/8/p7/8/8/1B3N2/8/8\")", "At least these men on these squares"),
-    ("moves", "moves(\"Bxh7 Kxh7 ?\")", "The last plies. Only what is written must fit; ? is any ply"),
-    ("holds", "holds(QUERY, 4)", "Here and at the 3 positions before"),
-    ("earlier", "earlier(QUERY)", "At some position before this one"),
+    (
+        "material",
+        "material(\"KRP*vKR\")",
+        "Exactly these men. * is any number of that kind, or none",
+    ),
+    (
+        "position",
+        "position(\"FEN\")",
+        "That position. Fields left off the end match anything",
+    ),
+    (
+        "pattern",
+        "pattern(\"8/8/p7/8/8/1B3N2/8/8\")",
+        "At least these men on these squares",
+    ),
+    (
+        "moves",
+        "moves(\"Bxh7 Kxh7 ?\")",
+        "The last plies. Only what is written must fit; ? is any ply",
+    ),
+    (
+        "holds",
+        "holds(QUERY, 4)",
+        "Here and at the 3 positions before",
+    ),
+    (
+        "earlier",
+        "earlier(QUERY)",
+        "At some position before this one",
+    ),
     ("ever", "ever(QUERY)", "Anywhere in the line"),
-    ("flip", "flip(QUERY)", "As written, or with colours swapped and ranks mirrored"),
+    (
+        "flip",
+        "flip(QUERY)",
+        "As written, or with colours swapped and ranks mirrored",
+    ),
     ("tag", "tag(\"My Tag\")", "A tag or an opcode of any name"),
 ];
 
 pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault> {
     let expression = grammar::parse(text)?;
     let limit = program.nodes.len() + MAX_NODES;
-    Compiler { program, text, limit }.condition(&expression)
+    Compiler {
+        program,
+        text,
+        limit,
+    }
+    .condition(&expression)
 }
 
 fn fault<T>(at: &Expression, cause: impl Into<String>) -> Result<T, Fault> {
@@ -70,7 +103,10 @@ struct Compiler<'a> {
 impl Compiler<'_> {
     fn condition(&mut self, expression: &Expression) -> Result<NodeId, Fault> {
         if self.program.nodes.len() > self.limit {
-            return fault(expression, format!("a query may have at most {MAX_NODES} parts"));
+            return fault(
+                expression,
+                format!("a query may have at most {MAX_NODES} parts"),
+            );
         }
         let node = match &expression.kind {
             Kind::Or(parts) => Node::Or(self.conditions(parts)?),
@@ -84,7 +120,9 @@ impl Compiler<'_> {
                 Node::Not(positive)
             }
             Kind::Men(men) => return Ok(self.program.add_test(Test::AnyMen(*men))),
-            Kind::Call(name, arguments) if name != "tag" => return self.call(expression, name, arguments),
+            Kind::Call(name, arguments) if name != "tag" => {
+                return self.call(expression, name, arguments);
+            }
             _ => return self.bare_value(expression),
         };
         Ok(self.program.add(node))
@@ -100,18 +138,25 @@ impl Compiler<'_> {
             Side::Text(word) if matches!(expression.kind, Kind::Name(_)) => {
                 return Ok(self.program.add(Node::Constant(word == "true")));
             }
-            Side::Text(_) => return fault(expression, "text is no condition; compare a field with it"),
+            Side::Text(_) => {
+                return fault(expression, "text is no condition; compare a field with it");
+            }
             Side::Numerals(_) | Side::Sum => {
                 let mut sum = Sum::default();
                 self.add_terms(&mut sum, 1.0, expression)?;
-                vec![Comparison::Sum(sum.clone(), Operator::Less), Comparison::Sum(sum, Operator::Greater)]
+                vec![
+                    Comparison::Sum(sum.clone(), Operator::Less),
+                    Comparison::Sum(sum, Operator::Greater),
+                ]
             }
         };
         Ok(self.any(comparisons))
     }
 
     fn any(&mut self, comparisons: Vec<Comparison>) -> NodeId {
-        let parts = comparisons.into_iter().map(|comparison| self.program.add_comparison(comparison));
+        let parts = comparisons
+            .into_iter()
+            .map(|comparison| self.program.add_comparison(comparison));
         let parts = parts.collect();
         self.program.any(parts)
     }
@@ -123,45 +168,81 @@ impl Compiler<'_> {
             Kind::Name(name) if name == "true" || name == "false" => Side::Text(name.clone()),
             Kind::Name(name) => {
                 if let Some((_, example, _)) = FUNCTIONS.iter().find(|(known, ..)| known == name) {
-                    return fault(expression, format!("`{name}` is a function, as in {example}"));
+                    return fault(
+                        expression,
+                        format!("`{name}` is a function, as in {example}"),
+                    );
                 }
-                let named = operands(name).map_err(|cause| cause.replace(&format!("tag:{name}"), &format!("tag(\"{name}\")")));
+                let named = operands(name).map_err(|cause| {
+                    cause.replace(&format!("tag:{name}"), &format!("tag(\"{name}\")"))
+                });
                 Side::Fields(at(expression, named)?)
             }
             Kind::Call(name, arguments) if name == "tag" => match &arguments[..] {
-                [Expression { kind: Kind::Text(name), .. }] if !name.is_empty() => {
-                    Side::Fields(vec![Operand::new(Field::tag(name))])
-                }
+                [
+                    Expression {
+                        kind: Kind::Text(name),
+                        ..
+                    },
+                ] if !name.is_empty() => Side::Fields(vec![Operand::new(Field::tag(name))]),
                 _ => return fault(expression, "`tag` is written as in tag(\"My Tag\")"),
             },
             Kind::Number(digits) => Side::Numerals(digits.clone()),
-            Kind::Sum(terms) if terms.iter().all(|(_, term)| is_numeral(term)) => {
-                Side::Numerals(self.text[expression.span.clone()].split_whitespace().collect())
-            }
+            Kind::Sum(terms) if terms.iter().all(|(_, term)| is_numeral(term)) => Side::Numerals(
+                self.text[expression.span.clone()]
+                    .split_whitespace()
+                    .collect(),
+            ),
             Kind::Sum(_) | Kind::Men(_) => Side::Sum,
             Kind::Call(name, _) if FUNCTIONS.iter().all(|(known, ..)| known != name) => {
                 return Err(no_function(expression, name));
             }
-            _ => return fault(expression, "this is a condition, and cannot be compared or added"),
+            _ => {
+                return fault(
+                    expression,
+                    "this is a condition, and cannot be compared or added",
+                );
+            }
         })
     }
 
     /// Without the `not` of a negative operator.
-    fn comparison(&mut self, left: &Expression, operator: Operator, right: &Expression) -> Result<NodeId, Fault> {
+    fn comparison(
+        &mut self,
+        left: &Expression,
+        operator: Operator,
+        right: &Expression,
+    ) -> Result<NodeId, Fault> {
         let comparisons = match (self.side(left)?, self.side(right)?) {
-            (Side::Fields(operands), Side::Text(text)) => meeting(operands, operator, &text, right)?,
-            _ if operator.is_regex() => {
-                return fault(right, "`~` goes between a field and a regular expression in double quotes");
-            }
-            (Side::Text(text), Side::Fields(operands)) => meeting(operands, operator.reversed(), &text, left)?,
-            (Side::Fields(operands), Side::Numerals(text)) if takes_as_written(&operands[0].field, &text) => {
+            (Side::Fields(operands), Side::Text(text)) => {
                 meeting(operands, operator, &text, right)?
             }
-            (Side::Numerals(text), Side::Fields(operands)) if takes_as_written(&operands[0].field, &text) => {
+            _ if operator.is_regex() => {
+                return fault(
+                    right,
+                    "`~` goes between a field and a regular expression in double quotes",
+                );
+            }
+            (Side::Text(text), Side::Fields(operands)) => {
                 meeting(operands, operator.reversed(), &text, left)?
             }
-            (Side::Fields(lefts), Side::Fields(rights)) if !is_number(&lefts[0].field) && !is_number(&rights[0].field) => {
-                at(right, can_compare(&lefts[0].field, operator, &rights[0].field))?;
+            (Side::Fields(operands), Side::Numerals(text))
+                if takes_as_written(&operands[0].field, &text) =>
+            {
+                meeting(operands, operator, &text, right)?
+            }
+            (Side::Numerals(text), Side::Fields(operands))
+                if takes_as_written(&operands[0].field, &text) =>
+            {
+                meeting(operands, operator.reversed(), &text, left)?
+            }
+            (Side::Fields(lefts), Side::Fields(rights))
+                if !is_number(&lefts[0].field) && !is_number(&rights[0].field) =>
+            {
+                at(
+                    right,
+                    can_compare(&lefts[0].field, operator, &rights[0].field),
+                )?;
                 let mut pairs = Vec::new();
                 for left in &lefts {
                     for right in &rights {
@@ -193,19 +274,29 @@ impl Compiler<'_> {
                 None => return fault(expression, "this is not a number"),
             },
             _ => match self.side(expression)? {
-                Side::Fields(operands) if operands.len() == 1 && may_be_number(&operands[0].field) => {
+                Side::Fields(operands)
+                    if operands.len() == 1 && may_be_number(&operands[0].field) =>
+                {
                     sum.fields.push((sign, operands[0].clone()));
                 }
                 _ => {
                     let written = excerpt(self.text[expression.span.clone()].as_bytes());
-                    return fault(expression, format!("a number is needed here, and `{written}` is none"));
+                    return fault(
+                        expression,
+                        format!("a number is needed here, and `{written}` is none"),
+                    );
                 }
             },
         }
         Ok(())
     }
 
-    fn call(&mut self, call: &Expression, name: &str, arguments: &[Expression]) -> Result<NodeId, Fault> {
+    fn call(
+        &mut self,
+        call: &Expression,
+        name: &str,
+        arguments: &[Expression],
+    ) -> Result<NodeId, Fault> {
         let Some((_, example, _)) = FUNCTIONS.iter().find(|(known, ..)| *known == name) else {
             return Err(no_function(call, name));
         };
@@ -220,7 +311,15 @@ impl Compiler<'_> {
                 Ok(positions @ 1..) => Node::Holds(self.condition(query)?, positions),
                 _ => return fault(count, "the number of positions is a whole number from 1"),
             },
-            ("material" | "position" | "pattern" | "moves", [argument @ Expression { kind: Kind::Text(text), .. }]) => {
+            (
+                "material" | "position" | "pattern" | "moves",
+                [
+                    argument @ Expression {
+                        kind: Kind::Text(text),
+                        ..
+                    },
+                ],
+            ) => {
                 return at(argument, self.text_function(name, text));
             }
             _ => return fault(call, format!("`{name}` is written as in {example}")),
@@ -272,7 +371,12 @@ fn no_function(call: &Expression, name: &str) -> Fault {
     Fault::new(call.span.start..call.span.start + name.len(), cause)
 }
 
-fn meeting(operands: Vec<Operand>, operator: Operator, text: &str, value: &Expression) -> Result<Vec<Comparison>, Fault> {
+fn meeting(
+    operands: Vec<Operand>,
+    operator: Operator,
+    text: &str,
+    value: &Expression,
+) -> Result<Vec<Comparison>, Fault> {
     let mut comparisons = Vec::new();
     for operand in operands {
         let is_quoted = matches!(value.kind, Kind::Text(_));
@@ -283,7 +387,10 @@ fn meeting(operands: Vec<Operand>, operator: Operator, text: &str, value: &Expre
                 return fault(value, format!("`{name}` is a number, and this is text"));
             }
             Scale::Text if !is_quoted => {
-                return fault(value, format!("`{name}` is text, which goes in double quotes"));
+                return fault(
+                    value,
+                    format!("`{name}` is text, which goes in double quotes"),
+                );
             }
             _ => comparisons.push(Comparison::Meets(operand, check)),
         }
@@ -310,16 +417,25 @@ fn can_compare(left: &Field, operator: Operator, right: &Field) -> Result<(), St
     let is_tag = |field: &Field| field.tag_name().is_some();
     match (left.scale(), right.scale()) {
         // `side = white` would read the tag White.
-        (Scale::Choice(_), _) if is_tag(right) => Err(format!("text goes in double quotes: \"{other}\"")),
-        (_, Scale::Choice(_)) if is_tag(left) => Err(format!("text goes in double quotes: \"{name}\"")),
+        (Scale::Choice(_), _) if is_tag(right) => {
+            Err(format!("text goes in double quotes: \"{other}\""))
+        }
+        (_, Scale::Choice(_)) if is_tag(left) => {
+            Err(format!("text goes in double quotes: \"{name}\""))
+        }
         (Scale::Boolean | Scale::Choice(_), _) if operator.is_ordered() => {
             Err(format!("the values of `{name}` have no order; use = or !="))
         }
-        (Scale::Choice(these), Scale::Choice(those)) if these.iter().any(|choice| those.contains(choice)) => Ok(()),
-        (Scale::Boolean, Scale::Boolean) => Ok(()),
-        (Scale::Boolean | Scale::Choice(_) | Scale::Number, _) | (_, Scale::Boolean | Scale::Choice(_) | Scale::Number) => {
-            Err(format!("`{name}` and `{other}` hold different kinds of value"))
+        (Scale::Choice(these), Scale::Choice(those))
+            if these.iter().any(|choice| those.contains(choice)) =>
+        {
+            Ok(())
         }
+        (Scale::Boolean, Scale::Boolean) => Ok(()),
+        (Scale::Boolean | Scale::Choice(_) | Scale::Number, _)
+        | (_, Scale::Boolean | Scale::Choice(_) | Scale::Number) => Err(format!(
+            "`{name}` and `{other}` hold different kinds of value"
+        )),
         _ => Ok(()),
     }
 }

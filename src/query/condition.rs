@@ -11,7 +11,8 @@ const OPERATOR_STARTS: [char; 5] = ['=', '!', '<', '>', '~'];
 
 pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault> {
     let misshapen = || {
-        let cause = "a condition is a field, one of = != < <= > >= ~ !~ and a value, as in WhiteElo>=2500";
+        let cause =
+            "a condition is a field, one of = != < <= > >= ~ !~ and a value, as in WhiteElo>=2500";
         Fault::new(0..text.len(), cause)
     };
     let at = text.find(OPERATOR_STARTS).ok_or_else(misshapen)?;
@@ -33,16 +34,24 @@ pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault
     };
     let mut alternatives = Vec::new();
     for operand in operands(name).map_err(|cause| Fault::new(0..at, cause))? {
-        let check = Check::new(&operand.field, operator, value).map_err(|cause| Fault::new(value_span.clone(), cause))?;
+        let check = Check::new(&operand.field, operator, value)
+            .map_err(|cause| Fault::new(value_span.clone(), cause))?;
         alternatives.push(program.add_comparison(Comparison::Meets(operand, check)));
     }
     let any = program.any(alternatives);
-    Ok(if operator.is_negative() { program.add(Node::Not(any)) } else { any })
+    Ok(if operator.is_negative() {
+        program.add(Node::Not(any))
+    } else {
+        any
+    })
 }
 
 /// What stands between the quotes, if there is one pair around all of it.
 fn unquoted(text: &str) -> Option<&str> {
-    let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    let quote = text
+        .chars()
+        .next()
+        .filter(|first| matches!(first, '"' | '\''))?;
     let inner = text[1..].strip_suffix(quote)?;
     let is_two_values = inner.contains(quote) && has_second_condition("", inner);
     (!is_two_values).then_some(inner)
@@ -53,8 +62,11 @@ fn has_second_condition(name: &str, value: &str) -> bool {
     let value = value.to_ascii_lowercase();
     [" or ", " and ", "&&", "||"].into_iter().any(|joint| {
         value.split(joint).skip(1).any(|rest| {
-            let rest = rest.trim_start_matches([' ', '(']).trim_start_matches("not ");
-            let after_name = rest.trim_start_matches(|next: char| next.is_alphanumeric() || next == '_');
+            let rest = rest
+                .trim_start_matches([' ', '('])
+                .trim_start_matches("not ");
+            let after_name =
+                rest.trim_start_matches(|next: char| next.is_alphanumeric() || next == '_');
             let is_comparison = after_name.len() < rest.len() && operator(after_name).is_ok();
             is_comparison || name.eq_ignore_ascii_case("result")
         })

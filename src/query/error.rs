@@ -70,7 +70,10 @@ impl fmt::Display for QueryError {
         let indent = " ".repeat(before.len() + start - first);
         let carets = "^".repeat((count_before(span.end).min(last) - start).max(1));
         let cause = self.cause();
-        write!(formatter, "{cause}\n  {before}{shown}{after}\n  {indent}{carets}")
+        write!(
+            formatter,
+            "{cause}\n  {before}{shown}{after}\n  {indent}{carets}"
+        )
     }
 }
 

@@ -134,7 +134,10 @@ impl<'a> Grammar<'a> {
     fn unexpected(self, input: &str, wanted: &str) -> Fault {
         let input = input.trim_start();
         let Some(first) = input.chars().next() else {
-            return Fault::new(self.span(input, input), format!("the query ends where {wanted} should follow"));
+            return Fault::new(
+                self.span(input, input),
+                format!("the query ends where {wanted} should follow"),
+            );
         };
         let word = name(input).map_or(&input[..first.len_utf8()], |(_, word)| word);
         let hint = match first {
@@ -144,10 +147,15 @@ impl<'a> Grammar<'a> {
             '\'' | '“' | '”' | '„' | '/' => "; text goes in plain double quotes",
             ':' => "; a tag of any name is read by tag(\"Name\")",
             '*' => "; numbers can only be added and subtracted",
-            '=' | '<' | '>' | '~' => "; a comparison has one of = != < <= > >= ~ !~, and two are joined by `and`",
+            '=' | '<' | '>' | '~' => {
+                "; a comparison has one of = != < <= > >= ~ !~, and two are joined by `and`"
+            }
             _ => "",
         };
-        let cause = format!("expected {wanted}, found `{}`{hint}", excerpt(word.as_bytes()));
+        let cause = format!(
+            "expected {wanted}, found `{}`{hint}",
+            excerpt(word.as_bytes())
+        );
         Fault::new(self.span(input, &input[word.len()..]), cause)
     }
 
@@ -199,7 +207,11 @@ impl<'a> Grammar<'a> {
             return Ok((rest, left));
         };
         let (rest, right) = self.sum(rest)?;
-        self.found(input, rest, Kind::Compare(Box::new(left), operator, Box::new(right)))
+        self.found(
+            input,
+            rest,
+            Kind::Compare(Box::new(left), operator, Box::new(right)),
+        )
     }
 
     fn sum(self, input: &'a str) -> Parsed<'a, Expression> {
@@ -237,7 +249,11 @@ impl<'a> Grammar<'a> {
         if let Ok((rest, digits)) = recognize(digits).parse(input) {
             return self.found(input, rest, Kind::Number(digits.to_owned()));
         }
-        let is_keyword = |word: &str| ["and", "or", "not"].iter().any(|known| known.eq_ignore_ascii_case(word));
+        let is_keyword = |word: &str| {
+            ["and", "or", "not"]
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(word))
+        };
         let Ok((rest, word)) = verify(name, |word: &str| !is_keyword(word)).parse(input) else {
             return fail(self.unexpected(input, "a field, a value or a function"));
         };
@@ -260,9 +276,10 @@ impl<'a> Grammar<'a> {
     fn closing(self, opening: &str, input: &'a str, wanted: &str) -> Parsed<'a, ()> {
         match symbol(')', input) {
             Ok((rest, _)) => Ok((rest, ())),
-            Err(_) if input.trim().is_empty() => {
-                fail(Fault::new(self.span(opening, &opening[1..]), "this parenthesis is never closed"))
-            }
+            Err(_) if input.trim().is_empty() => fail(Fault::new(
+                self.span(opening, &opening[1..]),
+                "this parenthesis is never closed",
+            )),
             Err(_) => fail(self.unexpected(input, wanted)),
         }
     }
@@ -295,7 +312,10 @@ impl<'a> Grammar<'a> {
         }
         match rest.strip_prefix('"') {
             Some(rest) => self.found(input, rest, Kind::Text(text)),
-            None => fail(Fault::new(self.span(input, rest), "this quote is never closed")),
+            None => fail(Fault::new(
+                self.span(input, rest),
+                "this quote is never closed",
+            )),
         }
     }
 
@@ -309,7 +329,10 @@ impl<'a> Grammar<'a> {
             let (after, item) = take_while(|next| !matches!(next, ',' | ']' | ')'))(rest)?;
             if after.is_empty() || after.starts_with(')') {
                 let bracket = input.trim_start();
-                return fail(Fault::new(self.span(bracket, &bracket[1..]), "this bracket is never closed"));
+                return fail(Fault::new(
+                    self.span(bracket, &bracket[1..]),
+                    "this bracket is never closed",
+                ));
             }
             let Some(named) = squares(item) else {
                 let cause = format!(

@@ -1,5 +1,25 @@
-//! Which records to select.
+//! Which records to select, and at which of their positions.
+//!
+//! `grammar` parses a query, `compile` checks its types and turns it into a `program`, and `search`
+//! runs that on a record. A [`Selection`] holds the program, and is what the engine asks.
 
+mod board;
+mod comparison;
+mod compile;
 mod condition;
+mod error;
+mod grammar;
+mod manual;
+mod moves;
+mod positions;
+mod program;
+mod search;
+mod selection;
+#[cfg(test)]
+mod tests;
+mod truth;
 
-pub(crate) use condition::{Condition, Selection};
+pub use error::QueryError;
+pub(crate) use manual::reference;
+pub use selection::Selection;
+pub(crate) use selection::{Candidate, Matches};

@@ -49,7 +49,9 @@ impl MovePattern {
                 Some(pattern) => patterns.push(pattern),
                 None => {
                     let word = excerpt(word.as_bytes());
-                    return Err(format!("`{word}` is no move in English SAN or UCI notation, and no `?`"));
+                    return Err(format!(
+                        "`{word}` is no move in English SAN or UCI notation, and no `?`"
+                    ));
                 }
             }
         }
@@ -95,7 +97,12 @@ impl MovePattern {
             Shape::Null => played.is_null(),
             Shape::Castle(side) => played.castling_side() == Some(side),
             // `e1g1` is castling, and `Kg1` is not.
-            Shape::Step { role, from, to, promotion } => {
+            Shape::Step {
+                role,
+                from,
+                to,
+                promotion,
+            } => {
                 (to.has(played.to) || to.has(played.destination()))
                     && from.has(played.origin())
                     && role.is_none_or(|role| role == played.role() && !played.is_castling())

@@ -48,7 +48,10 @@ impl Wanted {
         }
         let wanted = Wanted::with_turn(&format!("{text} w"), options)
             .or_else(|_| Wanted::with_turn(&format!("{text} b"), options))?;
-        Ok(Wanted { turn: None, ..wanted })
+        Ok(Wanted {
+            turn: None,
+            ..wanted
+        })
     }
 
     fn with_turn(text: &str, options: ReadOptions) -> Result<Wanted, String> {
@@ -63,7 +66,8 @@ impl Wanted {
             return Err(finding.map_or_else(String::new, |finding| finding.message));
         };
         // `startpos` stands for all the fields.
-        let is_given = |field: Field| text.starts_with("startpos") || !fen.span(field).range().is_empty();
+        let is_given =
+            |field: Field| text.starts_with("startpos") || !fen.span(field).range().is_empty();
         Ok(Wanted {
             board: board(position.placement()),
             turn: Some(position.turn()),
@@ -78,13 +82,19 @@ impl Wanted {
 
     fn fits_rights(&self, position: &Position) -> bool {
         self.turn.is_none_or(|turn| turn == position.turn())
-            && self.castling.is_none_or(|rooks| rooks == position.castling_rooks())
-            && self.en_passant.is_none_or(|square| square == en_passant(position))
+            && self
+                .castling
+                .is_none_or(|rooks| rooks == position.castling_rooks())
+            && self
+                .en_passant
+                .is_none_or(|square| square == en_passant(position))
     }
 
     fn flipped(&self) -> Wanted {
         let mut board = self.board;
-        let occupied = board[..6].iter().fold(Bitboard::EMPTY, |all, &squares| all | squares);
+        let occupied = board[..6]
+            .iter()
+            .fold(Bitboard::EMPTY, |all, &squares| all | squares);
         board[6] ^= occupied;
         Wanted {
             board: board.map(mirrored),
@@ -98,7 +108,9 @@ impl Wanted {
 /// Any quick mixture will do, since boards with one key are then compared.
 #[inline]
 fn key(board: &Board) -> u64 {
-    board.iter().fold(0, |key: u64, squares| key.rotate_left(9) ^ squares.0)
+    board
+        .iter()
+        .fold(0, |key: u64, squares| key.rotate_left(9) ^ squares.0)
 }
 
 /// Sorted by key.
@@ -107,7 +119,10 @@ pub(super) struct PositionSet(Vec<(u64, Wanted)>);
 
 impl PositionSet {
     pub(super) fn new(positions: impl IntoIterator<Item = Wanted>) -> PositionSet {
-        let mut keyed: Vec<_> = positions.into_iter().map(|wanted| (wanted.key(), wanted)).collect();
+        let mut keyed: Vec<_> = positions
+            .into_iter()
+            .map(|wanted| (wanted.key(), wanted))
+            .collect();
         keyed.sort_by_key(|(key, _)| *key);
         keyed.dedup();
         PositionSet(keyed)
@@ -117,7 +132,9 @@ impl PositionSet {
         let board = board(position.placement());
         let key = key(&board);
         let first = self.0.partition_point(|(other, _)| *other < key);
-        let mut candidates = self.0[first..].iter().take_while(|(other, _)| *other == key);
+        let mut candidates = self.0[first..]
+            .iter()
+            .take_while(|(other, _)| *other == key);
         candidates.any(|(_, wanted)| wanted.board == board && wanted.fits_rights(position))
     }
 

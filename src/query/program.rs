@@ -7,6 +7,7 @@ use super::{
     comparison::Comparison,
     moves::MovePattern,
     positions::PositionSet,
+    search::Known,
 };
 use crate::fields::{Field, Needs};
 
@@ -72,6 +73,8 @@ pub(super) struct Program {
     pub(super) nodes: Vec<Node>,
     /// For each node, its counterpart under `flip` once that has been made. So nested flips at most double the program.
     counterparts: Vec<Option<NodeId>>,
+    /// For each node, `DependsOnMoves` if it reads more of a record than its tags.
+    pub(super) before_movetext: Vec<Known>,
     /// What all its fields need.
     pub(super) needs: Needs,
     /// Whether a test of positions reads the facts of the whole game, as `ply = plies` does.
@@ -81,6 +84,20 @@ pub(super) struct Program {
 
 impl Program {
     pub(super) fn add(&mut self, node: Node) -> NodeId {
+        let reads_more_than_tags = match &node {
+            Node::OfTags(comparison) => {
+                let operands = comparison.operands();
+                !operands
+                    .iter()
+                    .all(|operand| operand.field.reads_only_tags())
+            }
+            _ => false,
+        };
+        self.before_movetext.push(if reads_more_than_tags {
+            Known::DependsOnMoves
+        } else {
+            Known::NotAsked
+        });
         self.nodes.push(node);
         self.counterparts.push(None);
         self.nodes.len() - 1
@@ -94,7 +111,12 @@ impl Program {
     pub(super) fn add_comparison(&mut self, comparison: Comparison) -> NodeId {
         let needs = comparison.needs();
         self.needs = self.needs | needs;
-        self.fields.extend(comparison.operands().iter().map(|operand| operand.field.clone()));
+        self.fields.extend(
+            comparison
+                .operands()
+                .iter()
+                .map(|operand| operand.field.clone()),
+        );
         if comparison.depends_on() != Changes::NONE {
             self.needs_facts_first |= needs.has(Needs::FACTS);
             self.add_test(Test::Comparison(comparison))
@@ -130,16 +152,22 @@ impl Program {
         let mut node = self.nodes[id].clone();
         let counterpart = match &mut node {
             Node::Constant(_) => id,
-            Node::OfTags(comparison) | Node::OfFacts(comparison) => {
-                comparison.flipped().map_or(id, |flipped| self.add_comparison(flipped))
+            Node::OfTags(comparison) | Node::OfFacts(comparison) => comparison
+                .flipped()
+                .map_or(id, |flipped| self.add_comparison(flipped)),
+            Node::OfPosition(test, _) => {
+                test.flipped().map_or(id, |flipped| self.add_test(flipped))
             }
-            Node::OfPosition(test, _) => test.flipped().map_or(id, |flipped| self.add_test(flipped)),
             Node::And(parts) | Node::Or(parts) => {
                 let flipped: Vec<NodeId> = parts.iter().map(|&part| self.flipped(part)).collect();
                 let old = std::mem::replace(parts, flipped);
                 if old == *parts { id } else { self.add(node) }
             }
-            Node::Not(part) | Node::Previous(part) | Node::Holds(part, _) | Node::Earlier(part) | Node::Ever(part) => {
+            Node::Not(part)
+            | Node::Previous(part)
+            | Node::Holds(part, _)
+            | Node::Earlier(part)
+            | Node::Ever(part) => {
                 let flipped = self.flipped(*part);
                 let old = std::mem::replace(part, flipped);
                 if old == flipped { id } else { self.add(node) }

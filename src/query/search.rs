@@ -33,12 +33,17 @@ impl From<bool> for Known {
     }
 }
 
-/// What the tags say of each node that matters to `root`.
-pub(super) fn screen(program: &Program, root: NodeId, view: &View<'_>) -> Vec<Known> {
+/// What the tags say of each node that matters to `root`. `known` is what is settled already.
+pub(super) fn screen(
+    program: &Program,
+    root: NodeId,
+    view: &View<'_>,
+    known: Vec<Known>,
+) -> Vec<Known> {
     let mut screening = Screening {
         program,
         view,
-        known: vec![Known::NotAsked; program.nodes.len()],
+        known,
         scratch: Vec::new(),
     };
     screening.decide(root);
@@ -59,7 +64,9 @@ impl Screening<'_> {
         }
         self.known[id] = match &self.program.nodes[id] {
             Node::Constant(truth) => Known::from(*truth),
-            Node::OfTags(comparison) => Known::from(comparison.holds_for_record(self.view, &mut self.scratch)),
+            Node::OfTags(comparison) => {
+                Known::from(comparison.holds_for_record(self.view, &mut self.scratch))
+            }
             Node::OfFacts(_) | Node::OfPosition(..) => Known::DependsOnMoves,
             Node::Not(part) => match self.decide(*part) {
                 Known::Always => Known::Never,
@@ -69,10 +76,12 @@ impl Screening<'_> {
             Node::And(parts) => self.join(parts, Known::Never, Known::Always),
             Node::Or(parts) => self.join(parts, Known::Always, Known::Never),
             Node::Ever(part) => self.decide(*part),
-            Node::Previous(part) | Node::Holds(part, _) | Node::Earlier(part) => match self.decide(*part) {
-                Known::Never => Known::Never,
-                _ => Known::DependsOnMoves,
-            },
+            Node::Previous(part) | Node::Holds(part, _) | Node::Earlier(part) => {
+                match self.decide(*part) {
+                    Known::Never => Known::Never,
+                    _ => Known::DependsOnMoves,
+                }
+            }
         };
         self.known[id]
     }
@@ -118,18 +127,30 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(program: &'a Program, known: Vec<Known>, view: View<'a>, in_variations: bool) -> Search<'a> {
+    pub(super) fn new(
+        program: &'a Program,
+        known: Vec<Known>,
+        view: View<'a>,
+        in_variations: bool,
+    ) -> Search<'a> {
         let mut scratch = Vec::new();
         let mut running = Vec::new();
         let mut all = Changes::NONE;
         for (node, kind) in program.nodes.iter().enumerate() {
-            if let (Node::OfPosition(test, depends_on), Known::DependsOnMoves) = (kind, known[node]) {
+            if let (Node::OfPosition(test, depends_on), Known::DependsOnMoves) = (kind, known[node])
+            {
                 let fixed = match test {
                     Test::Comparison(comparison) => comparison.fixed(&view, &mut scratch),
                     _ => Fixed::Nothing,
                 };
                 all = all.with(*depends_on);
-                running.push(Running { test, depends_on: *depends_on, node, fixed, holds: false });
+                running.push(Running {
+                    test,
+                    depends_on: *depends_on,
+                    node,
+                    fixed,
+                    holds: false,
+                });
             }
         }
         let most_positions = match view.record.item {
@@ -143,7 +164,8 @@ impl<'a> Search<'a> {
             running,
             depends_on: all,
             in_variations,
-            trail: (in_variations || program.needs.has(Needs::PLY)).then(|| Trail::new(program.needs)),
+            trail: (in_variations || program.needs.has(Needs::PLY))
+                .then(|| Trail::new(program.needs)),
             lines: Lines::new(in_variations),
             truth: Truth::new(program.nodes.len(), most_positions),
             scratch,
@@ -199,9 +221,13 @@ impl<'a> Search<'a> {
                 }
                 (_, Node::And(parts)) => {
                     truth.fill(id);
-                    parts.iter().for_each(|&part| truth.combine(id, part, |all, part| all & part));
+                    parts
+                        .iter()
+                        .for_each(|&part| truth.combine(id, part, |all, part| all & part));
                 }
-                (_, Node::Or(parts)) => parts.iter().for_each(|&part| truth.combine(id, part, |any, part| any | part)),
+                (_, Node::Or(parts)) => parts
+                    .iter()
+                    .for_each(|&part| truth.combine(id, part, |any, part| any | part)),
                 (_, Node::Previous(part)) => truth.previous(id, *part, lines),
                 (_, Node::Holds(part, count)) => truth.holds(id, *part, *count, lines),
                 (_, Node::Earlier(part)) => truth.earlier(id, *part, lines),
@@ -220,7 +246,11 @@ impl Visitor for Search<'_> {
         }
         self.lines.positions += 1;
         // A variation jumps to a position that may differ in any way from the last.
-        let changes = if self.in_variations { Changes::ALL } else { Changes::of(ply) };
+        let changes = if self.in_variations {
+            Changes::ALL
+        } else {
+            Changes::of(ply)
+        };
         if self.depends_on.touch(changes) || self.trail.is_some() {
             self.test(ply, changes);
         }
@@ -228,7 +258,13 @@ impl Visitor for Search<'_> {
 }
 
 #[inline(always)]
-fn holds(running: &Running<'_>, view: &View<'_>, position: &Position, ply: Option<&Ply>, scratch: &mut Vec<u8>) -> bool {
+fn holds(
+    running: &Running<'_>,
+    view: &View<'_>,
+    position: &Position,
+    ply: Option<&Ply>,
+    scratch: &mut Vec<u8>,
+) -> bool {
     let board = position.placement();
     match running.test {
         Test::AnyMen(men) => men.on(board).is_any(),

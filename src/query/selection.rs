@@ -17,7 +17,8 @@ use super::{
 use crate::{
     board::Position,
     fields::{Census, FactsVisitor, FieldOptions, GameFacts, Needs, Record, View},
-    record::{Fingerprint, Game, Item, ReadOptions},
+    openings::Openings,
+    record::{Fingerprint, Game, Item, Place, ReadOptions},
     replay::{Both, MainLine, Ply, Visitor},
 };
 
@@ -26,12 +27,15 @@ use crate::{
 /// Conditions, queries and positions must all hold at one position of a record. The manual's page on queries has the language.
 ///
 /// ```
-/// use chesskit::Selection;
+/// use chesskit::{Database, Selection};
 ///
 /// let selection = Selection::new()
-///     .condition("WhiteElo>=2600")?
-///     .query(r#"flip(holds(material("KRPvKR"), 4))"#)?;
-/// # Ok::<(), chesskit::QueryError>(())
+///     .condition("Date<1700")?
+///     .query(r#"flip(moves("Bxh7 Kxh7 Ng5"))"#)?;
+/// let mut games = Database::open("fixtures/classics.pgn").select(selection).games();
+/// assert_eq!(games.next().unwrap()?.tag("White"), Some("Greco, Gioachino"));
+/// assert!(games.next().is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -62,7 +66,8 @@ impl Selection {
 
     /// Adds one comparison whose value needs no quotes, such as `player~Carlsen` or `Date>=2020`.
     pub fn condition(mut self, text: &str) -> Result<Selection, QueryError> {
-        let node = condition::compile(&mut self.program, text).map_err(|fault| fault.within(text))?;
+        let node =
+            condition::compile(&mut self.program, text).map_err(|fault| fault.within(text))?;
         Ok(self.and(node))
     }
 
@@ -78,18 +83,29 @@ impl Selection {
         positions: impl IntoIterator<Item = &'a str>,
         chess960: bool,
     ) -> Result<Selection, QueryError> {
-        let options = ReadOptions { chess960, ..ReadOptions::default() };
+        let options = ReadOptions {
+            chess960,
+            ..ReadOptions::default()
+        };
         let mut all = Vec::new();
         for text in positions {
-            all.push(Wanted::parse(text, options).map_err(|cause| Fault::new(0..text.len(), cause).within(text))?);
+            all.push(
+                Wanted::parse(text, options)
+                    .map_err(|cause| Fault::new(0..text.len(), cause).within(text))?,
+            );
         }
-        let node = self.program.add_test(Test::Positions(Arc::new(PositionSet::new(all))));
+        let node = self
+            .program
+            .add_test(Test::Positions(Arc::new(PositionSet::new(all))));
         Ok(self.and(node))
     }
 
     /// Sets whether the positions of variations are searched too.
     pub fn in_variations(self, in_variations: bool) -> Selection {
-        Selection { in_variations, ..self }
+        Selection {
+            in_variations,
+            ..self
+        }
     }
 
     /// Takes only the records with these numbers, which count from 1 through all inputs. Each call adds a range.
@@ -121,7 +137,11 @@ impl Selection {
     /// Takes about this fraction of the records, from 0 to 1. A record's text and the seed decide, and not its place.
     pub fn sample(self, fraction: f64, seed: u64) -> Selection {
         let sample = Some(Sample { fraction, seed });
-        Selection { sample, is_active: true, ..self }
+        Selection {
+            sample,
+            is_active: true,
+            ..self
+        }
     }
 
     fn and(mut self, node: NodeId) -> Selection {
@@ -141,6 +161,41 @@ impl Selection {
         self.is_active |= !fields.is_empty();
     }
 
+    /// Call it before each run, since clones share what they have counted.
+    pub(crate) fn prepare(&mut self, openings: &Openings) {
+        self.options.openings = openings.clone();
+        self.watch(&[]);
+    }
+
+    /// Whether it selects every record.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.root.is_none() && self.records.is_none() && self.sample.is_none()
+    }
+
+    /// Whether it may hold at some positions of a game and not at others.
+    pub(crate) fn looks_at_positions(&self) -> bool {
+        let mut nodes = self.program.nodes.iter();
+        nodes.any(|node| matches!(node, Node::OfPosition(..)))
+    }
+
+    /// Whether the game is not selected, whatever follows its tags. Its tokens are not looked at.
+    #[allow(dead_code, reason = "for a reader that skips movetext")]
+    pub(crate) fn tags_reject(&self, game: &Game<'_>) -> bool {
+        let Some(root) = self.root else {
+            return false;
+        };
+        let item = Item::Game(*game);
+        let record = Record::new(&item, Place::default());
+        let view = View::new(&record, self.options.style);
+        let known = self.program.before_movetext.clone();
+        screen(&self.program, root, &view, known)[root] == Known::Never
+    }
+
+    /// The highest number at which a range of records starts.
+    pub(crate) fn highest_start(&self) -> Option<u64> {
+        Some(*self.records.as_ref()?.last()?.start())
+    }
+
     /// Whether there is a condition, a query or a position.
     pub(crate) fn has_query(&self) -> bool {
         self.root.is_some()
@@ -153,13 +208,22 @@ impl Selection {
 
     /// No record after this one is selected.
     pub(crate) fn last_record(&self) -> Option<u64> {
-        Some(self.records.as_ref()?.last().map_or(0, |range| *range.end()))
+        Some(
+            self.records
+                .as_ref()?
+                .last()
+                .map_or(0, |range| *range.end()),
+        )
     }
 
     /// Decides all that needs no replay. `None` if the record is not selected.
     #[inline(always)]
     pub(crate) fn screen<'a>(&'a self, record: &'a Record<'a>) -> Option<Candidate<'a>> {
-        let mut candidate = Candidate { selection: self, record, known: Vec::new() };
+        let mut candidate = Candidate {
+            selection: self,
+            record,
+            known: Vec::new(),
+        };
         (!self.is_active || candidate.screen()).then_some(candidate)
     }
 
@@ -188,9 +252,20 @@ pub(crate) struct Replayed {
     pub(crate) matches: Matches,
 }
 
-impl Candidate<'_> {
+impl<'a> Candidate<'a> {
+    #[inline]
+    pub(crate) fn record(&self) -> &'a Record<'a> {
+        self.record
+    }
+
     fn screen(&mut self) -> bool {
-        let Candidate { selection, record, .. } = *self;
+        let Candidate {
+            selection, record, ..
+        } = *self;
+        let is_unread = matches!(record.item, Item::Unread { .. });
+        if !is_unread {
+            selection.census.count(record);
+        }
         if let Some(ranges) = &selection.records {
             let number = record.place.record;
             let next = ranges.get(ranges.partition_point(|range| *range.end() < number));
@@ -206,14 +281,12 @@ impl Candidate<'_> {
                 return false;
             }
         }
-        if matches!(record.item, Item::Unread { .. }) {
-            return true;
-        }
-        selection.census.count(record);
-        let Some(root) = selection.root else {
+        let (Some(root), false) = (selection.root, is_unread) else {
             return true;
         };
-        let known = screen(&selection.program, root, &View::new(record, selection.options.style));
+        let view = View::new(record, selection.options.style);
+        let nothing = vec![Known::NotAsked; selection.program.nodes.len()];
+        let known = screen(&selection.program, root, &view, nothing);
         let verdict = known[root];
         if verdict == Known::DependsOnMoves {
             self.known = known;
@@ -224,11 +297,15 @@ impl Candidate<'_> {
     /// Whether the record is selected whatever its moves are.
     #[inline]
     pub(crate) fn is_decided(&self) -> bool {
-        self.known.is_empty() && !(self.selection.has_query() && matches!(self.record.item, Item::Unread { .. }))
+        self.known.is_empty()
+            && !(self.selection.has_query() && matches!(self.record.item, Item::Unread { .. }))
     }
 
     fn everywhere(&self) -> Matches {
-        Matches { bits: None, in_variations: self.selection.in_variations }
+        Matches {
+            bits: None,
+            in_variations: self.selection.in_variations,
+        }
     }
 
     /// Replays the record only if the tags have not decided. `None` if that fails.
@@ -247,26 +324,51 @@ impl Candidate<'_> {
             return self.search(visitor);
         }
         let (start, line) = self.record.item.replay(visitor)?;
-        Some(Replayed { start, line, matches: self.everywhere() })
+        Some(Replayed {
+            start,
+            line,
+            matches: self.everywhere(),
+        })
     }
 
     #[inline(never)]
     fn search(self, visitor: &mut impl Visitor) -> Option<Replayed> {
-        let Selection { program, options, in_variations, .. } = self.selection;
+        let Selection {
+            program,
+            options,
+            in_variations,
+            ..
+        } = self.selection;
         let item = self.record.item;
         let start = item.start()?;
         let mut facts = None;
         if program.needs_facts_first {
             facts = Some(GameFacts::of(item, program.needs, &options.openings)?);
         }
-        let view = View { facts: facts.as_ref(), ..View::new(self.record, options.style) };
+        let view = View {
+            facts: facts.as_ref(),
+            ..View::new(self.record, options.style)
+        };
         let mut search = Search::new(program, self.known, view, *in_variations);
         let mut finder = FactsVisitor::new(program.needs, &options.openings);
         search.start(&start);
-        let line = item.replay_from(&start, &mut Both(&mut Both(&mut search, &mut finder), visitor))?;
-        let found = program.needs.has(Needs::FACTS).then(|| finder.finish(start.clone(), line.clone()));
+        let line = item.replay_from(
+            &start,
+            &mut Both(&mut Both(&mut search, &mut finder), visitor),
+        )?;
+        let found = program
+            .needs
+            .has(Needs::FACTS)
+            .then(|| finder.finish(start.clone(), line.clone()));
         let bits = Some(search.finish(self.selection.root?, found.as_ref()));
-        Some(Replayed { start, line, matches: Matches { bits, in_variations: *in_variations } })
+        Some(Replayed {
+            start,
+            line,
+            matches: Matches {
+                bits,
+                in_variations: *in_variations,
+            },
+        })
     }
 }
 
@@ -282,19 +384,34 @@ pub(crate) struct Matches {
 impl Matches {
     #[inline]
     pub(crate) fn is_any(&self) -> bool {
-        self.bits.as_ref().is_none_or(|bits| bits.iter().any(|&word| word != 0))
+        self.bits
+            .as_ref()
+            .is_none_or(|bits| bits.iter().any(|&word| word != 0))
     }
 
     /// At the position after this many plies were visited. 0 is the start.
     #[inline]
     pub(crate) fn has(&self, visited: u32) -> bool {
         let Some(bits) = &self.bits else { return true };
-        bits.get(visited as usize / 64).is_some_and(|word| word >> (visited % 64) & 1 == 1)
+        bits.get(visited as usize / 64)
+            .is_some_and(|word| word >> (visited % 64) & 1 == 1)
     }
 
     /// Replays the game, and shows `each` the plies that lead to a match. `None` if the game is in doubt.
-    pub(crate) fn each_ply(&self, game: &Game<'_>, start: &Position, each: impl FnMut(&Ply)) -> Option<MainLine> {
-        game.visit(start, &mut MatchingPlies { matches: self, visited: 0, each })
+    pub(crate) fn each_ply(
+        &self,
+        game: &Game<'_>,
+        start: &Position,
+        each: impl FnMut(&Ply),
+    ) -> Option<MainLine> {
+        game.visit(
+            start,
+            &mut MatchingPlies {
+                matches: self,
+                visited: 0,
+                each,
+            },
+        )
     }
 }
 

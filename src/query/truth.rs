@@ -12,7 +12,10 @@ pub(super) struct Lines {
 impl Lines {
     pub(super) fn new(has_variations: bool) -> Lines {
         let parents = if has_variations { vec![0] } else { Vec::new() };
-        Lines { positions: 1, parents }
+        Lines {
+            positions: 1,
+            parents,
+        }
     }
 
     /// Of the latest position.
@@ -28,7 +31,10 @@ impl Lines {
     fn steps(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {
         (1..self.positions).map(|position| {
             let parent = self.parents.get(position);
-            (position, parent.map_or(position - 1, |&parent| parent as usize))
+            (
+                position,
+                parent.map_or(position - 1, |&parent| parent as usize),
+            )
         })
     }
 }
@@ -44,7 +50,11 @@ pub(super) struct Truth {
 impl Truth {
     pub(super) fn new(nodes: usize, most_positions: usize) -> Truth {
         let stride = most_positions.div_ceil(64);
-        Truth { words: vec![0; nodes * stride], stride, positions: most_positions }
+        Truth {
+            words: vec![0; nodes * stride],
+            stride,
+            positions: most_positions,
+        }
     }
 
     /// Says how many positions there are, once that is known.
@@ -178,7 +188,9 @@ mod tests {
     #[test]
     fn changes_are_carried_from_word_to_word() {
         let mut truth = Truth::new(1, 200);
-        [1, 4, 60].into_iter().for_each(|position| truth.set(0, position));
+        [1, 4, 60]
+            .into_iter()
+            .for_each(|position| truth.set(0, position));
         truth.limit(66);
         truth.accumulate_changes(0);
         assert_eq!(truth.into_row(0), [0xf000_0000_0000_000e, 0b11]);

@@ -59,10 +59,17 @@ impl Item<'_> {
 
     /// Plays through the record, of which a position line is one without moves. `None` if it is in doubt.
     #[inline(always)]
-    pub(crate) fn replay_from(&self, start: &Position, visitor: &mut impl Visitor) -> Option<MainLine> {
+    pub(crate) fn replay_from(
+        &self,
+        start: &Position,
+        visitor: &mut impl Visitor,
+    ) -> Option<MainLine> {
         match self {
             Item::Game(game) => game.visit(start, visitor),
-            _ => Some(MainLine { end: start.clone(), plies: 0 }),
+            _ => Some(MainLine {
+                end: start.clone(),
+                plies: 0,
+            }),
         }
     }
 

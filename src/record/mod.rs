@@ -8,6 +8,7 @@ mod game;
 mod item;
 mod line;
 mod movetext;
+pub(crate) mod notes;
 mod place;
 mod transcode;
 

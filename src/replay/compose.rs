@@ -36,7 +36,14 @@ impl<A: Visitor, B: Visitor> Visitor for Both<'_, A, B> {
         self.1.token(index, token, depth, position);
     }
 
-    fn fault(&mut self, fault: LineFault, index: usize, resume: usize, depth: usize, position: &Position) {
+    fn fault(
+        &mut self,
+        fault: LineFault,
+        index: usize,
+        resume: usize,
+        depth: usize,
+        position: &Position,
+    ) {
         self.0.fault(fault, index, resume, depth, position);
         self.1.fault(fault, index, resume, depth, position);
     }

@@ -7,7 +7,8 @@ use std::borrow::Cow;
 
 use nom::{Parser, sequence::preceded};
 
-pub(crate) use evaluation::{Evaluation, eval, eval_with_depth};
+pub use evaluation::Evaluation;
+pub(crate) use evaluation::{eval, eval_with_depth};
 pub(crate) use time::{Milliseconds, clock};
 
 use super::{

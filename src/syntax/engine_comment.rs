@@ -240,7 +240,12 @@ mod tests {
             ("+0.31/12 0.450s, tl=9.5s, n=90", Some(12), 450, Some(9500)),
             ("0.002s", None, 2, None),
             ("d=33, sd=50, mt=1304, tl=6974", Some(33), 1304, Some(6974)),
-            ("d=2, mt=00:07:08, tl=00:01:00", Some(2), 428_000, Some(60_000)),
+            (
+                "d=2, mt=00:07:08, tl=00:01:00",
+                Some(2),
+                428_000,
+                Some(60_000),
+            ),
             ("#43/26 55", Some(26), 55_000, None),
         ] {
             let found = EngineComment::read(comment.as_bytes());

@@ -4,8 +4,6 @@ pub(crate) mod diagram;
 pub(crate) mod epd;
 pub(crate) mod fen;
 pub(crate) mod pgn;
-#[cfg(feature = "engine")]
-pub(crate) mod rows;
 pub(crate) mod san;
 pub(crate) mod tree;
 mod wrap;

@@ -74,7 +74,8 @@ pub(crate) fn rules(name: &str) -> Result<Rules, String> {
 
 /// Which positions of a game.
 pub(crate) fn plies(text: &str) -> Result<At, &'static str> {
-    const FORMS: &str = "write end, all, a ply such as 10, or a range such as 10..20";
+    const FORMS: &str =
+        "write end, all, match, first-match, a ply such as 10, or a range such as 10..20";
     let bound = |text: &str, open: u32| {
         if text.is_empty() {
             Ok(open)
@@ -85,6 +86,8 @@ pub(crate) fn plies(text: &str) -> Result<At, &'static str> {
     let (first, last) = match text {
         "" => return Err(FORMS),
         "end" => return Ok(At::End),
+        "match" => return Ok(At::Match),
+        "first-match" => return Ok(At::FirstMatch),
         "all" => ("", ""),
         _ => text.split_once("..").unwrap_or((text, text)),
     };

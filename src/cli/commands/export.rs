@@ -2,30 +2,33 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::{ArgMatches, Args};
 
 use crate::{
+    FieldError, Per, Schema, TableFormat,
     cli::{
         Status,
         args::{self, InvalidArgs, OutputArgs, ReadArgs, SelectArgs, StyleArgs},
         printer::{self, Printer},
     },
     engine::{Output, jobs},
-    write::rows::{Grain, TableFormat},
+    fields::Field,
+    syntax::sniff::Notation,
 };
 
 /// Write a row for each game, ply or position, as JSON Lines, CSV or TSV
 #[derive(Args)]
 #[command(after_help = "\
-Fields: any tag or EPD opcode, record, file, and
-  per game      plies san uci fen_start fen_end ending tags tree
-  per ply       ply san uci fen_before fen_after polyglot_before clock cp_after mate_after nags comment
-  per position  fen polyglot operations
+Fields: any tag or EPD opcode, and some fifty more, which `chesskit explain fields` describes:
+  per game      record file plies san uci fen_end ending winner opening_name movetext tags tree ...
+  per ply       ply san uci side piece capture fen_before clock time_spent cp_after cp_loss nags ...
+  per position  fen polyglot bm_uci operations ...
 
 Examples:
   chesskit export --format csv --fields White,Black,Result,plies games.pgn
   chesskit export --per ply --fields fen_before,uci,clock,cp_after dump.pgn.zst -o rows.jsonl.zst
+  chesskit export --per ply --query 'clock < 10 and cp_loss > 300' dump.pgn.zst -o blunders.csv
   chesskit export --fields fen,polyglot,bm suite.epd")]
 pub(crate) struct Export {
     /// Files or directories [default: standard input]
@@ -33,8 +36,8 @@ pub(crate) struct Export {
     paths: Vec<PathBuf>,
 
     /// What a row of a game stands for
-    #[arg(long, value_name = "UNIT", default_value = "game", value_parser = args::word_of(&[("game", Grain::Game), ("ply", Grain::Ply)]))]
-    per: Grain,
+    #[arg(long, value_name = "UNIT", default_value = "game", value_parser = args::word_of(&[("game", Per::Game), ("ply", Per::Ply)]))]
+    per: Per,
 
     /// The format of the rows [default: by the extension of -o, else jsonl]
     #[arg(long)]
@@ -69,25 +72,44 @@ impl Export {
     pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
         let output = self.output.output();
         let format = self.format.map_or_else(|| format_of(&output), Ok)?;
-        let database = self
-            .select
-            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
+        let schema = self.schema()?;
+        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let database = match self.per {
+            Per::Game => self.select.apply(database)?,
+            Per::Ply => self.select.apply_to_plies(database)?,
+        };
+        let columns = schema.fields_for(Notation::Pgn);
+        let conditions = database.selection.census.fields();
+        if !conditions.chain(&columns).any(Field::is_fen) {
+            printer::no_effect(
+                matches,
+                &["ep_mode", "castling"],
+                "without a field that holds a FEN",
+            );
+        }
         let (printer, database) = Printer::attach(database.on_invalid(self.invalid.on_invalid));
         let job = jobs::Export {
-            fields: self.fields,
-            per: self.per,
+            schema,
             format,
             raw_cells: self.raw_cells,
-            style: self.style.style(),
         };
         let report = job.run(database, output)?;
         if format == TableFormat::JsonLines {
             printer::no_effect(matches, &["raw_cells"], "on JSON Lines");
         }
-        if self.per == Grain::Ply {
+        if self.per == Per::Ply {
             printer::only_for_games(matches, &["per"], &report);
         }
         Ok(printer.finish(&report, "left out"))
+    }
+
+    fn schema(&self) -> Result<Schema> {
+        let mut schema = Schema::new(self.per, &self.fields).map_err(|error| match error {
+            FieldError::OfPly(name) => anyhow!("the field `{name}` needs `--per ply`"),
+            other => other.into(),
+        })?;
+        schema.style = self.style.style();
+        Ok(schema)
     }
 }
 

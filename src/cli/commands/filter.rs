@@ -1,12 +1,15 @@
 //! `chesskit filter`.
 
-use std::{num::NonZeroU64, path::PathBuf};
+use std::{
+    io::{self, IsTerminal},
+    num::NonZeroU64,
+    path::PathBuf,
+};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::{ArgGroup, Args};
 
 use crate::{
-    Position,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs, RecodeArgs, SelectArgs},
@@ -21,20 +24,28 @@ use crate::{
 
 /// Select, deduplicate and split records, leaving their bytes as they are
 #[derive(Args)]
-#[command(group = ArgGroup::new("split").requires("out_dir"), after_help = "\
-Examples:
+#[command(group = ArgGroup::new("split").requires("out_dir"), after_help = r#"Examples:
   chesskit filter --where 'player~Carlsen' --where 'Date>=2020' games.pgn
   chesskit filter --unique --valid games/ -o clean.pgn.zst
   chesskit filter --position 'rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -' games.pgn
-  chesskit filter --split-by ECO --out-dir openings games.pgn")]
+  chesskit filter --count --query 'flip(holds(material("KRPvKR"), 4))' games.pgn
+  chesskit filter --split-by ECO --out-dir openings games.pgn"#)]
 pub(crate) struct Filter {
     /// Files or directories [default: standard input]
     #[arg(value_name = "INPUT")]
     paths: Vec<PathBuf>,
 
-    /// Only records whose main line reaches this position
+    /// Only records that reach this position; fields left off the end match anything
     #[arg(long, value_name = "FEN")]
     position: Option<String>,
+
+    /// Only records that reach one of the positions in this FEN or EPD file
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+
+    /// Write only the number of the records
+    #[arg(long, conflicts_with_all = ["split", "to_encoding"])]
+    count: bool,
 
     /// Only records without errors
     #[arg(long, conflicts_with = "invalid")]
@@ -57,8 +68,8 @@ pub(crate) struct Filter {
     #[arg(long, value_name = "N", group = "split")]
     split_every: Option<NonZeroU64>,
 
-    /// Write a file for each value of this tag or opcode
-    #[arg(long, value_name = "TAG", group = "split")]
+    /// Write a file for each value of this field, tag or opcode
+    #[arg(long, value_name = "FIELD", group = "split")]
     split_by: Option<String>,
 
     /// Where to put those files
@@ -85,19 +96,7 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub(super) fn run(self) -> Result<Status> {
-        let parse = if self.read.options()?.record.chess960 {
-            Position::from_chess960_fen
-        } else {
-            str::parse
-        };
-        let position = self
-            .position
-            .as_deref()
-            .map(parse)
-            .transpose()
-            .map_err(|error| anyhow!("--position: {error}"))?;
         let job = jobs::Filter {
-            position: position.as_ref().map(Position::identity),
             validity: match (self.valid, self.invalid) {
                 (true, _) => Some(Validity::Valid),
                 (_, true) => Some(Validity::Invalid),
@@ -107,16 +106,27 @@ impl Filter {
             invert: self.invert,
             to_utf8: self.recode.to_utf8(),
         };
+        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let (fen, list) = (self.position.as_deref(), self.positions.as_deref());
         let database = self
             .select
-            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
-        let (printer, database) = Printer::attach(database);
+            .apply(SelectArgs::with_positions(database, fen, list)?)?;
+        let (mut printer, database) = Printer::attach(database);
         let split = self
             .split_every
             .map(Split::Every)
             .or(self.split_by.map(Split::By));
         let (Some(split), Some(directory)) = (split, &self.out_dir) else {
-            let report = job.run(database, self.output.output())?;
+            let report = if self.count {
+                job.count(database, self.output.output())?
+            } else {
+                job.run(database, self.output.output())?
+            };
+            printer.end_progress();
+            if io::stderr().is_terminal() && !self.count {
+                let records = counted(report.records, "record");
+                console::note(format_args!("{records} read, {} kept", report.selected));
+            }
             return Ok(printer.finish(&report, "left out"));
         };
         let report = job.split(database, split, directory)?;

@@ -45,15 +45,15 @@ pub(crate) struct Fmt {
     paths: Vec<PathBuf>,
 
     /// Write nothing, and exit with 1 if anything would change
-    #[arg(long, conflicts_with_all = ["conditions", "limit"])]
+    #[arg(long, conflicts_with_all = SelectArgs::FILTERS)]
     check: bool,
 
     /// Print what would change, as a patch
-    #[arg(long, conflicts_with_all = ["conditions", "limit"])]
+    #[arg(long, conflicts_with_all = SelectArgs::FILTERS)]
     diff: bool,
 
     /// Replace each file that changes, atomically
-    #[arg(long, conflicts_with_all = ["check", "diff", "output", "conditions", "limit"])]
+    #[arg(long, conflicts_with_all = ["check", "diff", "output"], conflicts_with_all = SelectArgs::FILTERS)]
     write: bool,
 
     /// Leave these out

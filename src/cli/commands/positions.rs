@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{ArgMatches, Args};
 
 use crate::{
@@ -21,6 +21,7 @@ Examples:
   chesskit fen --ep-mode=legal < positions.fen
   chesskit fen --ep-mode=always --at all game.pgn
   chesskit fen --at 16 --unique --where 'WhiteElo>=2500' games.pgn.zst
+  chesskit fen --at match --query 'stalemate' games.pgn
   chesskit fen --ep-mode=always startpos --moves 'e4 a6 e5 d5'")]
 pub(crate) struct Fen {
     #[command(flatten)]
@@ -52,7 +53,8 @@ struct Common {
     #[command(flatten)]
     style: StyleArgs,
 
-    /// Which positions of a game, by ply: end, all, N or A..B; 0 is the start
+    /// Which positions of a game: end, all, ply N or plies A..B, where 0 is the start; or those
+    /// at which the query holds: match, first-match
     #[arg(long, value_name = "PLIES", default_value = "end", value_parser = args::plies)]
     at: At,
 
@@ -107,7 +109,11 @@ impl Common {
         let database = database
             .options(self.read.options()?.repair(self.repair))
             .on_invalid(self.invalid.on_invalid);
-        let (printer, database) = Printer::attach(self.select.apply(database)?);
+        let database = self.select.apply(database)?;
+        if matches!(job.at, At::Match | At::FirstMatch) && !database.selection.has_query() {
+            bail!("--at: there is nothing to match without --query or --where");
+        }
+        let (printer, database) = Printer::attach(database);
         let report = job.run(database, self.output.output())?;
         if needs_plies {
             printer::only_for_games(matches, &["at"], &report);

@@ -72,6 +72,10 @@ where
         128 << 10
     }
 
+    fn drops_unselected(&self) -> bool {
+        true
+    }
+
     fn decodes_text(&self) -> bool {
         true
     }

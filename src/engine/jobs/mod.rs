@@ -23,7 +23,7 @@ mod show;
 mod stats;
 mod validate;
 
-pub(crate) use export::Export;
+pub use export::Export;
 pub use filter::{Filter, Split, Validity};
 pub use format::Format;
 pub use perft::{Perft, SuiteCounts};

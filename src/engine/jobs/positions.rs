@@ -10,12 +10,13 @@ use crate::{
         run::{Batch, Context, Entry, Handled, Job, Log, Out, Sink, Verdict},
     },
     lint::{self, Finding, rules},
+    query::Candidate,
     record::{Fingerprint, Game, Item, PositionLine, Seen},
     syntax::{Language, leaf, pgn, sniff::Notation, text::excerpt},
     write::{self, epd::Keep, fen::FenStyle},
 };
 
-/// Which positions of a game's main line. [`Positions`] has an example.
+/// Which positions of a game. [`Positions`] has an example.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum At {
@@ -24,6 +25,10 @@ pub enum At {
     End,
     /// Those after these plies. 0 is the start.
     Plies(RangeInclusive<u32>),
+    /// Those at which the database's selection holds.
+    Match,
+    /// The first of those.
+    FirstMatch,
 }
 
 /// Writes a line for each position, as `chesskit fen` and `chesskit epd` do.
@@ -84,7 +89,7 @@ impl Positions {
     }
 
     /// Writes the positions of `database`.
-    pub fn run(self, database: Database, output: Output<'_>) -> Result<Report> {
+    pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
         let options = database.options.record;
         let job = Convert {
             shape: self.shape,
@@ -99,6 +104,7 @@ impl Positions {
             has_keys: self.unique,
             repairs: options.repair,
         };
+        database.selection.options.style = job.style;
         let mut sink = LineWriter {
             out: output.open(&Guard::new(&database), Content::Positions)?,
             seen: self.unique.then(Seen::default),
@@ -162,6 +168,7 @@ enum Note {
     MayHaveLostSquare,
     /// The record has none of the chosen plies.
     TooShort,
+    NotSelected,
 }
 
 #[derive(Clone)]
@@ -223,7 +230,7 @@ impl Convert {
         at: &At,
     ) -> Result<(), String> {
         let is_chosen = |ply: usize| match at {
-            At::End => ply == self.moves.len(),
+            At::End | At::Match | At::FirstMatch => ply == self.moves.len(),
             At::Plies(plies) => plies.contains(&(ply as u32)),
         };
         if is_chosen(0) {
@@ -247,6 +254,7 @@ impl Convert {
         &self,
         out: &mut Out<'_, Convert>,
         game: &Game<'_>,
+        candidate: Candidate<'_>,
         failure: &mut Option<String>,
     ) -> Option<Note> {
         let mut write = |position: &Position| {
@@ -259,9 +267,31 @@ impl Convert {
                     .err();
             }
         };
+        if self.at == At::End {
+            let replayed = candidate.replay(&mut ())?;
+            if !replayed.matches.is_any() {
+                return Some(Note::NotSelected);
+            }
+            write(&replayed.line.end);
+            return Some(Note::Plain);
+        }
+        let matches = candidate.matches()?;
+        if !matches.is_any() {
+            return Some(Note::NotSelected);
+        }
         let start = game.start().ok()?;
         let At::Plies(plies) = &self.at else {
-            write(&game.main_line(&start, |_| {})?.end);
+            let mut is_wanted = true;
+            let mut write_match = |position: &Position| {
+                if is_wanted {
+                    write(position);
+                }
+                is_wanted = self.at == At::Match;
+            };
+            if matches.has(0) {
+                write_match(&start);
+            }
+            matches.each_ply(game, &start, |ply| write_match(&ply.after))?;
             return Some(Note::Plain);
         };
         if plies.contains(&0) {
@@ -314,21 +344,27 @@ impl Job for Convert {
     fn read_size(&self) -> usize {
         match &self.at {
             At::Plies(plies) if plies.end().saturating_sub(*plies.start()) > 8 => 96 << 10,
+            At::Match => 96 << 10,
             _ => 256 << 10,
         }
+    }
+
+    fn drops_unselected(&self) -> bool {
+        true
     }
 
     #[inline(always)]
     fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Convert>) -> Handled<Note> {
         let mut note = None;
         let mut failure = None;
-        let (mut verdict, mut findings) = context.take(item, |out| {
+        let (mut verdict, mut findings) = context.take_with(item, |out, candidate| {
             note = match item {
-                Item::Game(game) => self.game(out, game, &mut failure),
+                Item::Game(game) => self.game(out, game, candidate, &mut failure),
+                _ if !candidate.matches()?.is_any() => Some(Note::NotSelected),
                 Item::Position(line) => self.line(out.batch(), line, &mut failure),
                 _ => None,
             };
-            note.is_some()
+            Some(note? != Note::NotSelected)
         });
         if let (Verdict::Taken, Some(message)) = (verdict, failure) {
             context.out.discard();

@@ -189,6 +189,9 @@ impl Replacement {
         if let Some(reason) = self.refusal(input, is_cut_short, log.is_at_limit()) {
             return Err(refused(name.to_owned(), reason));
         }
+        if log.lacks_field {
+            return Err(refused(name.to_owned(), Refusal::MissingField));
+        }
         if log.is_at_limit() {
             let text = format!(
                 "{name} is replaced, and keeps only {}",

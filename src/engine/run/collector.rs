@@ -54,6 +54,7 @@ impl Collector {
             }
             None => {}
         }
+        sink.batch(&mut packet.batch)?;
         packet.marks.clear();
         packet.batch.clear();
         if sink.flush()?.is_break() {

@@ -12,8 +12,9 @@ use crate::{
         input::{Access, Source},
         pipeline::Emit,
     },
+    fields::Record,
     lint::{self, Diagnostic, Finding},
-    query::Selection,
+    query::{Candidate, Selection},
     record::{Chunk, Game, Item, Place, Unread},
     syntax::sniff::Notation,
 };
@@ -48,6 +49,12 @@ pub(crate) trait Job: Clone + Send + 'static {
 
     /// Whether `Context::place` is to have numbers. On several threads, that costs a second parse.
     fn needs_numbers(&self) -> bool {
+        false
+    }
+
+    /// Whether records that are not selected leave no trace, so that the run may end after the last
+    /// one that can be.
+    fn drops_unselected(&self) -> bool {
         false
     }
 
@@ -147,12 +154,20 @@ impl<Note> Handled<Note> {
 pub(crate) struct Context<'a, J: Job> {
     pub(crate) source: &'a Source,
     pub(crate) place: Place<'a>,
-    pub(crate) selection: &'a mut Selection,
+    /// `None` for text that is not read.
+    pub(crate) notation: Option<Notation>,
+    pub(crate) selection: &'a Selection,
     pub(crate) on_invalid: OnInvalid,
     pub(crate) out: Out<'a, J>,
 }
 
 impl<J: Job> Context<'_, J> {
+    /// Whether a record is selected. `None` if that depends on moves that are in doubt.
+    #[inline(always)]
+    pub(crate) fn selects(&self, item: &Item<'_>) -> Option<bool> {
+        self.selection.selects(&Record::new(item, self.place))
+    }
+
     /// The one decision on whether a record is usable. A selected record goes to `write`, which says
     /// whether it could be replayed. If not, what it wrote is dropped, and the linter says why.
     #[inline(always)]
@@ -160,6 +175,27 @@ impl<J: Job> Context<'_, J> {
         &mut self,
         item: &Item<'_>,
         write: impl FnOnce(&mut Out<'_, J>) -> bool,
+    ) -> (Verdict, Vec<Finding>) {
+        self.take_with(
+            item,
+            #[inline(always)]
+            |out, candidate| {
+                if !candidate.matches()?.is_any() {
+                    return Some(false);
+                }
+                write(out).then_some(true)
+            },
+        )
+    }
+
+    /// As `take`, for a job that shares its replay with the selection or needs the positions that
+    /// match. `write` gets each record that its tags do not rule out. It says whether the record
+    /// matches, or `None` if it is in doubt. What it wrote is kept only for a match.
+    #[inline(always)]
+    pub(crate) fn take_with(
+        &mut self,
+        item: &Item<'_>,
+        write: impl FnOnce(&mut Out<'_, J>, Candidate<'_>) -> Option<bool>,
     ) -> (Verdict, Vec<Finding>) {
         match item {
             Item::Between { tokens: [], .. }
@@ -169,13 +205,23 @@ impl<J: Job> Context<'_, J> {
             } => {
                 return (Verdict::Ignored, Vec::new());
             }
-            Item::Game(_) | Item::Position(_) => match self.selection.selects(item) {
-                Some(false) => return (Verdict::Ignored, Vec::new()),
-                Some(true) if write(&mut self.out) => {
+            Item::Game(_) | Item::Position(_) => {
+                let record = Record::new(item, self.place);
+                let Some(candidate) = self.selection.screen(&record) else {
+                    return (Verdict::Ignored, Vec::new());
+                };
+                let is_match = write(&mut self.out, candidate);
+                if is_match == Some(true) {
                     return (Verdict::Taken, lint::loss_warnings(item));
                 }
-                _ => self.out.discard(),
-            },
+                self.out.discard();
+                if is_match == Some(false) {
+                    return (Verdict::Ignored, Vec::new());
+                }
+            }
+            _ if item.is_record() && self.selects(item) == Some(false) => {
+                return (Verdict::Ignored, Vec::new());
+            }
             _ => {}
         }
         let reasons = lint::doubts(item);
@@ -294,6 +340,11 @@ pub(crate) trait Sink<J: Job> {
 
     /// An input could not be read. That becomes a message or an error afterwards.
     fn failure(&mut self, _: &InputError) -> Result<()> {
+        Ok(())
+    }
+
+    /// All entries of this batch have been seen, and the sink may take it.
+    fn batch(&mut self, _: &mut J::Batch) -> Result<()> {
         Ok(())
     }
 

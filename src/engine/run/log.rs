@@ -1,6 +1,6 @@
 //! The counts and the messages of a run, and when it has read enough.
 
-use super::Verdict;
+use super::{Verdict, conclusion::Conclusion};
 use crate::{
     engine::{
         Control, Database, Error, InputError, Message, Notice, NoticeKind, OnInvalid, Report,
@@ -28,6 +28,11 @@ pub(crate) struct Log {
     pub(crate) report: Report,
     pub(crate) inputs: Vec<InputLog>,
     pub(crate) on_invalid: OnInvalid,
+    /// No record had some field that was named.
+    pub(crate) lacks_field: bool,
+    pub(super) conclusion: Conclusion,
+    /// Nothing after the record with this number is wanted.
+    pub(super) last_record: Option<u64>,
     pub(super) keeps_partial: bool,
     keeps_going: bool,
     limit: Option<u64>,
@@ -43,6 +48,9 @@ impl Log {
             report: Report::default(),
             inputs: vec![InputLog::default(); database.inputs.len()],
             on_invalid: database.on_invalid,
+            lacks_field: false,
+            conclusion: Conclusion::new(database),
+            last_record: None,
             keeps_partial: database.keeps_partial,
             keeps_going: database.keeps_going,
             limit: database.limit,
@@ -67,6 +75,9 @@ impl Log {
     pub(crate) fn is_at_limit(&self) -> bool {
         self.limit
             .is_some_and(|limit| self.report.selected >= limit)
+            || self
+                .last_record
+                .is_some_and(|last| self.report.records >= last)
     }
 
     /// Long work after the run calls this now and then.

@@ -2,6 +2,7 @@
 //! results in the order of the input.
 
 mod collector;
+mod conclusion;
 mod job;
 mod log;
 mod numbering;
@@ -45,7 +46,11 @@ impl<J: Job> Plan<J> {
             database.thread_count()
         };
         let may_block = job.is_slow() || database.inputs.iter().any(Input::may_block);
-        let collector = Collector::new(Log::new(&mut database));
+        database.selection.prepare(&database.openings);
+        let mut collector = Collector::new(Log::new(&mut database));
+        if job.drops_unselected() {
+            collector.log.last_record = database.selection.last_record();
+        }
         let options = FeedOptions {
             notation: database.options.notation,
             encoding: database.options.encoding,
@@ -95,15 +100,19 @@ impl<J: Job> Running<J> {
     /// Waits a moment for one batch, and gives it to `sink`. Breaks at the end of the run.
     fn step(&mut self, sink: &mut impl Sink<J>) -> Result<ControlFlow<()>> {
         self.collector.log.check_cancelled()?;
-        match self.pipeline.next()? {
+        let flow = match self.pipeline.next()? {
             Next::Ready(mut packet) => {
                 let flow = self.collector.take(&mut packet, sink);
                 self.pipeline.recycle(packet);
-                flow
+                flow?
             }
-            Next::NotYet => Ok(ControlFlow::Continue(())),
-            Next::End => Ok(ControlFlow::Break(())),
+            Next::NotYet => ControlFlow::Continue(()),
+            Next::End => ControlFlow::Break(()),
+        };
+        if flow.is_break() {
+            self.collector.log.conclude()?;
         }
+        Ok(flow)
     }
 }
 
@@ -127,6 +136,8 @@ impl Database {
                 }
             }
         });
-        outcome.map(|()| collector.log)
+        outcome?;
+        collector.log.conclude()?;
+        Ok(collector.log)
     }
 }

@@ -131,7 +131,7 @@ impl<J: Job> ChunkWorker<J> {
     }
 
     pub(super) fn needs_numbers(&self) -> bool {
-        self.job.needs_numbers()
+        self.job.needs_numbers() || self.selection.needs_numbers()
     }
 
     /// What came before the chunk. Other workers are given what comes after it at once, so that they
@@ -168,7 +168,7 @@ impl<J: Job> ChunkWorker<J> {
         count: &mut Option<Count>,
         out: Out<'a, J>,
     ) -> ControlFlow<()> {
-        let is_guessing = (self.job.decodes_text() || !self.selection.is_empty())
+        let is_guessing = (self.job.decodes_text() || self.selection.has_query())
             && Charset::of(chunk.text()) != Charset::Utf8;
         let mut context = Context {
             source,
@@ -176,7 +176,11 @@ impl<J: Job> ChunkWorker<J> {
                 file: &source.name,
                 ..Place::default()
             },
-            selection: &mut self.selection,
+            notation: match chunk.content {
+                Content::Records(notation) => Some(notation),
+                Content::Unread(_) => None,
+            },
+            selection: &self.selection,
             on_invalid: self.on_invalid,
             out,
         };

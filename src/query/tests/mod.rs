@@ -25,7 +25,9 @@ fn matching(selection: &Selection, text: &str) -> Vec<u32> {
 }
 
 fn query(text: &str) -> Selection {
-    Selection::new().query(text).unwrap_or_else(|error| panic!("{error}"))
+    Selection::new()
+        .query(text)
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 const GAME: &str = r#"[White "Alpha, A "]
@@ -55,14 +57,30 @@ fn tags_compare_alike_in_conditions_and_queries() {
         ("BlackElo!=3000", "WhiteElo - BlackElo != 0", true),
         ("TimeControl>=300", "TimeControl >= 300", false),
         ("TimeControl>60+0", "TimeControl > 180+1", true),
-        ("TimeControl=180+2", "time_base + time_increment = 182", true),
+        (
+            "TimeControl=180+2",
+            "time_base + time_increment = 182",
+            true,
+        ),
         ("Missing!=a", r#"not tag("Missing") and not SetUp"#, true),
         ("winner=Black", r#"flip(winner = "white")"#, true),
-        ("opening_eco=B01", r#"opening_name ~ "^Scandinavian" and plies = 6"#, true),
+        (
+            "opening_eco=B01",
+            r#"opening_name ~ "^Scandinavian" and plies = 6"#,
+            true,
+        ),
     ] {
         let by_condition = Selection::new().condition(condition).unwrap();
-        assert_eq!(!matching(&by_condition, GAME).is_empty(), is_met, "{condition}");
-        assert_eq!(!matching(&query(in_query), GAME).is_empty(), is_met, "{in_query}");
+        assert_eq!(
+            !matching(&by_condition, GAME).is_empty(),
+            is_met,
+            "{condition}"
+        );
+        assert_eq!(
+            !matching(&query(in_query), GAME).is_empty(),
+            is_met,
+            "{in_query}"
+        );
     }
 }
 
@@ -77,12 +95,27 @@ fn queries_hold_at_positions() {
         ("nags = 6 and nags", &[5]),
         ("P - p", &[3]),
         (r#"moves("2. exd5 Qd5 ?")"#, &[5]),
-        (r#"moves("e2e4") or moves("Qxe5") or moves("Qe5+")"#, &[1, 6]),
+        (
+            r#"moves("e2e4") or moves("Qxe5") or moves("Qe5+")"#,
+            &[1, 6],
+        ),
         (r#"flip(san = "Qxd4")"#, &[4]),
-        (r#"position("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR")"#, &[1]),
-        (r#"position("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b")"#, &[1]),
-        (r#"position("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQ")"#, &[]),
-        (r#"flip(position("rnbqkbnr/pppp1ppp/8/4p3/8/8/PPPPPPPP/RNBQKBNR w KQkq e6 7 9"))"#, &[1]),
+        (
+            r#"position("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR")"#,
+            &[1],
+        ),
+        (
+            r#"position("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b")"#,
+            &[1],
+        ),
+        (
+            r#"position("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQ")"#,
+            &[],
+        ),
+        (
+            r#"flip(position("rnbqkbnr/pppp1ppp/8/4p3/8/8/PPPPPPPP/RNBQKBNR w KQkq e6 7 9"))"#,
+            &[1],
+        ),
         (r#"position("startpos")"#, &[0]),
         (r#"pattern("8/8/8/3p4/4P3/8/8/8")"#, &[2]),
     ] {
@@ -100,14 +133,19 @@ fn a_variation_has_its_own_past_and_future() {
         ("holds(p[e5], 2)", &[7]),
         ("ply = 3", &[4, 5, 7]),
     ] {
-        assert_eq!(matching(&query(text).in_variations(true), game), positions, "{text}");
+        assert_eq!(
+            matching(&query(text).in_variations(true), game),
+            positions,
+            "{text}"
+        );
     }
     assert!(matching(&query("p[c5]"), game).is_empty());
 }
 
 #[test]
 fn tags_are_decided_without_a_replay() {
-    let selects = |text: &str| with_record("[A \"1\"]\n\n1. e5 *", |record| query(text).selects(record));
+    let selects =
+        |text: &str| with_record("[A \"1\"]\n\n1. e5 *", |record| query(text).selects(record));
     assert_eq!(selects("A1 = 1 and check"), Some(false));
     assert_eq!(selects("ever(tag(\"A\") = 1) or check"), Some(true));
     assert_eq!(selects("tag(\"A\") = 1 and check"), None);
@@ -115,8 +153,15 @@ fn tags_are_decided_without_a_replay() {
 
 #[test]
 fn ranges_of_records_may_overlap() {
-    let has_seventh = |selection: Selection| with_record("1. e4 *", |record| selection.selects(record)) == Some(true);
-    assert!(has_seventh(Selection::new().records(9..=9).records(1..=20).records(2..4)));
+    let has_seventh = |selection: Selection| {
+        with_record("1. e4 *", |record| selection.selects(record)) == Some(true)
+    };
+    assert!(has_seventh(
+        Selection::new()
+            .records(9..=9)
+            .records(1..=20)
+            .records(2..4)
+    ));
     assert!(!has_seventh(Selection::new().records(8..).records(..7)));
 }
 
@@ -144,16 +189,34 @@ fn a_fault_has_its_place_and_cause() {
         assert_eq!(&text[error.span()], place, "{error}");
         assert!(error.cause().contains(cause), "{error}");
     }
-    let error = Selection::new().query("é and P[d9]").unwrap_err().to_string();
+    let error = Selection::new()
+        .query("é and P[d9]")
+        .unwrap_err()
+        .to_string();
     assert!(error.ends_with("\n  é and P[d9]\n          ^^"), "{error}");
-    let deep = Selection::new().query(&"not (".repeat(50_000)).unwrap_err().to_string();
+    let deep = Selection::new()
+        .query(&"not (".repeat(50_000))
+        .unwrap_err()
+        .to_string();
     assert!(deep.contains("at most 64") && deep.len() < 300, "{deep}");
 }
 
 #[test]
 fn a_condition_is_one_comparison() {
-    for text in ["Result=1-0 or Result=0-1", "Result=1-0 or 0-1", "White=\"a\" AND Black=\"b\"", "White~a||Black~b"] {
-        assert!(Selection::new().condition(text).unwrap_err().cause().contains("more than one"), "{text}");
+    for text in [
+        "Result=1-0 or Result=0-1",
+        "Result=1-0 or 0-1",
+        "White=\"a\" AND Black=\"b\"",
+        "White~a||Black~b",
+    ] {
+        assert!(
+            Selection::new()
+                .condition(text)
+                .unwrap_err()
+                .cause()
+                .contains("more than one"),
+            "{text}"
+        );
     }
     for text in ["Event=Rock and Roll", "Event=\"a or b=c\""] {
         assert!(Selection::new().condition(text).is_ok(), "{text}");

@@ -49,19 +49,38 @@ impl Moment {
         let empty = |position: &Position| men(position).iter().filter(|&&man| man == ' ').count();
         let last = last.map(|(before, played)| Played {
             is_whites: before.turn() == Color::White,
-            letter: if played.is_castling() { 'O' } else { letter(played.role()) },
+            letter: if played.is_castling() {
+                'O'
+            } else {
+                letter(played.role())
+            },
             to: played.destination().index(),
             is_capture: empty(position) > empty(before),
             is_check: position.is_check(),
         });
-        Moment { squares: men(position), last }
+        Moment {
+            squares: men(position),
+            last,
+        }
     }
 
     fn flipped(&self) -> Moment {
-        let swapped = |man: char| if man.is_uppercase() { man.to_ascii_lowercase() } else { man.to_ascii_uppercase() };
+        let swapped = |man: char| {
+            if man.is_uppercase() {
+                man.to_ascii_lowercase()
+            } else {
+                man.to_ascii_uppercase()
+            }
+        };
         Moment {
-            squares: (0..64).map(|index| swapped(self.squares[index ^ 56])).collect(),
-            last: self.last.clone().map(|last| Played { is_whites: !last.is_whites, to: last.to ^ 56, ..last }),
+            squares: (0..64)
+                .map(|index| swapped(self.squares[index ^ 56]))
+                .collect(),
+            last: self.last.clone().map(|last| Played {
+                is_whites: !last.is_whites,
+                to: last.to ^ 56,
+                ..last
+            }),
         }
     }
 
@@ -71,7 +90,9 @@ impl Moment {
             'a' => man.is_lowercase(),
             _ => man == wanted,
         };
-        (0..64).filter(|&index| is_wanted(self.squares[index]) && is_inside(index % 8, index / 8)).count()
+        (0..64)
+            .filter(|&index| is_wanted(self.squares[index]) && is_inside(index % 8, index / 8))
+            .count()
     }
 }
 
@@ -88,15 +109,29 @@ fn random_men(rng: &mut Rng) -> (String, Counter) {
     let (file, rank) = (rng.usize(..8), rng.usize(..8));
     let (last_file, last_rank) = (rng.usize(file..8), rng.usize(rank..8));
     match rng.u8(..4) {
-        0 => (man.to_string(), Box::new(move |at| at.count(man, |_, _| true))),
-        1 => (format!("{man}[light]"), Box::new(move |at| at.count(man, |x, y| (x + y) % 2 == 1))),
+        0 => (
+            man.to_string(),
+            Box::new(move |at| at.count(man, |_, _| true)),
+        ),
+        1 => (
+            format!("{man}[light]"),
+            Box::new(move |at| at.count(man, |x, y| (x + y) % 2 == 1)),
+        ),
         2 => (
             format!("{man}[{}, {}]", char::from(b'a' + file as u8), rank + 1),
             Box::new(move |at| at.count(man, |x, y| x == file || y == rank)),
         ),
         _ => (
-            format!("{man}[{}-{}]", square(rank * 8 + file), square(last_rank * 8 + last_file)),
-            Box::new(move |at| at.count(man, |x, y| (file..=last_file).contains(&x) && (rank..=last_rank).contains(&y))),
+            format!(
+                "{man}[{}-{}]",
+                square(rank * 8 + file),
+                square(last_rank * 8 + last_file)
+            ),
+            Box::new(move |at| {
+                at.count(man, |x, y| {
+                    (file..=last_file).contains(&x) && (rank..=last_rank).contains(&y)
+                })
+            }),
         ),
     }
 }
@@ -117,15 +152,26 @@ fn random_material(rng: &mut Rng, model: &Moment) -> (String, Meaning) {
         }
         ranges.push((man, least..=if is_open { 64 } else { least }));
     }
-    let holds = move |line: &[Moment], at: usize| ranges.iter().all(|(man, range)| range.contains(&line[at].count(*man, |_, _| true)));
+    let holds = move |line: &[Moment], at: usize| {
+        ranges
+            .iter()
+            .all(|(man, range)| range.contains(&line[at].count(*man, |_, _| true)))
+    };
     (format!("material(\"{text}\")"), Box::new(holds))
 }
 
 fn random_test(rng: &mut Rng, models: &[Moment]) -> (String, Meaning) {
     let model = &models[rng.usize(..models.len())];
-    let model = if rng.bool() { model.clone() } else { model.flipped() };
+    let model = if rng.bool() {
+        model.clone()
+    } else {
+        model.flipped()
+    };
     let of_move = |text: &str, holds: fn(&Played) -> bool| -> (String, Meaning) {
-        (text.to_owned(), Box::new(move |line, at| line[at].last.as_ref().is_some_and(holds)))
+        (
+            text.to_owned(),
+            Box::new(move |line, at| line[at].last.as_ref().is_some_and(holds)),
+        )
     };
     match (rng.u8(..10), &model.last) {
         (0, _) => of_move("capture", |last| last.is_capture),
@@ -136,12 +182,20 @@ fn random_test(rng: &mut Rng, models: &[Moment]) -> (String, Meaning) {
             let (letter, to) = (*letter, *to);
             let written = letter.to_string().replace('P', "");
             let fits = move |last: &Played| last.letter == letter && last.to == to;
-            let holds = move |line: &[Moment], at: usize| at > 0 && line[at - 1].last.as_ref().is_some_and(fits);
-            (format!("moves(\"{written}{} ?\")", square(to)), Box::new(holds))
+            let holds = move |line: &[Moment], at: usize| {
+                at > 0 && line[at - 1].last.as_ref().is_some_and(fits)
+            };
+            (
+                format!("moves(\"{written}{} ?\")", square(to)),
+                Box::new(holds),
+            )
         }
         (5, _) => {
             let least = rng.u32(1990..2010);
-            (format!("WhiteElo >= {least}"), Box::new(move |_, _| 2000 >= least))
+            (
+                format!("WhiteElo >= {least}"),
+                Box::new(move |_, _| 2000 >= least),
+            )
         }
         (6, _) => {
             let plies = rng.usize(..120);
@@ -168,18 +222,37 @@ fn random_query(rng: &mut Rng, models: &[Moment], depth: u32) -> (String, Meanin
     let (other_text, other) = random_query(rng, models, other_depth);
     let count = rng.usize(1..6);
     match rng.u8(..8) {
-        0 | 1 => (format!("({text}) and ({other_text})"), Box::new(move |line, at| inner(line, at) && other(line, at))),
-        2 => (format!("({text}) or {other_text}"), Box::new(move |line, at| inner(line, at) || other(line, at))),
-        3 => (format!("not ({text})"), Box::new(move |line, at| !inner(line, at))),
+        0 | 1 => (
+            format!("({text}) and ({other_text})"),
+            Box::new(move |line, at| inner(line, at) && other(line, at)),
+        ),
+        2 => (
+            format!("({text}) or {other_text}"),
+            Box::new(move |line, at| inner(line, at) || other(line, at)),
+        ),
+        3 => (
+            format!("not ({text})"),
+            Box::new(move |line, at| !inner(line, at)),
+        ),
         4 => (
             format!("holds({text}, {count})"),
-            Box::new(move |line, at| at + 1 >= count && (at + 1 - count..=at).all(|at| inner(line, at))),
+            Box::new(move |line, at| {
+                at + 1 >= count && (at + 1 - count..=at).all(|at| inner(line, at))
+            }),
         ),
-        5 => (format!("earlier({text})"), Box::new(move |line, at| (0..at).any(|at| inner(line, at)))),
-        6 => (format!("ever({text})"), Box::new(move |line, _| (0..line.len()).any(|at| inner(line, at)))),
+        5 => (
+            format!("earlier({text})"),
+            Box::new(move |line, at| (0..at).any(|at| inner(line, at))),
+        ),
+        6 => (
+            format!("ever({text})"),
+            Box::new(move |line, _| (0..line.len()).any(|at| inner(line, at))),
+        ),
         _ => (
             format!("flip({text})"),
-            Box::new(move |line, at| inner(line, at) || inner(&Vec::from_iter(line.iter().map(Moment::flipped)), at)),
+            Box::new(move |line, at| {
+                inner(line, at) || inner(&Vec::from_iter(line.iter().map(Moment::flipped)), at)
+            }),
         ),
     }
 }
@@ -211,11 +284,21 @@ fn compiled_queries_mean_what_they_say() {
         let (game, line) = random_game(&mut rng, plies);
         for _ in 0..4 {
             let (text, meaning) = random_query(&mut rng, &line, depth);
-            let wanted: Vec<u32> = (0..line.len()).filter(|&at| meaning(&line, at)).map(|at| at as u32).collect();
+            let wanted: Vec<u32> = (0..line.len())
+                .filter(|&at| meaning(&line, at))
+                .map(|at| at as u32)
+                .collect();
             assert_eq!(matching(&query(&text), &game), wanted, "{text}\n{game}");
-            assert_eq!(matching(&query(&text).in_variations(true), &game), wanted, "{text}\n{game}");
+            assert_eq!(
+                matching(&query(&text).in_variations(true), &game),
+                wanted,
+                "{text}\n{game}"
+            );
             undecided += usize::from(!wanted.is_empty() && wanted.len() < line.len());
         }
     }
-    assert!(undecided > 400, "only {undecided} queries tell positions apart");
+    assert!(
+        undecided > 400,
+        "only {undecided} queries tell positions apart"
+    );
 }

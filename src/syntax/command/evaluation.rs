@@ -15,9 +15,11 @@ const MATE_CODE: i64 = 32_767;
 /// A score further from `MATE_CODE` than this is no mate code.
 const MOST_PLIES_TO_MATE: i64 = 500;
 
-/// From White's side.
+/// An engine's score, from White's side. [`PlyView::evaluation`](crate::PlyView::evaluation) has an
+/// example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Evaluation {
+pub enum Evaluation {
+    /// In hundredths of a pawn.
     Centipawns(i64),
     /// In moves, and negative if Black mates.
     MateIn(i64),

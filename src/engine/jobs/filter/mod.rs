@@ -7,12 +7,12 @@ use std::{num::NonZeroU64, path::Path};
 use self::sink::{Destination, RecordWriter};
 use crate::{
     Severity,
-    board::Identity,
     engine::{
-        Database, NoticeKind, Output, Report, Result,
+        Database, Error, NoticeKind, Output, Report, Result,
         output::{Content, Edges, Guard, Splitter},
         run::{Context, Handled, Job, Verdict},
     },
+    fields::{FactsVisitor, Field, GameFacts, Needs, Per, Record, View},
     lint::{self, Finding, Settings},
     query::Selection,
     record::{Fingerprint, Item, Sameness, Unread},
@@ -68,7 +68,6 @@ pub enum Split {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Filter {
-    pub(crate) position: Option<Identity>,
     /// Keep only the records without errors, or only those with.
     pub validity: Option<Validity>,
     /// Keep only the first of records that are the same in this sense.
@@ -86,14 +85,25 @@ impl Filter {
         self.run_to(database, Destination::One(out), None)
     }
 
+    /// Writes only the number of the records, on a line.
+    pub fn count(self, database: Database, output: Output<'_>) -> Result<Report> {
+        let out = output.open(&Guard::new(&database), Content::Other)?;
+        self.run_to(database, Destination::Count(out), None)
+    }
+
     /// Writes the records to files in `directory`, which appear together at the end.
-    pub fn split(self, database: Database, split: Split, directory: &Path) -> Result<Report> {
+    pub fn split(self, mut database: Database, split: Split, directory: &Path) -> Result<Report> {
         let splitter = Splitter::new(directory, Guard::new(&database))?;
         match split {
             Split::Every(size) => {
                 self.run_to(database, Destination::Numbered(splitter, size), None)
             }
-            Split::By(field) => self.run_to(database, Destination::Labelled(splitter), Some(field)),
+            Split::By(name) => {
+                let field = Field::parse(&name, Per::Game)
+                    .map_err(|error| Error::Request(error.to_string()))?;
+                database.selection.watch(std::slice::from_ref(&field));
+                self.run_to(database, Destination::Labelled(splitter), Some(field))
+            }
         }
     }
 
@@ -101,7 +111,7 @@ impl Filter {
         self,
         database: Database,
         destination: Destination<'_>,
-        label_field: Option<String>,
+        label_field: Option<Field>,
     ) -> Result<Report> {
         let mut sink = RecordWriter::new(destination, self.invert);
         let mut log = database.run(
@@ -116,6 +126,10 @@ impl Filter {
                 if log.report.has_games && log.report.has_positions {
                     log.notice(NoticeKind::Remark, MIXED_NOTATIONS);
                 }
+                out.finish(&mut log)?;
+            }
+            Destination::Count(mut out) => {
+                out.put(format!("{}\n", log.report.selected))?;
                 out.finish(&mut log)?;
             }
             Destination::Numbered(splitter, _) | Destination::Labelled(splitter) => {
@@ -148,7 +162,7 @@ struct Note {
 #[derive(Clone)]
 struct Matcher {
     filter: Filter,
-    label_field: Option<String>,
+    label_field: Option<Field>,
 }
 
 fn errors(item: &Item<'_>) -> Vec<Finding> {
@@ -164,41 +178,69 @@ impl Matcher {
             .is_none_or(|wanted| errors(item).is_empty() == (wanted == Validity::Valid))
     }
 
-    /// `None` if the answer depends on moves that are in doubt.
-    fn matches(&self, item: &Item<'_>, selection: &Selection) -> Option<bool> {
-        let is_selected = selection.selects(item);
-        if is_selected == Some(false) || !self.is_validity_wanted(item) {
+    fn label_needs(&self) -> Needs {
+        self.label_field
+            .as_ref()
+            .map_or(Needs::NOTHING, Field::needs)
+    }
+
+    /// `None` if the answer depends on moves that are in doubt. The same replay gives the `facts`,
+    /// if the label needs them.
+    fn matches<'a>(
+        &self,
+        record: &Record<'_>,
+        selection: &'a Selection,
+        facts: &mut Option<GameFacts<'a>>,
+    ) -> Option<bool> {
+        let Some(candidate) = selection.screen(record) else {
+            return Some(false);
+        };
+        let matches = if self.label_needs().has(Needs::FACTS) {
+            let mut visitor = FactsVisitor::new(self.label_needs(), &selection.options.openings);
+            candidate.replay(&mut visitor).map(|replayed| {
+                *facts = Some(visitor.finish(replayed.start, replayed.line));
+                replayed.matches
+            })
+        } else {
+            candidate.matches()
+        };
+        let is_selected = matches.map(|matches| matches.is_any());
+        if is_selected == Some(false) || !self.is_validity_wanted(record.item) {
             return Some(false);
         }
-        is_selected?;
-        self.filter
-            .position
-            .as_ref()
-            .map_or(Some(true), |wanted| reaches(item, wanted))
+        is_selected
     }
 
-    fn label(&self, item: &Item<'_>) -> String {
-        let Some(name) = &self.label_field else {
+    fn label<'a>(
+        &self,
+        record: &Record<'_>,
+        selection: &'a Selection,
+        mut facts: Option<GameFacts<'a>>,
+    ) -> String {
+        let Some(field) = &self.label_field else {
             return String::new();
         };
-        let value = match item {
-            Item::Game(game) => game.value(name.as_bytes()).map(Vec::from),
-            Item::Position(line) => line.value(name.as_bytes()),
-            _ => None,
-        };
-        match value {
-            Some(value) => Charset::of(item.text()).decode(&value).into_owned(),
-            // No tag holds a line break, so no value shares the file of the records that have none.
-            None => format!("no {name}\n"),
+        if facts.is_none() && field.needs().has(Needs::FACTS) {
+            facts = GameFacts::of(record.item, field.needs(), &selection.options.openings);
         }
+        let view = View {
+            facts: facts.as_ref(),
+            ..View::new(record, selection.options.style)
+        };
+        // No tag holds a line break, so no value shares the file of the records that have none.
+        field
+            .text(&view)
+            .unwrap_or_else(|| format!("no {}\n", field.name()))
     }
 
-    fn record(&self, item: &Item<'_>, selection: &Selection) -> Handled<Note> {
+    fn record(&self, record: &Record<'_>, selection: &Selection) -> Handled<Note> {
+        let item = record.item;
         let mut note = Note {
             edges: Edges::of(item),
             ..Note::default()
         };
-        let (verdict, findings) = match self.matches(item, selection) {
+        let mut facts = None;
+        let (verdict, findings) = match self.matches(record, selection, &mut facts) {
             Some(true) => (Verdict::Taken, Vec::new()),
             Some(false) => (Verdict::Ignored, Vec::new()),
             None => (Verdict::LeftOut, lint::doubts(item)),
@@ -210,7 +252,7 @@ impl Matcher {
                 .map(|sameness| Fingerprint::of_record(item, sameness));
         }
         if verdict == Verdict::Taken || self.filter.invert {
-            note.label = self.label(item);
+            note.label = self.label(record, selection, facts);
         }
         Handled::new(verdict, note, findings)
     }
@@ -242,22 +284,17 @@ impl Matcher {
     }
 }
 
-fn reaches(item: &Item<'_>, wanted: &Identity) -> Option<bool> {
-    match item {
-        Item::Game(game) => {
-            let start = game.start().ok()?;
-            let mut is_reached = start.identity() == *wanted;
-            game.main_line(&start, |ply| is_reached |= ply.after.identity() == *wanted)?;
-            Some(is_reached)
-        }
-        Item::Position(line) => Some(line.position()?.identity() == *wanted),
-        _ => None,
-    }
-}
-
 impl Job for Matcher {
     type Batch = Vec<u8>;
     type Note = Note;
+
+    fn needs_numbers(&self) -> bool {
+        self.label_needs().has(Needs::NUMBERS)
+    }
+
+    fn drops_unselected(&self) -> bool {
+        !self.filter.invert
+    }
 
     fn decodes_text(&self) -> bool {
         self.filter.to_utf8 || self.label_field.is_some()
@@ -265,7 +302,7 @@ impl Job for Matcher {
 
     fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Matcher>) -> Handled<Note> {
         let handled = if item.is_record() {
-            self.record(item, context.selection)
+            self.record(&Record::new(item, context.place), context.selection)
         } else {
             self.text_between(item)
         };

@@ -16,6 +16,8 @@ use crate::{
 
 pub(super) enum Destination<'a> {
     One(Writer<'a>),
+    /// It gets only the number of the records, at the end.
+    Count(Writer<'a>),
     /// With the number of records in each file.
     Numbered(Splitter, NonZeroU64),
     Labelled(Splitter),
@@ -58,6 +60,7 @@ impl<'a> RecordWriter<'a> {
         self.seams[part].wrote(bytes);
         match &mut self.destination {
             Destination::One(out) => out.put(bytes),
+            Destination::Count(_) => Ok(()),
             Destination::Numbered(splitter, _) | Destination::Labelled(splitter) => {
                 splitter.put(part, bytes)
             }
@@ -66,7 +69,7 @@ impl<'a> RecordWriter<'a> {
 
     fn put_record(&mut self, note: &Note, text: &[u8]) -> Result<()> {
         let part = match &mut self.destination {
-            Destination::One(_) => 0,
+            Destination::One(_) | Destination::Count(_) => 0,
             Destination::Numbered(splitter, size) => {
                 splitter.part(&format!("{:06}", self.written / *size + 1), self.extension)?
             }

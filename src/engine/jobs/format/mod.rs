@@ -325,6 +325,10 @@ impl Job for Formatter {
         self.to_utf8
     }
 
+    fn drops_unselected(&self) -> bool {
+        true
+    }
+
     fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Formatter>) -> Handled<Note> {
         let texts = context.out.batch();
         let old_start = texts.old.len();
@@ -344,7 +348,7 @@ impl Job for Formatter {
             is_copy: false,
             edges: Edges::of(item),
         };
-        if item.is_record() && context.selection.selects(item) == Some(false) {
+        if item.is_record() && context.selects(item) == Some(false) {
             return Handled::new(Verdict::Ignored, note, Vec::new());
         }
         let start = texts.new.len();

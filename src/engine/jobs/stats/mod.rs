@@ -36,6 +36,10 @@ impl Job for Sampler {
     type Batch = Vec<u8>;
     type Note = Option<Sample>;
 
+    fn drops_unselected(&self) -> bool {
+        true
+    }
+
     fn decodes_text(&self) -> bool {
         true
     }

@@ -1,0 +1,48 @@
+//! Reading a small file that belongs to a request, such as a list of positions.
+
+use std::path::Path;
+
+use crate::{
+    ReadOptions,
+    engine::{
+        Database, Result,
+        run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
+    },
+    record::Item,
+    syntax::{sniff::Notation, text::decode},
+};
+
+/// All text of the file, which may be in any container and encoding that an input may be.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let mut options = ReadOptions::default();
+    options.notation = Some(Notation::Positions);
+    let mut text = Vec::new();
+    let database = Database::open(path).options(options).threads(1);
+    database.run(CopyLines, &mut text)?;
+    Ok(decode(&text).into_owned())
+}
+
+#[derive(Clone)]
+struct CopyLines;
+
+impl Job for CopyLines {
+    type Batch = Vec<u8>;
+    type Note = ();
+
+    fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, CopyLines>) -> Handled<()> {
+        let text = context.out.batch();
+        text.extend_from_slice(item.text());
+        // The last line of one member of an archive must not run into the first of the next.
+        if !matches!(text.last(), Some(b'\n' | b'\r')) {
+            text.push(b'\n');
+        }
+        Handled::new(Verdict::Ignored, (), Vec::new())
+    }
+}
+
+impl Sink<CopyLines> for Vec<u8> {
+    fn entry(&mut self, entry: Entry<'_, CopyLines>, _: &mut Log) -> Result<()> {
+        self.extend_from_slice(entry.bytes());
+        Ok(())
+    }
+}

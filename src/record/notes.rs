@@ -1,0 +1,176 @@
+//! What the annotations of a move say: its clock, its evaluation, its NAGs and its comments.
+
+use std::cell::OnceCell;
+
+use super::Game;
+use crate::{
+    board::Color,
+    replay::Ply,
+    syntax::{
+        command::{self, Evaluation, commands},
+        engine_comment::EngineComment,
+        pgn::{CommentKind, Token, TokenKind},
+    },
+};
+
+/// What the comments of one move say. Times are in milliseconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Notes {
+    pub(crate) clock: Option<i64>,
+    pub(crate) time_spent: Option<i64>,
+    pub(crate) evaluation: Option<Evaluation>,
+    pub(crate) depth: Option<u32>,
+}
+
+impl Notes {
+    /// Of the move at this token. The first value of each kind counts.
+    /// `has_plus` remembers, from one move of the game to the next, how its scores are written.
+    #[inline]
+    pub(crate) fn of(
+        game: &Game<'_>,
+        index: usize,
+        mover: Color,
+        has_plus: &OnceCell<bool>,
+    ) -> Notes {
+        let mut notes = Notes::default();
+        for token in following(game, index) {
+            let Some(comment) = comment(token, game) else {
+                continue;
+            };
+            if token.kind == TokenKind::Comment(CommentKind::Routine) {
+                notes.read_routine(comment);
+            } else {
+                notes.read_commands(comment);
+                notes.read_engine_comment(comment, mover, || {
+                    *has_plus.get_or_init(|| starts_with_plus(game))
+                });
+            }
+        }
+        notes
+    }
+
+    pub(crate) fn centipawns(&self) -> Option<i64> {
+        match self.evaluation {
+            Some(Evaluation::Centipawns(count)) => Some(count),
+            _ => None,
+        }
+    }
+
+    /// Most comments there are end in a clock of one shape, whose digits the parser has checked.
+    #[inline]
+    fn read_routine(&mut self, comment: &[u8]) {
+        let Some((before, time)) = comment
+            .strip_suffix(b"] ")
+            .and_then(<[u8]>::split_last_chunk::<7>)
+        else {
+            return self.read_commands(comment);
+        };
+        let (Some(before), [hours, b':', m1, m2, b':', s1, s2]) =
+            (before.strip_suffix(b" [%clk "), *time)
+        else {
+            return self.read_commands(comment);
+        };
+        let digit = |byte: u8| i64::from(byte & 15);
+        let minutes = digit(hours) * 60 + digit(m1) * 10 + digit(m2);
+        self.clock
+            .get_or_insert((minutes * 60 + digit(s1) * 10 + digit(s2)) * 1000);
+        if !before.is_empty() {
+            self.read_commands(before);
+        }
+    }
+
+    fn read_commands(&mut self, comment: &[u8]) {
+        let time = |operands| Some(command::clock(operands)?.0 as i64);
+        for command in commands(comment) {
+            let Some(operands) = command.operands else {
+                continue;
+            };
+            match command.name {
+                b"clk" if self.clock.is_none() => self.clock = time(operands),
+                b"emt" if self.time_spent.is_none() => self.time_spent = time(operands),
+                b"eval" if self.evaluation.is_none() => {
+                    if let Some((evaluation, depth)) = command::eval_with_depth(operands) {
+                        self.evaluation = Some(evaluation);
+                        self.depth = depth;
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn read_engine_comment(&mut self, comment: &[u8], mover: Color, has_plus: impl Fn() -> bool) {
+        let engine = EngineComment::read(comment);
+        self.clock = self.clock.or(engine.clock);
+        self.time_spent = self.time_spent.or(engine.time_spent);
+        if self.evaluation.is_none() {
+            self.evaluation = engine.evaluation(mover, has_plus);
+            self.depth = self.depth.or(engine.depth);
+        }
+    }
+}
+
+/// The text of a token that is a comment on a move, as a `%` line is not.
+#[inline]
+pub(crate) fn comment<'a>(token: &Token, game: &Game<'a>) -> Option<&'a [u8]> {
+    if token.kind == TokenKind::Comment(CommentKind::Escape) {
+        return None;
+    }
+    token.comment(game.text)
+}
+
+/// The tokens after the move at `index` that belong to it: those in its own line, up to the next move.
+#[inline]
+fn following<'a>(game: &Game<'a>, index: usize) -> impl Iterator<Item = &'a Token> + use<'a> {
+    up_to_next_move(game.syntax.tokens[index + 1..].iter(), TokenKind::Open)
+}
+
+/// The NAGs of a ply. The first move of a line also has those that stand before it, as in `($142 38... b5)`.
+pub(crate) fn nags(game: &Game<'_>, ply: &Ply) -> Vec<u16> {
+    let value = |token: &Token| match token.kind {
+        TokenKind::Nag(value, _) => Some(value),
+        _ => None,
+    };
+    let mut nags = Vec::new();
+    if ply.number == 1 {
+        let before = game.syntax.tokens[..ply.index].iter().rev();
+        nags.extend(up_to_next_move(before, TokenKind::Close).filter_map(value));
+        nags.reverse();
+    }
+    nags.extend(following(game, ply.index).filter_map(value));
+    nags
+}
+
+/// Stops at a move or at the end of the line, and skips variations, which start at the parenthesis `entering`.
+#[inline]
+fn up_to_next_move<'a>(
+    mut tokens: impl Iterator<Item = &'a Token>,
+    entering: TokenKind,
+) -> impl Iterator<Item = &'a Token> {
+    std::iter::from_fn(move || {
+        let mut depth = 0;
+        for token in tokens.by_ref() {
+            match token.kind {
+                TokenKind::Open | TokenKind::Close if token.kind == entering => depth += 1,
+                TokenKind::Open | TokenKind::Close if depth > 0 => depth -= 1,
+                _ if depth > 0 => {}
+                TokenKind::Open | TokenKind::Close | TokenKind::Move(_) => break,
+                _ => return Some(token),
+            }
+        }
+        None
+    })
+}
+
+/// Whether some comment starts with a plus, as the scores of some engine comments do.
+fn starts_with_plus(game: &Game<'_>) -> bool {
+    let tokens = game.syntax.tokens.iter();
+    let mut comments = tokens.filter_map(|token| token.comment(game.text));
+    comments.any(|comment| matches!(comment.trim_ascii(), [b'+', b'0'..=b'9', ..]))
+}
+
+/// The comments that belong to a move, without their delimiters.
+pub(crate) fn comments<'a>(game: &Game<'a>, ply: &Ply) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+    let game = *game;
+    following(&game, ply.index).filter_map(move |token| comment(token, &game))
+}
