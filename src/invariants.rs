@@ -4,7 +4,7 @@ use crate::{
     Diagnostic, EnPassantMode, Position, Severity,
     api::Stream,
     lint::{self, Settings, fix},
-    record::{Course, Fingerprint, Game, Item, Items, PositionLine, ReadOptions},
+    record::{Fingerprint, Game, Item, Items, PositionLine, ReadOptions},
     syntax::{
         Span,
         leaf::{self, skip_blank},
@@ -130,7 +130,7 @@ fn check_item(item: &Item<'_>) {
     if item.is_record() {
         let has_reason = findings.iter().any(|finding| finding.is_fatal);
         assert_eq!(
-            Course::of(item, |_| {}).is_none(),
+            item.replay(&mut ()).is_none(),
             has_reason,
             "a record is left out exactly if a finding says why"
         );

@@ -13,6 +13,7 @@ mod record;
 mod registry;
 mod rows;
 mod schema;
+#[allow(dead_code, reason = "for sorting")]
 mod sort_key;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -29,7 +30,9 @@ pub(crate) use field::Field;
 pub use field::{FieldError, Per};
 pub(crate) use read::{FieldOptions, View};
 pub(crate) use record::Record;
-pub(crate) use registry::{Needs, names, reference};
+#[cfg(test)]
+pub(crate) use registry::reference;
+pub(crate) use registry::{Needs, names, summary};
 pub(crate) use rows::{Outlet, PlyChoice, Rows};
 pub use schema::Schema;
 pub use text::TableFormat;

@@ -152,6 +152,13 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> + Clone {
     ENTRIES.iter().map(|entry| entry.name)
 }
 
+/// The reference for a terminal.
+pub(crate) fn summary() -> String {
+    let names = "Any other name reads a tag or an EPD opcode, and `tag:NAME` always does.\n\
+        In a condition or a query, `player` is White or Black.";
+    format!("{}\n{names}\n", reference(false).trim_start())
+}
+
 /// Every field with its type and meaning: as Markdown tables, or else as aligned text.
 pub(crate) fn reference(is_markdown: bool) -> String {
     let mut text = String::new();

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use self::table::OpeningsError;
 use self::table::Table;
-use crate::{board::Position, record::Game, replay::Ply};
+use crate::{board::Position, replay::Ply};
 
 /// A position that is reached later than this names no opening.
 const MAX_PLIES: u32 = 40;
@@ -64,14 +64,6 @@ impl Openings {
         }
         self.of_position(&ply.after)
     }
-
-    /// Replays the game. `None` also if its main line is in doubt.
-    pub(crate) fn of_game(&self, game: &Game<'_>) -> Option<&Opening> {
-        let start = game.start().ok()?;
-        let mut opening = self.of_position(&start);
-        game.main_line(&start, |ply| opening = self.of_ply(ply).or(opening))?;
-        opening
-    }
 }
 
 #[cfg(test)]
@@ -88,7 +80,11 @@ mod tests {
         else {
             panic!("{moves} is no game");
         };
-        let opening = openings.of_game(&game)?;
+        let mut opening = None;
+        game.main_line(&Position::default(), |ply| {
+            opening = openings.of_ply(ply).or(opening)
+        })?;
+        let opening = opening?;
         Some(format!("{} {}", opening.eco, opening.name))
     }
 

@@ -181,17 +181,6 @@ impl<'a> Game<'a> {
     /// As `visit`, for a consumer of the main line's moves alone.
     #[inline(always)]
     pub(crate) fn main_line(&self, start: &Position, each: impl FnMut(&Ply)) -> Option<MainLine> {
-        self.visit(start, &mut MainLineOnly(each))
-    }
-}
-
-struct MainLineOnly<F>(F);
-
-impl<F: FnMut(&Ply)> Visitor for MainLineOnly<F> {
-    #[inline(always)]
-    fn ply(&mut self, ply: &Ply) {
-        if ply.depth == 0 {
-            self.0(ply);
-        }
+        self.visit(start, &mut replay::EachPly(each))
     }
 }

@@ -161,13 +161,6 @@ impl PositionLine<'_> {
         })
     }
 
-    /// The operands of the first operation with this opcode, joined by spaces.
-    pub(crate) fn value(&self, opcode: &[u8]) -> Option<Vec<u8>> {
-        self.operations
-            .find(self.text, opcode)
-            .map(|operation| self.operands_text(operation))
-    }
-
     pub(crate) fn operands_text(&self, operation: &Operation) -> Vec<u8> {
         self.operations
             .operands(operation)

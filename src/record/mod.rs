@@ -1,7 +1,6 @@
 //! Games and position lines as their consumers see them, and the reader that finds them in a stream.
 
 mod chunks;
-mod course;
 mod damage;
 mod duplicates;
 mod game;
@@ -10,10 +9,10 @@ mod line;
 mod movetext;
 pub(crate) mod notes;
 mod place;
+mod play;
 mod transcode;
 
 pub(crate) use chunks::{Chunk, Chunker, Content, MAX_RECORD};
-pub(crate) use course::Course;
 pub(crate) use damage::Damage;
 pub use duplicates::Sameness;
 pub(crate) use duplicates::{Fingerprint, Seen};

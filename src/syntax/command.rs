@@ -9,7 +9,7 @@ use nom::{Parser, sequence::preceded};
 
 pub use evaluation::Evaluation;
 pub(crate) use evaluation::{eval, eval_with_depth};
-pub(crate) use time::{Milliseconds, clock};
+pub(crate) use time::clock;
 
 use super::{
     Span,

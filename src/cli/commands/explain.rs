@@ -11,33 +11,54 @@ use crate::{
         args::{self, OutputArgs, Rules},
         console::{BOLD, Palette},
     },
+    fields,
     lint::{Rule, rules},
+    query,
 };
 
 const WIDTH: usize = 88;
 
-/// Describe a rule, or list them all
+/// Describe a rule, the fields or the query language, or list all rules
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   chesskit explain
   chesskit explain illegal-move
-  chesskit explain tournament")]
+  chesskit explain tournament
+  chesskit explain fields
+  chesskit explain queries")]
 pub(crate) struct Explain {
-    /// The name of a rule, as findings give it, or of a group of rules
-    #[arg(value_parser = args::rules)]
-    rule: Option<Rules>,
+    /// The name of a rule, as findings give it, or of a group of rules; or `fields` or `queries`
+    #[arg(value_name = "RULE", value_parser = topic)]
+    topic: Option<Topic>,
 
     #[command(flatten)]
     output: OutputArgs,
 }
 
+#[derive(Clone)]
+enum Topic {
+    Rules(Rules),
+    Fields,
+    Queries,
+}
+
+fn topic(name: &str) -> Result<Topic, String> {
+    match name {
+        "fields" | "field" => Ok(Topic::Fields),
+        "queries" | "query" => Ok(Topic::Queries),
+        _ => args::rules(name).map(Topic::Rules),
+    }
+}
+
 impl Explain {
     pub(super) fn run(self) -> Result<Status> {
         let palette = self.output.palette();
-        let text = match self.rule {
+        let text = match self.topic {
             None => list(palette)?,
-            Some(rules) => {
+            Some(Topic::Fields) => fields::summary(),
+            Some(Topic::Queries) => query::reference(),
+            Some(Topic::Rules(rules)) => {
                 let entries = rules.iter().map(|rule| describe(rule, palette));
                 entries.collect::<Result<Vec<_>>>()?.join("\n")
             }

@@ -105,7 +105,7 @@ fn square(index: usize) -> Square {
 }
 
 fn random_men(rng: &mut Rng) -> (String, Counter) {
-    let man = rng.choice("PNBRQKApnbrqka".chars()).unwrap();
+    let man = char::from(rng.choice(*b"PNBRQKApnbrqka").unwrap());
     let (file, rank) = (rng.usize(..8), rng.usize(..8));
     let (last_file, last_rank) = (rng.usize(file..8), rng.usize(rank..8));
     match rng.u8(..4) {

@@ -14,7 +14,7 @@ use crate::{
     Color, EnPassantMode,
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs},
+        args::{self, OutputArgs, ReadArgs, SelectArgs},
         console::{BOLD, Palette},
         printer::{self, Printer},
         streams,
@@ -59,6 +59,10 @@ pub(crate) struct Show {
     #[arg(long, value_name = "MODE", default_value = "legal", value_parser = args::en_passant_mode())]
     ep_mode: EnPassantMode,
 
+    /// Name the opening by this table, in TSV or PGN, instead of Lichess's
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+
     #[command(flatten)]
     output: OutputArgs,
 
@@ -83,6 +87,7 @@ impl Show {
         let database = self
             .read
             .database(args::inputs_or_fens(self.path.as_slice())?)?;
+        let database = SelectArgs::with_openings(database, self.openings.as_deref())?;
         let guard = Guard::new(&database);
         let mut text = Some(self.output.output());
         let mut image = self.svg.as_deref().map(streams::named);

@@ -330,6 +330,7 @@ impl Job for Formatter {
     }
 
     fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Formatter>) -> Handled<Note> {
+        let is_unselected = item.is_record() && context.selects(item) == Some(false);
         let texts = context.out.batch();
         let old_start = texts.old.len();
         if self.revision.is_some() {
@@ -348,7 +349,7 @@ impl Job for Formatter {
             is_copy: false,
             edges: Edges::of(item),
         };
-        if item.is_record() && context.selects(item) == Some(false) {
+        if is_unselected {
             return Handled::new(Verdict::Ignored, note, Vec::new());
         }
         let start = texts.new.len();

@@ -5,6 +5,7 @@ use crate::{
     CastlingStyle, Color, EnPassantMode, Ending, Position, Role, Variant,
     board::{CHECKS_TO_WIN, Side, passed_pawn_square},
     lint::illegal::{game_over, list, objection, piece_on, pieces_on},
+    syntax::text::printable,
     write::{self, san::MoveStyle},
 };
 
@@ -29,6 +30,10 @@ pub(super) fn describe(
     }
     if position.is_variant() {
         facts.push(("Variant", vec![position.variant().title().to_owned()]));
+    }
+    if let Some(opening) = &snapshot.opening {
+        let name = printable(&format!("{} {}", opening.eco, opening.name));
+        facts.push(("Opening", vec![name]));
     }
     facts.push(("FEN", vec![position.to_fen(mode, CastlingStyle::XFen)]));
     if let Some((before, played)) = &snapshot.last {

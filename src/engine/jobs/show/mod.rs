@@ -4,7 +4,7 @@ mod facts;
 mod svg;
 
 use crate::{
-    Color, EnPassantMode, Square,
+    Color, EnPassantMode, Opening, Openings, Square,
     board::{Ending, Move, Position, Repetitions},
     engine::{
         Database, Error, Report, Result, counted,
@@ -36,6 +36,8 @@ pub struct Snapshot {
     /// `None` for a position line.
     ply: Option<u32>,
     players: Option<String>,
+    /// The last one that the moves so far have reached.
+    opening: Option<Opening>,
 }
 
 /// Why a square stands out.
@@ -59,7 +61,8 @@ impl Snapshot {
             wanted: record,
             found: None,
         };
-        let report = database.run(Snap { ply }, &mut finder)?.report;
+        let openings = database.openings.clone();
+        let report = database.run(Snap { openings, ply }, &mut finder)?.report;
         let is_explained = report.has_faults() || report.unreadable > 0;
         let missing = match (&finder.found, ply) {
             (None, _) => format!(
@@ -112,8 +115,9 @@ impl Snapshot {
         }
     }
 
-    fn of_position(position: Position) -> Snapshot {
+    fn of_position(position: Position, openings: &Openings) -> Snapshot {
         Snapshot {
+            opening: openings.of_position(&position).cloned(),
             ending: position.ending(),
             position,
             last: None,
@@ -126,6 +130,7 @@ impl Snapshot {
 
 #[derive(Clone)]
 struct Snap {
+    openings: Openings,
     ply: Option<u32>,
 }
 
@@ -137,19 +142,24 @@ impl Snap {
             return false;
         };
         let mut repetitions = Repetitions::new(&start);
-        let snapshot = found.insert(Snapshot::of_position(start.clone()));
+        let snapshot = found.insert(Snapshot::of_position(start.clone(), &self.openings));
         let mut plies = 0;
+        let mut opening = None;
         let main_line = game.main_line(&start, |ply| {
             if self.ply.is_none_or(|wanted| plies < wanted) {
                 repetitions.push(&ply.after);
                 snapshot.position = ply.after.clone();
                 snapshot.last = Some((ply.before(), ply.played()));
+                opening = self.openings.of_ply(ply).or(opening);
                 plies += 1;
             }
         });
         let name = |side: TagName| game.tag(side).map(|tag| excerpt(&tag.text(game.text)));
         if let (Some(white), Some(black)) = (name(TagName::White), name(TagName::Black)) {
             snapshot.players = Some(format!("{white} vs {black}"));
+        }
+        if opening.is_some() {
+            snapshot.opening = opening.cloned();
         }
         snapshot.ply = Some(plies);
         snapshot.ending = repetitions.ending(&snapshot.position);
@@ -166,7 +176,9 @@ impl Job for Snap {
         let (verdict, findings) = context.take(item, |_| match item {
             Item::Game(game) => self.game(game, &mut found),
             Item::Position(line) => {
-                found = line.position().map(Snapshot::of_position);
+                found = line
+                    .position()
+                    .map(|position| Snapshot::of_position(position, &self.openings));
                 found.is_some()
             }
             _ => false,

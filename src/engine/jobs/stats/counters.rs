@@ -6,13 +6,15 @@ use serde::{Serialize, Serializer};
 
 use crate::{
     board::{EnPassantMode, Ending, Position, Role},
-    record::{Course, Item},
+    fields::{FactsVisitor, Needs},
+    query::Candidate,
+    record::Item,
+    replay::{Both, EachPly, Ply},
     syntax::{
         pgn::{Outcome, TagName},
         tag_value::{self, Date},
         text::{decode, printable},
     },
-    write::san::MoveStyle,
 };
 
 /// Openings beyond this many different ones are not counted, so that memory stays bounded.
@@ -63,18 +65,24 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// Appends the name of the game's opening to `opening`: its ECO code and Opening tag or, without both, its first moves.
-    pub(crate) fn of(item: &Item<'_>, opening: &mut Vec<u8>) -> Option<Sample> {
-        let mut sample = Sample::default();
+    /// Says whether the record matches, or `None` if it is in doubt. It appends the name of a game's
+    /// opening to `opening`: by its ECO and Opening tags or, if it has neither, by the table.
+    pub(crate) fn read(
+        &mut self,
+        candidate: Candidate<'_>,
+        table: &crate::Openings,
+        opening: &mut Vec<u8>,
+    ) -> Option<bool> {
+        let item = candidate.record().item;
         let start = opening.len();
         if let Item::Game(game) = item {
             let known =
                 |name: TagName| game.raw(name).filter(|value| !tag_value::is_unknown(value));
-            sample.outcome = Some(game.outcome());
-            sample.ratings = [TagName::WhiteElo, TagName::BlackElo]
+            self.outcome = Some(game.outcome());
+            self.ratings = [TagName::WhiteElo, TagName::BlackElo]
                 .map(|name| tag_value::count(known(name)?).filter(|elo| (1..5000).contains(elo)));
             let date = |name: TagName| Date::lenient(known(name)?).filter(|date| date.exists());
-            sample.date = date(TagName::Date)
+            self.date = date(TagName::Date)
                 .or_else(|| date(TagName::UtcDate))
                 .unwrap_or_default();
             for name in [TagName::Eco, TagName::Opening]
@@ -84,35 +92,32 @@ impl Sample {
                 opening.extend(name.iter().take(120).chain(b" "));
             }
         }
-        let mut plies_to_name =
-            if opening.len() == start && matches!(item, Item::Game(game) if game.fen().is_none()) {
-                2
-            } else {
-                0
-            };
-        let course = Course::of(item, |ply| {
-            sample.en_passant.count(&ply.after);
-            sample.en_passant.played += u64::from(ply.played().is_en_passant());
+        let mut needs = Needs::ENDING;
+        if opening.len() == start && matches!(item, Item::Game(_)) {
+            needs = needs | Needs::OPENING;
+        }
+        let mut finder = FactsVisitor::new(needs, table);
+        let mut counter = EachPly(|ply: &Ply| {
+            self.en_passant.count(&ply.after);
+            self.en_passant.played += u64::from(ply.played().is_en_passant());
             if let Some(index) = Role::PROMOTIONS
                 .iter()
                 .position(|&role| Some(role) == ply.played().promotion())
             {
-                sample.promotions[index] += 1;
+                self.promotions[index] += 1;
             }
-            if plies_to_name > 0 {
-                opening.extend_from_slice(if plies_to_name == 2 { b"1. " } else { b" " });
-                MoveStyle::SAN.ply(opening, ply);
-                plies_to_name -= 1;
-            }
-        })?;
-        if sample.outcome.is_none() {
-            sample.en_passant.count(&course.end);
+        });
+        let replayed = candidate.replay(&mut Both(&mut finder, &mut counter))?;
+        let facts = finder.finish(replayed.start, replayed.line);
+        if let Some(found) = facts.opening {
+            opening.extend_from_slice(format!("{} {} ", found.eco, found.name).as_bytes());
         }
-        Some(Sample {
-            plies: course.plies,
-            ending: course.ending,
-            ..sample
-        })
+        if self.outcome.is_none() {
+            self.en_passant.count(&facts.end);
+        }
+        self.plies = facts.plies;
+        self.ending = facts.ending;
+        Some(replayed.matches.is_any())
     }
 }
 

@@ -49,11 +49,12 @@ impl Job for Sampler {
         item: &Item<'_>,
         context: &mut Context<'_, Sampler>,
     ) -> Handled<Option<Sample>> {
-        let mut sample = None;
-        let (verdict, findings) = context.take(item, |out| {
-            sample = Sample::of(item, out.batch());
-            sample.is_some()
+        let mut sample = Sample::default();
+        let openings = &context.selection.options.openings;
+        let (verdict, findings) = context.take_with(item, |out, candidate| {
+            sample.read(candidate, openings, out.batch())
         });
+        let sample = (verdict == Verdict::Taken).then_some(sample);
         Handled::new(verdict, sample, findings)
     }
 }

@@ -1,0 +1,43 @@
+//! Playing through a record of either kind.
+
+use super::Item;
+use crate::{
+    board::Position,
+    replay::{MainLine, Visitor},
+};
+
+impl Item<'_> {
+    /// The position before any move. `None` if it is in doubt.
+    #[inline]
+    pub(crate) fn start(&self) -> Option<Position> {
+        match self {
+            Item::Game(game) => game.start().ok(),
+            Item::Position(line) => line.position(),
+            _ => None,
+        }
+    }
+
+    /// Plays through the record, of which a position line is one without moves. `None` if it is in doubt.
+    #[inline(always)]
+    pub(crate) fn replay_from(
+        &self,
+        start: &Position,
+        visitor: &mut impl Visitor,
+    ) -> Option<MainLine> {
+        match self {
+            Item::Game(game) => game.visit(start, visitor),
+            _ => Some(MainLine {
+                end: start.clone(),
+                plies: 0,
+            }),
+        }
+    }
+
+    /// As `replay_from`, from the record's own start, which it gives too.
+    #[inline(always)]
+    pub(crate) fn replay(&self, visitor: &mut impl Visitor) -> Option<(Position, MainLine)> {
+        let start = self.start()?;
+        let line = self.replay_from(&start, visitor)?;
+        Some((start, line))
+    }
+}
