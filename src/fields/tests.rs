@@ -74,7 +74,7 @@ fn csv(fields: &str, per: Per, text: &str) -> Vec<String> {
 
 #[test]
 fn fields_of_a_game() {
-    let game = "\n[TimeControl \"180+0.5\"]\n\n1. e4 {[%clk 0:03:00]} e5 (1... c5) 2. Nf3 0-1";
+    let game = "[TimeControl \"180+0.5\"]\n\n1. e4 {[%clk 0:03:00]} e5 (1... c5) 2. Nf3 0-1";
     let fields =
         "record,winner,time_base,time_increment,has_clock,has_eval,has_comments,has_variations";
     assert_eq!(
