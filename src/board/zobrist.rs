@@ -52,3 +52,25 @@ impl Position {
         key ^ square.map_or(0, |square| KEYS[EN_PASSANT + square.file() as usize])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::board::{Position, testing::play};
+
+    /// The keys are the test vectors of the format's description.
+    #[test]
+    fn castling_rights_and_a_capturable_pawn_change_the_key() {
+        for (moves, key) in [
+            ("e4", 0x823c_9b50_fd11_4196),
+            ("e4 d5 e5 f5", 0x22a4_8b5a_8e47_ff78),
+            ("e4 d5 e5 f5 Ke2 Kf7", 0x00fd_d303_c946_bdd9),
+            ("a4 b5 h4 b4 c4 bxc3 Ra3", 0x5c3f_9b82_9b27_9560),
+        ] {
+            assert_eq!(
+                play(&Position::default(), moves).polyglot_key(),
+                key,
+                "{moves}"
+            );
+        }
+    }
+}

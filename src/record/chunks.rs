@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::{Unread, transcode::Mistranscoded};
+use super::{Unread, transcode::InvalidBytes};
 use crate::syntax::{
     leaf::{self, is_line_end},
     pgn::{self, Finality, GameSyntax, SectionKind},
@@ -69,9 +69,9 @@ impl Chunk {
 
 /// What a read says about the input.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Arrival {
+enum ReadState {
     /// It filled the buffer, so more is probably waiting.
-    Flowing,
+    Full,
     /// The input may have no more for the moment.
     Paused,
     /// The text has reached its end.
@@ -91,11 +91,11 @@ struct Progress {
 
 /// What to do with the rest of an input whose start is not chess.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Foreign {
+enum OnNotChess {
     Stop,
-    Pass,
+    Copy,
     /// Such a start has been met.
-    Passing,
+    Copying,
 }
 
 pub(crate) struct Chunker<R> {
@@ -107,7 +107,7 @@ pub(crate) struct Chunker<R> {
     /// What was read past the last cut.
     carry: Vec<u8>,
     is_in_oversized_record: bool,
-    foreign: Foreign,
+    on_not_chess: OnNotChess,
     is_started: bool,
     is_finished: bool,
     /// A failure to report once the records before it have been handed out.
@@ -125,7 +125,7 @@ impl<R: Read> Chunker<R> {
             notation,
             carry: Vec::new(),
             is_in_oversized_record: false,
-            foreign: Foreign::Stop,
+            on_not_chess: OnNotChess::Stop,
             is_started: false,
             is_finished: false,
             failure: None,
@@ -135,7 +135,7 @@ impl<R: Read> Chunker<R> {
 
     /// Hands out all of an input that is not chess, unread, for a caller that copies every byte.
     pub(crate) fn read_past_foreign_start(&mut self) {
-        self.foreign = Foreign::Pass;
+        self.on_not_chess = OnNotChess::Copy;
     }
 
     /// Fills `chunk`, or returns false at the end. An input that is read to its end has a last chunk, if an empty one.
@@ -151,8 +151,10 @@ impl<R: Read> Chunker<R> {
         self.carry.clear();
         self.carry.extend_from_slice(&chunk.text()[cut..]);
         chunk.is_last =
-            self.is_finished && self.failure.as_ref().is_none_or(Mistranscoded::is_cause_of);
-        (chunk.content, chunk.length, chunk.is_first) = (content, cut, !self.is_started);
+            self.is_finished && self.failure.as_ref().is_none_or(InvalidBytes::is_cause_of);
+        chunk.is_first = !self.is_started;
+        chunk.content = content;
+        chunk.length = cut;
         self.is_started = true;
         Ok(true)
     }
@@ -161,9 +163,9 @@ impl<R: Read> Chunker<R> {
     fn fill(&mut self, chunk: &mut Chunk) -> (Content, usize) {
         let mut progress = Progress::default();
         loop {
-            let arrival = self.read(chunk);
+            let state = self.read(chunk);
             let text = chunk.text();
-            if self.foreign == Foreign::Passing {
+            if self.on_not_chess == OnNotChess::Copying {
                 return (Content::Unread(Unread::Overflow), text.len());
             }
             let notation = match self.notation {
@@ -172,8 +174,8 @@ impl<R: Read> Chunker<R> {
                     None => continue,
                     Some(Ok(notation)) => *self.notation.insert(notation),
                     Some(Err(kind)) => {
-                        if self.foreign == Foreign::Pass {
-                            self.foreign = Foreign::Passing;
+                        if self.on_not_chess == OnNotChess::Copy {
+                            self.on_not_chess = OnNotChess::Copying;
                         } else {
                             self.is_finished = true;
                         }
@@ -184,13 +186,13 @@ impl<R: Read> Chunker<R> {
             if self.is_in_oversized_record {
                 let skipped = self.skip_oversized(text, notation);
                 return (Content::Unread(Unread::Overflow), skipped);
-            } else if arrival == Arrival::Complete {
+            } else if state == ReadState::Complete {
                 return (Content::Records(notation), text.len());
             }
             progress.is_oversized = text.len() > MAX_RECORD + CONTEXT;
             let cut = match notation {
                 Notation::Positions => last_line_end(text, progress.searched),
-                Notation::Pgn => self.last_game_end(text, arrival, &mut progress),
+                Notation::Pgn => self.last_game_end(text, state, &mut progress),
             };
             if cut > 0 || self.is_finished {
                 return (Content::Records(notation), cut);
@@ -203,32 +205,32 @@ impl<R: Read> Chunker<R> {
     }
 
     /// Reads once.
-    fn read(&mut self, chunk: &mut Chunk) -> Arrival {
+    fn read(&mut self, chunk: &mut Chunk) -> ReadState {
         loop {
             match self.input.read(chunk.room(self.next_read)) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 Ok(0) => {
                     self.is_finished = true;
-                    return Arrival::Complete;
+                    return ReadState::Complete;
                 }
                 Ok(count) => {
                     chunk.length += count;
                     let is_short = count < self.next_read;
                     self.next_read = (2 * count).max(self.next_read).min(self.read_size);
                     return if is_short {
-                        Arrival::Paused
+                        ReadState::Paused
                     } else {
-                        Arrival::Flowing
+                        ReadState::Full
                     };
                 }
                 Err(error) => {
-                    let is_complete = Mistranscoded::is_cause_of(&error);
+                    let is_complete = InvalidBytes::is_cause_of(&error);
                     self.is_finished = true;
                     self.failure = Some(error);
                     return if is_complete {
-                        Arrival::Complete
+                        ReadState::Complete
                     } else {
-                        Arrival::Paused
+                        ReadState::Paused
                     };
                 }
             }
@@ -236,8 +238,8 @@ impl<R: Read> Chunker<R> {
     }
 
     /// Where to cut PGN, or 0 if more text is needed.
-    fn last_game_end(&mut self, text: &[u8], arrival: Arrival, progress: &mut Progress) -> usize {
-        let is_paused = arrival == Arrival::Paused;
+    fn last_game_end(&mut self, text: &[u8], state: ReadState, progress: &mut Progress) -> usize {
+        let is_paused = state == ReadState::Paused;
         let start = match pgn::last_boundary(text, progress.searched) {
             Some(boundary) if !is_paused => return boundary,
             Some(boundary) => boundary,

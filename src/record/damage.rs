@@ -160,7 +160,8 @@ impl Game<'_> {
         }
         // The next move, as twice its number and one more if it is Black's.
         let mut next = self.fen().is_none().then_some(2);
-        let (mut suspect, mut depth) = (None, 0);
+        let mut suspect = None;
+        let mut depth = 0;
         for token in tokens {
             match token.kind {
                 TokenKind::Open => depth += 1,
@@ -191,17 +192,20 @@ impl Game<'_> {
 
 /// The first token, if the first move number is too high for the moves before it.
 fn late_start(tokens: &[Token]) -> Option<Span> {
-    let mut played = tokens.iter().filter(|token| {
-        matches!(
-            token.kind,
-            TokenKind::Move(_) | TokenKind::Number(_) | TokenKind::Unknown
-        )
-    });
-    let first = played.clone().next()?.span;
-    let plies = played
-        .clone()
-        .take_while(|token| token.written_move().is_some())
-        .count();
-    matches!(played.nth(plies)?.kind, TokenKind::Number(number) if number as usize > 1 + plies / 2)
-        .then_some(first)
+    let mut first = None;
+    let mut plies = 0;
+    for token in tokens {
+        match token.kind {
+            TokenKind::Move(_) => {
+                first.get_or_insert(token.span);
+                plies += 1;
+            }
+            TokenKind::Number(number) if number > 1 + plies / 2 => {
+                return Some(first.unwrap_or(token.span));
+            }
+            TokenKind::Number(_) | TokenKind::Unknown => break,
+            _ => {}
+        }
+    }
+    None
 }

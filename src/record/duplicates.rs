@@ -1,4 +1,4 @@
-//! Telling whether a game or position has been met before, in a few bytes for each.
+//! Detecting whether a game or position has been met before, in a few bytes for each.
 
 use std::{
     collections::{HashMap, hash_map::Entry},
@@ -40,12 +40,15 @@ impl Fingerprint {
 
     /// Without white space, so that it survives new line ends and rewrapping. Baseline files store this.
     pub(crate) fn of_text(text: &[u8]) -> Fingerprint {
-        let (mut content, mut rest) = (Vec::with_capacity(text.len()), text);
+        let mut content = Vec::with_capacity(text.len());
+        let mut rest = text;
         while let [first, after @ ..] = rest {
             match rest.strip_prefix(BYTE_ORDER_MARK) {
                 Some(after) => rest = after,
                 None => {
-                    content.extend((!is_space(*first) && *first != 0).then_some(first));
+                    if !is_space(*first) && *first != 0 {
+                        content.push(*first);
+                    }
                     rest = after;
                 }
             }

@@ -27,8 +27,14 @@ pub(crate) fn peek(input: &mut impl Read, head: &mut Vec<u8>, count: usize) -> i
 pub(crate) struct Text<R> {
     input: io::Chain<io::Cursor<Vec<u8>>, R>,
     declared: Option<Encoding>,
-    /// `None` until the start of the input has been seen.
-    transcoder: Option<Option<Transcoder>>,
+    decoding: Decoding,
+}
+
+enum Decoding {
+    /// The start of the input has not been seen yet.
+    Undecided,
+    Unchanged,
+    Transcoded(Box<Transcoder>),
 }
 
 impl<R: Read> Text<R> {
@@ -36,38 +42,39 @@ impl<R: Read> Text<R> {
         Text {
             input: io::Cursor::new(Vec::new()).chain(input),
             declared,
-            transcoder: None,
+            decoding: Decoding::Undecided,
         }
     }
 
     /// The encoding that is being turned into UTF-8.
     pub(crate) fn encoding(&mut self) -> io::Result<Option<Encoding>> {
-        if self.transcoder.is_none() {
+        if let Decoding::Undecided = self.decoding {
             let (head, rest) = self.input.get_mut();
             peek(rest, head.get_mut(), 4)?;
             let encoding = match head.get_ref()[..] {
                 [0xff, 0xfe, ..] => Some(UTF_16LE),
                 [0xfe, 0xff, ..] => Some(UTF_16BE),
-                // No text in a byte encoding starts like this, so the missing mark leaves no doubt.
+                // No text in a byte encoding starts like this, so it needs no mark.
                 [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] if self.declared.is_none() => Some(UTF_16LE),
                 [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..] if self.declared.is_none() => Some(UTF_16BE),
                 _ => self.declared,
             };
-            self.transcoder = Some(encoding.map(Transcoder::new));
+            self.decoding = match encoding {
+                Some(encoding) => Decoding::Transcoded(Box::new(Transcoder::new(encoding))),
+                None => Decoding::Unchanged,
+            };
         }
-        Ok(self
-            .transcoder
-            .iter()
-            .flatten()
-            .next()
-            .map(|transcoder| transcoder.decoder.encoding()))
+        match &self.decoding {
+            Decoding::Transcoded(transcoder) => Ok(Some(transcoder.decoder.encoding())),
+            _ => Ok(None),
+        }
     }
 }
 
 impl<R: Read> Read for Text<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.encoding()?;
-        let Some(Some(transcoder)) = &mut self.transcoder else {
+        let Decoding::Transcoded(transcoder) = &mut self.decoding else {
             return self.input.read(buffer);
         };
         loop {
@@ -90,15 +97,14 @@ struct Transcoder {
     decoded: io::Cursor<Vec<u8>>,
     consumed: u64,
     is_finished: bool,
-    faults: Option<Mistranscoded>,
+    faults: Option<InvalidBytes>,
 }
 
 impl Transcoder {
     fn new(encoding: Encoding) -> Transcoder {
-        let (decoder, raw) = (encoding.new_decoder(), vec![0; 128 << 10]);
         Transcoder {
-            decoder,
-            raw,
+            decoder: encoding.new_decoder(),
+            raw: vec![0; 128 << 10],
             decoded: io::Cursor::default(),
             consumed: 0,
             is_finished: false,
@@ -126,7 +132,7 @@ impl Transcoder {
                 DecoderResult::Malformed(length, after) => {
                     let first = self.consumed.saturating_sub(u64::from(length + after));
                     self.faults
-                        .get_or_insert(Mistranscoded {
+                        .get_or_insert(InvalidBytes {
                             encoding: self.decoder.encoding(),
                             first,
                             count: 0,
@@ -143,23 +149,23 @@ impl Transcoder {
 
 /// Bytes that the encoding does not have. They are reported after the last record, so that they cost no game.
 #[derive(Debug)]
-pub(super) struct Mistranscoded {
+pub(super) struct InvalidBytes {
     encoding: Encoding,
     first: u64,
     count: u64,
 }
 
-impl Mistranscoded {
+impl InvalidBytes {
     pub(super) fn is_cause_of(error: &io::Error) -> bool {
         error
             .get_ref()
-            .is_some_and(|cause| cause.is::<Mistranscoded>())
+            .is_some_and(|cause| cause.is::<InvalidBytes>())
     }
 }
 
-impl fmt::Display for Mistranscoded {
+impl fmt::Display for InvalidBytes {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Mistranscoded {
+        let InvalidBytes {
             encoding,
             first,
             count,
@@ -172,4 +178,4 @@ impl fmt::Display for Mistranscoded {
     }
 }
 
-impl std::error::Error for Mistranscoded {}
+impl std::error::Error for InvalidBytes {}

@@ -26,93 +26,127 @@ impl Reading {
     }
 }
 
-#[derive(Default)]
+/// The moves that a game has in one language.
 struct Trial {
+    language: &'static Language,
     reaches_end: bool,
     main_line: Vec<Move>,
     variations: Vec<Move>,
 }
 
+/// How far a language gets. The fields are compared in this order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Progress {
+    reaches_end: bool,
+    main_line: usize,
+    variations: usize,
+}
+
 impl Trial {
-    fn progress(&self) -> (bool, usize, usize) {
-        (
-            self.reaches_end,
-            self.main_line.len(),
-            self.variations.len(),
-        )
+    fn new(tokens: &[Token], start: &Position, language: &'static Language) -> Trial {
+        let mut trial = Trial {
+            language,
+            reaches_end: false,
+            main_line: Vec::new(),
+            variations: Vec::new(),
+        };
+        trial.reaches_end = replay(tokens, start, language, &mut trial).is_some();
+        trial
+    }
+
+    fn progress(&self) -> Progress {
+        Progress {
+            reaches_end: self.reaches_end,
+            main_line: self.main_line.len(),
+            variations: self.variations.len(),
+        }
     }
 }
 
 impl Visitor for Trial {
     fn ply(&mut self, ply: &Ply) {
         if ply.depth == 0 {
-            &mut self.main_line
+            self.main_line.push(ply.played());
         } else {
-            &mut self.variations
+            self.variations.push(ply.played());
         }
-        .push(ply.played());
     }
 }
 
 /// For a game that holds a letter which is not English.
 #[cold]
 pub(crate) fn reading(tokens: &[Token], start: &Position) -> Reading {
-    let letters = || {
-        tokens
-            .iter()
-            .filter_map(|token| token.written_move())
-            .flat_map(|written| written.letters())
-    };
     // Russian takes Latin look-alikes, which alone are no reason to think of Russian.
-    let has_cyrillic = letters().any(Letter::is_cyrillic);
-    let languages = || {
-        Language::ALL
-            .iter()
-            .filter(|language| has_cyrillic || !language.is_cyrillic())
-    };
-    let trials: Vec<(&Language, Trial)> = languages()
-        .map(|language| {
-            let mut trial = Trial::default();
-            trial.reaches_end = replay(tokens, start, language, &mut trial).is_some();
-            (language, trial)
-        })
+    let has_cyrillic = letters(tokens).any(Letter::is_cyrillic);
+    let mut trials: Vec<Trial> = Language::ALL
+        .iter()
+        .filter(|language| has_cyrillic || !language.is_cyrillic())
+        .map(|language| Trial::new(tokens, start, language))
         .collect();
 
-    let best = trials
-        .iter()
-        .map(|(_, trial)| trial.progress())
-        .max()
-        .unwrap_or_default();
-    if !best.0 {
-        // The fault is best explained in the language that most of the letters belong to. English wins a tie.
-        let known = |language: &Language| {
-            letters()
-                .filter(|&letter| language.role(letter).is_some())
-                .count()
-        };
-        let merit = |(language, trial): &&(&Language, Trial)| {
-            (known(language), language.is_english(), trial.progress())
-        };
-        return Reading::certain(
-            trials
-                .iter()
-                .rev()
-                .max_by_key(merit)
-                .map_or(Language::ENGLISH, |(language, _)| language),
-        );
+    let best = trials.iter().map(Trial::progress).max().unwrap_or_default();
+    if !best.reaches_end {
+        return Reading::certain(language_of_broken_game(tokens, &trials));
     }
-    let mut finalists = trials.iter().filter(|(_, trial)| trial.progress() == best);
-    let Some((language, first)) = finalists.next() else {
-        return Reading::certain(Language::ENGLISH);
+    trials.retain(|trial| trial.progress() == best);
+    let mut reading = Reading::certain(trials[0].language);
+    for other in &trials[1..] {
+        let differs_in_main_line = other.main_line != trials[0].main_line;
+        if differs_in_main_line || other.variations != trials[0].variations {
+            reading.rivals.push(other.language);
+            reading.is_main_line_in_doubt |= differs_in_main_line;
+        }
+    }
+    reading
+}
+
+/// The fault is best explained in the language that most of the letters belong to. English wins a
+/// tie, then the language that gets furthest, and then the earliest in the list.
+fn language_of_broken_game(tokens: &[Token], trials: &[Trial]) -> &'static Language {
+    let merit = |trial: &&Trial| {
+        let known = letters(tokens).filter(|&letter| trial.language.role(letter).is_some());
+        (known.count(), trial.language.is_english(), trial.progress())
     };
-    let rivals = finalists.filter(|(_, trial)| {
-        (&trial.main_line, &trial.variations) != (&first.main_line, &first.variations)
-    });
-    Reading {
-        language,
-        is_main_line_in_doubt: rivals
-            .clone()
-            .any(|(_, trial)| trial.main_line != first.main_line),
-        rivals: rivals.map(|(language, _)| *language).collect(),
+    // Of equals, `max_by_key` takes the last.
+    let best = trials.iter().rev().max_by_key(merit);
+    best.map_or(Language::ENGLISH, |trial| trial.language)
+}
+
+fn letters(tokens: &[Token]) -> impl Iterator<Item = Letter> {
+    tokens
+        .iter()
+        .filter_map(|token| token.written_move())
+        .flat_map(|written| written.letters())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::pgn::GameSyntax;
+
+    fn read(text: &str) -> Reading {
+        reading(&GameSyntax::of(text).0.tokens, &Position::default())
+    }
+
+    #[test]
+    fn the_language_that_plays_every_move_wins() {
+        let reading = read("1. Sf3 Sf6 2. g3 g6 3. Lg2 *");
+        assert_eq!((reading.language.name, reading.rivals.len()), ("German", 0));
+    }
+
+    #[test]
+    fn two_languages_that_give_other_moves_are_rivals() {
+        let reading = read("1. Pf3 *");
+        assert_eq!(reading.rivals[0].name, "Dutch");
+        assert!(reading.language.is_english() && reading.is_main_line_in_doubt);
+
+        let reading = read("1. e4 (1. Pf3) *");
+        assert!(!reading.rivals.is_empty() && !reading.is_main_line_in_doubt);
+    }
+
+    #[test]
+    fn a_broken_game_is_in_the_language_of_most_of_its_letters() {
+        assert_eq!(read("1. Sf5 Sf6 2. Lg2 Dd5 *").language.name, "German");
+        assert_eq!(read("1. Sf3 Nf6 2. Bg2 *").language.name, "English");
     }
 }

@@ -6,8 +6,19 @@ use crate::board::Role;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Letter(u8);
 
-const CYRILLIC: [&str; 5] = ["К", "С", "Л", "Ф", "Кр"];
-const FIGURINES: [&str; 6] = ["♙", "♘", "♗", "♖", "♕", "♔"];
+/// By a letter's number: none, the Latin capitals, the Russian letters from the knight on, the
+/// figurines, and the letters of UCI.
+static TEXTS: [&str; 44] = [
+    "", "A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L", "M", "N", "O", "P", "Q", "R",
+    "S", "T", "U", "V", "W", "X", "Y", "Z", "К", "С", "Л", "Ф", "Кр", "♙", "♘", "♗", "♖", "♕", "♔",
+    "p", "n", "b", "r", "q", "k",
+];
+const FIRST_CYRILLIC: u8 = 27;
+const FIRST_FIGURINE: u8 = 32;
+const FIRST_UCI: u8 = 38;
+
+/// Above every letter's number. As a power of two, it bounds an index at the cost of one `and`.
+const LETTER_LIMIT: usize = 64;
 
 impl Letter {
     /// No letter was written.
@@ -16,34 +27,35 @@ impl Letter {
     /// From a capital of the Latin alphabet.
     #[inline]
     pub(crate) const fn latin(capital: u8) -> Letter {
-        Letter(capital & 31)
+        // The low five bits are its place in the alphabet: `N` is 010_01110, and 01110 is 14.
+        Letter(capital & 0b1_1111)
     }
 
     /// The Russian letter for a role other than the pawn.
     pub(crate) const fn cyrillic(role: Role) -> Letter {
-        Letter(25 + role as u8)
+        Letter(FIRST_CYRILLIC + role as u8 - Role::Knight as u8)
     }
 
     pub(crate) const fn figurine(role: Role) -> Letter {
-        Letter(31 + role as u8)
+        Letter(FIRST_FIGURINE + role as u8 - Role::Pawn as u8)
     }
 
     /// The last letter of `e7e8q`.
     pub(crate) const fn uci(role: Role) -> Letter {
-        Letter(37 + role as u8)
+        Letter(FIRST_UCI + role as u8 - Role::Pawn as u8)
     }
 
     pub(crate) fn is_cyrillic(self) -> bool {
-        (27..32).contains(&self.0)
+        (FIRST_CYRILLIC..FIRST_FIGURINE).contains(&self.0)
     }
 
     pub(crate) fn is_figurine(self) -> bool {
-        (32..38).contains(&self.0)
+        (FIRST_FIGURINE..FIRST_UCI).contains(&self.0)
     }
 
     /// Whether it means the same in every language.
     pub(crate) fn is_universal(self) -> bool {
-        self.0 >= 32
+        self.0 >= FIRST_FIGURINE
     }
 
     /// Whether the letter suggests another language than English. `P` does, since it is the Dutch knight.
@@ -52,14 +64,7 @@ impl Letter {
     }
 
     pub(crate) fn text(self) -> &'static str {
-        let index = usize::from(self.0);
-        match index {
-            0 => "",
-            1..27 => &"ABCDEFGHIJKLMNOPQRSTUVWXYZ"[index - 1..index],
-            27..32 => CYRILLIC[index - 27],
-            32..38 => FIGURINES[index - 32],
-            _ => &"pnbrqk"[index - 38..index - 37],
-        }
+        TEXTS[usize::from(self.0)]
     }
 }
 
@@ -70,7 +75,8 @@ pub(crate) struct Language {
     pub(crate) name: &'static str,
     /// From the knight to the king.
     letters: [Letter; 5],
-    roles: [Option<Role>; 64],
+    /// By a letter's number.
+    roles: [Option<Role>; LETTER_LIMIT],
 }
 
 static LANGUAGES: [Language; 14] = [
@@ -91,7 +97,13 @@ static LANGUAGES: [Language; 14] = [
     Language::new(
         &["ru"],
         "Russian",
-        [Letter(27), Letter(28), Letter(29), Letter(30), Letter(31)],
+        [
+            Letter::cyrillic(Role::Knight),
+            Letter::cyrillic(Role::Bishop),
+            Letter::cyrillic(Role::Rook),
+            Letter::cyrillic(Role::Queen),
+            Letter::cyrillic(Role::King),
+        ],
     )
     .also(b'K', Role::Knight)
     .also(b'C', Role::Bishop),
@@ -106,7 +118,7 @@ impl Language {
         name: &'static str,
         letters: [Letter; 5],
     ) -> Language {
-        let mut roles = [None; 64];
+        let mut roles = [None; LETTER_LIMIT];
         roles[Letter::NONE.0 as usize] = Some(Role::Pawn);
         let mut index = 0;
         while index < Role::ALL.len() {
@@ -159,7 +171,7 @@ impl Language {
     /// No letter means a pawn.
     #[inline]
     pub(crate) fn role(&self, letter: Letter) -> Option<Role> {
-        self.roles[usize::from(letter.0 & 63)]
+        self.roles[usize::from(letter.0) % LETTER_LIMIT]
     }
 
     #[inline]
@@ -167,7 +179,7 @@ impl Language {
         if role == Role::Pawn {
             Letter::NONE
         } else {
-            self.letters[role as usize - 2]
+            self.letters[role as usize - Role::Knight as usize]
         }
     }
 
@@ -178,5 +190,39 @@ impl Language {
 
     pub(crate) fn is_cyrillic(&self) -> bool {
         self.letters[0].is_cyrillic()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_letter_has_its_own_text() {
+        for capital in b'A'..=b'Z' {
+            assert_eq!(Letter::latin(capital).text().as_bytes(), [capital]);
+        }
+        let texts = |letter: fn(Role) -> Letter| Role::ALL.map(|role| letter(role).text()).concat();
+        assert_eq!(texts(Letter::figurine), "♙♘♗♖♕♔");
+        assert_eq!(texts(Letter::uci), "pnbrqk");
+        assert_eq!(Letter::cyrillic(Role::Knight).text(), "К");
+        assert_eq!(Letter::cyrillic(Role::King).text(), "Кр");
+    }
+
+    #[test]
+    fn a_letter_means_what_its_language_says() {
+        let french = Language::from_code("fr").unwrap();
+        assert_eq!(french.role(Letter::latin(b'R')), Some(Role::King));
+        assert_eq!(french.role(Letter::latin(b'N')), None);
+        assert_eq!(french.role(Letter::uci(Role::Rook)), Some(Role::Rook));
+    }
+
+    #[test]
+    fn every_language_reads_what_it_writes() {
+        for language in Language::ALL {
+            for role in Role::ALL {
+                assert_eq!(language.role(language.letter(role)), Some(role));
+            }
+        }
     }
 }

@@ -73,3 +73,19 @@ impl Span {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_combine() {
+        let text = b"1. e4 {good} e5";
+        let comment = Span::consumed(text, &text[6..], &text[12..]);
+        assert_eq!(comment.of(text), b"{good}");
+        assert_eq!(Span::new(1, 5).within(comment).of(text), b"good");
+        assert_eq!(Span::new(3, 5).through(comment).of(text), b"e4 {good}");
+        assert_eq!(comment.head(99), comment);
+        assert_eq!(comment.at_end().range(), 12..12);
+    }
+}

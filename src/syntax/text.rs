@@ -76,7 +76,8 @@ pub(crate) fn count_lines(bytes: &[u8]) -> u64 {
     if memchr::memchr(b'\r', bytes).is_none() {
         return memchr::memchr_iter(b'\n', bytes).count() as u64;
     }
-    // Blocks this short keep the sum in bytes, which the compiler turns into vector code.
+    // Each byte is paired with the next, so that `\r\n` counts once, at its `\n`. Blocks this short
+    // keep the sum in bytes, which the compiler turns into vector code.
     let blocks = bytes.chunks(128).zip(bytes[1..].chunks(128));
     let ends_line =
         |(&byte, &next): (&u8, &u8)| u8::from((byte == b'\n') | (byte == b'\r') & (next != b'\n'));
@@ -96,7 +97,9 @@ pub(crate) fn printable(text: &str) -> String {
         safe.push(match character {
             '\t' => ' ',
             '\0'..='\x1f' => {
-                char::from_u32(0x2400 + character as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+                // Unicode has a picture of each: `␛` for escape.
+                char::from_u32(u32::from('␀') + u32::from(character))
+                    .unwrap_or(char::REPLACEMENT_CHARACTER)
             }
             '\x7f'..='\u{9f}'
             | '\u{2028}'..='\u{202e}'
@@ -136,5 +139,36 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
         shown
     } else {
         shown + "..."
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_end_counts_once_wherever_a_block_ends() {
+        for indent in 0..300 {
+            let text = " ".repeat(indent) + "\r\na\rb\n\r";
+            assert_eq!(count_lines(text.as_bytes()), 4, "{indent}");
+        }
+    }
+
+    #[test]
+    fn a_column_is_a_character_in_either_encoding() {
+        assert_eq!(count_columns("\u{feff}Réti".as_bytes()), 4);
+        assert_eq!(count_columns(b"R\xe9ti"), 4);
+        assert_eq!(decode(b"R\xe9ti"), "Réti");
+    }
+
+    #[test]
+    fn printable_text_cannot_drive_a_terminal_or_a_ci_runner() {
+        assert_eq!(printable("\x1b[0m\t\u{202e}##[x"), "␛[0m \u{fffd}##［x");
+        assert_eq!(line_start("::a.pgn"), "./::a.pgn");
+    }
+
+    #[test]
+    fn an_excerpt_is_cut_between_characters() {
+        assert_eq!(excerpt("é".repeat(61).as_bytes()), "é".repeat(60) + "...");
     }
 }

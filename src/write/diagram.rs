@@ -55,3 +55,22 @@ pub(crate) fn plain(position: &Position, bottom: Color) -> String {
         |file| format!(" {file}"),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_player_sees_the_board_from_their_own_side() {
+        let lines = |bottom| -> Vec<String> {
+            plain(&Position::default(), bottom)
+                .lines()
+                .map(str::to_owned)
+                .collect()
+        };
+        let white = lines(Color::White);
+        assert_eq!(white[7..], ["1  R N B Q K B N R", "   a b c d e f g h"]);
+        let black = lines(Color::Black);
+        assert_eq!(black[7..], ["8  r n b k q b n r", "   h g f e d c b a"]);
+    }
+}

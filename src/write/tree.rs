@@ -138,3 +138,25 @@ impl MovetextSink for LineBuilder {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::Game;
+
+    #[test]
+    fn a_nag_belongs_to_the_move_before_it_or_else_to_the_first() {
+        let game: Game = "$14 1. e4 $1 ($142 1. d4) $2 e5 *".parse().unwrap();
+        let moves = &game.main_line().moves;
+        assert_eq!(moves[0].nags, [14, 1, 2]);
+        assert_eq!(moves[0].variations[0].moves[0].nags, [142]);
+        assert!(moves[1].nags.is_empty());
+    }
+
+    #[test]
+    fn the_rest_of_a_broken_variation_is_kept_as_text() {
+        let game: Game = "1. e4 ({a} 1. d4 Ke7 2. c4) *".parse().unwrap();
+        let variation = &game.main_line().moves[0].variations[0];
+        assert_eq!(variation.comments, ["a"]);
+        assert_eq!(variation.unread.as_deref(), Some("Ke7 2. c4"));
+    }
+}

@@ -48,7 +48,9 @@ impl<'a> Lines<'a> {
         if self.out.len() > self.line_start {
             self.out.push(b'\n');
         }
-        (self.line_start, self.word_start, self.is_glued) = (self.out.len(), self.out.len(), false);
+        self.line_start = self.out.len();
+        self.word_start = self.out.len();
+        self.is_glued = false;
     }
 
     #[inline(always)]
@@ -67,5 +69,38 @@ impl<'a> Lines<'a> {
             self.out[self.word_start - 1] = b'\n';
             self.line_start = self.word_start;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::write::to_string;
+
+    /// A word that starts with `)` touches the one before it.
+    fn filled(words: &str, width: usize) -> String {
+        to_string(|out| {
+            let mut lines = Lines::new(out, width);
+            for word in words.split(' ') {
+                if word.starts_with(')') {
+                    lines.glue_next();
+                }
+                lines.word().extend_from_slice(word.as_bytes());
+            }
+            lines.end_line();
+        })
+    }
+
+    #[test]
+    fn a_line_takes_as_many_characters_as_fit() {
+        assert_eq!(filled("ab cd ef", 5), "ab cd\nef\n");
+        assert_eq!(filled("♘b ♗d ef", 5), "♘b ♗d\nef\n");
+        assert_eq!(filled("ab cd ef", 0), "ab cd ef\n");
+    }
+
+    #[test]
+    fn a_word_is_never_split() {
+        assert_eq!(filled("abcdefg h", 5), "abcdefg\nh\n");
+        assert_eq!(filled("ab cd )", 5), "ab\ncd)\n");
     }
 }

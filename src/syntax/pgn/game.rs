@@ -31,6 +31,14 @@ pub(crate) struct GameSyntax {
 }
 
 impl GameSyntax {
+    /// The first section of `text`, and the text that it takes.
+    #[cfg(test)]
+    pub(crate) fn of(text: &str) -> (GameSyntax, &str) {
+        let mut game = GameSyntax::default();
+        let length = game.parse(text.as_bytes()).length;
+        (game, &text[..length])
+    }
+
     pub(super) fn clear(&mut self) {
         self.tags.clear();
         self.tokens.clear();
@@ -51,8 +59,9 @@ impl GameSyntax {
     /// The first tag of that name.
     #[inline]
     pub(crate) fn tag(&self, name: TagName) -> Option<&Tag> {
-        self.tags
-            .get((self.first_tag[name as usize] as usize).wrapping_sub(1))
+        // 0, for a tag that is missing, wraps to an index that no vector has.
+        let index = (self.first_tag[name as usize] as usize).wrapping_sub(1);
+        self.tags.get(index)
     }
 
     /// The last tag or token.
@@ -73,5 +82,25 @@ impl GameSyntax {
         if *first == 0 {
             *first = self.tags.len() as u32;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_tag_of_a_name_is_found() {
+        let (game, text) = GameSyntax::of("[White \"A\"]\n[Round \"1\"]\n[Round \"2\"]\n*");
+        let round = game.tag(TagName::Round).unwrap();
+        assert_eq!(round.value.of(text.as_bytes()), b"1");
+        assert!(game.has_repeated_tag && game.tag(TagName::Black).is_none());
+    }
+
+    #[test]
+    fn nothing_of_one_game_is_left_for_the_next() {
+        let (mut game, _) = GameSyntax::of("[Round 1]\n[Round 2]\n1. Sf3 {{} ;\n(2. ) zz ( {");
+        game.clear();
+        assert_eq!(format!("{game:?}"), format!("{:?}", GameSyntax::default()));
     }
 }

@@ -1,22 +1,15 @@
 //! Tag pairs.
 
+mod broken;
+
 use std::borrow::Cow;
 
-use nom::{
-    Parser,
-    branch::alt,
-    combinator::{cond, not, opt},
-};
 use wide::u8x16;
 
-use super::limits::MAX_BROKEN_TAG;
+use self::broken::broken_tag;
 use crate::syntax::{
     Span,
-    leaf::{
-        self, Parsed, byte, fail, inline_space, is_line_end, is_space, lanes_between, lanes_of,
-        quote, run1, typographic_space,
-    },
-    text::character_length,
+    leaf::{self, Parsed, byte, fail, is_line_end, is_space, lanes_between, lanes_of},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -152,8 +145,10 @@ fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
+/// A run of bytes that `is_name_byte` accepts, sixteen at a time.
 #[inline(always)]
 fn name(input: &[u8]) -> Parsed<'_, &[u8]> {
+    // The two cases of a letter differ in one bit: `E` is 0x45, and 0x45 | 0x20 is `e`.
     let letters = |block: u8x16| lanes_between(block | u8x16::splat(0x20), b'a', b'z');
     match leaf::run_until(input, |block| {
         !(letters(block) | lanes_between(block, b'0', b'9') | lanes_of(block, b"_"))
@@ -195,17 +190,14 @@ pub(super) fn standard_tag<'a>(record: &[u8], input: &'a [u8]) -> Parsed<'a, Tag
     let (after_value, _) = string_body(at_value)?;
     let (rest, ()) = after_space(b']')(byte(b'"')(after_value)?.0)?;
     let span = |before: &[u8], after: &[u8]| Span::consumed(record, before, after);
-    let (name, known) = (span(at_name, after_name), TagName::of(name));
-    Ok((
-        rest,
-        Tag {
-            span: span(input, rest),
-            name,
-            value: span(at_value, after_value),
-            known,
-            flaw: None,
-        },
-    ))
+    let tag = Tag {
+        span: span(input, rest),
+        name: span(at_name, after_name),
+        value: span(at_value, after_value),
+        known: TagName::of(name),
+        flaw: None,
+    };
+    Ok((rest, tag))
 }
 
 /// A tag pair, whole or broken. Only where it `starts_line` may it lack its opening bracket or its quotes.
@@ -217,160 +209,29 @@ pub(crate) fn starts_with_tag(text: &[u8]) -> bool {
     any_tag(text, text, false).is_ok()
 }
 
-fn loose_space(mut input: &[u8]) -> Parsed<'_, bool> {
-    let mut is_plain = true;
-    input = inline_space(input)?.0;
-    while let Ok((rest, ())) = typographic_space(input) {
-        (input, is_plain) = (inline_space(rest)?.0, false);
-    }
-    Ok((input, is_plain))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn loose_name(input: &[u8]) -> Parsed<'_, &[u8]> {
-    let (rest, _) = (
-        leaf::class(|byte| byte.is_ascii_alphabetic().then_some(())),
-        opt(run1(|byte| is_name_byte(byte) || b"-+.:#".contains(&byte))),
-    )
-        .parse(input)?;
-    Ok((rest, &input[..input.len() - rest.len()]))
-}
-
-/// `White Elo` or `Schwärz`, if a whole value follows.
-fn spaced_name(input: &[u8]) -> Parsed<'_, &[u8]> {
-    let (rest, words) = leaf::run(&input[..input.len().min(40)], |byte| {
-        is_name_byte(byte) || byte == b' ' || !byte.is_ascii()
-    });
-    let name = words.trim_ascii_end();
-    (byte(b'"'), string_body, leaf::literal("\"]")).parse(&input[words.len()..])?;
-    let is_typographic = (0..name.len()).any(|at| typographic_space(&name[at..]).is_ok());
-    if rest.is_empty() || is_typographic || !name.first().is_some_and(u8::is_ascii_alphabetic) {
-        fail()
-    } else {
-        Ok((&input[name.len()..], name))
-    }
-}
-
-#[cold]
-fn broken_tag<'a>(record: &[u8], input: &'a [u8], starts_line: bool) -> Parsed<'a, Tag> {
-    let (at_name, (bracket, _)) = (opt(byte(b'[')), loose_space).parse(input)?;
-    let (after_name, name) = alt((
-        cond(bracket.is_some(), spaced_name).map_opt(|name| name),
-        loose_name,
-    ))
-    .parse(at_name)?;
-    let (at_value, (is_plain_space, opening)) = (loose_space, opt(quote)).parse(after_name)?;
-    let (value_length, rest, flaw) = match opening {
-        Some(is_plain) => quoted_value(at_value, is_plain),
-        None if starts_line
-            && at_value.len() < after_name.len()
-            && name[0].is_ascii_uppercase() =>
-        {
-            bare_value(at_value)?
+    #[test]
+    fn name_agrees_with_testing_each_byte() {
+        for byte in 0..=255 {
+            assert_eq!(name(&[byte]).is_ok(), is_name_byte(byte), "{byte:#x}");
         }
-        None => return fail(),
-    };
-    let flaw = match flaw {
-        None | Some(TagFlaw::Typography) if bracket.is_none() && starts_line => {
-            TagFlaw::NoOpeningBracket
-        }
-        _ if bracket.is_none() => return fail(),
-        Some(flaw) => flaw,
-        None if is_plain_space && !name.iter().copied().all(is_name_byte) => TagFlaw::OddName,
-        None => TagFlaw::Typography,
-    };
-    let span = |before: &[u8], after: &[u8]| Span::consumed(record, before, after);
-    let value = span(at_value, &at_value[value_length..]);
-    Ok((
-        rest,
-        Tag {
-            span: span(input, rest),
-            name: span(at_name, after_name),
-            value,
-            known: TagName::of(name),
-            flaw: Some(flaw),
-        },
-    ))
-}
+    }
 
-/// The length of the value, what follows the tag, and the flaw in its end.
-type ValueEnd<'a> = (usize, &'a [u8], Option<TagFlaw>);
+    #[test]
+    fn only_quotes_and_backslashes_are_escaped() {
+        let text = br#"[ Site  "a\"b\\c\d" ]"#;
+        let (rest, tag) = standard_tag(text, text).unwrap();
+        assert_eq!((rest.len(), tag.known), (0, TagName::Site));
+        assert_eq!(*tag.text(text), *br#"a"b\c\d"#);
+    }
 
-/// The value runs to the first quote that a bracket follows, without running into the next tag or line.
-fn quoted_value(input: &[u8], opens_plainly: bool) -> ValueEnd<'_> {
-    let mut at = 0;
-    while let rest @ [first, ..] = &input[at..]
-        && !is_line_end(*first)
-        && at < MAX_BROKEN_TAG
-    {
-        if let Ok((after, (closes_plainly, ..))) = (quote, loose_space, byte(b']')).parse(rest) {
-            let flaw = match &input[..at] {
-                _ if !opens_plainly || !closes_plainly => Some(TagFlaw::Typography),
-                [.., b'\\'] => Some(TagFlaw::TrailingBackslash),
-                _ if string_body(input).is_ok_and(|(_, body)| body.len() < at) => {
-                    Some(TagFlaw::UnescapedQuote)
-                }
-                _ => None,
-            };
-            return (at, after, flaw);
-        }
-        if (byte(b'['), loose_name, byte(b' '), quote, not(byte(b']')))
-            .parse(rest)
-            .is_ok()
-        {
-            break;
-        }
-        at += character_length(rest);
+    #[test]
+    fn only_the_tags_that_set_the_start_are_known_in_any_case() {
+        assert_eq!(TagName::of(b"Fen"), TagName::Fen);
+        assert_eq!(TagName::of(b"VARIANT"), TagName::Variant);
+        assert_eq!(TagName::of(b"white"), TagName::Other);
     }
-    let line = input[..at].trim_ascii_end();
-    let rest = &input[line.len()..];
-    if let Some(end) = value_before_other_text(input, line.len()) {
-        return end;
-    }
-    match line {
-        [value @ .., b']'] => (value.len(), rest, Some(TagFlaw::NoClosingQuote)),
-        [value @ .., b'"'] => (value.len(), rest, Some(TagFlaw::NoClosingBracket)),
-        _ => match (
-            leaf::line_end,
-            run1(|byte| !b"\"[\r\n".contains(&byte)),
-            byte(b'"'),
-            byte(b']'),
-        )
-            .parse(&input[at..])
-        {
-            Ok((after, _)) => (
-                input.len() - after.len() - 2,
-                after,
-                Some(TagFlaw::LineBreak),
-            ),
-            Err(_) => (line.len(), rest, Some(TagFlaw::Unfinished)),
-        },
-    }
-}
-
-/// A value that is closed by the only other quote in the first `length` bytes, with text after it.
-fn value_before_other_text(input: &[u8], length: usize) -> Option<ValueEnd<'_>> {
-    let (at_quote, value) = string_body(&input[..length]).ok()?;
-    let other = &at_quote[1..];
-    if other.contains(&b'"') || other.first().is_none_or(u8::is_ascii_alphanumeric) {
-        return None;
-    }
-    // Without a bracket, the text is what follows the tag, which may be the moves.
-    let flaw = match memchr::memchr2(b']', b'{', other) {
-        Some(at) if other[at] == b']' => TagFlaw::TextAfterValue,
-        _ => TagFlaw::NoClosingBracket,
-    };
-    Some((value.len(), &input[value.len() + 1..], Some(flaw)))
-}
-
-/// `[Round 1]` or `[Event Open"]`, with nothing else on the line.
-fn bare_value(input: &[u8]) -> Result<ValueEnd<'_>, nom::Err<()>> {
-    let (rest, (value, ())) = (run1(|byte| !b"[]\r\n".contains(&byte)), byte(b']')).parse(input)?;
-    if !matches!(inline_space(rest)?.0, [] | [b'\n' | b'\r', ..]) {
-        return Err(nom::Err::Error(()));
-    }
-    Ok((
-        value.strip_suffix(b"\"").unwrap_or(value).len(),
-        rest,
-        Some(TagFlaw::NoQuotes),
-    ))
 }

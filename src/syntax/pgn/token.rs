@@ -113,3 +113,27 @@ impl Token {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::pgn::GameSyntax;
+
+    #[test]
+    fn a_comment_loses_only_the_delimiters_that_it_has() {
+        let (game, text) = GameSyntax::of("1. e4 {a} ;b\n%c\n{d");
+        let comments = game
+            .tokens
+            .iter()
+            .filter_map(|token| token.comment(text.as_bytes()));
+        assert_eq!(comments.collect::<Vec<_>>(), [b"a", b"b", b"c", b"d"]);
+    }
+
+    #[test]
+    fn a_conflict_mark_has_exactly_seven_characters() {
+        assert_eq!(ConflictMark::of(b"<<<<<<< ours"), Some(ConflictMark::Start));
+        assert_eq!(ConflictMark::of(b"======="), Some(ConflictMark::Middle));
+        assert_eq!(ConflictMark::of(b"========"), None);
+        assert_eq!(ConflictMark::of(b">>>>>>"), None);
+    }
+}

@@ -143,3 +143,31 @@ fn closes_variation(input: &[u8]) -> bool {
         .find(|kind| !matches!(kind, TokenKind::Comment(_) | TokenKind::Nag(..)));
     next == Some(TokenKind::Close)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::pgn::GameSyntax;
+
+    #[test]
+    fn a_game_ends_where_the_next_starts() {
+        for (game, next) in [
+            ("1. e4 1-0 {on time}", " 1. d4 *"),
+            ("1. e4 *\n", "{a} 1. d4 *"),
+            ("1. e4\n", "1. d4 *"),
+            ("1. e4\n1. e5 *", ""),
+            ("1. e4 (1. d4 1-0) e5 *", ""),
+            ("1. e4\n\n", "Round two\n[Site \"?\"] *"),
+        ] {
+            assert_eq!(GameSyntax::of(&format!("{game}{next}")).1, game);
+        }
+    }
+
+    #[test]
+    fn two_zeros_are_a_result_only_if_the_tag_says_so() {
+        let has_marker = |result: &str| {
+            let text = format!("[Result \"{result}\"] 1. e4 0-0");
+            GameSyntax::of(&text).0.marker.is_some()
+        };
+        assert!(has_marker("0-0") && !has_marker("1-0"));
+    }
+}

@@ -13,44 +13,55 @@ use crate::syntax::{
     },
 };
 
+/// How many of a game's latest tags a name is compared with.
+const MOST_TAGS_COMPARED: usize = 64;
+
+/// A broken tag counts towards `MAX_ODD_WORDS` as one word for so many of its bytes.
+const BYTES_PER_ODD_WORD: usize = 8;
+
 impl<'a> Parser<'a> {
     /// Reads up to a game's first tag or move, and says whether what was read belongs to that game.
     #[inline]
     pub(super) fn prelude(&mut self) -> SectionKind {
-        if self.next_tag().is_some() || self.uncommon_prelude() {
+        if self.next_tag().is_some() {
             SectionKind::Game
         } else {
-            SectionKind::BetweenGames
+            self.uncommon_prelude()
         }
     }
 
-    fn uncommon_prelude(&mut self) -> bool {
+    fn uncommon_prelude(&mut self) -> SectionKind {
         self.rest = skip_blank(self.rest);
         let skipped_a_line = self.text[..self.at()].iter().copied().any(is_line_end);
         if skipped_a_line && prelude::starts_game(self.rest) {
-            return false;
+            return SectionKind::BetweenGames;
         }
         // The `<p>` in `<p>[Event "?"]` is part of the game's one finding about markup.
         if let Ok((rest, ())) = html_tags(self.rest)
             && standard_tag(self.text, rest).is_ok()
         {
             self.push(TokenKind::Stray, rest);
-            return true;
+            return SectionKind::Game;
         }
-        loop {
+        let is_game = loop {
             self.rest = skip_blank(self.rest);
             if self.rest.is_empty() || self.is_oversized() {
-                return false;
+                break false;
             } else if self.next_tag().is_some() {
-                return self.game.tokens.is_empty();
+                break self.game.tokens.is_empty();
             } else if self.comment_or_conflict() || self.wrapper() {
                 continue;
             } else if prelude::starts_movetext(self.rest) {
                 // Comments before a game without tags are its own.
-                return !self.game.is_damaged
+                break !self.game.is_damaged
                     && self.game.tokens.iter().all(|token| token.is_comment());
             }
             self.push(TokenKind::Stray, prelude::stray_text(self.rest));
+        };
+        if is_game {
+            SectionKind::Game
+        } else {
+            SectionKind::BetweenGames
         }
     }
 
@@ -119,7 +130,7 @@ impl<'a> Parser<'a> {
         self.game.has_repeated_tag |= self.is_repeated(tag);
         self.game.has_unknown_text |= tag.flaw == Some(TagFlaw::NoQuotes);
         if tag.flaw.is_some() {
-            self.odd_words += tag.span.range().len() / 8;
+            self.odd_words += tag.span.range().len() / BYTES_PER_ODD_WORD;
         }
         self.game.push_tag(tag);
         self.rest = rest;
@@ -150,7 +161,7 @@ impl<'a> Parser<'a> {
     /// Whether the block of tags that starts here repeats a name of those before. Both sides are bounded, so that a
     /// header of any size is read in linear time.
     fn block_repeats_a_name(&self) -> bool {
-        let earlier = &self.game.tags[self.game.tags.len().saturating_sub(64)..];
+        let earlier = &self.game.tags[self.game.tags.len().saturating_sub(MOST_TAGS_COMPARED)..];
         let mut rest = self.rest;
         while let Ok((after, tag)) = any_tag(self.text, rest, true)
             && self.rest.len() - rest.len() < LOOKAHEAD
@@ -181,5 +192,24 @@ impl<'a> Parser<'a> {
             && !Gap::before(self.text, self.text.len() - skip_blank(rest).len()).has_blank_line()
             && any_tag(self.text, skip_blank(rest), true)
                 .is_ok_and(|(_, next)| name(&next) == name(second))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::pgn::GameSyntax;
+
+    #[test]
+    fn a_comment_is_a_game_s_own_only_if_the_game_has_no_tags() {
+        assert_eq!(GameSyntax::of("{a}\n1. e4 *").1, "{a}\n1. e4 *");
+        assert_eq!(GameSyntax::of("{a}\n[Site \"?\"] *").1, "{a}\n");
+    }
+
+    #[test]
+    fn a_header_ends_where_a_block_of_tags_repeats_a_name() {
+        let first = "[Event \"a\"]\n[Site \"?\"]\n\n";
+        let tags = |second: &str| GameSyntax::of(&format!("{first}{second}")).0.tags.len();
+        assert_eq!(tags("[White \"b\"]\n[Black \"c\"]\n"), 4);
+        assert_eq!(tags("[White \"b\"]\n[Site \"c\"]\n"), 2);
     }
 }
