@@ -1,4 +1,5 @@
-//! Finding the fields that a user has named and that no record has, which would otherwise give nothing in silence.
+//! Finding the fields that a user has named and that no record has, which would otherwise give
+//! nothing in silence.
 
 use std::{
     collections::BTreeSet,
@@ -20,7 +21,8 @@ use crate::{
     syntax::{opcode::Operands, similar::nearest, text::excerpt},
 };
 
-/// The tags of this many records, and this many of each, are remembered as what the user may have meant.
+/// The tags of this many records, and this many of each, are remembered as what the user may have
+/// meant.
 const SAMPLED: usize = 100;
 
 /// Its clones count together.

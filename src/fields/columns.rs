@@ -1,4 +1,5 @@
-//! Rows as columns, laid out as Apache Arrow does, so that its libraries can take the vectors without copying.
+//! Rows as columns, laid out as Apache Arrow does, so that its libraries can take the vectors
+//! without copying.
 
 use std::ops::Range;
 
@@ -6,8 +7,8 @@ use super::{Field, FieldType, Sink, Value, value::items};
 
 /// The values of one column. A null has a zero, or nothing between its offsets.
 ///
-/// Item `n` of a text or a list lies from `offsets[n]` to `offsets[n + 1]`. Bits count from the lowest of the first byte.
-/// See [`Columns`] for an example.
+/// Item `n` of a text or a list lies from `offsets[n]` to `offsets[n + 1]`. Bits count from the
+/// lowest of the first byte. See [`Columns`] for an example.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Values {
@@ -253,7 +254,8 @@ impl Column {
 }
 
 impl Values {
-    /// Adds to `size` what the value takes beyond a number. False, with nothing pushed, if it is null or does not fit.
+    /// Adds to `size` what the value takes beyond a number. False, with nothing pushed, if it is
+    /// null or does not fit.
     #[inline(always)]
     fn push(&mut self, row: usize, value: Value<'_>, size: &mut usize) -> bool {
         match (self, value) {

@@ -47,7 +47,8 @@ pub(crate) enum Target {
 }
 
 impl Target {
-    /// Reads `text` as a value of the field `name`. `is_ordered` says that it is for more than a test of equality.
+    /// Reads `text` as a value of the field `name`. `is_ordered` says that it is for more than a
+    /// test of equality.
     pub(crate) fn parse(
         name: &str,
         scale: &Scale,
@@ -97,7 +98,8 @@ impl Target {
         }
     }
 
-    /// How `found` compares with this. `None` if it is no number, date or time control where one is asked for.
+    /// How `found` compares with this. `None` if it is no number, date or time control where one is
+    /// asked for.
     pub(crate) fn compare(&self, found: &str) -> Option<Ordering> {
         let found = found.trim();
         match self {
@@ -113,7 +115,8 @@ impl Target {
                 }
                 Some(found.cmp(wanted))
             }
-            // As far as the wanted date goes, so `2020` is the whole year. An unknown part that would decide fails.
+            // As far as the wanted date goes, so `2020` is the whole year. An unknown part that
+            // would decide fails.
             Target::Date(wanted) => {
                 let found = Date::lenient(found.as_bytes())?;
                 for (found, wanted) in found.parts().into_iter().zip(wanted.parts()) {

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::syntax::{opcode::Operands, sniff::Notation, tag_value, text::excerpt};
 
-/// Tags that many files have. They may be named in lower case although they resemble a built-in field.
+/// Tags that many files have. They may be named in lower case although they resemble a built-in
+/// field.
 pub(super) const COMMON_TAGS: [&str; 27] = [
     "Event",
     "Site",
@@ -39,7 +40,8 @@ pub(super) const COMMON_TAGS: [&str; 27] = [
     "Moves",
 ];
 
-/// What a row of a game stands for. A position line is always one row. [`Schema`](crate::Schema) has an example.
+/// What a row of a game stands for. A position line is always one row. [`Schema`](crate::Schema)
+/// has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Per {
     /// One row for the game.
@@ -91,7 +93,8 @@ impl fmt::Display for FieldError {
             ),
             FieldError::Misspelled { name, meant } => write!(
                 formatter,
-                "there is no field `{name}`; did you mean `{meant}`? For a tag of that name, write `tag:{name}`",
+                "there is no field `{name}`; did you mean `{meant}`? \
+                 For a tag of that name, write `tag:{name}`",
                 name = excerpt(name.as_bytes())
             ),
         }
@@ -118,8 +121,8 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    /// Built-in names are in lower case and tags start with a capital, so a slip in one is not taken for the other.
-    /// `tag:NAME` is always a tag.
+    /// Built-in names are in lower case and tags start with a capital, so a slip in one is not
+    /// taken for the other. `tag:NAME` is always a tag.
     pub(crate) fn parse(name: &str, per: Per) -> Result<Field, FieldError> {
         let name = name.trim();
         let source = name.strip_prefix("tag:").unwrap_or(name);
@@ -281,7 +284,8 @@ pub(super) fn is_integer_opcode(name: &str) -> bool {
     )
 }
 
-/// The built-in field that `name` is too like to be meant as a tag. Any other slip is reported once no record has had it.
+/// The built-in field that `name` is too like to be meant as a tag. Any other slip is reported once
+/// no record has had it.
 fn misspelled(name: &str) -> Option<&'static str> {
     let lower = name.to_ascii_lowercase();
     let may_be_builtin = name.starts_with(char::is_lowercase)

@@ -1,7 +1,7 @@
 //! The one registry of typed fields, and all that reads them: rows, comparisons and sort keys.
 //!
-//! A [`Field`] is read from a [`View`] of a record, and gives a [`Value`]. [`Rows`] passes values to a [`Sink`], which is
-//! text or columns.
+//! A [`Field`] is read from a [`View`] of a record, and gives a [`Value`]. [`Rows`] passes values
+//! to a [`Sink`], which is text or columns.
 
 mod census;
 mod columns;

@@ -71,7 +71,8 @@ impl Field {
         value.unwrap_or(Value::Null)
     }
 
-    /// The value as plain text, unless it is absent. A tag is as written, even if it should be a number.
+    /// The value as plain text, unless it is absent. A tag is as written, even if it should be a
+    /// number.
     pub(crate) fn text(&self, view: &View<'_>) -> Option<String> {
         if let Some(name) = self.tag_name() {
             let named = view.record.named(name)?;
@@ -328,7 +329,8 @@ fn board<'s>(scratch: &'s mut Vec<u8>, position: &Position) -> Value<'s> {
     Value::Board(scratch)
 }
 
-/// All tags or all operations, as an object. Of two with one name, the first is taken, as everywhere.
+/// All tags or all operations, as an object. Of two with one name, the first is taken, as
+/// everywhere.
 fn pairs<'s>(record: &Record<'_>, scratch: &'s mut Vec<u8>) -> Option<Value<'s>> {
     let pairs = record.pairs();
     let mut names = HashSet::new();

@@ -57,7 +57,9 @@ pub(super) struct Entry {
 }
 
 macro_rules! fields {
-    ($($grain:ident { $($builtin:ident $name:literal $type:ident $needs:ident $meaning:literal)+ })+) => {
+    ($($grain:ident {
+        $($builtin:ident $name:literal $type:ident $needs:ident $meaning:literal)+
+    })+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(super) enum Builtin {
             $($($builtin),+),+
@@ -80,15 +82,19 @@ fields! {
         Record "record" Integer NUMBERS "Its number, from 1, counting through all inputs"
         File "file" Text NOTHING "The name of its input"
         Line "line" Integer NUMBERS "The line on which it starts"
-        Ending "ending" Text ENDING "How the last position stands: checkmate, stalemate, insufficient-material, repetition or fifty-moves"
+        Ending "ending" Text ENDING
+            "How the last position stands: checkmate, stalemate, insufficient-material, \
+             repetition or fifty-moves"
     }
     Game {
         Winner "winner" Text NOTHING "white or black; absent for a draw or an open game"
         TimeBase "time_base" Float NOTHING "The seconds of the first period of TimeControl"
-        TimeIncrement "time_increment" Float NOTHING "The seconds added for each move in that period"
+        TimeIncrement "time_increment" Float NOTHING
+            "The seconds added for each move in that period"
         HasClock "has_clock" Boolean NOTHING "Whether a move of the main line has a clock"
         HasEval "has_eval" Boolean NOTHING "Whether a move of the main line has an evaluation"
-        HasComments "has_comments" Boolean NOTHING "Whether a comment holds more than a [%clk] and an [%eval]"
+        HasComments "has_comments" Boolean NOTHING
+            "Whether a comment holds more than a [%clk] and an [%eval]"
         HasVariations "has_variations" Boolean NOTHING "Whether the game has a variation"
         Plies "plies" Integer FACTS "The length of the main line"
         SanList "san" TextList SAN "The main line in SAN"
@@ -96,7 +102,9 @@ fields! {
         Movetext "movetext" Text MOVETEXT "The main line with its numbers, on one line"
         FenStart "fen_start" Text FACTS "The position before the first move"
         FenEnd "fen_end" Text FACTS "The position after the last move"
-        OpeningEco "opening_eco" Text OPENING "The code of the last position in the table of openings that the first 40 plies reach"
+        OpeningEco "opening_eco" Text OPENING
+            "The code of the last position in the table of openings that the first 40 plies \
+             reach"
         OpeningName "opening_name" Text OPENING "The name of that position"
         Tags "tags" Json NOTHING "Every tag, with its value as written"
         Tree "tree" Json FACTS "The moves with their comments, NAGs and variations"
@@ -107,7 +115,8 @@ fields! {
         Side "side" Text PLY "The mover: white or black"
         San "san" Text PLY "The move in SAN"
         Uci "uci" Text PLY "The move in UCI notation"
-        Piece "piece" Text PLY "pawn, knight, bishop, rook, queen or king. Castling is a king's move"
+        Piece "piece" Text PLY
+            "pawn, knight, bishop, rook, queen or king. Castling is a king's move"
         Promotion "promotion" Text PLY "What the pawn becomes; absent for other moves"
         Capture "capture" Boolean PLY "Whether it captures, en passant too"
         Castling "castling" Boolean PLY "Whether it castles"
@@ -116,9 +125,12 @@ fields! {
         Checkmate "checkmate" Boolean PLY "Whether it gives mate"
         Stalemate "stalemate" Boolean PLY "Whether it gives stalemate"
         Clock "clock" Float NOTES "The seconds that the mover has left"
-        TimeSpent "time_spent" Float NOTES "Seconds, by [%emt] or an engine comment; else the mover's previous clock, less this one, plus the increment"
+        TimeSpent "time_spent" Float NOTES
+            "Seconds, by [%emt] or an engine comment; else the mover's previous clock, less this \
+             one, plus the increment"
         CpBefore "cp_before" Integer NOTES "The cp_after of the previous ply"
-        CpAfter "cp_after" Integer NOTES "The evaluation in centipawns, from White's side; absent if it is a mate"
+        CpAfter "cp_after" Integer NOTES
+            "The evaluation in centipawns, from White's side; absent if it is a mate"
         CpLoss "cp_loss" Integer NOTES "The centipawns that the move lost, from the mover's side"
         MateAfter "mate_after" Integer NOTES "The moves to mate; negative if Black mates"
         Depth "depth" Integer NOTES "The depth of the search behind the evaluation"
@@ -127,8 +139,10 @@ fields! {
         FenBefore "fen_before" Text PLY "The position before the move"
         FenAfter "fen_after" Text PLY "The position after the move"
         PolyglotBefore "polyglot_before" Key PLY "The Polyglot key of the position before the move"
-        LegalMovesBefore "legal_moves_before" Integer PLY "How many moves the mover could choose from"
-        BoardBefore "board_before" Board PLY "64 bytes from a1, b1 to h8: 0 empty, 1 to 6 White's PNBRQK, 7 to 12 Black's"
+        LegalMovesBefore "legal_moves_before" Integer PLY
+            "How many moves the mover could choose from"
+        BoardBefore "board_before" Board PLY
+            "64 bytes from a1, b1 to h8: 0 empty, 1 to 6 White's PNBRQK, 7 to 12 Black's"
         BoardAfter "board_after" Board PLY "The same after the move"
     }
     Position {

@@ -85,7 +85,8 @@ impl<S: Sink> Rows<S> {
         write_row(&mut self.sink, batch, values, &mut self.unfit);
     }
 
-    /// Writes the one row of a record, and says so, if `replay` gives its facts. That is handed the visitor that finds them.
+    /// Writes the one row of a record, and says so, if `replay` gives its facts. That is handed the
+    /// visitor that finds them.
     pub(crate) fn write_record(
         &mut self,
         record: &Record<'_>,
@@ -105,7 +106,8 @@ impl<S: Sink> Rows<S> {
         true
     }
 
-    /// Writes a row for each chosen ply. False if the game is in doubt, in which case its rows are void.
+    /// Writes a row for each chosen ply. False if the game is in doubt, in which case its rows are
+    /// void.
     pub(crate) fn write_plies(
         &mut self,
         record: &Record<'_>,

@@ -23,7 +23,8 @@ pub struct Schema {
 }
 
 impl Schema {
-    /// Any name that is no built-in field reads a tag or an opcode. Without names, the fields are the default ones.
+    /// Any name that is no built-in field reads a tag or an opcode. Without names, the fields are
+    /// the default ones.
     pub fn new(per: Per, names: &[impl AsRef<str>]) -> Result<Schema, FieldError> {
         let chosen = Field::parse_all(names, per)?;
         Ok(Schema {

@@ -9,7 +9,8 @@ use crate::syntax::{
     time_control::TimeControl,
 };
 
-/// The first byte of a key, or of a part of a date. It is never inverted, so what is unknown is last either way.
+/// The first byte of a key, or of a part of a date. It is never inverted, so what is unknown is
+/// last either way.
 const KNOWN: u8 = 0;
 const UNKNOWN: u8 = 1;
 
@@ -67,7 +68,8 @@ impl Key<'_> {
     }
 }
 
-/// The bits of positive floats are in order already. Those of negative ones are in reverse, and have to come first.
+/// The bits of positive floats are in order already. Those of negative ones are in reverse, and
+/// have to come first.
 fn ordered_number(number: f64) -> Vec<u8> {
     let bits = if number < 0.0 {
         !number.to_bits()

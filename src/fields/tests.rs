@@ -1,4 +1,5 @@
-//! Rows from end to end. The expected values follow from the rules and from the fields' definitions.
+//! Rows from end to end. The expected values follow from the rules and from the fields'
+//! definitions.
 
 use super::*;
 use crate::{
@@ -94,7 +95,8 @@ fn fields_of_a_game() {
 
 #[test]
 fn fields_of_a_move() {
-    let game = "[FEN \"4k3/1P1p4/8/4P3/8/8/8/4K2R b K - 0 5\"]\n\n5... d5 6. exd6 Kd7 7. b8=N+ Kxd6 8. O-O *";
+    let game = "[FEN \"4k3/1P1p4/8/4P3/8/8/8/4K2R b K - 0 5\"]\n\n\
+        5... d5 6. exd6 Kd7 7. b8=N+ Kxd6 8. O-O *";
     assert_eq!(
         csv(
             "move_number,side,piece,promotion,capture,castling,en_passant,check",
@@ -123,8 +125,10 @@ fn fields_of_a_move() {
 
 #[test]
 fn a_variation_has_the_past_of_the_move_that_it_replaces() {
-    let game = "[TimeControl \"60+1\"]\n\n1. e4 { [%eval 0.3] [%clk 0:01:00] } e5 { [%eval 0.5] [%clk 0:00:59] } \
-        2. Nf3 { [%eval 0.4] [%clk 0:00:55] } (2. f4 {[%eval -0.1,20] [%clk 0:01:01.5]} (2. d4) d5) Nc6 {[%emt 0:00:02] [%eval 0.9]} *";
+    let game = "[TimeControl \"60+1\"]\n\n\
+        1. e4 { [%eval 0.3] [%clk 0:01:00] } e5 { [%eval 0.5] [%clk 0:00:59] } \
+        2. Nf3 { [%eval 0.4] [%clk 0:00:55] } (2. f4 {[%eval -0.1,20] [%clk 0:01:01.5]} \
+        (2. d4) d5) Nc6 {[%emt 0:00:02] [%eval 0.9]} *";
     assert_eq!(
         csv("ply,san,time_spent,cp_before,cp_loss,depth", Per::Ply, game),
         [

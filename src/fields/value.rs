@@ -27,7 +27,8 @@ pub enum FieldType {
     TextList,
     /// A list of whole numbers.
     IntegerList,
-    /// 64 bytes, for a1, b1 and so on to h8: 0 is empty, 1 to 6 are White's PNBRQK, and 7 to 12 Black's.
+    /// 64 bytes, for a1, b1 and so on to h8: 0 is empty, 1 to 6 are White's PNBRQK, and 7 to 12
+    /// Black's.
     Board,
     /// A JSON object, as text.
     Json,
@@ -54,7 +55,8 @@ impl FieldType {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Value<'a> {
     Null,
-    /// The record has something here that does not fit the field's type. It is written as null, and counted.
+    /// The record has something here that does not fit the field's type. It is written as null, and
+    /// counted.
     Unfit,
     /// The record's number, which the end of the run that has the rows in order fills in. Giving
     /// it to the workers would cost a second parse.

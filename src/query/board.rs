@@ -11,7 +11,8 @@ use crate::{
     },
 };
 
-/// What a move has changed on the board, or what a test depends on: a bit for each role, and one for the material.
+/// What a move has changed on the board, or what a test depends on: a bit for each role, and one
+/// for the material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Changes(u8);
 

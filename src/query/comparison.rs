@@ -4,13 +4,14 @@ use std::cmp::Ordering;
 
 use regex::Regex;
 
-use super::board::{Changes, Men};
+use super::{
+    board::{Changes, Men},
+    operand::Operand,
+};
 use crate::{
     board::Placement,
-    fields::{Field, FieldType, Needs, Scale, Target, Value, View, number},
-    record::Item,
+    fields::{Field, Needs, Scale, Target, View},
     syntax::text::decode,
-    write,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +53,7 @@ impl Operator {
 
     /// Without the `not` of a negative operator.
     #[inline]
-    fn accepts(self, order: Option<Ordering>) -> bool {
+    pub(super) fn accepts(self, order: Option<Ordering>) -> bool {
         order.is_some_and(|order| match self {
             Operator::Less => order.is_lt(),
             Operator::LessOrEqual => order.is_le(),
@@ -90,139 +91,12 @@ impl Check {
         })
     }
 
-    fn accepts(&self, found: &[u8]) -> bool {
+    pub(super) fn accepts(&self, found: &[u8]) -> bool {
         let found = decode(found);
         match self {
             Check::Regex(regex) => regex.is_match(&found),
             Check::Order(operator, target) => operator.accepts(target.compare(&found)),
         }
-    }
-}
-
-/// A field in a condition.
-#[derive(Clone, Debug)]
-pub(super) struct Operand {
-    pub(super) field: Field,
-    /// Colours are swapped and ranks mirrored, as inside `flip`.
-    is_flipped: bool,
-}
-
-impl Operand {
-    pub(super) fn new(field: Field) -> Operand {
-        Operand {
-            field,
-            is_flipped: false,
-        }
-    }
-
-    fn can_flip(&self) -> bool {
-        self.field.tag_name().is_none()
-            && matches!(self.field.name(), "side" | "winner" | "san" | "uci")
-    }
-
-    #[inline]
-    fn value<'s>(&self, view: &View<'_>, scratch: &'s mut Vec<u8>) -> Value<'s> {
-        if !self.is_flipped {
-            return match self.field.read(view, scratch) {
-                // A position line is a game without moves.
-                Value::Null if view.facts.is_some() && self.field.name() == "plies" => {
-                    Value::Integer(0)
-                }
-                value => value,
-            };
-        }
-        let mirror = |byte: &u8| match byte {
-            b'1'..=b'8' => b'1' + b'8' - byte,
-            _ => *byte,
-        };
-        match self.field.read(view, scratch) {
-            Value::Notation(b"white") => Value::Notation(b"black"),
-            Value::Notation(b"black") => Value::Notation(b"white"),
-            Value::Notation(written) => {
-                *scratch = written.iter().map(mirror).collect();
-                Value::Notation(scratch)
-            }
-            _ => Value::Null,
-        }
-    }
-
-    /// A tag as it is written.
-    fn text(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> Option<String> {
-        if self.field.tag_name().is_some() {
-            return self.field.text(view);
-        }
-        match self.value(view, scratch) {
-            Value::Null | Value::Unfit => None,
-            value => Some(write::to_string(|out| value.write_plain(out))),
-        }
-    }
-
-    #[inline]
-    fn number(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> Option<f64> {
-        match self.field.tag_name() {
-            Some(name) => number(&decode(&view.record.named(name)?.text)),
-            None => as_number(self.value(view, scratch)),
-        }
-    }
-
-    fn is_true(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> bool {
-        match self.value(view, scratch) {
-            Value::Null | Value::Unfit | Value::Integers([]) | Value::Words([]) => false,
-            Value::Boolean(truth) => truth,
-            Value::Numeral(text) | Value::Text(text) if self.field.tag_name().is_some() => {
-                !text.eq_ignore_ascii_case(b"false") && number(&decode(text)) != Some(0.0)
-            }
-            value => as_number(value) != Some(0.0),
-        }
-    }
-
-    /// A list meets the check if all of it or any one item does, so `bm=Nf3` holds for `bm Nf3 e4`.
-    fn meets(&self, check: &Check, view: &View<'_>, scratch: &mut Vec<u8>) -> bool {
-        if let Some(name) = self.field.tag_name() {
-            let Some(named) = view.record.named(name) else {
-                return false;
-            };
-            let line = view.record.item.text();
-            return check.accepts(&named.text)
-                || named
-                    .operands
-                    .iter()
-                    .any(|operand| check.accepts(&operand.value(line)));
-        }
-        // For a game, `fen` is the tag in lower case.
-        if matches!(view.record.item, Item::Game(_)) && self.field.name() == "fen" {
-            return view
-                .record
-                .named("FEN")
-                .is_some_and(|tag| check.accepts(&tag.text));
-        }
-        let value = self.value(view, scratch);
-        if let (Some(found), Check::Order(operator, Target::Number(wanted))) =
-            (as_number(value), check)
-        {
-            return operator.accepts(found.partial_cmp(wanted));
-        }
-        match value {
-            Value::Null | Value::Unfit => false,
-            Value::Boolean(truth) => check.accepts(if truth { b"true" } else { b"false" }),
-            Value::Text(text) | Value::Notation(text) | Value::Json(text) => check.accepts(text),
-            Value::Words(list) | Value::Integers(list) => {
-                check.accepts(list)
-                    || list
-                        .split(|&byte| byte == b' ')
-                        .any(|item| check.accepts(item))
-            }
-            _ => check.accepts(write::to_string(|out| value.write_plain(out)).as_bytes()),
-        }
-    }
-}
-
-#[inline]
-fn as_number(value: Value<'_>) -> Option<f64> {
-    match value {
-        Value::Integer(number) => Some(number as f64),
-        Value::Milliseconds(time) => Some(time as f64 / 1000.0),
-        _ => None,
     }
 }
 
@@ -390,20 +264,4 @@ fn check_from(
     scratch: &mut Vec<u8>,
 ) -> Option<Check> {
     Check::new(&left.field, operator, &right.text(view, scratch)?).ok()
-}
-
-/// The fields that a name stands for in a condition, of which any one has to meet it.
-pub(super) fn operands(name: &str) -> Result<Vec<Operand>, String> {
-    if name == "player" {
-        return Ok(["White", "Black"]
-            .map(|tag| Operand::new(Field::tag(tag)))
-            .to_vec());
-    }
-    let field = Field::parse(name, crate::fields::Per::Ply).map_err(|error| error.to_string())?;
-    if field.field_type() == FieldType::Board {
-        return Err(format!(
-            "`{name}` cannot be compared; a query asks for men as in P[d4] or pattern(...)"
-        ));
-    }
-    Ok(vec![Operand::new(field)])
 }

@@ -1,67 +1,20 @@
 //! From a parsed query to nodes: names are looked up, and types are checked.
 
-use std::sync::Arc;
-
 use super::{
-    board::{Material, Pattern},
-    comparison::{Check, Comparison, Operand, Operator, Sum, operands},
+    comparison::{Check, Comparison, Operator, Sum},
     error::Fault,
+    functions::{FUNCTIONS, no_function},
     grammar::{self, Expression, Kind},
-    moves::MovePattern,
-    positions::{PositionSet, Wanted},
+    operand::{Operand, operands},
     program::{Node, NodeId, Program, Test},
 };
 use crate::{
     fields::{Field, FieldType, Scale, number},
-    record::ReadOptions,
-    syntax::{fen, similar::did_you_mean, text::excerpt},
+    syntax::text::excerpt,
 };
 
 /// The search keeps a bit for each node and position.
 const MAX_NODES: usize = 5000;
-/// `moves` nests a node for each ply.
-const MAX_MOVES: usize = 200;
-
-/// Each function, with an example of its use and its meaning.
-pub(super) const FUNCTIONS: [(&str, &str, &str); 9] = [
-    (
-        "material",
-        "material(\"KRP*vKR\")",
-        "Exactly these men. * is any number of that kind, or none",
-    ),
-    (
-        "position",
-        "position(\"FEN\")",
-        "That position. Fields left off the end match anything",
-    ),
-    (
-        "pattern",
-        "pattern(\"8/8/p7/8/8/1B3N2/8/8\")",
-        "At least these men on these squares",
-    ),
-    (
-        "moves",
-        "moves(\"Bxh7 Kxh7 ?\")",
-        "The last plies. Only what is written must fit; ? is any ply",
-    ),
-    (
-        "holds",
-        "holds(QUERY, 4)",
-        "Here and at the 3 positions before",
-    ),
-    (
-        "earlier",
-        "earlier(QUERY)",
-        "At some position before this one",
-    ),
-    ("ever", "ever(QUERY)", "Anywhere in the line"),
-    (
-        "flip",
-        "flip(QUERY)",
-        "As written, or with colours swapped and ranks mirrored",
-    ),
-    ("tag", "tag(\"My Tag\")", "A tag or an opcode of any name"),
-];
 
 pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault> {
     let expression = grammar::parse(text)?;
@@ -74,12 +27,12 @@ pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault
     .condition(&expression)
 }
 
-fn fault<T>(at: &Expression, cause: impl Into<String>) -> Result<T, Fault> {
+pub(super) fn fault<T>(at: &Expression, cause: impl Into<String>) -> Result<T, Fault> {
     Err(Fault::new(at.span.clone(), cause))
 }
 
 /// Gives a cause its place.
-fn at<T>(expression: &Expression, result: Result<T, String>) -> Result<T, Fault> {
+pub(super) fn at<T>(expression: &Expression, result: Result<T, String>) -> Result<T, Fault> {
     result.or_else(|cause| fault(expression, cause))
 }
 
@@ -94,14 +47,14 @@ enum Side {
     Sum,
 }
 
-struct Compiler<'a> {
-    program: &'a mut Program,
-    text: &'a str,
+pub(super) struct Compiler<'a> {
+    pub(super) program: &'a mut Program,
+    pub(super) text: &'a str,
     limit: usize,
 }
 
 impl Compiler<'_> {
-    fn condition(&mut self, expression: &Expression) -> Result<NodeId, Fault> {
+    pub(super) fn condition(&mut self, expression: &Expression) -> Result<NodeId, Fault> {
         if self.program.nodes.len() > self.limit {
             return fault(
                 expression,
@@ -290,85 +243,6 @@ impl Compiler<'_> {
         }
         Ok(())
     }
-
-    fn call(
-        &mut self,
-        call: &Expression,
-        name: &str,
-        arguments: &[Expression],
-    ) -> Result<NodeId, Fault> {
-        let Some((_, example, _)) = FUNCTIONS.iter().find(|(known, ..)| *known == name) else {
-            return Err(no_function(call, name));
-        };
-        let node = match (name, arguments) {
-            ("flip", [query]) => {
-                let inner = self.condition(query)?;
-                return Ok(self.program.either_way(inner));
-            }
-            ("earlier", [query]) => Node::Earlier(self.condition(query)?),
-            ("ever", [query]) => Node::Ever(self.condition(query)?),
-            ("holds", [query, count]) => match self.text[count.span.clone()].parse() {
-                Ok(positions @ 1..) => Node::Holds(self.condition(query)?, positions),
-                _ => return fault(count, "the number of positions is a whole number from 1"),
-            },
-            (
-                "material" | "position" | "pattern" | "moves",
-                [
-                    argument @ Expression {
-                        kind: Kind::Text(text),
-                        ..
-                    },
-                ],
-            ) => {
-                return at(argument, self.text_function(name, text));
-            }
-            _ => return fault(call, format!("`{name}` is written as in {example}")),
-        };
-        Ok(self.program.add(node))
-    }
-
-    fn text_function(&mut self, name: &str, text: &str) -> Result<NodeId, String> {
-        let test = match name {
-            "material" => Test::Material(Material::parse(text)?),
-            "pattern" => match fen::parse(format!("{} w - -", text.trim()).as_bytes()) {
-                Ok(fen) if !text.trim().contains(' ') => Test::Pattern(Pattern::new(&fen.setup.placement)),
-                _ => return Err("a pattern is the board of a FEN alone: eight ranks of eight squares, separated by `/`".to_owned()),
-            },
-            "position" => {
-                let chess960 = ReadOptions { chess960: true, ..ReadOptions::default() };
-                let wanted = Wanted::parse(text, ReadOptions::default())
-                    .or_else(|cause| Wanted::parse(text, chess960).map_err(|_| cause))?;
-                Test::Positions(Arc::new(PositionSet::new([wanted])))
-            }
-            _ => return self.moves(text),
-        };
-        Ok(self.program.add_test(test))
-    }
-
-    /// The last move here, and all before it at the previous position.
-    fn moves(&mut self, text: &str) -> Result<NodeId, String> {
-        let patterns = MovePattern::parse_all(text)?;
-        if patterns.len() > MAX_MOVES {
-            return Err(format!("`moves` takes at most {MAX_MOVES} plies"));
-        }
-        let mut so_far = self.program.add_test(Test::Move(patterns[0]));
-        for pattern in &patterns[1..] {
-            let before = self.program.add(Node::Previous(so_far));
-            let last = self.program.add_test(Test::Move(*pattern));
-            so_far = self.program.add(Node::And(vec![before, last]));
-        }
-        Ok(so_far)
-    }
-}
-
-fn no_function(call: &Expression, name: &str) -> Fault {
-    let names = FUNCTIONS.map(|(name, ..)| name);
-    let mut hint = did_you_mean(name, names);
-    if hint.is_empty() {
-        hint = format!("; there are {}", names.join(", "));
-    }
-    let cause = format!("there is no function `{}`{hint}", excerpt(name.as_bytes()));
-    Fault::new(call.span.start..call.span.start + name.len(), cause)
 }
 
 fn meeting(

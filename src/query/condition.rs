@@ -1,9 +1,10 @@
 //! The short form of a query: a field, an operator and a value that needs no quotes.
 
 use super::{
-    comparison::{Check, Comparison, operands},
+    comparison::{Check, Comparison},
     error::Fault,
     grammar::operator,
+    operand::operands,
     program::{Node, NodeId, Program},
 };
 

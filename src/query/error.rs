@@ -7,7 +7,8 @@ use crate::syntax::text::printable;
 /// Of a long query, this many characters are shown on either side of the start of the fault.
 const CONTEXT: usize = 50;
 
-/// A query, condition, field or position that cannot be used. It displays with a caret under the place.
+/// A query, condition, field or position that cannot be used. It displays with a caret under the
+/// place.
 ///
 /// ```
 /// let error = chesskit::Selection::new().query("check and materal(\"KvK\")").unwrap_err();

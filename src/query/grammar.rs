@@ -5,7 +5,8 @@
 //! all        = negation ("and" negation)*
 //! negation   = "not" negation | sum (operator sum)?
 //! sum        = "-"? primary (("+" | "-") primary)*
-//! primary    = "(" query ")" | text | number | men ("[" squares "]")? | name "(" query ("," query)* ")" | name
+//! primary    = "(" query ")" | text | number | men ("[" squares "]")?
+//!            | name "(" query ("," query)* ")" | name
 //! ```
 
 use std::ops::Range;
@@ -336,7 +337,8 @@ impl<'a> Grammar<'a> {
             }
             let Some(named) = squares(item) else {
                 let cause = format!(
-                    "`{}` names no squares; write them as d4, c, 7, c5-f7, light or dark, separated by commas",
+                    "`{}` names no squares; write them as d4, c, 7, c5-f7, light or dark, \
+                     separated by commas",
                     excerpt(item.trim().as_bytes())
                 );
                 return fail(Fault::new(self.span(rest, after), cause));

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::compile::FUNCTIONS;
+use super::functions::FUNCTIONS;
 
 /// A summary of the language, as aligned text.
 pub(crate) fn reference() -> String {

@@ -71,7 +71,8 @@ pub(super) enum Node {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Program {
     pub(super) nodes: Vec<Node>,
-    /// For each node, its counterpart under `flip` once that has been made. So nested flips at most double the program.
+    /// For each node, its counterpart under `flip` once that has been made. So nested flips at most
+    /// double the program.
     counterparts: Vec<Option<NodeId>>,
     /// For each node, `DependsOnMoves` if it reads more of a record than its tags.
     pub(super) before_movetext: Vec<Known>,

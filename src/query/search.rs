@@ -1,7 +1,8 @@
-//! Running a program on one record, in three stages: the tags, the replay, and then the connectives.
+//! Running a program on one record, in three stages: the tags, the replay, and then the
+//! connectives.
 //!
-//! The replay only notes where each test holds. The connectives then work on whole lines of bits, so they take time in
-//! proportion to the game however they nest.
+//! The replay only notes where each test holds. The connectives then work on whole lines of bits,
+//! so they take time in proportion to the game however they nest.
 
 use super::{
     board::Changes,

@@ -1,11 +1,13 @@
-//! Where each node of a program holds in one game: a row of bits for each node, with a bit for each position.
+//! Where each node of a program holds in one game: a row of bits for each node, with a bit for each
+//! position.
 
 use super::program::NodeId;
 
 /// How the positions that were visited follow one another. Position 0 is the start.
 pub(super) struct Lines {
     pub(super) positions: usize,
-    /// For each position, the one that it comes from. Without variations that is the one before, and this stays empty.
+    /// For each position, the one that it comes from. Without variations that is the one before,
+    /// and this stays empty.
     parents: Vec<u32>,
 }
 
@@ -110,8 +112,8 @@ impl Truth {
         }
     }
 
-    /// Turns the positions at which a value changes into the value: each bit becomes the parity of those up to it.
-    /// Read from position 0, `01001` becomes `01110`.
+    /// Turns the positions at which a value changes into the value: each bit becomes the parity of
+    /// those up to it. Read from position 0, `01001` becomes `01110`.
     pub(super) fn accumulate_changes(&mut self, node: NodeId) {
         let mut carried = 0;
         for word in self.row(node) {
@@ -168,7 +170,8 @@ impl Truth {
             return;
         }
         self.earlier(node, part, lines);
-        // A continuation is visited before its alternatives, so going backwards it has the last word.
+        // A continuation is visited before its alternatives, so going backwards it has the last
+        // word.
         let mut is_later = vec![false; self.positions];
         for (position, parent) in lines.steps().rev() {
             is_later[parent] = is_later[position] || self.get(part, position);

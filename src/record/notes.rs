@@ -119,13 +119,15 @@ pub(crate) fn comment<'a>(token: &Token, game: &Game<'a>) -> Option<&'a [u8]> {
     token.comment(game.text)
 }
 
-/// The tokens after the move at `index` that belong to it: those in its own line, up to the next move.
+/// The tokens after the move at `index` that belong to it: those in its own line, up to the next
+/// move.
 #[inline]
 fn following<'a>(game: &Game<'a>, index: usize) -> impl Iterator<Item = &'a Token> + use<'a> {
     up_to_next_move(game.syntax.tokens[index + 1..].iter(), TokenKind::Open)
 }
 
-/// The NAGs of a ply. The first move of a line also has those that stand before it, as in `($142 38... b5)`.
+/// The NAGs of a ply. The first move of a line also has those that stand before it, as in `($142
+/// 38... b5)`.
 pub(crate) fn nags(game: &Game<'_>, ply: &Ply) -> Vec<u16> {
     let value = |token: &Token| match token.kind {
         TokenKind::Nag(value, _) => Some(value),
@@ -141,7 +143,8 @@ pub(crate) fn nags(game: &Game<'_>, ply: &Ply) -> Vec<u16> {
     nags
 }
 
-/// Stops at a move or at the end of the line, and skips variations, which start at the parenthesis `entering`.
+/// Stops at a move or at the end of the line, and skips variations, which start at the parenthesis
+/// `entering`.
 #[inline]
 fn up_to_next_move<'a>(
     mut tokens: impl Iterator<Item = &'a Token>,

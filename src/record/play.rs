@@ -17,7 +17,8 @@ impl Item<'_> {
         }
     }
 
-    /// Plays through the record, of which a position line is one without moves. `None` if it is in doubt.
+    /// Plays through the record, of which a position line is one without moves. `None` if it is in
+    /// doubt.
     #[inline(always)]
     pub(crate) fn replay_from(
         &self,

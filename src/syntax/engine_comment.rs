@@ -65,7 +65,8 @@ impl EngineComment {
         found
     }
 
-    /// From White's side, for the position after the move. `game_has_plus` says whether any score of the game has a `+`.
+    /// From White's side, for the position after the move. `game_has_plus` says whether any score
+    /// of the game has a `+`.
     pub(crate) fn evaluation(
         &self,
         mover: Color,

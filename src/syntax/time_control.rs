@@ -1,4 +1,5 @@
-//! The first period of a TimeControl tag, and the decimal numbers in which times and scores are written.
+//! The first period of a TimeControl tag, and the decimal numbers in which times and scores are
+//! written.
 
 use nom::{
     Parser,

@@ -1,6 +1,7 @@
 //! The compiled form against a slow, obvious evaluator, on seeded random queries and games.
 //!
-//! The evaluator looks at squares one by one, searches the line again for each `holds`, and mirrors the game for `flip`.
+//! The evaluator looks at squares one by one, searches the line again for each `holds`, and mirrors
+//! the game for `flip`.
 
 use fastrand::Rng;
 
