@@ -70,7 +70,7 @@ pub use cli::main as __main;
 #[cfg(feature = "engine")]
 pub use engine::{
     Config, Control, Database, Error, Input, InputError, Message, Notice, NoticeKind, OnInvalid,
-    Output, Refusal, Report, Results, jobs,
+    Output, Refusal, Report, Results, Shard, jobs,
 };
 #[cfg(feature = "engine")]
 pub use fields::{Column, Columns, FieldError, FieldType, Per, Schema, TableFormat, Values};

@@ -1,8 +1,11 @@
 //! Watching and stopping a job from another thread.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, AtomicU64, Ordering},
+use std::{
+    io::{self, Read},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering},
+    },
 };
 
 /// Shows how far a job is, and can stop it. Clones refer to the same job.
@@ -42,5 +45,24 @@ impl Control {
 
     pub(crate) fn add_bytes_read(&self, count: u64) {
         self.0.bytes_read.fetch_add(count, Ordering::Relaxed);
+    }
+
+    /// A reader whose bytes count as progress.
+    pub(crate) fn counted(&self, reader: impl Read + Send + 'static) -> Box<dyn Read + Send> {
+        let control = self.clone();
+        Box::new(Counted { reader, control })
+    }
+}
+
+struct Counted<R> {
+    reader: R,
+    control: Control,
+}
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        self.control.add_bytes_read(count as u64);
+        Ok(count)
     }
 }

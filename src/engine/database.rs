@@ -4,7 +4,7 @@ use std::{fmt, num::NonZeroUsize, path::PathBuf};
 
 use super::{
     Control, Message,
-    input::{self, Input},
+    input::{self, Input, Shard, Share},
 };
 use crate::{Openings, ReadOptions, Selection};
 
@@ -106,6 +106,17 @@ impl Database {
     /// Sets the table that names openings, in place of the built-in one.
     pub fn openings(self, openings: Openings) -> Database {
         Database { openings, ..self }
+    }
+
+    /// Reads only this part of the inputs, which have to be files or bytes.
+    pub fn shard(mut self, shard: Shard) -> Database {
+        shard.divide(&mut self.inputs);
+        self
+    }
+
+    /// Whether other shards read some of the inputs.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.inputs.iter().any(|input| input.share != Share::Whole)
     }
 
     /// Stops after this many selected records.

@@ -20,7 +20,7 @@ pub use config::Config;
 pub use control::Control;
 pub use database::{Database, OnInvalid};
 pub use error::{Error, InputError, Refusal};
-pub use input::Input;
+pub use input::{Input, Shard};
 pub use message::{Message, Notice, NoticeKind, Report};
 pub use output::Output;
 pub use run::Results;

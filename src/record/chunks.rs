@@ -108,6 +108,8 @@ pub(crate) struct Chunker<R> {
     carry: Vec<u8>,
     is_in_oversized_record: bool,
     on_not_chess: OnNotChess,
+    /// Whether the text stops short of its input's end, as that of a shard does.
+    is_continued: bool,
     is_started: bool,
     is_finished: bool,
     /// A failure to report once the records before it have been handed out.
@@ -126,6 +128,7 @@ impl<R: Read> Chunker<R> {
             carry: Vec::new(),
             is_in_oversized_record: false,
             on_not_chess: OnNotChess::Stop,
+            is_continued: false,
             is_started: false,
             is_finished: false,
             failure: None,
@@ -136,6 +139,11 @@ impl<R: Read> Chunker<R> {
     /// Hands out all of an input that is not chess, unread, for a caller that copies every byte.
     pub(crate) fn read_past_foreign_start(&mut self) {
         self.on_not_chess = OnNotChess::Copy;
+    }
+
+    /// Says that more records follow the text, so that its last game is not taken for cut off.
+    pub(crate) fn expect_continuation(&mut self) {
+        self.is_continued = true;
     }
 
     /// Fills `chunk`, or returns false at the end. An input that is read to its end has a last chunk, if an empty one.
@@ -150,8 +158,9 @@ impl<R: Read> Chunker<R> {
         let (content, cut) = self.fill(chunk);
         self.carry.clear();
         self.carry.extend_from_slice(&chunk.text()[cut..]);
-        chunk.is_last =
-            self.is_finished && self.failure.as_ref().is_none_or(InvalidBytes::is_cause_of);
+        chunk.is_last = self.is_finished
+            && !self.is_continued
+            && self.failure.as_ref().is_none_or(InvalidBytes::is_cause_of);
         chunk.is_first = !self.is_started;
         chunk.content = content;
         chunk.length = cut;

@@ -27,7 +27,7 @@ pub(crate) enum NotChess {
 }
 
 /// With this much text and no sign of either notation, the input is read as PGN, which can step over any text.
-const MOST_TEXT_SNIFFED: usize = 64 << 10;
+pub(crate) const MOST_TEXT_SNIFFED: usize = 64 << 10;
 
 /// `None` asks for more text. One line is enough as a rule, so that a co-process gets its first answer.
 pub(crate) fn sniff(head: &[u8], is_complete: bool) -> Option<Result<Notation, NotChess>> {

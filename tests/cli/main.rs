@@ -9,6 +9,7 @@ mod positions;
 mod reports;
 mod safety;
 mod settings;
+mod shards;
 mod silence;
 #[path = "../support/mod.rs"]
 mod support;

@@ -15,7 +15,7 @@ use clap::{
 use super::word_of;
 use crate::{
     ReadOptions, Variant,
-    engine::{Database, Input, input::Origin},
+    engine::{Database, Input, Shard, input::Origin},
     syntax::{
         fen,
         sniff::{Notation, looks_like_position},
@@ -84,6 +84,10 @@ pub(crate) struct ReadArgs {
     #[arg(long)]
     keep_partial: bool,
 
+    /// Read only part I of N of the inputs, as in 2/8; together the parts hold every record once
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+
     /// The number of threads [default: all cores]
     #[arg(short = 'j', long, value_name = "N")]
     threads: Option<usize>,
@@ -110,9 +114,12 @@ impl ReadArgs {
 
     /// One unreadable input does not stop the others.
     pub(crate) fn database(&self, inputs: Vec<Input>) -> Result<Database> {
-        let database = Database::new(inputs)
+        let mut database = Database::new(inputs)
             .options(self.options()?)
             .threads(self.threads.unwrap_or(0));
+        if let Some(shard) = self.shard {
+            database = database.shard(shard);
+        }
         Ok(database.keep_partial(self.keep_partial).keep_going(true))
     }
 }

@@ -7,14 +7,16 @@ use std::{
 
 use flate2::bufread::GzDecoder;
 
-use super::Reader;
+use super::{Reader, zstd};
 use crate::record::peek;
 
-const BLOCK_SIZE: usize = 128 << 10;
+pub(super) const BLOCK_SIZE: usize = 128 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Container {
     Zstd,
+    /// As `pzstd` writes them.
+    ZstdFrames,
     Gzip,
     Bzip2,
     Zip,
@@ -23,10 +25,22 @@ pub(super) enum Container {
 impl Container {
     pub(super) fn name(self) -> &'static str {
         match self {
-            Container::Zstd => "zstd",
+            Container::Zstd | Container::ZstdFrames => "zstd",
             Container::Gzip => "gzip",
             Container::Bzip2 => "bzip2",
             Container::Zip => "zip",
+        }
+    }
+
+    /// An error of its decoder, in words that say whose it is.
+    pub(super) fn fault(self, error: io::Error) -> io::Error {
+        let name = self.name();
+        match error.kind() {
+            _ if error.raw_os_error().is_some() => error,
+            kind @ io::ErrorKind::UnexpectedEof => {
+                io::Error::new(kind, format!("the {name} data is cut off"))
+            }
+            kind => io::Error::new(kind, format!("the {name} data is corrupt: {error}")),
         }
     }
 }
@@ -34,9 +48,16 @@ impl Container {
 /// The container that `reader` starts with, if any, and a reader that still has those bytes.
 pub(super) fn identify(mut reader: Reader, name: &str) -> io::Result<(Option<Container>, Reader)> {
     let mut head = Vec::new();
-    peek(&mut reader, &mut head, 8)?;
-    let container = match head[..] {
-        // A skippable frame may come first, as in the dumps of Lichess.
+    peek(&mut reader, &mut head, zstd::HEADER_SIZE)?;
+    let container = of(&head, name)?;
+    Ok((container, Box::new(io::Cursor::new(head).chain(reader))))
+}
+
+/// The container that starts with these bytes. One that is not read is an error.
+pub(super) fn of(head: &[u8], name: &str) -> io::Result<Option<Container>> {
+    let container = match head {
+        _ if zstd::announced_length(head).is_some() => Some(Container::ZstdFrames),
+        // A skippable frame may come first.
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Container::Zstd),
         [0x1f, 0x8b, ..] => Some(Container::Gzip),
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => Some(Container::Bzip2),
@@ -44,9 +65,9 @@ pub(super) fn identify(mut reader: Reader, name: &str) -> io::Result<(Option<Con
         _ => None,
     };
     if container.is_none() {
-        refuse_foreign(&head, name)?;
+        refuse_foreign(head, name)?;
     }
-    Ok((container, Box::new(io::Cursor::new(head).chain(reader))))
+    Ok(container)
 }
 
 fn refuse_foreign(head: &[u8], name: &str) -> io::Result<()> {
@@ -117,11 +138,7 @@ pub(super) fn decompress(
             in_blocks(container, GzipMembers { member, remarks })
         }
         Container::Bzip2 => in_blocks(container, bzip2::bufread::MultiBzDecoder::new(buffered)),
-        Container::Zstd => {
-            let mut decoder = zstd::Decoder::with_buffer(buffered)?;
-            decoder.window_log_max(if usize::BITS > 32 { 31 } else { 30 })?;
-            in_blocks(container, decoder)
-        }
+        Container::Zstd | Container::ZstdFrames => zstd::decode(buffered)?,
     })
 }
 
@@ -143,16 +160,8 @@ struct Blocks<R> {
 impl<R: Read> Read for Blocks<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = buffer.len().min(BLOCK_SIZE);
-        let name = self.container.name();
-        self.decoder
-            .read(&mut buffer[..length])
-            .map_err(|error| match error.kind() {
-                _ if error.raw_os_error().is_some() => error,
-                kind @ io::ErrorKind::UnexpectedEof => {
-                    io::Error::new(kind, format!("the {name} data is cut off"))
-                }
-                kind => io::Error::new(kind, format!("the {name} data is corrupt: {error}")),
-            })
+        let count = self.decoder.read(&mut buffer[..length]);
+        count.map_err(|error| self.container.fault(error))
     }
 }
 

@@ -3,9 +3,10 @@
 use std::{
     collections::VecDeque,
     fs::File,
-    io::{self, Read},
+    io,
     iter::Enumerate,
-    path::PathBuf,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         mpsc::{Receiver, channel},
@@ -16,7 +17,8 @@ use super::{
     Input, Origin, Reader, Source,
     archive::Archive,
     container::{self, Container, unsupported},
-    display_name,
+    shard::{Layout, Portion, Share, Stored},
+    zstd,
 };
 use crate::{
     engine::{Control, InputError, Notice, NoticeKind, output::FileState, pipeline::ReadAhead},
@@ -34,6 +36,8 @@ pub(crate) enum Access {
     Read,
     /// It passes every byte on, so even an input that is not chess is read to its end.
     Copy,
+    /// It says how whole files would change.
+    Diff,
     /// It rewrites files, so what cannot be written back as it came is refused.
     Rewrite,
 }
@@ -68,6 +72,10 @@ impl Event {
 #[derive(Debug, thiserror::Error)]
 #[error("a {0} file is not rewritten in place")]
 pub(crate) struct NotInPlace(&'static str);
+
+fn not_in_place(kind: &'static str) -> io::Result<()> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, NotInPlace(kind)))
+}
 
 struct OpenSource {
     source: Arc<Source>,
@@ -179,27 +187,77 @@ impl Feed {
     }
 
     fn open_input(&mut self, input: Input) {
-        self.settings = input.settings;
-        let (name, reader): (String, Reader) = match input.origin {
+        self.settings = input.settings.clone();
+        match self.open_share(&input) {
+            Ok(ControlFlow::Continue(())) => {}
+            Ok(ControlFlow::Break(())) => return,
+            Err(cause) => return self.check(input.name(), Err(cause)),
+        }
+        let name = input.name();
+        let reader: Reader = match input.origin {
             Origin::Skipped(notice) => return self.notice(notice),
-            Origin::Unlisted(path, cause) => return self.check(display_name(&path), Err(cause)),
+            Origin::Unlisted(_, cause) => return self.check(name, Err(cause)),
             Origin::File(path) => {
-                let name = display_name(&path);
                 let opened = self.open_file(&name, path);
                 return self.check(name, opened);
             }
-            Origin::Fen(text) => return self.open_fen(text),
-            Origin::Stdin => ("<stdin>".to_owned(), Box::new(io::stdin())),
-            Origin::Memory(bytes) => ("<text>".to_owned(), Box::new(io::Cursor::new(bytes))),
-            Origin::Reader(name, reader) => (name, reader),
+            Origin::Fen(text) => return self.open_fen(name, text),
+            Origin::Stdin => Box::new(io::stdin()),
+            Origin::Memory(bytes) => Box::new(io::Cursor::new(bytes)),
+            Origin::Reader(_, reader) => reader,
         };
-        let opened = self.open_stream(&name, self.counted(reader), None);
+        let opened = self.open_stream(&name, self.control.counted(reader), None);
         self.check(name, opened);
     }
 
-    fn open_fen(&mut self, text: String) {
+    /// Opens a shard's part of the input. Continues if the shard is to read all of it.
+    fn open_share(&mut self, input: &Input) -> io::Result<ControlFlow<()>> {
+        let name = input.name();
+        let part = match &input.share {
+            Share::Whole => return Ok(ControlFlow::Continue(())),
+            Share::Nothing => return Ok(ControlFlow::Break(())),
+            Share::Part(part) => part,
+            Share::Unknown => {
+                input.file_path().map(Path::metadata).transpose()?;
+                return Err(unsupported(
+                    "only files can be divided into shards, and this is a stream",
+                ));
+            }
+        };
+        let FeedOptions {
+            notation,
+            encoding,
+            threads,
+            access,
+            ..
+        } = self.options;
+        let stored = match &input.origin {
+            _ if matches!(access, Access::Diff | Access::Rewrite) => None,
+            Origin::File(path) => Some(Stored::File(path)),
+            Origin::Memory(bytes) => Some(Stored::Memory(Arc::clone(bytes))),
+            _ => None,
+        };
+        if let Some(stored) = stored
+            && let Some(layout) = Layout::of(&stored, notation, encoding)?
+        {
+            let decompress = |frames| zstd::decode_frames(frames, threads);
+            if let Some(text) = part.open(&stored, &layout, &self.control, decompress)? {
+                self.open_text(&name, text, None, None)?;
+            }
+            return Ok(ControlFlow::Break(()));
+        }
+        if part.holds_middle() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let text = format!("{name} is not divided, and another shard reads all of it");
+        self.notice(Notice::new(NoticeKind::Remark, text));
+        Ok(ControlFlow::Break(()))
+    }
+
+    fn open_fen(&mut self, name: String, text: String) {
         let source = Source {
-            name: "<argument>".to_owned(),
+            name,
+            starts_late: false,
             input: self.input,
             file: None,
             encoding: None,
@@ -221,10 +279,11 @@ impl Feed {
         let file = File::open(&path)?;
         if is_rewritten {
             let state = FileState::of(&file)?;
-            return self.open_stream(name, self.counted(file), Some((path, state)));
+            return self.open_stream(name, self.control.counted(file), Some((path, state)));
         }
         let metadata = file.metadata()?;
-        let (container, reader) = container::identify(self.counted(file.try_clone()?), name)?;
+        let (container, reader) =
+            container::identify(self.control.counted(file.try_clone()?), name)?;
         if container == Some(Container::Zip) && metadata.is_file() {
             self.archive_size = metadata.len();
             self.archives.push(Archive::open(name.to_owned(), file));
@@ -240,9 +299,12 @@ impl Feed {
         mut reader: Reader,
         file: Option<(PathBuf, FileState)>,
     ) -> io::Result<()> {
-        let not_in_place = |kind| Err(io::Error::new(io::ErrorKind::Unsupported, NotInPlace(kind)));
         let (remark_sender, remarks) = channel();
         let mut nesting = self.archives.len();
+        // Without its directory, an archive's next member starts where this one was left.
+        let has_threads = self.archives.iter().all(Archive::has_independent_members);
+        let threads = if has_threads { self.options.threads } else { 1 };
+        let mut is_read_ahead = false;
         loop {
             let (container, rest) = container::identify(reader, name)?;
             reader = match container {
@@ -260,18 +322,32 @@ impl Feed {
                     self.archives.push(Archive::spool(name.to_owned(), rest)?);
                     return Ok(());
                 }
+                Some(Container::ZstdFrames) => zstd::decode_frames(rest, threads)?,
                 Some(container) => container::decompress(container, rest, remark_sender.clone())?,
             };
+            is_read_ahead = container == Some(Container::ZstdFrames);
             nesting += 1;
         }
-        let is_compressed = nesting > 0;
-        if is_compressed
-            && self.options.threads > 1
-            && self.archives.iter().all(Archive::has_independent_members)
-        {
+        if nesting > 0 && threads > 1 && !is_read_ahead {
             reader = Box::new(ReadAhead::new(reader)?);
         }
-        let mut text = Text::new(reader, self.options.encoding);
+        let text = Portion {
+            reader,
+            notation: self.options.notation,
+            is_first: true,
+            is_last: true,
+        };
+        self.open_text(name, text, file, Some(remarks))
+    }
+
+    fn open_text(
+        &mut self,
+        name: &str,
+        portion: Portion,
+        file: Option<(PathBuf, FileState)>,
+        remarks: Option<Receiver<&'static str>>,
+    ) -> io::Result<()> {
+        let mut text = Text::new(portion.reader, self.options.encoding);
         let encoding = text.encoding()?;
         if file.is_some() && encoding.is_some_and(|encoding| encoding.name().starts_with("UTF-16"))
         {
@@ -282,39 +358,24 @@ impl Feed {
             input: self.input,
             file,
             encoding,
+            starts_late: !portion.is_first,
             settings: Settings {
                 is_epd_file: name.to_ascii_lowercase().contains(".epd"),
                 ..self.settings.clone()
             },
         };
-        let mut chunker = Chunker::new(text, self.options.notation, self.options.read_size);
+        let mut chunker = Chunker::new(text, portion.notation, self.options.read_size);
         if self.options.access == Access::Copy {
             chunker.read_past_foreign_start();
+        }
+        if !portion.is_last {
+            chunker.expect_continuation();
         }
         self.current = Some(OpenSource {
             source: Arc::new(source),
             chunker,
-            remarks: Some(remarks),
+            remarks,
         });
         Ok(())
-    }
-
-    fn counted(&self, reader: impl Read + Send + 'static) -> Reader {
-        let control = self.control.clone();
-        Box::new(Counted { reader, control })
-    }
-}
-
-/// Counts what is read as progress.
-struct Counted<R> {
-    reader: R,
-    control: Control,
-}
-
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        self.control.add_bytes_read(count as u64);
-        Ok(count)
     }
 }

@@ -3,15 +3,20 @@
 mod archive;
 mod container;
 mod feed;
+mod shard;
 mod walk;
+mod zstd;
 
 use std::{
     fmt,
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 pub(crate) use feed::{Access, Event, Feed, FeedOptions, NotInPlace};
+pub use shard::Shard;
+pub(crate) use shard::Share;
 pub(crate) use walk::expand;
 
 use super::{Notice, output::FileState};
@@ -25,7 +30,7 @@ pub(crate) enum Origin {
     /// With its name.
     Reader(String, Reader),
     /// Unlike a reader, it never keeps a thread waiting.
-    Memory(Vec<u8>),
+    Memory(Arc<[u8]>),
     /// One position line.
     Fen(String),
     /// A directory, or part of one, that could not be listed.
@@ -47,6 +52,7 @@ pub struct Input {
     pub(crate) settings: Settings,
     /// It was found in a directory, and not named.
     pub(crate) is_walked: bool,
+    pub(crate) share: Share,
 }
 
 impl Input {
@@ -56,6 +62,7 @@ impl Input {
             origin,
             settings,
             is_walked: false,
+            share: Share::Whole,
         }
     }
 
@@ -76,7 +83,19 @@ impl Input {
 
     /// What a file would hold. Messages call it `<text>`.
     pub fn text(bytes: impl Into<Vec<u8>>) -> Input {
-        Input::new(Origin::Memory(bytes.into()))
+        Input::new(Origin::Memory(bytes.into().into()))
+    }
+
+    /// What messages call it.
+    pub(crate) fn name(&self) -> String {
+        match &self.origin {
+            Origin::File(path) | Origin::Unlisted(path, _) => display_name(path),
+            Origin::Reader(name, _) => name.clone(),
+            Origin::Stdin => "<stdin>".to_owned(),
+            Origin::Memory(_) => "<text>".to_owned(),
+            Origin::Fen(_) => "<argument>".to_owned(),
+            Origin::Skipped(notice) => notice.text.clone(),
+        }
     }
 
     pub(crate) fn file_path(&self) -> Option<&Path> {
@@ -94,8 +113,16 @@ impl Input {
         )
     }
 
-    /// In bytes, if that is known beforehand.
+    /// How many stored bytes are to be read, if that is known beforehand.
     pub(crate) fn size(&self) -> Option<u64> {
+        match &self.share {
+            Share::Nothing => Some(0),
+            Share::Part(part) => Some(part.length()),
+            Share::Whole | Share::Unknown => self.stored_size(),
+        }
+    }
+
+    fn stored_size(&self) -> Option<u64> {
         match &self.origin {
             Origin::File(path) => path
                 .metadata()
@@ -117,13 +144,7 @@ impl Input {
 
 impl fmt::Debug for Input {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.origin {
-            Origin::File(path) | Origin::Unlisted(path, _) => path.fmt(formatter),
-            Origin::Reader(name, _) | Origin::Fen(name) => name.fmt(formatter),
-            Origin::Stdin => formatter.write_str("<stdin>"),
-            Origin::Memory(_) => formatter.write_str("<text>"),
-            Origin::Skipped(notice) => notice.fmt(formatter),
-        }
+        formatter.debug_tuple("Input").field(&self.name()).finish()
     }
 }
 
@@ -137,6 +158,8 @@ pub(crate) struct Source {
     pub(crate) file: Option<(PathBuf, FileState)>,
     /// The encoding from which the text has been turned into UTF-8.
     pub(crate) encoding: Option<Encoding>,
+    /// It is a shard's part of its input, and lines and records count from the middle of that.
+    pub(crate) starts_late: bool,
     pub(crate) settings: Settings,
 }
 

@@ -145,6 +145,7 @@ impl Validate {
             findings,
         };
         let job = Check::new(self.fixing, &database);
+        let is_partial = database.is_partial();
         let mut log = database.run(job, &mut sink)?;
         let Reporter {
             out,
@@ -153,7 +154,7 @@ impl Validate {
             ..
         } = sink;
         totals.unreadable = log.report.unreadable;
-        let is_whole = totals.unreadable == 0 && !log.is_stopped();
+        let is_whole = totals.unreadable == 0 && !log.is_stopped() && !is_partial;
         match baseline {
             Some(baseline) if is_whole => totals.stale = baseline.settle(&mut log)?,
             Some(baseline) if baseline.is_updating() => {
@@ -232,7 +233,8 @@ impl Job for Check {
         match self.fixing {
             Fixing::InPlace => Access::Rewrite,
             Fixing::ToOutput => Access::Copy,
-            Fixing::Off | Fixing::Diff => Access::Read,
+            Fixing::Diff => Access::Diff,
+            Fixing::Off => Access::Read,
         }
     }
 

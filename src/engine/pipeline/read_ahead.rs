@@ -1,96 +1,183 @@
-//! A reader that runs on a thread of its own, a bounded way ahead of its consumer.
+//! A reader that runs on threads of its own, a bounded way ahead of its consumer.
 //!
-//! It is for sources that are costly to read, such as a decompressor. Workers that took turns at one would mostly sleep
-//! while they wait for their turn, and would drag its state from core to core.
+//! It is for sources that are costly to read, such as a decompressor. Workers that took turns at
+//! one would mostly sleep while they wait for their turn, and would drag its state from core to
+//! core. A source that comes in independent parts gets a thread for each of the next few.
 
 use std::{
     io::{self, Cursor, Read},
-    sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel},
+    sync::{
+        Arc, Mutex,
+        mpsc::{Receiver, SyncSender, TryRecvError, sync_channel},
+    },
     thread,
 };
 
 const BLOCK_SIZE: usize = 128 << 10;
 /// Enough to keep the workers busy while the thread waits for a core.
-const BLOCKS_AHEAD: usize = 32;
+const STREAM_AHEAD: usize = 4 << 20;
 
-/// Empty at the end of the input.
+/// Empty at the end of a part.
 type Block = Vec<u8>;
+type Blocks = Receiver<io::Result<Block>>;
+/// Blocks that have been read. The last in is the first out, since it may still be in a cache.
+type Spares = Arc<Mutex<Vec<Block>>>;
 
 pub(crate) struct ReadAhead {
-    blocks: Receiver<io::Result<Block>>,
-    spares: Sender<Block>,
+    /// `None` says that there are no more, so that threads that have died cannot be taken for that.
+    parts: Receiver<Option<Blocks>>,
+    part: Option<Blocks>,
+    spares: Spares,
     current: Cursor<Block>,
     /// What came after the bytes that the last read gave.
-    pending: Option<io::Result<Block>>,
+    failure: Option<io::Error>,
     is_finished: bool,
 }
 
 impl ReadAhead {
     pub(crate) fn new(input: impl Read + Send + 'static) -> io::Result<ReadAhead> {
-        let ((filled, blocks), (spares, emptied)) = (sync_channel(BLOCKS_AHEAD), channel());
-        // The thread is not joined: it may be blocked on a pipe that has nothing more to say.
-        thread::Builder::new().spawn(move || fill(input, &filled, &emptied))?;
+        ReadAhead::in_parts(std::iter::once(Ok(input)), 1, STREAM_AHEAD)
+    }
+
+    /// Reads `threads` of the parts at once, and holds about `ahead` bytes of each at the most.
+    pub(crate) fn in_parts<R: Read>(
+        parts: impl Iterator<Item = io::Result<R>> + Send + 'static,
+        threads: usize,
+        ahead: usize,
+    ) -> io::Result<ReadAhead> {
+        // The part that is being consumed is no longer in the queue.
+        let (queue, receiver) = sync_channel(threads - 1);
+        let source = Arc::new(Mutex::new(Source { parts, queue }));
+        let spares = Spares::default();
+        for _ in 0..threads {
+            let (source, spares) = (Arc::clone(&source), Arc::clone(&spares));
+            // The thread is not joined: it may be blocked on a pipe that has nothing more to say.
+            thread::Builder::new().spawn(move || serve(&source, &spares, ahead))?;
+        }
         Ok(ReadAhead {
-            blocks,
+            parts: receiver,
+            part: None,
             spares,
             current: Cursor::default(),
-            pending: None,
+            failure: None,
             is_finished: false,
         })
+    }
+
+    /// Moves on by a block or a part. Without `may_wait`, false says that nothing was ready.
+    fn advance(&mut self, may_wait: bool) -> io::Result<bool> {
+        let Some(part) = &self.part else {
+            let Some(part) = receive(&self.parts, may_wait)? else {
+                return Ok(false);
+            };
+            self.is_finished = part.is_none();
+            self.part = part;
+            return Ok(true);
+        };
+        let Some(block) = receive(part, may_wait)?.transpose()? else {
+            return Ok(false);
+        };
+        if block.is_empty() {
+            self.part = None;
+            return Ok(true);
+        }
+        let emptied = std::mem::replace(&mut self.current, Cursor::new(block));
+        if let Ok(mut spares) = self.spares.lock() {
+            spares.push(emptied.into_inner());
+        }
+        Ok(true)
+    }
+}
+
+fn receive<T>(channel: &Receiver<T>, may_wait: bool) -> io::Result<Option<T>> {
+    let failed = || io::Error::other("the reading thread has failed");
+    match channel.try_recv() {
+        Ok(message) => Ok(Some(message)),
+        Err(TryRecvError::Empty) if !may_wait => Ok(None),
+        Err(_) => channel.recv().map(Some).map_err(|_| failed()),
     }
 }
 
 impl Read for ReadAhead {
     /// Gives all that is ready, and waits only while it has nothing.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
+        }
         let mut count = self.current.read(buffer)?;
         while count < buffer.len() && !self.is_finished {
-            let next = match self.pending.take().or_else(|| self.blocks.try_recv().ok()) {
-                Some(next) => next,
-                None if count > 0 => break,
-                None => self
-                    .blocks
-                    .recv()
-                    .map_err(|_| io::Error::other("the reading thread has failed"))?,
-            };
-            if next.is_err() && count > 0 {
-                self.pending = Some(next);
-                break;
+            match self.advance(count == 0) {
+                Ok(true) => count += self.current.read(&mut buffer[count..])?,
+                Ok(false) => break,
+                Err(failure) if count == 0 => return Err(failure),
+                Err(failure) => {
+                    self.failure = Some(failure);
+                    break;
+                }
             }
-            let block = next?;
-            self.is_finished = block.is_empty();
-            // Once the thread has ended, it needs no spares.
-            let _ = self
-                .spares
-                .send(std::mem::replace(&mut self.current, Cursor::new(block)).into_inner());
-            count += self.current.read(&mut buffer[count..])?;
         }
         Ok(count)
     }
 }
 
-/// Sends each read at once, until the input ends or fails or nobody listens.
-fn fill(mut input: impl Read, filled: &SyncSender<io::Result<Block>>, emptied: &Receiver<Block>) {
+/// What only one thread at a time may touch, so that the parts are queued in their order.
+struct Source<Parts> {
+    parts: Parts,
+    queue: SyncSender<Option<Blocks>>,
+}
+
+/// Reads one part after another, until they end or nobody listens.
+fn serve<R: Read>(
+    source: &Mutex<Source<impl Iterator<Item = io::Result<R>>>>,
+    spares: &Spares,
+    ahead: usize,
+) -> Option<()> {
     loop {
-        let mut block = emptied.try_recv().unwrap_or_default();
-        block.resize(BLOCK_SIZE, 0);
-        let count = match input.read(&mut block) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            count => count,
+        let mut source = source.lock().ok()?;
+        let Some(part) = source.parts.next() else {
+            return source.queue.send(None).ok();
         };
-        let is_last = !matches!(count, Ok(1..));
-        let result = count.map(|count| {
-            block.truncate(count);
-            block
-        });
-        if filled.send(result).is_err() || is_last {
-            return;
+        let (filled, blocks) = sync_channel(ahead / BLOCK_SIZE + 1);
+        source.queue.send(Some(blocks)).ok()?;
+        drop(source);
+        match part {
+            Ok(part) => fill(part, &filled, spares)?,
+            Err(error) => filled.send(Err(error)).ok()?,
+        }
+    }
+}
+
+/// Sends each read at once. `None` if the input has failed, or nobody listens.
+fn fill(
+    mut input: impl Read,
+    filled: &SyncSender<io::Result<Block>>,
+    spares: &Spares,
+) -> Option<()> {
+    loop {
+        let mut block = spares.lock().ok()?.pop().unwrap_or_default();
+        block.resize(BLOCK_SIZE, 0);
+        match input.read(&mut block) {
+            Ok(0) => {
+                spares.lock().ok()?.push(block);
+                return filled.send(Ok(Block::new())).ok();
+            }
+            Ok(count) => {
+                block.truncate(count);
+                filled.send(Ok(block)).ok()?;
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => {
+                filled.send(Err(error)).ok()?;
+                return None;
+            }
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::mpsc::channel;
+
     use super::*;
 
     /// Gives one message for each read, and waits for the next as a pipe does.
@@ -104,7 +191,7 @@ mod tests {
 
     #[test]
     fn every_byte_comes_in_order() {
-        let bytes: Vec<u8> = (0..2 * BLOCKS_AHEAD * BLOCK_SIZE + 7)
+        let bytes: Vec<u8> = (0..2 * STREAM_AHEAD + 7)
             .map(|index| (index % 251) as u8)
             .collect();
         let (mut reader, mut all) = (
@@ -114,6 +201,26 @@ mod tests {
         reader.read_to_end(&mut all).unwrap();
         assert!(all == bytes);
         assert_eq!(reader.read(&mut [0]).unwrap(), 0);
+    }
+
+    #[test]
+    fn parts_keep_their_order_whatever_their_sizes() {
+        let part = |number: u8| vec![number; usize::from(number % 7) * BLOCK_SIZE / 2];
+        let parts = (0..30).map(move |number| Ok(Cursor::new(part(number))));
+        let mut all = Vec::new();
+        let mut reader = ReadAhead::in_parts(parts, 3, BLOCK_SIZE).unwrap();
+        reader.read_to_end(&mut all).unwrap();
+        assert!(all == (0..30).flat_map(part).collect::<Vec<u8>>());
+    }
+
+    #[test]
+    fn a_panic_is_not_taken_for_the_end() {
+        let parts = (0..2).map(|number| match number {
+            0 => Ok(&b"ab"[..]),
+            _ => panic!("broken"),
+        });
+        let mut reader = ReadAhead::in_parts(parts, 2, BLOCK_SIZE).unwrap();
+        assert!(reader.read_to_end(&mut Vec::new()).is_err());
     }
 
     #[test]

@@ -26,6 +26,7 @@ struct SourceState {
     is_abandoned: bool,
     has_guessed_encoding: bool,
     has_cut_game: bool,
+    has_findings: bool,
 }
 
 impl Collector {
@@ -107,6 +108,7 @@ impl Collector {
             for diagnostic in unplaced.by_ref().take(mark.diagnostics) {
                 diagnostics.extend(self.sequence.place(diagnostic, mark.records > 0));
             }
+            self.current.has_findings |= !diagnostics.is_empty();
             if mark.is_guessed && !self.current.has_guessed_encoding {
                 self.current.has_guessed_encoding = true;
                 let text = format!(
@@ -153,6 +155,11 @@ impl Collector {
                 .keep_partial(source.input, &source.name, "the last game is cut off");
         } else {
             diagnostics.extend(self.sequence.end_input(&source.settings));
+        }
+        if source.starts_late && self.current.has_findings {
+            let name = &source.name;
+            let text = format!("{name}: lines and records are counted from the start of the shard");
+            self.log.notice(NoticeKind::Remark, text);
         }
         let is_complete = is_read && !self.current.is_abandoned;
         sink.end(source, is_complete, &mut diagnostics, &mut self.log)?;

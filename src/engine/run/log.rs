@@ -4,7 +4,9 @@ use super::{Verdict, conclusion::Conclusion};
 use crate::{
     engine::{
         Control, Database, Error, InputError, Message, Notice, NoticeKind, OnInvalid, Report,
-        Result, database::Listener, input::Source,
+        Result,
+        database::Listener,
+        input::{Share, Source},
     },
     lint::Diagnostic,
     syntax::sniff::Notation,
@@ -46,7 +48,14 @@ impl Log {
     pub(crate) fn new(database: &mut Database) -> Log {
         Log {
             report: Report::default(),
-            inputs: vec![InputLog::default(); database.inputs.len()],
+            inputs: database
+                .inputs
+                .iter()
+                .map(|input| InputLog {
+                    has_loss: input.share != Share::Whole,
+                    ..InputLog::default()
+                })
+                .collect(),
             on_invalid: database.on_invalid,
             lacks_field: false,
             conclusion: Conclusion::new(database),

@@ -82,6 +82,16 @@ pub(super) fn is_boundary(text: &[u8], at: usize) -> bool {
     }
 }
 
+/// Whether `at` is a boundary whatever stands before `excerpt`: enough of the last word before the
+/// blank line is in sight to see that it does not end a tag pair.
+pub(crate) fn is_boundary_in_excerpt(excerpt: &[u8], at: usize) -> bool {
+    is_boundary(excerpt, at) && {
+        let before = Gap::before(excerpt, at).before;
+        let inside = before.strip_suffix(b"]").unwrap_or(before);
+        inside.trim_ascii_end().len() >= "”".len()
+    }
+}
+
 /// Whether a game starts at `at` although a comment is open: at a boundary, or at tag pairs with two of these three signs:
 /// they start a line, they follow a result, and there are two in a row.
 pub(super) fn interrupts_comment(text: &[u8], at: usize) -> bool {

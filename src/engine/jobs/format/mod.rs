@@ -314,10 +314,10 @@ impl Job for Formatter {
     type Note = Note;
 
     fn access(&self) -> Access {
-        if self.revision == Some(Revision::Write) {
-            Access::Rewrite
-        } else {
-            Access::Read
+        match self.revision {
+            Some(Revision::Write) => Access::Rewrite,
+            Some(_) => Access::Diff,
+            None => Access::Read,
         }
     }
 
