@@ -14,25 +14,9 @@ use crate::{
     write::{
         self,
         fen::{FenStyle, Restyle},
-        pgn::{PgnStyle, Strip},
+        pgn::PgnStyle,
         san::MoveStyle,
     },
-};
-
-const EXPORT: PgnStyle = PgnStyle {
-    moves: MoveStyle::SAN,
-    positions: Restyle {
-        en_passant: None,
-        castling: None,
-    },
-    strip: Strip {
-        comments: false,
-        nags: false,
-        variations: false,
-        commands: false,
-        tags: false,
-    },
-    width: 79,
 };
 
 /// Reads `data` as PGN.
@@ -188,7 +172,7 @@ fn assert_game_survives_formatting(game: &Game<'_>) {
             &mut text,
             game,
             &game.start().expect("a game without errors has a start"),
-            &EXPORT,
+            &PgnStyle::default(),
         );
         text
     };

@@ -36,6 +36,7 @@
 
 mod api;
 mod board;
+mod book;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "engine")]
@@ -82,7 +83,7 @@ pub use query::{QueryError, Selection};
 pub use syntax::{command::Evaluation, pgn::Outcome};
 pub use write::{
     fen::CastlingStyle,
-    pgn::{PgnOptions, PgnPart},
+    pgn::{PgnLayout, PgnOptions, PgnPart},
     san::MoveNotation,
     tree::{Line, Node},
 };

@@ -40,7 +40,7 @@ impl Position {
 
     /// Offers each legal move to `accept` until it takes one. The king goes first, since it answers most checks.
     #[inline]
-    fn any_legal_move(&self, mut accept: impl FnMut(Move) -> bool) -> bool {
+    pub(super) fn any_legal_move(&self, mut accept: impl FnMut(Move) -> bool) -> bool {
         if self.is_variant() {
             return self.any_variant_move(&mut accept);
         }

@@ -1,6 +1,6 @@
 //! The hash by which Polyglot opening books find a position.
 
-use super::{Color, EnPassantMode, Position, Role, Side};
+use super::{Color, EnPassantMode, Move, MoveKind, Position, Role, Side, Square};
 
 const CASTLING: usize = 768;
 const EN_PASSANT: usize = 772;
@@ -36,11 +36,8 @@ impl Position {
         };
         for color in Color::ALL {
             for role in Role::ALL {
-                let kind = 2 * (role as usize - 1) + usize::from(color == Color::White);
-                key = self
-                    .placement
-                    .pieces(color, role)
-                    .fold(key, |key, square| key ^ KEYS[64 * kind + square.index()]);
+                let squares = self.placement.pieces(color, role);
+                key = squares.fold(key, |key, square| key ^ piece_key(color, role, square));
             }
             for side in Side::ALL {
                 if self.castling_rook(color, side).is_some() {
@@ -48,9 +45,35 @@ impl Position {
                 }
             }
         }
-        let square = self.en_passant_square(EnPassantMode::Capturable);
-        key ^ square.map_or(0, |square| KEYS[EN_PASSANT + square.file() as usize])
+        key ^ self.en_passant_key()
     }
+
+    /// The key of `after`, which `played` leads to, from this position's own `key`.
+    #[inline]
+    pub(crate) fn polyglot_key_after(&self, mut key: u64, played: Move, after: &Position) -> u64 {
+        let is_plain = played.kind == MoveKind::Normal && played.promotion.is_none();
+        if !is_plain || self.state.castling != after.state.castling {
+            return after.polyglot_key();
+        }
+        let us = self.state.turn;
+        if let Some(captured) = self.piece_at(played.to) {
+            key ^= piece_key(!us, captured.role(), played.to);
+        }
+        key ^= piece_key(us, played.role, played.from) ^ piece_key(us, played.role, played.to);
+        key ^ KEYS[WHITE_TO_MOVE] ^ self.en_passant_key() ^ after.en_passant_key()
+    }
+
+    #[inline]
+    fn en_passant_key(&self) -> u64 {
+        let square = self.en_passant_square(EnPassantMode::Capturable);
+        square.map_or(0, |square| KEYS[EN_PASSANT + square.file() as usize])
+    }
+}
+
+#[inline]
+fn piece_key(color: Color, role: Role, square: Square) -> u64 {
+    let kind = 2 * (role as usize - 1) + usize::from(color == Color::White);
+    KEYS[64 * kind + square.index()]
 }
 
 #[cfg(test)]

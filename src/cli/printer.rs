@@ -175,6 +175,7 @@ fn notice_hint(kind: NoticeKind) -> &'static str {
         NoticeKind::AssumedEncoding => {
             "; if names look wrong, give its encoding, as in `--encoding windows-1251`"
         }
+        NoticeKind::NoWeight => "; `--uniform` gives every move the weight 1",
         _ => "",
     }
 }

@@ -1,4 +1,7 @@
-//! `chesskit.toml`: rule levels, per-path overrides, excludes and the en-passant convention.
+//! `chesskit.toml`: rule levels, per-path overrides, excludes the en-passant convention and how
+//! to format.
+
+mod format;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -11,6 +14,8 @@ use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::format::FormatSection;
+pub(crate) use self::format::FormatSettings;
 use super::{
     Database, Error, Input, Notice, NoticeKind, Result,
     input::{Origin, display_name, relative_name},
@@ -24,7 +29,7 @@ use crate::{
 const FILE_NAME: &str = "chesskit.toml";
 const VERSION: i64 = 1;
 
-/// Which `chesskit.toml` gives each input the levels of its rules.
+/// Which `chesskit.toml` gives each input the levels of its rules, and its format.
 ///
 /// ```
 /// use chesskit::{Config, Database};
@@ -88,6 +93,7 @@ impl Database {
                 (Some(file), _) => {
                     let own = std::mem::replace(&mut input.settings, file.settings(&path));
                     overrule(&mut input.settings, &own);
+                    input.format = file.format(&path);
                 }
                 (None, _) => {}
             }
@@ -173,6 +179,8 @@ struct Section {
     paths: Vec<Spanned<String>>,
     #[serde(default)]
     overrides: Vec<Section>,
+    #[serde(default)]
+    fmt: FormatSection,
 }
 
 /// A mistake, and the byte at which it is.
@@ -181,8 +189,9 @@ type Mistake = (usize, String);
 struct ConfigFile {
     path: PathBuf,
     base: Settings,
+    format: FormatSettings,
     exclude: GlobSet,
-    overrides: Vec<(GlobSet, Settings)>,
+    overrides: Vec<(GlobSet, Settings, FormatSettings)>,
 }
 
 impl ConfigFile {
@@ -218,8 +227,9 @@ impl ConfigFile {
         check_version(&table)?;
         check_keys(
             &table,
-            &["version", "ep-mode", "exclude", "rules", "overrides"],
+            &["version", "ep-mode", "exclude", "rules", "fmt", "overrides"],
         )?;
+        format::check_keys(&table)?;
         for section in table
             .get("overrides")
             .and_then(|overrides| overrides.get_ref().as_array())
@@ -229,7 +239,8 @@ impl ConfigFile {
             let Some(keys) = section.get_ref().as_table() else {
                 continue;
             };
-            check_keys(keys, &["paths", "ep-mode", "rules"])?;
+            check_keys(keys, &["paths", "ep-mode", "rules", "fmt"])?;
+            format::check_keys(keys)?;
             keys.get("paths")
                 .ok_or((section.span().start, "an override needs `paths`".to_owned()))?;
         }
@@ -237,11 +248,18 @@ impl ConfigFile {
         let overrides = top
             .overrides
             .iter()
-            .map(|section| Ok((section.patterns()?, section.settings()?)))
+            .map(|section| {
+                Ok((
+                    section.patterns()?,
+                    section.settings()?,
+                    section.fmt.settings()?,
+                ))
+            })
             .collect::<Result<_, Mistake>>()?;
         Ok(ConfigFile {
             path: path.to_owned(),
             base: top.settings()?,
+            format: top.fmt.settings()?,
             exclude: top.patterns()?,
             overrides,
         })
@@ -261,12 +279,22 @@ impl ConfigFile {
 
     fn settings(&self, path: &Path) -> Settings {
         let mut settings = self.base.clone();
-        for (patterns, later) in &self.overrides {
+        for (patterns, later, _) in &self.overrides {
             if self.matches(patterns, path) {
                 overrule(&mut settings, later);
             }
         }
         settings
+    }
+
+    fn format(&self, path: &Path) -> FormatSettings {
+        let mut format = self.format;
+        for (patterns, _, later) in &self.overrides {
+            if self.matches(patterns, path) {
+                format = later.or(format);
+            }
+        }
+        format
     }
 }
 
@@ -298,6 +326,7 @@ fn check_keys(table: &toml::de::DeTable<'_>, known: &[&str]) -> Result<(), Mista
     let name = key.get_ref().as_ref();
     let advice = match did_you_mean(name, known.iter().copied()) {
         _ if rules_named(name).is_ok() => "; the level of a rule goes under `[rules]`".to_owned(),
+        _ if format::KEYS.contains(&name) => "; it goes under `[fmt]`".to_owned(),
         none if none.is_empty() => format!("; the keys here are {}", known.join(", ")),
         suggestion => suggestion,
     };

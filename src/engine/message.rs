@@ -78,6 +78,8 @@ pub enum NoticeKind {
     NoEffect,
     /// The output lacks something that the input had, as was asked.
     Dropped,
+    /// Games without a result have added no weight to a book.
+    NoWeight,
     /// A file is not written.
     NotWritten,
     /// Something odd that cost nothing.

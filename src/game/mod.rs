@@ -1,7 +1,9 @@
 //! An owned game that can be edited and written.
 
 mod annotations;
+mod cut;
 mod error;
+pub(crate) mod merge;
 mod moves;
 mod read;
 mod tags;
@@ -13,6 +15,7 @@ use std::{fmt, sync::OnceLock};
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
+pub(crate) use cut::Dropped;
 pub use error::EditError;
 pub use tree::NodeId;
 use tree::Tree;
@@ -22,7 +25,7 @@ use crate::{
     syntax::{pgn::TagName, tag_value::VariantTag, text::Charset},
     write::{
         self,
-        pgn::{Header, PgnStyle, TagPair},
+        pgn::{Header, Movetext, PgnStyle, TagPair},
         tree::LineBuilder,
     },
 };
@@ -136,6 +139,16 @@ impl Game {
     }
 
     pub(crate) fn write(&self, out: &mut Vec<u8>, style: &PgnStyle) {
+        self.write_with(out, style, |movetext| self.tree.feed(&self.start, movetext));
+    }
+
+    /// This game's tags and result, around the movetext that `feed` gives.
+    fn write_with(
+        &self,
+        out: &mut Vec<u8>,
+        style: &PgnStyle,
+        feed: impl FnOnce(&mut Movetext<'_>),
+    ) {
         let pairs = self.tags().map(|(name, value)| TagPair::new(name, value));
         let result = self.other_result.as_deref().unwrap_or(self.outcome.text());
         let header = Header {
@@ -145,9 +158,7 @@ impl Game {
             start: &self.start,
             is_declared_chess960: self.is_declared_chess960,
         };
-        write::pgn::game_with(out, header, style, |movetext| {
-            self.tree.feed(&self.start, movetext);
-        });
+        write::pgn::game_with(out, header, style, feed);
     }
 
     /// Every edit of the moves or their annotations goes through here.

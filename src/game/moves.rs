@@ -61,7 +61,7 @@ impl Game {
         Some(self.replay(node))
     }
 
-    fn replay(&self, node: NodeId) -> Position {
+    pub(super) fn replay(&self, node: NodeId) -> Position {
         let mut position = self.start.clone();
         for id in self.tree.path(node) {
             if let Some(played) = self.tree[id].played {
@@ -156,7 +156,7 @@ impl Game {
         }
     }
 
-    fn set_end(&mut self, last: NodeId, end: Position) {
+    pub(super) fn set_end(&mut self, last: NodeId, end: Position) {
         self.last = last;
         self.end = end;
         self.update_ply_count();
@@ -202,7 +202,7 @@ impl Tree {
         }
     }
 
-    fn link(&mut self, previous: NodeId, next: NodeId) {
+    pub(super) fn link(&mut self, previous: NodeId, next: NodeId) {
         self[previous].next = Some(next);
         self[next].previous = previous;
     }
@@ -221,7 +221,10 @@ impl Tree {
             let parent = self[id].previous;
             match self.children(parent).get(1) {
                 Some(&alternative) => self.promote(self[alternative].previous),
-                None => return self.cut_after(parent),
+                None => {
+                    self.cut_after(parent);
+                    return;
+                }
             }
         }
         // It starts a variation now. Alternatives that are written inside that take its place.
@@ -239,17 +242,5 @@ impl Tree {
             notes.splice(at..=at, inner);
         }
         self.cut_after(head);
-    }
-
-    /// Ends a line at `id`. The move that followed goes with all its variations.
-    pub(super) fn cut_after(&mut self, id: NodeId) {
-        let Some(next) = self[id].next.take() else {
-            return;
-        };
-        self.claim_early_nags(next);
-        for (removed, _) in self.subtree(next) {
-            self[removed].is_removed = true;
-            self[removed].notes = Vec::new();
-        }
     }
 }

@@ -10,18 +10,34 @@ use crate::{
     record::{self, MovetextSink, TextKind},
     replay::Ply,
     syntax::text::Charset,
+    write::pgn::Strip,
 };
 
 impl Game {
     /// `None` if the start or the main line is in doubt, in which case `lint::doubts` says why.
     pub(crate) fn from_record(record: &record::Game<'_>) -> Option<Game> {
+        Game::from_record_without(record, Strip::default())
+    }
+
+    /// As `from_record`, without the tags and annotations that `strip` names.
+    pub(crate) fn from_record_without(record: &record::Game<'_>, strip: Strip) -> Option<Game> {
         let start = record.start().ok()?;
         let charset = Charset::of(record.text);
         // At least every second move comes with a number.
-        let mut builder = Builder::new(charset, record.syntax.tokens.len() * 2 / 3);
+        let mut builder = Builder {
+            tree: Tree::with_capacity(record.syntax.tokens.len() * 2 / 3),
+            latest: NodeId::START,
+            parents: Vec::new(),
+            charset,
+            strip,
+            stripped_depth: 0,
+        };
         let end = record.feed(&start, &mut builder)?.end;
         let mut tags = Vec::with_capacity(record.syntax.tags.len());
         for tag in &record.syntax.tags {
+            if strip.has_tag(tag.known) {
+                continue;
+            }
             let name = charset.decode(tag.name.of(record.text)).into_owned();
             tags.push((name, charset.decode(&tag.text(record.text)).into_owned()));
         }
@@ -42,46 +58,69 @@ impl Game {
 }
 
 /// Grows a tree in the order of the text.
-pub(super) struct Builder {
-    pub(super) tree: Tree,
+struct Builder {
+    tree: Tree,
     /// The end of the line that is being built.
-    pub(super) latest: NodeId,
+    latest: NodeId,
     parents: Vec<NodeId>,
     charset: Charset,
+    strip: Strip,
+    /// How many variations are open that are stripped.
+    stripped_depth: usize,
 }
 
 impl Builder {
-    pub(super) fn new(charset: Charset, moves: usize) -> Builder {
-        Builder {
-            tree: Tree::with_capacity(moves),
-            latest: NodeId::START,
-            parents: Vec::new(),
-            charset,
-        }
+    fn add_text(&mut self, kind: TextKind, text: &[u8]) {
+        let note = self.tree.text_note(kind, &self.charset.decode(text));
+        self.tree[self.latest].notes.push(note);
     }
 }
 
 impl MovetextSink for Builder {
     #[inline]
     fn ply(&mut self, ply: &Ply) {
-        self.latest = self.tree.extend_line(self.latest, ply.played());
+        if self.stripped_depth == 0 {
+            self.latest = self.tree.extend_line(self.latest, ply.played());
+        }
     }
 
     fn nag(&mut self, value: u16) {
-        self.tree[self.latest].notes.push(Note::Nag(value));
+        if self.stripped_depth == 0 && !self.strip.nags {
+            self.tree[self.latest].notes.push(Note::Nag(value));
+        }
     }
 
     fn text(&mut self, kind: TextKind, text: &[u8]) {
-        let note = self.tree.text_note(kind, &self.charset.decode(text));
-        self.tree[self.latest].notes.push(note);
+        if self.stripped_depth > 0 || self.strip.has_text(kind) {
+            return;
+        }
+        if !self.strip.has_commands() {
+            return self.add_text(kind, text);
+        }
+        let Some(comment) = kind.comment(text) else {
+            return self.add_text(kind, text);
+        };
+        match self.strip.comment(comment) {
+            Some(kept) if kind == TextKind::Free => self.add_text(kind, &kept),
+            Some(kept) => self.add_text(TextKind::Braces, &kept),
+            None => {}
+        }
     }
 
     fn open(&mut self) {
+        if self.strip.variations {
+            self.stripped_depth += 1;
+            return;
+        }
         self.parents.push(self.latest);
         self.latest = self.tree.open_variation(self.latest);
     }
 
     fn close(&mut self) {
+        if self.stripped_depth > 0 {
+            self.stripped_depth -= 1;
+            return;
+        }
         self.latest = self.parents.pop().unwrap_or(NodeId::START);
     }
 }

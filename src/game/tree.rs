@@ -152,12 +152,16 @@ impl Tree {
         Note::Text(kind, start..self.text.len())
     }
 
+    pub(super) fn text(&self, range: &Range<usize>) -> &str {
+        &self.text[range.clone()]
+    }
+
     /// The text of a note that is a comment.
     pub(super) fn comment(&self, note: &Note) -> Option<&str> {
         let Note::Text(kind, range) = note else {
             return None;
         };
-        str::from_utf8(kind.comment(self.text[range.clone()].as_bytes())?).ok()
+        str::from_utf8(kind.comment(self.text(range).as_bytes())?).ok()
     }
 
     /// Whether `id` is the start, or a move that has not been removed.
@@ -274,7 +278,8 @@ impl Tree {
                         parents.push(std::mem::replace(&mut cursor, inner));
                         sink.open();
                     }
-                    _ => self.feed_annotation(note, sink),
+                    Note::Nag(value) => sink.nag(*value),
+                    Note::Text(kind, range) => sink.text(*kind, self.text(range).as_bytes()),
                 }
             } else if let Some(next) = node.next {
                 cursor.node = next;
@@ -289,15 +294,6 @@ impl Tree {
             } else {
                 return;
             }
-        }
-    }
-
-    /// Gives `sink` a note, unless it is a variation.
-    pub(super) fn feed_annotation(&self, note: &Note, sink: &mut impl MovetextSink) {
-        match note {
-            Note::Nag(value) => sink.nag(*value),
-            Note::Text(kind, range) => sink.text(*kind, self.text[range.clone()].as_bytes()),
-            Note::Variation(_) => {}
         }
     }
 }

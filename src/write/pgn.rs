@@ -1,5 +1,6 @@
 //! The one PGN writer. A record's tokens feed it, and so does an owned game's tree.
 
+mod comment;
 mod movetext;
 mod options;
 mod strip;
@@ -7,11 +8,11 @@ mod tags;
 #[cfg(test)]
 mod tests;
 
-use movetext::Movetext;
-pub use options::PgnOptions;
+pub(crate) use movetext::Movetext;
 pub(crate) use options::PgnStyle;
+pub use options::{PgnLayout, PgnOptions};
 pub use strip::PgnPart;
-pub(crate) use strip::{Strip, without_commands};
+pub(crate) use strip::{Strip, StripCounts, without_commands};
 pub(crate) use tags::{Header, TagPair};
 
 use crate::{
@@ -38,12 +39,19 @@ pub(crate) fn game_with(
     style: &PgnStyle,
     feed: impl FnOnce(&mut Movetext<'_>),
 ) {
+    let has_blank_lines = style.layout != PgnLayout::OneLine;
+    let start = out.len();
     header.write(out, style);
-    out.push(b'\n');
+    if has_blank_lines && out.len() > start {
+        out.push(b'\n');
+    }
     let mut movetext = Movetext::new(out, style);
     feed(&mut movetext);
     movetext.finish(header.outcome);
-    out.push(b'\n');
+    // On one line, even a game of which nothing is left keeps its place.
+    if has_blank_lines || !out[start..].ends_with(b"\n") {
+        out.push(b'\n');
+    }
 }
 
 /// What stands between games. It becomes `%` lines, since other readers take a comment there for a game of its own.
@@ -63,7 +71,7 @@ pub(crate) fn between_games(out: &mut Vec<u8>, text: &[u8], tokens: &[Token], st
             out.push(b'\n');
         }
     }
-    if out.len() > length {
+    if out.len() > length && style.layout != PgnLayout::OneLine {
         out.push(b'\n');
     }
 }

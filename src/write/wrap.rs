@@ -42,6 +42,29 @@ impl<'a> Lines<'a> {
         self.is_glued = true;
     }
 
+    pub(super) fn is_at_line_start(&self) -> bool {
+        self.out.len() == self.line_start
+    }
+
+    /// Starts the line with spaces, which the next word touches.
+    pub(super) fn indent(&mut self, spaces: usize) {
+        self.out.resize(self.out.len() + spaces, b' ');
+        self.is_glued = true;
+    }
+
+    /// Takes out all that is written, but for the word that may still move to the next line.
+    pub(super) fn take_settled(&mut self) -> Vec<u8> {
+        // A line without a limit needs only the space before that word, to know that it has begun.
+        let end = if self.width == usize::MAX {
+            self.line_start.max(self.word_start.saturating_sub(1))
+        } else {
+            self.line_start
+        };
+        self.line_start = 0;
+        self.word_start -= end;
+        self.out.drain(..end).collect()
+    }
+
     /// Ends the line, unless it is empty.
     pub(super) fn end_line(&mut self) {
         self.place_word();

@@ -1,9 +1,12 @@
 //! The command line, from the outside.
 
+mod books;
 mod fix;
 mod inputs;
 mod jobs;
+mod layout;
 mod limits;
+mod merge;
 mod pipes;
 mod positions;
 mod reports;

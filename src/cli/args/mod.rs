@@ -1,11 +1,13 @@
 //! The options that several commands share, a file to each group.
 
+mod layout;
 mod read;
 mod rules;
 mod select;
 mod values;
 mod write;
 
+pub(super) use layout::LayoutArgs;
 pub(super) use read::{ReadArgs, inputs, inputs_or_fens};
 pub(super) use rules::RuleArgs;
 pub(super) use select::SelectArgs;

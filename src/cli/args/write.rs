@@ -27,7 +27,7 @@ impl OutputArgs {
         self.output.is_some()
     }
 
-    fn is_stdout(&self) -> bool {
+    pub(crate) fn is_stdout(&self) -> bool {
         self.output.as_deref().is_none_or(streams::is_stdout)
     }
 

@@ -6,16 +6,16 @@ use anyhow::{Result, bail};
 use clap::{ArgMatches, Args};
 
 use crate::{
-    CastlingStyle, EnPassantMode, MoveNotation, PgnOptions, PgnPart,
+    CastlingStyle, EnPassantMode, PgnOptions, PgnPart,
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs, RecodeArgs, RuleArgs, SelectArgs},
+        args::{self, LayoutArgs, OutputArgs, ReadArgs, RecodeArgs, RuleArgs, SelectArgs},
         console,
         printer::{self, Printer},
     },
     engine::{
         Input,
-        config::Excluded,
+        config::{Excluded, FormatSettings},
         counted,
         jobs::{Baseline, Format, Revision},
     },
@@ -23,20 +23,14 @@ use crate::{
     write::fen::Restyle,
 };
 
-const PARTS: &[(&str, PgnPart)] = &[
-    ("comments", PgnPart::Comments),
-    ("nags", PgnPart::Nags),
-    ("variations", PgnPart::Variations),
-    ("commands", PgnPart::Commands),
-    ("tags", PgnPart::Tags),
-];
-
 /// Rewrite a file in the canonical form of its own notation
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   chesskit fmt pasted.pgn
   chesskit fmt --strip comments,nags,variations games.pgn -o bare.pgn
+  chesskit fmt --write --layout lines studies/
+  chesskit fmt --split-variations repertoire.pgn
   chesskit fmt --check games/
   chesskit fmt --write --ep-mode=legal suites/")]
 pub(crate) struct Fmt {
@@ -55,19 +49,6 @@ pub(crate) struct Fmt {
     /// Replace each file that changes, atomically
     #[arg(long, conflicts_with_all = ["check", "diff", "output"], conflicts_with_all = SelectArgs::FILTERS)]
     write: bool,
-
-    /// Leave these out
-    #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = args::word_of(PARTS))]
-    strip: Vec<PgnPart>,
-
-    /// The longest line of movetext; 0 for one line
-    #[arg(long, value_name = "N", default_value_t = 79)]
-    width: usize,
-
-    /// How to write moves in PGN
-    #[arg(long, default_value = "san")]
-    #[arg(value_parser = args::word_of(&[("san", MoveNotation::San), ("lan", MoveNotation::Lan), ("uci", MoveNotation::Uci), ("figurine", MoveNotation::Figurine)]))]
-    notation: MoveNotation,
 
     /// The language of the piece letters to write in PGN
     #[arg(long, value_name = "CODE", default_value = "en", value_parser = args::language)]
@@ -98,6 +79,12 @@ pub(crate) struct Fmt {
 
     #[command(flatten)]
     output: OutputArgs,
+
+    #[command(flatten)]
+    layout: LayoutArgs,
+
+    #[command(flatten)]
+    cut: CutArgs,
 
     #[command(flatten)]
     rules: RuleArgs,
@@ -132,8 +119,20 @@ impl Fmt {
             .select
             .apply(self.rules.apply(database, excluded, matches)?)?;
         database.protected.extend(self.baseline.clone());
+        let flags = FormatSettings {
+            max_plies: self.cut.max_plies,
+            split_variations: self.cut.split_variations.then_some(true),
+            ..self.layout.settings()
+        };
+        for input in &mut database.inputs {
+            input.format = flags.or(input.format);
+        }
+        LayoutArgs::check_width(matches, database.inputs.iter().map(|input| input.format));
         let job = Format {
             options: self.options(),
+            max_plies: None,
+            drop_plies: self.cut.drop_plies.unwrap_or(0),
+            split_variations: false,
             revision,
             to_utf8: self.recode.to_utf8(),
             baseline: self.baseline.as_deref().map(Baseline::open).transpose()?,
@@ -147,8 +146,16 @@ impl Fmt {
         };
         let report = job.run(database, output)?;
 
-        printer::only_for_games(matches, &["width", "notation", "to_lang"], &report);
-        if self.strip.iter().any(|part| *part != PgnPart::Comments) {
+        let style = ["width", "notation", "to_lang", "layout", "fen_comments"];
+        printer::only_for_games(matches, &style, &report);
+        let cuts = ["max_plies", "drop_plies", "split_variations"];
+        printer::only_for_games(matches, &cuts, &report);
+        if self
+            .layout
+            .strip
+            .iter()
+            .any(|part| *part != PgnPart::Comments)
+        {
             printer::only_for_games(matches, &["strip"], &report);
         }
         let status = printer.finish(&report, "copied unchanged");
@@ -176,12 +183,7 @@ impl Fmt {
     }
 
     fn options(&self) -> PgnOptions {
-        let mut options = PgnOptions::default()
-            .width(self.width)
-            .notation(self.notation);
-        for &part in &self.strip {
-            options = options.strip(part);
-        }
+        let mut options = PgnOptions::default();
         options.style.moves.language = self.to_lang;
         options.style.positions = Restyle {
             en_passant: self.ep_mode,
@@ -189,4 +191,21 @@ impl Fmt {
         };
         options
     }
+}
+
+/// Fewer, more or other games than the input has.
+#[derive(Args)]
+#[command(next_help_heading = "Cutting")]
+struct CutArgs {
+    /// End every line after N plies; a game that is cut gets the result `*`
+    #[arg(long, value_name = "N")]
+    max_plies: Option<usize>,
+
+    /// Start each game after N plies, from a FEN tag
+    #[arg(long, value_name = "N")]
+    drop_plies: Option<usize>,
+
+    /// Write a game for each line of the variations
+    #[arg(long)]
+    split_variations: bool,
 }

@@ -1,10 +1,13 @@
 //! The commands, a file to each.
 
+mod book;
 mod explain;
+mod explore;
 mod export;
 mod filter;
 mod fmt;
 mod manual;
+mod merge;
 mod perft;
 mod positions;
 mod show;
@@ -25,6 +28,9 @@ pub(super) enum Command {
     Filter(filter::Filter),
     Export(export::Export),
     Stats(stats::Stats),
+    Merge(merge::Merge),
+    Explore(explore::Explore),
+    Book(book::Book),
     Show(show::Show),
     Perft(perft::Perft),
     Explain(explain::Explain),
@@ -43,6 +49,9 @@ impl Command {
             Command::Filter(command) => command.run(),
             Command::Export(command) => command.run(matches),
             Command::Stats(command) => command.run(),
+            Command::Merge(command) => command.run(matches),
+            Command::Explore(command) => command.run(matches),
+            Command::Book(command) => command.run(),
             Command::Show(command) => command.run(),
             Command::Perft(command) => command.run(),
             Command::Explain(command) => command.run(),

@@ -19,7 +19,7 @@ pub use shard::Shard;
 pub(crate) use shard::Share;
 pub(crate) use walk::expand;
 
-use super::{Notice, output::FileState};
+use super::{Notice, config::FormatSettings, output::FileState};
 use crate::{lint::Settings, record::Encoding};
 
 pub(crate) type Reader = Box<dyn Read + Send>;
@@ -50,6 +50,7 @@ pub(crate) enum Origin {
 pub struct Input {
     pub(crate) origin: Origin,
     pub(crate) settings: Settings,
+    pub(crate) format: FormatSettings,
     /// It was found in a directory, and not named.
     pub(crate) is_walked: bool,
     pub(crate) share: Share,
@@ -61,6 +62,7 @@ impl Input {
         Input {
             origin,
             settings,
+            format: FormatSettings::default(),
             is_walked: false,
             share: Share::Whole,
         }

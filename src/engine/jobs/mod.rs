@@ -13,19 +13,27 @@
 //! # Ok::<(), chesskit::Error>(())
 //! ```
 
+mod book;
+mod dropped;
+mod explore;
 mod export;
 mod filter;
 mod format;
+mod games_only;
 mod map;
+mod merge;
 mod perft;
 mod positions;
 mod show;
 mod stats;
 mod validate;
 
+pub use book::Book;
+pub use explore::{BookMove, Explore, NextMove};
 pub use export::Export;
 pub use filter::{Filter, Split, Validity};
 pub use format::Format;
+pub use merge::Merge;
 pub use perft::{Perft, SuiteCounts};
 pub use positions::{At, Positions};
 pub(crate) use show::Highlight;

@@ -168,7 +168,7 @@ impl Log {
         self.notice(NoticeKind::Unread, text);
     }
 
-    pub(super) fn failure(&mut self, error: InputError) -> Result<()> {
+    pub(crate) fn failure(&mut self, error: InputError) -> Result<()> {
         if !self.keeps_going {
             return Err(Error::Input(error));
         }

@@ -1,25 +1,38 @@
-//! Moves, annotations and variations, in wrapped lines.
+//! Moves, annotations and variations, in lines.
 
-use super::{PgnStyle, without_commands};
+use super::{PgnLayout, PgnStyle, comment};
 use crate::{
     board::Color,
     record::{MovetextSink, TextKind},
     replay::Ply,
     syntax::{
-        command::{commands, join_wrapped_values, routine_halves},
-        leaf::{self, is_line_end, is_space},
+        command::{join_wrapped_values, routine_halves},
         pgn::Outcome,
     },
-    write::{integer, wrap::Lines},
+    write::{
+        fen::{self, FenStyle},
+        integer,
+        wrap::Lines,
+    },
 };
+
+/// Deeper variations are indented no further, so that the output stays in proportion to the input.
+const MAX_INDENT: usize = 16;
 
 pub(crate) struct Movetext<'a> {
     lines: Lines<'a>,
     style: &'a PgnStyle,
-    /// How many of the open variations are stripped.
+    /// How many variations are open, not counting those that are stripped.
+    depth: usize,
     stripped_depth: usize,
     /// Whether a move of Black's would be separated from White's before it.
     needs_number: bool,
+    /// Whether moves are written in the usual way, which spares each of them several questions.
+    is_plain: bool,
+    /// The position after the latest move, if moves get FEN comments.
+    fen: Vec<u8>,
+    /// Whether that comment is still to be written. It waits for the move's NAGs.
+    is_fen_due: bool,
 }
 
 impl MovetextSink for Movetext<'_> {
@@ -28,18 +41,18 @@ impl MovetextSink for Movetext<'_> {
         if self.stripped_depth > 0 {
             return;
         }
-        let (number, mover) = ply.undo.move_number();
-        let is_white = mover == Color::White;
-        if std::mem::take(&mut self.needs_number) || is_white {
-            let out = self.lines.word();
-            integer(out, number);
-            out.extend_from_slice(if is_white { b"." } else { b"..." });
+        if !self.is_plain {
+            return self.unusual_ply(ply);
         }
+        self.number(ply);
         self.style.moves.ply(self.lines.word(), ply);
     }
 
     fn nag(&mut self, value: u16) {
         if self.stripped_depth == 0 && !self.style.strip.nags {
+            if self.lines.is_at_line_start() {
+                self.start_item();
+            }
             let out = self.lines.word();
             out.push(b'$');
             integer(out, value);
@@ -49,18 +62,13 @@ impl MovetextSink for Movetext<'_> {
     #[inline(always)]
     fn text(&mut self, kind: TextKind, text: &[u8]) {
         let strip = self.style.strip;
-        let is_stripped = match kind {
-            TextKind::Routine => strip.comments || strip.commands,
-            TextKind::Unread | TextKind::Orphan => strip.variations,
-            _ => strip.comments,
-        };
-        if is_stripped || self.stripped_depth > 0 {
+        if self.stripped_depth > 0 || strip.has_text(kind) {
             return;
         }
-        match kind {
-            TextKind::Routine => self.routine_comment(text),
-            TextKind::Escape => self.own_line(text),
-            _ => self.comment(text, kind != TextKind::Braces),
+        if kind == TextKind::Routine && self.is_plain && !strip.has_commands() {
+            self.routine_comment(text);
+        } else {
+            self.comment(kind, text);
         }
     }
 
@@ -69,9 +77,13 @@ impl MovetextSink for Movetext<'_> {
             self.stripped_depth += 1;
             return;
         }
+        self.start_item();
         self.lines.word().push(b'(');
-        self.lines.glue_next();
-        self.needs_number = true;
+        self.depth += 1;
+        self.end_parenthesis();
+        if self.style.layout != PgnLayout::Lines {
+            self.lines.glue_next();
+        }
     }
 
     fn close(&mut self) {
@@ -79,34 +91,113 @@ impl MovetextSink for Movetext<'_> {
             self.stripped_depth -= 1;
             return;
         }
+        self.write_fen();
+        self.depth -= 1;
+        self.start_item();
         // After a line comment the parenthesis starts a line, and there is nothing to touch.
         self.lines.glue_next();
         self.lines.word().push(b')');
-        self.needs_number = true;
+        self.end_parenthesis();
     }
 }
 
 impl<'a> Movetext<'a> {
     pub(super) fn new(out: &'a mut Vec<u8>, style: &'a PgnStyle) -> Movetext<'a> {
+        let is_wrapped = style.layout == PgnLayout::Wrapped;
+        let strips_marks = style.strip.move_numbers || style.strip.checks;
         Movetext {
-            lines: Lines::new(out, style.width),
+            lines: Lines::new(out, if is_wrapped { style.width } else { 0 }),
             style,
+            depth: 0,
             stripped_depth: 0,
             needs_number: true,
+            is_plain: style.layout != PgnLayout::Lines && !style.has_fen_comments && !strips_marks,
+            fen: Vec::new(),
+            is_fen_due: false,
         }
     }
 
     pub(super) fn finish(mut self, outcome: Outcome) {
-        let marker = outcome.text().as_bytes();
-        self.lines.word().extend_from_slice(marker);
+        self.start_item();
+        if !self.style.strip.results {
+            let marker = outcome.text().as_bytes();
+            self.lines.word().extend_from_slice(marker);
+        }
         self.lines.end_line();
     }
 
-    fn own_line(&mut self, text: &[u8]) {
-        self.lines.end_line();
-        self.lines.out.extend_from_slice(text.trim_ascii_end());
-        self.lines.end_line();
+    /// For a game that is too large to hold: takes the front of the buffer, once that has more than
+    /// `size` bytes. The buffer must have been empty before the game.
+    pub(crate) fn take_if_over(&mut self, size: usize) -> Option<Vec<u8>> {
+        (self.lines.out.len() > size).then(|| self.lines.take_settled())
+    }
+
+    /// Comes before all but a NAG, which stays with its move.
+    fn start_item(&mut self) {
+        self.write_fen();
+        if self.style.layout == PgnLayout::Lines {
+            self.lines.end_line();
+            self.lines.indent(2 * self.depth.min(MAX_INDENT));
+            self.needs_number = true;
+        }
+    }
+
+    fn end_parenthesis(&mut self) {
         self.needs_number = true;
+        self.fen.clear();
+        if self.style.layout == PgnLayout::Lines {
+            self.lines.end_line();
+        }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, ply: &Ply) {
+        let (number, mover) = ply.undo.move_number();
+        let is_white = mover == Color::White;
+        if std::mem::take(&mut self.needs_number) || is_white {
+            let out = self.lines.word();
+            integer(out, number);
+            out.extend_from_slice(if is_white { b"." } else { b"..." });
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_ply(&mut self, ply: &Ply) {
+        self.start_item();
+        if !self.style.strip.move_numbers {
+            self.number(ply);
+        }
+        let out = self.lines.word();
+        self.style.moves.ply(out, ply);
+        if self.style.strip.checks {
+            out.pop_if(|mark| matches!(mark, b'+' | b'#'));
+        }
+        if self.style.has_fen_comments {
+            let style = FenStyle {
+                en_passant: self.style.positions.en_passant.unwrap_or_default(),
+                castling: self.style.positions.castling.unwrap_or_default(),
+            };
+            self.fen.clear();
+            fen::fen(&mut self.fen, &ply.after, style);
+            self.is_fen_due = true;
+        }
+    }
+
+    /// It is one word, so that no line breaks inside it.
+    fn write_fen(&mut self) {
+        if std::mem::take(&mut self.is_fen_due) {
+            self.start_item();
+            comment::unwrapped(self.lines.word(), &self.fen);
+            self.needs_number = true;
+        }
+    }
+
+    /// Whether a comment is the FEN that the latest move gets anyway.
+    fn is_latest_fen(&self, text: &[u8]) -> bool {
+        let words = text
+            .split(u8::is_ascii_whitespace)
+            .filter(|word| !word.is_empty());
+        !self.fen.is_empty() && words.eq(self.fen.split(|&byte| byte == b' '))
     }
 
     /// It is in canonical form already.
@@ -121,65 +212,37 @@ impl<'a> Movetext<'a> {
         self.needs_number = true;
     }
 
-    /// Text from outside braces stays in `;` comments if it holds a brace or a tag pair, which
-    /// would end a brace comment.
-    fn comment(&mut self, text: &[u8], may_hold_brace: bool) {
-        let joined = join_wrapped_values(text);
-        let stripped;
-        let mut text = &*joined;
-        if self.style.strip.commands && commands(text).any(|command| command.operands.is_some()) {
-            stripped = without_commands(text, |_, _| true);
-            text = &stripped;
-            if text.iter().copied().all(is_space) {
-                return;
-            }
+    fn comment(&mut self, kind: TextKind, text: &[u8]) {
+        let layout = self.style.layout;
+        if kind == TextKind::Escape && layout != PgnLayout::OneLine {
+            return self.own_line(text);
         }
+        let joined = join_wrapped_values(kind.comment(text).unwrap_or(text));
+        let Some(text) = self.style.strip.comment(&joined) else {
+            return;
+        };
+        if self.is_latest_fen(&text) {
+            return;
+        }
+        self.start_item();
         self.needs_number = true;
-        if may_hold_brace
-            && (text.iter().any(|byte| b"{}".contains(byte))
-                || text.windows(2).any(|pair| pair == b"\"]"))
-        {
-            self.line_comments(text);
+        if kind == TextKind::Braces || !comment::needs_semicolons(&text) {
+            match layout {
+                PgnLayout::Lines => comment::unwrapped(self.lines.word(), &text),
+                _ => comment::wrapped(&mut self.lines, &text),
+            }
+        } else if layout == PgnLayout::OneLine {
+            comment::wrapped(&mut self.lines, &comment::without_braces(&text));
         } else {
-            self.brace_comment(text);
+            comment::semicolons(&mut self.lines, &text);
         }
     }
 
-    fn line_comments(&mut self, text: &[u8]) {
-        for line in text.split(|&byte| is_line_end(byte)) {
-            if !line.trim_ascii().is_empty() {
-                let out = self.lines.word();
-                out.extend_from_slice(b"; ");
-                out.extend_from_slice(line.trim_ascii());
-                self.lines.end_line();
-            }
-        }
-    }
-
-    fn brace_comment(&mut self, text: &[u8]) {
-        self.lines.word().push(b'{');
-        let mut spans = commands(text)
-            .filter(|command| command.operands.is_some())
-            .map(|command| command.span)
-            .peekable();
-        let mut rest = leaf::run(text, is_space).0;
-        let mut is_first = true;
-        while let (after, word @ [first, ..]) = leaf::run(rest, |byte| !is_space(byte)) {
-            let at = text.len() - rest.len();
-            while spans.next_if(|span| span.end() <= at).is_some() {}
-            // A line never starts inside a command, nor with what a reader could take for an
-            // escape or a tag.
-            let looks_structural = *first == b'%' || (*first == b'[' && !word.starts_with(b"[%"));
-            if std::mem::take(&mut is_first)
-                || looks_structural
-                || spans.peek().is_some_and(|span| span.start() < at)
-            {
-                self.lines.out.push(b' ');
-                self.lines.glue_next();
-            }
-            self.lines.word().extend_from_slice(word);
-            rest = leaf::run(after, is_space).0;
-        }
-        self.lines.out.extend_from_slice(b" }");
+    fn own_line(&mut self, text: &[u8]) {
+        self.write_fen();
+        self.lines.end_line();
+        self.lines.out.extend_from_slice(text.trim_ascii_end());
+        self.lines.end_line();
+        self.needs_number = true;
     }
 }

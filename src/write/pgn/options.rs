@@ -9,6 +9,38 @@ use crate::{
     },
 };
 
+/// How a game is broken into lines.
+///
+/// ```
+/// use chesskit::{Game, PgnLayout, PgnOptions};
+///
+/// let game: Game = "1. e4 {Open} e5 (1... c5) *".parse()?;
+/// let text = game.to_pgn(&PgnOptions::default().layout(PgnLayout::Lines));
+/// assert!(text.ends_with("\n1. e4\n{ Open }\n1... e5\n(\n  1... c5\n)\n*\n\n"));
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PgnLayout {
+    /// Lines are filled up to the width, as in the standard's export format.
+    #[default]
+    Wrapped,
+    /// Each ply and each comment has lines of its own, and comments keep their line breaks. So an
+    /// edit changes few lines, which suits version control.
+    Lines,
+    /// Each game is one line, with its tags. A brace inside a comment becomes a parenthesis.
+    OneLine,
+}
+
+impl PgnLayout {
+    /// With the names that options and settings give them.
+    pub(crate) const NAMED: &[(&str, PgnLayout)] = &[
+        ("wrapped", PgnLayout::Wrapped),
+        ("lines", PgnLayout::Lines),
+        ("one-line", PgnLayout::OneLine),
+    ];
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PgnStyle {
     pub(crate) moves: MoveStyle,
@@ -16,6 +48,8 @@ pub(crate) struct PgnStyle {
     pub(crate) strip: Strip,
     /// 0 for one line.
     pub(crate) width: usize,
+    pub(crate) layout: PgnLayout,
+    pub(crate) has_fen_comments: bool,
 }
 
 /// The standard's export format.
@@ -26,6 +60,8 @@ impl Default for PgnStyle {
             positions: Restyle::default(),
             strip: Strip::default(),
             width: 79,
+            layout: PgnLayout::Wrapped,
+            has_fen_comments: false,
         }
     }
 }
@@ -50,6 +86,18 @@ impl PgnOptions {
     /// The longest line of movetext, in characters. The default is 79, and 0 sets no limit.
     pub fn width(mut self, width: usize) -> PgnOptions {
         self.style.width = width;
+        self
+    }
+
+    /// How to break the game into lines. Only [`PgnLayout::Wrapped`] heeds the width.
+    pub fn layout(mut self, layout: PgnLayout) -> PgnOptions {
+        self.style.layout = layout;
+        self
+    }
+
+    /// Whether each move gets a comment with the FEN after it, in place of one that it has.
+    pub fn fen_comments(mut self, has_fen_comments: bool) -> PgnOptions {
+        self.style.has_fen_comments = has_fen_comments;
         self
     }
 

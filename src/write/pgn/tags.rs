@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::PgnStyle;
+use super::{PgnLayout, PgnStyle};
 use crate::{
     board::Position,
     record::Game,
@@ -90,7 +90,7 @@ impl<'a> Header<'a> {
             match roster.get_mut(tag.known as usize) {
                 Some(place @ None) => *place = Some(&tag.value),
                 Some(Some(first)) if **first == *tag.value => {}
-                _ if style.strip.tags && tag.known.setup_name().is_none() => {}
+                _ if style.strip.has_tag(tag.known) => {}
                 _ => {
                     let name = tag.known.setup_name().map_or(tag.name, str::as_bytes);
                     match &fen {
@@ -111,11 +111,18 @@ impl<'a> Header<'a> {
         others.sort_by_key(|(name, _)| *name);
         others.dedup();
 
+        let end = if style.layout == PgnLayout::OneLine {
+            b"] "
+        } else {
+            b"]\n"
+        };
         for ((known, name), written) in TagName::ROSTER.into_iter().zip(roster) {
-            write_tag(out, name.as_bytes(), self.roster_value(known, written));
+            if !style.strip.all_tags {
+                write_tag(out, name.as_bytes(), self.roster_value(known, written), end);
+            }
         }
         for (name, value) in others {
-            write_tag(out, name, value);
+            write_tag(out, name, value, end);
         }
     }
 
@@ -154,10 +161,10 @@ impl<'a> Header<'a> {
     }
 }
 
-fn write_tag(out: &mut Vec<u8>, name: &[u8], value: &[u8]) {
+fn write_tag(out: &mut Vec<u8>, name: &[u8], value: &[u8], end: &[u8; 2]) {
     out.push(b'[');
     out.extend_from_slice(name);
     out.push(b' ');
     quoted(out, value);
-    out.extend_from_slice(b"]\n");
+    out.extend_from_slice(end);
 }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    game::tests::with_record,
+    game::tests::{random_movetext, with_record},
     lint::{self, Settings},
     record::Item,
 };
@@ -93,5 +93,75 @@ fn a_fault_in_what_is_stripped_is_no_obstacle() {
             assert_eq!(hidden(stripping(part).style.strip), 1, "{text}");
             assert_eq!(hidden(Strip::default()), 0);
         });
+    }
+}
+
+#[test]
+fn clocks_and_evaluations_are_stripped_apart() {
+    let text = "1. e4 { [%eval 0.3] [%clk 0:01:00] } e5 {a [%emt 3] [%csl Ga1]} *";
+    assert_eq!(
+        movetext(text, stripping(PgnPart::Clocks)),
+        "1. e4 { [%eval 0.3] } 1... e5 { a [%csl Ga1] } *"
+    );
+    assert_eq!(
+        movetext(text, stripping(PgnPart::Evals)),
+        "1. e4 { [%clk 0:01:00] } 1... e5 { a [%emt 3] [%csl Ga1] } *"
+    );
+}
+
+#[test]
+fn bare_moves_stand_on_one_line() {
+    let parts = [
+        PgnPart::AllTags,
+        PgnPart::MoveNumbers,
+        PgnPart::Results,
+        PgnPart::Checks,
+    ];
+    let options = parts
+        .into_iter()
+        .fold(PgnOptions::default(), PgnOptions::strip);
+    let options = options.layout(PgnLayout::OneLine);
+    let text = "[White \"W\"]\n\n1. f3 ; {a}\ne5 2. g4 Qh4# 0-1";
+    assert_eq!(written(text, options.clone()), "f3 { (a) } e5 g4 Qh4\n");
+    assert_eq!(written("[White \"W\"]\n\n*", options), "\n");
+}
+
+#[test]
+fn a_fen_comment_follows_the_nags() {
+    let fen = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1";
+    let options = PgnOptions::default().fen_comments(true).width(20);
+    assert_eq!(
+        movetext("1. e4! {a} *", options),
+        format!("1. e4 $1\n{{ {fen} }}\n{{ a }} *")
+    );
+}
+
+#[test]
+fn in_lines_a_comment_keeps_its_breaks() {
+    let text = "1. e4! {Plans: \r\n  1) d4\r\n\r\n[see]} e5 (1... c5 {a} (1... e6)) *";
+    let expected = "1. e4 $1\n{ Plans:\n  1) d4\n\n [see] }\n1... e5\n\
+        (\n  1... c5\n  { a }\n  (\n    1... e6\n  )\n)\n*";
+    assert_eq!(
+        movetext(text, PgnOptions::default().layout(PgnLayout::Lines)),
+        expected
+    );
+}
+
+#[test]
+fn every_layout_is_idempotent_and_loses_nothing() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let plain = PgnOptions::default;
+    for _ in 0..150 {
+        let text = random_movetext(&mut random);
+        for layout in [PgnLayout::Wrapped, PgnLayout::Lines, PgnLayout::OneLine] {
+            let options = plain().layout(layout).fen_comments(random.bool());
+            let once = written(&text, options.clone());
+            assert_eq!(written(&once, options), once);
+            let bare = stripping(PgnPart::Comments);
+            assert_eq!(written(&once, bare.clone()), written(&text, bare));
+            assert!(layout != PgnLayout::OneLine || once.lines().count() == 1);
+        }
+        let in_lines = written(&text, plain().layout(PgnLayout::Lines));
+        assert_eq!(written(&in_lines, plain()), written(&text, plain()));
     }
 }

@@ -1,6 +1,6 @@
 //! `chesskit stats`.
 
-mod table;
+pub(super) mod table;
 
 use std::path::PathBuf;
 

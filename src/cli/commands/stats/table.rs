@@ -179,7 +179,7 @@ pub(super) fn table(stats: &Stats, palette: Palette) -> Result<String> {
 }
 
 /// To an eighth of a column. Any count above zero shows.
-fn bar(count: u64, largest: u64) -> String {
+pub(crate) fn bar(count: u64, largest: u64) -> String {
     let eighths = (count * BAR_WIDTH * 8).div_ceil(largest) as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }

@@ -1,27 +1,33 @@
 //! Rewriting records in the canonical form of their own notation.
 
+mod shape;
 mod sink;
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
-use self::sink::FormatWriter;
-use super::{Baseline, Revision};
+use self::{
+    shape::{Cuts, Shape},
+    sink::FormatWriter,
+};
+use super::{Baseline, Revision, dropped};
 use crate::{
     PgnOptions, Severity,
     engine::{
         Database, Error, Input, NoticeKind, Output, Report, Result,
         input::Access,
         output::{Content, Edges, Guard, Rewriter, once_each},
-        run::{Batch, Context, Handled, Job, Verdict},
+        run::{Batch, Context, Handled, Job, Out, Verdict},
     },
     lint::{self, Finding, Levels, Settings, rules},
-    record::{Fingerprint, Game, Item, Items, ReadOptions, Sameness, Unread},
-    syntax::{leaf, sniff::Notation, text::Charset},
-    write::{self, pgn::PgnStyle, san::MoveNotation},
+    record::{Item, Unread},
+    write::pgn::Strip,
 };
 
 /// Writes records in canonical form, as `chesskit fmt` does. One with errors is copied as it is, and
 /// reported at the levels of the [rules](Database::rules).
+///
+/// Where an input has been [configured](Database::configure), the settings under `[fmt]` take the
+/// place of the job's own.
 ///
 /// ```
 /// use chesskit::{Database, Input, Output, jobs::Format};
@@ -36,6 +42,12 @@ use crate::{
 pub struct Format {
     /// How to write games, and the en-passant and castling fields of positions.
     pub options: PgnOptions,
+    /// Ends every line of a game after this many plies, as [`Game::truncate`](crate::Game::truncate).
+    pub max_plies: Option<usize>,
+    /// Starts each game after this many plies. `max_plies` still counts from the old start.
+    pub drop_plies: usize,
+    /// Whether each line of a game becomes a game of its own.
+    pub split_variations: bool,
     /// With one, the output gets a patch or the names of the inputs that would change.
     pub revision: Option<Revision>,
     /// Whether to write as UTF-8 the records that are not, taking them for Windows-1252.
@@ -60,6 +72,9 @@ impl Format {
             }
             once_each(&mut database.inputs);
         }
+        let inputs = database.inputs.iter();
+        let shapes = inputs.map(|input| Shape::of(&self, &input.format));
+        let shapes = shapes.collect::<Result<Arc<[Shape]>>>()?;
         let content = if self.revision.is_some() {
             Content::Other
         } else {
@@ -69,7 +84,7 @@ impl Format {
         let mut sink = FormatWriter::new(out, self.revision.map(Rewriter::new), self.baseline);
         sink.lists_files = self.revision == Some(Revision::Check);
         let job = Formatter {
-            style: self.options.style,
+            shapes,
             repairs: database.options.record.repair,
             to_utf8: self.to_utf8,
             revision: self.revision,
@@ -78,6 +93,9 @@ impl Format {
         if self.revision.is_none() && log.report.has_games && log.report.has_positions {
             log.notice(NoticeKind::Remark, super::filter::MIXED_NOTATIONS);
         }
+        dropped::note_stripped(&mut log, sink.cuts.stripped);
+        dropped::note_plies(&mut log, sink.cuts.after_limit, "at the ends of games");
+        dropped::note_plies(&mut log, sink.cuts.before_start, "at the starts of games");
         sink.out.finish(&mut log)?;
         Ok(log.report)
     }
@@ -109,6 +127,7 @@ impl Batch for Texts {
     }
 }
 
+#[derive(Default)]
 struct Note {
     old: Range<usize>,
     /// Nothing but blank lines, or more of a record that is too large. It continues what came before.
@@ -116,11 +135,13 @@ struct Note {
     /// The new text is the old, and not a canonical form.
     is_copy: bool,
     edges: Edges,
+    cuts: Option<Box<Cuts>>,
 }
 
 #[derive(Clone)]
 struct Formatter {
-    style: PgnStyle,
+    /// For each input.
+    shapes: Arc<[Shape]>,
     repairs: bool,
     to_utf8: bool,
     revision: Option<Revision>,
@@ -137,7 +158,7 @@ struct Review {
 
 impl Formatter {
     /// Under the default rules, so that the settings change what is said but not what is written.
-    fn review(&self, item: &Item<'_>) -> Review {
+    fn review(&self, item: &Item<'_>, strip: Strip) -> Review {
         let mut review = Review::default();
         let evidence_is_lost = [
             &rules::results::MISSING_MARKER,
@@ -153,7 +174,7 @@ impl Formatter {
             }
         }
         if let (Item::Game(game), false) = (item, review.obstacles.is_empty()) {
-            let stripped = self.style.strip.text_of(game);
+            let stripped = strip.text_of(game);
             review
                 .obstacles
                 .retain(|finding| finding.is_fatal || !stripped.contains(finding.span));
@@ -168,111 +189,29 @@ impl Formatter {
         review
     }
 
-    fn game(&self, game: &Game<'_>, text: &mut Vec<u8>) -> Option<()> {
-        // Figurines and Cyrillic need UTF-8, and one game cannot be in two encodings.
-        let moves = self.style.moves;
-        let needs_utf8 = self.to_utf8
-            || moves.notation == MoveNotation::Figurine
-            || moves.language.is_cyrillic();
-        if needs_utf8 && Charset::of(game.text) != Charset::Utf8 {
-            let decoded = Charset::Windows1252.decode(game.text);
-            let mut items = Items::default();
-            let Item::Game(game) = items.first(decoded.as_bytes(), Notation::Pgn, game.options)
-            else {
-                return None;
-            };
-            write::pgn::game(text, &game, &game.start().ok()?, &self.style);
-        } else {
-            write::pgn::game(text, game, &game.start().ok()?, &self.style);
-        }
-        Some(())
-    }
-
-    /// A warning, if `written` is in a language that its own moves do not give away.
-    fn misleading_letters(&self, item: &Item<'_>, written: &[u8]) -> Option<Finding> {
-        let language = self.style.moves.language;
-        let Item::Game(game) = item else { return None };
-        let mut items = Items::default();
-        let reread = items.first(
-            written,
-            Notation::Pgn,
-            ReadOptions {
-                language: None,
-                ..game.options
-            },
-        );
-        let [before, after] =
-            [item, &reread].map(|item| Fingerprint::of_record(item, Sameness::MovesAlone));
-        if before == after {
-            return None;
-        }
-        let message = format!(
-            "in {}, this game reads back as the same moves only with `--lang {}`",
-            language.name, language.codes[0]
-        );
-        Some(Finding::new(
-            &rules::spelling::FOREIGN_LETTERS,
-            rules::input::first_line(game.text),
-            message,
-        ))
-    }
-
-    /// `None` if there is nothing to go by but the item's own bytes.
-    fn canonical(&self, item: &Item<'_>, text: &mut Vec<u8>) -> Option<()> {
-        match item {
-            Item::Game(game) => self.game(game, text)?,
-            Item::Position(line) => {
-                write::epd::canonical(text, line, &line.position()?, self.style.positions);
-                text.push(b'\n');
-            }
-            // Only the sink knows whether blank lines end a record that was copied.
-            Item::Between {
-                notation: Notation::Pgn,
-                tokens: [],
-                ..
-            }
-            | Item::Unread { .. } => return None,
-            Item::Between {
-                text: between,
-                notation: Notation::Pgn,
-                tokens,
-                ..
-            } => write::pgn::between_games(text, between, tokens, &self.style),
-            Item::Between { text: line, .. } => {
-                let remark = leaf::skip_blank(line).trim_ascii_end();
-                if remark.is_empty() || !self.style.strip.comments {
-                    text.extend(remark.iter().chain(b"\n"));
-                }
-            }
-        }
-        Some(())
-    }
-
     /// Appends the new text, and sets `note.is_copy` if it is the old.
     fn write(
         &self,
         item: &Item<'_>,
-        text: &mut Vec<u8>,
+        shape: &Shape,
+        out: &mut Out<'_, Formatter>,
         note: &mut Note,
     ) -> (Verdict, Vec<Finding>) {
         let Review {
             obstacles,
             mut remarks,
-        } = self.review(item);
-        let start = text.len();
-        if obstacles.is_empty() && self.canonical(item, text).is_some() {
-            if !self.style.moves.language.is_english() {
-                remarks.extend(self.misleading_letters(item, &text[start..]));
-            }
+        } = self.review(item, shape.style.strip);
+        if obstacles.is_empty()
+            && let Some(cuts) = shape.write(item, out, &mut remarks)
+        {
+            note.cuts = (cuts != Cuts::default()).then(|| Box::new(cuts));
             remarks.sort_by_key(|finding| finding.span.start());
-            return (
-                if item.is_record() {
-                    Verdict::Taken
-                } else {
-                    Verdict::Ignored
-                },
-                remarks,
-            );
+            let verdict = if item.is_record() {
+                Verdict::Taken
+            } else {
+                Verdict::Ignored
+            };
+            return (verdict, remarks);
         }
         // Only the start of an input that is not chess has been read, so there is no copying it.
         if matches!(
@@ -285,16 +224,19 @@ impl Formatter {
         {
             return (Verdict::LeftOut, obstacles);
         }
+        let text = &mut out.batch().new;
+        let start = text.len();
         text.extend_from_slice(item.text());
+        if self.to_utf8 {
+            super::filter::recode_as_utf8(text, start);
+        }
         note.is_copy = true;
-        (
-            if obstacles.is_empty() {
-                Verdict::Ignored
-            } else {
-                Verdict::Copied
-            },
-            obstacles,
-        )
+        let verdict = if obstacles.is_empty() {
+            Verdict::Ignored
+        } else {
+            Verdict::Copied
+        };
+        (verdict, obstacles)
     }
 }
 
@@ -330,14 +272,7 @@ impl Job for Formatter {
     }
 
     fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Formatter>) -> Handled<Note> {
-        let is_unselected = item.is_record() && context.selects(item) == Some(false);
-        let texts = context.out.batch();
-        let old_start = texts.old.len();
-        if self.revision.is_some() {
-            texts.old.extend_from_slice(item.text());
-        }
         let mut note = Note {
-            old: old_start..texts.old.len(),
             is_continuation: matches!(
                 item,
                 Item::Between { tokens: [], .. }
@@ -346,16 +281,18 @@ impl Job for Formatter {
                         ..
                     }
             ),
-            is_copy: false,
             edges: Edges::of(item),
+            ..Note::default()
         };
-        if is_unselected {
+        if item.is_record() && context.selects(item) == Some(false) {
             return Handled::new(Verdict::Ignored, note, Vec::new());
         }
-        let start = texts.new.len();
-        let (verdict, mut findings) = self.write(item, &mut texts.new, &mut note);
-        if self.to_utf8 {
-            super::filter::recode_as_utf8(&mut texts.new, start);
+        let shape = &self.shapes[context.source.input];
+        let (verdict, mut findings) = self.write(item, shape, &mut context.out, &mut note);
+        if self.revision.is_some() {
+            let old = &mut context.out.batch().old;
+            note.old = old.len()..old.len() + item.text().len();
+            old.extend_from_slice(item.text());
         }
         apply_levels(&mut findings, &context.source.settings.levels);
         Handled::new(verdict, note, findings)

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Formatter, Note};
+use super::{Cuts, Formatter, Note};
 use crate::{
     engine::{
         Result,
@@ -19,6 +19,7 @@ pub(super) struct FormatWriter<'a> {
     pub(super) out: Writer<'a>,
     /// Whether the output gets the names of the inputs that would change.
     pub(super) lists_files: bool,
+    pub(super) cuts: Cuts,
     rewriter: Option<Rewriter>,
     baseline: Option<Baseline>,
     /// The end of what was written last, if that was copied and so may lack its line end.
@@ -34,6 +35,7 @@ impl<'a> FormatWriter<'a> {
         FormatWriter {
             out,
             lists_files: false,
+            cuts: Cuts::default(),
             rewriter,
             baseline,
             after_copy: None,
@@ -86,6 +88,9 @@ impl Sink<Formatter> for FormatWriter<'_> {
             *entry.verdict = Verdict::Taken;
         }
         let note = &entry.note;
+        if let Some(cuts) = &note.cuts {
+            self.cuts += **cuts;
+        }
         // A formatted record brings its own blank line.
         let is_spare = note.is_continuation && note.is_copy && self.after_copy.is_none();
         let new = if is_spare {

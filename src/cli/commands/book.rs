@@ -1,0 +1,84 @@
+//! `chesskit book`.
+
+use std::{
+    io::{self, IsTerminal},
+    num::NonZeroU32,
+    path::PathBuf,
+};
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use crate::{
+    Color,
+    cli::{
+        Status,
+        args::{self, OutputArgs, ReadArgs, SelectArgs},
+        printer::Printer,
+    },
+    engine::jobs,
+};
+
+const SIDES: &[(&str, Color)] = &[("white", Color::White), ("black", Color::Black)];
+
+/// Make a Polyglot opening book of games
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  chesskit book --max-plies 24 --min-games 3 games.pgn -o book.bin
+  chesskit book --variations --uniform --side black repertoire.pgn -o black.bin
+
+A move's weight is twice the mover's wins plus the draws. `chesskit explore book.bin` shows them.")]
+pub(crate) struct Book {
+    /// Files or directories [default: standard input]
+    #[arg(value_name = "INPUT")]
+    paths: Vec<PathBuf>,
+
+    /// Use only the first N plies of each game
+    #[arg(long, value_name = "N")]
+    max_plies: Option<usize>,
+
+    /// Leave out the moves that fewer than N games play in their position
+    #[arg(long, value_name = "N", default_value = "1")]
+    min_games: NonZeroU32,
+
+    /// Use only this side's moves
+    #[arg(long, value_parser = args::word_of(SIDES))]
+    side: Option<Color>,
+
+    /// Use the moves of variations too
+    #[arg(long)]
+    variations: bool,
+
+    /// Give every move the weight 1, whatever the results
+    #[arg(long)]
+    uniform: bool,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    select: SelectArgs,
+
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Book {
+    pub(super) fn run(self) -> Result<Status> {
+        if self.output.is_stdout() && io::stdout().is_terminal() {
+            bail!("a book is not text; name a file for it, as in `-o book.bin`");
+        }
+        let job = jobs::Book {
+            max_plies: self.max_plies,
+            min_games: self.min_games.get(),
+            side: self.side,
+            variations: self.variations,
+            uniform: self.uniform,
+        };
+        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let (printer, database) = Printer::attach(self.select.apply(database)?);
+        let report = job.run(database, self.output.output())?;
+        Ok(printer.finish(&report, "left out"))
+    }
+}

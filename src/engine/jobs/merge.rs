@@ -1,0 +1,239 @@
+//! Merging games into a tree of variations.
+
+use std::collections::HashSet;
+
+use super::{dropped, games_only};
+use crate::{
+    Game, PgnOptions,
+    engine::{
+        Database, Error, NoticeKind, Output, Report, Result, counted,
+        input::Source,
+        output::{Content, Guard},
+        run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
+    },
+    game::{
+        Dropped,
+        merge::{MergeError, Merger, Written},
+    },
+    record::{Item, MAX_RECORD},
+    syntax::{
+        pgn::{MAX_DEPTH, MAX_TOKENS},
+        sniff::Notation,
+        text::decode,
+    },
+    write::{
+        self,
+        pgn::{PgnStyle, StripCounts},
+    },
+};
+
+/// A notice names this many of the tags that are left out.
+const MAX_NAMED_TAGS: usize = 12;
+
+/// Merges games into one for each start position, as `chesskit merge` does.
+///
+/// The move that most games hold is the main line, and the others are variations. Each comment and
+/// NAG of a move is kept once. A merged game has the tags that all its games share.
+///
+/// ```
+/// use chesskit::{Database, Input, Output, jobs::Merge};
+///
+/// let games = Database::new([Input::text("1. d4 {Solid} *\n\n1. e4 e5 *\n\n1. e4 c5 *\n")]);
+/// let mut text = Vec::new();
+/// let report = Merge::default().run(games, Output::writer(&mut text))?;
+/// assert!(text.ends_with(b"1. e4 (1. d4 { Solid }) 1... e5 (1... c5) *\n\n"));
+/// assert_eq!(report.selected, 3);
+/// # Ok::<(), chesskit::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Merge {
+    /// Ends every line after this many plies.
+    pub max_plies: Option<usize>,
+    /// Leaves out the lines that fewer games hold.
+    pub min_games: u32,
+    /// How to write the result. What they strip is removed before merging, and takes no memory.
+    pub options: PgnOptions,
+}
+
+impl Merge {
+    /// Merges the selected games of `database`, and writes the result in UTF-8.
+    pub fn run(self, database: Database, output: Output<'_>) -> Result<Report> {
+        let mut out = output.open(&Guard::new(&database), Content::Other)?;
+        let job = GameReader {
+            max_plies: self.max_plies,
+            style: self.options.style,
+        };
+        let mut all = Gathered::default();
+        let mut log = database.run(job, &mut all)?;
+        games_only::require_games(&log)?;
+
+        out.put(&all.remarks)?;
+        let mut written = Written::default();
+        let mut too_large = 0;
+        for merged in all.merger.games(self.min_games) {
+            let (plies_before, mut size) = (written.plies, 0);
+            merged.write(&self.options.style, &mut written, |text| {
+                log.check_cancelled()?;
+                size += text.len();
+                out.put(text)
+            })?;
+            // With its number and its share of the parentheses, a ply is up to two tokens.
+            let tokens = 2 * (written.plies - plies_before);
+            too_large += u64::from(size > MAX_RECORD || tokens > MAX_TOKENS as u64);
+        }
+        self.note_left_out(&all, written, &mut log);
+        if too_large > 0 {
+            let games = counted(too_large, "merged game");
+            let text = format!("{games} may be too large to be read again; merge fewer plies");
+            log.notice(NoticeKind::Remark, text);
+        }
+        out.finish(&mut log)?;
+        if log.report.unreadable == 0 {
+            let games = counted(log.report.selected, "game");
+            let plies = dropped::plies(written.plies);
+            let text = format!("{games} merged into {}, with {plies}", written.games);
+            log.notice(NoticeKind::Remark, text);
+        }
+        Ok(log.report)
+    }
+
+    fn note_left_out(&self, all: &Gathered, written: Written, log: &mut Log) {
+        dropped::note_stripped(log, all.stripped);
+        if let Some(max) = self.max_plies {
+            dropped::note_plies(log, all.cut, &format!("after ply {max}"));
+        }
+        let reason = format!("that fewer than {} games hold", self.min_games);
+        dropped::note_plies(log, all.merger.left_out(written), &reason);
+        if let rare @ 1.. = all.merger.start_count() - written.games {
+            let starts = counted(rare as u64, "start position");
+            log.notice(NoticeKind::Dropped, format!("{starts} left out {reason}"));
+        }
+        let tags = &all.merger.differing_tags;
+        if !tags.is_empty() {
+            let mut names: Vec<&str> = tags.iter().map(String::as_str).collect();
+            if names.len() > MAX_NAMED_TAGS {
+                names.truncate(MAX_NAMED_TAGS);
+                names.push("...");
+            }
+            let (count, names) = (counted(tags.len() as u64, "tag"), names.join(", "));
+            let text = format!("{count} left out in which the games differ: {names}");
+            log.notice(NoticeKind::Dropped, text);
+        }
+    }
+}
+
+impl From<MergeError> for Error {
+    fn from(error: MergeError) -> Error {
+        Error::Request(match error {
+            MergeError::TooLarge => "no more than four billion plies can be merged".to_owned(),
+            MergeError::TooDeep => {
+                format!("the merged variations would nest more than {MAX_DEPTH} deep")
+            }
+        })
+    }
+}
+
+#[derive(Clone)]
+struct GameReader {
+    max_plies: Option<usize>,
+    style: PgnStyle,
+}
+
+/// What an item gives to the result.
+enum Piece {
+    Game(Box<Game>, StripCounts, Dropped),
+    /// Text between games, as it is to be written.
+    Remark(Vec<u8>, StripCounts),
+    Nothing,
+}
+
+impl Job for GameReader {
+    type Batch = ();
+    type Note = Piece;
+
+    fn drops_unselected(&self) -> bool {
+        true
+    }
+
+    /// An owned game is many times its text.
+    fn read_size(&self) -> usize {
+        128 << 10
+    }
+
+    fn decodes_text(&self) -> bool {
+        true
+    }
+
+    fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Self>) -> Handled<Piece> {
+        let strip = self.style.strip;
+        let mut piece = Piece::Nothing;
+        let (verdict, mut findings) = context.take(item, |_| {
+            let Item::Game(record) = item else {
+                return true;
+            };
+            let Some(mut game) = Game::from_record_without(record, strip) else {
+                return false;
+            };
+            let cut = self.max_plies.map(|max| game.cut_after_ply(max));
+            piece = Piece::Game(Box::new(game), strip.count(item), cut.unwrap_or_default());
+            true
+        });
+        match *item {
+            Item::Position(_) if verdict == Verdict::Taken => {
+                return Handled::new(Verdict::Ignored, piece, Vec::new());
+            }
+            Item::Game(_) if verdict == Verdict::Taken && !strip.variations => {
+                games_only::warn_of_variations(item, &mut findings);
+            }
+            Item::Between {
+                text,
+                tokens,
+                notation: Notation::Pgn,
+                ..
+            } if verdict == Verdict::Ignored && !tokens.is_empty() => {
+                let mut lines = Vec::new();
+                write::pgn::between_games(&mut lines, text, tokens, &self.style);
+                piece = Piece::Remark(decode(&lines).as_bytes().to_vec(), strip.count(item));
+            }
+            _ => {}
+        }
+        Handled::new(verdict, piece, findings)
+    }
+}
+
+#[derive(Default)]
+struct Gathered {
+    merger: Merger,
+    /// The text between games, each piece once.
+    remarks: Vec<u8>,
+    known_remarks: HashSet<Vec<u8>>,
+    stripped: StripCounts,
+    cut: Dropped,
+}
+
+impl Sink<GameReader> for Gathered {
+    fn start(&mut self, source: &Source, notation: Option<Notation>, log: &mut Log) -> Result<()> {
+        games_only::note_position_lines(source, notation, log);
+        Ok(())
+    }
+
+    fn entry(&mut self, entry: Entry<'_, GameReader>, _: &mut Log) -> Result<()> {
+        match entry.note {
+            Piece::Game(game, stripped, cut) => {
+                self.merger.add(&game)?;
+                self.stripped += stripped;
+                self.cut += cut;
+            }
+            Piece::Remark(lines, stripped) => {
+                self.stripped += stripped;
+                if !self.known_remarks.contains(&lines) {
+                    self.remarks.extend_from_slice(&lines);
+                    self.known_remarks.insert(lines);
+                }
+            }
+            Piece::Nothing => {}
+        }
+        Ok(())
+    }
+}
