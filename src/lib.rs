@@ -68,6 +68,8 @@ pub use board::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;
+#[cfg(feature = "cli")]
+pub use cli::run_command;
 #[cfg(feature = "engine")]
 pub use engine::{
     Config, Control, Database, Error, Input, InputError, Message, Notice, NoticeKind, OnInvalid,

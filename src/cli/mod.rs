@@ -10,7 +10,7 @@ mod progress;
 mod report;
 mod streams;
 
-use std::{ffi::OsString, process::ExitCode};
+use std::{ffi::OsString, io::Write, process::ExitCode};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
@@ -70,11 +70,20 @@ impl Status {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     // Windows shells leave `*.pgn` to the program.
-    ExitCode::from(run(wild::args_os()))
+    ExitCode::from(run_command(wild::args_os()))
 }
 
-/// The exit status of the command that these arguments name, the first of which is the program.
-fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+/// Runs the command line inside another program, as the Python package does, and gives its exit
+/// status. The first argument is the program's name.
+///
+/// It is meant to be all that the process does: it takes over Ctrl-C, and it ends the process after
+/// `--help` or a mistake in the arguments.
+///
+/// ```
+/// let status = chesskit::run_command(["chesskit", "validate", "fixtures/late-capture.pgn"]);
+/// assert_eq!(status, 1);
+/// ```
+pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     let matches = Cli::command().get_matches_from(arguments);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     console::choose_color(cli.color);
@@ -84,5 +93,7 @@ fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         printer::error(&error);
         Status::Failed
     });
+    // Only a Rust `main` does this by itself.
+    let _ = std::io::stdout().flush();
     status as u8
 }

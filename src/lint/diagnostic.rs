@@ -105,6 +105,11 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 impl Diagnostic {
+    /// Whether the finding has a fix that can be applied without asking.
+    pub fn is_fixable(&self) -> bool {
+        self.detail.is_fixable
+    }
+
     /// For a move that cannot be played, up to three ways to go on by changing one move, the likeliest first.
     pub fn repairs(&self) -> &[Repair] {
         self.detail.repairs.as_deref().unwrap_or_default()
