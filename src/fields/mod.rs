@@ -3,6 +3,8 @@
 //! A [`Field`] is read from a [`View`] of a record, and gives a [`Value`]. [`Rows`] passes values
 //! to a [`Sink`], which is text or columns.
 
+#[cfg(feature = "parquet")]
+mod arrow;
 mod census;
 mod columns;
 mod compare;

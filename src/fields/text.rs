@@ -13,6 +13,9 @@ pub enum TableFormat {
     Csv,
     /// Values separated by tabs, under a header.
     Tsv,
+    /// Typed columns, compressed with zstd.
+    #[cfg(feature = "parquet")]
+    Parquet,
 }
 
 #[derive(Clone)]

@@ -7,6 +7,7 @@ mod jobs;
 mod layout;
 mod limits;
 mod merge;
+mod parquet_output;
 mod pipes;
 mod positions;
 mod reports;

@@ -93,6 +93,7 @@ const COMMANDS: &[&str] = &[
     "fen --on-invalid keep IN -o OUT",
     "epd IN -o OUT",
     "export IN -o OUT",
+    "export --format parquet IN -o OUT",
     "stats IN -o OUT",
     "merge IN -o OUT",
     "explore IN -o OUT",

@@ -1,6 +1,9 @@
 //! `chesskit export`.
 
-use std::path::PathBuf;
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
 
 use anyhow::{Result, anyhow, bail};
 use clap::{ArgMatches, Args};
@@ -17,7 +20,14 @@ use crate::{
     syntax::sniff::Notation,
 };
 
-/// Write a row for each game, ply or position, as JSON Lines, CSV or TSV
+const FORMATS: &[(&str, TableFormat)] = &[
+    ("jsonl", TableFormat::JsonLines),
+    ("csv", TableFormat::Csv),
+    ("tsv", TableFormat::Tsv),
+    ("parquet", TableFormat::Parquet),
+];
+
+/// Write a row for each game, ply or position, as JSON Lines, CSV, TSV or Parquet
 #[derive(Args)]
 #[command(after_help = "\
 Fields: any tag or EPD opcode, and some fifty more, which `chesskit explain fields` describes:
@@ -28,7 +38,7 @@ Fields: any tag or EPD opcode, and some fifty more, which `chesskit explain fiel
 Examples:
   chesskit export --format csv --fields White,Black,Result,plies games.pgn
   chesskit export --per ply --fields fen_before,uci,clock,cp_after dump.pgn.zst -o rows.jsonl.zst
-  chesskit export --per ply --query 'clock < 10 and cp_loss > 300' dump.pgn.zst -o blunders.csv
+  chesskit export --per ply --query 'clock < 10 and cp_loss > 300' dump.pgn.zst -o blunders.parquet
   chesskit export --fields fen,polyglot,bm suite.epd")]
 pub(crate) struct Export {
     /// Files or directories [default: standard input]
@@ -41,7 +51,7 @@ pub(crate) struct Export {
 
     /// The format of the rows [default: by the extension of -o, else jsonl]
     #[arg(long)]
-    #[arg(value_parser = args::word_of(&[("jsonl", TableFormat::JsonLines), ("csv", TableFormat::Csv), ("tsv", TableFormat::Tsv)]))]
+    #[arg(value_parser = args::word_of(FORMATS))]
     format: Option<TableFormat>,
 
     /// The columns, separated by commas
@@ -72,6 +82,10 @@ impl Export {
     pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
         let output = self.output.output();
         let format = self.format.map_or_else(|| format_of(&output), Ok)?;
+        let is_on_terminal = output.path().is_none() && io::stdout().is_terminal();
+        if format == TableFormat::Parquet && is_on_terminal {
+            bail!("Parquet is not text, and is not written to a terminal; name a file with -o");
+        }
         let schema = self.schema()?;
         let database = self.read.database(args::inputs(&self.paths)?)?;
         let database = match self.per {
@@ -94,8 +108,10 @@ impl Export {
             raw_cells: self.raw_cells,
         };
         let report = job.run(database, output)?;
-        if format == TableFormat::JsonLines {
-            printer::no_effect(matches, &["raw_cells"], "on JSON Lines");
+        match format {
+            TableFormat::JsonLines => printer::no_effect(matches, &["raw_cells"], "on JSON Lines"),
+            TableFormat::Parquet => printer::no_effect(matches, &["raw_cells"], "on Parquet"),
+            TableFormat::Csv | TableFormat::Tsv => {}
         }
         if self.per == Per::Ply {
             printer::only_for_games(matches, &["per"], &report);
@@ -117,12 +133,14 @@ fn format_of(output: &Output<'_>) -> Result<TableFormat> {
     Ok(match output.extension().as_deref() {
         Some("csv") => TableFormat::Csv,
         Some("tsv" | "tab") => TableFormat::Tsv,
+        Some("parquet" | "pq") => TableFormat::Parquet,
         Some(
-            other @ ("parquet" | "arrow" | "feather" | "xlsx" | "xls" | "ods" | "db" | "sqlite"
-            | "pgn" | "epd" | "fen"),
+            other @ ("arrow" | "feather" | "xlsx" | "xls" | "ods" | "db" | "sqlite" | "pgn" | "epd"
+            | "fen"),
         ) => {
             bail!(
-                "`export` does not write .{other} files; use .jsonl, .csv or .tsv, or name the format with --format"
+                "`export` does not write .{other} files; use .jsonl, .csv, .tsv or .parquet, \
+                 or name the format with --format"
             )
         }
         _ => TableFormat::JsonLines,

@@ -45,9 +45,9 @@ impl Batch for Columns {
     }
 }
 
-struct Batches {
-    receiver: Queue<Columns>,
-    layout: Layout,
+pub(super) struct Batches {
+    pub(super) receiver: Queue<Columns>,
+    pub(super) layout: Layout,
     /// The column of the field `record`, which only the sink can fill.
     record_column: Option<usize>,
     /// How many rows of the current batch are wanted. A limit may fall inside it.
@@ -55,7 +55,7 @@ struct Batches {
 }
 
 impl Batches {
-    fn new(database: &Database, schema: &Schema, receiver: Queue<Columns>) -> Batches {
+    pub(super) fn new(database: &Database, schema: &Schema, receiver: Queue<Columns>) -> Batches {
         Batches {
             receiver,
             layout: Layout::new(database, schema, true),

@@ -1,6 +1,8 @@
 //! Records as rows of a table: as text for an output, or as columns for the caller.
 
 mod batches;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod tabulate;
 
 use std::ops::ControlFlow;
@@ -46,6 +48,10 @@ pub struct Export {
 impl Export {
     /// Writes the rows of the selected records. Of a game's plies, only those that match get one.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        #[cfg(feature = "parquet")]
+        if self.format == TableFormat::Parquet {
+            return parquet::export(&self.schema, database, output);
+        }
         let job = Tabulate::new(&mut database, &self.schema, |fields| {
             TextSink::new(fields, self.format, !self.raw_cells)
         });
