@@ -8,7 +8,7 @@ use super::{
 use crate::{
     EditError, Game, NodeId, PgnOptions, lint,
     record::{self, Item, Items},
-    syntax::{Language, Span, leaf, pgn, sniff::Notation, text::excerpt},
+    syntax::{Span, leaf, pgn, sniff::Notation, text::excerpt},
 };
 
 impl Game {
@@ -72,8 +72,7 @@ impl FromStr for Game {
 impl PgnOptions {
     /// The language of the piece letters, by a code such as `de`. The default is `en`.
     pub fn language(mut self, code: &str) -> Result<PgnOptions, ParseError> {
-        self.style.moves.language = Language::from_code(code)
-            .ok_or_else(|| unknown(code, "the code of a known language, such as `en` or `de`"))?;
+        self.style.moves.language = super::options::language(code)?;
         Ok(self)
     }
 }

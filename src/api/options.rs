@@ -47,9 +47,7 @@ impl ReadOptions {
 
     /// Reads piece letters in this language, such as `de`, where otherwise each game's moves decide.
     pub fn language(mut self, code: &str) -> Result<ReadOptions, ParseError> {
-        let expected = "the code of a known language, such as `en` or `de`";
-        self.record.language =
-            Some(Language::from_code(code).ok_or_else(|| unknown(code, expected))?);
+        self.record.language = Some(language(code)?);
         Ok(self)
     }
 
@@ -71,6 +69,11 @@ impl ReadOptions {
         self.record.repair = repair;
         self
     }
+}
+
+pub(super) fn language(code: &str) -> Result<&'static Language, ParseError> {
+    let expected = "the code of a known language, such as `en` or `de`";
+    Language::from_code(code).ok_or_else(|| unknown(code, expected))
 }
 
 /// The labels of the WHATWG Encoding Standard, and a few common spellings that it lacks.

@@ -184,27 +184,7 @@ impl Position {
     }
 
     fn allows(&self, played: Move) -> Result<(), IllegalMove> {
-        let is_legal = match played.castling_side() {
-            Some(side) => self.castle(side).ok() == Some(played),
-            None if played.is_drop() => {
-                return self
-                    .drop_piece(played.role, played.to)
-                    .map(|_| ())
-                    .map_err(|_| IllegalMove);
-            }
-            None if played.is_null() => self.null_move() == Some(played),
-            None => {
-                self.origins(played.role, played.to).has(played.from)
-                    && self.step(played.role, played.from, played.to).kind == played.kind
-            }
-        };
-        let needs_promotion =
-            played.role == crate::Role::Pawn && crate::board::Bitboard::BACK_RANKS.has(played.to);
-        let is_complete = match played.promotion {
-            Some(role) => needs_promotion && self.variant().promotions().contains(&role),
-            None => !needs_promotion,
-        };
-        if is_legal && is_complete {
+        if self.is_legal(played) {
             Ok(())
         } else {
             Err(IllegalMove)

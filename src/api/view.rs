@@ -153,6 +153,12 @@ impl<'a> PlyView<'a> {
         self.ply.played()
     }
 
+    /// Whether it takes a piece.
+    #[inline]
+    pub fn is_capture(&self) -> bool {
+        self.ply.undo.is_capture()
+    }
+
     /// The position in which it was played.
     #[inline]
     pub fn before(&self) -> Position {

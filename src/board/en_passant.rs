@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Bitboard, Color, Placement, Position, Rank, Role, Square, attacks};
 
-/// When a FEN or EPD names the square that a double push passed over.
+/// When a FEN or EPD names the square that a double push crossed.
 ///
 /// ```
 /// use chesskit::{EnPassantMode, Position};
@@ -50,40 +50,40 @@ impl fmt::Display for EnPassantMode {
     }
 }
 
-/// Where the pawn stands that passed over `passed` and that `capturer` could take.
+/// Where the pawn stands that crossed `square` and that `capturer` could take.
 #[inline]
-pub(crate) fn passed_pawn_square(passed: Square, capturer: Color) -> Square {
-    passed.ahead(capturer, -1)
+pub(crate) fn passed_pawn_square(square: Square, capturer: Color) -> Square {
+    square.ahead(capturer, -1)
 }
 
 impl Position {
     /// The en-passant square, if `mode` would write one.
     #[inline]
     pub fn en_passant_square(&self, mode: EnPassantMode) -> Option<Square> {
-        self.state.passed.filter(|&passed| match mode {
+        self.state.en_passant.filter(|&square| match mode {
             EnPassantMode::Always => true,
             EnPassantMode::Capturable => self.en_passant_capturers().is_any(),
             EnPassantMode::Legal if self.is_variant() => {
-                self.variant_origins(Role::Pawn, passed).is_any()
+                self.variant_origins(Role::Pawn, square).is_any()
             }
             EnPassantMode::Legal => self
                 .en_passant_capturers()
-                .any(|from| self.is_safe(self.step(Role::Pawn, from, passed))),
+                .any(|from| self.is_safe(self.step(Role::Pawn, from, square))),
         })
     }
 
     /// The pawns beside the one that has just made a double push, pinned or not.
     #[inline]
     pub(crate) fn en_passant_capturers(&self) -> Bitboard {
-        let beside = |passed: Square| attacks::reaching(self.state.turn, Role::Pawn, passed);
-        self.state.passed.map_or(Bitboard::EMPTY, beside)
+        let beside = |square: Square| attacks::reaching(self.state.turn, Role::Pawn, square);
+        self.state.en_passant.map_or(Bitboard::EMPTY, beside)
             & self.placement.pieces(self.state.turn, Role::Pawn)
     }
 
     /// Whether the position states no square although its last move could have been a double push.
     pub(crate) fn may_have_lost_en_passant(&self) -> bool {
         let mut squares = Bitboard::rank(Rank::Sixth.of(self.state.turn));
-        self.state.passed.is_none()
+        self.state.en_passant.is_none()
             && self.state.counters.halfmove == 0
             && squares.any(|square| {
                 EnPassantFault::find(&self.placement, self.state.turn, square).is_none()
@@ -94,7 +94,7 @@ impl Position {
 /// Why the last move cannot have been a double push over some square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EnPassantFault {
-    /// The square is the pawn's own. It passed over this one.
+    /// The square is the pawn's own. It crossed this one.
     NamesThePawn(Square),
     /// The square would fit if the other side were to move.
     OtherSidesRank,
@@ -122,5 +122,38 @@ impl EnPassantFault {
         (crossed & board.occupied())
             .first()
             .map(EnPassantFault::Occupied)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{position, square};
+
+    #[test]
+    fn each_convention_is_stricter_than_the_one_before() {
+        for (board, is_written) in [
+            ("k7/8/8/3p4/8/8/8/4K3", [true, false, false]),
+            ("k3r3/8/8/3pP3/8/8/8/4K3", [true, true, false]),
+            ("k7/8/8/3pP3/8/8/8/4K3", [true, true, true]),
+        ] {
+            let position = position(&format!("{board} w - d6"));
+            let found = EnPassantMode::ALL.map(|mode| position.en_passant_square(mode).is_some());
+            assert_eq!(found, is_written, "{board}");
+        }
+    }
+
+    #[test]
+    fn a_wrong_square_has_its_reason() {
+        let board = *position("k7/1n6/8/1p1p4/8/8/8/4K3 w - -").placement();
+        let fault = |name| EnPassantFault::find(&board, Color::White, square(name));
+        assert_eq!(fault("d6"), None);
+        assert_eq!(
+            fault("d5"),
+            Some(EnPassantFault::NamesThePawn(square("d6")))
+        );
+        assert_eq!(fault("d3"), Some(EnPassantFault::OtherSidesRank));
+        assert_eq!(fault("e6"), Some(EnPassantFault::NoPawnOn(square("e5"))));
+        assert_eq!(fault("b6"), Some(EnPassantFault::Occupied(square("b7"))));
     }
 }

@@ -1,8 +1,30 @@
 //! Deciding whether one given move is legal, without listing the others.
 
-use super::{Bitboard, Move, MoveKind, Position, Role, Square, attacks, placement::unblocked};
+use super::{
+    Bitboard, Move, MoveKind, Position, Role, Side, Square, attacks, placement::unblocked,
+};
 
 impl Position {
+    /// Whether a move, which may come from another position, can be played in this one.
+    pub(crate) fn is_legal(&self, played: Move) -> bool {
+        let Move { role, from, to, .. } = played;
+        match played.kind {
+            MoveKind::Castle => self.castle(Side::of(from, to)).ok() == Some(played),
+            MoveKind::Drop => self.drop_piece(role, to).is_ok(),
+            MoveKind::Null => self.null_move() == Some(played),
+            MoveKind::Normal | MoveKind::EnPassant => {
+                let must_promote = role == Role::Pawn && Bitboard::BACK_RANKS.has(to);
+                let is_complete = match played.promotion {
+                    Some(role) => must_promote && self.variant().promotions().contains(&role),
+                    None => !must_promote,
+                };
+                is_complete
+                    && self.origins(role, to).has(from)
+                    && self.step(role, from, to).kind == played.kind
+            }
+        }
+    }
+
     /// The short way to the origin of most moves: only one of the pieces on `allowed` with this role is placed to go to `to`,
     /// the move is legal, it `captures` as stated, and it is neither en passant nor a promotion. `None` says only that `origins`
     /// must decide.
@@ -29,7 +51,7 @@ impl Position {
         if !self.may_endanger_king(step) {
             return true;
         }
-        let (king, occupied, survivors) = self.aftermath(step);
+        let (king, occupied, survivors) = self.board_after(step);
         !self
             .placement
             .is_attacked(king, !self.state.turn, survivors, occupied)
@@ -40,7 +62,7 @@ impl Position {
     pub(crate) fn candidates(&self, role: Role, to: Square) -> Bitboard {
         let (board, us) = (&self.placement, self.state.turn);
         let advances =
-            (role == Role::Pawn) & !board.color(!us).has(to) & (self.state.passed != Some(to));
+            (role == Role::Pawn) & !board.color(!us).has(to) & (self.state.en_passant != Some(to));
         let geometry = attacks::pushing(us, to).only_if(advances)
             | attacks::reaching(us, role, to).only_if(!advances);
         (geometry & board.pieces(us, role)).only_if(!board.color(us).has(to))
@@ -67,7 +89,7 @@ impl Position {
     /// The move from one square to another, with no promotion.
     #[inline]
     pub(crate) fn step(&self, role: Role, from: Square, to: Square) -> Move {
-        let is_en_passant = (role == Role::Pawn) & (self.state.passed == Some(to));
+        let is_en_passant = (role == Role::Pawn) & (self.state.en_passant == Some(to));
         let kind = if is_en_passant {
             MoveKind::EnPassant
         } else {
@@ -94,18 +116,19 @@ impl Position {
 
     /// The enemy pieces that would attack the mover's king after `step`.
     pub(crate) fn threats_after(&self, step: Move) -> Bitboard {
-        let (king, occupied, survivors) = self.aftermath(step);
+        let (king, occupied, survivors) = self.board_after(step);
         self.placement.attackers(king, !self.state.turn, occupied) & survivors
     }
 
     /// After `step`: where the mover's king is, which squares are occupied, and which of those hold enemy pieces.
     #[inline(always)]
-    fn aftermath(&self, step: Move) -> (Square, Bitboard, Bitboard) {
+    fn board_after(&self, step: Move) -> (Square, Bitboard, Bitboard) {
         let us = self.state.turn;
         let captured = step.captured_square(us);
         let survivors = self.placement.color(!us) & !Bitboard::of(captured);
-        let occupied =
-            self.placement.color(us) & !Bitboard::of(step.from) | Bitboard::of(step.to) | survivors;
+        let occupied = (self.placement.color(us) & !Bitboard::of(step.from))
+            | Bitboard::of(step.to)
+            | survivors;
         let king = if step.role == Role::King {
             step.to
         } else {
@@ -133,6 +156,17 @@ mod tests {
             position.obvious_origin(Role::Knight, Bitboard::ALL, false, square("c3")),
             None
         );
+    }
+
+    #[test]
+    fn a_move_of_another_position_is_checked_again() {
+        let with_right = position("4k3/8/8/3pP3/8/8/8/4K2R w K d6");
+        let without = position("4k3/8/3n4/4P3/8/8/8/4K2R w - -");
+        for (text, is_legal) in [("O-O", false), ("exd6", false), ("Rh2", true), ("--", true)] {
+            let played = with_right.parse_move(text).unwrap();
+            assert!(with_right.is_legal(played));
+            assert_eq!(without.is_legal(played), is_legal, "{text}");
+        }
     }
 
     #[test]

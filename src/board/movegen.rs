@@ -79,8 +79,30 @@ impl Position {
         let single = Bitboard::of(from.ahead(us, 1)) & !occupied;
         let double = Bitboard::of(from.ahead(us, 2))
             .only_if(single.is_any() && from.rank() == Rank::Second.of(us));
-        let prey =
-            self.placement.color(!us) | self.state.passed.map_or(Bitboard::EMPTY, Bitboard::of);
-        single | double & !occupied | attacked & prey
+        let capturable =
+            self.placement.color(!us) | self.state.en_passant.map_or(Bitboard::EMPTY, Bitboard::of);
+        single | (double & !occupied) | (attacked & capturable)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{position, square, squares};
+
+    #[test]
+    fn a_pawn_is_blocked_straight_ahead_and_captures_diagonally() {
+        let position = position("k7/8/8/8/2n5/n7/PPP5/K7 w - -");
+        let targets = |from| position.targets(Role::Pawn, square(from));
+        assert_eq!(targets("a2"), Bitboard::EMPTY);
+        assert_eq!(targets("b2"), squares("a3 b3 b4"));
+        assert_eq!(targets("c2"), squares("c3"));
+    }
+
+    /// Petrović's position of 1964 has the most moves that are known.
+    #[test]
+    fn all_218_moves_are_listed() {
+        let position = position("R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - -");
+        assert_eq!(position.legal_moves().len(), 218);
     }
 }

@@ -114,3 +114,29 @@ impl Move {
         self.is_castling().then(|| Side::of(self.from, self.to))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{position, square};
+
+    #[test]
+    fn in_chess960_a_king_may_castle_without_moving() {
+        let played = position("4k3/8/8/8/8/8/8/6KR w H -")
+            .castle(Side::King)
+            .unwrap();
+        assert_eq!(
+            (played.origin(), played.destination()),
+            (square("g1"), square("g1"))
+        );
+        assert_eq!(played.castling_side(), Some(Side::King));
+    }
+
+    #[test]
+    fn en_passant_captures_beside_the_pawn() {
+        let played = position("k7/8/8/8/3Pp3/8/8/4K3 b - d3")
+            .parse_move("exd3")
+            .unwrap();
+        assert_eq!(played.captured_square(Color::Black), square("d4"));
+    }
+}

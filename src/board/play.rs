@@ -68,14 +68,14 @@ impl Position {
         if self.is_variant() {
             self.apply_in_variant(played, &mut undo);
         } else {
-            self.apply_noting(played, &mut undo);
+            self.apply_in_chess(played, &mut undo);
         }
         undo
     }
 
     /// As `apply`, for chess only. Filling in the caller's `undo` saves the replay loop a tenth of its instructions.
     #[inline(always)]
-    pub(crate) fn apply_noting(&mut self, played: Move, undo: &mut Undo) {
+    pub(crate) fn apply_in_chess(&mut self, played: Move, undo: &mut Undo) {
         undo.state = self.state;
         undo.played = played;
         let Move { role, from, to, .. } = played;
@@ -117,7 +117,7 @@ impl Position {
         }
         // Ranks 2 and 4, like ranks 7 and 5, differ in one bit: e2 is 001100 and e4 is 011100.
         let is_double_push = (role == Role::Pawn) & (from.index() ^ to.index() == TWO_RANKS);
-        self.state.passed =
+        self.state.en_passant =
             is_double_push.then_some(Square::at((from.index() + to.index()) as u32 / 2));
 
         // A check comes from the piece that moved, or along the line that it left.
@@ -147,7 +147,7 @@ impl Position {
         } else if !played.is_null() {
             self.state.castling &= !Bitboard::of(played.to);
         }
-        self.state.passed = None;
+        self.state.en_passant = None;
         self.state.snipers = self
             .placement
             .sliders_facing(self.state.kings[!us as usize], us);
@@ -209,12 +209,12 @@ mod tests {
     }
 
     #[test]
-    fn only_a_double_push_passes_a_square() {
-        let passed = |moves| play(&Position::default(), moves).state.passed;
-        assert_eq!(passed("e4"), Some(square("e3")));
-        assert_eq!(passed("e4 h5"), Some(square("h6")));
-        assert_eq!(passed("e3"), None);
-        assert_eq!(passed("a4 a5 Ra3"), None);
+    fn only_a_double_push_crosses_a_square() {
+        let crossed = |moves| play(&Position::default(), moves).state.en_passant;
+        assert_eq!(crossed("e4"), Some(square("e3")));
+        assert_eq!(crossed("e4 h5"), Some(square("h6")));
+        assert_eq!(crossed("e3"), None);
+        assert_eq!(crossed("a4 a5 Ra3"), None);
     }
 
     #[test]

@@ -40,8 +40,8 @@ pub(super) struct State {
     /// The enemy sliders that face the king of the side to move. Only they can pin, and playing a move finds them anyway.
     pub(super) snipers: Bitboard,
     pub(super) counters: Counters,
-    /// The square passed over by a double push on the last move, whether or not anything can capture there.
-    pub(super) passed: Option<Square>,
+    /// The square that a double push crossed on the last move, whether or not anything can capture there.
+    pub(super) en_passant: Option<Square>,
     /// Meaningless for a side that does not have exactly one king, as in some variants.
     pub(super) kings: [Square; 2],
     pub(super) turn: Color,
@@ -57,7 +57,7 @@ impl Default for Position {
             castling: Bitboard::CORNERS,
             snipers: Bitboard::EMPTY,
             counters: Counters::INITIAL,
-            passed: None,
+            en_passant: None,
             kings: [
                 Square::new(File::E, Rank::First),
                 Square::new(File::E, Rank::Eighth),
@@ -134,5 +134,28 @@ impl Position {
     #[inline]
     pub(crate) fn our_king(&self) -> Square {
         self.state.kings[self.state.turn as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{play, position};
+
+    #[test]
+    fn the_default_is_what_the_initial_fen_describes() {
+        let fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+        assert_eq!(Position::default(), position(fen));
+    }
+
+    #[test]
+    fn equality_counts_a_square_that_nothing_can_capture_on() {
+        let played = play(&Position::default(), "e4");
+        let board = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq";
+        assert_eq!(played, position(&format!("{board} e3 0 1")));
+
+        let without_square = position(&format!("{board} - 0 1"));
+        assert_ne!(played, without_square);
+        assert_eq!(played.repetition_key(), without_square.repetition_key());
     }
 }

@@ -35,14 +35,14 @@ impl Position {
                 self.placement.checkers(self.state.turn),
             ));
         }
-        let passed = self.state.passed?;
+        let crossed = self.state.en_passant?;
         let mut earlier = self.placement;
         earlier.take(
-            passed_pawn_square(passed, self.state.turn),
+            passed_pawn_square(crossed, self.state.turn),
             !self.state.turn,
         );
         earlier.put(
-            passed.ahead(self.state.turn, 1),
+            crossed.ahead(self.state.turn, 1),
             !self.state.turn,
             Role::Pawn,
         );

@@ -126,7 +126,7 @@ impl Setup {
                 fullmove: self.counters.fullmove.max(1),
                 ..self.counters
             },
-            passed: self.en_passant,
+            en_passant: self.en_passant,
             kings: Color::ALL.map(|color| board.king(color)),
             turn: self.turn,
             in_check: board.is_in_check(self.turn),
@@ -167,5 +167,40 @@ impl Setup {
             }
         }
         setup
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{position, square};
+
+    fn setup(fen: &str) -> Setup {
+        crate::syntax::fen::parse(fen.as_bytes()).unwrap().setup
+    }
+
+    #[test]
+    fn every_fault_is_listed() {
+        let faults = setup("R3k3/8/8/8/8/8/8/4K2P w - -").position(false);
+        let wanted = [
+            SetupFault::PawnOnBackRank(square("h1")),
+            SetupFault::WaitingSideInCheck(square("a8")),
+        ];
+        assert_eq!(faults.unwrap_err(), wanted);
+    }
+
+    #[test]
+    fn only_the_rights_that_the_board_rules_out_are_dropped() {
+        let stale = setup("4k3/8/8/8/8/8/8/4K2R w KQk d6");
+        let faults = stale.position(false).unwrap_err();
+        let repaired = stale.without_stale_rights(&faults).position(false);
+        assert_eq!(repaired, Ok(position("4k3/8/8/8/8/8/8/4K2R w K -")));
+    }
+
+    #[test]
+    fn only_a_starting_array_implies_chess960() {
+        assert!(setup("nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq -").implies_chess960());
+        assert!(!setup("nrkbbqrn/pppppppp/8/8/8/P7/1PPPPPPP/NRKBBQRN w KQkq -").implies_chess960());
+        assert!(!Setup::INITIAL.implies_chess960());
     }
 }

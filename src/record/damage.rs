@@ -75,10 +75,7 @@ impl Game<'_> {
         if !self.syntax.has_unknown_text {
             return None;
         }
-        let find = |span: Span| {
-            let (range, markup) = pgn::find_markup(self.text, span.range())?;
-            Some((Span::new(range.start, range.end), markup))
-        };
+        let find = |span: Span| pgn::find_markup(self.text, span);
         let tags = self.syntax.tags.iter();
         let mut unquoted = tags.filter(|tag| tag.flaw == Some(TagFlaw::NoQuotes));
         if let Some(found) = unquoted.find_map(|tag| find(tag.value)) {

@@ -48,3 +48,24 @@ impl<A: Visitor, B: Visitor> Visitor for Both<'_, A, B> {
         self.1.fault(fault, index, resume, depth, position);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        replay::replay,
+        syntax::{Language, pgn::GameSyntax},
+    };
+
+    #[test]
+    fn both_visitors_see_the_main_line_in_one_replay() {
+        let tokens = GameSyntax::of("1. e4 (1. d4) d5 2. exd5 *").0.tokens;
+        let mut plies = 0;
+        let mut captures = 0;
+        let mut count_plies = EachPly(|_: &Ply| plies += 1);
+        let mut count_captures = EachPly(|ply: &Ply| captures += u32::from(ply.undo.is_capture()));
+        let mut both = Both(&mut count_plies, &mut count_captures);
+        replay(&tokens, &Position::default(), Language::ENGLISH, &mut both).unwrap();
+        assert_eq!((plies, captures), (3, 1));
+    }
+}

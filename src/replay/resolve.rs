@@ -32,13 +32,14 @@ pub(crate) enum MoveFault {
     NullMoveInCheck,
 }
 
-/// The piece that moves and its origin, for the nine moves in ten that leave nothing to weigh. `None` for the others.
+/// The piece that moves and its origin, for the nine moves in ten that only one piece can make. `None` for the others.
 #[inline(always)]
 pub(super) fn resolve_obvious(
     position: &Position,
     written: &WrittenMove,
     language: &Language,
 ) -> Option<(Role, Square)> {
+    /// The squares of each file, and then all squares, for a move that names no file.
     static FILES: [Bitboard; 9] = {
         let mut files = [Bitboard::ALL; 9];
         let mut index = 0;
@@ -52,15 +53,9 @@ pub(super) fn resolve_obvious(
         .role(written.letter)
         .filter(|_| written.form == Form::Plain)?;
     let allowed = FILES[written.from_file.map_or(8, |file| file as usize)];
-    Some((
-        role,
-        position.obvious_origin(
-            role,
-            allowed,
-            written.marks.has_any(Marks::CAPTURE),
-            written.to,
-        )?,
-    ))
+    let captures = written.marks.has_any(Marks::CAPTURE);
+    let from = position.obvious_origin(role, allowed, captures, written.to)?;
+    Some((role, from))
 }
 
 /// Marks such as `x` and `+` never choose between moves, so whether they are true is left to the caller.
@@ -112,6 +107,15 @@ pub(crate) fn resolve(
 }
 
 /// The squares that the text allows the piece to come from.
+///
+/// It has no branches, since the shape of the next move cannot be predicted. A limit that does not
+/// apply is widened to the whole board: `set | ALL.only_if(no_limit)`.
+///
+/// ```text
+/// Nd2    any square       d5     the d-file
+/// Nbd2   the b-file       exd5   the e-file
+/// N1d2   the first rank   xd5    any file but d
+/// ```
 #[inline(always)]
 pub(crate) fn origin_hint(written: WrittenMove, role: Role) -> Bitboard {
     let file = Bitboard::file(written.from_file.unwrap_or(written.to.file()));
@@ -256,4 +260,79 @@ fn means_castling(position: &Position, king: Square, to: Square) -> bool {
     let is_long_step =
         king.index().abs_diff(to.index()) > 1 && CastlingPath::new(king, to).king_to == to;
     is_home_rank && (is_long_step || position.castling_rooks().has(to))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        board::testing::{position, squares},
+        syntax::san::lone_move,
+    };
+
+    fn written(text: &str) -> WrittenMove {
+        lone_move(text.as_bytes()).unwrap()
+    }
+
+    fn uci(fen: &str, text: &str) -> Result<String, MoveFault> {
+        let position = position(fen);
+        let resolved = resolve(&position, written(text), Language::ENGLISH)?;
+        Ok(position.uci(resolved.played).unwrap())
+    }
+
+    #[test]
+    fn the_text_limits_the_origin() {
+        for (text, role, squares) in [
+            ("Nd2", Role::Knight, Bitboard::ALL),
+            ("Nbd2", Role::Knight, Bitboard::file(File::B)),
+            ("N1d2", Role::Knight, Bitboard::rank(Rank::First)),
+            ("d5", Role::Pawn, Bitboard::file(File::D)),
+            ("exd5", Role::Pawn, Bitboard::file(File::E)),
+            ("xd5", Role::Pawn, !Bitboard::file(File::D)),
+            ("d4d5", Role::Pawn, squares("d4")),
+        ] {
+            assert_eq!(origin_hint(written(text), role), squares, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_lower_case_b_is_a_bishop_only_if_no_pawn_fits() {
+        assert_eq!(
+            uci("4k3/8/8/8/2n5/1P6/8/4KB2 w - -", "bc4").unwrap(),
+            "b3c4"
+        );
+        assert_eq!(uci("4k3/8/8/8/2n5/8/8/4KB2 w - -", "bc4").unwrap(), "f1c4");
+    }
+
+    #[test]
+    fn nothing_is_guessed() {
+        let fen = "k7/6P1/8/8/8/5N2/8/1N2K2R w K -";
+        assert!(matches!(uci(fen, "Nd2"), Err(MoveFault::Ambiguous(..))));
+        assert!(matches!(
+            uci(fen, "g8"),
+            Err(MoveFault::NoPromotionPiece(_))
+        ));
+        assert!(matches!(uci(fen, "Kg1"), Err(MoveFault::Illegal(_))));
+    }
+
+    #[test]
+    fn the_short_way_agrees_with_the_general_one() {
+        let position = position("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -");
+        let mut obvious = 0;
+        for prefix in ["", "dx", "gx", "N", "Nx", "B", "Bx", "R", "Q", "Qx", "K"] {
+            for to in Square::all() {
+                let plain = WrittenMove {
+                    form: Form::Plain,
+                    ..written(&format!("{prefix}{to}"))
+                };
+                if let Some((role, from)) = resolve_obvious(&position, &plain, Language::ENGLISH) {
+                    let played = resolve(&position, plain, Language::ENGLISH).unwrap().played;
+                    assert_eq!((played.role, played.from), (role, from));
+                    obvious += 1;
+                }
+            }
+        }
+        // Of the position's 48 moves, two castle, and five go to a square that both rooks face.
+        assert_eq!(obvious, 41);
+    }
 }

@@ -29,17 +29,13 @@ impl Ply {
     /// A line in which nothing has been played.
     #[inline]
     pub(crate) fn start(position: Position, depth: usize) -> Ply {
-        let (written, undo) = (
-            WrittenMove::without_squares(Form::Null),
-            Undo::none(&position),
-        );
         Ply {
             index: 0,
             depth,
             number: 0,
-            written,
+            written: WrittenMove::without_squares(Form::Null),
             origins: Bitboard::EMPTY,
-            undo,
+            undo: Undo::none(&position),
             after: position,
         }
     }
@@ -57,7 +53,7 @@ impl Ply {
     #[inline(always)]
     fn advance_in_chess(&mut self, written: &WrittenMove, resolved: Resolved) {
         self.note(written, resolved);
-        self.after.apply_noting(resolved.played, &mut self.undo);
+        self.after.apply_in_chess(resolved.played, &mut self.undo);
     }
 
     #[inline(always)]
@@ -138,7 +134,8 @@ fn replay_variant(
     replay_loop::<false>(tokens, start, language, visitor)
 }
 
-/// Only chess has the short way for obvious moves, which so never asks for the rules.
+/// It is compiled once for chess and once for the variants. So the short way for obvious moves,
+/// which only chess takes, never has to ask which rules hold.
 #[inline(always)]
 fn replay_loop<const IS_CHESS: bool>(
     tokens: &[Token],
@@ -163,7 +160,7 @@ fn replay_loop<const IS_CHESS: bool>(
             if is_played {
                 index + 1
             } else {
-                walk.weigh_move(tokens, index, written, language)?
+                walk.play_any_move(tokens, index, written, language)?
             }
         } else if matches!(token.kind, TokenKind::Number(_) | TokenKind::Comment(_)) {
             walk.visitor
@@ -186,13 +183,7 @@ pub(crate) fn replay_silently(
     start: &Position,
     language: &Language,
 ) -> Option<MainLine> {
-    struct NoVisitor;
-
-    impl Visitor for NoVisitor {
-        fn ply(&mut self, _: &Ply) {}
-    }
-
-    replay(tokens, start, language, &mut NoVisitor)
+    replay(tokens, start, language, &mut ())
 }
 
 /// The methods that give an index say where to go on, or with `None` that the main line is lost. They are kept out of the
@@ -232,7 +223,7 @@ impl<V: Visitor> Walk<'_, V> {
     }
 
     #[inline(never)]
-    fn weigh_move(
+    fn play_any_move(
         &mut self,
         tokens: &[Token],
         index: usize,
@@ -292,14 +283,58 @@ impl<V: Visitor> Walk<'_, V> {
 /// The index of the parenthesis that closes the line in which `from` lies, or the number of tokens.
 #[cold]
 fn end_of_line(tokens: &[Token], from: usize) -> usize {
-    let mut depth = 0isize;
-    let closes = |token: &Token| {
-        depth += isize::from(token.kind == TokenKind::Open)
-            - isize::from(token.kind == TokenKind::Close);
-        depth < 0
-    };
-    tokens[from..]
-        .iter()
-        .position(closes)
-        .map_or(tokens.len(), |offset| from + offset)
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate().skip(from) {
+        match token.kind {
+            TokenKind::Open => depth += 1,
+            TokenKind::Close if depth == 0 => return index,
+            TokenKind::Close => depth -= 1,
+            _ => {}
+        }
+    }
+    tokens.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::pgn::GameSyntax;
+
+    /// Each ply as its depth and its destination, and each fault as `!`.
+    struct Trace(Vec<String>);
+
+    impl Visitor for Trace {
+        fn ply(&mut self, ply: &Ply) {
+            self.0.push(format!("{}:{}", ply.depth, ply.played().to));
+        }
+
+        fn fault(&mut self, _: LineFault, _: usize, _: usize, depth: usize, _: &Position) {
+            self.0.push(format!("{depth}:!"));
+        }
+    }
+
+    /// The trace, and the length of the main line if it can be played.
+    fn trace(text: &str) -> (String, Option<u32>) {
+        let tokens = GameSyntax::of(text).0.tokens;
+        let mut trace = Trace(Vec::new());
+        let main_line = replay(&tokens, &Position::default(), Language::ENGLISH, &mut trace);
+        (trace.0.join(" "), main_line.map(|line| line.plies))
+    }
+
+    #[test]
+    fn a_variation_replaces_the_move_before_it() {
+        let wanted = "0:e4 1:d4 1:d5 2:f5 1:c4 0:e5".to_owned();
+        assert_eq!(
+            trace("1. e4 (1. d4 d5 (f5)) (1. c4) e5 *"),
+            (wanted, Some(2))
+        );
+    }
+
+    #[test]
+    fn a_fault_ends_only_its_own_line() {
+        let wanted = "0:e4 1:! 0:e5".to_owned();
+        assert_eq!(trace("1. e4 (1. Ke2 (1. c4) d5) e5 *"), (wanted, Some(2)));
+        assert_eq!(trace("(1. d4) 1. e4 *"), ("0:! 0:e4".to_owned(), Some(1)));
+        assert_eq!(trace("1. e4 e4 2. d4 *"), ("0:e4 0:!".to_owned(), None));
+    }
 }

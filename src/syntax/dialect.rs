@@ -102,14 +102,17 @@ fn castling(input: &[u8]) -> Parsed<'_, WrittenMove> {
         "ο".as_bytes(),
     ];
     let letter = || any_of(LETTERS);
-    let ring = || alt((letter(), byte(b'0')));
+    let circle = || alt((letter(), byte(b'0')));
     // Word processors and mailers break lines after a hyphen.
     let hyphen = || alt((value((), (dash, opt(line_end))), byte(b'_')));
-    let dashed = preceded((ring(), hyphen(), ring()), opt((hyphen(), ring())));
+    let dashed = preceded((circle(), hyphen(), circle()), opt((hyphen(), circle())));
     // With zeros, this would be the score of a game that both players lost.
     let spaced_letter = || (byte(b' '), dash, byte(b' '), letter());
     let spaced = preceded((letter(), spaced_letter()), opt(spaced_letter()));
-    let joined = preceded((ring(), ring()), terminated(opt(ring()), not(ring())));
+    let joined = preceded(
+        (circle(), circle()),
+        terminated(opt(circle()), not(circle())),
+    );
     alt((
         dashed.map(|third| third.is_some()),
         spaced.map(|third| third.is_some()),
@@ -212,8 +215,7 @@ fn squares(input: &[u8]) -> Parsed<'_, WrittenMove> {
                 ..written.marked(link.unwrap_or(Marks::NONE))
             }
         });
-    let (rest, written) = alt((with_origin, square())).parse(input)?;
-    Ok((rest, written))
+    alt((with_origin, square())).parse(input)
 }
 
 fn file(input: &[u8]) -> Parsed<'_, File> {
@@ -242,6 +244,7 @@ fn capital(input: &[u8]) -> Parsed<'_, Letter> {
 
 /// White's or Black's, with the selector that some keyboards add to ask for a text or emoji glyph.
 fn figurine(input: &[u8]) -> Parsed<'_, Letter> {
+    // In UTF-8, `♔♕♖♗♘♙♚♛♜♝♞♟` differ only in the last byte: twice from the king down to the pawn.
     let [0xe2, 0x99, code @ 0x94..=0x9f, rest @ ..] = input else {
         return fail();
     };
@@ -340,7 +343,7 @@ mod tests {
     }
 
     #[test]
-    fn castling_is_counted_by_its_rings() {
+    fn castling_is_counted_by_its_circles() {
         for short in ["0-0", "oo", "O_O", "O - O", "O-\nO", "о–о"] {
             assert_eq!(form(short), Some(Form::Castle(Side::King)), "{short}");
         }
@@ -353,6 +356,16 @@ mod tests {
     fn null_moves_have_many_names() {
         for null in ["--", "---", "––", "Z0", "0000", "<>", "pass", "null"] {
             assert_eq!(form(null), Some(Form::Null), "{null}");
+        }
+    }
+
+    #[test]
+    fn figurines_of_both_colours_name_their_roles() {
+        for set in ["♙♘♗♖♕♔", "♟♞♝♜♛♚"] {
+            for (symbol, role) in set.chars().zip(Role::ALL) {
+                let letter = whole(figurine, symbol.to_string().as_bytes());
+                assert_eq!(letter, Some(Letter::figurine(role)));
+            }
         }
     }
 

@@ -282,3 +282,39 @@ fn at_field_end(rest: &[u8]) -> bool {
         next == b' ' || is_space(next) || next == b';' || typographic_space(rest).is_ok()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BOARD: &str = "4k3/8/8/8/8/8/8/4K3";
+
+    fn after_board(rest: &str) -> Result<Fen, FenError> {
+        parse(format!("{BOARD} {rest}").as_bytes())
+    }
+
+    #[test]
+    fn the_fields_end_where_operations_start() {
+        for (fields, operations) in [("w - -", " bm Kd1;"), ("w - - 3 40", " id \"a\";")] {
+            let fen = after_board(&format!("{fields}{operations}")).unwrap();
+            assert_eq!(fen.end, format!("{BOARD} {fields}").len());
+            assert!(fen.quirk.is_none());
+        }
+    }
+
+    #[test]
+    fn a_field_with_one_reading_is_a_quirk() {
+        let quirk = |rest| after_board(rest).unwrap().quirk.unwrap().0;
+        assert_eq!(quirk("W - - 0 1"), Quirk::Spelling(Field::Turn));
+        assert_eq!(quirk("w"), Quirk::Missing(Field::Castling));
+        assert_eq!(quirk("w - - 7"), Quirk::Missing(Field::Fullmove));
+    }
+
+    #[test]
+    fn a_field_without_one_is_an_error() {
+        let field = |rest| after_board(rest).unwrap_err().field;
+        assert_eq!(field(""), Field::Turn);
+        assert_eq!(field("w - e9 0 1"), Field::EnPassant);
+        assert_eq!(field("w - - -1 1"), Field::Halfmove);
+    }
+}

@@ -213,3 +213,33 @@ fn without_word<'a>(name: &'a [u8], word: &[u8]) -> &'a [u8] {
     let name = name.strip_suffix(word).unwrap_or(name);
     name.strip_prefix(word).unwrap_or(name)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_date_exists_if_some_day_fits_what_is_known() {
+        let exists = |text: &str| Date::standard(text.as_bytes()).unwrap().exists();
+        assert!(exists("2000.02.29") && exists("????.02.29") && exists("2023.??.31"));
+        assert!(!exists("1900.02.29") && !exists("2023.04.31") && !exists("2023.13.??"));
+    }
+
+    #[test]
+    fn a_loose_date_must_start_with_its_year() {
+        let read = |text: &str| Date::lenient(text.as_bytes()).map(|date| date.to_string());
+        assert_eq!(read("2020-1-5").unwrap(), "2020.01.05");
+        assert_eq!(read("1982").unwrap(), "1982.??.??");
+        assert_eq!(read("5.1.2020"), None);
+    }
+
+    #[test]
+    fn a_variant_tag_may_add_chess960_to_any_rules() {
+        let rules =
+            |text: &str| VariantTag::of(text.as_bytes()).map(|tag| (tag.variant, tag.chess960));
+        assert_eq!(rules("From Position"), Some((Variant::Standard, false)));
+        assert_eq!(rules("Fischerandom"), Some((Variant::Standard, true)));
+        assert_eq!(rules("Atomic Chess960"), Some((Variant::Atomic, true)));
+        assert_eq!(rules("Bughouse"), None);
+    }
+}

@@ -246,6 +246,11 @@ fn castling(line: &mut Line, position: &Position, style: CastlingStyle) {
     line.push_if(rooks.is_empty(), b'-');
 }
 
+const WITH_BOARD: bool = true;
+const NO_BOARD: bool = false;
+const WITH_COUNTERS: bool = true;
+const NO_COUNTERS: bool = false;
+
 #[inline(always)]
 fn fields<const BOARD: bool, const COUNTERS: bool>(
     out: &mut Vec<u8>,
@@ -283,7 +288,7 @@ pub(crate) fn fen(out: &mut Vec<u8>, position: &Position, style: FenStyle) {
     if position.is_variant() {
         return variants::fen(out, position, style);
     }
-    fields::<true, true>(out, position, style);
+    fields::<WITH_BOARD, WITH_COUNTERS>(out, position, style);
 }
 
 /// As `fen`, for a position whose board field is at hand.
@@ -298,7 +303,7 @@ pub(crate) fn fen_with_board(
         return variants::fen(out, position, style);
     }
     out.extend_from_slice(board);
-    fields::<false, true>(out, position, style);
+    fields::<NO_BOARD, WITH_COUNTERS>(out, position, style);
 }
 
 /// The four fields that begin an EPD line.
@@ -306,7 +311,7 @@ pub(crate) fn four_fields(out: &mut Vec<u8>, position: &Position, style: FenStyl
     if position.is_variant() {
         return variants::four_fields(out, position, style);
     }
-    fields::<true, false>(out, position, style);
+    fields::<WITH_BOARD, NO_COUNTERS>(out, position, style);
 }
 
 #[cfg(test)]

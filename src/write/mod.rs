@@ -8,6 +8,8 @@ pub(crate) mod san;
 pub(crate) mod tree;
 mod wrap;
 
+use crate::syntax::text::{count_lines, decode};
+
 #[inline]
 pub(crate) fn integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
@@ -17,20 +19,21 @@ pub(crate) fn integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
 pub(crate) fn to_string(write: impl FnOnce(&mut Vec<u8>)) -> String {
     let mut text = Vec::new();
     write(&mut text);
-    String::from_utf8(text)
-        .unwrap_or_else(|error| crate::syntax::text::decode(error.as_bytes()).into_owned())
+    String::from_utf8(text).unwrap_or_else(|error| decode(error.as_bytes()).into_owned())
 }
 
 /// What has to follow text with this `ending` before another record can: a line end or, between games, a blank line.
 pub(crate) fn separator(ending: &[u8], is_pgn: bool) -> &'static [u8] {
-    let blank = &ending[ending.trim_ascii_end().len()..];
-    let missing = (1 + u64::from(is_pgn)).saturating_sub(crate::syntax::text::count_lines(blank));
-    // After a lone CR, the first LF would only complete that line end.
-    let missing = missing + u64::from(missing > 0 && ending.ends_with(b"\r"));
     if ending.is_empty() {
-        b""
-    } else {
-        &b"\n\n"[..missing as usize]
+        return b"";
+    }
+    let blank = &ending[ending.trim_ascii_end().len()..];
+    let wanted = if is_pgn { 2 } else { 1 };
+    match u64::saturating_sub(wanted, count_lines(blank)) {
+        0 => b"",
+        // After a lone CR, the first LF would only complete that line end.
+        1 if !ending.ends_with(b"\r") => b"\n",
+        _ => b"\n\n",
     }
 }
 
@@ -47,4 +50,36 @@ pub(crate) fn quoted(out: &mut Vec<u8>, text: &[u8]) {
         }
     }
     out.push(b'"');
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_separator_adds_only_what_is_missing() {
+        for (ending, for_games, for_lines) in [
+            ("", "", ""),
+            ("*", "\n\n", "\n"),
+            ("*\r\n", "\n", ""),
+            ("*\r", "\n\n", ""),
+            ("*\n \n", "", ""),
+        ] {
+            assert_eq!(
+                separator(ending.as_bytes(), true),
+                for_games.as_bytes(),
+                "{ending:?}"
+            );
+            assert_eq!(
+                separator(ending.as_bytes(), false),
+                for_lines.as_bytes(),
+                "{ending:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn quotes_and_backslashes_are_escaped() {
+        assert_eq!(to_string(|out| quoted(out, br#"a"b\"#)), r#""a\"b\\""#);
+    }
 }

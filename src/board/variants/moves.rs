@@ -148,3 +148,23 @@ impl Position {
         false
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Variant;
+
+    #[test]
+    fn the_list_of_moves_agrees_with_asking_for_each_square() {
+        for variant in Variant::ALL {
+            let position = Position::initial(variant);
+            let mut count = 0;
+            for role in Role::ALL {
+                for to in Square::all() {
+                    count += position.variant_origins(role, to).len() as usize;
+                }
+            }
+            assert_eq!(count, position.legal_moves().len(), "{variant}");
+        }
+    }
+}

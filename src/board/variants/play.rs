@@ -48,7 +48,7 @@ impl Position {
         // A double push from the first rank cannot be taken en passant.
         let is_double_push =
             role == Role::Pawn && from.rank() == Rank::Second.of(us) && to == from.ahead(us, 2);
-        self.state.passed = is_double_push.then_some(from.ahead(us, 1));
+        self.state.en_passant = is_double_push.then_some(from.ahead(us, 1));
         self.end_turn(role == Role::Pawn || undo.captured.is_some());
         self.rules().finish_move(self, undo);
         self.find_kings_and_checks();
@@ -98,6 +98,34 @@ impl Position {
             placement,
             state: undo.state,
             extras: undo.variant.extras,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Variant, board::variants::testing::position};
+
+    #[test]
+    fn every_move_of_every_variant_is_taken_back() {
+        for (variant, fen) in [
+            (
+                Variant::Atomic,
+                "r3k2r/1Pn5/8/3pP3/8/8/6P1/R3K2R w KQkq d6 0 9",
+            ),
+            (
+                Variant::Crazyhouse,
+                "q~3k3/1P6/8/8/8/8/8/R3K3[Np] w Q - 0 9",
+            ),
+            (Variant::ThreeCheck, "4k3/8/8/8/8/8/8/R3K3 w Q - 1+3 0 9"),
+            (Variant::Horde, "4k3/8/8/8/8/8/8/P7 w - - 0 9"),
+        ] {
+            let start = position(variant, fen);
+            for played in start.legal_moves() {
+                let mut after = start.clone();
+                let undo = after.apply(played);
+                assert_eq!(after.before(&undo), start, "{played:?}");
+            }
         }
     }
 }

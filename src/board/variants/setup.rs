@@ -72,3 +72,18 @@ impl Setup {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_start_passes_the_checks_of_its_own_variant() {
+        for variant in Variant::ALL {
+            assert_eq!(
+                variant.start().position(false),
+                Ok(Position::initial(variant))
+            );
+        }
+    }
+}

@@ -223,7 +223,7 @@ impl<'a> Search<'a> {
         for second in self.legal_moves(&position.after(pass)) {
             if self.attempt_pair(at, pass, second) {
                 for &first in &firsts {
-                    if is_legal(&position.after(first), second) {
+                    if position.after(first).is_legal(second) {
                         self.attempt_pair(at, first, second);
                     }
                 }
@@ -259,16 +259,5 @@ impl<'a> Search<'a> {
             candidates.sort_by_key(|candidate| candidate.cost);
         }
         self.best
-    }
-}
-
-/// For a move that was listed in another position.
-fn is_legal(position: &Position, played: Move) -> bool {
-    match played.castling_side() {
-        Some(side) => position.castle(side).is_ok(),
-        None => {
-            position.origins(played.role, played.to).has(played.from)
-                && position.step(played.role, played.from, played.to).kind == played.kind
-        }
     }
 }

@@ -46,14 +46,9 @@ pub(super) fn unreadable(span: Span, markup: Markup, findings: &Findings<'_>) ->
     Finding::new(&MARKUP, span, message).help(help)
 }
 
-fn find(span: Span, findings: &Findings<'_>) -> Option<(Span, Markup)> {
-    let (range, markup) = pgn::find_markup(findings.text, span.range())?;
-    Some((Span::new(range.start, range.end), markup))
-}
-
 /// The error for a line between games that is itself a game, once it is decoded.
 pub(super) fn hidden_game(line: Span, findings: &Findings<'_>) -> Option<Finding> {
-    let (span, markup) = find(line, findings)?;
+    let (span, markup) = pgn::find_markup(findings.text, line)?;
     let decoded = pgn::without_markup(line.of(findings.text));
     let start = decoded.trim_ascii_start();
     let is_game = pgn::starts_game(start.strip_prefix(b"\"").unwrap_or(start));
@@ -62,7 +57,7 @@ pub(super) fn hidden_game(line: Span, findings: &Findings<'_>) -> Option<Finding
 
 /// The error for an unknown word that holds markup.
 pub(super) fn in_word(word: Span, findings: &Findings<'_>) -> Option<Finding> {
-    let (span, markup) = find(word, findings)?;
+    let (span, markup) = pgn::find_markup(findings.text, word)?;
     let (what, help) = describe(markup);
     let message = format!("`{}` is {what}, not chess notation", findings.quote(span));
     Some(Finding::new(&MARKUP, word, message).help(help))
@@ -70,7 +65,7 @@ pub(super) fn in_word(word: Span, findings: &Findings<'_>) -> Option<Finding> {
 
 /// The warning for stray text that starts with markup.
 pub(crate) fn stray(text: Span, findings: &Findings<'_>) -> Option<Finding> {
-    let (span, markup) = find(text.head(1), findings)?;
+    let (span, markup) = pgn::find_markup(findings.text, text.head(1))?;
     let (what, help) = describe(markup);
     let message = format!("`{}` is {what}, not chess notation", findings.quote(span));
     Some(Finding::new(&STRAY_TEXT, text, message).help(help))

@@ -10,6 +10,13 @@ use nom::{
 use super::{NagForm, TokenKind};
 use crate::syntax::leaf::{Parsed, byte, class, dash, literal, number, run1, spelled};
 
+pub(super) const ONLY_MOVE: u16 = 7;
+const WHITE_IS_BETTER: u16 = 16;
+const BLACK_IS_BETTER: u16 = 17;
+const WHITE_IS_WINNING: u16 = 18;
+const BLACK_IS_WINNING: u16 = 19;
+pub(super) const NOVELTY: u16 = 146;
+
 const SUFFIXES: &[(&str, u16)] = &[
     ("!!", 3),
     ("??", 4),
@@ -84,19 +91,20 @@ pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
     let alphanumeric = || class(|byte| byte.is_ascii_alphanumeric().then_some(()));
     let emphatic = terminated(spelled(SUFFIXES), run1(is_suffix));
     let dashed = alt((
-        value(16, (literal("+/"), dash)),
-        value(17, (dash, literal("/+"))),
-        value(18, (byte(b'+'), dash)),
-        value(19, (dash, byte(b'+'))),
+        value(WHITE_IS_BETTER, (literal("+/"), dash)),
+        value(BLACK_IS_BETTER, (dash, literal("/+"))),
+        value(WHITE_IS_WINNING, (byte(b'+'), dash)),
+        value(BLACK_IS_WINNING, (dash, byte(b'+'))),
     ));
     let novelty = value(
-        146,
+        NOVELTY,
         (
             alt((byte(b'N'), literal("TN"))),
             not(alt((alphanumeric(), dash, byte(b'@'), byte(b':')))),
         ),
     );
-    let legacy_plus_minus = value(16, byte(0xb1));
+    // `±` in Windows-1252.
+    let legacy_plus_minus = value(WHITE_IS_BETTER, byte(0xb1));
     // `=Q` after a space is a promotion gone astray, and a row of `=` is a rule under a heading.
     let symbol = terminated(
         spelled(GLYPHS),

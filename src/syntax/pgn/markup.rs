@@ -1,7 +1,5 @@
 //! What clings to a game that was copied out of a forum, a web page, a string or a URL.
 
-use std::ops::Range;
-
 use nom::{
     Parser,
     branch::alt,
@@ -13,6 +11,7 @@ use nom::{
 
 use super::{Wrapper, limits::LOOKAHEAD};
 use crate::syntax::{
+    Span,
     leaf::{self, Parsed, any_of, byte, fail, inline_space, is_line_end, literal, run1},
     san::lenient_move,
 };
@@ -134,12 +133,12 @@ fn markup(input: &[u8]) -> Parsed<'_, (Markup, u8)> {
     }
 }
 
-/// The first markup that starts early in `range` of `text`. It may end after the range, since a
+/// The first markup that starts early in `span` of `text`. It may end after the span, since a
 /// space or a semicolon ends a token but not `<br />` or `&nbsp;`.
-pub(crate) fn find_markup(text: &[u8], range: Range<usize>) -> Option<(Range<usize>, Markup)> {
-    range.take(LOOKAHEAD).find_map(|at| {
+pub(crate) fn find_markup(text: &[u8], span: Span) -> Option<(Span, Markup)> {
+    span.range().take(LOOKAHEAD).find_map(|at| {
         let (rest, (kind, _)) = markup(&text[at..]).ok()?;
-        Some((at..text.len() - rest.len(), kind))
+        Some((Span::consumed(text, &text[at..], rest), kind))
     })
 }
 
@@ -167,7 +166,8 @@ mod tests {
     use super::*;
 
     fn found(text: &str) -> Option<(&str, Markup)> {
-        find_markup(text.as_bytes(), 0..text.len()).map(|(range, kind)| (&text[range], kind))
+        let (span, kind) = find_markup(text.as_bytes(), Span::new(0, text.len()))?;
+        Some((&text[span.range()], kind))
     }
 
     #[test]

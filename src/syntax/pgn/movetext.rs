@@ -27,6 +27,9 @@ use crate::syntax::{
 
 /// How much text `common_tokens` looks at for one token. With the length known, the leaves need no bounds checks.
 const WINDOW: usize = 48;
+/// How much text `common_tokens` reads in one call, so that its caller can see a game grow too large.
+const MOST_AT_ONCE: usize = 64 << 10;
+
 const ROUTINE: TokenKind = TokenKind::Comment(CommentKind::Routine);
 
 /// The hot loop: reads on from `at` through the tokens that make up nearly all of a clean file, choosing a parser by the first
@@ -37,8 +40,7 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
     let Some(last_window) = text.len().checked_sub(WINDOW) else {
         return at;
     };
-    // The caller sees whether the game has grown too large.
-    let last_window = last_window.min(at + (64 << 10));
+    let last_window = last_window.min(at + MOST_AT_ONCE);
     let push = |tokens: &mut Vec<Token>, start: usize, rest: &[u8], kind: TokenKind| {
         let end = text.offset(rest);
         tokens.push(Token {
@@ -51,6 +53,7 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
         let window = &text[at..][..WINDOW];
         // The space after a token is skipped in an arm of its own: a processor can run ahead of a branch, but not of a sum.
         at = match window[0] {
+            // The capitals and the files a to h, as one range.
             b'@'..=b'h' => match plain_move(window) {
                 Ok((rest, written)) => {
                     *plies += 1;
@@ -216,5 +219,42 @@ fn unknown(input: &[u8]) -> &[u8] {
         rest
     } else {
         leaf::word(rest, is_delimiter).0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::san::{Form, WrittenMove};
+
+    #[test]
+    fn the_hot_loop_agrees_with_the_general_grammar() {
+        let moves = "1. e4 1... d5 2.exd5 Qxd5 3. Nc3 Qe5+\r\n10. Nge2 O-O-O 11. a8=Q#";
+        let text = format!("{moves} *{}", " ".repeat(WINDOW));
+        let mut game = GameSyntax::default();
+        assert_eq!(
+            common_tokens(text.as_bytes(), 0, &mut game),
+            moves.len() + 1
+        );
+        assert_eq!((game.plies, game.tokens.len()), (9, 15));
+        for token in game.tokens {
+            let (rest, general) = any_token(&text.as_bytes()[token.span.start()..]);
+            assert_eq!(text.len() - rest.len(), token.span.end());
+            match token.kind {
+                TokenKind::Move(written) if written.form == Form::Plain => {
+                    let form = Form::Step;
+                    assert_eq!(general, TokenKind::Move(WrittenMove { form, ..written }));
+                }
+                kind => assert_eq!(general, kind),
+            }
+        }
+    }
+
+    #[test]
+    fn a_zero_may_start_a_result_castling_or_neither() {
+        let kind = |text: &str| any_token(text.as_bytes()).1;
+        assert!(matches!(kind("0-1"), TokenKind::Marker(Some(_))));
+        assert!(matches!(kind("0-0"), TokenKind::Move(_)));
+        assert_eq!(kind("0.35"), TokenKind::Unknown);
     }
 }

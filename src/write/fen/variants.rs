@@ -1,6 +1,6 @@
 //! The FEN of Crazyhouse and Three-check, as python-chess and Fairy-Stockfish write it.
 
-use super::{FenStyle, fields};
+use super::{FenStyle, NO_BOARD, NO_COUNTERS, WITH_BOARD, fields};
 use crate::{
     board::{CHECKS_TO_WIN, Color, Piece, Pocket, Position, Variant},
     syntax::fen::PIECE_LETTERS,
@@ -17,9 +17,9 @@ pub(super) fn four_fields(out: &mut Vec<u8>, position: &Position, style: FenStyl
             pocket(out, position, color);
         }
         out.push(b']');
-        fields::<false, false>(out, position, style);
+        fields::<NO_BOARD, NO_COUNTERS>(out, position, style);
     } else {
-        fields::<true, false>(out, position, style);
+        fields::<WITH_BOARD, NO_COUNTERS>(out, position, style);
     }
     if position.variant() == Variant::ThreeCheck {
         let [white, black] = Color::ALL.map(|color| CHECKS_TO_WIN - position.checks_given(color));
@@ -62,4 +62,20 @@ fn marked_board(out: &mut Vec<u8>, position: &Position) {
         out.push(b'/');
     }
     out.pop();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::play;
+
+    #[test]
+    fn a_promoted_piece_keeps_its_mark_and_is_captured_as_a_pawn() {
+        let fen = "r3k3/1P6/8/8/8/8/8/4K3[n] w - - 0 9";
+        let start = Position::from_variant_fen(Variant::Crazyhouse, fen).unwrap();
+        let promoted = play(&start, "b8=N");
+        assert_eq!(promoted.to_string(), "rN~2k3/8/8/8/8/8/8/4K3[n] b - - 0 9");
+        let captured = play(&promoted, "Rxb8");
+        assert_eq!(captured.to_string(), "1r2k3/8/8/8/8/8/8/4K3[np] w - - 0 10");
+    }
 }

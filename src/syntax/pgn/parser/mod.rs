@@ -9,6 +9,7 @@ use super::{
     CommentKind, ConflictMark, GameSyntax, NagForm, Token, TokenKind, Wrapper,
     boundary::{Gap, is_first_column, next_likely_start},
     comment::brace_comment,
+    glyph::{NOVELTY, ONLY_MOVE},
     limits::{LOOKAHEAD, MAX_DEPTH, MAX_ODD_WORDS, MAX_TAGS, MAX_TOKENS},
     markup::wrapper,
     movetext::{any_token, common_tokens, word_end},
@@ -18,6 +19,10 @@ use crate::syntax::{
     leaf::{self, is_line_end, skip_blank},
     san::{Form, Marks, WrittenMove, detached_suffix},
 };
+
+/// A section that this much text follows cannot change. One look ahead may lead to another, so it
+/// has room for several.
+const SETTLED_AFTER: usize = 4 * LOOKAHEAD;
 
 /// What one call of the parser has read.
 #[derive(Clone, Copy, Debug)]
@@ -140,7 +145,7 @@ impl<'a> Parser<'a> {
     fn skip_oversized(self) -> Section {
         let length = next_likely_start(self.text, self.at()).unwrap_or(self.text.len());
         *self.game = GameSyntax::default();
-        let finality = if self.text.len() - length > 4 * LOOKAHEAD {
+        let finality = if self.text.len() - length > SETTLED_AFTER {
             Finality::Settled
         } else {
             Finality::NearEnd
@@ -167,7 +172,7 @@ impl<'a> Parser<'a> {
         let ends_line = length > content_end && (length < text.len() || text[length - 1] == b'\n');
         let finality = if self.is_in_open_comment {
             Finality::InOpenComment
-        } else if following.len() > 4 * LOOKAHEAD || (ends_line && self.is_finished()) {
+        } else if following.len() > SETTLED_AFTER || (ends_line && self.is_finished()) {
             Finality::Settled
         } else {
             Finality::NearEnd
@@ -228,8 +233,6 @@ impl<'a> Parser<'a> {
 
     /// The kind of a token that means something else where it stands.
     fn in_context(&self, kind: TokenKind, rest: &[u8]) -> TokenKind {
-        const ONLY_MOVE: u16 = 7;
-        const NOVELTY: u16 = 146;
         let is_unknown = match kind {
             // In `2. N f3` the `N` is a knight separated from its square, and a box is a figurine
             // that the font lacked.
@@ -336,5 +339,39 @@ impl<'a> Parser<'a> {
         self.note_letters(longer);
         self.push(TokenKind::Move(longer), rest);
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finality(text: &str) -> Finality {
+        GameSyntax::default().parse(text.as_bytes()).finality
+    }
+
+    #[test]
+    fn a_game_is_settled_once_no_more_text_could_change_it() {
+        assert_eq!(finality("1. e4 1-0\n"), Finality::Settled);
+        // A comment could follow on the marker's line, and a line feed after the carriage return.
+        assert_eq!(finality("1. e4 1-0"), Finality::NearEnd);
+        assert_eq!(finality("1. e4 1-0\r"), Finality::NearEnd);
+        assert_eq!(finality("1. e4 {open\n"), Finality::InOpenComment);
+    }
+
+    #[test]
+    fn every_byte_that_is_not_blank_is_in_one_token() {
+        let (game, text) = GameSyntax::of("1.e4!? zz}) ( 1... ±e.p., {a} ;b\n$9 ½-½ c");
+        let tokens = game.tokens.iter().map(|token| &text[token.span.range()]);
+        let without_blanks = |text: &str| text.replace([' ', '\n'], "");
+        assert_eq!(
+            without_blanks(&tokens.collect::<String>()),
+            without_blanks(text)
+        );
+    }
+
+    #[test]
+    fn only_the_moves_of_the_main_line_are_counted() {
+        assert_eq!(GameSyntax::of("1. e4 (1. d4 d5 (1... f5)) e5 *").0.plies, 2);
     }
 }
