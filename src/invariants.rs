@@ -41,7 +41,7 @@ pub fn fen(data: &[u8]) {
         en_passant: EnPassantMode::Always,
         ..FenStyle::default()
     }
-    .self_evident(&position);
+    .unambiguous(&position);
     let written = position.to_fen(style.en_passant, style.castling);
     assert_eq!(
         written.parse::<Position>().map(|again| again.identity()),
@@ -119,7 +119,7 @@ fn check_item(item: &Item<'_>) {
             "a record is left out exactly if a finding says why"
         );
     }
-    fix::mend(item, &Settings::default());
+    fix::fix_record(item, &Settings::default());
     let is_formatted = findings
         .iter()
         .all(|finding| finding.severity != Severity::Error && !finding.is_fatal);

@@ -124,7 +124,7 @@ impl Epd {
             en_passant,
             ..FenStyle::default()
         }
-        .self_evident(&self.position);
+        .unambiguous(&self.position);
         write::to_string(|out| {
             write::epd::with_counters(out, &self.position, style, operations.collect())
         })

@@ -59,9 +59,9 @@ impl FromStr for Game {
             };
             if game.is_some() {
                 found = game;
-            } else if let Some(mut doubt) = lint::doubts(&item).into_iter().next() {
-                doubt.span = doubt.span.within(Span::new(offset, end));
-                return Err(ParseError::from_finding(doubt));
+            } else if let Some(mut finding) = lint::fatal_findings(&item).into_iter().next() {
+                finding.span = finding.span.within(Span::new(offset, end));
+                return Err(ParseError::from_finding(finding));
             }
             offset = end;
         }
@@ -124,7 +124,7 @@ impl<R: Read> Games<R> {
                 {
                     return (Some(value), Vec::new());
                 }
-                (None, lint::doubts(item))
+                (None, lint::fatal_findings(item))
             });
             match read.transpose()? {
                 Err(error) => return Some(Err(ReadError::Io(error))),

@@ -39,13 +39,13 @@ pub(super) fn read_line<T>(
     if !text[line.text.len()..].trim().is_empty() {
         return Err(not_one_line());
     }
-    let doubt = || {
-        lint::doubts(&item)
+    let reason = || {
+        lint::fatal_findings(&item)
             .into_iter()
             .next()
             .map_or_else(not_one_line, ParseError::from_finding)
     };
-    read(line, line.position().ok_or_else(doubt)?)
+    read(line, line.position().ok_or_else(reason)?)
 }
 
 fn parse_fen(text: &str, variant: Variant, chess960: bool) -> Result<Position, ParseError> {
@@ -124,7 +124,7 @@ impl Position {
 
     /// The result, if no move can be played: after mate, stalemate or the end of a variant's game.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.verdict().map(Outcome::of_verdict)
+        self.game_end().map(Outcome::of_game_end)
     }
 
     /// The six fields of a FEN.
@@ -200,8 +200,8 @@ impl Position {
     }
 
     /// With file letters where `KQkq` would not be read back as Chess960.
-    fn self_evident_fen(&self, en_passant: EnPassantMode) -> String {
-        self.to_fen(en_passant, FenStyle::default().self_evident(self).castling)
+    fn unambiguous_fen(&self, en_passant: EnPassantMode) -> String {
+        self.to_fen(en_passant, FenStyle::default().unambiguous(self).castling)
     }
 }
 
@@ -216,7 +216,7 @@ impl FromStr for Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.self_evident_fen(EnPassantMode::Legal))
+        formatter.write_str(&self.unambiguous_fen(EnPassantMode::Legal))
     }
 }
 
@@ -224,7 +224,7 @@ impl fmt::Debug for Position {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_tuple("Position")
-            .field(&self.with_variant_name(self.self_evident_fen(EnPassantMode::Always)))
+            .field(&self.with_variant_name(self.unambiguous_fen(EnPassantMode::Always)))
             .finish()
     }
 }
@@ -239,7 +239,7 @@ const CHESS960_MARK: &str = " chess960";
 /// comes after its name: `atomic: 4k3/...`.
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fen = self.self_evident_fen(EnPassantMode::Always);
+        let mut fen = self.unambiguous_fen(EnPassantMode::Always);
         if self.is_chess960()
             && Position::from_variant_fen(self.variant(), &fen).as_ref() != Ok(self)
         {

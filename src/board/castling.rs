@@ -74,7 +74,7 @@ impl CastlingPath {
 
 /// Why castling cannot be played now.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum CastlingBar {
+pub(crate) enum CastlingFault {
     NoRight,
     Occupied(Square),
     Attacked { square: Square, by: Square },
@@ -100,21 +100,21 @@ impl Position {
         self.state.castling
     }
 
-    pub(crate) fn castle(&self, side: Side) -> Result<Move, CastlingBar> {
+    pub(crate) fn castle(&self, side: Side) -> Result<Move, CastlingFault> {
         let rook = self
             .castling_rook(self.state.turn, side)
-            .ok_or(CastlingBar::NoRight)?;
+            .ok_or(CastlingFault::NoRight)?;
         let king = self.our_king();
         let CastlingPath { king_to, rook_to } = CastlingPath::new(king, rook);
         let others = self.placement.occupied() ^ Bitboard::of(king) ^ Bitboard::of(rook);
         let king_path = attacks::between(king, king_to) | Bitboard::of(king_to);
         let rook_path = attacks::between(rook, rook_to) | Bitboard::of(rook_to);
         if let Some(square) = ((king_path | rook_path) & others).first() {
-            return Err(CastlingBar::Occupied(square));
+            return Err(CastlingFault::Occupied(square));
         }
         let castling = Move::new(MoveKind::Castle, Role::King, king, rook);
         if self.is_variant() {
-            return self.variant_castling_bar(rook).map_or(Ok(castling), Err);
+            return self.variant_castling_fault(rook).map_or(Ok(castling), Err);
         }
         // The rook is lifted too: in Chess960 it may have been shielding the king's destination.
         for square in Bitboard::of(king)
@@ -126,7 +126,7 @@ impl Position {
                 .attackers(square, !self.state.turn, others)
                 .first()
             {
-                return Err(CastlingBar::Attacked { square, by });
+                return Err(CastlingFault::Attacked { square, by });
             }
         }
         Ok(castling)
@@ -148,7 +148,7 @@ mod tests {
     fn only_the_path_of_the_king_must_be_safe() {
         let position = position("1r2kr2/8/8/8/8/8/8/R3K2R w KQ -");
         assert!(position.castle(Side::Queen).is_ok());
-        let Err(CastlingBar::Attacked {
+        let Err(CastlingFault::Attacked {
             square: crossed,
             by,
         }) = position.castle(Side::King)

@@ -109,7 +109,7 @@ impl Position {
     }
 
     /// Whether the rights, written as X-FEN, are read back without being told that this is Chess960.
-    pub(crate) fn castling_is_self_evident(&self) -> bool {
+    pub(crate) fn castling_is_unambiguous(&self) -> bool {
         let is_orthodox = |color: Color, side: Side| {
             self.castling_rook(color, side)
                 .is_none_or(|rook| orthodox_rook(&self.placement, color, side) == Ok(rook))

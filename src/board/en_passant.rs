@@ -52,7 +52,7 @@ impl fmt::Display for EnPassantMode {
 
 /// Where the pawn stands that crossed `square` and that `capturer` could take.
 #[inline]
-pub(crate) fn passed_pawn_square(square: Square, capturer: Color) -> Square {
+pub(crate) fn en_passant_victim(square: Square, capturer: Color) -> Square {
     square.ahead(capturer, -1)
 }
 
@@ -114,7 +114,7 @@ impl EnPassantFault {
             Rank::Third => return Some(EnPassantFault::OtherSidesRank),
             _ => return Some(EnPassantFault::WrongRank),
         }
-        let pawn = passed_pawn_square(square, turn);
+        let pawn = en_passant_victim(square, turn);
         if !their_pawns.has(pawn) {
             return Some(EnPassantFault::NoPawnOn(pawn));
         }

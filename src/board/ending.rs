@@ -75,15 +75,15 @@ impl fmt::Display for Ending {
 
 /// How a game has ended in which no move can be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Verdict {
+pub(crate) struct GameEnd {
     pub(crate) ending: Ending,
     /// `None` is a draw.
     pub(crate) winner: Option<Color>,
 }
 
-impl Verdict {
-    pub(super) fn win(ending: Ending, winner: Color) -> Verdict {
-        Verdict {
+impl GameEnd {
+    pub(super) fn win(ending: Ending, winner: Color) -> GameEnd {
+        GameEnd {
             ending,
             winner: Some(winner),
         }
@@ -95,9 +95,9 @@ impl Verdict {
         ending: Ending,
         first: Color,
         has_won: impl Fn(Color) -> bool,
-    ) -> Option<Verdict> {
+    ) -> Option<GameEnd> {
         let winner = [first, !first].into_iter().find(|&color| has_won(color))?;
-        Some(Verdict::win(ending, winner))
+        Some(GameEnd::win(ending, winner))
     }
 }
 
@@ -107,8 +107,8 @@ const FIFTY_MOVES_IN_PLIES: u32 = 100;
 impl Position {
     /// How the game stands, as far as one position can tell: never [`Ending::Repetition`].
     pub fn ending(&self) -> Option<Ending> {
-        if let Some(verdict) = self.verdict() {
-            Some(verdict.ending)
+        if let Some(game_end) = self.game_end() {
+            Some(game_end.ending)
         } else if self.rules().has_insufficient_material(&self.placement) {
             Some(Ending::InsufficientMaterial)
         } else if self.halfmove_clock() >= FIFTY_MOVES_IN_PLIES && self.can_make_progress() {
@@ -126,21 +126,21 @@ impl Position {
 
     /// How the game has ended, if no move can be played.
     #[inline]
-    pub(crate) fn verdict(&self) -> Option<Verdict> {
+    pub(crate) fn game_end(&self) -> Option<GameEnd> {
         if self.has_legal_move() {
             None
         } else {
-            Some(self.verdict_without_moves())
+            Some(self.game_end_without_moves())
         }
     }
 
-    fn verdict_without_moves(&self) -> Verdict {
-        if let Some(verdict) = self.rules().goal(self) {
-            verdict
+    fn game_end_without_moves(&self) -> GameEnd {
+        if let Some(game_end) = self.rules().goal(self) {
+            game_end
         } else if self.state.in_check {
-            Verdict::win(Ending::Checkmate, !self.turn())
+            GameEnd::win(Ending::Checkmate, !self.turn())
         } else {
-            Verdict {
+            GameEnd {
                 ending: Ending::Stalemate,
                 winner: self.rules().stalemate_wins().then_some(self.turn()),
             }
@@ -157,8 +157,8 @@ impl Position {
             self.state.in_check || self.rules().stalemate_wins() || self.is_goal_reached();
         may_be_won
             && self
-                .verdict()
-                .is_some_and(|verdict| verdict.winner.is_some())
+                .game_end()
+                .is_some_and(|game_end| game_end.winner.is_some())
     }
 
     #[inline]

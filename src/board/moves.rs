@@ -1,6 +1,6 @@
 //! A move that the rules have accepted.
 
-use super::{CastlingPath, Color, Role, Side, Square, passed_pawn_square};
+use super::{CastlingPath, Color, Role, Side, Square, en_passant_victim};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MoveKind {
@@ -78,7 +78,7 @@ impl Move {
     #[inline(always)]
     pub(super) fn captured_square(self, mover: Color) -> Square {
         if self.kind == MoveKind::EnPassant {
-            passed_pawn_square(self.to, mover)
+            en_passant_victim(self.to, mover)
         } else {
             self.to
         }

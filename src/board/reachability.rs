@@ -1,6 +1,6 @@
 //! Signs that no game can have led to a position. The tests are sound but, short of retro-analysis, not complete.
 
-use super::{Bitboard, Color, Position, Role, Square, Variant, attacks, passed_pawn_square};
+use super::{Bitboard, Color, Position, Role, Square, Variant, attacks, en_passant_victim};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unreachable {
@@ -38,7 +38,7 @@ impl Position {
         let crossed = self.state.en_passant?;
         let mut earlier = self.placement;
         earlier.take(
-            passed_pawn_square(crossed, self.state.turn),
+            en_passant_victim(crossed, self.state.turn),
             !self.state.turn,
         );
         earlier.put(

@@ -14,7 +14,7 @@ use crate::{
 };
 
 impl Game {
-    /// `None` if the start or the main line is in doubt, in which case `lint::doubts` says why.
+    /// `None` if the start or the main line is in doubt, in which case `lint::fatal_findings` says why.
     pub(crate) fn from_record(record: &record::Game<'_>) -> Option<Game> {
         Game::from_record_without(record, Strip::default())
     }

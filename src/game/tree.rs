@@ -144,7 +144,7 @@ impl Tree {
     #[inline]
     pub(super) fn text_note(&mut self, kind: TextKind, text: &str) -> Note {
         let start = self.text.len();
-        if kind != TextKind::Routine && text.contains('\r') {
+        if kind != TextKind::Lichess && text.contains('\r') {
             self.text += &text.replace("\r\n", "\n").replace('\r', "\n");
         } else {
             self.text += text;

@@ -11,13 +11,13 @@ use crate::{
 /// One fix can uncover another, as when a FEN has several quirks.
 const MAX_PASSES: usize = 8;
 
-pub(crate) struct Mended {
+pub(crate) struct Fixed {
     pub(crate) text: Vec<u8>,
     pub(crate) fixes: u64,
 }
 
-/// The record with its fixable findings mended. `None` if there are none, or if mending would change its meaning.
-pub(crate) fn mend(item: &Item<'_>, settings: &Settings) -> Option<Mended> {
+/// The record with the fixes of its findings applied. `None` if there are none, or if they would change its meaning.
+pub(crate) fn fix_record(item: &Item<'_>, settings: &Settings) -> Option<Fixed> {
     let (notation, mut options) = match item {
         Item::Game(game) => (Notation::Pgn, game.options),
         Item::Position(line) => (Notation::Positions, line.options),
@@ -38,7 +38,9 @@ pub(crate) fn mend(item: &Item<'_>, settings: &Settings) -> Option<Mended> {
     };
     // Halfway, a game may fit more languages than it did: `Re1-e2` is a king's move, and `Re2` also a Finnish knight's.
     let mut detected = detected_language(item);
-    let (mut text, mut fixes, mut mended) = (item.text().to_vec(), 0, None);
+    let mut text = item.text().to_vec();
+    let mut fixes = 0;
+    let mut fixed = None;
     for _ in 0..MAX_PASSES {
         // Translating comes last, since the other fixes are written in the game's own language.
         let is_translation = |finding: &&Finding| *finding.rule == FOREIGN_LETTERS;
@@ -47,7 +49,8 @@ pub(crate) fn mend(item: &Item<'_>, settings: &Settings) -> Option<Mended> {
             .filter(|finding| !finding.fix.is_empty())
             .partition(is_translation);
         if others.is_empty() && !translations.is_empty() {
-            (options.language, detected) = (None, None);
+            options.language = None;
+            detected = None;
         }
         let chosen = if others.is_empty() {
             translations
@@ -67,25 +70,27 @@ pub(crate) fn mend(item: &Item<'_>, settings: &Settings) -> Option<Mended> {
         ) else {
             break;
         };
-        (fixes, text, findings) = (fixes + chosen.len() as u64, draft, remaining);
+        fixes += chosen.len() as u64;
+        text = draft;
+        findings = remaining;
         if detected.is_none() || recheck(&text, options).is_some() {
-            mended = Some(Mended {
+            fixed = Some(Fixed {
                 text: text.clone(),
                 fixes,
             });
         }
     }
-    mended
+    fixed
 }
 
-/// The language that a game's own moves point to, unless that is English or in doubt.
+/// The language that a game's own moves point to, unless that is English or there are several.
 fn detected_language(item: &Item<'_>) -> Option<&'static Language> {
     let Item::Game(game) = item else { return None };
-    let reading = game.reading(&game.syntax.tokens, &game.start().ok()?);
-    (reading.rivals.is_empty() && !reading.language.is_english()).then_some(reading.language)
+    let detected = game.detect_language(&game.syntax.tokens, &game.start().ok()?);
+    (detected.rivals.is_empty() && !detected.language.is_english()).then_some(detected.language)
 }
 
-/// At their default levels, so that what the user has denied can still be mended.
+/// At their default levels, so that what the user has denied can still be fixed.
 fn count_errors(findings: &[Finding]) -> usize {
     findings
         .iter()
@@ -97,16 +102,16 @@ fn count_errors(findings: &[Finding]) -> usize {
 fn apply(text: &[u8], findings: &[&Finding]) -> Option<Vec<u8>> {
     let mut edits: Vec<&Edit> = findings.iter().flat_map(|finding| &finding.fix).collect();
     edits.sort_by_key(|edit| (edit.span.start(), edit.span.end()));
-    let (mut mended, mut copied) = (Vec::with_capacity(text.len() + 16), 0);
+    let (mut fixed, mut copied) = (Vec::with_capacity(text.len() + 16), 0);
     for edit in edits {
         if edit.span.start() >= copied {
-            mended.extend_from_slice(&text[copied..edit.span.start()]);
-            mended.extend_from_slice(&edit.replacement);
+            fixed.extend_from_slice(&text[copied..edit.span.start()]);
+            fixed.extend_from_slice(&edit.replacement);
             copied = edit.span.end();
         }
     }
-    mended.extend_from_slice(&text[copied..]);
-    (mended != text).then_some(mended)
+    fixed.extend_from_slice(&text[copied..]);
+    (fixed != text).then_some(fixed)
 }
 
 /// The start of a record and every move that can be read in it, each with its depth or its operation.
@@ -128,7 +133,7 @@ impl Meaning {
                     crate::replay::replay(
                         tokens,
                         &start,
-                        game.reading(tokens, &start).language,
+                        game.detect_language(tokens, &start).language,
                         &mut meaning,
                     );
                     meaning.start = Some(start);

@@ -45,8 +45,8 @@ pub(super) fn check(game: &Game<'_>, findings: &mut Findings<'_>) {
     if let Ok(start) = &start {
         // What follows the damage would only be judged in the wrong place.
         let tokens = &game.syntax.tokens[..sound_tokens(game, damage)];
-        let reading = game.reading(tokens, start);
-        if reading.rivals.is_empty() || !reading.is_main_line_in_doubt {
+        let reading = game.detect_language(tokens, start);
+        if reading.rivals.is_empty() || !reading.is_main_line_ambiguous {
             let mut checker = Checker::new(game, tokens, start, reading.language, findings);
             main_line =
                 replay(tokens, start, reading.language, &mut checker).filter(|_| damage.is_none());
@@ -276,7 +276,7 @@ impl Visitor for Checker<'_, '_> {
     fn token(&mut self, index: usize, token: &Token, depth: usize, position: &Position) {
         match token.kind {
             TokenKind::Number(number) if number == position.fullmove_number() => {}
-            TokenKind::Comment(CommentKind::Routine) => {}
+            TokenKind::Comment(CommentKind::Lichess) => {}
             _ => self.unusual_token(index, token, depth, position),
         }
     }

@@ -6,8 +6,8 @@ pub(crate) use variants::{game_over, objection, why_no_check};
 
 use crate::{
     board::{
-        Bitboard, CastlingBar, Color, EnPassantMode, Move, MoveKind, Position, Rank, Role, Side,
-        Square, attacks, passed_pawn_square,
+        Bitboard, CastlingFault, Color, EnPassantMode, Move, MoveKind, Position, Rank, Role, Side,
+        Square, attacks, en_passant_victim,
     },
     replay::{MoveFault, origin_hint},
     syntax::{
@@ -58,12 +58,15 @@ pub(crate) fn reason(
     };
     let us = position.turn();
     let promotions = position.variant().promotions();
-    if let Some(verdict) = position.verdict()
+    if let Some(game_end) = position.game_end()
         && (position.is_variant()
             || matches!(fault, MoveFault::Illegal(_) | MoveFault::Castling(..)))
         && !matches!(fault, MoveFault::UnknownLetter(_))
     {
-        return format!("the game is already over: {}", game_over(position, verdict));
+        return format!(
+            "the game is already over: {}",
+            game_over(position, game_end)
+        );
     }
     match fault {
         MoveFault::UnknownLetter(letter) => unknown_letter(letter, language),
@@ -141,25 +144,25 @@ fn unknown_letter(letter: Letter, language: &Language) -> String {
 fn castling(
     position: &Position,
     side: Side,
-    bar: CastlingBar,
+    bar: CastlingFault,
     history: impl FnOnce() -> Vec<Move>,
 ) -> String {
     let us = position.turn();
     match bar {
-        CastlingBar::Occupied(square) => format!("{} is in the way", piece_on(position, square)),
-        CastlingBar::Attacked { square, by } if square == position.our_king() => {
+        CastlingFault::Occupied(square) => format!("{} is in the way", piece_on(position, square)),
+        CastlingFault::Attacked { square, by } if square == position.our_king() => {
             format!(
                 "the king cannot castle out of check from {}",
                 piece_on(position, by)
             )
         }
-        CastlingBar::Attacked { square, by } => {
+        CastlingFault::Attacked { square, by } => {
             format!(
                 "the king would cross or land on {square}, which is attacked by {}",
                 piece_on(position, by)
             )
         }
-        CastlingBar::NoRight => {
+        CastlingFault::NoRight => {
             let history = history();
             let ours = || {
                 history
@@ -306,13 +309,13 @@ fn pawn_capture(
     let (us, board) = (position.turn(), position.placement());
     let named = board.pieces(us, Role::Pawn) & hint;
     let in_place = named & attacks::reaching(us, Role::Pawn, to);
-    let victim = passed_pawn_square(to, us);
+    let victim = en_passant_victim(to, us);
     let looks_en_passant = board.at(to).is_none()
         && to.rank() == Rank::Sixth.of(us)
         && board.pieces(!us, Role::Pawn).has(victim);
     if let Some(passed) = position
         .en_passant_square(EnPassantMode::Always)
-        .filter(|&passed| passed_pawn_square(passed, us) == to)
+        .filter(|&passed| en_passant_victim(passed, us) == to)
         && let Some(from) = (position.en_passant_capturers() & hint).first()
     {
         format!(

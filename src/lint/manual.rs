@@ -47,13 +47,13 @@ fn fixing_a_bad_example_gives_the_good_one_or_leaves_it() {
             continue;
         };
         let mut items = Items::default();
-        let mended = fix::mend(
+        let fixed = fix::fix_record(
             &items.first(rule.bad.as_bytes(), notation, ReadOptions::default()),
             &Settings::default(),
         );
-        let mended = mended.map(|mended| String::from_utf8(mended.text).unwrap());
+        let fixed = fixed.map(|fixed| String::from_utf8(fixed.text).unwrap());
         assert_eq!(
-            mended.as_deref(),
+            fixed.as_deref(),
             rule.is_fixable.then_some(rule.good),
             "{}",
             rule.name

@@ -72,7 +72,7 @@ pub(crate) fn check(item: &Item<'_>, settings: &Settings) -> Vec<Finding> {
 
 /// The findings that leave an item's position or main line in doubt.
 #[cold]
-pub(crate) fn doubts(item: &Item<'_>) -> Vec<Finding> {
+pub(crate) fn fatal_findings(item: &Item<'_>) -> Vec<Finding> {
     let mut findings = check(item, &Settings::brief());
     findings.retain(|finding| finding.is_fatal);
     findings

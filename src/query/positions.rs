@@ -62,7 +62,7 @@ impl Wanted {
             _ => return Err("this is not one line of FEN or EPD".to_owned()),
         };
         let (Ok(fen), Some(position)) = (line.fen, line.position()) else {
-            let finding = lint::doubts(&item).into_iter().next();
+            let finding = lint::fatal_findings(&item).into_iter().next();
             return Err(finding.map_or_else(String::new, |finding| finding.message));
         };
         // `startpos` stands for all the fields.

@@ -175,7 +175,7 @@ impl<R: Read> Chunker<R> {
             let state = self.read(chunk);
             let text = chunk.text();
             if self.on_not_chess == OnNotChess::Copying {
-                return (Content::Unread(Unread::Overflow), text.len());
+                return (Content::Unread(Unread::Continued), text.len());
             }
             let notation = match self.notation {
                 Some(notation) => notation,
@@ -194,7 +194,7 @@ impl<R: Read> Chunker<R> {
             };
             if self.is_in_oversized_record {
                 let skipped = self.skip_oversized(text, notation);
-                return (Content::Unread(Unread::Overflow), skipped);
+                return (Content::Unread(Unread::Continued), skipped);
             } else if state == ReadState::Complete {
                 return (Content::Records(notation), text.len());
             }

@@ -137,7 +137,7 @@ impl Game<'_> {
         let Ok(start) = self.start() else {
             return false;
         };
-        let language = self.reading(tokens, &start).language;
+        let language = self.detect_language(tokens, &start).language;
         let Some(main_line) = replay_silently(tokens, &start, language) else {
             return false;
         };

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::ReadOptions;
 use crate::{
     board::{Position, Variant},
-    replay::{self, MainLine, Ply, Reading, Visitor},
+    replay::{self, DetectedLanguage, MainLine, Ply, Visitor},
     syntax::{
         Language, Span,
         fen::{self, Fen, FenError},
@@ -159,10 +159,10 @@ impl<'a> Game<'a> {
     }
 
     #[inline]
-    pub(crate) fn reading(&self, tokens: &[Token], start: &Position) -> Reading {
+    pub(crate) fn detect_language(&self, tokens: &[Token], start: &Position) -> DetectedLanguage {
         match self.options.language {
-            None if self.syntax.has_foreign_letter => replay::reading(tokens, start),
-            language => Reading::certain(language.unwrap_or(Language::ENGLISH)),
+            None if self.syntax.has_foreign_letter => replay::detect_language(tokens, start),
+            language => DetectedLanguage::certain(language.unwrap_or(Language::ENGLISH)),
         }
     }
 
@@ -173,9 +173,9 @@ impl<'a> Game<'a> {
         if self.damage().is_some() {
             return None;
         }
-        let reading = self.reading(&self.syntax.tokens, start);
-        replay::replay(&self.syntax.tokens, start, reading.language, visitor)
-            .filter(|_| !reading.is_main_line_in_doubt)
+        let detected = self.detect_language(&self.syntax.tokens, start);
+        replay::replay(&self.syntax.tokens, start, detected.language, visitor)
+            .filter(|_| !detected.is_main_line_ambiguous)
     }
 
     /// As `visit`, for a consumer of the main line's moves alone.

@@ -57,7 +57,7 @@ pub(crate) enum Unread {
     /// The start of a record that is past a limit on its size.
     Oversized,
     /// More of that record.
-    Overflow,
+    Continued,
     /// The start of an input of which no more is read.
     NotChess(NotChess),
 }

@@ -34,7 +34,7 @@ pub(crate) enum TextKind {
     /// What stood between braces.
     Braces,
     /// A clock or an evaluation as Lichess writes them, with the braces.
-    Routine,
+    Lichess,
     /// A comment that may hold any character, such as what follows a `;`.
     Free,
     /// A line that starts with `%`.
@@ -52,7 +52,7 @@ impl TextKind {
     pub(crate) fn comment(self, text: &[u8]) -> Option<&[u8]> {
         match self {
             TextKind::Braces | TextKind::Free => Some(text.trim_ascii()),
-            TextKind::Routine => Some(text[1..text.len() - 1].trim_ascii()),
+            TextKind::Lichess => Some(text[1..text.len() - 1].trim_ascii()),
             _ => None,
         }
     }
@@ -88,8 +88,8 @@ impl<S: MovetextSink> Visitor for Feeder<'_, S> {
     fn token(&mut self, _: usize, token: &Token, _: usize, _: &Position) {
         match token.kind {
             TokenKind::Number(_) => {}
-            TokenKind::Comment(CommentKind::Routine) => {
-                self.sink.text(TextKind::Routine, token.span.of(self.text));
+            TokenKind::Comment(CommentKind::Lichess) => {
+                self.sink.text(TextKind::Lichess, token.span.of(self.text));
             }
             _ => self.rare_token(token),
         }

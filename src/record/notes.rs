@@ -37,8 +37,8 @@ impl Notes {
             let Some(comment) = comment(token, game) else {
                 continue;
             };
-            if token.kind == TokenKind::Comment(CommentKind::Routine) {
-                notes.read_routine(comment);
+            if token.kind == TokenKind::Comment(CommentKind::Lichess) {
+                notes.read_lichess(comment);
             } else {
                 notes.read_commands(comment);
                 notes.read_engine_comment(comment, mover, || {
@@ -58,7 +58,7 @@ impl Notes {
 
     /// Most comments there are end in a clock of one shape, whose digits the parser has checked.
     #[inline]
-    fn read_routine(&mut self, comment: &[u8]) {
+    fn read_lichess(&mut self, comment: &[u8]) {
         let Some((before, time)) = comment
             .strip_suffix(b"] ")
             .and_then(<[u8]>::split_last_chunk::<7>)

@@ -6,22 +6,22 @@ use crate::{
     syntax::{Language, Letter, pgn::Token},
 };
 
-pub(crate) struct Reading {
+pub(crate) struct DetectedLanguage {
     /// The language that reads the most of the game.
     pub(crate) language: &'static Language,
     /// Others that read just as much, as different moves.
     pub(crate) rivals: Vec<&'static Language>,
     /// Whether a rival differs in the main line.
-    pub(crate) is_main_line_in_doubt: bool,
+    pub(crate) is_main_line_ambiguous: bool,
 }
 
-impl Reading {
+impl DetectedLanguage {
     #[inline]
-    pub(crate) fn certain(language: &'static Language) -> Reading {
-        Reading {
+    pub(crate) fn certain(language: &'static Language) -> DetectedLanguage {
+        DetectedLanguage {
             language,
             rivals: Vec::new(),
-            is_main_line_in_doubt: false,
+            is_main_line_ambiguous: false,
         }
     }
 }
@@ -75,7 +75,7 @@ impl Visitor for Trial {
 
 /// For a game that holds a letter which is not English.
 #[cold]
-pub(crate) fn reading(tokens: &[Token], start: &Position) -> Reading {
+pub(crate) fn detect_language(tokens: &[Token], start: &Position) -> DetectedLanguage {
     // Russian takes Latin look-alikes, which alone are no reason to think of Russian.
     let has_cyrillic = letters(tokens).any(Letter::is_cyrillic);
     let mut trials: Vec<Trial> = Language::ALL
@@ -86,18 +86,18 @@ pub(crate) fn reading(tokens: &[Token], start: &Position) -> Reading {
 
     let best = trials.iter().map(Trial::progress).max().unwrap_or_default();
     if !best.reaches_end {
-        return Reading::certain(language_of_broken_game(tokens, &trials));
+        return DetectedLanguage::certain(language_of_broken_game(tokens, &trials));
     }
     trials.retain(|trial| trial.progress() == best);
-    let mut reading = Reading::certain(trials[0].language);
+    let mut detected = DetectedLanguage::certain(trials[0].language);
     for other in &trials[1..] {
         let differs_in_main_line = other.main_line != trials[0].main_line;
         if differs_in_main_line || other.variations != trials[0].variations {
-            reading.rivals.push(other.language);
-            reading.is_main_line_in_doubt |= differs_in_main_line;
+            detected.rivals.push(other.language);
+            detected.is_main_line_ambiguous |= differs_in_main_line;
         }
     }
-    reading
+    detected
 }
 
 /// The fault is best explained in the language that most of the letters belong to. English wins a
@@ -124,24 +124,27 @@ mod tests {
     use super::*;
     use crate::syntax::pgn::GameSyntax;
 
-    fn read(text: &str) -> Reading {
-        reading(&GameSyntax::of(text).0.tokens, &Position::default())
+    fn read(text: &str) -> DetectedLanguage {
+        detect_language(&GameSyntax::of(text).0.tokens, &Position::default())
     }
 
     #[test]
     fn the_language_that_plays_every_move_wins() {
-        let reading = read("1. Sf3 Sf6 2. g3 g6 3. Lg2 *");
-        assert_eq!((reading.language.name, reading.rivals.len()), ("German", 0));
+        let detected = read("1. Sf3 Sf6 2. g3 g6 3. Lg2 *");
+        assert_eq!(
+            (detected.language.name, detected.rivals.len()),
+            ("German", 0)
+        );
     }
 
     #[test]
     fn two_languages_that_give_other_moves_are_rivals() {
-        let reading = read("1. Pf3 *");
-        assert_eq!(reading.rivals[0].name, "Dutch");
-        assert!(reading.language.is_english() && reading.is_main_line_in_doubt);
+        let detected = read("1. Pf3 *");
+        assert_eq!(detected.rivals[0].name, "Dutch");
+        assert!(detected.language.is_english() && detected.is_main_line_ambiguous);
 
-        let reading = read("1. e4 (1. Pf3) *");
-        assert!(!reading.rivals.is_empty() && !reading.is_main_line_in_doubt);
+        let detected = read("1. e4 (1. Pf3) *");
+        assert!(!detected.rivals.is_empty() && !detected.is_main_line_ambiguous);
     }
 
     #[test]

@@ -6,6 +6,6 @@ mod resolve;
 mod walk;
 
 pub(crate) use compose::{Both, EachPly};
-pub(crate) use language::{Reading, reading};
+pub(crate) use language::{DetectedLanguage, detect_language};
 pub(crate) use resolve::{MoveFault, Resolved, origin_hint, resolve};
 pub(crate) use walk::{LineFault, MainLine, Ply, Visitor, replay, replay_silently};

@@ -2,7 +2,7 @@
 
 use crate::{
     board::{
-        Bitboard, CastlingBar, CastlingPath, DropBar, File, Move, Position, Rank, Role, Side,
+        Bitboard, CastlingFault, CastlingPath, DropFault, File, Move, Position, Rank, Role, Side,
         Square,
     },
     syntax::{
@@ -24,8 +24,8 @@ pub(crate) enum MoveFault {
     /// No piece with this role can make the move.
     Illegal(Role),
     Ambiguous(Role, Bitboard),
-    Castling(Side, CastlingBar),
-    Drop(Role, DropBar),
+    Castling(Side, CastlingFault),
+    Drop(Role, DropFault),
     NoPromotionPiece(Move),
     /// To a king or a pawn, by something other than a pawn, or short of the last rank.
     BadPromotion(Move, Role),

@@ -70,11 +70,11 @@ fn command(input: &[u8]) -> Parsed<'_, (&[u8], Option<&[u8]>)> {
 /// A whole comment as Lichess writes it after every move: `{ [%eval 0.3] [%clk 0:01:00] }`, or either command alone.
 /// Knowing it by its shape spares those millions of comments a search for their end and another for their commands.
 #[inline(always)]
-pub(super) fn routine_comment(input: &[u8]) -> Parsed<'_, ()> {
+pub(super) fn lichess_comment(input: &[u8]) -> Parsed<'_, ()> {
     let (name, ()) = literal("{ [%")(input)?;
     let (rest, ()) = match literal("eval ")(name) {
         Err(_) => literal("clk ")(name)?,
-        Ok((rest, ())) => match literal("] ")(routine_evaluation(rest)?.0)? {
+        Ok((rest, ())) => match literal("] ")(lichess_evaluation(rest)?.0)? {
             ([b'}', rest @ ..], ()) => return Ok((rest, ())),
             (rest, ()) => literal("[%clk ")(rest)?,
         },
@@ -84,7 +84,7 @@ pub(super) fn routine_comment(input: &[u8]) -> Parsed<'_, ()> {
 
 /// `#-3`, or pawns with one or two decimals.
 #[inline(always)]
-fn routine_evaluation(input: &[u8]) -> Parsed<'_, ()> {
+fn lichess_evaluation(input: &[u8]) -> Parsed<'_, ()> {
     let (rest, is_mate) = flag(|byte| byte == b'#')(input)?;
     let (rest, _) = flag(|byte| byte == b'-')(rest)?;
     let (rest, _) = flag(|byte| byte.is_ascii_digit())(digit(rest)?.0)?;
@@ -95,9 +95,9 @@ fn routine_evaluation(input: &[u8]) -> Parsed<'_, ()> {
     flag(|byte| byte.is_ascii_digit())(rest).map(|(rest, _)| (rest, ()))
 }
 
-/// The text of a `routine_comment` on either side of the space between its commands, if it has two.
+/// The text of a `lichess_comment` on either side of the space between its commands, if it has two.
 #[inline]
-pub(crate) fn routine_halves(comment: &[u8]) -> Option<[&[u8]; 2]> {
+pub(crate) fn lichess_halves(comment: &[u8]) -> Option<[&[u8]; 2]> {
     let (evaluation, clock) = comment.split_last_chunk::<{ "[%clk 0:00:00] }".len() }>()?;
     evaluation
         .ends_with(b"] ")

@@ -61,15 +61,15 @@ impl Restyle {
         if declared_chess960 {
             style
         } else {
-            style.self_evident(position)
+            style.unambiguous(position)
         }
     }
 }
 
 impl FenStyle {
     /// The style, with file letters if `KQkq` would be read back as stale rights.
-    pub(crate) fn self_evident(self, position: &Position) -> FenStyle {
-        if !position.is_chess960() || position.castling_is_self_evident() {
+    pub(crate) fn unambiguous(self, position: &Position) -> FenStyle {
+        if !position.is_chess960() || position.castling_is_unambiguous() {
             self
         } else {
             FenStyle {

@@ -88,13 +88,13 @@ mod unix {
         .unwrap();
         symlink("real/a.pgn", sandbox.path("link.pgn")).unwrap();
         sandbox.run("validate --fix link.pgn").exits(0);
-        let mended = fs::metadata(sandbox.path("real/a.pgn")).unwrap();
-        assert!(sandbox.path("link.pgn").is_symlink() && mended.mode() & 0o777 == 0o640);
+        let fixed = fs::metadata(sandbox.path("real/a.pgn")).unwrap();
+        assert!(sandbox.path("link.pgn").is_symlink() && fixed.mode() & 0o777 == 0o640);
         assert_eq!(sandbox.read("real/a.pgn"), "1. e4 *\n");
         sandbox.run("validate --fix link.pgn").exits(0);
         assert_eq!(
             fs::metadata(sandbox.path("real/a.pgn")).unwrap().ino(),
-            mended.ino()
+            fixed.ino()
         );
     }
 

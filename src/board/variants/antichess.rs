@@ -6,8 +6,8 @@
 
 use super::rules::{Objection, Rules, are_opposite_bishops};
 use crate::board::{
-    Bitboard, CastlingClaims, Color, Ending, Move, Piece, Placement, Position, Role, Setup, Square,
-    Verdict, attacks,
+    Bitboard, CastlingClaims, Color, Ending, GameEnd, Move, Piece, Placement, Position, Role,
+    Setup, Square, attacks,
 };
 
 pub(super) struct Antichess;
@@ -45,8 +45,8 @@ impl Rules for Antichess {
         }
     }
 
-    fn goal(&self, position: &Position) -> Option<Verdict> {
-        Verdict::first_win(Ending::NoPieces, position.turn(), |color| {
+    fn goal(&self, position: &Position) -> Option<GameEnd> {
+        GameEnd::first_win(Ending::NoPieces, position.turn(), |color| {
             position.placement.color(color).is_empty()
         })
     }

@@ -10,7 +10,7 @@ use super::{
     rules::{Objection, Rules, are_opposite_bishops, king_safety},
 };
 use crate::board::{
-    Bitboard, Color, Ending, Move, Placement, Position, Rank, Role, Square, Undo, Verdict,
+    Bitboard, Color, Ending, GameEnd, Move, Placement, Position, Rank, Role, Square, Undo,
 };
 
 pub(super) struct Atomic;
@@ -85,8 +85,8 @@ impl Rules for Atomic {
         }
     }
 
-    fn goal(&self, position: &Position) -> Option<Verdict> {
-        Verdict::first_win(Ending::KingExploded, !position.turn(), |color| {
+    fn goal(&self, position: &Position) -> Option<GameEnd> {
+        GameEnd::first_win(Ending::KingExploded, !position.turn(), |color| {
             position.placement.pieces(!color, Role::King).is_empty()
         })
     }

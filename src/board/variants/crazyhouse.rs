@@ -76,7 +76,7 @@ impl Rules for Crazyhouse {
 
 /// Why a piece cannot be dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DropBar {
+pub(crate) enum DropFault {
     NotCrazyhouse,
     NotInPocket,
     Occupied,
@@ -85,18 +85,18 @@ pub(crate) enum DropBar {
 }
 
 impl Position {
-    pub(crate) fn drop_piece(&self, role: Role, to: Square) -> Result<Move, DropBar> {
+    pub(crate) fn drop_piece(&self, role: Role, to: Square) -> Result<Move, DropFault> {
         let drop = Move::new(MoveKind::Drop, role, to, to);
         if self.variant() != Variant::Crazyhouse {
-            Err(DropBar::NotCrazyhouse)
+            Err(DropFault::NotCrazyhouse)
         } else if self.pocket(self.turn(), role) == 0 {
-            Err(DropBar::NotInPocket)
+            Err(DropFault::NotInPocket)
         } else if role == Role::Pawn && Bitboard::BACK_RANKS.has(to) {
-            Err(DropBar::PawnOnBackRank)
+            Err(DropFault::PawnOnBackRank)
         } else if self.placement.occupied().has(to) {
-            Err(DropBar::Occupied)
+            Err(DropFault::Occupied)
         } else if !self.is_safe(drop) {
-            Err(DropBar::LeavesKingInCheck)
+            Err(DropFault::LeavesKingInCheck)
         } else {
             Ok(drop)
         }

@@ -5,8 +5,8 @@
 
 use super::rules::{Objection, Rules, king_safety};
 use crate::board::{
-    Bitboard, CastlingClaim, CastlingClaims, Color, Ending, Move, Placement, Position, Rank, Role,
-    Setup, Side, Verdict,
+    Bitboard, CastlingClaim, CastlingClaims, Color, Ending, GameEnd, Move, Placement, Position,
+    Rank, Role, Setup, Side,
 };
 
 /// The first four ranks, and b5, c5, f5 and g5.
@@ -49,9 +49,9 @@ impl Rules for Horde {
         }
     }
 
-    fn goal(&self, position: &Position) -> Option<Verdict> {
+    fn goal(&self, position: &Position) -> Option<GameEnd> {
         let is_destroyed = position.placement.color(Color::White).is_empty();
-        is_destroyed.then_some(Verdict::win(Ending::NoPieces, Color::Black))
+        is_destroyed.then_some(GameEnd::win(Ending::NoPieces, Color::Black))
     }
 
     /// Even a bare king can take the last piece.

@@ -3,7 +3,7 @@
 //! A legal move of the king to d4, e4, d5 or e5 wins, so material is never insufficient.
 
 use super::rules::Rules;
-use crate::board::{Bitboard, Ending, Placement, Position, Role, Verdict};
+use crate::board::{Bitboard, Ending, GameEnd, Placement, Position, Role};
 
 /// d4, e4, d5 and e5.
 const HILL: Bitboard = Bitboard(0x18_1800_0000);
@@ -11,8 +11,8 @@ const HILL: Bitboard = Bitboard(0x18_1800_0000);
 pub(super) struct KingOfTheHill;
 
 impl Rules for KingOfTheHill {
-    fn goal(&self, position: &Position) -> Option<Verdict> {
-        Verdict::first_win(Ending::KingInCentre, !position.turn(), |color| {
+    fn goal(&self, position: &Position) -> Option<GameEnd> {
+        GameEnd::first_win(Ending::KingInCentre, !position.turn(), |color| {
             (position.placement.pieces(color, Role::King) & HILL).is_any()
         })
     }

@@ -20,7 +20,7 @@ mod three_check;
 
 use std::fmt;
 
-pub(crate) use crazyhouse::{DropBar, Pocket};
+pub(crate) use crazyhouse::{DropFault, Pocket};
 pub(super) use play::VariantUndo;
 pub(crate) use rules::Objection;
 use rules::Rules;

@@ -2,7 +2,7 @@
 
 use super::Objection;
 use crate::board::{
-    Bitboard, CastlingBar, CastlingPath, Color, Move, Placement, Position, Rank, Role, Side,
+    Bitboard, CastlingFault, CastlingPath, Color, Move, Placement, Position, Rank, Role, Side,
     Square, attacks,
 };
 
@@ -82,9 +82,9 @@ impl Position {
 
     /// What forbids castling with `rook`, when nothing stands in the way.
     #[cold]
-    pub(in crate::board) fn variant_castling_bar(&self, rook: Square) -> Option<CastlingBar> {
+    pub(in crate::board) fn variant_castling_fault(&self, rook: Square) -> Option<CastlingFault> {
         if self.is_goal_reached() {
-            return Some(CastlingBar::NoRight);
+            return Some(CastlingFault::NoRight);
         }
         let (board, king) = (&self.placement, self.our_king());
         let CastlingPath { king_to, rook_to } = CastlingPath::new(king, rook);
@@ -93,7 +93,7 @@ impl Position {
                 .rules()
                 .checkers_at(board, self.turn(), square, occupied);
             let by = checkers.first()?;
-            Some(CastlingBar::Attacked { square, by })
+            Some(CastlingFault::Attacked { square, by })
         };
         // The rook still shields the king on its way, and has moved when the king arrives.
         let on_the_way = board.occupied() ^ Bitboard::of(king);

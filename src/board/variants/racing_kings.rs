@@ -9,8 +9,8 @@ use super::{
     rules::{Objection, Rules, king_safety},
 };
 use crate::board::{
-    Bitboard, CastlingClaims, Color, Ending, Move, Placement, Position, Rank, Role, Setup, Square,
-    Verdict,
+    Bitboard, CastlingClaims, Color, Ending, GameEnd, Move, Placement, Position, Rank, Role, Setup,
+    Square,
 };
 
 const FINISH: Bitboard = Bitboard::rank(Rank::Eighth);
@@ -53,7 +53,7 @@ impl Rules for RacingKings {
         })
     }
 
-    fn goal(&self, position: &Position) -> Option<Verdict> {
+    fn goal(&self, position: &Position) -> Option<GameEnd> {
         let has_arrived = |color: Color| FINISH.has(position.placement.king(color));
         let winner = match (has_arrived(Color::White), has_arrived(Color::Black)) {
             (false, false) => return None,
@@ -64,7 +64,7 @@ impl Rules for RacingKings {
             (false, true) => Some(Color::Black),
             (true, true) => None,
         };
-        Some(Verdict {
+        Some(GameEnd {
             ending: Ending::RaceFinished,
             winner,
         })

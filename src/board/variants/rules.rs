@@ -1,7 +1,7 @@
 //! The points in which a variant can differ from chess.
 
 use crate::board::{
-    Bitboard, Color, Move, Placement, Position, Role, Setup, Square, Undo, Verdict,
+    Bitboard, Color, GameEnd, Move, Placement, Position, Role, Setup, Square, Undo,
 };
 
 /// Why a piece may not make a move that its way of moving allows.
@@ -62,7 +62,7 @@ pub(in crate::board) trait Rules {
     fn finish_move(&self, _position: &mut Position, _undo: &mut Undo) {}
 
     /// How the game has ended, if the variant's own goal has been reached.
-    fn goal(&self, _position: &Position) -> Option<Verdict> {
+    fn goal(&self, _position: &Position) -> Option<GameEnd> {
         None
     }
 

@@ -4,7 +4,7 @@
 //! kings are insufficient material.
 
 use super::rules::Rules;
-use crate::board::{Ending, Placement, Position, Role, Undo, Verdict};
+use crate::board::{Ending, GameEnd, Placement, Position, Role, Undo};
 
 pub(crate) const CHECKS_TO_WIN: u8 = 3;
 
@@ -17,8 +17,8 @@ impl Rules for ThreeCheck {
         }
     }
 
-    fn goal(&self, position: &Position) -> Option<Verdict> {
-        Verdict::first_win(Ending::ThirdCheck, !position.turn(), |color| {
+    fn goal(&self, position: &Position) -> Option<GameEnd> {
+        GameEnd::first_win(Ending::ThirdCheck, !position.turn(), |color| {
             position.checks_given(color) >= CHECKS_TO_WIN
         })
     }

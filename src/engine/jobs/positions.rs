@@ -211,7 +211,7 @@ impl Convert {
             }
             Shape::Epd { has_counters } => {
                 let style = if self.is_style_free {
-                    self.style.self_evident(position)
+                    self.style.unambiguous(position)
                 } else {
                     self.style
                 };

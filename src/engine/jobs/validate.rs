@@ -247,7 +247,7 @@ impl Job for Check {
         let mut offset = 0;
         let mut fixes = 0;
         while let Some(item) = self.items.at(chunk, offset, self.options) {
-            match fix::mend(&item, &source.settings) {
+            match fix::fix_record(&item, &source.settings) {
                 Some(fixed) => {
                     texts.extend_from_slice(&fixed.text);
                     fixes += fixed.fixes;

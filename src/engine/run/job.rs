@@ -200,7 +200,7 @@ impl<J: Job> Context<'_, J> {
         match item {
             Item::Between { tokens: [], .. }
             | Item::Unread {
-                reason: Unread::Overflow,
+                reason: Unread::Continued,
                 ..
             } => {
                 return (Verdict::Ignored, Vec::new());
@@ -224,7 +224,7 @@ impl<J: Job> Context<'_, J> {
             }
             _ => {}
         }
-        let reasons = lint::doubts(item);
+        let reasons = lint::fatal_findings(item);
         if reasons.is_empty() && !item.is_record() {
             return (Verdict::Ignored, lint::loss_warnings(item));
         }

@@ -18,7 +18,7 @@ pub use results::Results;
 
 use self::{
     collector::Collector,
-    numbering::Relay,
+    numbering::CountChain,
     worker::{ChunkWorker, Task},
 };
 use super::{
@@ -59,13 +59,16 @@ impl<J: Job> Plan<J> {
             threads,
         };
         let worker = ChunkWorker::new(job, &database, threads);
-        let mut relay = worker.needs_numbers().then(Relay::new);
+        let mut count_chain = worker.needs_numbers().then(CountChain::new);
         let mut feed = Feed::new(database.inputs, options, database.control);
         let source = move |task: &mut Task| {
             let Some(event) = feed.next(&mut task.chunk) else {
                 return false;
             };
-            task.baton = relay.as_mut().filter(|_| event.is_chunk()).map(Relay::next);
+            task.count_link = count_chain
+                .as_mut()
+                .filter(|_| event.is_chunk())
+                .map(CountChain::next);
             task.event = Some(event);
             true
         };

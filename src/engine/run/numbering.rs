@@ -14,27 +14,27 @@ pub(super) struct Count {
 }
 
 /// Links each chunk to the one before.
-pub(super) struct Relay {
+pub(super) struct CountChain {
     last: Receiver<Count>,
 }
 
 /// One chunk's link.
-pub(super) struct Baton {
+pub(super) struct CountLink {
     pub(super) before: Receiver<Count>,
     pub(super) after: SyncSender<Count>,
 }
 
-impl Relay {
-    pub(super) fn new() -> Relay {
+impl CountChain {
+    pub(super) fn new() -> CountChain {
         let (first, last) = sync_channel(1);
         // There is room for it, and its receiver is at hand.
         let _ = first.send(Count::default());
-        Relay { last }
+        CountChain { last }
     }
 
-    pub(super) fn next(&mut self) -> Baton {
+    pub(super) fn next(&mut self) -> CountLink {
         let (after, last) = sync_channel(1);
         let before = std::mem::replace(&mut self.last, last);
-        Baton { before, after }
+        CountLink { before, after }
     }
 }

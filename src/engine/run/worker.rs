@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, sync::Arc};
 
 use super::{
     Batch, Context, Job, Out, Verdict,
-    numbering::{Baton, Count},
+    numbering::{Count, CountLink},
 };
 use crate::{
     api::Scanner,
@@ -31,7 +31,7 @@ const DIAGNOSTIC_WEIGHT: usize = 1 << 10;
 pub(super) struct Task {
     pub(super) event: Option<Event>,
     pub(super) chunk: Chunk,
-    pub(super) baton: Option<Baton>,
+    pub(super) count_link: Option<CountLink>,
 }
 
 /// Where an entry ends within its packet.
@@ -136,7 +136,7 @@ impl<J: Job> ChunkWorker<J> {
 
     /// What came before the chunk. Other workers are given what comes after it at once, so that they
     /// need not wait for the real work. `None` if the run has ended.
-    fn count_before(&mut self, chunk: &Chunk, baton: &Baton) -> Option<Count> {
+    fn count_before(&mut self, chunk: &Chunk, count_link: &CountLink) -> Option<Count> {
         let mut own = Count::default();
         if !self.is_alone {
             own.lines = count_lines(chunk.text());
@@ -147,7 +147,7 @@ impl<J: Job> ChunkWorker<J> {
                 offset += item.text().len();
             }
         }
-        let mut before = baton.before.recv().ok()?;
+        let mut before = count_link.before.recv().ok()?;
         if chunk.is_first {
             before.lines = 0;
         }
@@ -155,7 +155,7 @@ impl<J: Job> ChunkWorker<J> {
             let records = before.records + own.records;
             let lines = before.lines + own.lines;
             // The last chunk has nobody to tell.
-            let _ = baton.after.send(Count { records, lines });
+            let _ = count_link.after.send(Count { records, lines });
         }
         Some(before)
     }
@@ -271,10 +271,10 @@ impl<J: Job> Worker for ChunkWorker<J> {
             return ControlFlow::Continue(());
         };
         let chunk = &mut task.chunk;
-        let baton = task.baton.take();
+        let count_link = task.count_link.take();
         let mut count = None;
-        if let Some(baton) = &baton {
-            count = self.count_before(chunk, baton);
+        if let Some(count_link) = &count_link {
+            count = self.count_before(chunk, count_link);
             if count.is_none() {
                 return ControlFlow::Break(());
             }
@@ -295,8 +295,8 @@ impl<J: Job> Worker for ChunkWorker<J> {
             is_closed: false,
         };
         self.read_items(chunk, &source, &mut count, out)?;
-        if let (true, Some(baton), Some(count)) = (self.is_alone, baton, count) {
-            let _ = baton.after.send(count);
+        if let (true, Some(count_link), Some(count)) = (self.is_alone, count_link, count) {
+            let _ = count_link.after.send(count);
         }
         ControlFlow::Continue(())
     }

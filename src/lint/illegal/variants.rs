@@ -2,7 +2,7 @@
 
 use super::{checkers, endangers_king, list, piece_on, pieces_on};
 use crate::{
-    board::{DropBar, Ending, Move, Objection, Pocket, Position, Role, Square, Variant, Verdict},
+    board::{DropFault, Ending, GameEnd, Move, Objection, Pocket, Position, Role, Square, Variant},
     write::san::MoveStyle,
 };
 
@@ -10,9 +10,9 @@ use crate::{
 const MOST_CAPTURES: usize = 4;
 
 /// What has ended the game: "Black is checkmated".
-pub(crate) fn game_over(position: &Position, verdict: Verdict) -> String {
+pub(crate) fn game_over(position: &Position, game_end: GameEnd) -> String {
     let us = position.turn();
-    match (verdict.ending, verdict.winner) {
+    match (game_end.ending, game_end.winner) {
         (Ending::Checkmate, _) => format!("{us} is checkmated"),
         (Ending::KingExploded, Some(winner)) => format!("{}'s king has exploded", !winner),
         (Ending::ThirdCheck, Some(winner)) => format!("{winner} has given the third check"),
@@ -90,19 +90,19 @@ fn captures(position: &Position) -> String {
     list(names, "or")
 }
 
-pub(super) fn drop(position: &Position, role: Role, to: Square, bar: DropBar) -> String {
+pub(super) fn drop(position: &Position, role: Role, to: Square, bar: DropFault) -> String {
     let us = position.turn();
     match bar {
-        DropBar::NotCrazyhouse => "a piece is dropped only in Crazyhouse".to_owned(),
-        DropBar::PawnOnBackRank => "a pawn is never dropped on the first or last rank".to_owned(),
-        DropBar::NotInPocket => {
+        DropFault::NotCrazyhouse => "a piece is dropped only in Crazyhouse".to_owned(),
+        DropFault::PawnOnBackRank => "a pawn is never dropped on the first or last rank".to_owned(),
+        DropFault::NotInPocket => {
             format!("{us}'s pocket has no {role}: {}", pocket(position))
         }
-        DropBar::LeavesKingInCheck => format!(
+        DropFault::LeavesKingInCheck => format!(
             "the king is in check from {}, and this drop does not answer it",
             checkers(position)
         ),
-        DropBar::Occupied => format!(
+        DropFault::Occupied => format!(
             "a drop needs an empty square, and {} is in the way",
             piece_on(position, to)
         ),

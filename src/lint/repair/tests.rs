@@ -188,7 +188,7 @@ fn marks_that_the_mistake_made_wrong_are_neither_reported_nor_fixed() {
     assert_eq!(repairs(&only_finding(pgn))[0], (2, "c6"));
     let mut items = Items::default();
     let item = items.first(pgn.as_bytes(), Notation::Pgn, ReadOptions::default());
-    assert!(fix::mend(&item, &Settings::default()).is_none());
+    assert!(fix::fix_record(&item, &Settings::default()).is_none());
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn check_line_lengths(game: &Game<'_>, findings: &mut Findings<'_>) {
 pub(crate) fn check_unread(reason: Unread, findings: &mut Findings<'_>) {
     let span = first_line(findings.text).head(80);
     match reason {
-        Unread::Overflow => {}
+        Unread::Continued => {}
         Unread::NotChess(kind) => findings.add(not_chess(kind, span)),
         Unread::Oversized => {
             let message = format!(

@@ -1,7 +1,7 @@
 //! Rules about whether a move can be played, and about its number.
 
 use crate::{
-    board::{DropBar, Position},
+    board::{DropFault, Position},
     lint::{Finding, Findings, cause, illegal, repair, rule::rules, suggest},
     replay::MoveFault,
     syntax::{
@@ -79,7 +79,7 @@ pub(crate) fn unplayable(
         }
         MoveFault::BadPromotion(..) => Finding::new(&ILLEGAL_MOVE, span, format!("`{text}`{read_as} is illegal: {reason}"))
             .help("only a pawn's move to the last rank ends in `=Q`, `=R`, `=B` or `=N`"),
-        MoveFault::Drop(_, DropBar::NotCrazyhouse) if !position.is_variant() => {
+        MoveFault::Drop(_, DropFault::NotCrazyhouse) if !position.is_variant() => {
             Finding::new(&super::structure::UNKNOWN_TOKEN, span, format!("`{text}` is no move of chess: {reason}"))
                 .help("if this is Crazyhouse, say so with a Variant tag or with `--variant crazyhouse`")
         }

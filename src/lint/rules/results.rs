@@ -2,7 +2,7 @@
 
 use super::{annotations, tags};
 use crate::{
-    board::{Ending, Position, Repetitions, Verdict},
+    board::{Ending, GameEnd, Position, Repetitions},
     lint::{Finding, Findings, illegal, rule::rules},
     record::Game,
     replay::MainLine,
@@ -93,12 +93,12 @@ pub(crate) fn check(
         return;
     }
     if let Some(MainLine { end, .. }) = main_line
-        && let Some(verdict) = end.verdict()
+        && let Some(game_end) = end.game_end()
     {
         let span = marker
             .or(game.tag(TagName::Result).map(|tag| tag.value))
             .unwrap_or(game.syntax.last_span());
-        check_final_position(game, span, end, verdict, findings);
+        check_final_position(game, span, end, game_end, findings);
     }
 }
 
@@ -195,15 +195,17 @@ fn check_final_position(
     game: &Game<'_>,
     span: Span,
     end: &Position,
-    verdict: Verdict,
+    game_end: GameEnd,
     findings: &mut Findings<'_>,
 ) {
     let given = game.outcome();
-    let actual = Outcome::of_verdict(verdict);
+    let actual = Outcome::of_game_end(game_end);
     let rule = match given {
         _ if given == actual => return,
         Outcome::Open => &UNFINISHED_RESULT,
-        _ if actual == Outcome::Draw && verdict.ending == Ending::Stalemate => &WIN_AFTER_STALEMATE,
+        _ if actual == Outcome::Draw && game_end.ending == Ending::Stalemate => {
+            &WIN_AFTER_STALEMATE
+        }
         _ => &WRONG_RESULT,
     };
     let finding = Finding::new(
@@ -212,7 +214,7 @@ fn check_final_position(
         format!(
             "the result is `{}`, but {}",
             given.text(),
-            illegal::game_over(end, verdict)
+            illegal::game_over(end, game_end)
         ),
     );
     findings.add(

@@ -3,7 +3,7 @@
 use crate::{
     board::{MoveKind, Role},
     lint::{Finding, Findings, Rule, illegal, rule::rules},
-    replay::{Ply, Reading},
+    replay::{DetectedLanguage, Ply},
     syntax::{
         Language, Letter, Span,
         pgn::Token,
@@ -378,7 +378,7 @@ pub(crate) fn foreign_letters(
 #[inline]
 pub(crate) fn check_rival_languages(
     tokens: &[Token],
-    reading: &Reading,
+    reading: &DetectedLanguage,
     findings: &mut Findings<'_>,
 ) {
     if reading.rivals.is_empty() {
@@ -406,6 +406,6 @@ pub(crate) fn check_rival_languages(
     findings.add(
         Finding::new(&AMBIGUOUS_LANGUAGE, span, message)
             .help(format!("say which with {flags}"))
-            .fatal_if(reading.is_main_line_in_doubt),
+            .fatal_if(reading.is_main_line_ambiguous),
     );
 }

@@ -10,7 +10,7 @@ use nom::{
 };
 
 use crate::{
-    board::{Color, Verdict},
+    board::{Color, GameEnd},
     syntax::leaf::{Parsed, any_of, byte, dash, fail, inline_space},
 };
 
@@ -27,8 +27,8 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub(crate) fn of_verdict(verdict: Verdict) -> Outcome {
-        verdict.winner.map_or(Outcome::Draw, Outcome::Win)
+    pub(crate) fn of_game_end(game_end: GameEnd) -> Outcome {
+        game_end.winner.map_or(Outcome::Draw, Outcome::Win)
     }
 
     pub(crate) const ALL: [Outcome; 4] = [

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::syntax::{
     Span,
-    command::routine_comment,
+    command::lichess_comment,
     leaf::{
         self, Parsed, any_of, byte, class, dash, digit, fail, literal, number, run1,
         typographic_space,
@@ -30,7 +30,7 @@ const WINDOW: usize = 48;
 /// How much text `common_tokens` reads in one call, so that its caller can see a game grow too large.
 const MOST_AT_ONCE: usize = 64 << 10;
 
-const ROUTINE: TokenKind = TokenKind::Comment(CommentKind::Routine);
+const LICHESS: TokenKind = TokenKind::Comment(CommentKind::Lichess);
 
 /// The hot loop: reads on from `at` through the tokens that make up nearly all of a clean file, choosing a parser by the first
 /// byte. It stops at any other token, at a `1.` that could start another game, and shortly before the end of `text`.
@@ -58,8 +58,8 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
                 Ok((rest, written)) => {
                     *plies += 1;
                     let next = push(tokens, at, rest, TokenKind::Move(written)) + 1;
-                    match routine_comment(&rest[1..]) {
-                        Ok((rest @ [b' ', ..], ())) => push(tokens, next, rest, ROUTINE) + 1,
+                    match lichess_comment(&rest[1..]) {
+                        Ok((rest @ [b' ', ..], ())) => push(tokens, next, rest, LICHESS) + 1,
                         _ => next,
                     }
                 }
@@ -84,8 +84,8 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
                 }
                 Err(_) => break,
             },
-            b'{' => match routine_comment(window) {
-                Ok((rest, ())) => push(tokens, at, rest, ROUTINE),
+            b'{' => match lichess_comment(window) {
+                Ok((rest, ())) => push(tokens, at, rest, LICHESS),
                 Err(_) => match plain_comment(&text[at..]) {
                     Ok((rest, kind)) => push(tokens, at, rest, kind),
                     Err(_) => break,

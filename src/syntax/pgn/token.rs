@@ -49,7 +49,7 @@ pub(crate) enum NagForm {
 pub(crate) enum CommentKind {
     Braces,
     /// A brace comment that holds a sound clock or evaluation and nothing else.
-    Routine,
+    Lichess,
     /// A brace comment with another opening brace inside.
     NestedBraces,
     /// A brace comment that runs into the next game or the end of the input.
@@ -96,7 +96,7 @@ impl Token {
         };
         let is_closed = matches!(
             kind,
-            CommentKind::Braces | CommentKind::Routine | CommentKind::NestedBraces
+            CommentKind::Braces | CommentKind::Lichess | CommentKind::NestedBraces
         );
         Some(&record[self.span.start() + 1..self.span.end() - usize::from(is_closed)])
     }

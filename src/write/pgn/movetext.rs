@@ -6,7 +6,7 @@ use crate::{
     record::{MovetextSink, TextKind},
     replay::Ply,
     syntax::{
-        command::{join_wrapped_values, routine_halves},
+        command::{join_wrapped_values, lichess_halves},
         pgn::Outcome,
     },
     write::{
@@ -65,8 +65,8 @@ impl MovetextSink for Movetext<'_> {
         if self.stripped_depth > 0 || strip.has_text(kind) {
             return;
         }
-        if kind == TextKind::Routine && self.is_plain && !strip.has_commands() {
-            self.routine_comment(text);
+        if kind == TextKind::Lichess && self.is_plain && !strip.has_commands() {
+            self.lichess_comment(text);
         } else {
             self.comment(kind, text);
         }
@@ -202,8 +202,8 @@ impl<'a> Movetext<'a> {
 
     /// It is in canonical form already.
     #[inline]
-    fn routine_comment(&mut self, comment: &[u8]) {
-        match routine_halves(comment) {
+    fn lichess_comment(&mut self, comment: &[u8]) {
+        match lichess_halves(comment) {
             Some(halves) => halves
                 .iter()
                 .for_each(|half| self.lines.word().extend_from_slice(half)),

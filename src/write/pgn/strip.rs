@@ -141,7 +141,7 @@ impl Strip {
     #[inline]
     pub(crate) fn has_text(self, kind: TextKind) -> bool {
         match kind {
-            TextKind::Routine => self.comments || self.commands || (self.clocks && self.evals),
+            TextKind::Lichess => self.comments || self.commands || (self.clocks && self.evals),
             TextKind::Unread | TextKind::Orphan => self.variations,
             _ => self.comments,
         }

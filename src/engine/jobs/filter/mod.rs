@@ -243,7 +243,7 @@ impl Matcher {
         let (verdict, findings) = match self.matches(record, selection, &mut facts) {
             Some(true) => (Verdict::Taken, Vec::new()),
             Some(false) => (Verdict::Ignored, Vec::new()),
-            None => (Verdict::LeftOut, lint::doubts(item)),
+            None => (Verdict::LeftOut, lint::fatal_findings(item)),
         };
         if verdict == Verdict::Taken {
             note.fingerprint = self
@@ -262,16 +262,16 @@ impl Matcher {
         let is_not_chess = match item {
             Item::Between { tokens: [], .. }
             | Item::Unread {
-                reason: Unread::Overflow,
+                reason: Unread::Continued,
                 ..
             } => return handled,
             Item::Between { is_whole_input, .. } => {
-                *is_whole_input && !lint::doubts(item).is_empty()
+                *is_whole_input && !lint::fatal_findings(item).is_empty()
             }
             _ => true,
         };
         if is_not_chess {
-            return Handled::new(Verdict::LeftOut, handled.note, lint::doubts(item));
+            return Handled::new(Verdict::LeftOut, handled.note, lint::fatal_findings(item));
         }
         // Such text may have swallowed a game, which no condition has then been asked about.
         handled.findings = errors(item);

@@ -277,7 +277,7 @@ impl Job for Formatter {
                 item,
                 Item::Between { tokens: [], .. }
                     | Item::Unread {
-                        reason: Unread::Overflow,
+                        reason: Unread::Continued,
                         ..
                     }
             ),

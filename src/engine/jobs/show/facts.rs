@@ -3,7 +3,7 @@
 use super::Snapshot;
 use crate::{
     CastlingStyle, Color, EnPassantMode, Ending, Position, Role, Variant,
-    board::{CHECKS_TO_WIN, Side, passed_pawn_square},
+    board::{CHECKS_TO_WIN, Side, en_passant_victim},
     lint::illegal::{game_over, list, objection, piece_on, pieces_on},
     syntax::text::printable,
     write::{self, san::MoveStyle},
@@ -95,7 +95,7 @@ fn state(position: &Position, ending: Option<Ending>) -> String {
 }
 
 fn other_ending(position: &Position) -> String {
-    let Some(verdict) = position.verdict() else {
+    let Some(verdict) = position.game_end() else {
         return String::new();
     };
     let cause = game_over(position, verdict);
@@ -177,7 +177,7 @@ fn en_passant(snapshot: &Snapshot) -> Vec<String> {
     let (us, capturers) = (position.turn(), position.en_passant_capturers());
     let pushed = format!(
         "{} has just passed over {square}",
-        piece_on(position, passed_pawn_square(square, us))
+        piece_on(position, en_passant_victim(square, us))
     );
     let beside = match capturers.len() {
         0 => format!("no pawn of {us}'s stands beside it"),
