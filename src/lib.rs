@@ -54,6 +54,8 @@ mod query;
 mod record;
 mod replay;
 mod syntax;
+#[cfg(feature = "engine")]
+mod twins;
 mod write;
 
 pub use api::{

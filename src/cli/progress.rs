@@ -61,14 +61,17 @@ impl Drop for Progress {
     }
 }
 
-fn tick(control: &Control, total: Option<u64>, ended: &Receiver<()>) {
+fn tick(control: &Control, size: Option<u64>, ended: &Receiver<()>) {
     let started = Instant::now();
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-        let read = control.bytes_read();
+        let (read, total) = control.progress(size);
         // A co-process, or someone typing, takes long without there being much to do.
         if started.elapsed() >= PATIENCE && (total.is_some() || read > 1 << 20) {
-            bar()
-                .get_or_insert_with(|| new_bar(total, read, started.elapsed()))
+            let mut bar = bar();
+            if let Some(outdated) = bar.take_if(|bar| bar.length() != total) {
+                outdated.finish_and_clear();
+            }
+            bar.get_or_insert_with(|| new_bar(total, read, started.elapsed()))
                 .set_position(read);
         }
     }

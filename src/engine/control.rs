@@ -24,6 +24,9 @@ pub struct Control(Arc<State>);
 #[derive(Debug, Default)]
 struct State {
     bytes_read: AtomicU64,
+    /// Work besides reading the inputs, in bytes: how much is known of, and how much is done.
+    more: AtomicU64,
+    done: AtomicU64,
     is_cancelled: AtomicBool,
 }
 
@@ -41,6 +44,24 @@ impl Control {
     /// How much of the inputs has been read, in bytes as they are stored.
     pub fn bytes_read(&self) -> u64 {
         self.0.bytes_read.load(Ordering::Relaxed)
+    }
+
+    /// The bytes that have been gone through, and their total if that is known. `size` is that of
+    /// the inputs. Both grow when a job has more to read, such as its temporary files.
+    pub(crate) fn progress(&self, size: Option<u64>) -> (u64, Option<u64>) {
+        let [more, done] = [&self.0.more, &self.0.done].map(|count| count.load(Ordering::Relaxed));
+        // A stream's size is known once it has been read.
+        let size = size.or((done > 0).then(|| self.bytes_read()));
+        (self.bytes_read() + done, size.map(|size| size + more))
+    }
+
+    pub(crate) fn expect_more(&self, bytes: u64) {
+        self.0.more.fetch_add(bytes, Ordering::Relaxed);
+    }
+
+    /// For work after the inputs have been read.
+    pub(crate) fn add_done(&self, bytes: u64) {
+        self.0.done.fetch_add(bytes, Ordering::Relaxed);
     }
 
     pub(crate) fn add_bytes_read(&self, count: u64) {

@@ -114,6 +114,8 @@ pub struct Report {
     pub unreadable: u64,
     /// The files that a split wrote, or the inputs that a revision changed or would change.
     pub files: u64,
+    /// The games that an edit changed or would change.
+    pub changed: u64,
     /// The values of rows that did not fit the type of their field, and became null.
     pub unfit_values: u64,
     /// Whether some input was PGN.

@@ -8,12 +8,14 @@ pub(crate) mod config;
 mod control;
 mod database;
 mod error;
+mod held;
 pub(crate) mod input;
 pub mod jobs;
 mod message;
 pub(crate) mod output;
 pub(crate) mod pipeline;
 pub(crate) mod run;
+mod sorter;
 mod whole_text;
 
 pub use config::Config;

@@ -15,7 +15,6 @@ mod record;
 mod registry;
 mod rows;
 mod schema;
-#[allow(dead_code, reason = "for sorting")]
 mod sort_key;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -23,5 +23,5 @@ mod truth;
 
 pub use error::QueryError;
 pub(crate) use manual::reference;
-pub(crate) use selection::Candidate;
 pub use selection::Selection;
+pub(crate) use selection::{Candidate, Replayed};

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{Game, Item};
 use crate::{
     board::Position,
+    replay::{Ply, Visitor},
     syntax::{
         leaf::{BYTE_ORDER_MARK, is_space},
         pgn::TagName,
@@ -26,6 +27,39 @@ pub enum Sameness {
     Players,
     /// Nothing.
     MovesAlone,
+    /// The surnames of both players, whatever their case and accents, and dates that do not
+    /// contradict each other. One game may end early, if it has at least 20 plies.
+    Twins,
+}
+
+/// The moves of a main line, in two bytes each.
+pub(crate) struct MoveList(Vec<u8>);
+
+impl Default for MoveList {
+    fn default() -> MoveList {
+        MoveList(Vec::with_capacity(512))
+    }
+}
+
+impl MoveList {
+    /// The bytes of up to `plies` moves, and those of the rest.
+    pub(crate) fn split_at(&self, plies: usize) -> (&[u8], &[u8]) {
+        self.0.split_at(self.0.len().min(2 * plies))
+    }
+}
+
+impl Visitor for MoveList {
+    /// Six bits for each square, and above them the kind of piece that stands there afterwards,
+    /// which tells promotions and drops apart.
+    #[inline(always)]
+    fn ply(&mut self, ply: &Ply) {
+        if ply.depth == 0 {
+            let played = ply.played();
+            let role = played.promotion.unwrap_or(played.role) as u16;
+            let code = role << 12 | (played.from.index() << 6 | played.to.index()) as u16;
+            self.0.extend_from_slice(&code.to_le_bytes());
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,11 +102,22 @@ impl Fingerprint {
 
     fn of_game(game: &Game<'_>, sameness: Sameness) -> Option<Fingerprint> {
         let start = game.start().ok()?;
+        let mut moves = MoveList::default();
+        game.visit(&start, &mut moves)?;
+        Some(Fingerprint::of_moves(game, &start, &moves, sameness))
+    }
+
+    pub(crate) fn of_moves(
+        game: &Game<'_>,
+        start: &Position,
+        moves: &MoveList,
+        sameness: Sameness,
+    ) -> Fingerprint {
         let mut content = Vec::with_capacity(1024);
         content.extend_from_slice(start.identity().as_flattened());
         for player in [TagName::White, TagName::Black]
             .into_iter()
-            .filter(|_| sameness == Sameness::Players)
+            .filter(|_| sameness != Sameness::MovesAlone)
         {
             let name = game
                 .tag(player)
@@ -80,15 +125,8 @@ impl Fingerprint {
             content.extend_from_slice(crate::syntax::text::decode(name.trim_ascii()).as_bytes());
             content.push(b'\n');
         }
-        game.main_line(&start, |ply| {
-            let promotion = ply.played().promotion.map_or(0, |role| role as u8);
-            content.extend_from_slice(&[
-                ply.played().from.index() as u8,
-                ply.played().to.index() as u8,
-                promotion,
-            ]);
-        })?;
-        Some(Fingerprint(xxh3_128(&content)))
+        content.extend_from_slice(&moves.0);
+        Fingerprint(xxh3_128(&content))
     }
 }
 
@@ -136,6 +174,12 @@ impl<Note> Default for Seen<Note> {
 }
 
 impl<Note: Copy> Seen<Note> {
+    /// The note, if the fingerprint has been met.
+    pub(crate) fn get(&self, fingerprint: Fingerprint) -> Option<Note> {
+        let [table, key @ .., _, _, _, _, _] = fingerprint.0.to_le_bytes();
+        self.tables.get(usize::from(table))?.get(&Key(key)).copied()
+    }
+
     /// The earlier note, if this is not the first time.
     pub(crate) fn repeat(&mut self, fingerprint: Fingerprint, note: Note) -> Option<Note> {
         if self.tables.is_empty() {

@@ -16,7 +16,7 @@ mod transcode;
 pub(crate) use chunks::{Chunk, Chunker, Content, MAX_RECORD};
 pub(crate) use damage::Damage;
 pub use duplicates::Sameness;
-pub(crate) use duplicates::{Fingerprint, Seen};
+pub(crate) use duplicates::{Fingerprint, MoveList, Seen};
 pub(crate) use game::{Game, NoStart};
 pub(crate) use item::{Item, Items, ReadOptions, Unread};
 pub(crate) use line::{Continuation, OperandReading, PositionLine};

@@ -71,6 +71,15 @@ pub(crate) fn count_columns(bytes: &[u8]) -> u64 {
     }
 }
 
+/// How the first line of `text` ends. LF if it does not.
+pub(crate) fn line_ending(text: &[u8]) -> &'static [u8] {
+    match memchr::memchr2(b'\n', b'\r', text).map(|at| &text[at..]) {
+        Some([b'\r', b'\n', ..]) => b"\r\n",
+        Some([b'\r', ..]) => b"\r",
+        _ => b"\n",
+    }
+}
+
 /// Counts line ends: LF, CRLF and CR.
 pub(crate) fn count_lines(bytes: &[u8]) -> u64 {
     if memchr::memchr(b'\r', bytes).is_none() {

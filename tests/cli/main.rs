@@ -1,6 +1,8 @@
 //! The command line, from the outside.
 
 mod books;
+mod duplicates;
+mod edit;
 mod fix;
 mod inputs;
 mod jobs;
@@ -15,6 +17,7 @@ mod safety;
 mod settings;
 mod shards;
 mod silence;
+mod sort;
 #[path = "../support/mod.rs"]
 mod support;
 mod tools;

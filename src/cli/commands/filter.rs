@@ -18,7 +18,7 @@ use crate::{
     },
     engine::{
         counted,
-        jobs::{self, Sameness, Split, Validity},
+        jobs::{self, Keep, Sameness, Split, Validity},
     },
 };
 
@@ -27,6 +27,7 @@ use crate::{
 #[command(group = ArgGroup::new("split").requires("out_dir"), after_help = r#"Examples:
   chesskit filter --where 'player~Carlsen' --where 'Date>=2020' games.pgn
   chesskit filter --unique --valid games/ -o clean.pgn.zst
+  chesskit filter --unique=twins --keep best --not-in database.pgn new/
   chesskit filter --position 'rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -' games.pgn
   chesskit filter --count --query 'flip(holds(material("KRPvKR"), 4))' games.pgn
   chesskit filter --split-by ECO --out-dir openings games.pgn"#)]
@@ -55,15 +56,58 @@ pub(crate) struct Filter {
     #[arg(long)]
     invalid: bool,
 
-    /// Only the first of records with the same players, start and moves; or with `=moves`, start and moves
-    #[arg(long, value_name = "BY", num_args = 0..=1, require_equals = true, default_missing_value = "players", hide_possible_values = true)]
-    #[arg(value_parser = args::word_of(&[("players", Sameness::Players), ("moves", Sameness::MovesAlone)]))]
-    unique: Option<Sameness>,
-
     /// Write the records that would otherwise be dropped
     #[arg(long)]
     invert: bool,
 
+    #[command(flatten)]
+    recode: RecodeArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    duplicates: DuplicateArgs,
+
+    #[command(flatten)]
+    splitting: SplitArgs,
+
+    #[command(flatten)]
+    select: SelectArgs,
+
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+const SAMENESS: &[(&str, Sameness)] = &[
+    ("players", Sameness::Players),
+    ("moves", Sameness::MovesAlone),
+    ("twins", Sameness::Twins),
+];
+
+#[derive(Args)]
+#[command(next_help_heading = "Duplicates")]
+struct DuplicateArgs {
+    /// Only one of records with the same players, start and moves. `=moves` ignores the players.
+    /// `=twins` allows for respelled names and for games that are cut short, and compares dates
+    #[arg(long, value_name = "BY", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "players", hide_possible_values = true)]
+    #[arg(value_parser = args::word_of(SAMENESS))]
+    unique: Option<Sameness>,
+
+    /// Which one: the best is the longest, and then the most annotated [default: first]
+    #[arg(long, value_name = "WHICH", requires = "unique")]
+    #[arg(value_parser = args::word_of(&[("first", Keep::First), ("best", Keep::Best)]))]
+    keep: Option<Keep>,
+
+    /// Only records that this file or directory lacks, compared as by --unique; repeatable
+    #[arg(long, value_name = "FILE")]
+    not_in: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Splitting")]
+struct SplitArgs {
     /// Start a new file after every N records
     #[arg(long, value_name = "N", group = "split")]
     split_every: Option<NonZeroU64>,
@@ -73,25 +117,13 @@ pub(crate) struct Filter {
     split_by: Option<String>,
 
     /// Where to put those files
-    #[arg(
-        long,
-        value_name = "DIR",
-        requires = "split",
-        conflicts_with = "output"
-    )]
+    #[arg(long, value_name = "DIR", requires = "split")]
+    #[arg(conflicts_with = "output")]
     out_dir: Option<PathBuf>,
 
-    #[command(flatten)]
-    recode: RecodeArgs,
-
-    #[command(flatten)]
-    output: OutputArgs,
-
-    #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    /// Add to the files that are there, instead of replacing them
+    #[arg(long, requires = "split")]
+    append: bool,
 }
 
 impl Filter {
@@ -102,7 +134,10 @@ impl Filter {
                 (_, true) => Some(Validity::Invalid),
                 _ => None,
             },
-            unique: self.unique,
+            unique: self.duplicates.unique,
+            keep: self.duplicates.keep.unwrap_or_default(),
+            not_in: self.duplicates.not_in,
+            append: self.splitting.append,
             invert: self.invert,
             to_utf8: self.recode.to_utf8(),
         };
@@ -112,11 +147,14 @@ impl Filter {
             .select
             .apply(SelectArgs::with_positions(database, fen, list)?)?;
         let (mut printer, database) = Printer::attach(database);
-        let split = self
-            .split_every
-            .map(Split::Every)
-            .or(self.split_by.map(Split::By));
-        let (Some(split), Some(directory)) = (split, &self.out_dir) else {
+        let SplitArgs {
+            split_every,
+            split_by,
+            out_dir,
+            ..
+        } = self.splitting;
+        let split = split_every.map(Split::Every).or(split_by.map(Split::By));
+        let (Some(split), Some(directory)) = (split, &out_dir) else {
             let report = if self.count {
                 job.count(database, self.output.output())?
             } else {

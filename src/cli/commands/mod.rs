@@ -1,6 +1,7 @@
 //! The commands, a file to each.
 
 mod book;
+mod edit;
 mod explain;
 mod explore;
 mod export;
@@ -11,6 +12,7 @@ mod merge;
 mod perft;
 mod positions;
 mod show;
+mod sort;
 mod stats;
 mod validate;
 
@@ -26,6 +28,8 @@ pub(super) enum Command {
     Epd(positions::Epd),
     Fmt(fmt::Fmt),
     Filter(filter::Filter),
+    Edit(edit::Edit),
+    Sort(sort::Sort),
     Export(export::Export),
     Stats(stats::Stats),
     Merge(merge::Merge),
@@ -47,6 +51,8 @@ impl Command {
             Command::Epd(command) => command.run(matches),
             Command::Fmt(command) => command.run(matches),
             Command::Filter(command) => command.run(),
+            Command::Edit(command) => command.run(),
+            Command::Sort(command) => command.run(),
             Command::Export(command) => command.run(matches),
             Command::Stats(command) => command.run(),
             Command::Merge(command) => command.run(matches),

@@ -15,6 +15,7 @@
 
 mod book;
 mod dropped;
+mod edit;
 mod explore;
 mod export;
 mod filter;
@@ -25,19 +26,22 @@ mod merge;
 mod perft;
 mod positions;
 mod show;
+mod sort;
 mod stats;
 mod validate;
 
 pub use book::Book;
+pub use edit::{Edit, ValueMap};
 pub use explore::{BookMove, Explore, NextMove};
 pub use export::Export;
-pub use filter::{Filter, Split, Validity};
+pub use filter::{Filter, Keep, Split, Validity};
 pub use format::Format;
 pub use merge::Merge;
 pub use perft::{Perft, SuiteCounts};
 pub use positions::{At, Positions};
 pub(crate) use show::Highlight;
 pub use show::Snapshot;
+pub use sort::{Sort, SortKey};
 pub(crate) use stats::Distribution;
 pub use stats::Stats;
 pub(crate) use validate::FindingSink;

@@ -89,7 +89,7 @@ fn names_descriptor(path: &Path) -> bool {
 }
 
 /// Where `path` leads, whether or not anything is there yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
+pub(super) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {

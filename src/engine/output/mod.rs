@@ -1,5 +1,6 @@
 //! Where results go: a stream, or a file that appears whole or not at all.
 
+mod append;
 mod atomic;
 mod diff;
 mod guard;

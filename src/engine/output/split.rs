@@ -10,8 +10,13 @@ use std::{
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Content, Guard, temporary::Listed};
-use crate::engine::{Error, NoticeKind, Result, input::display_name, run::Log};
+use super::{
+    Content, FileState, Guard, Seam, append::seam_at_end, atomic::follow_links, temporary::Listed,
+};
+use crate::{
+    engine::{Error, NoticeKind, Result, input::display_name, run::Log},
+    syntax::sniff::Notation,
+};
 
 /// How much is held in memory, over all files, before it is written out.
 const MAX_PENDING: usize = 8 << 20;
@@ -20,6 +25,8 @@ const MAX_STEM: usize = 100;
 struct Part {
     name: String,
     pending: Vec<u8>,
+    /// If it starts with a copy of an older file: how that was, and how it ends.
+    older: Option<(FileState, Seam)>,
 }
 
 /// The files are built in a hidden directory and moved into place at the end, so none is ever seen
@@ -33,6 +40,8 @@ pub(crate) struct Splitter {
     by_label: HashMap<(String, &'static str), usize>,
     /// In lower case, since some file systems ignore case.
     names: HashSet<String>,
+    /// If files are added to: the names in the directory, by their lower case.
+    existing: Option<HashMap<String, Vec<String>>>,
     pending: usize,
 }
 
@@ -53,8 +62,59 @@ impl Splitter {
             parts: Vec::new(),
             by_label: HashMap::new(),
             names: HashSet::new(),
+            existing: None,
             pending: 0,
         })
+    }
+
+    /// Files that exist are added to. Each is copied first, so that a failure leaves it whole.
+    pub(crate) fn appending(mut self) -> Result<Splitter> {
+        let failed = |cause| Error::write(format!("to {}", display_name(&self.directory)), cause);
+        let mut existing: HashMap<String, Vec<String>> = HashMap::new();
+        for entry in fs::read_dir(&self.directory).map_err(failed)? {
+            let name = entry
+                .map_err(failed)?
+                .file_name()
+                .to_string_lossy()
+                .into_owned();
+            existing.entry(name.to_lowercase()).or_default().push(name);
+        }
+        self.existing = Some(existing);
+        Ok(self)
+    }
+
+    /// The highest number that names a file which is added to, as in `000012.pgn`; or 0.
+    pub(crate) fn last_number(&self) -> u64 {
+        let number = |name: &String| {
+            let (stem, _) = name.split_once('.').filter(|(stem, _)| stem.len() >= 6)?;
+            stem.parse::<u32>().ok()
+        };
+        let names = self.existing.iter().flat_map(HashMap::keys);
+        names.filter_map(number).max().unwrap_or(0).into()
+    }
+
+    /// How the file ends before anything is put into it.
+    pub(crate) fn first_seam(&self, part: usize) -> Seam {
+        let older = self.parts[part].older.as_ref();
+        older.map(|(_, seam)| seam.clone()).unwrap_or_default()
+    }
+
+    fn copy_older(&self, name: &str, extension: &str) -> io::Result<Option<(FileState, Seam)>> {
+        let path = self.directory.join(name);
+        if self.existing.is_none() || !path.try_exists()? {
+            return Ok(None);
+        }
+        if !path.is_file() {
+            return Err(io::Error::other("only a regular file can be added to"));
+        }
+        let notation = match extension {
+            "pgn" => Notation::Pgn,
+            _ => Notation::Positions,
+        };
+        let file = File::open(&path)?;
+        let older = (FileState::of(&file)?, seam_at_end(&file, notation)?);
+        fs::copy(&path, self.staging.path().join(name))?;
+        Ok(Some(older))
     }
 
     /// The number of the file for `label`, which may be any text. No two labels get the same file.
@@ -70,8 +130,12 @@ impl Splitter {
         // If the file system takes two names for the same, this fails where appending would mix two files.
         File::create_new(self.staging.path().join(&name))
             .map_err(|cause| self.failed(&name, cause))?;
+        let older = self
+            .copy_older(&name, extension)
+            .map_err(|cause| self.failed(&name, cause))?;
         self.parts.push(Part {
             name,
+            older,
             pending: Vec::new(),
         });
         self.by_label.insert(key, self.parts.len() - 1);
@@ -81,7 +145,13 @@ impl Splitter {
     fn unused_name(&mut self, label: &str, extension: &str) -> String {
         let stem = safe_stem(label);
         let plain = format!("{stem}.{extension}");
-        if stem == label && self.names.insert(plain.to_lowercase()) {
+        // A label keeps the file that an earlier run gave it, whichever comes first this time.
+        let same_letters = self
+            .existing
+            .as_ref()
+            .and_then(|names| names.get(&plain.to_lowercase()));
+        let is_anothers = same_letters.is_some_and(|names| !names.contains(&plain));
+        if stem == label && !is_anothers && self.names.insert(plain.to_lowercase()) {
             return plain;
         }
         let mut seed = 0;
@@ -136,10 +206,34 @@ impl Splitter {
             return Ok(());
         }
         self.write_pending()?;
-        let mut replaced = 0;
-        for Part { name, .. } in &self.parts {
+        for Part { name, older, .. } in &self.parts {
+            if older.is_some() {
+                let copy = File::options()
+                    .append(true)
+                    .open(self.staging.path().join(name));
+                copy.and_then(|copy| copy.sync_all())
+                    .map_err(|cause| self.failed(name, cause))?;
+            }
+        }
+        // All are checked before any is replaced, so that the run can be repeated after a refusal.
+        for Part { name, older, .. } in &self.parts {
             let path = self.directory.join(name);
-            replaced += u64::from(path.exists());
+            match older {
+                Some((state, _)) => state.check_unchanged(&path)?,
+                None if self.existing.is_some() && path.exists() => {
+                    let (name, reason) = (display_name(&path), crate::Refusal::Changed);
+                    return Err(Error::Refused { name, reason });
+                }
+                None => {}
+            }
+        }
+        let mut replaced = 0;
+        for Part { name, older, .. } in &self.parts {
+            let mut path = self.directory.join(name);
+            match older {
+                Some(_) => path = follow_links(&path).map_err(|cause| self.failed(name, cause))?,
+                None => replaced += u64::from(path.exists()),
+            }
             fs::rename(self.staging.path().join(name), path)
                 .map_err(|cause| self.failed(name, cause))?;
         }

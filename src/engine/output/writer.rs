@@ -143,6 +143,11 @@ impl<'a> Writer<'a> {
         self.replaces.is_some()
     }
 
+    /// Whether the reader of a pipe has gone.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
     #[inline]
     pub(crate) fn put(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         let written = match &mut self.encoder {

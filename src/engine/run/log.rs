@@ -162,6 +162,20 @@ impl Log {
         }
     }
 
+    /// For a job that decides after the run: a record that was counted as kept is not written.
+    pub(crate) fn drop_record(&mut self, input: usize, was_selected: bool) {
+        self.inputs[input].kept -= 1;
+        self.inputs[input].dropped += 1;
+        self.report.selected -= u64::from(was_selected);
+    }
+
+    /// The reverse of `drop_record`.
+    pub(crate) fn restore_record(&mut self, input: usize) {
+        self.inputs[input].kept += 1;
+        self.inputs[input].dropped -= 1;
+        self.report.selected += 1;
+    }
+
     pub(super) fn keep_partial(&mut self, input: usize, name: &str, reason: &str) {
         self.inputs[input].has_loss = true;
         let text = format!("{name}: {reason}; only the whole records before the cut are used");

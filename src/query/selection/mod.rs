@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-pub(crate) use self::candidate::Candidate;
+pub(crate) use self::candidate::{Candidate, Replayed};
 use super::{
     QueryError, compile, condition,
     error::Fault,

@@ -1,21 +1,32 @@
 //! Selecting, deduplicating and splitting records, which keep their bytes.
 
+mod best;
+mod index;
+mod known;
+mod matcher;
+mod sieve;
 mod sink;
 
-use std::{num::NonZeroU64, path::Path};
+use std::{
+    num::NonZeroU64,
+    path::{Path, PathBuf},
+};
 
-use self::sink::{Destination, RecordWriter};
+use self::{
+    matcher::Matcher,
+    sieve::Sieve,
+    sink::{Destination, RecordWriter},
+};
 use crate::{
-    Severity,
     engine::{
-        Database, Error, NoticeKind, Output, Report, Result,
-        output::{Content, Edges, Guard, Splitter},
-        run::{Context, Handled, Job, Verdict},
+        Database, Error, Input, NoticeKind, Output, Report, Result,
+        input::expand,
+        output::{Content, Guard, Splitter},
+        run::Verdict,
     },
-    fields::{FactsVisitor, Field, GameFacts, Needs, Per, Record, View},
-    lint::{self, Finding, Settings},
-    query::Selection,
-    record::{Fingerprint, Item, Sameness, Unread},
+    fields::{Field, Per},
+    lint::{self, Finding},
+    record::{Item, Sameness, Unread},
     syntax::text::Charset,
 };
 
@@ -29,6 +40,31 @@ pub enum Validity {
     Valid,
     /// Those with errors, and games of variants that are not supported.
     Invalid,
+}
+
+/// Which to keep of records that are the same.
+///
+/// ```
+/// use chesskit::{Database, Input, Output, jobs::{Filter, Keep, Sameness}};
+///
+/// let mut job = Filter::default();
+/// job.unique = Some(Sameness::Twins);
+/// job.keep = Keep::Best;
+/// let mut text = Vec::new();
+/// let database = Database::new([Input::text("1. e4 *\n\n1. e4 {Best by test} *\n")]);
+/// let report = job.run(database, Output::writer(&mut text))?;
+/// assert_eq!(text, b"1. e4 {Best by test} *\n");
+/// # Ok::<(), chesskit::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// The first in the input.
+    #[default]
+    First,
+    /// The longest, and then the most annotated. Nothing is written until all records have been
+    /// read, and what does not fit into memory waits in a temporary file.
+    Best,
 }
 
 /// How to spread records over files.
@@ -70,8 +106,16 @@ pub enum Split {
 pub struct Filter {
     /// Keep only the records without errors, or only those with.
     pub validity: Option<Validity>,
-    /// Keep only the first of records that are the same in this sense.
+    /// Keep only one of records that are the same in this sense.
     pub unique: Option<Sameness>,
+    /// Which one that is.
+    pub keep: Keep,
+    /// Drop the records that these files or directories have: in the sense of `unique` or, without
+    /// that, with the same players and moves.
+    pub not_in: Vec<PathBuf>,
+    /// Whether a [split](Filter::split) adds to the files that exist, in place of replacing them.
+    /// Numbered files go on from the highest number.
+    pub append: bool,
     /// Write the records that would otherwise be dropped.
     pub invert: bool,
     /// Whether to write as UTF-8 the records that are not, taking them for Windows-1252.
@@ -80,20 +124,25 @@ pub struct Filter {
 
 impl Filter {
     /// Writes the records to one output.
-    pub fn run(self, database: Database, output: Output<'_>) -> Result<Report> {
-        let out = output.open(&Guard::new(&database), Content::Records)?;
+    pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        // A stream can only add to a file, and by then that has been read.
+        let guard = self.guard(&mut database, output.path().is_some());
+        let out = output.open(&guard, Content::Records)?;
         self.run_to(database, Destination::One(out), None)
     }
 
     /// Writes only the number of the records, on a line.
-    pub fn count(self, database: Database, output: Output<'_>) -> Result<Report> {
-        let out = output.open(&Guard::new(&database), Content::Other)?;
+    pub fn count(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        let out = output.open(&self.guard(&mut database, true), Content::Other)?;
         self.run_to(database, Destination::Count(out), None)
     }
 
     /// Writes the records to files in `directory`, which appear together at the end.
     pub fn split(self, mut database: Database, split: Split, directory: &Path) -> Result<Report> {
-        let splitter = Splitter::new(directory, Guard::new(&database))?;
+        let mut splitter = Splitter::new(directory, self.guard(&mut database, !self.append))?;
+        if self.append {
+            splitter = splitter.appending()?;
+        }
         match split {
             Split::Every(size) => {
                 self.run_to(database, Destination::Numbered(splitter, size), None)
@@ -107,21 +156,62 @@ impl Filter {
         }
     }
 
+    /// The sense in which records are compared, if they are.
+    fn sameness(&self) -> Option<Sameness> {
+        let by_default = (!self.not_in.is_empty()).then_some(Sameness::Players);
+        self.unique.or(by_default)
+    }
+
+    fn guard(&self, database: &mut Database, protects_not_in: bool) -> Guard {
+        if protects_not_in {
+            let inputs = expand(self.not_in.iter().map(Input::path));
+            let paths = inputs.iter().filter_map(Input::file_path);
+            database.protected.extend(paths.map(Path::to_owned));
+        }
+        Guard::new(database)
+    }
+
     fn run_to(
         self,
-        database: Database,
+        mut database: Database,
         destination: Destination<'_>,
         label_field: Option<Field>,
     ) -> Result<Report> {
-        let mut sink = RecordWriter::new(destination, self.invert);
-        let mut log = database.run(
-            Matcher {
-                filter: self,
-                label_field,
-            },
-            &mut sink,
-        )?;
-        match sink.destination {
+        let is_split = matches!(
+            destination,
+            Destination::Numbered(..) | Destination::Labelled(_)
+        );
+        if self.append && !is_split {
+            return Err(Error::Request(
+                "only the files of a split are added to".to_owned(),
+            ));
+        }
+        if self.keep == Keep::Best && self.unique.is_none() {
+            let text = "keeping the best record needs a sense in which records are the same";
+            return Err(Error::Request(text.to_owned()));
+        }
+        let (mut known, mut notices) = (None, Vec::new());
+        if let (false, Some(sameness)) = (self.not_in.is_empty(), self.sameness()) {
+            known = Some(known::read(
+                &self.not_in,
+                sameness,
+                &database,
+                &mut notices,
+            )?);
+        }
+        // The best of the first records may be the last of the input.
+        let limit = database.limit.take_if(|_| self.keep == Keep::Best);
+        let control = database.control();
+        let mut sieve = Sieve::new(&self, RecordWriter::new(destination), known);
+        let job = Matcher {
+            filter: self,
+            label_field,
+        };
+        let mut log = database.run(job, &mut sieve)?;
+        for notice in notices {
+            log.notice(notice.kind, notice.text);
+        }
+        match sieve.finish(limit, control, &mut log)?.destination {
             Destination::One(out) => {
                 if log.report.has_games && log.report.has_positions {
                     log.notice(NoticeKind::Remark, MIXED_NOTATIONS);
@@ -149,175 +239,20 @@ pub(super) fn recode_as_utf8(text: &mut Vec<u8>, start: usize) {
     }
 }
 
-#[derive(Default)]
-struct Note {
-    /// The value that names the record's file.
-    label: String,
-    fingerprint: Option<Fingerprint>,
-    edges: Edges,
-    /// Text between records that has errors, and so goes where the invalid records go.
-    is_broken_text: bool,
-}
-
-#[derive(Clone)]
-struct Matcher {
-    filter: Filter,
-    label_field: Option<Field>,
-}
-
-fn errors(item: &Item<'_>) -> Vec<Finding> {
-    let mut findings = lint::check(item, &Settings::default());
-    findings.retain(|finding| finding.severity == Severity::Error || finding.is_fatal);
-    findings
-}
-
-impl Matcher {
-    fn is_validity_wanted(&self, item: &Item<'_>) -> bool {
-        self.filter
-            .validity
-            .is_none_or(|wanted| errors(item).is_empty() == (wanted == Validity::Valid))
+/// For text that is no game or position, in a job that copies it.
+pub(super) fn copied_text(item: &Item<'_>) -> (Verdict, Vec<Finding>) {
+    if let Item::Between { tokens: [], .. }
+    | Item::Unread {
+        reason: Unread::Continued,
+        ..
+    } = item
+    {
+        return (Verdict::Ignored, Vec::new());
     }
-
-    fn label_needs(&self) -> Needs {
-        self.label_field
-            .as_ref()
-            .map_or(Needs::NOTHING, Field::needs)
-    }
-
-    /// `None` if the answer depends on moves that are in doubt. The same replay gives the `facts`,
-    /// if the label needs them.
-    fn matches<'a>(
-        &self,
-        record: &Record<'_>,
-        selection: &'a Selection,
-        facts: &mut Option<GameFacts<'a>>,
-    ) -> Option<bool> {
-        let Some(candidate) = selection.screen(record) else {
-            return Some(false);
-        };
-        let matches = if self.label_needs().has(Needs::FACTS) {
-            let mut visitor = FactsVisitor::new(self.label_needs(), &selection.options.openings);
-            candidate.replay(&mut visitor).map(|replayed| {
-                *facts = Some(visitor.finish(replayed.start, replayed.line));
-                replayed.matches
-            })
-        } else {
-            candidate.matches()
-        };
-        let is_selected = matches.map(|matches| matches.is_any());
-        if is_selected == Some(false) || !self.is_validity_wanted(record.item) {
-            return Some(false);
-        }
-        is_selected
-    }
-
-    fn label<'a>(
-        &self,
-        record: &Record<'_>,
-        selection: &'a Selection,
-        mut facts: Option<GameFacts<'a>>,
-    ) -> String {
-        let Some(field) = &self.label_field else {
-            return String::new();
-        };
-        if facts.is_none() && field.needs().has(Needs::FACTS) {
-            facts = GameFacts::of(record.item, field.needs(), &selection.options.openings);
-        }
-        let view = View {
-            facts: facts.as_ref(),
-            ..View::new(record, selection.options.style)
-        };
-        // No tag holds a line break, so no value shares the file of the records that have none.
-        field
-            .text(&view)
-            .unwrap_or_else(|| format!("no {}\n", field.name()))
-    }
-
-    fn record(&self, record: &Record<'_>, selection: &Selection) -> Handled<Note> {
-        let item = record.item;
-        let mut note = Note {
-            edges: Edges::of(item),
-            ..Note::default()
-        };
-        let mut facts = None;
-        let (verdict, findings) = match self.matches(record, selection, &mut facts) {
-            Some(true) => (Verdict::Taken, Vec::new()),
-            Some(false) => (Verdict::Ignored, Vec::new()),
-            None => (Verdict::LeftOut, lint::fatal_findings(item)),
-        };
-        if verdict == Verdict::Taken {
-            note.fingerprint = self
-                .filter
-                .unique
-                .map(|sameness| Fingerprint::of_record(item, sameness));
-        }
-        if verdict == Verdict::Taken || self.filter.invert {
-            note.label = self.label(record, selection, facts);
-        }
-        Handled::new(verdict, note, findings)
-    }
-
-    fn text_between(&self, item: &Item<'_>) -> Handled<Note> {
-        let mut handled = Handled::new(Verdict::Ignored, Note::default(), Vec::new());
-        let is_not_chess = match item {
-            Item::Between { tokens: [], .. }
-            | Item::Unread {
-                reason: Unread::Continued,
-                ..
-            } => return handled,
-            Item::Between { is_whole_input, .. } => {
-                *is_whole_input && !lint::fatal_findings(item).is_empty()
-            }
-            _ => true,
-        };
-        if is_not_chess {
-            return Handled::new(Verdict::LeftOut, handled.note, lint::fatal_findings(item));
-        }
-        // Such text may have swallowed a game, which no condition has then been asked about.
-        handled.findings = errors(item);
-        handled.note.is_broken_text =
-            self.filter.validity.is_some() && !handled.findings.is_empty();
-        if handled.note.is_broken_text && self.filter.validity == Some(Validity::Invalid) {
-            handled.verdict = Verdict::Taken;
-        }
-        handled
-    }
-}
-
-impl Job for Matcher {
-    type Batch = Vec<u8>;
-    type Note = Note;
-
-    fn needs_numbers(&self) -> bool {
-        self.label_needs().has(Needs::NUMBERS)
-    }
-
-    fn drops_unselected(&self) -> bool {
-        !self.filter.invert
-    }
-
-    fn decodes_text(&self) -> bool {
-        self.filter.to_utf8 || self.label_field.is_some()
-    }
-
-    fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Matcher>) -> Handled<Note> {
-        let handled = if item.is_record() {
-            self.record(&Record::new(item, context.place), context.selection)
-        } else {
-            self.text_between(item)
-        };
-        let may_be_written = match handled.verdict {
-            _ if item.is_record() => handled.verdict == Verdict::Taken || self.filter.invert,
-            verdict => verdict != Verdict::LeftOut,
-        };
-        if may_be_written {
-            let text = context.out.batch();
-            let start = text.len();
-            text.extend_from_slice(item.text());
-            if self.filter.to_utf8 {
-                recode_as_utf8(text, start);
-            }
-        }
-        handled
+    let reasons = lint::fatal_findings(item);
+    if reasons.is_empty() {
+        (Verdict::Ignored, lint::loss_warnings(item))
+    } else {
+        (Verdict::Copied, reasons)
     }
 }

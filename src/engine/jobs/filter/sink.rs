@@ -2,15 +2,12 @@
 
 use std::{num::NonZeroU64, ops::ControlFlow};
 
-use super::{Matcher, Note};
 use crate::{
     engine::{
         Result,
         input::Source,
-        output::{Seam, Splitter, Writer},
-        run::{Entry, Log, Sink, Verdict},
+        output::{Edges, Seam, Splitter, Writer},
     },
-    record::Seen,
     syntax::sniff::Notation,
 };
 
@@ -34,8 +31,8 @@ enum Previous {
 
 pub(super) struct RecordWriter<'a> {
     pub(super) destination: Destination<'a>,
-    invert: bool,
-    seen: Seen,
+    /// The number in the name of the first numbered file.
+    first_number: u64,
     written: u64,
     /// One for each file.
     seams: Vec<Seam>,
@@ -44,11 +41,14 @@ pub(super) struct RecordWriter<'a> {
 }
 
 impl<'a> RecordWriter<'a> {
-    pub(super) fn new(destination: Destination<'a>, invert: bool) -> RecordWriter<'a> {
+    pub(super) fn new(destination: Destination<'a>) -> RecordWriter<'a> {
+        let first_number = match &destination {
+            Destination::Numbered(splitter, _) => splitter.last_number() + 1,
+            _ => 1,
+        };
         RecordWriter {
             destination,
-            invert,
-            seen: Seen::default(),
+            first_number,
             written: 0,
             seams: Vec::new(),
             extension: "",
@@ -67,31 +67,41 @@ impl<'a> RecordWriter<'a> {
         }
     }
 
-    fn put_record(&mut self, note: &Note, text: &[u8]) -> Result<()> {
+    pub(super) fn put_record(&mut self, label: &str, edges: Edges, text: &[u8]) -> Result<()> {
         let part = match &mut self.destination {
             Destination::One(_) | Destination::Count(_) => 0,
             Destination::Numbered(splitter, size) => {
-                splitter.part(&format!("{:06}", self.written / *size + 1), self.extension)?
+                let number = self.first_number + self.written / *size;
+                splitter.part(&format!("{number:06}"), self.extension)?
             }
-            Destination::Labelled(splitter) => splitter.part(&note.label, self.extension)?,
+            Destination::Labelled(splitter) => splitter.part(label, self.extension)?,
         };
         self.written += 1;
         if self.seams.len() <= part {
-            self.seams.resize_with(part + 1, Seam::default);
+            self.seams.push(match &self.destination {
+                Destination::One(_) | Destination::Count(_) => Seam::default(),
+                Destination::Numbered(splitter, _) | Destination::Labelled(splitter) => {
+                    splitter.first_seam(part)
+                }
+            });
         }
         let previous = std::mem::replace(&mut self.previous, Previous::WentTo(part));
         // Records that were neighbours stay as they were. Others are kept apart.
         if !matches!(previous, Previous::WentTo(same) if same == part) {
-            self.put(part, &self.seams[part].before(note.edges))?;
+            self.put(part, &self.seams[part].before(edges))?;
         }
         if let Previous::None(preamble) = previous {
             self.put(part, &preamble)?;
         }
-        self.seams[part].wrote_record(note.edges);
+        self.seams[part].wrote_record(edges);
         self.put(part, text)
     }
 
-    fn put_text_between(&mut self, text: &[u8]) -> Result<()> {
+    pub(super) fn skip_record(&mut self) {
+        self.previous = Previous::Dropped;
+    }
+
+    pub(super) fn put_text_between(&mut self, text: &[u8]) -> Result<()> {
         match &mut self.previous {
             Previous::None(preamble) => preamble.extend_from_slice(text),
             Previous::Dropped => {}
@@ -100,8 +110,13 @@ impl<'a> RecordWriter<'a> {
         Ok(())
     }
 
-    /// For an input without records, whose remarks have no record to go with.
-    fn put_lone_preamble(&mut self) -> Result<()> {
+    pub(super) fn start_source(&mut self, extension: &'static str) {
+        self.extension = extension;
+        self.previous = Previous::None(Vec::new());
+    }
+
+    /// The remarks of an input without records have no record to go with.
+    pub(super) fn end_source(&mut self) -> Result<()> {
         let previous = std::mem::replace(&mut self.previous, Previous::Dropped);
         match (previous, &mut self.destination) {
             (Previous::None(text), Destination::One(out))
@@ -112,60 +127,24 @@ impl<'a> RecordWriter<'a> {
             _ => Ok(()),
         }
     }
-}
 
-impl Sink<Matcher> for RecordWriter<'_> {
-    fn start(&mut self, source: &Source, notation: Option<Notation>, _: &mut Log) -> Result<()> {
-        self.extension = match notation {
-            Some(Notation::Positions) if source.settings.is_epd_file => "epd",
-            Some(Notation::Positions) => "fen",
-            _ => "pgn",
-        };
-        self.previous = Previous::None(Vec::new());
-        Ok(())
+    pub(super) fn is_closed(&self) -> bool {
+        matches!(&self.destination, Destination::One(out) if out.is_closed())
     }
 
-    fn entry(&mut self, entry: Entry<'_, Matcher>, _: &mut Log) -> Result<()> {
-        let text = &entry.batch[entry.range];
-        if entry.records == 0 && !entry.note.is_broken_text {
-            return self.put_text_between(text);
-        }
-        let is_repeat = entry
-            .note
-            .fingerprint
-            .is_some_and(|key| self.seen.repeat(key, ()).is_some());
-        if is_repeat {
-            *entry.verdict = Verdict::Ignored;
-        }
-        // A record in doubt does not match, so the inverse has it, and the two together are the input.
-        if self.invert {
-            *entry.verdict = if *entry.verdict == Verdict::Taken {
-                Verdict::Ignored
-            } else {
-                Verdict::Taken
-            };
-        }
-        if *entry.verdict == Verdict::Taken {
-            return self.put_record(&entry.note, text);
-        }
-        self.previous = Previous::Dropped;
-        Ok(())
-    }
-
-    fn end(
-        &mut self,
-        _: &Source,
-        _: bool,
-        _: &mut Vec<crate::Diagnostic>,
-        _: &mut Log,
-    ) -> Result<()> {
-        self.put_lone_preamble()
-    }
-
-    fn flush(&mut self) -> Result<ControlFlow<()>> {
+    pub(super) fn flush(&mut self) -> Result<ControlFlow<()>> {
         match &mut self.destination {
             Destination::One(out) => out.flush(),
             _ => Ok(ControlFlow::Continue(())),
         }
+    }
+}
+
+/// For the files into which the records of a source are split.
+pub(super) fn extension(source: &Source, notation: Option<Notation>) -> &'static str {
+    match notation {
+        Some(Notation::Positions) if source.settings.is_epd_file => "epd",
+        Some(Notation::Positions) => "fen",
+        _ => "pgn",
     }
 }

@@ -1,0 +1,212 @@
+//! What can be decided about a record without knowing the others.
+
+use super::{Filter, Keep, Validity, best::Rank, index::Key, recode_as_utf8};
+use crate::{
+    Severity,
+    engine::{
+        output::Edges,
+        run::{Context, Handled, Job, Verdict},
+    },
+    fields::{FactsVisitor, Field, GameFacts, Needs, Record, View},
+    lint::{self, Finding, Settings},
+    query::{Replayed, Selection},
+    record::{Item, MoveList, Unread},
+    replay::Both,
+};
+
+#[derive(Default)]
+pub(super) struct Note {
+    /// The value that names the record's file.
+    pub(super) label: String,
+    /// For a record that matches, if records are compared.
+    pub(super) key: Option<Key>,
+    pub(super) rank: Rank,
+    pub(super) edges: Edges,
+    /// Text between records that has errors, and so goes where the invalid records go.
+    pub(super) is_broken_text: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Matcher {
+    pub(super) filter: Filter,
+    pub(super) label_field: Option<Field>,
+}
+
+/// What the replay for the selection has found besides.
+#[derive(Default)]
+struct Byproducts<'a> {
+    facts: Option<GameFacts<'a>>,
+    key: Option<Key>,
+}
+
+fn errors(item: &Item<'_>) -> Vec<Finding> {
+    let mut findings = lint::check(item, &Settings::default());
+    findings.retain(|finding| finding.severity == Severity::Error || finding.is_fatal);
+    findings
+}
+
+impl Matcher {
+    fn is_validity_wanted(&self, item: &Item<'_>) -> bool {
+        self.filter
+            .validity
+            .is_none_or(|wanted| errors(item).is_empty() == (wanted == Validity::Valid))
+    }
+
+    fn label_needs(&self) -> Needs {
+        self.label_field
+            .as_ref()
+            .map_or(Needs::NOTHING, Field::needs)
+    }
+
+    /// `None` if the answer depends on moves that are in doubt.
+    fn matches<'a>(
+        &self,
+        record: &Record<'_>,
+        selection: &'a Selection,
+        found: &mut Byproducts<'a>,
+    ) -> Option<bool> {
+        let Some(candidate) = selection.screen(record) else {
+            return Some(false);
+        };
+        let needs_facts = self.label_needs().has(Needs::FACTS);
+        let compared = match record.item {
+            Item::Game(game) => self.filter.sameness().map(|sameness| (game, sameness)),
+            _ => None,
+        };
+        let is_selected = if needs_facts || compared.is_some() {
+            let is_decided = candidate.is_decided();
+            let mut facts = FactsVisitor::new(self.label_needs(), &selection.options.openings);
+            let mut moves = MoveList::default();
+            match candidate.replay(&mut Both(&mut facts, &mut moves)) {
+                Some(Replayed {
+                    start,
+                    line,
+                    matches,
+                }) => {
+                    found.key = compared
+                        .map(|(game, sameness)| Key::of_game(game, &start, &moves, sameness));
+                    found.facts = needs_facts.then(|| facts.finish(start, line));
+                    Some(matches.is_any())
+                }
+                // Such a game is compared by its text.
+                None => (is_decided && !needs_facts).then_some(true),
+            }
+        } else {
+            candidate.matches().map(|matches| matches.is_any())
+        };
+        if is_selected == Some(false) || !self.is_validity_wanted(record.item) {
+            return Some(false);
+        }
+        is_selected
+    }
+
+    fn label<'a>(
+        &self,
+        record: &Record<'_>,
+        selection: &'a Selection,
+        mut facts: Option<GameFacts<'a>>,
+    ) -> String {
+        let Some(field) = &self.label_field else {
+            return String::new();
+        };
+        if facts.is_none() && field.needs().has(Needs::FACTS) {
+            facts = GameFacts::of(record.item, field.needs(), &selection.options.openings);
+        }
+        let view = View {
+            facts: facts.as_ref(),
+            ..View::new(record, selection.options.style)
+        };
+        // No tag holds a line break, so no value shares the file of the records that have none.
+        field
+            .text(&view)
+            .unwrap_or_else(|| format!("no {}\n", field.name()))
+    }
+
+    fn record(&self, record: &Record<'_>, selection: &Selection) -> Handled<Note> {
+        let item = record.item;
+        let mut note = Note {
+            edges: Edges::of(item),
+            ..Note::default()
+        };
+        let mut found = Byproducts::default();
+        let (verdict, findings) = match self.matches(record, selection, &mut found) {
+            Some(true) => (Verdict::Taken, Vec::new()),
+            Some(false) => (Verdict::Ignored, Vec::new()),
+            None => (Verdict::LeftOut, lint::fatal_findings(item)),
+        };
+        if let (Verdict::Taken, Some(sameness)) = (verdict, self.filter.sameness()) {
+            note.key = found.key.or_else(|| Some(Key::of(item, sameness)));
+            if self.filter.keep == Keep::Best {
+                note.rank = Rank::of(item);
+            }
+        }
+        if verdict == Verdict::Taken || self.filter.invert {
+            note.label = self.label(record, selection, found.facts);
+        }
+        Handled::new(verdict, note, findings)
+    }
+
+    fn text_between(&self, item: &Item<'_>) -> Handled<Note> {
+        let mut handled = Handled::new(Verdict::Ignored, Note::default(), Vec::new());
+        let is_not_chess = match item {
+            Item::Between { tokens: [], .. }
+            | Item::Unread {
+                reason: Unread::Continued,
+                ..
+            } => return handled,
+            Item::Between { is_whole_input, .. } => {
+                *is_whole_input && !lint::fatal_findings(item).is_empty()
+            }
+            _ => true,
+        };
+        if is_not_chess {
+            return Handled::new(Verdict::LeftOut, handled.note, lint::fatal_findings(item));
+        }
+        // Such text may have swallowed a game, which no condition has then been asked about.
+        handled.findings = errors(item);
+        handled.note.is_broken_text =
+            self.filter.validity.is_some() && !handled.findings.is_empty();
+        if handled.note.is_broken_text && self.filter.validity == Some(Validity::Invalid) {
+            handled.verdict = Verdict::Taken;
+        }
+        handled
+    }
+}
+
+impl Job for Matcher {
+    type Batch = Vec<u8>;
+    type Note = Note;
+
+    fn needs_numbers(&self) -> bool {
+        self.label_needs().has(Needs::NUMBERS)
+    }
+
+    fn drops_unselected(&self) -> bool {
+        !self.filter.invert
+    }
+
+    fn decodes_text(&self) -> bool {
+        self.filter.to_utf8 || self.label_field.is_some()
+    }
+
+    fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Matcher>) -> Handled<Note> {
+        let handled = if item.is_record() {
+            self.record(&Record::new(item, context.place), context.selection)
+        } else {
+            self.text_between(item)
+        };
+        let may_be_written = match handled.verdict {
+            _ if item.is_record() => handled.verdict == Verdict::Taken || self.filter.invert,
+            verdict => verdict != Verdict::LeftOut,
+        };
+        if may_be_written {
+            let text = context.out.batch();
+            let start = text.len();
+            text.extend_from_slice(item.text());
+            if self.filter.to_utf8 {
+                recode_as_utf8(text, start);
+            }
+        }
+        handled
+    }
+}

@@ -1,0 +1,131 @@
+//! Gathering records under their keys, and writing them in their new order.
+
+use super::{KeyMaker, Note};
+use crate::{
+    engine::{
+        Control, NoticeKind, Result, counted,
+        held::{self, Piece},
+        input::Source,
+        output::{Seam, Writer},
+        run::{Entry, Log, Sink, Verdict},
+        sorter::Sorter,
+    },
+    syntax::{leaf::BYTE_ORDER_MARK, sniff::Notation},
+};
+
+/// Text between records gets the key of the record before it, and so stays behind that. Text before
+/// the first record of an input has the empty key, and comes first.
+pub(super) struct Gatherer {
+    sorter: Sorter,
+    /// `None` after a record that is not written.
+    latest_key: Option<Vec<u8>>,
+    next_number: u64,
+    /// The records whose selection depends on moves that are in doubt.
+    left_out: u64,
+    is_at_start: bool,
+    /// Whether the first input starts with a byte-order mark.
+    is_marked: Option<bool>,
+}
+
+impl Gatherer {
+    pub(super) fn new() -> Gatherer {
+        Gatherer {
+            sorter: Sorter::new(held::MEMORY),
+            latest_key: None,
+            next_number: 0,
+            left_out: 0,
+            is_at_start: false,
+            is_marked: None,
+        }
+    }
+
+    /// The records after the first `limit` are counted as dropped.
+    pub(super) fn write(
+        self,
+        out: &mut Writer<'_>,
+        limit: Option<u64>,
+        control: Control,
+        log: &mut Log,
+    ) -> Result<()> {
+        if self.left_out > 0 {
+            let records = counted(self.left_out, "record");
+            let text = format!("{records} left out, since the selection depends on the moves");
+            log.notice(NoticeKind::Dropped, text);
+        }
+        let mut sorted = self.sorter.finish(control)?;
+        if self.is_marked == Some(true) {
+            out.put(BYTE_ORDER_MARK)?;
+        }
+        let mut seam = Seam::default();
+        let (mut records, mut neighbour) = (0, None);
+        while !out.is_closed()
+            && let Some((_, value)) = sorted.next()?
+        {
+            let piece = Piece::read(value)?;
+            records += u64::from(piece.is_record);
+            if limit.is_some_and(|limit| records > limit) {
+                if piece.is_record {
+                    log.drop_record(piece.input as usize, piece.extra == SELECTED);
+                }
+                continue;
+            }
+            if neighbour != Some(piece.number) {
+                let separator = seam.before_in_kind(piece.edges, piece.text);
+                seam.wrote(&separator);
+                out.put(separator)?;
+            }
+            out.put(piece.text)?;
+            seam.wrote(piece.text);
+            if piece.is_record {
+                seam.wrote_record(piece.edges);
+            }
+            neighbour = Some(piece.number + 1);
+        }
+        Ok(())
+    }
+}
+
+/// Marks a record that counts as selected, as against one that is copied and reported.
+const SELECTED: &[u8] = b"s";
+
+impl Sink<KeyMaker> for Gatherer {
+    fn start(&mut self, _: &Source, _: Option<Notation>, _: &mut Log) -> Result<()> {
+        self.latest_key = Some(Vec::new());
+        self.next_number += 1;
+        self.is_at_start = true;
+        Ok(())
+    }
+
+    fn entry(&mut self, entry: Entry<'_, KeyMaker>, _: &mut Log) -> Result<()> {
+        let Note { key, edges } = entry.note;
+        let mut text = &entry.batch[key.end..entry.range.end];
+        // The mark belongs to the file. In its middle, other programs would stumble over it.
+        if std::mem::take(&mut self.is_at_start) {
+            let unmarked = text.strip_prefix(BYTE_ORDER_MARK);
+            self.is_marked.get_or_insert(unmarked.is_some());
+            text = unmarked.unwrap_or(text);
+        }
+        self.next_number += 1;
+        let is_record = entry.records > 0;
+        if is_record && key.is_empty() {
+            self.latest_key = None;
+            self.left_out += u64::from(*entry.verdict == Verdict::LeftOut);
+        } else if is_record {
+            let latest = self.latest_key.get_or_insert_default();
+            entry.batch[key].clone_into(latest);
+        }
+        let Some(key) = &self.latest_key else {
+            return Ok(());
+        };
+        let is_selected = *entry.verdict == Verdict::Taken;
+        let piece = Piece {
+            number: self.next_number,
+            input: entry.source.input as u32,
+            is_record,
+            edges,
+            extra: if is_selected { SELECTED } else { b"" },
+            text,
+        };
+        piece.hold(key, &mut self.sorter)
+    }
+}

@@ -1,0 +1,192 @@
+//! Twins, the best of duplicates, and adding to a database.
+
+use super::{Sandbox, bad, game, good, pipe};
+
+/// A game whose twins can be told from its fields alone.
+#[derive(Clone)]
+struct Copy {
+    player: usize,
+    year: Option<u32>,
+    moves: Vec<&'static str>,
+    comments: usize,
+    text: String,
+}
+
+impl Copy {
+    fn random(random: &mut fastrand::Rng, number: usize) -> Copy {
+        const NAMES: [[&str; 2]; 2] = [["Réti, R.", "RETI,Richard"], ["Tal,M", "Mikhail Tal"]];
+        const ROUNDS: [[&str; 4]; 2] = [["Nf3", "Nf6", "Ng1", "Ng8"], ["Nc3", "Nf6", "Nb1", "Ng8"]];
+        let mut moves = ROUNDS[0].repeat(4);
+        for _ in 0..4 {
+            moves.extend(ROUNDS[usize::from(random.u8(..4) == 0)]);
+        }
+        moves.truncate(random.usize(18..=32));
+        let (player, comments) = (random.usize(..2), random.usize(..3));
+        let year = (random.u8(..6) > 0).then(|| random.u32(2001..2005));
+        let text = format!(
+            "[Event \"{number}\"]\n[Date \"{}.??.??\"]\n[White \"{}\"]\n\n{} {}*\n\n",
+            year.map_or("????".to_owned(), |year| year.to_string()),
+            NAMES[player][random.usize(..2)],
+            moves.join(" "),
+            "{note} ".repeat(comments),
+        );
+        Copy {
+            player,
+            year,
+            moves,
+            comments,
+            text,
+        }
+    }
+
+    fn is_twin_of(&self, other: &Copy) -> bool {
+        let shared = self.moves.len().min(other.moves.len());
+        self.player == other.player
+            && (self.year.is_none() || other.year.is_none() || self.year == other.year)
+            && self.moves[..shared] == other.moves[..shared]
+            && (shared >= 20 || self.moves.len() == other.moves.len())
+    }
+}
+
+fn joined<'a>(copies: impl IntoIterator<Item = &'a Copy>) -> String {
+    copies.into_iter().map(|copy| copy.text.as_str()).collect()
+}
+
+#[test]
+fn twins_are_what_comparing_every_pair_finds() {
+    let mut random = fastrand::Rng::with_seed(16);
+    for count in [5, 20, 60, 400] {
+        let copies: Vec<Copy> = (0..count).map(|n| Copy::random(&mut random, n)).collect();
+        for keep in ["first", "best"] {
+            let mut order: Vec<usize> = (0..count).collect();
+            if keep == "best" {
+                order.sort_by_key(|&n| {
+                    std::cmp::Reverse((copies[n].moves.len(), copies[n].comments))
+                });
+            }
+            let mut kept: Vec<usize> = Vec::new();
+            for n in order {
+                if !kept
+                    .iter()
+                    .any(|&other| copies[other].is_twin_of(&copies[n]))
+                {
+                    kept.push(n);
+                }
+            }
+            for (invert, is_wanted) in [("", true), (" --invert", false)] {
+                let wanted = (0..count).filter(|n| kept.contains(n) == is_wanted);
+                let arguments = format!("filter --unique=twins --keep {keep}{invert}");
+                let run = pipe(&arguments, joined(&copies)).exits(0);
+                assert_eq!(
+                    run.text(),
+                    joined(wanted.map(|n| &copies[n])),
+                    "{arguments}"
+                );
+                let counted = pipe(&format!("{arguments} --count"), joined(&copies));
+                let written = run.text().matches("[Event").count();
+                assert_eq!(counted.text(), format!("{written}\n"));
+            }
+        }
+        let (known, new) = copies.split_at(count.min(30) / 2);
+        let is_new = |copy: &&Copy| !known.iter().any(|other| other.is_twin_of(copy));
+        let sandbox = Sandbox::new();
+        sandbox.write("known.pgn", joined(known));
+        let run = sandbox.pipe("filter --unique=twins --not-in known.pgn", joined(new));
+        let alone = pipe("filter --unique=twins", joined(new.iter().filter(is_new)));
+        assert_eq!(run.exits(0).text(), alone.text());
+    }
+}
+
+#[test]
+fn other_variants_and_other_drops_are_other_games() {
+    let crazyhouse = "[Variant \"Crazyhouse\"]\n[FEN \"4k3/8/8/8/8/8/8/4K3[NB] w - - 0 1\"]\n\n";
+    let text = format!(
+        "1. e4 *\n\n[Variant \"Atomic\"]\n\n1. e4 *\n\n{crazyhouse}1. N@a1 *\n\n{crazyhouse}1. B@a1 *\n\n"
+    );
+    for sameness in ["players", "moves", "twins"] {
+        assert_eq!(
+            pipe(&format!("filter --unique={sameness}"), &text).text(),
+            text
+        );
+    }
+}
+
+#[test]
+fn the_best_is_kept_under_every_sameness_and_the_rest_are_counted() {
+    let (annotated, other) = (game("Alpha", "1. e4! e5"), game("Gamma", "1. d4"));
+    let text = [good(), bad(), other.clone(), annotated.clone(), bad()].concat();
+    for sameness in ["players", "moves", "twins"] {
+        let run = pipe(&format!("filter --unique={sameness} --keep best"), &text).exits(0);
+        assert_eq!(
+            run.says("2 duplicates dropped").text(),
+            bad() + &other + &annotated
+        );
+    }
+    let limited = pipe("filter --unique --keep best --limit 2", &text);
+    assert_eq!(limited.text(), bad() + &other);
+    let position = "4k3/8/8/8/8/8/8/4K3 w - -";
+    let lines = pipe(
+        "filter --unique --keep best",
+        format!("{position}\n{position} id \"a\";\n"),
+    );
+    assert_eq!(lines.text(), format!("{position} id \"a\";\n"));
+    pipe("filter --keep best", &text).exits(2);
+
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", &text);
+    sandbox
+        .run("filter --unique --keep best --split-by White --out-dir out a.pgn")
+        .exits(0);
+    assert_eq!(sandbox.read("out/Alpha.pgn"), bad() + &annotated);
+    sandbox
+        .run("filter --unique --keep best a.pgn -o a.pgn")
+        .says("loses 2 records");
+}
+
+#[test]
+fn the_file_to_compare_with_has_to_be_chess_and_is_not_replaced() {
+    let sandbox = Sandbox::new();
+    let new = game("Gamma", "1. e4 e5").repeat(2);
+    sandbox
+        .write("db.pgn", good())
+        .write("new.pgn", good() + &new);
+    let run = sandbox.run("filter --not-in db.pgn new.pgn").exits(0);
+    assert_eq!(run.says("1 known record dropped").text(), new);
+    sandbox.run("filter --not-in . new.pgn -o db.pgn").exits(2);
+    assert_eq!(sandbox.read("db.pgn"), good());
+    sandbox.write("letter.txt", "Dear friend, here are my games.\n");
+    for wrong in ["letter.txt", "missing.pgn"] {
+        let run = sandbox
+            .run(&format!("filter --not-in {wrong} new.pgn"))
+            .exits(2);
+        assert!(run.says(wrong).stdout.is_empty());
+    }
+}
+
+#[test]
+fn a_split_is_added_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out/Alpha.pgn", "[White \"Alpha\"]\n\n1. d4 *");
+    let arguments = "filter --split-by White --out-dir out --append --not-in out";
+    let shouted = game("ALPHA", "1. e4");
+    for text in [&shouted, &(shouted.clone() + &good()), &good()] {
+        sandbox.pipe(arguments, text).exits(0);
+    }
+    let expected = "[White \"Alpha\"]\n\n1. d4 *\n\n".to_owned() + &good();
+    assert_eq!(sandbox.read("out/Alpha.pgn"), expected);
+    let names = sandbox.list("out");
+    assert_eq!(names.len(), 2);
+    assert_eq!(sandbox.read(&format!("out/{}", names[0])), shouted);
+
+    for _ in 0..2 {
+        sandbox.pipe(
+            "filter --split-every 2 --out-dir parts --append",
+            good().repeat(2),
+        );
+    }
+    assert_eq!(sandbox.list("parts"), ["000001.pgn", "000002.pgn"]);
+
+    sandbox.write("wide/Alpha.pgn", b"\xff\xfe*\0");
+    let refused = sandbox.pipe("filter --split-by White --out-dir wide --append", good());
+    refused.exits(2).says("UTF-16");
+}
