@@ -17,8 +17,9 @@ use crate::{
 
 /// A position with operations. It displays under [`EnPassantMode::Legal`].
 ///
-/// The counters belong to the position: `hmvc` and `fmvn` are read into it, and written from it unless they are `0 1`.
-/// Other operations are kept unchecked; a [`Validator`](crate::Validator) checks them.
+/// The counters belong to the position: `hmvc` and `fmvn` are read into it, and written from it
+/// unless they are `0 1`. Other operations are kept unchecked; a [`Validator`](crate::Validator)
+/// checks them.
 ///
 /// ```
 /// let epd: chesskit::Epd = "6k1/5pp1/8/8/8/8/5PP1/R5K1 w - - bm Ra8+; id \"back rank\";".parse()?;

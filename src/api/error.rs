@@ -25,7 +25,8 @@ pub struct ParseError {
 pub enum ParseErrorKind {
     /// The text does not follow the grammar, or is not a known name.
     Syntax,
-    /// The fields can be read, but play from them is undefined, or they give a right that the board rules out.
+    /// The fields can be read, but play from them is undefined, or they give a right that the board
+    /// rules out.
     InvalidPosition,
     /// The text names no legal move.
     IllegalMove,
@@ -99,7 +100,8 @@ impl Error for IllegalMove {}
 pub enum ReadError {
     /// The reader has failed. No more games follow.
     Io(io::Error),
-    /// A game's start or main line is in doubt, or the input is not PGN. The next game can still be read.
+    /// A game's start or main line cannot be replayed, or the input is not PGN. The next game can
+    /// still be read.
     Invalid(Diagnostic),
 }
 

@@ -12,8 +12,8 @@ use crate::{
 };
 
 impl Game {
-    /// Plays moves after `node`, each as [`add_move`](Game::add_move) does, and returns the place of
-    /// the last. If one cannot be played, none is added.
+    /// Plays moves after `node`, each as [`add_move`](Game::add_move) does, and returns the place
+    /// of the last. If one cannot be played, none is added.
     ///
     /// They may be in SAN or UCI. Numbers and annotations among them are ignored.
     pub fn add_moves(&mut self, node: NodeId, moves: &str) -> Result<NodeId, EditError> {
@@ -79,8 +79,9 @@ impl PgnOptions {
 
 /// The games of a PGN stream, in bounded memory.
 ///
-/// The text may be UTF-8, UTF-16 or Windows-1252, and needs no buffering. Decompress it first. A game whose start or main line
-/// is in doubt comes as an error, and the games after it still follow. Lesser faults are not reported here: that is the job of a
+/// The text may be UTF-8, UTF-16 or Windows-1252, and needs no buffering. Decompress it first. A
+/// game whose start or main line cannot be replayed comes as an error, and the games after it still
+/// follow. Lesser faults are not reported here: that is the job of a
 /// [`Validator`](crate::Validator).
 ///
 /// ```
@@ -92,7 +93,8 @@ impl PgnOptions {
 ///
 /// let game = games.next().unwrap()?;
 /// let moves = &game.main_line().moves;
-/// assert_eq!((moves[0].comments[0].as_str(), moves[1].variations[0].moves[0].san.as_str()), ("solid", "Nf6"));
+/// assert_eq!(moves[0].comments, ["solid"]);
+/// assert_eq!(moves[1].variations[0].moves[0].san, "Nf6");
 /// # Ok::<(), chesskit::ReadError>(())
 /// ```
 pub struct Games<R> {
@@ -105,7 +107,8 @@ impl<R: Read> Games<R> {
         Games::with_options(input, ReadOptions::default())
     }
 
-    /// As [`new`](Games::new), with an encoding, a language or other rules. The input is always PGN.
+    /// As [`new`](Games::new), with an encoding, a language or other rules. The input is always
+    /// PGN.
     pub fn with_options(input: R, options: ReadOptions) -> Games<R> {
         let stream = Stream::new(input, options.pgn(), Stream::<R>::READ_SIZE);
         Games { stream }

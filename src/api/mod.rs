@@ -1,4 +1,5 @@
-//! The public face of the library: owned types and conversions over the same code that the command line runs.
+//! The public face of the library: owned types and conversions over the same code that the command
+//! line runs.
 
 mod epd;
 mod error;

@@ -40,12 +40,14 @@ impl ReadOptions {
 
     /// Decodes the input from this encoding, such as `windows-1251`. What is written is then UTF-8.
     pub fn encoding(mut self, label: &str) -> Result<ReadOptions, ParseError> {
-        let expected = "a known encoding; try utf-8, utf-16le, windows-1250, windows-1251, windows-1252 or macintosh";
+        let expected = "a known encoding; try utf-8, utf-16le, windows-1250, windows-1251, \
+            windows-1252 or macintosh";
         self.encoding = Some(encoding(label).ok_or_else(|| unknown(label, expected))?);
         Ok(self)
     }
 
-    /// Reads piece letters in this language, such as `de`, where otherwise each game's moves decide.
+    /// Reads piece letters in this language, such as `de`, where otherwise each game's moves
+    /// decide.
     pub fn language(mut self, code: &str) -> Result<ReadOptions, ParseError> {
         self.record.language = Some(language(code)?);
         Ok(self)
@@ -63,8 +65,8 @@ impl ReadOptions {
         self
     }
 
-    /// Whether to drop castling and en-passant rights that the board rules out, in place of refusing
-    /// the position.
+    /// Whether to drop castling and en-passant rights that the board rules out, in place of
+    /// refusing the position.
     pub fn repair(mut self, repair: bool) -> ReadOptions {
         self.record.repair = repair;
         self

@@ -68,7 +68,8 @@ fn parse_fen(text: &str, variant: Variant, chess960: bool) -> Result<Position, P
     })
 }
 
-/// A legal move in any spelling, with its letters in `language`. Marks such as `x` and `+` are not checked.
+/// A legal move in any spelling, with its letters in `language`. Marks such as `x` and `+` are not
+/// checked.
 pub(crate) fn parse_move(
     position: &Position,
     text: &str,
@@ -99,8 +100,8 @@ pub(crate) fn parse_move(
 }
 
 impl Position {
-    /// Parses a FEN as Chess960, where `KQkq` name the outermost rooks. [`str::parse`] takes a position for Chess960 only if its
-    /// rights are file letters or it is a starting array.
+    /// Parses a FEN as Chess960, where `KQkq` name the outermost rooks. [`str::parse`] takes a
+    /// position for Chess960 only if its rights are file letters or it is a starting array.
     pub fn from_chess960_fen(text: &str) -> Result<Position, ParseError> {
         parse_fen(text, Variant::Standard, true)
     }
@@ -151,20 +152,23 @@ impl Position {
         })
     }
 
-    /// Finds the legal move that `text` names, in SAN, UCI or any other spelling that has one reading, with English letters.
-    /// Marks such as `x` and `+` are not checked. `--` gives a null move.
+    /// Finds the legal move that `text` names, in SAN, UCI or any other spelling that has one
+    /// reading, with English letters. Marks such as `x` and `+` are not checked. `--` gives a null
+    /// move.
     ///
     /// ```
     /// let position = chesskit::Position::default();
     /// assert_eq!(position.parse_move("g1f3"), position.parse_move("Nf3"));
     /// let error = position.parse_move("Bc4").unwrap_err();
-    /// assert_eq!(error.to_string(), "`Bc4` is illegal: the bishop on f1 is blocked by the white pawn on e2");
+    /// let reason = "`Bc4` is illegal: the bishop on f1 is blocked by the white pawn on e2";
+    /// assert_eq!(error.to_string(), reason);
     /// ```
     pub fn parse_move(&self, text: &str) -> Result<Move, ParseError> {
         parse_move(self, text, Language::ENGLISH)
     }
 
-    /// Plays a legal move, or a null move where the king is not in check. Any other leaves the position as it is.
+    /// Plays a legal move, or a null move where the king is not in check. Any other leaves the
+    /// position as it is.
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
         self.allows(played)?;
         self.apply(played);
@@ -177,7 +181,8 @@ impl Position {
             .map(|()| MoveStyle::SAN.text(self, played))
     }
 
-    /// A move in UCI notation. Castling is the king's two steps or, in Chess960, the king taking its rook.
+    /// A move in UCI notation. Castling is the king's two steps or, in Chess960, the king taking
+    /// its rook.
     pub fn uci(&self, played: Move) -> Result<String, IllegalMove> {
         self.allows(played)
             .map(|()| write::to_string(|out| write::san::uci(out, self, played)))

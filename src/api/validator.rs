@@ -15,9 +15,11 @@ use crate::{
 ///
 /// let validator = Validator::new().level("missing-check", Some(Severity::Error))?;
 /// let mut found = Vec::new();
-/// let summary = validator.validate("1. e4 d5 2. Bb5 *".as_bytes(), |diagnostic| found.push(diagnostic))?;
+/// let pgn = "1. e4 d5 2. Bb5 *";
+/// let summary = validator.validate(pgn.as_bytes(), |diagnostic| found.push(diagnostic))?;
 /// assert_eq!((summary.records, summary.invalid), (1, 1));
-/// assert_eq!(found[0].to_string(), "1:13: error[missing-check]: `Bb5` gives check; in SAN it is `Bb5+`");
+/// let line = "1:13: error[missing-check]: `Bb5` gives check; in SAN it is `Bb5+`";
+/// assert_eq!(found[0].to_string(), line);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -74,7 +76,8 @@ impl Validator {
         Ok(self)
     }
 
-    /// Reads `input` to its end, and gives each finding to `report` in the order of the text. Only the reader can fail.
+    /// Reads `input` to its end, and gives each finding to `report` in the order of the text. Only
+    /// the reader can fail.
     pub fn validate<R: Read>(
         &self,
         input: R,

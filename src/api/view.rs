@@ -30,8 +30,8 @@ pub struct GameView<'a> {
     game: record::Game<'a>,
 }
 
-/// A game's start or main line is in doubt. Return it, and the reader says why. [`GameView`] has an
-/// example.
+/// A game's start or main line cannot be replayed. Return it, and the reader says why. [`GameView`]
+/// has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Unplayable;
@@ -90,7 +90,7 @@ impl<'a> GameView<'a> {
     }
 
     /// Plays through the main line, and gives the final position. After an error, what `each` has
-    /// seen is void.
+    /// seen must be discarded.
     #[inline]
     pub fn for_each_ply(&self, mut each: impl FnMut(&PlyView<'_>)) -> Result<Position, Unplayable> {
         let game = &self.game;

@@ -114,7 +114,8 @@ const fn approaches(color: Color, captures: bool) -> Approaches {
     table
 }
 
-/// By two squares on one line: the squares from beside the first, to before the second or on to the edge.
+/// By two squares on one line: the squares from beside the first, to before the second or on to the
+/// edge.
 const fn line_table(to_the_edge: bool) -> [[u64; 64]; 64] {
     let mut table = [[0; 64]; 64];
     let mut index = 0;
@@ -154,7 +155,8 @@ pub(crate) fn pushing(color: Color, to: Square) -> Bitboard {
     Bitboard(REACH[push_slot(color)][to.index()])
 }
 
-/// As `reaching` or, for a pawn that does not capture, `pushing`; but none for a move that would promote.
+/// As `reaching` or, for a pawn that does not capture, `pushing`; but none for a move that would
+/// promote.
 #[inline(always)]
 pub(crate) fn approaching(color: Color, role: Role, captures: bool, to: Square) -> Bitboard {
     Bitboard(APPROACH[color as usize][usize::from(captures)][role as usize][to.index()])
@@ -172,7 +174,8 @@ pub(crate) fn ray(from: Square, through: Square) -> Bitboard {
     Bitboard(RAY[from.index()][through.index()])
 }
 
-/// The squares that `piece` attacks from `from`, up to and including the first occupied one in each direction.
+/// The squares that `piece` attacks from `from`, up to and including the first occupied one in each
+/// direction.
 pub(crate) fn attacks(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
     let mut attacked = reach(piece, from);
     if matches!(piece.role(), Role::Bishop | Role::Rook | Role::Queen) {

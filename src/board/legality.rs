@@ -25,9 +25,9 @@ impl Position {
         }
     }
 
-    /// The short way to the origin of most moves: only one of the pieces on `allowed` with this role is placed to go to `to`,
-    /// the move is legal, it `captures` as stated, and it is neither en passant nor a promotion. `None` says only that `origins`
-    /// must decide.
+    /// The short way to the origin of most moves: only one of the pieces on `allowed` with this
+    /// role is placed to go to `to`, the move is legal, it `captures` as stated, and it is neither
+    /// en passant nor a promotion. `None` says only that `origins` must decide.
     #[inline(always)]
     pub(crate) fn obvious_origin(
         &self,
@@ -36,7 +36,8 @@ impl Position {
         captures: bool,
         to: Square,
     ) -> Option<Square> {
-        let (board, us) = (&self.placement, self.state.turn);
+        let board = &self.placement;
+        let us = self.state.turn;
         let placed =
             attacks::approaching(us, role, captures, to) & board.pieces(us, role) & allowed;
         let from = placed.first().filter(|_| !placed.is_several())?;
@@ -57,10 +58,12 @@ impl Position {
             .is_attacked(king, !self.state.turn, survivors, occupied)
     }
 
-    /// The pieces of the side to move with this role that could go to `to` if nothing stood in between.
+    /// The pieces of the side to move with this role that could go to `to` if nothing stood in
+    /// between.
     #[inline(always)]
     pub(crate) fn candidates(&self, role: Role, to: Square) -> Bitboard {
-        let (board, us) = (&self.placement, self.state.turn);
+        let board = &self.placement;
+        let us = self.state.turn;
         let advances =
             (role == Role::Pawn) & !board.color(!us).has(to) & (self.state.en_passant != Some(to));
         let geometry = attacks::pushing(us, to).only_if(advances)
@@ -74,7 +77,8 @@ impl Position {
         unblocked(self.candidates(role, to), to, self.placement.occupied())
     }
 
-    /// The squares from which a piece with this role can legally go to `to`. Castling is not included.
+    /// The squares from which a piece with this role can legally go to `to`. Castling is not
+    /// included.
     #[inline(always)]
     pub(crate) fn origins(&self, role: Role, to: Square) -> Bitboard {
         if self.is_variant() {
@@ -98,7 +102,8 @@ impl Position {
         Move::new(kind, role, from, to)
     }
 
-    /// A pass, which would leave a king that is in check to be taken, and cannot follow a variant's end.
+    /// A pass, which would leave a king that is in check to be taken, and cannot follow a variant's
+    /// end.
     pub(crate) fn null_move(&self) -> Option<Move> {
         (!self.state.in_check && !self.is_goal_reached())
             .then(|| Move::new(MoveKind::Null, Role::King, self.our_king(), self.our_king()))
@@ -120,7 +125,8 @@ impl Position {
         self.placement.attackers(king, !self.state.turn, occupied) & survivors
     }
 
-    /// After `step`: where the mover's king is, which squares are occupied, and which of those hold enemy pieces.
+    /// After `step`: where the mover's king is, which squares are occupied, and which of those hold
+    /// enemy pieces.
     #[inline(always)]
     fn board_after(&self, step: Move) -> (Square, Bitboard, Bitboard) {
         let us = self.state.turn;

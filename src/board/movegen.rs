@@ -38,7 +38,8 @@ impl Position {
         paths
     }
 
-    /// Offers each legal move to `accept` until it takes one. The king goes first, since it answers most checks.
+    /// Offers each legal move to `accept` until it takes one. The king goes first, since it answers
+    /// most checks.
     #[inline]
     pub(super) fn any_legal_move(&self, mut accept: impl FnMut(Move) -> bool) -> bool {
         if self.is_variant() {
@@ -71,7 +72,8 @@ impl Position {
 
     #[inline]
     pub(super) fn targets(&self, role: Role, from: Square) -> Bitboard {
-        let (us, occupied) = (self.state.turn, self.placement.occupied());
+        let us = self.state.turn;
+        let occupied = self.placement.occupied();
         let attacked = attacks::attacks(Piece::new(us, role), from, occupied);
         if role != Role::Pawn {
             return attacked & !self.placement.color(us);

@@ -30,7 +30,8 @@ pub struct Move {
     pub(crate) kind: MoveKind,
     pub(crate) role: Role,
     pub(crate) from: Square,
-    /// For castling, the rook's square: in Chess960 the king's destination does not identify the move.
+    /// For castling, the rook's square: in Chess960 the king's destination does not identify the
+    /// move.
     pub(crate) to: Square,
     pub(crate) promotion: Option<Role>,
 }
@@ -60,7 +61,8 @@ impl Move {
         self.role
     }
 
-    /// The square that the piece leaves. A [drop](Move::is_drop) has none, and gives its destination.
+    /// The square that the piece leaves. A [drop](Move::is_drop) has none, and gives its
+    /// destination.
     pub fn origin(self) -> Square {
         self.from
     }
@@ -104,7 +106,8 @@ impl Move {
         self.kind == MoveKind::Drop
     }
 
-    /// Whether this is a pass, written `--`. It is never among the legal moves, but games hold them.
+    /// Whether this is a pass, written `--`. It is never among the legal moves, but games hold
+    /// them.
     pub fn is_null(self) -> bool {
         self.kind == MoveKind::Null
     }

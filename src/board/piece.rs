@@ -137,7 +137,8 @@ impl Piece {
         NonZeroU8::new(slot).map(Piece)
     }
 
-    /// A table index below 16: the role in the low three bits, the colour above them, and 0 for an empty square.
+    /// A table index below 16: the role in the low three bits, the colour above them, and 0 for an
+    /// empty square.
     #[inline]
     pub(crate) const fn slot(piece: Option<Piece>) -> usize {
         match piece {

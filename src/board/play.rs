@@ -8,7 +8,8 @@ use super::{
 /// The difference between the indexes of two squares that a double push joins.
 const TWO_RANKS: usize = 16;
 
-/// What it takes to get back to the position before a move. It is a third of a position's size, and few callers need that.
+/// What it takes to get back to the position before a move. It is a third of a position's size, and
+/// few callers need that.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Undo {
     pub(super) state: State,
@@ -73,7 +74,8 @@ impl Position {
         undo
     }
 
-    /// As `apply`, for chess only. Filling in the caller's `undo` saves the replay loop a tenth of its instructions.
+    /// As `apply`, for chess only. Filling in the caller's `undo` saves the replay loop a tenth of
+    /// its instructions.
     #[inline(always)]
     pub(crate) fn apply_in_chess(&mut self, played: Move, undo: &mut Undo) {
         undo.state = self.state;

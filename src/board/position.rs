@@ -5,7 +5,8 @@ use super::{Bitboard, Color, Counters, Extras, File, Piece, Placement, Rank, Squ
 /// A position of chess, Chess960 or a [`Variant`] that can be played from. The default is the
 /// initial position of chess.
 ///
-/// It parses from FEN, and displays as FEN under [`EnPassantMode::Legal`](crate::EnPassantMode::Legal).
+/// It parses from FEN, and displays as FEN under
+/// [`EnPassantMode::Legal`](crate::EnPassantMode::Legal).
 ///
 /// ```
 /// use chesskit::Position;
@@ -37,10 +38,12 @@ pub struct Position {
 pub(super) struct State {
     /// The rooks that may still castle, so that Chess960 is no special case.
     pub(super) castling: Bitboard,
-    /// The enemy sliders that face the king of the side to move. Only they can pin, and playing a move finds them anyway.
+    /// The enemy sliders that face the king of the side to move. Only they can pin, and playing a
+    /// move finds them anyway.
     pub(super) snipers: Bitboard,
     pub(super) counters: Counters,
-    /// The square that a double push crossed on the last move, whether or not anything can capture there.
+    /// The square that a double push crossed on the last move, whether or not anything can capture
+    /// there.
     pub(super) en_passant: Option<Square>,
     /// Meaningless for a side that does not have exactly one king, as in some variants.
     pub(super) kings: [Square; 2],
@@ -116,7 +119,8 @@ impl Position {
         self.state.counters
     }
 
-    /// Whether castling follows the rules of Chess960, where UCI writes it as the king taking its rook.
+    /// Whether castling follows the rules of Chess960, where UCI writes it as the king taking its
+    /// rook.
     pub fn is_chess960(&self) -> bool {
         self.state.chess960
     }

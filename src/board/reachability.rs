@@ -1,4 +1,5 @@
-//! Signs that no game can have led to a position. The tests are sound but, short of retro-analysis, not complete.
+//! Signs that no game can have led to a position. The tests are sound but, short of retro-analysis,
+//! not complete.
 
 use super::{Bitboard, Color, Position, Role, Square, Variant, attacks, en_passant_victim};
 
@@ -65,9 +66,11 @@ impl Position {
         (pieces(Role::Pawn) | promoted).len()
     }
 
-    /// Of two checks one is discovered, so it comes from a slider, along another line than the first.
+    /// Of two checks one is discovered, so it comes from a slider, along another line than the
+    /// first.
     fn has_impossible_checkers(&self) -> bool {
-        let (checkers, king) = (self.placement.checkers(self.state.turn), self.our_king());
+        let checkers = self.placement.checkers(self.state.turn);
+        let king = self.our_king();
         let (Some(a), Some(b)) = (checkers.first(), checkers.without_first().first()) else {
             return false;
         };

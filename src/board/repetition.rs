@@ -2,7 +2,8 @@
 
 use super::{Bitboard, Color, EnPassantMode, Ending, Position, Role};
 
-/// What makes two positions the same under Article 9.2.3 of the Laws, as plain bytes for comparing and hashing.
+/// What makes two positions the same under Article 9.2.3 of the Laws, as plain bytes for comparing
+/// and hashing.
 pub(crate) type Identity = [[u8; 8]; 9];
 
 /// What makes two positions the same under the rule of repetition: the pieces, the side to move,

@@ -57,7 +57,8 @@ impl Setup {
         extras: Extras::NONE,
     };
 
-    /// The position, or all that is wrong with it. `declared_chess960` says that something outside the setup chose Chess960.
+    /// The position, or all that is wrong with it. `declared_chess960` says that something outside
+    /// the setup chose Chess960.
     #[inline]
     pub(crate) fn position(&self, declared_chess960: bool) -> Result<Position, Vec<SetupFault>> {
         if self.variant != Variant::Standard {

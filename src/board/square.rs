@@ -134,7 +134,8 @@ impl Rank {
     /// The rank that `color` calls by this number, counting from its own side.
     #[inline]
     pub const fn of(self, color: Color) -> Rank {
-        // Flipping all three bits takes an index from 7: 001 (the second) becomes 110 (the seventh).
+        // Flipping all three bits takes an index from 7: 001 (the second) becomes 110 (the
+        // seventh).
         Rank::new(self as u8 ^ (color as u8 * 7)).unwrap()
     }
 
@@ -167,7 +168,8 @@ pub struct Square(Name);
 
 macro_rules! names {
     ($($name:ident=$index:literal)+) => {
-        /// An enum tells the compiler that an index is below 64, which frees every table lookup of its bounds check.
+        /// An enum tells the compiler that an index is below 64, which frees every table lookup of
+        /// its bounds check.
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         enum Name {
             $($name),+
@@ -259,7 +261,8 @@ impl Square {
         (self.file().index() + self.rank().index()) % 2 == 1
     }
 
-    /// The square `ranks` further up the board as `color` sees it. The caller keeps it on the board.
+    /// The square `ranks` further up the board as `color` sees it. The caller keeps it on the
+    /// board.
     #[inline]
     pub(crate) const fn ahead(self, color: Color, ranks: i8) -> Square {
         let step = if matches!(color, Color::White) { 8 } else { -8 };

@@ -103,7 +103,8 @@ impl Game {
     }
 
     fn line_to(&self, end: NodeId) -> Game {
-        let (source, path) = (&self.tree, self.tree.path(end));
+        let source = &self.tree;
+        let path = self.tree.path(end);
         let mut tree = Tree::with_capacity(path.len());
         let mut last = NodeId::START;
         // A NAG before the first move belongs to the main line's.
@@ -253,7 +254,8 @@ mod tests {
         for _ in 0..100 {
             let text = random_movetext(&mut random);
             let whole = game(&text);
-            let (mut cut, plies) = (whole.clone(), random.usize(..8));
+            let mut cut = whole.clone();
+            let plies = random.usize(..8);
             cut.truncate(plies);
             let mut expected = all_lines(&whole);
             expected.retain(|line| line.split_whitespace().count() <= plies);

@@ -32,8 +32,8 @@ use crate::{
 
 /// A game with its tags, moves, variations and annotations. It can be edited and written.
 ///
-/// Get one from [`Games`](crate::Games), from [`str::parse`] or from [`Game::new`]. Every move in it
-/// is legal, and every edit is checked. It displays as PGN, as `chesskit fmt` writes it.
+/// Get one from [`Games`](crate::Games), from [`str::parse`] or from [`Game::new`]. Every move in
+/// it is legal, and every edit is checked. It displays as PGN, as `chesskit fmt` writes it.
 ///
 /// ```
 /// use chesskit::{Game, NodeId};

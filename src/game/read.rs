@@ -14,7 +14,8 @@ use crate::{
 };
 
 impl Game {
-    /// `None` if the start or the main line is in doubt, in which case `lint::fatal_findings` says why.
+    /// `None` if the start or the main line cannot be replayed, in which case
+    /// `lint::fatal_findings` says why.
     pub(crate) fn from_record(record: &record::Game<'_>) -> Option<Game> {
         Game::from_record_without(record, Strip::default())
     }
@@ -41,7 +42,8 @@ impl Game {
             let name = charset.decode(tag.name.of(record.text)).into_owned();
             tags.push((name, charset.decode(&tag.text(record.text)).into_owned()));
         }
-        let (outcome, result) = (record.outcome(), record.result_text());
+        let outcome = record.outcome();
+        let result = record.result_text();
         let has_marker = *result == *outcome.text().as_bytes();
         Some(Game {
             tags,

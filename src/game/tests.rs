@@ -121,7 +121,8 @@ fn every_grammar_case_is_written_as_its_tokens_are() {
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("grammar-tests/cases");
     for entry in fs::read_dir(cases).unwrap() {
         let text = fs::read(entry.unwrap().path()).unwrap();
-        let (mut rest, mut items) = (&text[..], Items::default());
+        let mut rest = &text[..];
+        let mut items = Items::default();
         while !rest.is_empty() {
             let item = items.first(rest, Notation::Pgn, ReadOptions::default());
             if let Item::Game(record) = &item
@@ -253,7 +254,8 @@ fn tags_keep_their_order_and_cannot_be_forged() {
 #[test]
 fn annotations_go_before_variations_and_any_text_stays_a_comment() {
     let mut edited = game("1. e4 ($2 1. a4) *");
-    let (e4, a4) = (find(&edited, "e4"), find(&edited, "a4"));
+    let e4 = find(&edited, "e4");
+    let a4 = find(&edited, "a4");
     edited.add_comment(e4, "a } 1-0\n[Event \"b\"]").unwrap();
     edited.add_nag(e4, 1).unwrap();
     edited.add_nag(e4, 1).unwrap();

@@ -62,7 +62,8 @@ fn capital_file(text: &str, position: &Position, language: &Language) -> Option<
     }
     Some(Hint {
         help: format!(
-            "did you mean the pawn's capture `{}`? A capital is a piece, and a file is in lower case",
+            "did you mean the pawn's capture `{}`? A capital is a piece, and a file is in lower \
+             case",
             MoveStyle::SAN.text(position, played)
         ),
         meant: Some(played),
@@ -101,9 +102,17 @@ fn fen_is_not_start(language: &Language, context: &Context<'_>) -> Option<String
         language,
     )?;
     if main_line.end.placement() == context.start.placement() {
-        Some("the FEN tag holds the final position, but it is read as the start; delete it, and the SetUp tag".to_owned())
+        Some(
+            "the FEN tag holds the final position, but it is read as the start; delete it, and \
+                the SetUp tag"
+                .to_owned(),
+        )
     } else if main_line.plies >= 4 {
-        Some("the moves can be played from the initial position, so the FEN tag may not be this game's start".to_owned())
+        Some(
+            "the moves can be played from the initial position, so the FEN tag may not be this \
+                game's start"
+                .to_owned(),
+        )
     } else {
         None
     }
@@ -142,11 +151,13 @@ fn centred_king(
     let is_king_move = language.role(written.letter) == Some(Role::King);
     let is_at_end = context.resume == context.tokens.len() && context.moves_after() <= 1;
     // Variants are played on a screen.
-    (!position.is_variant() && is_king_move && is_central(written.to) && is_at_end && position.fullmove_number() > 10).then(|| {
-        "an electronic board records the kings being put in the centre, which signals the result, as moves; \
-         if the game was over, delete this one"
-            .to_owned()
-    })
+    let is_late = position.fullmove_number() > 10;
+    if position.is_variant() || !(is_king_move && is_central(written.to) && is_at_end && is_late) {
+        return None;
+    }
+    let help = "an electronic board records the kings being put in the centre, which signals the \
+        result, as moves; if the game was over, delete this one";
+    Some(help.to_owned())
 }
 
 fn swallowed_moves(context: &Context<'_>) -> Option<String> {
@@ -173,6 +184,9 @@ fn missing_start(position: &Position, context: &Context<'_>) -> Option<String> {
         }
     })?;
     (is_first_move && !context.has_fen && number != position.fullmove_number()).then(|| {
-        format!("the game starts at move {number} but has no FEN tag, so it is replayed from the initial position")
+        format!(
+            "the game starts at move {number} but has no FEN tag, so it is replayed from the \
+                initial position"
+        )
     })
 }

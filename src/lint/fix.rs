@@ -16,7 +16,8 @@ pub(crate) struct Fixed {
     pub(crate) fixes: u64,
 }
 
-/// The record with the fixes of its findings applied. `None` if there are none, or if they would change its meaning.
+/// The record with the fixes of its findings applied. `None` if there are none, or if they would
+/// change its meaning.
 pub(crate) fn fix_record(item: &Item<'_>, settings: &Settings) -> Option<Fixed> {
     let (notation, mut options) = match item {
         Item::Game(game) => (Notation::Pgn, game.options),
@@ -27,7 +28,8 @@ pub(crate) fn fix_record(item: &Item<'_>, settings: &Settings) -> Option<Fixed> 
     if findings.iter().all(|finding| finding.fix.is_empty()) {
         return None;
     }
-    let (meaning, errors) = (Meaning::of(item), count_errors(&findings));
+    let meaning = Meaning::of(item);
+    let errors = count_errors(&findings);
     let mut items = Items::default();
     let mut recheck = |text: &[u8], options: ReadOptions| {
         let reread = items.first(text, notation, options);
@@ -36,7 +38,8 @@ pub(crate) fn fix_record(item: &Item<'_>, settings: &Settings) -> Option<Fixed> 
         (is_whole && Meaning::of(&reread) == meaning && count_errors(&remaining) <= errors)
             .then_some(remaining)
     };
-    // Halfway, a game may fit more languages than it did: `Re1-e2` is a king's move, and `Re2` also a Finnish knight's.
+    // Halfway, a game may fit more languages than it did: `Re1-e2` is a king's move, and `Re2` also
+    // a Finnish knight's.
     let mut detected = detected_language(item);
     let mut text = item.text().to_vec();
     let mut fixes = 0;
@@ -98,11 +101,13 @@ fn count_errors(findings: &[Finding]) -> usize {
         .count()
 }
 
-/// `None` if there is nothing to apply. An edit that overlaps an earlier one waits for the next pass.
+/// `None` if there is nothing to apply. An edit that overlaps an earlier one waits for the next
+/// pass.
 fn apply(text: &[u8], findings: &[&Finding]) -> Option<Vec<u8>> {
     let mut edits: Vec<&Edit> = findings.iter().flat_map(|finding| &finding.fix).collect();
     edits.sort_by_key(|edit| (edit.span.start(), edit.span.end()));
-    let (mut fixed, mut copied) = (Vec::with_capacity(text.len() + 16), 0);
+    let mut fixed = Vec::with_capacity(text.len() + 16);
+    let mut copied = 0;
     for edit in edits {
         if edit.span.start() >= copied {
             fixed.extend_from_slice(&text[copied..edit.span.start()]);
@@ -114,7 +119,8 @@ fn apply(text: &[u8], findings: &[&Finding]) -> Option<Vec<u8>> {
     (fixed != text).then_some(fixed)
 }
 
-/// The start of a record and every move that can be read in it, each with its depth or its operation.
+/// The start of a record and every move that can be read in it, each with its depth or its
+/// operation.
 #[derive(Debug, Default, PartialEq)]
 struct Meaning {
     start: Option<Position>,

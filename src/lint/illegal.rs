@@ -132,7 +132,8 @@ fn unknown_letter(letter: Letter, language: &Language) -> String {
     let elsewhere = Language::ALL
         .iter()
         .find_map(|other| Some((other.role(letter)?, other.name)));
-    let (text, name) = (letter.text(), language.name);
+    let text = letter.text();
+    let name = language.name;
     match elsewhere {
         Some((role, other)) => {
             format!("`{text}` is the {role} in {other}, but these moves are read as {name}")
@@ -191,7 +192,9 @@ fn illegal_step(
     role: Role,
     history: impl FnOnce() -> Vec<Move>,
 ) -> String {
-    let (us, to, board) = (position.turn(), written.to, position.placement());
+    let us = position.turn();
+    let to = written.to;
+    let board = position.placement();
     let hint = origin_hint(written, role);
     if let Some(from) = (position.variant_pseudo_origins(role, to) & hint).first() {
         return objection(position, position.step(role, from, to));
@@ -269,7 +272,8 @@ fn endangers_king(position: &Position, step: Move) -> String {
 }
 
 fn pawn_push(position: &Position, to: Square) -> String {
-    let (us, board) = (position.turn(), position.placement());
+    let us = position.turn();
+    let board = position.placement();
     let distance = |from: &Square| to.rank().of(us) as i8 - from.rank().of(us) as i8;
     let on_file = board.pieces(us, Role::Pawn) & Bitboard::file(to.file());
     let Some(from) = on_file
@@ -306,7 +310,8 @@ fn pawn_capture(
     hint: Bitboard,
     history: impl FnOnce() -> Vec<Move>,
 ) -> String {
-    let (us, board) = (position.turn(), position.placement());
+    let us = position.turn();
+    let board = position.placement();
     let named = board.pieces(us, Role::Pawn) & hint;
     let in_place = named & attacks::reaching(us, Role::Pawn, to);
     let victim = en_passant_victim(to, us);
@@ -319,7 +324,8 @@ fn pawn_capture(
         && let Some(from) = (position.en_passant_capturers() & hint).first()
     {
         format!(
-            "a capture en passant lands on {passed}, the square that was crossed, and is written `{}x{passed}`",
+            "a capture en passant lands on {passed}, the square that was crossed, and is written \
+             `{}x{passed}`",
             from.file()
         )
     } else if looks_en_passant && in_place.is_any() {
@@ -329,7 +335,8 @@ fn pawn_capture(
         .filter(|_| looks_en_passant)
     {
         format!(
-            "the pawn on {from} is not adjacent to the pawn on {victim}, so it cannot capture it en passant"
+            "the pawn on {from} is not adjacent to the pawn on {victim}, so it cannot capture it \
+             en passant"
         )
     } else if let Some(from) = in_place.first() {
         format!("the pawn on {from} moves diagonally only to capture, and {to} is empty")
@@ -353,7 +360,8 @@ fn no_longer_en_passant(victim: Square, us: Color, history: &[Move]) -> String {
                 format!("{ago} moves")
             };
             format!(
-                "the chance to take the pawn on {victim} en passant passed {ago} ago; it lasts only for the very next move"
+                "the chance to take the pawn on {victim} en passant passed {ago} ago; it lasts \
+                 only for the very next move"
             )
         }
         Some((_, played)) => {
@@ -363,7 +371,8 @@ fn no_longer_en_passant(victim: Square, us: Color, history: &[Move]) -> String {
                 "a capture"
             };
             format!(
-                "the pawn came to {victim} by {how} from {}, and only a double push can be taken en passant",
+                "the pawn came to {victim} by {how} from {}, and only a double push can be taken \
+                 en passant",
                 played.from
             )
         }

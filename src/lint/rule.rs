@@ -30,7 +30,8 @@ impl fmt::Display for Level {
     }
 }
 
-/// Declared once, beside its check. `explain`, the configuration, SARIF and the manual all read this.
+/// Declared once, beside its check. `explain`, the configuration, SARIF and the manual all read
+/// this.
 #[derive(Debug)]
 pub(crate) struct Rule {
     pub(crate) name: &'static str,

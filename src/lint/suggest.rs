@@ -1,4 +1,5 @@
-//! A second look at the game around a move that cannot be played: what came before it, and what was probably meant.
+//! A second look at the game around a move that cannot be played: what came before it, and what was
+//! probably meant.
 
 use crate::{
     board::{Move, Position},

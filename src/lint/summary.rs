@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::{Diagnostic, Severity};
 use crate::record::{Item, NoStart};
 
-/// What a validation has read and found. It serialises to the keys of the command line's JSON summary.
+/// What a validation has read and found. It serialises to the keys of the command line's JSON
+/// summary.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
@@ -31,11 +32,10 @@ impl Summary {
     /// Counts the findings of one item.
     pub(crate) fn count(&mut self, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics {
-            *if diagnostic.severity == Severity::Error {
-                &mut self.errors
-            } else {
-                &mut self.warnings
-            } += 1;
+            match diagnostic.severity {
+                Severity::Error => self.errors += 1,
+                Severity::Warning => self.warnings += 1,
+            }
             *self.rules.entry(diagnostic.rule).or_default() += 1;
         }
         let spoils_record = |diagnostic: &Diagnostic| {
@@ -46,6 +46,7 @@ impl Summary {
 
     #[inline]
     pub(crate) fn is_skipped(item: &Item<'_>) -> bool {
-        matches!(item, Item::Game(game) if game.rules().is_none() && game.start() == Err(NoStart::OtherVariant))
+        let Item::Game(game) = item else { return false };
+        game.rules().is_none() && game.start() == Err(NoStart::OtherVariant)
     }
 }

@@ -15,7 +15,8 @@ pub(crate) const MAX_RECORD: usize = 64 << 20;
 /// More than the parser needs to see past a record's end, and more than any look back.
 const CONTEXT: usize = 8 << 10;
 
-/// Reads start at this size and double, so that a small input does not pay for the pages of a large buffer.
+/// Reads start at this size and double, so that a small input does not pay for the pages of a large
+/// buffer.
 const FIRST_READ: usize = 16 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +101,8 @@ enum OnNotChess {
 
 pub(crate) struct Chunker<R> {
     input: R,
-    /// The most to ask for at a time. A chunk is cut after every read, so a slow pipe is answered at once.
+    /// The most to ask for at a time. A chunk is cut after every read, so a slow pipe is answered
+    /// at once.
     read_size: usize,
     next_read: usize,
     notation: Option<Notation>,
@@ -146,7 +148,8 @@ impl<R: Read> Chunker<R> {
         self.is_continued = true;
     }
 
-    /// Fills `chunk`, or returns false at the end. An input that is read to its end has a last chunk, if an empty one.
+    /// Fills `chunk`, or returns false at the end. An input that is read to its end has a last
+    /// chunk, if an empty one.
     pub(crate) fn next(&mut self, chunk: &mut Chunk) -> io::Result<bool> {
         if self.is_finished {
             return self.failure.take().map_or(Ok(false), Err);

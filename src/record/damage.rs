@@ -1,4 +1,4 @@
-//! Faults in a game's structure that leave its main line in doubt.
+//! Faults in a game's structure that keep its main line from being replayed.
 
 use super::Game;
 use crate::replay::replay_silently;

@@ -59,8 +59,8 @@ impl TextKind {
 }
 
 impl Game<'_> {
-    /// Replays the game into `sink`. If the main line is in doubt the result is `None`, and what
-    /// the sink has taken is void.
+    /// Replays the game into `sink`. If the main line cannot be replayed the result is `None`, and
+    /// what the sink has taken must be discarded.
     #[inline(always)]
     pub(crate) fn feed(&self, start: &Position, sink: &mut impl MovetextSink) -> Option<MainLine> {
         let mut feeder = Feeder {

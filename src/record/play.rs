@@ -7,7 +7,7 @@ use crate::{
 };
 
 impl Item<'_> {
-    /// The position before any move. `None` if it is in doubt.
+    /// The position before any move. `None` if it cannot be replayed.
     #[inline]
     pub(crate) fn start(&self) -> Option<Position> {
         match self {
@@ -17,8 +17,8 @@ impl Item<'_> {
         }
     }
 
-    /// Plays through the record, of which a position line is one without moves. `None` if it is in
-    /// doubt.
+    /// Plays through the record, of which a position line is one without moves. `None` if it cannot
+    /// be replayed.
     #[inline(always)]
     pub(crate) fn replay_from(
         &self,

@@ -1,4 +1,5 @@
-//! Turning UTF-16, or an encoding that the user has named, into UTF-8 before anything is cut or parsed.
+//! Turning UTF-16, or an encoding that the user has named, into UTF-8 before anything is cut or
+//! parsed.
 
 use std::{
     fmt,
@@ -9,7 +10,8 @@ use encoding_rs::{Decoder, DecoderResult, UTF_16BE, UTF_16LE};
 
 pub(crate) type Encoding = &'static encoding_rs::Encoding;
 
-/// Reads until `head` has `count` bytes, or a line or the input ends: a slow pipe must not be waited for.
+/// Reads until `head` has `count` bytes, or a line or the input ends: a slow pipe must not be
+/// waited for.
 pub(crate) fn peek(input: &mut impl Read, head: &mut Vec<u8>, count: usize) -> io::Result<()> {
     let mut block = [0; 512];
     while head.len() < count && !head.ends_with(b"\n") {
@@ -147,7 +149,8 @@ impl Transcoder {
     }
 }
 
-/// Bytes that the encoding does not have. They are reported after the last record, so that they cost no game.
+/// Bytes that the encoding does not have. They are reported after the last record, so that they
+/// cost no game.
 #[derive(Debug)]
 pub(super) struct InvalidBytes {
     encoding: Encoding,

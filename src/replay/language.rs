@@ -1,4 +1,5 @@
-//! Which language a game's piece letters are in. The moves decide, and a tie is never broken by guessing.
+//! Which language a game's piece letters are in. The moves decide, and a tie is never broken by
+//! guessing.
 
 use super::{Ply, Visitor, replay};
 use crate::{

@@ -1,4 +1,5 @@
-//! Where syntax meets the rules: which move a text means, and the one loop that plays through a game.
+//! Where syntax meets the rules: which move a text means, and the one loop that plays through a
+//! game.
 
 mod compose;
 mod language;

@@ -32,7 +32,8 @@ pub(crate) enum MoveFault {
     NullMoveInCheck,
 }
 
-/// The piece that moves and its origin, for the nine moves in ten that only one piece can make. `None` for the others.
+/// The piece that moves and its origin, for the nine moves in ten that only one piece can make.
+/// `None` for the others.
 #[inline(always)]
 pub(super) fn resolve_obvious(
     position: &Position,
@@ -58,7 +59,8 @@ pub(super) fn resolve_obvious(
     Some((role, from))
 }
 
-/// Marks such as `x` and `+` never choose between moves, so whether they are true is left to the caller.
+/// Marks such as `x` and `+` never choose between moves, so whether they are true is left to the
+/// caller.
 pub(crate) fn resolve(
     position: &Position,
     written: WrittenMove,
@@ -120,7 +122,8 @@ pub(crate) fn resolve(
 pub(crate) fn origin_hint(written: WrittenMove, role: Role) -> Bitboard {
     let file = Bitboard::file(written.from_file.unwrap_or(written.to.file()));
     let rank = Bitboard::rank(written.from_rank.unwrap_or(written.to.rank()));
-    let (has_file, has_rank) = (written.from_file.is_some(), written.from_rank.is_some());
+    let has_file = written.from_file.is_some();
+    let has_rank = written.from_rank.is_some();
     let hinted =
         (file | Bitboard::ALL.only_if(!has_file)) & (rank | Bitboard::ALL.only_if(!has_rank));
     // A bare `d5` is a push and never a capture, and `ed5` or `xd5` is never a push.
@@ -172,7 +175,8 @@ fn promotion(
     }
 }
 
-/// What a move means if it is no pawn's, or no king's step: `g1f3`, `e1g1` for castling, `bc4` for a bishop.
+/// What a move means if it is no pawn's, or no king's step: `g1f3`, `e1g1` for castling, `bc4` for
+/// a bishop.
 #[cold]
 fn other_reading(
     position: &Position,

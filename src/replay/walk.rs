@@ -10,7 +10,8 @@ use crate::{
     },
 };
 
-/// The latest move of a line, and the position after it. The loop plays each move into the same one.
+/// The latest move of a line, and the position after it. The loop plays each move into the same
+/// one.
 pub(crate) struct Ply {
     /// Its place among the tokens.
     pub(crate) index: usize,
@@ -85,7 +86,8 @@ pub(crate) enum LineFault {
 pub(crate) trait Visitor {
     fn ply(&mut self, ply: &Ply);
 
-    /// Any other token of a line that is being followed. Parentheses come at the depth of the variation.
+    /// Any other token of a line that is being followed. Parentheses come at the depth of the
+    /// variation.
     #[inline(always)]
     fn token(&mut self, _index: usize, _token: &Token, _depth: usize, _position: &Position) {}
 
@@ -108,7 +110,8 @@ pub(crate) struct MainLine {
     pub(crate) plies: u32,
 }
 
-/// Plays through the tokens, variations included. A fault ends its own line, and the parent line goes on.
+/// Plays through the tokens, variations included. A fault ends its own line, and the parent line
+/// goes on.
 #[inline(always)]
 pub(crate) fn replay(
     tokens: &[Token],
@@ -151,7 +154,8 @@ fn replay_loop<const IS_CHESS: bool>(
     let mut index = 0;
     while let Some(token) = tokens.get(index) {
         index = if let TokenKind::Move(written) = &token.kind {
-            // A copy for each colour, in which the turn is a constant, takes a tenth fewer instructions.
+            // A copy for each colour, in which the turn is a constant, takes a tenth fewer
+            // instructions.
             let is_played = IS_CHESS
                 && match walk.line.after.turn() {
                     Color::White => walk.play_obvious::<true>(index, written, language),
@@ -186,8 +190,8 @@ pub(crate) fn replay_silently(
     replay(tokens, start, language, &mut ())
 }
 
-/// The methods that give an index say where to go on, or with `None` that the main line is lost. They are kept out of the
-/// loop so that it keeps its registers.
+/// The methods that give an index say where to go on, or with `None` that the main line is lost.
+/// They are kept out of the loop so that it keeps its registers.
 struct Walk<'a, V> {
     line: Ply,
     parents: Vec<Ply>,
@@ -241,7 +245,8 @@ impl<V: Visitor> Walk<'_, V> {
 
     #[inline(never)]
     fn rare_token(&mut self, tokens: &[Token], index: usize) -> Option<usize> {
-        let (token, depth) = (&tokens[index], self.line.depth);
+        let token = &tokens[index];
+        let depth = self.line.depth;
         match token.kind {
             TokenKind::Open if self.line.number == 0 => {
                 let resume = tokens.len().min(end_of_line(tokens, index + 1) + 1);
@@ -273,7 +278,8 @@ impl<V: Visitor> Walk<'_, V> {
 
     #[cold]
     fn abandon_line(&mut self, tokens: &[Token], index: usize, fault: LineFault) -> Option<usize> {
-        let (resume, depth) = (end_of_line(tokens, index + 1), self.line.depth);
+        let resume = end_of_line(tokens, index + 1);
+        let depth = self.line.depth;
         self.visitor
             .fault(fault, index, resume, depth, &self.line.after);
         (depth > 0).then_some(resume)

@@ -17,7 +17,8 @@ use super::{
 };
 use crate::board::{Bitboard, File, Rank, Role, Side, Square};
 
-/// A move in any spelling that has one reading. The caller decides whether what follows may follow a move.
+/// A move in any spelling that has one reading. The caller decides whether what follows may follow
+/// a move.
 pub(crate) fn lenient_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let (mut rest, mut written) =
         alt((step, castling, null_move, file_capture, drop)).parse(input)?;
@@ -162,7 +163,8 @@ fn file_capture(input: &[u8]) -> Parsed<'_, WrittenMove> {
 }
 
 fn step(input: &[u8]) -> Parsed<'_, WrittenMove> {
-    // `bc4` is read as a pawn move here, and as a bishop's only if the board has no such pawn. `bc1f4` cannot be a pawn's.
+    // `bc4` is read as a pawn move here, and as a bishop's only if the board has no such pawn.
+    // `bc1f4` cannot be a pawn's.
     let lower_case_bishop = preceded(byte(b'b'), squares).map_opt(|written| {
         written.origin().map(|_| WrittenMove {
             letter: Letter::latin(b'B'),
@@ -172,7 +174,8 @@ fn step(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let lettered =
         (piece_letter, squares).map(|(letter, written)| WrittenMove { letter, ..written });
     let (rest, written) = alt((lettered, lower_case_bishop, squares)).parse(input)?;
-    // `7e6` is a pawn's push from the seventh rank, but `1e4` is a move number that has lost its dot.
+    // `7e6` is a pawn's push from the seventh rank, but `1e4` is a move number that has lost its
+    // dot.
     if let (Letter::NONE, None, Some(from)) = (written.letter, written.from_file, written.from_rank)
     {
         let distance = (from as u8).abs_diff(written.to.rank() as u8);

@@ -55,7 +55,8 @@ pub(crate) enum OperandKind {
 }
 
 impl Operand {
-    /// Without quotes, and with `\"` and `\\` resolved. The standard has no escapes, but python-chess writes these.
+    /// Without quotes, and with `\"` and `\\` resolved. The standard has no escapes, but
+    /// python-chess writes these.
     pub(crate) fn value(self, line: &[u8]) -> std::borrow::Cow<'_, [u8]> {
         match (self.kind, self.span.of(line)) {
             (OperandKind::Text, [_, inner @ .., _])
@@ -204,7 +205,8 @@ fn operand(input: &[u8]) -> (&[u8], OperandKind) {
         terminated(value((), plain), byte(b'"')),
     ))
     .parse(inner);
-    // A quote that a word follows is one inside the string, which then runs to the end of the operation.
+    // A quote that a word follows is one inside the string, which then runs to the end of the
+    // operation.
     let ends_operation = |at: &usize| matches!(skip_space(&inner[at + 1..]), [] | [b';', ..]);
     let rest = match closed {
         Ok((rest, ())) if at_operand_end(rest) || rest.starts_with(b"\"") => rest,
@@ -252,7 +254,8 @@ fn move_operand(input: &[u8]) -> Parsed<'_, OperandKind> {
     }
 }
 
-/// Whether `input` starts with an opcode although no semicolon has ended the operation before, as in `bm Rb5 dm 14`.
+/// Whether `input` starts with an opcode although no semicolon has ended the operation before, as
+/// in `bm Rb5 dm 14`.
 fn begins_next_operation(
     expects: Option<Operands>,
     previous: Option<&Operand>,

@@ -77,7 +77,8 @@ impl Fen {
         self.spans[field as usize]
     }
 
-    /// The board field of `text`, if it is known to be in the one spelling that the standard has for its position.
+    /// The board field of `text`, if it is known to be in the one spelling that the standard has
+    /// for its position.
     #[inline]
     pub(crate) fn canonical_board<'a>(&self, text: &'a [u8]) -> Option<&'a [u8]> {
         self.quirk
@@ -190,7 +191,8 @@ impl<'a> Fields<'a> {
         Ok(Counters { halfmove, fullmove })
     }
 
-    /// Reads one field by its `standard` grammar or, failing that, gives its text to the `lenient` one.
+    /// Reads one field by its `standard` grammar or, failing that, gives its text to the `lenient`
+    /// one.
     #[inline(always)]
     fn field<T>(
         &mut self,

@@ -2,7 +2,8 @@
 
 use crate::board::Role;
 
-/// A piece letter as written. Its meaning waits for the game's language: `R` is a rook in English and a king in French.
+/// A piece letter as written. Its meaning waits for the game's language: `R` is a rook in English
+/// and a king in French.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Letter(u8);
 
@@ -58,7 +59,8 @@ impl Letter {
         self.0 >= FIRST_FIGURINE
     }
 
-    /// Whether the letter suggests another language than English. `P` does, since it is the Dutch knight.
+    /// Whether the letter suggests another language than English. `P` does, since it is the Dutch
+    /// knight.
     pub(crate) fn is_foreign(self) -> bool {
         self == Letter::latin(b'P') || Language::ENGLISH.role(self).is_none()
     }

@@ -1,7 +1,8 @@
 //! The byte-level nom parsers that the grammars are built from.
 //!
-//! nom's own `one_of` and `digit1` go through `char`, and its default error records a position. These leaves
-//! look at bytes and fail with nothing: what went wrong is worked out later, and only if it has to be reported.
+//! nom's own `one_of` and `digit1` go through `char`, and its default error records a position.
+//! These leaves look at bytes and fail with nothing: what went wrong is worked out later, and only
+//! if it has to be reported.
 
 use nom::{IResult, Parser, branch::alt, combinator::value};
 use wide::u8x16;
@@ -42,8 +43,8 @@ pub(crate) fn literal<'a>(expected: &'static str) -> impl Fn(&'a [u8]) -> Parsed
     }
 }
 
-/// Takes the next byte if `is_wanted` accepts it, and says whether it did. Unlike `opt` it has no branch to mispredict.
-/// It fails only at the end of the input.
+/// Takes the next byte if `is_wanted` accepts it, and says whether it did. Unlike `opt` it has no
+/// branch to mispredict. It fails only at the end of the input.
 #[inline(always)]
 pub(crate) fn flag<'a>(is_wanted: impl Fn(u8) -> bool) -> impl Fn(&'a [u8]) -> Parsed<'a, bool> {
     #[inline(always)]
@@ -56,7 +57,8 @@ pub(crate) fn flag<'a>(is_wanted: impl Fn(u8) -> bool) -> impl Fn(&'a [u8]) -> P
 /// Eight ASCII bytes, each from the byte of `low` to the byte of `high` at its place.
 ///
 /// All eight are compared by two subtractions. Each byte is given a top bit to borrow from, so that
-/// no borrow reaches its neighbour, and the bit is still there if nothing was borrowed. For a digit:
+/// no borrow reaches its neighbour, and the bit is still there if nothing was borrowed. For a
+/// digit:
 ///
 /// ```text
 ///           (byte | 0x80) - b'0'    (b'9' | 0x80) - byte
@@ -127,8 +129,8 @@ pub(crate) fn lanes_between(block: u8x16, low: u8, high: u8) -> u8x16 {
     block.simd_eq(block.max(u8x16::splat(low)).min(u8x16::splat(high)))
 }
 
-/// What follows `spelling` in `input`. Most spellings in a list fail at their first byte, which is far
-/// cheaper to compare than a slice.
+/// What follows `spelling` in `input`. Most spellings in a list fail at their first byte, which is
+/// far cheaper to compare than a slice.
 #[inline]
 fn after<'a>(spelling: &[u8], input: &'a [u8]) -> Option<&'a [u8]> {
     if spelling.first() == input.first() {
@@ -161,7 +163,8 @@ pub(crate) fn any_of<'a>(
     }
 }
 
-/// Splits after the run of bytes that `belongs` accepts: the remainder, then the run, as nom orders them.
+/// Splits after the run of bytes that `belongs` accepts: the remainder, then the run, as nom orders
+/// them.
 #[inline(always)]
 pub(crate) fn run(input: &[u8], belongs: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
     let (taken, rest) = input.split_at(
@@ -231,7 +234,8 @@ pub(crate) fn inline_space(input: &[u8]) -> Parsed<'_, ()> {
     ))
 }
 
-/// Skips all that is not content: white space, byte-order marks, and NUL bytes at the end of a line.
+/// Skips all that is not content: white space, byte-order marks, and NUL bytes at the end of a
+/// line.
 pub(crate) fn skip_blank(mut input: &[u8]) -> &[u8] {
     loop {
         input = run(input, is_space).0;
@@ -295,7 +299,8 @@ pub(crate) fn quote(input: &[u8]) -> Parsed<'_, bool> {
     alt((value(true, byte(b'"')), value(false, any_of(CURLY)))).parse(input)
 }
 
-/// Splits before the next space of any kind or byte that `stops` accepts, without cutting a UTF-8 character in two.
+/// Splits before the next space of any kind or byte that `stops` accepts, without cutting a UTF-8
+/// character in two.
 pub(crate) fn word(input: &[u8], stops: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
     let mut rest = input;
     while let [first, ..] = rest {
@@ -315,7 +320,8 @@ mod tests {
 
     #[test]
     fn in_ranges_agrees_with_comparing_each_byte() {
-        let (low, high) = (*b"0:00:00]", *b"9:59:59]");
+        let low = *b"0:00:00]";
+        let high = *b"9:59:59]";
         for place in 0..8 {
             for byte in 0..=255 {
                 let mut text = *b"1:23:45]";

@@ -72,7 +72,8 @@ pub(crate) fn perft_depth(opcode: &[u8]) -> Option<u8> {
     u8::try_from(depth).ok()
 }
 
-/// Whether the standard's grammar allows this name: a letter, then up to 14 letters, digits or underscores.
+/// Whether the standard's grammar allows this name: a letter, then up to 14 letters, digits or
+/// underscores.
 pub(crate) fn is_well_formed(opcode: &[u8]) -> bool {
     opcode.first().is_some_and(u8::is_ascii_alphabetic)
         && opcode.len() <= LONGEST_OPCODE

@@ -1,4 +1,5 @@
-//! A move as written, and the grammar of standard algebraic notation. Other spellings are in `dialect`.
+//! A move as written, and the grammar of standard algebraic notation. Other spellings are in
+//! `dialect`.
 
 use std::ops::BitOr;
 
@@ -34,7 +35,8 @@ pub(crate) enum Form {
     /// A step in one of the four commonest shapes: `e4`, `exd5`, `Nf3` or `Nxe5`.
     Plain,
     Step,
-    /// A pawn's capture that names only the two files: `ed` or `exd`. The rank of `to` means nothing.
+    /// A pawn's capture that names only the two files: `ed` or `exd`. The rank of `to` means
+    /// nothing.
     FileCapture,
     /// `N@f3`. A pawn has `P` or no letter.
     Drop,
@@ -132,7 +134,8 @@ pub(crate) fn lone_move(text: &[u8]) -> Option<WrittenMove> {
 
 /// A `Form::Plain` move, perhaps with a `+`, before a space or a line end.
 ///
-/// Which of the shapes comes next cannot be predicted, so a table distinguishes them and no branch does.
+/// Which of the shapes comes next cannot be predicted, so a table distinguishes them and no branch
+/// does.
 #[inline(always)]
 pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let (rest, prefix) = plain_prefix(input)?;
@@ -179,7 +182,8 @@ struct Prefix {
 
 #[inline(always)]
 fn plain_prefix(input: &[u8]) -> Parsed<'_, &'static Prefix> {
-    /// By the first byte, and by whether the second is an `x`. With no prefix, the destination has to come first.
+    /// By the first byte, and by whether the second is an `x`. With no prefix, the destination has
+    /// to come first.
     static PREFIXES: [[Prefix; 2]; 256] = {
         let none = Prefix {
             letter: Letter::NONE,
@@ -195,7 +199,8 @@ fn plain_prefix(input: &[u8]) -> Parsed<'_, &'static Prefix> {
         let mut prefixes = [[none; 2]; 256];
         let mut index = 0;
         while index < 8 {
-            let (file, capital) = (File::ALL[index], b"NBRQK"[index % 5]);
+            let file = File::ALL[index];
+            let capital = b"NBRQK"[index % 5];
             let letter = Letter::latin(capital);
             prefixes[file.letter() as usize][1] = Prefix {
                 from_file: Some(file),

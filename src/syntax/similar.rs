@@ -3,7 +3,8 @@
 /// No name is nearly this long, and comparing takes time in proportion to both lengths.
 const LONGEST_NAME: usize = 100;
 
-/// The one of `known` that is most like `name`, whatever the letter case, if any is close. The first wins a tie.
+/// The one of `known` that is most like `name`, whatever the letter case, if any is close. The
+/// first wins a tie.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > LONGEST_NAME {
         return None;

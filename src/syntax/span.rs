@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-/// A range of bytes, counted from the start of its record. The size limit on records keeps it within 32 bits.
+/// A range of bytes, counted from the start of its record. The size limit on records keeps it
+/// within 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     start: u32,
@@ -19,7 +20,8 @@ impl Span {
         }
     }
 
-    /// What a parser consumed from `text` in going from the remainder `before` to the remainder `after`.
+    /// What a parser consumed from `text` in going from the remainder `before` to the remainder
+    /// `after`.
     #[inline]
     pub(crate) fn consumed(text: &[u8], before: &[u8], after: &[u8]) -> Span {
         Span::new(text.len() - before.len(), text.len() - after.len())

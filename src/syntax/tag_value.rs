@@ -39,7 +39,8 @@ impl Date {
         })
     }
 
-    /// Any date that starts with its year: `1982`, `2020.1.5`, `2020-01-05`. With the day first it could be read two ways.
+    /// Any date that starts with its year: `1982`, `2020.1.5`, `2020-01-05`. With the day first it
+    /// could be read two ways.
     pub(crate) fn lenient(text: &[u8]) -> Option<Date> {
         let next = || opt(preceded(any_of(&[b".", b"-", b"/"]), date_part)).map(Option::flatten);
         let (year, month, day) = whole((date_part, next(), next()), text)?;

@@ -46,7 +46,8 @@ pub(crate) enum Keep {
     Labels,
 }
 
-/// `position`, with the operations of `source` and, if it `has_counters`, its counters unless they are `0 1`.
+/// `position`, with the operations of `source` and, if it `has_counters`, its counters unless they
+/// are `0 1`.
 pub(crate) fn epd(
     out: &mut Vec<u8>,
     position: &Position,
@@ -136,7 +137,8 @@ pub(crate) fn with_counters(
     line_of(out, position, style, &operations);
 }
 
-/// A line that has no errors. A FEN stays a FEN, and any other line becomes EPD as section 16.2 of the standard asks.
+/// A line that has no errors. A FEN stays a FEN, and any other line becomes EPD as section 16.2 of
+/// the standard asks.
 pub(crate) fn canonical(
     out: &mut Vec<u8>,
     line: &PositionLine<'_>,

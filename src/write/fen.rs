@@ -20,7 +20,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CastlingStyle {
-    /// `KQkq`, with a file letter only for a rook that is not the outermost. In standard chess this is plain FEN.
+    /// `KQkq`, with a file letter only for a rook that is not the outermost. In standard chess this
+    /// is plain FEN.
     #[default]
     XFen,
     /// Always file letters: `HAha`.
@@ -33,7 +34,8 @@ pub(crate) struct FenStyle {
     pub(crate) castling: CastlingStyle,
 }
 
-/// What the user has asked to change in a position that is rewritten. All else stays as it was written.
+/// What the user has asked to change in a position that is rewritten. All else stays as it was
+/// written.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Restyle {
     pub(crate) en_passant: Option<EnPassantMode>,
@@ -86,7 +88,8 @@ const LONGEST_FEN: usize = 128;
 const LATEST_RANK_START: usize = 64;
 const BYTE_VALUES: usize = 256;
 
-/// The text so far. The room to spare lets any byte be an offset within a rank, so that no index needs checking.
+/// The text so far. The room to spare lets any byte be an offset within a rank, so that no index
+/// needs checking.
 struct Line {
     bytes: [u8; LATEST_RANK_START + BYTE_VALUES],
     length: usize,
@@ -119,7 +122,8 @@ impl Line {
     }
 }
 
-/// How a rank with some occupancy is written: its digits in place, and where the letter of each file goes.
+/// How a rank with some occupancy is written: its digits in place, and where the letter of each
+/// file goes.
 ///
 /// For pieces on e and h, `digits` is `4_2_`, `length` is 4, and `offsets` is `4 4 4 4 1 4 4 3`.
 /// Writing all eight letters at their offsets then gives `4k2r`, with no branch on what is empty.

@@ -22,7 +22,8 @@ pub(crate) fn to_string(write: impl FnOnce(&mut Vec<u8>)) -> String {
     String::from_utf8(text).unwrap_or_else(|error| decode(error.as_bytes()).into_owned())
 }
 
-/// What has to follow text with this `ending` before another record can: a line end or, between games, a blank line.
+/// What has to follow text with this `ending` before another record can: a line end or, between
+/// games, a blank line.
 pub(crate) fn separator(ending: &[u8], is_pgn: bool) -> &'static [u8] {
     if ending.is_empty() {
         return b"";

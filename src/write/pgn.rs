@@ -24,7 +24,7 @@ use crate::{
     },
 };
 
-/// A game whose main line is not in doubt, with the blank line that ends it.
+/// A game whose main line can be replayed, with the blank line that ends it.
 pub(crate) fn game(out: &mut Vec<u8>, game: &Game<'_>, start: &Position, style: &PgnStyle) {
     game_with(out, Header::of(game, start), style, |movetext| {
         game.feed(start, movetext);
@@ -54,7 +54,8 @@ pub(crate) fn game_with(
     }
 }
 
-/// What stands between games. It becomes `%` lines, since other readers take a comment there for a game of its own.
+/// What stands between games. It becomes `%` lines, since other readers take a comment there for a
+/// game of its own.
 pub(crate) fn between_games(out: &mut Vec<u8>, text: &[u8], tokens: &[Token], style: &PgnStyle) {
     let length = out.len();
     for token in tokens.iter().filter(|_| !style.strip.comments) {

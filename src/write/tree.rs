@@ -56,7 +56,7 @@ pub struct Node {
     pub variations: Vec<Line>,
 }
 
-/// `None` if the main line is in doubt.
+/// `None` if the main line cannot be replayed.
 pub(crate) fn tree(game: &Game<'_>, start: &Position) -> Option<(Line, MainLine)> {
     let mut builder = LineBuilder::new(Charset::of(game.text));
     let main_line = game.feed(start, &mut builder)?;

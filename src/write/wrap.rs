@@ -6,7 +6,8 @@ pub(super) struct Lines<'a> {
     pub(super) out: &'a mut Vec<u8>,
     width: usize,
     line_start: usize,
-    /// Where the word that is being written starts. It moves to the next line as a whole if it does not fit.
+    /// Where the word that is being written starts. It moves to the next line as a whole if it does
+    /// not fit.
     word_start: usize,
     /// Whether the next word touches this one.
     is_glued: bool,

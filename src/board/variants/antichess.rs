@@ -61,7 +61,8 @@ impl Rules for Antichess {
 }
 
 fn can_capture(position: &Position) -> bool {
-    let (board, us) = (&position.placement, position.turn());
+    let board = &position.placement;
+    let us = position.turn();
     let enemies = board.color(!us);
     for role in Role::ALL {
         for from in board.pieces(us, role) {

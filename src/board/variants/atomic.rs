@@ -37,8 +37,10 @@ impl Rules for Atomic {
     }
 
     fn objection(&self, position: &Position, step: Move) -> Option<Objection> {
-        let (board, us) = (&position.placement, position.turn());
-        let (mut king, their_king) = (board.king(us), board.king(!us));
+        let board = &position.placement;
+        let us = position.turn();
+        let mut king = board.king(us);
+        let their_king = board.king(!us);
         if !position.is_capture(step) {
             if step.role == Role::King {
                 king = step.to;
@@ -68,7 +70,8 @@ impl Rules for Atomic {
         if !undo.is_capture() {
             return;
         }
-        let (board, centre) = (&mut position.placement, undo.played.to);
+        let board = &mut position.placement;
+        let centre = undo.played.to;
         let blast = blast(board, centre);
         board.take(centre, undo.state.turn);
         for (square, exploded) in around(centre).zip(&mut undo.variant.exploded) {

@@ -52,7 +52,8 @@ pub(super) struct Crazyhouse;
 
 impl Rules for Crazyhouse {
     fn finish_move(&self, position: &mut Position, undo: &mut Undo) {
-        let (extras, played) = (&mut position.extras, undo.played);
+        let extras = &mut position.extras;
+        let played = undo.played;
         let pocket = &mut extras.pockets[undo.state.turn as usize];
         if played.is_drop() {
             pocket.remove(played.role);

@@ -43,7 +43,8 @@ impl Position {
     /// As `pseudo_origins`, with the double pushes from the first rank.
     #[inline]
     pub(crate) fn variant_pseudo_origins(&self, role: Role, to: Square) -> Bitboard {
-        let (board, us) = (&self.placement, self.turn());
+        let board = &self.placement;
+        let us = self.turn();
         let mut origins = self.pseudo_origins(role, to);
         if role == Role::Pawn && to.rank() == Rank::Third.of(us) {
             let from = to.ahead(us, -2);
@@ -86,7 +87,8 @@ impl Position {
         if self.is_goal_reached() {
             return Some(CastlingFault::NoRight);
         }
-        let (board, king) = (&self.placement, self.our_king());
+        let board = &self.placement;
+        let king = self.our_king();
         let CastlingPath { king_to, rook_to } = CastlingPath::new(king, rook);
         let attack = |square: Square, occupied: Bitboard| {
             let checkers = self

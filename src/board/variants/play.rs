@@ -57,7 +57,8 @@ impl Position {
     /// Gives what has been captured.
     #[inline]
     fn move_pieces(&mut self, played: Move) -> Option<Piece> {
-        let (board, us) = (&mut self.placement, self.state.turn);
+        let board = &mut self.placement;
+        let us = self.state.turn;
         match played.kind {
             MoveKind::Normal if played.promotion.is_none() => {
                 board.shift(us, played.role, played.from, played.to)
@@ -73,7 +74,8 @@ impl Position {
     /// Works out the parts of the state that follow from the pieces and the turn.
     #[inline]
     pub(super) fn find_kings_and_checks(&mut self) {
-        let (board, us) = (&self.placement, self.state.turn);
+        let board = &self.placement;
+        let us = self.state.turn;
         self.state.kings = [board.king(Color::White), board.king(Color::Black)];
         self.state.snipers = board.sliders_facing(self.our_king(), !us);
         self.state.in_check = self.checkers_on(board, us).is_any();

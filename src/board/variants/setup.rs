@@ -34,7 +34,8 @@ impl Setup {
         &self,
         declared_chess960: bool,
     ) -> Result<Position, Vec<SetupFault>> {
-        let (board, rules) = (&self.placement, self.variant.rules());
+        let board = &self.placement;
+        let rules = self.variant.rules();
         let mut faults = Vec::new();
         let mut misplaced = Bitboard::EMPTY;
         let mut setup = self.clone();

@@ -230,7 +230,8 @@ impl Merged<'_> {
         written: &mut Written,
         mut put: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (mut rest, mut fed) = (Vec::new(), Ok(()));
+        let mut rest = Vec::new();
+        let mut fed = Ok(());
         self.header().write_with(&mut rest, style, |movetext| {
             fed = self.feed(movetext, written, &mut put);
         });
@@ -243,7 +244,8 @@ impl Merged<'_> {
         let trie = &self.merger.trie;
         let mut game = self.group.header.clone();
         let mut place = Place::Branch(self.group.root);
-        let (mut last, mut end) = (NodeId::START, game.start.clone());
+        let mut last = NodeId::START;
+        let mut end = game.start.clone();
         while let Some(&next) = trie.children(place, self.min_games).first()
             && let Some(played) = trie.code(next).to_move(&end)
         {

@@ -30,7 +30,8 @@ pub(crate) fn game_over(position: &Position, game_end: GameEnd) -> String {
 
 /// Why the side to move is not in check.
 pub(crate) fn why_no_check(position: &Position) -> String {
-    let (board, us) = (position.placement(), position.turn());
+    let board = position.placement();
+    let us = position.turn();
     if matches!(
         position.variant(),
         Variant::Antichess | Variant::RacingKings

@@ -7,7 +7,8 @@ use crate::board::Move;
 pub(super) enum Change {
     /// Another move was played than the one written.
     Replace { at: usize, played: Move },
-    /// One or two moves were left out. A null move stands for one that the rest of the line says nothing about.
+    /// One or two moves were left out. A null move stands for one that the rest of the line says
+    /// nothing about.
     Insert {
         at: usize,
         first: Move,

@@ -1,4 +1,5 @@
-//! What the other moves of a line say for or against a change: their marks, their numbers and their chess sense.
+//! What the other moves of a line say for or against a change: their marks, their numbers and their
+//! chess sense.
 
 use super::{Cost, line::Entry};
 use crate::{
@@ -87,7 +88,8 @@ impl Evidence {
 
 /// What it costs to believe that a player made this move while material was there for the taking.
 ///
-/// A wrong repair often leaves a piece hanging for several moves, and neither player seems to notice.
+/// A wrong repair often leaves a piece hanging for several moves, and neither player seems to
+/// notice.
 pub(super) fn cost_of_oversight(ply: &Ply) -> Cost {
     // A variant has its own sense: in Antichess, giving pieces away is the point.
     if ply.after.is_variant() {

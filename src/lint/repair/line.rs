@@ -123,8 +123,8 @@ impl Line {
         })
     }
 
-    /// Replays the line with `change`, up to the entry `end`. `each` gets every ply from the change on, with its
-    /// entry if it has one.
+    /// Replays the line with `change`, up to the entry `end`. `each` gets every ply from the change
+    /// on, with its entry if it has one.
     pub(super) fn replay(
         &self,
         change: Change,
@@ -141,7 +141,8 @@ impl Line {
         if matches!(change, Change::Replace { .. }) {
             evidence.add_number(&self.entries[at], &ply);
         }
-        // Swapped moves may have left their numbers behind or taken them along, so those say nothing.
+        // Swapped moves may have left their numbers behind or taken them along, so those say
+        // nothing.
         for offset in change.new_order() {
             let entry = &self.entries[at + offset];
             if play(&mut ply, entry, self.language).is_none() {
@@ -163,7 +164,8 @@ impl Line {
         }
     }
 
-    /// The plies as they are written, from the entry `from` up to the entry `to`, which must not come after the fault.
+    /// The plies as they are written, from the entry `from` up to the entry `to`, which must not
+    /// come after the fault.
     pub(super) fn replay_unchanged(&self, from: usize, to: usize, mut each: impl FnMut(&Ply)) {
         let mut ply = Ply::start(self.position(from).clone(), 0);
         for entry in &self.entries[from..to] {
@@ -191,7 +193,8 @@ fn plies_between(start: &Position, later: &Position) -> u32 {
     2 * (later.fullmove_number() - start.fullmove_number()) + black(later) - black(start)
 }
 
-/// The index of the earliest move that is searched: the first of its line, or `LOOK_BACK` plies before `fault`.
+/// The index of the earliest move that is searched: the first of its line, or `LOOK_BACK` plies
+/// before `fault`.
 fn first_token(tokens: &[Token], fault: usize) -> usize {
     let mut first = fault;
     let mut plies = 0;

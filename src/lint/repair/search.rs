@@ -19,19 +19,23 @@ const EXTRA_MOVE: Cost = 60;
 const MISSING_PAIR: Cost = 70;
 const EXTRA_PAIR: Cost = 95;
 
-/// One move too few or too many gives every later move to the wrong player, which shows within this many plies.
+/// One move too few or too many gives every later move to the wrong player, which shows within this
+/// many plies.
 const WRONG_TURN_SHOWS: usize = 6;
 /// How many plies before the fault the costly changes are tried.
 const WIDE_LOOK_BACK: usize = 30;
-/// Some unlikely change fits almost any short ending. With this many plies after the fault, a fit means something.
+/// Some unlikely change fits almost any short ending. With this many plies after the fault, a fit
+/// means something.
 const ENOUGH_FOR_UNLIKELY: usize = 6;
 /// A change that leads to a second fault must get this many plies past the first.
 const ENOUGH_FOR_PARTIAL: usize = 12;
 
-/// How many of the best candidates are examined for their chess sense, and up to how many plies after the fault.
+/// How many of the best candidates are examined for their chess sense, and up to how many plies
+/// after the fault.
 const FINALISTS: usize = 12;
 const SENSE_AHEAD: usize = 16;
-/// Examining a ply for its chess sense, and listing a position's moves, in units of playing one ply.
+/// Examining a ply for its chess sense, and listing a position's moves, in units of playing one
+/// ply.
 const SENSE_WORK: usize = 4;
 const LISTING_WORK: usize = 30;
 
@@ -51,7 +55,8 @@ pub(super) struct Ranking {
     pub(super) reach: usize,
 }
 
-/// The ranking with `played` alone, if the line can be played to its end with that move at the fault.
+/// The ranking with `played` alone, if the line can be played to its end with that move at the
+/// fault.
 pub(super) fn confirm(line: &Line, played: Move, budget: &mut Budget) -> Option<Ranking> {
     let mut search = Search::new(line, budget);
     search.attempt(
@@ -125,7 +130,8 @@ impl<'a> Search<'a> {
         Search { line, budget, best }
     }
 
-    /// Keeps the change if none gets further. Returns whether it gets past the fault and then meets another.
+    /// Keeps the change if none gets further. Returns whether it gets past the fault and then meets
+    /// another.
     fn attempt(&mut self, change: Change, slip: Cost) -> bool {
         let end = self.line.entries.len();
         if self.budget.is_spent() || change.at() + change.entries_taken() > end {
@@ -197,8 +203,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// There are a thousand pairs in a position. So each move is first tried with a pass for the other player, and
-    /// is paired with real moves only if it gets past the fault.
+    /// There are a thousand pairs in a position. So each move is first tried with a pass for the
+    /// other player, and is paired with real moves only if it gets past the fault.
     fn missing_pair(&mut self, at: usize) {
         let position = self.line.position(at);
         let firsts = self.legal_moves(position);

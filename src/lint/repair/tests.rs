@@ -10,8 +10,9 @@ use crate::{
     syntax::{Language, sniff::Notation},
 };
 
-const GAME: &str = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7 Nbd2 Bb7 \
-    Bc2 Re8 Nf1 Bf8 Ng3 g6 Bg5 h6 Bd2 Bg7 a4 c5 d5 c4 b4 cxb3 Bxb3 Nc5 Nh2 Nh7 Qf3 h5 Rad1 Qe7";
+const GAME: &str = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O h3 Nb8 d4 Nbd7 Nbd2 \
+    Bb7 Bc2 Re8 Nf1 Bf8 Ng3 g6 Bg5 h6 Bd2 Bg7 a4 c5 d5 c4 b4 cxb3 Bxb3 Nc5 Nh2 Nh7 Qf3 h5 Rad1 \
+    Qe7";
 const WRONG_KNIGHT: &str = "1. d4 d5 2. Nf3 Nf6 3. Nfd2 e6 4. e3 c5 5. Ne5 Nc6 6. Ndf3 Bd6 *";
 
 fn findings(pgn: &str) -> Vec<Diagnostic> {
@@ -121,7 +122,8 @@ fn a_repair_has_its_place_in_the_input() {
         WRONG_KNIGHT.replace(" 5. ", "\r\n5. ")
     );
     let finding = only_finding(&pgn);
-    let (repair, place) = (&finding.repairs()[0], &finding.related()[0]);
+    let repair = &finding.repairs()[0];
+    let place = &finding.related()[0];
     assert_eq!((finding.line, repair.line, repair.column), (4, 3, 28));
     assert_eq!(
         (place.line, place.column, place.end_column, place.record),
@@ -183,7 +185,8 @@ fn a_change_that_meets_a_second_fault_is_no_repair() {
 
 #[test]
 fn marks_that_the_mistake_made_wrong_are_neither_reported_nor_fixed() {
-    // With the pawn on c6 the bishop gives no check. With it on c5, `Bb5` looks as if it lacked a `+`.
+    // With the pawn on c6 the bishop gives no check. With it on c5, `Bb5` looks as if it lacked a
+    // `+`.
     let pgn = "1. e4 c5 2. d4 d5 3. Bb5 cxb5 4. exd5 b4 5. Nf3 Nf6 *";
     assert_eq!(repairs(&only_finding(pgn))[0], (2, "c6"));
     let mut items = Items::default();
@@ -225,7 +228,8 @@ fn can_be_played(moves: &[String]) -> bool {
 #[test]
 fn every_repair_lets_a_random_game_be_played_and_the_true_one_is_among_them() {
     let mut random = Rng::with_seed(15);
-    let (mut broken, mut found) = (0, 0);
+    let mut broken = 0;
+    let mut found = 0;
     while broken < 100 {
         let right = random_moves(&mut random, 80);
         let at = random.usize(..50);

@@ -17,24 +17,26 @@ use crate::{
 rules! {
     NESTED_BRACE = "nested-brace", Warn {
         summary: "A comment holds an opening brace",
-        explanation: "Comments do not nest. Most often an earlier comment was not closed, and has swallowed the moves \
-            up to the end of the next one.",
+        explanation: "Comments do not nest. Most often an earlier comment was not closed, and has \
+            swallowed the moves up to the end of the next one.",
         bad: "1. e4 {sharp) e5 2. Nf3 {natural} *",
         good: "1. e4 {sharp} e5 2. Nf3 {natural} *",
     }
     MOVES_IN_COMMENT = "moves-in-comment", Warn {
         summary: "The game seems to go on inside a `;` comment",
-        explanation: "A semicolon starts a comment that runs to the end of its line, so moves that are separated by \
-            semicolons are not played. It is reported where the comment holds only moves, starts with the one that is \
-            due, and the game does not go on from before it. A game gets this finding once.",
+        explanation: "A semicolon starts a comment that runs to the end of its line, so moves that \
+            are separated by semicolons are not played. It is reported where the comment holds \
+            only moves, starts with the one that is due, and the game does not go on from before \
+            it. A game gets this finding once.",
         bad: "1. e4 e5; 2. Nf3 Nc6; 3. Bb5\n*",
         good: "1. e4 e5 2. Nf3 Nc6 3. Bb5\n*",
     }
     INVALID_COMMAND = "invalid-command", Warn {
         summary: "A clock or evaluation command is malformed",
-        explanation: "`[%clk]`, `[%emt]`, `[%egt]` and `[%mct]` take `h:mm:ss`, `m:ss` or seconds, with any fraction. \
-            `[%eval]` takes pawns, or `#` and the moves to mate, and optionally a depth. A whole number before a \
-            comma and a depth is in centipawns, as ChessBase writes it. Other commands pass unchecked.",
+        explanation: "`[%clk]`, `[%emt]`, `[%egt]` and `[%mct]` take `h:mm:ss`, `m:ss` or seconds, \
+            with any fraction. `[%eval]` takes pawns, or `#` and the moves to mate, and optionally \
+            a depth. A whole number before a comma and a depth is in centipawns, as ChessBase \
+            writes it. Other commands pass unchecked.",
         bad: "1. e4 {[%clk 0:05:61]} *",
         good: "1. e4 {[%clk 0:05:01]} *",
     }
@@ -46,15 +48,15 @@ rules! {
     }
     MISPLACED_NAG = "misplaced-nag", Warn {
         summary: "A NAG stands before the first move of its line",
-        explanation: "A NAG annotates the move before it. ChessBase writes some, such as `$142` for \"better is\", in \
-            front, and other readers attach them to the wrong move.",
+        explanation: "A NAG annotates the move before it. ChessBase writes some, such as `$142` \
+            for \"better is\", in front, and other readers attach them to the wrong move.",
         bad: "1. e4 ($142 1. d4) *",
         good: "1. e4 (1. d4 $142) *",
     }
     ANNOTATION_GLYPH = "annotation-glyph", Warn, fixable {
         summary: "An evaluation is written as a symbol",
-        explanation: "`±`, `+-`, `∞`, a lone `N` and their like are read as the NAGs that they stand for. PGN has only \
-            `!`, `?`, `!!`, `??`, `!?` and `?!`.",
+        explanation: "`±`, `+-`, `∞`, a lone `N` and their like are read as the NAGs that they \
+            stand for. PGN has only `!`, `?`, `!!`, `??`, `!?` and `?!`.",
         bad: "1. e4 += *",
         good: "1. e4 $14 *",
     }
@@ -207,10 +209,8 @@ pub(crate) fn check_nag(tokens: &[Token], index: usize, findings: &mut Findings<
                 ""
             }
         };
-        let (before, after) = (
-            touches(findings.text[..span.start()].last()),
-            touches(findings.text.get(span.end())),
-        );
+        let before = touches(findings.text[..span.start()].last());
+        let after = touches(findings.text.get(span.end()));
         Finding::new(
             &ANNOTATION_GLYPH,
             span,

@@ -12,8 +12,9 @@ use crate::{
 rules! {
     MARKUP = "markup", Deny {
         summary: "The game is mixed with HTML, string escapes or URL encoding",
-        explanation: "It was copied from the source of a web page, from a JSON string or from a link, and was not \
-            decoded. A game gets this finding alone. Markup where no move can be meant is only stray text.",
+        explanation: "It was copied from the source of a web page, from a JSON string or from a \
+            link, and was not decoded. A game gets this finding alone. Markup where no move can be \
+            meant is only stray text.",
         bad: "1. e4 e5<br>2. Nf3&nbsp;Nc6 *",
         good: "1. e4 e5\n2. Nf3 Nc6 *",
     }

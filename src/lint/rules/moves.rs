@@ -14,36 +14,39 @@ use crate::{
 rules! {
     ILLEGAL_MOVE = "illegal-move", Deny {
         summary: "A move breaks the rules of chess, or of the game's variant",
-        explanation: "The message gives the reason, and the help says which move is probably wrong, which may be an \
-            earlier one. The rest of the move's line is not judged; the line that it \
-            branches from is. A move that really was played can be accepted with `--baseline`.",
+        explanation: "The message gives the reason, and the help says which move is probably \
+            wrong, which may be an earlier one. The rest of the move's line is not judged; the \
+            line that it branches from is. A move that really was played can be accepted with \
+            `--baseline`.",
         bad: "1. e4 a6 2. e5 d5 3. a3 h6 4. exd6 *",
         good: "1. e4 a6 2. e5 d5 3. exd6 *",
     }
     AMBIGUOUS_MOVE = "ambiguous-move", Deny {
         summary: "More than one piece could make the move",
-        explanation: "SAN names the origin's file, or else its rank, or else both. The move is never guessed, but the \
-            hint says if only one choice lets the game go on.",
+        explanation: "SAN names the origin's file, or else its rank, or else both. The move is \
+            never guessed, but the hint says if only one choice lets the game go on.",
         bad: "1. d3 d6 2. Nf3 e6 3. Nd2 *",
         good: "1. d3 d6 2. Nf3 e6 3. Nbd2 *",
     }
     MISSING_PROMOTION = "missing-promotion", Deny {
         summary: "A pawn reaches the last rank and no piece is named",
-        explanation: "Promotion is compulsory and has four choices. A queen is the usual one, but is never assumed.",
+        explanation: "Promotion is compulsory and has four choices. A queen is the usual one, but \
+            is never assumed.",
         bad: "1. a4 b5 2. axb5 h6 3. b6 h5 4. bxc7 h4 5. cxb8 *",
         good: "1. a4 b5 2. axb5 h6 3. b6 h5 4. bxc7 h4 5. cxb8=Q *",
     }
     MISSING_MOVE = "missing-move", Warn {
         summary: "A move number has no move after it",
-        explanation: "The last move of the game or variation may have been lost. `fmt` keeps the number as a comment.",
+        explanation: "The last move of the game or variation may have been lost. `fmt` keeps the \
+            number as a comment.",
         bad: "1. e4 e5 2. 1-0",
         good: "1. e4 e5 2. Qh5 1-0",
     }
     WRONG_MOVE_NUMBER = "wrong-move-number", Warn {
         summary: "A move number does not match the moves before it",
-        explanation: "It is often the only sign that a pair of moves was lost, so it is never fixed for you. Later \
-            numbers that are off by the same amount are not reported again. After a FEN tag, numbers may start from 1, \
-            as engine tournaments have them.",
+        explanation: "It is often the only sign that a pair of moves was lost, so it is never \
+            fixed for you. Later numbers that are off by the same amount are not reported again. \
+            After a FEN tag, numbers may start from 1, as engine tournaments have them.",
         bad: "1. e4 e5 3. Nf3 Nc6 *",
         good: "1. e4 e5 2. Nf3 Nc6 *",
     }
@@ -69,26 +72,45 @@ pub(crate) fn unplayable(
         format!(", read as {},", language.name)
     };
     let finding = match fault {
-        MoveFault::Ambiguous(..) => {
-            Finding::new(&AMBIGUOUS_MOVE, span, format!("`{text}`{read_as} is ambiguous: {reason}"))
-                .help("add the file or rank of the piece that moved")
-        }
-        MoveFault::NoPromotionPiece(_) => {
-            Finding::new(&MISSING_PROMOTION, span, format!("`{text}` is incomplete: {reason}"))
-                .help("add `=Q`, `=R`, `=B` or `=N`")
-        }
-        MoveFault::BadPromotion(..) => Finding::new(&ILLEGAL_MOVE, span, format!("`{text}`{read_as} is illegal: {reason}"))
-            .help("only a pawn's move to the last rank ends in `=Q`, `=R`, `=B` or `=N`"),
-        MoveFault::Drop(_, DropFault::NotCrazyhouse) if !position.is_variant() => {
-            Finding::new(&super::structure::UNKNOWN_TOKEN, span, format!("`{text}` is no move of chess: {reason}"))
-                .help("if this is Crazyhouse, say so with a Variant tag or with `--variant crazyhouse`")
-        }
-        MoveFault::UnknownLetter(_) => {
-            Finding::new(&super::structure::UNKNOWN_TOKEN, span, format!("`{text}` cannot be read: {reason}"))
-                .help("use the letters of one language throughout; in English they are N, B, R, Q and K, and `--lang` names another")
-        }
-        _ => Finding::new(&ILLEGAL_MOVE, span, format!("`{text}`{read_as} is illegal: {reason}"))
-            .help("compare this move, and those just before it, with the source"),
+        MoveFault::Ambiguous(..) => Finding::new(
+            &AMBIGUOUS_MOVE,
+            span,
+            format!("`{text}`{read_as} is ambiguous: {reason}"),
+        )
+        .help("add the file or rank of the piece that moved"),
+        MoveFault::NoPromotionPiece(_) => Finding::new(
+            &MISSING_PROMOTION,
+            span,
+            format!("`{text}` is incomplete: {reason}"),
+        )
+        .help("add `=Q`, `=R`, `=B` or `=N`"),
+        MoveFault::BadPromotion(..) => Finding::new(
+            &ILLEGAL_MOVE,
+            span,
+            format!("`{text}`{read_as} is illegal: {reason}"),
+        )
+        .help("only a pawn's move to the last rank ends in `=Q`, `=R`, `=B` or `=N`"),
+        MoveFault::Drop(_, DropFault::NotCrazyhouse) if !position.is_variant() => Finding::new(
+            &super::structure::UNKNOWN_TOKEN,
+            span,
+            format!("`{text}` is no move of chess: {reason}"),
+        )
+        .help("if this is Crazyhouse, say so with a Variant tag or with `--variant crazyhouse`"),
+        MoveFault::UnknownLetter(_) => Finding::new(
+            &super::structure::UNKNOWN_TOKEN,
+            span,
+            format!("`{text}` cannot be read: {reason}"),
+        )
+        .help(
+            "use the letters of one language throughout; in English they are N, B, R, Q and K, and \
+             `--lang` names another",
+        ),
+        _ => Finding::new(
+            &ILLEGAL_MOVE,
+            span,
+            format!("`{text}`{read_as} is illegal: {reason}"),
+        )
+        .help("compare this move, and those just before it, with the source"),
     };
     let hint = cause::in_move(&text, written, fault, position, language);
     let finding = Finding {

@@ -21,45 +21,49 @@ use crate::{
 rules! {
     INVALID_POSITION = "invalid-position", Deny {
         summary: "Play from the position is undefined",
-        explanation: "Each side needs exactly one king, no pawn may stand on the first or last rank, and the side that \
-            is not to move may not be in check. A variant has its own rules on these.",
+        explanation: "Each side needs exactly one king, no pawn may stand on the first or last \
+            rank, and the side that is not to move may not be in check. A variant has its own \
+            rules on these.",
         bad: "R5k1/8/8/8/8/8/8/6K1 w - - 0 1",
         good: "R5k1/8/8/8/8/8/8/6K1 b - - 0 1",
     }
     STALE_CASTLING = "stale-castling", Deny {
         summary: "The castling field gives a right that the board rules out",
-        explanation: "A right needs its king and rook on their original squares. `--repair` on `fen`, `epd` and `fmt` \
-            drops such rights. If the position is Chess960, say so with `--chess960`, a Variant tag, or file letters \
-            in the field.",
+        explanation: "A right needs its king and rook on their original squares. `--repair` on \
+            `fen`, `epd` and `fmt` drops such rights. If the position is Chess960, say so with \
+            `--chess960`, a Variant tag, or file letters in the field.",
         bad: "4k3/8/8/8/8/8/8/4K2R w KQ - 0 1",
         good: "4k3/8/8/8/8/8/8/4K2R w K - 0 1",
     }
     INVALID_EN_PASSANT = "invalid-en-passant", Deny {
         summary: "The en-passant field names a square that no pawn has just passed over",
-        explanation: "The square lies on the sixth rank with White to move and on the third with Black to move. The pawn \
-            stands just past it, and both it and the pawn's first square are empty. `--repair` on `fen`, `epd` and \
-            `fmt` drops the square.",
+        explanation: "The square lies on the sixth rank with White to move and on the third with \
+            Black to move. The pawn stands just past it, and both it and the pawn's first square \
+            are empty. `--repair` on `fen`, `epd` and `fmt` drops the square.",
         bad: "4k3/8/8/3pP3/8/8/8/4K3 w - d5 0 2",
         good: "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2",
     }
     EN_PASSANT_CONVENTION = "en-passant-convention", Deny {
         summary: "The en-passant field is not one that the chosen convention writes",
-        explanation: "This is checked only under `--ep-mode` or `ep-mode` in `chesskit.toml`; the example is for `legal`. \
-            A `-` cannot be shown to be wrong without the last move. `fmt --ep-mode` rewrites the field.",
+        explanation: "This is checked only under `--ep-mode` or `ep-mode` in `chesskit.toml`; the \
+            example is for `legal`. A `-` cannot be shown to be wrong without the last move. `fmt \
+            --ep-mode` rewrites the field.",
         bad: "k3r3/8/8/3pP3/8/8/8/4K3 w - d6 0 2",
         good: "k3r3/8/8/3pP3/8/8/8/4K3 w - - 0 2",
     }
     UNREACHABLE_POSITION = "unreachable-position", Warn {
         summary: "No game can lead to the position",
-        explanation: "There is too much material, a check that no single move can give, or a double push that cannot have \
-            been the last move. Problems and engine tests use such positions, so they are still played from.",
+        explanation: "There is too much material, a check that no single move can give, or a \
+            double push that cannot have been the last move. Problems and engine tests use such \
+            positions, so they are still played from.",
         bad: "4k3/2N3N1/8/8/8/8/8/4K3 b - - 0 1",
         good: "4k3/2N5/8/8/8/8/6N1/4K3 b - - 0 1",
     }
     ASSUMED_CHESS960 = "assumed-chess960", Warn {
         summary: "A starting array is read as Chess960, although nothing says so",
-        explanation: "All 32 men stand on their home ranks, and `KQkq` makes sense only in Chess960. Other readers may \
-            drop the rights. Add a Variant tag, write the rights as file letters, or pass `--chess960`.",
+        explanation: "All 32 men stand on their home ranks, and `KQkq` makes sense only in \
+            Chess960. Other readers may drop the rights. Add a Variant tag, write the rights as \
+            file letters, or pass `--chess960`.",
         bad: "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq - 0 1",
         good: "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w GBgb - 0 1",
     }
@@ -250,7 +254,8 @@ fn variant_without_kings(setup: &Setup) -> Option<(&'static str, &'static str)> 
     ) {
         (0, 0) if setup.variant != Variant::Horde => Some((
             "neither side has a king",
-            "White's king is `K` and Black's is `k`; only Antichess does without them, with `--variant antichess`",
+            "White's king is `K` and Black's is `k`; only Antichess does without them, with \
+             `--variant antichess`",
         )),
         (0, 1) if setup.variant != Variant::Horde && count(Color::White, Role::Pawn) > 8 => Some((
             "White has no king and more than eight pawns, as in the variant Horde",
@@ -292,9 +297,15 @@ fn stale_castling(stale: &[(CastlingClaim, StaleRight)], span: Span, text: &[u8]
     Finding::new(
         &STALE_CASTLING,
         span,
-        format!("the board rules out castling `{letters}`: {}", illegal::list(causes, "and")),
+        format!(
+            "the board rules out castling `{letters}`: {}",
+            illegal::list(causes, "and")
+        ),
     )
-    .help("`--repair` on `fen`, `epd` or `fmt` drops such rights; if this is Chess960, pass `--chess960`")
+    .help(
+        "`--repair` on `fen`, `epd` or `fmt` drops such rights; if this is Chess960, pass \
+            `--chess960`",
+    )
 }
 
 fn en_passant_fault(
@@ -303,19 +314,22 @@ fn en_passant_fault(
     fault: EnPassantFault,
     named: impl Fn(Square) -> String,
 ) -> (String, String) {
-    let (us, them) = (setup.turn, !setup.turn);
+    let us = setup.turn;
+    let them = !setup.turn;
     let rank = crate::board::Rank::Sixth.of(us);
     let drop_it = "write `-`, or let `--repair` on `fen`, `epd` or `fmt` drop it".to_owned();
     match fault {
         EnPassantFault::NamesThePawn(passed) => (
             format!(
-                "the en-passant field names {square}, where the pawn stands, not the square that it passed over"
+                "the en-passant field names {square}, where the pawn stands, not the square that \
+                 it passed over"
             ),
             format!("write `{passed}`"),
         ),
         EnPassantFault::OtherSidesRank => (
             format!(
-                "with {us} to move the en-passant square is on rank {rank}, but {square} would follow a double push by {us}"
+                "with {us} to move the en-passant square is on rank {rank}, but {square} would \
+                 follow a double push by {us}"
             ),
             format!("either {them} is to move, or the field should be `-`"),
         ),
@@ -327,7 +341,8 @@ fn en_passant_fault(
         ),
         EnPassantFault::NoPawnOn(pawn) => (
             format!(
-                "no double push has passed over the en-passant square {square}: {them} has no pawn on {pawn}"
+                "no double push has passed over the en-passant square {square}: {them} has no pawn \
+                 on {pawn}"
             ),
             drop_it,
         ),

@@ -23,14 +23,15 @@ rules! {
     }
     WRONG_RESULT = "wrong-result", Deny {
         summary: "The result contradicts a checkmate, or the end of a variant's game",
-        explanation: "The player who gives mate wins. A signed scoresheet can stand all the same, so the result is \
-            never changed for you.",
+        explanation: "The player who gives mate wins. A signed scoresheet can stand all the same, \
+            so the result is never changed for you.",
         bad: "1. f3 e5 2. g4 Qh4# 1-0",
         good: "1. f3 e5 2. g4 Qh4# 0-1",
     }
     WIN_AFTER_STALEMATE = "win-after-stalemate", Warn {
         summary: "A game that ends in stalemate is given as won",
-        explanation: "Stalemate is a draw. A forfeit or a tie-break rule can explain another result.",
+        explanation: "Stalemate is a draw. A forfeit or a tie-break rule can explain another \
+            result.",
         bad: "[SetUp \"1\"]\n[FEN \"k7/8/1K6/8/8/8/8/2Q5 w - - 0 1\"]\n\n1. Qc7 1-0",
         good: "[SetUp \"1\"]\n[FEN \"k7/8/1K6/8/8/8/8/2Q5 w - - 0 1\"]\n\n1. Qc7 1/2-1/2",
     }
@@ -42,15 +43,17 @@ rules! {
     }
     MISSING_MARKER = "missing-marker", Warn {
         summary: "A game does not end with `1-0`, `0-1`, `1/2-1/2` or `*`",
-        explanation: "The end of the game may have been lost with it, so the marker is never added by `--fix`.",
+        explanation: "The end of the game may have been lost with it, so the marker is never added \
+            by `--fix`.",
         bad: "1. e4 e5",
         good: "1. e4 e5 *",
     }
     RESULT_SPELLING = "result-spelling", Warn {
         summary: "A result is not spelled `1-0`, `0-1`, `1/2-1/2` or `*`",
-        explanation: "`½–½`, `1/2`, `1 - 0` and `1:0` are read, and `fmt` rewrites them. Forfeits and scores such as \
-            `0-1/2` have no marker in PGN: they count as `*`, and `fmt` keeps them in the Result tag. `0-0` and `+/-` \
-            are results, and not castling or an evaluation, only as the last word of a game whose Result tag says the same.",
+        explanation: "`½–½`, `1/2`, `1 - 0` and `1:0` are read, and `fmt` rewrites them. Forfeits \
+            and scores such as `0-1/2` have no marker in PGN: they count as `*`, and `fmt` keeps \
+            them in the Result tag. `0-0` and `+/-` are results, and not castling or an \
+            evaluation, only as the last word of a game whose Result tag says the same.",
         bad: "1. e4 e5 1/2",
         good: "1. e4 e5 1/2-1/2",
     }
@@ -62,8 +65,9 @@ rules! {
     }
     PLAY_AFTER_DRAW = "play-after-draw", Allow {
         summary: "Play goes on after the Laws have ended the game as a draw",
-        explanation: "Fivefold repetition, 75 moves without a capture or pawn move, and material that cannot mate end a \
-            game without a claim. The first two date from 2014, and players and servers often play on.",
+        explanation: "Fivefold repetition, 75 moves without a capture or pawn move, and material \
+            that cannot mate end a game without a claim. The first two date from 2014, and players \
+            and servers often play on.",
         bad: "[SetUp \"1\"]\n[FEN \"4k3/8/8/8/8/8/4r3/4K3 w - - 0 1\"]\n\n1. Kxe2 Ke7 1/2-1/2",
         good: "[SetUp \"1\"]\n[FEN \"4k3/8/8/8/8/8/4r3/4K3 w - - 0 1\"]\n\n1. Kxe2 1/2-1/2",
     }
@@ -138,7 +142,10 @@ fn check_written_results(
                     span,
                     format!("`{text}` is not one of the results `1-0`, `0-1`, `1/2-1/2` and `*`"),
                 )
-                .help("write `*` for a game without a result, and give the reason in a Termination tag"),
+                .help(
+                    "write `*` for a game without a result, and give the reason in a \
+                        Termination tag",
+                ),
             ),
         }
     };
@@ -153,7 +160,8 @@ fn check_written_results(
     if let Some(tag) = tag.filter(|_| is_unknown) {
         tags::loose_value(tag, findings);
     }
-    // A line that could not be followed may well have ended in something that was meant as a marker.
+    // A line that could not be followed may well have ended in something that was meant as a
+    // marker.
     if marker.is_none() && is_played_out {
         missing_marker(game, findings);
     }

@@ -19,22 +19,22 @@ use crate::{
 rules! {
     FALSE_CAPTURE = "false-capture", Deny {
         summary: "A move is written as a capture, but takes nothing",
-        explanation: "The move is legal, but the mark suggests that it, or an earlier one, is not the move that was \
-            played. `fmt --repair` drops the mark.",
+        explanation: "The move is legal, but the mark suggests that it, or an earlier one, is not \
+            the move that was played. `fmt --repair` drops the mark.",
         bad: "1. Nxf3 *",
         good: "1. Nf3 *",
     }
     FALSE_CHECK = "false-check", Deny {
         summary: "A move is marked as check or mate, and is not",
-        explanation: "The move is legal, but the mark suggests that it, or an earlier one, is not the move that was \
-            played. `fmt --repair` corrects the mark.",
+        explanation: "The move is legal, but the mark suggests that it, or an earlier one, is not \
+            the move that was played. `fmt --repair` corrects the mark.",
         bad: "1. e4 d5 2. Bb5# *",
         good: "1. e4 d5 2. Bb5+ *",
     }
     FALSE_EN_PASSANT = "false-en-passant", Deny {
         summary: "A move is marked `e.p.`, but is no capture en passant",
-        explanation: "The move is legal, but the mark suggests that it, or an earlier one, is not the move that was \
-            played. `fmt --repair` drops the mark.",
+        explanation: "The move is legal, but the mark suggests that it, or an earlier one, is not \
+            the move that was played. `fmt --repair` drops the mark.",
         bad: "1. e4 d5 2. exd5 e.p. *",
         good: "1. e4 d5 2. exd5 *",
     }
@@ -52,20 +52,23 @@ rules! {
     }
     OVER_DISAMBIGUATION = "over-disambiguation", Warn, fixable {
         summary: "A move says more about its origin than SAN asks for",
-        explanation: "SAN names the origin only if another piece could legally make the move, so a pinned twin does not \
-            count. It gives the file if that is enough, else the rank, else both.",
+        explanation: "SAN names the origin only if another piece could legally make the move, so a \
+            pinned twin does not count. It gives the file if that is enough, else the rank, else \
+            both.",
         bad: "1. Ngf3 *",
         good: "1. Nf3 *",
     }
     LONG_NOTATION = "long-notation", Warn, fixable {
         summary: "A move is in long algebraic or UCI notation",
-        explanation: "PGN and EPD use short algebraic notation. `fmt --notation` writes the others on request.",
+        explanation: "PGN and EPD use short algebraic notation. `fmt --notation` writes the others \
+            on request.",
         bad: "1. e2-e4 *",
         good: "1. e4 *",
     }
     CASTLING_SPELLING = "castling-spelling", Warn, fixable {
         summary: "Castling is not written `O-O` or `O-O-O`",
-        explanation: "PGN uses the capital letter O and plain hyphens, where scoresheets have zeros.",
+        explanation: "PGN uses the capital letter O and plain hyphens, where scoresheets have \
+            zeros.",
         bad: "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. 0-0 *",
         good: "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. O-O *",
     }
@@ -77,7 +80,8 @@ rules! {
     }
     EN_PASSANT_SUFFIX = "en-passant-suffix", Warn, fixable {
         summary: "A capture en passant is marked `e.p.`",
-        explanation: "In PGN it is written like any other pawn capture, with the square on which the pawn lands.",
+        explanation: "In PGN it is written like any other pawn capture, with the square on which \
+            the pawn lands.",
         bad: "1. e4 a6 2. e5 d5 3. exd6 e.p. *",
         good: "1. e4 a6 2. e5 d5 3. exd6 *",
     }
@@ -89,29 +93,30 @@ rules! {
     }
     MOVE_SPELLING = "move-spelling", Warn, fixable {
         summary: "A move has one reading, but is not spelled as SAN",
-        explanation: "This covers lower-case piece letters, `P` for a pawn, `:` or `×` for a capture, `++`, a space \
-            before `+`, and Cyrillic letters in a square.",
+        explanation: "This covers lower-case piece letters, `P` for a pawn, `:` or `×` for a \
+            capture, `++`, a space before `+`, and Cyrillic letters in a square.",
         bad: "1. nf3 *",
         good: "1. Nf3 *",
     }
     NULL_MOVE = "null-move", Warn {
         summary: "A player passes",
-        explanation: "Annotators write `--` or `Z0` to show a threat. The standard has no such move, and many programs \
-            reject it. It is played as a pass, which ends any right to capture en passant.",
+        explanation: "Annotators write `--` or `Z0` to show a threat. The standard has no such \
+            move, and many programs reject it. It is played as a pass, which ends any right to \
+            capture en passant.",
         bad: "1. e4 -- 2. d4 *",
         good: "1. e4 e6 2. d4 *",
     }
     FOREIGN_LETTERS = "foreign-letters", Warn, fixable {
         summary: "The piece letters are not English",
-        explanation: "The game is replayed under each language of the standard and Russian, and read if all those that \
-            succeed agree. A game gets this finding once.",
+        explanation: "The game is replayed under each language of the standard and Russian, and \
+            read if all those that succeed agree. A game gets this finding once.",
         bad: "1. Sf3 Sf6 *",
         good: "1. Nf3 Nf6 *",
     }
     AMBIGUOUS_LANGUAGE = "ambiguous-language", Deny {
         summary: "The piece letters give different games in different languages",
-        explanation: "`Pf3` is a pawn move in English and a knight move in Dutch. If the rest of the game does not \
-            decide, `--lang` has to.",
+        explanation: "`Pf3` is a pawn move in English and a knight move in Dutch. If the rest of \
+            the game does not decide, `--lang` has to.",
         bad: "1. Pf3 *",
         good: "1. Nf3 *",
     }
@@ -169,7 +174,8 @@ pub(crate) fn check(
     });
     let mut spelled = text::decode(span.of(findings.text)).into_owned();
     if language.is_cyrillic() {
-        // Russian typists use whichever look-alike their keyboard is set to, which is all part of the one warning.
+        // Russian typists use whichever look-alike their keyboard is set to, which is all part of
+        // the one warning.
         let alike = [
             ("а", "a"),
             ("с", "c"),
@@ -196,7 +202,8 @@ pub(crate) fn check(
     let finding = if let Some((rule, claim)) = false_claim(ply) {
         Finding::new(rule, span, format!("`{quoted}` {claim}"))
             .help(format!(
-                "if this is the move that was played, write `{san}`; if not, look at it and the moves before it"
+                "if this is the move that was played, write `{san}`; if not, look at it and the \
+                 moves before it"
             ))
             .with_board(&ply.before())
     } else if ply.played().kind == MoveKind::Null {
@@ -226,7 +233,8 @@ pub(crate) fn check(
 }
 
 fn false_claim(ply: &Ply) -> Option<(&'static Rule, String)> {
-    let (marks, after) = (ply.written.marks, &ply.after);
+    let marks = ply.written.marks;
+    let after = &ply.after;
     let checkers = after.checkers();
     let claims_mate =
         marks.has_any(Marks::MATE) || (marks.has_any(Marks::DOUBLE_PLUS) && !checkers.is_several());
@@ -265,7 +273,8 @@ fn false_claim(ply: &Ply) -> Option<(&'static Rule, String)> {
 }
 
 fn misspelling(ply: &Ply, spelled: &str, san: &str) -> (&'static Rule, &'static str) {
-    let (written, played) = (ply.written, ply.played());
+    let written = ply.written;
+    let played = ply.played();
     let bare = |text: &str| text.trim_end_matches(['+', '#']).to_owned();
     let is_capture = ply.undo.is_capture();
     let least = least_origin(played, ply.origins);
@@ -328,7 +337,8 @@ fn translation(letter: Letter, language: &Language) -> Option<Letter> {
     (!language.is_english() && !letter.is_universal() && english != letter).then_some(english)
 }
 
-/// The one finding for a record's letters, at `span`, with a fix that translates those of all its `moves`.
+/// The one finding for a record's letters, at `span`, with a fix that translates those of all its
+/// `moves`.
 pub(crate) fn foreign_letters(
     span: Span,
     san: &str,
@@ -351,7 +361,8 @@ pub(crate) fn foreign_letters(
     }) {
         let english = |letter: Letter| translation(letter, language).unwrap_or(letter).text();
         let mut spelled = text::decode(span.of(findings.text)).into_owned();
-        // A letter is a capital, perhaps with the `р` of `Кр`. The piece's comes first and a promotion's last.
+        // A letter is a capital, perhaps with the `р` of `Кр`. The piece's comes first and a
+        // promotion's last.
         let is_letter = |character: char| character.is_uppercase() && character != 'X';
         if written.promotion != Letter::NONE
             && let Some((at, letter)) = spelled

@@ -21,28 +21,30 @@ use crate::{
 rules! {
     UNKNOWN_TOKEN = "unknown-token", Deny {
         summary: "Text among the moves is no move, number, annotation or result",
-        explanation: "It may be a mistyped move, so skipping it could put every later move on the wrong side. The rest \
-            of its line is not judged. Prose belongs between braces.",
+        explanation: "It may be a mistyped move, so skipping it could put every later move on the \
+            wrong side. The rest of its line is not judged. Prose belongs between braces.",
         bad: "1. e4 e5 White develops 2. Nf3 *",
         good: "1. e4 e5 {White develops} 2. Nf3 *",
     }
     DESCRIPTIVE_NOTATION = "descriptive-notation", Deny {
         summary: "A move is in descriptive notation",
-        explanation: "Descriptive notation, in which `P-K4` is `e4` for White and `e5` for Black, is not read.",
+        explanation: "Descriptive notation, in which `P-K4` is `e4` for White and `e5` for Black, \
+            is not read.",
         bad: "1. P-K4 P-K4 *",
         good: "1. e4 e5 *",
     }
     UNMATCHED_DELIMITER = "unmatched-delimiter", Deny {
         summary: "A closing brace or parenthesis closes nothing",
-        explanation: "Its opening partner is missing, so text that was meant as a comment or a variation may have been \
-            read as moves of the game.",
+        explanation: "Its opening partner is missing, so text that was meant as a comment or a \
+            variation may have been read as moves of the game.",
         bad: "1. e4 e5) 2. Nf3 *",
         good: "1. e4 e5 2. Nf3 *",
     }
     UNCLOSED_COMMENT = "unclosed-comment", Deny {
         summary: "A comment is never closed",
-        explanation: "The comment is taken to end where the next game starts, so it costs this game alone. A comment that \
-            holds a second opening brace counts as unclosed if the move numbers jump across it.",
+        explanation: "The comment is taken to end where the next game starts, so it costs this \
+            game alone. A comment that holds a second opening brace counts as unclosed if the move \
+            numbers jump across it.",
         bad: "1. e4 {best by test e5 *",
         good: "1. e4 {best by test} e5 *",
     }
@@ -66,28 +68,32 @@ rules! {
     }
     TRUNCATED_GAME = "truncated-game", Deny {
         summary: "The input ends in the middle of a game",
-        explanation: "The last game has moves and a Result tag that says it was finished, but no termination marker; or \
-            the input ends inside a tag. A game that ends in the mate that its tag states is whole. A download or a copy has probably been cut short, and more games may be missing.",
+        explanation: "The last game has moves and a Result tag that says it was finished, but no \
+            termination marker; or the input ends inside a tag. A game that ends in the mate that \
+            its tag states is whole. A download or a copy has probably been cut short, and more \
+            games may be missing.",
         bad: "[Result \"1-0\"]\n\n1. e4 e5 2. Qh5",
         good: "[Result \"1-0\"]\n\n1. e4 e5 2. Qh5 1-0",
     }
     MISSING_BEGINNING = "missing-beginning", Deny {
         summary: "Moves without tags start after move 1",
-        explanation: "Nothing says which position they start from. Often a result in mid-game has cut one game in two.",
+        explanation: "Nothing says which position they start from. Often a result in mid-game has \
+            cut one game in two.",
         bad: "1. e4 e5 * 2. Nf3 Nc6 *",
         good: "1. e4 e5 2. Nf3 Nc6 *",
     }
     STRAY_TEXT = "stray-text", Warn {
         summary: "Text stands where no move can be meant",
-        explanation: "Headings between games, words after the result, commas between moves, the draw offer `(=)` \
-            and a forum's `[pgn]` change no game, but they are not PGN and other readers stumble over them.",
+        explanation: "Headings between games, words after the result, commas between moves, the \
+            draw offer `(=)` and a forum's `[pgn]` change no game, but they are not PGN and other \
+            readers stumble over them.",
         bad: "Round three\n\n1. e4 e5 *",
         good: "% Round three\n\n1. e4 e5 *",
     }
     TYPOGRAPHY = "typography", Warn, fixable {
         summary: "Movetext holds no-break spaces or an ellipsis character",
-        explanation: "Web pages and word processors put them in place of spaces and dots. They look the same, but \
-            most readers reject them. A game gets this finding once.",
+        explanation: "Web pages and word processors put them in place of spaces and dots. They \
+            look the same, but most readers reject them. A game gets this finding once.",
         bad: "1. e4 {sharp} 1…e5 *",
         good: "1. e4 {sharp} 1...e5 *",
     }
@@ -121,9 +127,11 @@ fn report_damage(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut
     let may_be_cut_off = game.ends_input && !has_result;
     let finding = match kind {
         Damage::Conflict => return input::conflicts(&game.syntax.tokens, findings),
-        Damage::TooDeep => {
-            Finding::new(&LIMIT_EXCEEDED, span, format!("variations nest more than {MAX_DEPTH} deep here"))
-        }
+        Damage::TooDeep => Finding::new(
+            &LIMIT_EXCEEDED,
+            span,
+            format!("variations nest more than {MAX_DEPTH} deep here"),
+        ),
         Damage::Markup(kind) => markup::unreadable(span, kind, findings),
         Damage::UnclosedComment => unclosed_comment(span, may_be_cut_off),
         Damage::SwallowingComment => Finding::new(
@@ -138,17 +146,34 @@ fn report_damage(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut
             "these moves have no tags and do not start at move 1",
         )
         .help(
-            "if they continue the game before, delete the result between the two; if not, add their start as a FEN tag",
+            "if they continue the game before, delete the result between the two; if not, add \
+             their start as a FEN tag",
         ),
-        Damage::UnclosedVariation => Finding::new(&UNCLOSED_VARIATION, span, "this variation is never closed")
-            .help(if may_be_cut_off { CUT_OFF } else { "add a closing parenthesis after its last move" }),
-        Damage::CutOff => Finding::new(&TRUNCATED_GAME, span, "the input ends in the middle of this game")
-            .help(if has_result && game.syntax.has_line_comment { SEMICOLON_HIDES_MOVES } else { FETCH_AGAIN }),
+        Damage::UnclosedVariation => {
+            Finding::new(&UNCLOSED_VARIATION, span, "this variation is never closed").help(
+                if may_be_cut_off {
+                    CUT_OFF
+                } else {
+                    "add a closing parenthesis after its last move"
+                },
+            )
+        }
+        Damage::CutOff => Finding::new(
+            &TRUNCATED_GAME,
+            span,
+            "the input ends in the middle of this game",
+        )
+        .help(if has_result && game.syntax.has_line_comment {
+            SEMICOLON_HIDES_MOVES
+        } else {
+            FETCH_AGAIN
+        }),
     };
     findings.add(finding.fatal());
 }
 
-const FETCH_AGAIN: &str = "the file was probably cut off; fetch it again or, if the game is whole, end it with its result";
+const FETCH_AGAIN: &str = "the file was probably cut off; fetch it again or, if the game is whole, \
+    end it with its result";
 const CUT_OFF: &str = "the input ends inside it, so the file may have been cut off";
 
 pub(super) fn unclosed_comment(span: Span, may_be_cut_off: bool) -> Finding {
@@ -220,7 +245,8 @@ pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
         }
         b"N" => unknown("a piece letter and its square have no space between them"),
         [b'[', ..] => unknown(
-            "a tag is written [Name \"value\"], and a command such as `[%clk]` goes inside a comment",
+            "a tag is written [Name \"value\"], and a command such as `[%clk]` goes inside a \
+             comment",
         ),
         _ if word.contains(&b'@') => unknown(
             "a piece is dropped only in variants such as Crazyhouse, which a Variant tag must name",
@@ -277,7 +303,8 @@ pub(crate) fn stray_in_game(
     token: &Token,
     findings: &Findings<'_>,
 ) -> Option<Finding> {
-    let (syntax, span) = (game.syntax, token.span);
+    let syntax = game.syntax;
+    let span = token.span;
     let text = findings.quote(span);
     let stray =
         |message: String, help: &str| Some(Finding::new(&STRAY_TEXT, span, message).help(help));

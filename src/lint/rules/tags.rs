@@ -1,7 +1,8 @@
 //! Rules about tag pairs and their values.
 
-use std::collections::{HashMap, hash_map::Entry};
+mod repeats;
 
+use self::repeats::{NameFilter, check_repeats};
 use crate::{
     lint::{Finding, Findings, illegal::list, rule::rules},
     record::{Damage, Game},
@@ -16,47 +17,54 @@ use crate::{
 rules! {
     MALFORMED_TAG = "malformed-tag", Warn, fixable {
         summary: "A tag pair is not written `[Name \"value\"]`",
-        explanation: "A quote or a bracket is missing, curly or not escaped. The tag is still read. It is fixed only \
-            if both of its ends are there, since otherwise part of the value may be lost.",
+        explanation: "A quote or a bracket is missing, curly or not escaped. The tag is still \
+            read. It is fixed only if both of its ends are there, since otherwise part of the \
+            value may be lost.",
         bad: "[Event \"The \"Spring\" Cup\"]\n\n1. e4 *",
         good: "[Event \"The \\\"Spring\\\" Cup\"]\n\n1. e4 *",
     }
     REPEATED_TAG = "repeated-tag", Warn {
         summary: "A tag stands twice, with the same value or with a private name",
-        explanation: "The standard allows each name once in a game. Some programs repeat a tag of their own for each line \
-            of a text; `fmt` keeps them all, and other commands read the first.",
+        explanation: "The standard allows each name once in a game. Some programs repeat a tag of \
+            their own for each line of a text; `fmt` keeps them all, and other commands read the \
+            first.",
         bad: "[Round \"1\"]\n[Round \"1\"]\n\n1. e4 *",
         good: "[Round \"1\"]\n\n1. e4 *",
     }
     CONFLICTING_TAG = "conflicting-tag", Deny {
         summary: "Two tags contradict each other",
-        explanation: "A standard tag stands twice with different values, or `SetUp` and `FEN` disagree on whether the game \
-            starts from a position of its own.",
+        explanation: "A standard tag stands twice with different values, or `SetUp` and `FEN` \
+            disagree on whether the game starts from a position of its own.",
         bad: "[Round \"1\"]\n[Round \"2\"]\n\n1. e4 *",
         good: "[Round \"1\"]\n\n1. e4 *",
     }
     SETUP_TAG = "setup-tag", Warn {
         summary: "A FEN tag comes without `[SetUp \"1\"]`, is empty, or is missing in Chess960",
-        explanation: "The position is honoured all the same, but some readers would start from the initial one. `fmt` \
-            adds the tag. Games with a Variant tag are excused, since servers export them so.",
+        explanation: "The position is honoured all the same, but some readers would start from the \
+            initial one. `fmt` adds the tag. Games with a Variant tag are excused, since servers \
+            export them so.",
         bad: "[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"]\n\n1. e4 *",
         good: "[SetUp \"1\"]\n[FEN \"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"]\n\n1. e4 *",
     }
     MISSING_TAG = "missing-tag", Allow {
         summary: "A tag of the seven-tag roster is missing",
-        explanation: "Archives must give Event, Site, Date, Round, White, Black and Result. `fmt` adds them as unknown.",
+        explanation: "Archives must give Event, Site, Date, Round, White, Black and Result. `fmt` \
+            adds them as unknown.",
         bad: "[White \"Alpha\"]\n[Black \"Beta\"]\n\n1. e4 *",
-        good: "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n[Result \"*\"]\n\n1. e4 *",
+        good: "[Event \"?\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"?\"]\n\
+            [White \"Alpha\"]\n[Black \"Beta\"]\n[Result \"*\"]\n\n1. e4 *",
     }
     INVALID_DATE = "invalid-date", Warn {
         summary: "A date is not in the calendar, or not written `YYYY.MM.DD`",
-        explanation: "This applies to Date, EventDate and UTCDate. Unknown digits are question marks, as in `1982.??.??`.",
+        explanation: "This applies to Date, EventDate and UTCDate. Unknown digits are question \
+            marks, as in `1982.??.??`.",
         bad: "[Date \"2023.02.29\"]\n\n1. e4 *",
         good: "[Date \"2024.02.29\"]\n\n1. e4 *",
     }
     INVALID_ELO = "invalid-elo", Warn {
         summary: "A rating is not a plausible number",
-        explanation: "WhiteElo and BlackElo are whole numbers below 5000, or `-` for an unrated player.",
+        explanation: "WhiteElo and BlackElo are whole numbers below 5000, or `-` for an unrated \
+            player.",
         bad: "[WhiteElo \"27100\"]\n\n1. e4 *",
         good: "[WhiteElo \"2710\"]\n\n1. e4 *",
     }
@@ -68,15 +76,16 @@ rules! {
     }
     LOOSE_TAG_VALUE = "loose-tag-value", Allow {
         summary: "A tag says \"unknown\" or extends a code in a way that the standard does not",
-        explanation: "Exports are full of `[WhiteElo \"\"]`, `[ECO \"?\"]`, `[ECO \"E04b\"]`, `[Date \"?\"]` and \
-            `[Result \"?\"]`. Their meaning is plain.",
+        explanation: "Exports are full of `[WhiteElo \"\"]`, `[ECO \"?\"]`, `[ECO \"E04b\"]`, \
+            `[Date \"?\"]` and `[Result \"?\"]`. Their meaning is plain.",
         bad: "[WhiteElo \"\"]\n\n1. e4 *",
         good: "[WhiteElo \"-\"]\n\n1. e4 *",
     }
     TIME_CONTROL = "time-control", Allow {
         summary: "TimeControl does not follow the standard's grammar",
-        explanation: "The standard has `?`, `-`, `300`, `300+2`, `40/7200` and `*180`, joined by colons. It has no room \
-            for `300+0` or `40/5400+30`, which servers and arbiters write every day.",
+        explanation: "The standard has `?`, `-`, `300`, `300+2`, `40/7200` and `*180`, joined by \
+            colons. It has no room for `300+0` or `40/5400+30`, which servers and arbiters write \
+            every day.",
         bad: "[TimeControl \"300+0\"]\n\n1. e4 *",
         good: "[TimeControl \"300\"]\n\n1. e4 *",
     }
@@ -90,25 +99,18 @@ rules! {
 
 #[inline]
 pub(crate) fn check(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut Findings<'_>) {
-    // A bit for each name, chosen by a hash. Only a clash calls for comparing names.
-    let (mut names, mut may_repeat) = ([0u64; 16], false);
+    let mut names = NameFilter::default();
     for tag in &game.syntax.tags {
         if damage == Some((Damage::CutOff, tag.span)) {
             continue;
         }
-        let bit = if tag.known == TagName::Other {
-            32 + name_hash(tag.name.of(game.text)) % 991
-        } else {
-            tag.known as usize
-        };
-        may_repeat |= names[bit / 64] >> (bit % 64) & 1 == 1;
-        names[bit / 64] |= 1 << (bit % 64);
+        names.insert(tag, game.text);
         if let Some(flaw) = tag.flaw {
             malformed(tag, flaw, findings);
         }
         check_value(tag, findings);
     }
-    if may_repeat {
+    if names.may_repeat {
         check_repeats(game, findings);
     }
     if game.tag(TagName::Fen).is_some() || game.tag(TagName::SetUp).is_some() {
@@ -119,12 +121,6 @@ pub(crate) fn check(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &
     if findings.wants(&MISSING_TAG) {
         check_roster(game, findings);
     }
-}
-
-#[inline]
-fn name_hash(name: &[u8]) -> usize {
-    let at = |index: usize| name.get(index).map_or(0, |&byte| usize::from(byte));
-    ((name.len() * 31 + at(0)) * 31 + at(name.len() / 2)) * 31 + at(name.len().wrapping_sub(1))
 }
 
 #[cold]
@@ -254,67 +250,19 @@ pub(super) fn loose_value(tag: &Tag, findings: &mut Findings<'_>) {
     }
 }
 
-#[cold]
-fn check_repeats(game: &Game<'_>, findings: &mut Findings<'_>) {
-    let mut firsts: HashMap<&[u8], &Tag> = HashMap::new();
-    for tag in &game.syntax.tags {
-        let setup_name = TagName::SETUP
-            .iter()
-            .find(|(known, _)| *known == tag.known)
-            .map(|(_, name)| name.as_bytes());
-        let first = match firsts.entry(setup_name.unwrap_or(tag.name.of(game.text))) {
-            Entry::Occupied(first) => *first.get(),
-            Entry::Vacant(slot) => {
-                slot.insert(tag);
-                continue;
-            }
-        };
-        let name = findings.quote(tag.name);
-        findings.add(if first.value.of(game.text) == tag.value.of(game.text) {
-            Finding::new(
-                &REPEATED_TAG,
-                tag.span,
-                format!("the {name} tag is repeated"),
-            )
-            .help("delete one")
-        } else if is_private(tag, game.text) {
-            let message = format!("the {name} tag is repeated with another value");
-            Finding::new(&REPEATED_TAG, tag.span, message).help(
-                "most programs keep only one; join the values, or give the tags different names",
-            )
-        } else {
-            let message = format!(
-                "{name} is `{}` here, but `{}` above",
-                findings.quote(tag.value),
-                findings.quote(first.value)
-            );
-            Finding::new(&CONFLICTING_TAG, tag.span, message)
-                .help("delete one; if they belong to two games, end the first with its result")
-                .fatal_if(matches!(tag.known, TagName::Fen | TagName::Variant))
-        });
-    }
-}
-
-/// Whether the standard gives the tag no meaning.
-fn is_private(tag: &Tag, text: &[u8]) -> bool {
-    const STANDARD: &str = "WhiteTitle BlackTitle WhiteUSCF BlackUSCF WhiteNA BlackNA WhiteType \
-        BlackType EventSponsor Section Stage Board Variation SubVariation NIC Time UTCTime \
-        Termination Annotator Mode";
-    let name = tag.name.of(text);
-    tag.known == TagName::Other
-        && !STANDARD
-            .split(' ')
-            .any(|standard| standard.as_bytes() == name)
-}
-
 fn check_setup(game: &Game<'_>, findings: &mut Findings<'_>) {
-    let (setup, fen_tag) = (game.tag(TagName::SetUp), game.tag(TagName::Fen));
+    let setup = game.tag(TagName::SetUp);
+    let fen_tag = game.tag(TagName::Fen);
     let is_initial = || {
         game.start().is_ok_and(|start| {
             start.identity() == crate::board::Position::initial(start.variant()).identity()
         })
     };
-    let finding = match (setup.map(|tag| (tag, tag.value.of(game.text))), fen_tag, game.fen().is_some()) {
+    let finding = match (
+        setup.map(|tag| (tag, tag.value.of(game.text))),
+        fen_tag,
+        game.fen().is_some(),
+    ) {
         (Some((tag, b"1")), _, false) => Finding::new(
             &CONFLICTING_TAG,
             tag.span,
@@ -325,19 +273,26 @@ fn check_setup(game: &Game<'_>, findings: &mut Findings<'_>) {
         (Some((tag, b"0")), _, true) if !is_initial() => Finding::new(
             &CONFLICTING_TAG,
             tag.span,
-            "SetUp says that the game starts from the initial position, but the FEN tag gives another",
+            "SetUp says that the game starts from the initial position, but the FEN tag gives \
+             another",
         )
         .help("write [SetUp \"1\"]"),
-        (_, Some(tag), false) => {
-            Finding::new(&SETUP_TAG, tag.span, "the FEN tag is empty, so the game starts from the initial position")
-                .help("delete it")
-        }
+        (_, Some(tag), false) => Finding::new(
+            &SETUP_TAG,
+            tag.span,
+            "the FEN tag is empty, so the game starts from the initial position",
+        )
+        .help("delete it"),
         (Some((_, b"0" | b"1")), ..) => return,
-        (Some((tag, _)), ..) => {
-            Finding::new(&SETUP_TAG, tag.span, "SetUp is neither `0` nor `1`").help("write `1` if there is a FEN tag")
-        }
+        (Some((tag, _)), ..) => Finding::new(&SETUP_TAG, tag.span, "SetUp is neither `0` nor `1`")
+            .help("write `1` if there is a FEN tag"),
         (None, Some(tag), true) if game.tag(TagName::Variant).is_none() && !is_initial() => {
-            Finding::new(&SETUP_TAG, tag.span, "the FEN tag comes without a SetUp tag").help("add [SetUp \"1\"]")
+            Finding::new(
+                &SETUP_TAG,
+                tag.span,
+                "the FEN tag comes without a SetUp tag",
+            )
+            .help("add [SetUp \"1\"]")
         }
         _ => return,
     };

@@ -23,7 +23,8 @@ fn latest_today() -> Option<i64> {
     Some(((seconds + 14 * HOUR) / (24 * HOUR)) as i64)
 }
 
-/// The first day that fits a date which exists, counted from 1 January 1970. `None` if the year is unknown.
+/// The first day that fits a date which exists, counted from 1 January 1970. `None` if the year is
+/// unknown.
 pub(crate) fn earliest_day(date: Date) -> Option<i64> {
     const DAYS_BEFORE_MONTH: [i64; 12] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334];
     let leap_days_through = |year: i64| year / 4 - year / 100 + year / 400;

@@ -1,8 +1,9 @@
 //! Comparing each game with the earlier games of its event.
 //!
-//! Games are checked on many threads, and none of them sees the others. So `rules::tournament` gives each tag that
-//! could clash a finding that holds a `Question`, and `Events`, which gets those in order, confirms or drops it.
-//! What is remembered grows with the players and the pairings, and not with the moves.
+//! Games are checked on many threads, and none of them sees the others. So `rules::tournament`
+//! gives each tag that could clash a finding that holds a `Question`, and `Events`, which gets
+//! those in order, confirms or drops it. What is remembered grows with the players and the
+//! pairings, and not with the moves.
 
 pub(super) mod calendar;
 mod names;

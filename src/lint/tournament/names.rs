@@ -2,7 +2,8 @@
 
 use crate::syntax::tag_value::is_unknown;
 
-/// A name without its case, accents, punctuation and order of words: `Müller, Jan` and `jan muller` give the same.
+/// A name without its case, accents, punctuation and order of words: `Müller, Jan` and `jan muller`
+/// give the same.
 pub(super) fn key(name: &str) -> String {
     let mut words = words(name);
     // Engines have version numbers, in which the order matters.
@@ -15,7 +16,8 @@ pub(super) fn key(name: &str) -> String {
 pub(super) fn words(name: &str) -> Vec<String> {
     let mut plain = String::new();
     for character in name.chars() {
-        // Only Latin letters are simplified. Different Chinese names, for one, are often pronounced alike.
+        // Only Latin letters are simplified. Different Chinese names, for one, are often pronounced
+        // alike.
         match character {
             '\u{c0}'..='\u{36f}' | '\u{1e00}'..='\u{1eff}' => {
                 plain.push_str(deunicode::deunicode_char(character).unwrap_or_default());
@@ -61,12 +63,14 @@ fn is_about_a_bye(word: &str) -> bool {
     has_digit(word) || ["bye", "half", "full", "zero", "point", "requested"].contains(&word)
 }
 
-/// Whether one name could be the other cut short or mistyped. Relatives have such names too, so this is only a hint.
+/// Whether one name could be the other cut short or mistyped. Relatives have such names too, so
+/// this is only a hint.
 pub(super) fn are_alike(one: &str, other: &str) -> bool {
     if has_digit(one) || has_digit(other) {
         return false;
     }
-    let (one, other) = (words(one), words(other));
+    let one = words(one);
+    let other = words(other);
     one.concat() == other.concat()
         || is_abbreviation(&one, &other)
         || is_abbreviation(&other, &one)
@@ -83,7 +87,8 @@ fn is_abbreviation(short: &[String], long: &[String]) -> bool {
             .all(|(short, long)| long.starts_with(short))
 }
 
-/// One letter is wrong, missing or out of place, in a word so long that the result is hardly another name.
+/// One letter is wrong, missing or out of place, in a word so long that the result is hardly
+/// another name.
 fn is_typo(one: &[String], other: &[String]) -> bool {
     let mut different = one.iter().zip(other).filter(|(one, other)| one != other);
     match (different.next(), different.next()) {

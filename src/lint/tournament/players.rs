@@ -1,6 +1,7 @@
 //! The names, ratings and IDs that the players of one event have had so far.
 //!
-//! Each new value is reported once, so one slip gives one finding, whether it is in a player's first game or a later one.
+//! Each new value is reported once, so one slip gives one finding, whether it is in a player's
+//! first game or a later one.
 
 use std::collections::{HashMap, HashSet};
 
@@ -102,7 +103,8 @@ impl Players {
             let message = format!("FIDE ID {id} is `{}` here, but `{}`", new.name, old.name);
             return Some(old.clash(message));
         }
-        // Names that are merely alike need the same rating to go with them. Two who play in one round are two people.
+        // Names that are merely alike need the same rating to go with them. Two who play in one
+        // round are two people.
         let peers = self.spellings_by_rating.get(&new.rating?)?;
         let old = peers.iter().find(|old| {
             let is_same_round = old.round.is_some() && old.round == new.round;
@@ -128,14 +130,16 @@ impl Players {
             return None;
         }
         let clash = comparable.first().and_then(|old| {
-            let (here, there) = (new.rating?, old.rating?);
+            let here = new.rating?;
+            let there = old.rating?;
             Some(old.clash(format!("`{}` is rated {here} here, but {there}", new.name)))
         });
         remember(earlier, new);
         clash
     }
 
-    /// A clash is an earlier game in which the player has another ID. With another rating too, it is a namesake.
+    /// A clash is an earlier game in which the player has another ID. With another rating too, it
+    /// is a namesake.
     pub(super) fn note_id(
         &mut self,
         pairing: &Pairing,
@@ -151,7 +155,8 @@ impl Players {
             .iter()
             .find(|old| !differ(old.rating, new.rating) && old.place.record != place.record);
         let clash = same_person.and_then(|old| {
-            let (here, there) = (new.id?, old.id?);
+            let here = new.id?;
+            let there = old.id?;
             Some(old.clash(format!(
                 "`{}` has FIDE ID {here} here, but {there}",
                 new.name

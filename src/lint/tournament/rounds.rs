@@ -37,11 +37,13 @@ struct Booking {
     place: Place,
 }
 
-/// More games of one player in one round are not remembered, which keeps the work for each game constant.
+/// More games of one player in one round are not remembered, which keeps the work for each game
+/// constant.
 const MAX_BOOKINGS: usize = 32;
 
 impl Rounds {
-    /// Notes that `seat` plays `opponent`. A clash is an earlier game in that round against someone else.
+    /// Notes that `seat` plays `opponent`. A clash is an earlier game in that round against someone
+    /// else.
     pub(super) fn book(
         &mut self,
         pairing: &Pairing,

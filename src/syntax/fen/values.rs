@@ -13,9 +13,11 @@ use crate::{
 #[inline(always)]
 pub(super) fn turn(input: &[u8]) -> Parsed<'_, Color> {
     // Either side is as likely, so a branch on the letter would be mispredicted.
-    class(|byte| ((byte == b'w') | (byte == b'b')).then_some(Color::ALL[usize::from(byte == b'b')]))(
-        input,
-    )
+    let color = |byte: u8| {
+        let is_black = byte == b'b';
+        ((byte == b'w') | is_black).then_some(Color::ALL[usize::from(is_black)])
+    };
+    class(color)(input)
 }
 
 pub(super) fn lenient_turn(word: &[u8]) -> Option<Color> {
@@ -36,7 +38,8 @@ pub(crate) fn castling_claim(letter: u8) -> Option<CastlingClaim> {
     }
 }
 
-/// In order, no right is repeated, White's come first, and `K` precedes `Q`. No source fixes an order for file letters.
+/// In order, no right is repeated, White's come first, and `K` precedes `Q`. No source fixes an
+/// order for file letters.
 #[inline(always)]
 pub(super) fn castling<const IN_ORDER: bool>(input: &[u8]) -> Parsed<'_, CastlingClaims> {
     let mut claims = CastlingClaims::default();

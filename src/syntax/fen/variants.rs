@@ -169,7 +169,8 @@ impl Parts<'_> {
         rest
     }
 
-    /// Where an offset of `rest` lies in the text. If a part was cut out just there, it is after it.
+    /// Where an offset of `rest` lies in the text. If a part was cut out just there, it is after
+    /// it.
     fn offset_in_text(&self, mut offset: usize) -> usize {
         for cut in &self.cuts {
             if cut.start <= offset {

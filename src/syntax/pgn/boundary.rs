@@ -1,6 +1,7 @@
 //! Places where a game starts whatever came before.
 //!
-//! The parser and the chunker both ask `is_boundary`, which is why no result depends on where a stream is cut.
+//! The parser and the chunker both ask `is_boundary`, which is why no result depends on where a
+//! stream is cut.
 
 use nom::Parser;
 
@@ -23,12 +24,17 @@ pub(super) struct Gap<'a> {
 
 impl Gap<'_> {
     pub(super) fn before(text: &[u8], at: usize) -> Gap<'_> {
-        let (mut before, mut line_ends) = (&text[..at], 0);
+        let mut before = &text[..at];
+        let mut line_ends = 0;
         loop {
-            (before, line_ends) = match before {
-                [rest @ .., b'\r', b'\n'] | [rest @ .., b'\n' | b'\r'] => (rest, line_ends + 1),
-                [rest @ .., 0xef, 0xbb, 0xbf] => (rest, line_ends),
-                [rest @ .., last] if is_space(*last) => (rest, line_ends),
+            before = match before {
+                [rest @ .., b'\r', b'\n'] | [rest @ .., b'\n' | b'\r'] => {
+                    line_ends += 1;
+                    rest
+                }
+                // A byte-order mark.
+                [rest @ .., 0xef, 0xbb, 0xbf] => rest,
+                [rest @ .., last] if is_space(*last) => rest,
                 _ => return Gap { before, line_ends },
             };
         }
@@ -57,14 +63,16 @@ impl Gap<'_> {
         if !matches!(self.before, [.., b'0' | b'1' | b'2' | b'5' | b'*' | 0xbd]) {
             return false;
         }
-        // No marker is this long, and a longer word must not be scanned again for each bracket in it.
+        // No marker is this long, and a longer word must not be scanned again for each bracket in
+        // it.
         let end = &self.before[self.before.len().saturating_sub(32)..];
         let word = end.rsplit(|&byte| is_space(byte)).next();
         word.is_some_and(|word| whole(outcome, word).is_some())
     }
 }
 
-/// Whether `at` is in the first column. A record never starts in mid-line with a byte for which this matters.
+/// Whether `at` is in the first column. A record never starts in mid-line with a byte for which
+/// this matters.
 pub(super) fn is_first_column(text: &[u8], at: usize) -> bool {
     let before = &text[..at];
     before
@@ -74,7 +82,8 @@ pub(super) fn is_first_column(text: &[u8], at: usize) -> bool {
         .is_none_or(|&byte| is_line_end(byte))
 }
 
-/// A complete tag pair at the start of a line, after a blank line that does not follow another tag pair.
+/// A complete tag pair at the start of a line, after a blank line that does not follow another tag
+/// pair.
 pub(super) fn is_boundary(text: &[u8], at: usize) -> bool {
     is_first_column(text, at) && standard_tag(text, &text[at..]).is_ok() && {
         let gap = Gap::before(text, at);
@@ -92,8 +101,8 @@ pub(crate) fn is_boundary_in_excerpt(excerpt: &[u8], at: usize) -> bool {
     }
 }
 
-/// Whether a game starts at `at` although a comment is open: at a boundary, or at tag pairs with two of these three signs:
-/// they start a line, they follow a result, and there are two in a row.
+/// Whether a game starts at `at` although a comment is open: at a boundary, or at tag pairs with
+/// two of these three signs: they start a line, they follow a result, and there are two in a row.
 pub(super) fn interrupts_comment(text: &[u8], at: usize) -> bool {
     let complete_tag = |input| {
         let (rest, tag) = any_tag(text, input, false).ok()?;
@@ -104,14 +113,17 @@ pub(super) fn interrupts_comment(text: &[u8], at: usize) -> bool {
         .then_some(rest)
     };
     let gap = Gap::before(text, at);
-    (gap.has_blank_line() && is_boundary(text, at))
-        || match (gap.starts_line(), gap.follows_marker()) {
-            (false, false) => false,
-            (true, true) => complete_tag(&text[at..]).is_some(),
-            _ => complete_tag(&text[at..])
-                .and_then(|rest| complete_tag(leaf::run(rest, is_space).0))
-                .is_some(),
-        }
+    if gap.has_blank_line() && is_boundary(text, at) {
+        return true;
+    }
+    let signs = u8::from(gap.starts_line()) + u8::from(gap.follows_marker());
+    if signs == 0 {
+        return false;
+    }
+    let Some(rest) = complete_tag(&text[at..]) else {
+        return false;
+    };
+    signs == 2 || complete_tag(leaf::run(rest, is_space).0).is_some()
 }
 
 /// The start of the line that holds the last boundary at or after `from`.
@@ -126,8 +138,8 @@ pub(crate) fn last_boundary(text: &[u8], from: usize) -> Option<usize> {
     })
 }
 
-/// Where to go on after a record that is too large to parse: the first place at or after `from` that looks like a
-/// game's start, judged by its surroundings alone.
+/// Where to go on after a record that is too large to parse: the first place at or after `from`
+/// that looks like a game's start, judged by its surroundings alone.
 pub(crate) fn next_likely_start(text: &[u8], from: usize) -> Option<usize> {
     memchr::memchr2_iter(b'[', b'1', &text[from..])
         .map(|at| from + at)
@@ -153,8 +165,8 @@ pub(super) fn first_move(input: &[u8]) -> Option<WrittenMove> {
     Some(written)
 }
 
-/// Whether `input` starts with `1.` and a move to the third or fourth rank, which Black cannot reach
-/// with a first move.
+/// Whether `input` starts with `1.` and a move to the third or fourth rank, which Black cannot
+/// reach with a first move.
 pub(super) fn starts_with_white_opening(input: &[u8]) -> bool {
     first_move(input).is_some_and(|written| {
         written.form == Form::Step && matches!(written.to.rank(), Rank::Third | Rank::Fourth)

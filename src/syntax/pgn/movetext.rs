@@ -25,15 +25,18 @@ use crate::syntax::{
     text::character_length,
 };
 
-/// How much text `common_tokens` looks at for one token. With the length known, the leaves need no bounds checks.
+/// How much text `common_tokens` looks at for one token. With the length known, the leaves need no
+/// bounds checks.
 const WINDOW: usize = 48;
-/// How much text `common_tokens` reads in one call, so that its caller can see a game grow too large.
+/// How much text `common_tokens` reads in one call, so that its caller can see a game grow too
+/// large.
 const MOST_AT_ONCE: usize = 64 << 10;
 
 const LICHESS: TokenKind = TokenKind::Comment(CommentKind::Lichess);
 
-/// The hot loop: reads on from `at` through the tokens that make up nearly all of a clean file, choosing a parser by the first
-/// byte. It stops at any other token, at a `1.` that could start another game, and shortly before the end of `text`.
+/// The hot loop: reads on from `at` through the tokens that make up nearly all of a clean file,
+/// choosing a parser by the first byte. It stops at any other token, at a `1.` that could start
+/// another game, and shortly before the end of `text`.
 #[inline(never)]
 pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -> usize {
     let GameSyntax { tokens, plies, .. } = game;
@@ -51,7 +54,8 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
     };
     while at <= last_window {
         let window = &text[at..][..WINDOW];
-        // The space after a token is skipped in an arm of its own: a processor can run ahead of a branch, but not of a sum.
+        // The space after a token is skipped in an arm of its own: a processor can run ahead of a
+        // branch, but not of a sum.
         at = match window[0] {
             // The capitals and the files a to h, as one range.
             b'@'..=b'h' => match plain_move(window) {
@@ -168,7 +172,8 @@ fn number_or_symbol(input: &[u8]) -> Parsed<'_, TokenKind> {
     .parse(input)
 }
 
-/// The moves of a short list, which may have numbers, annotations and a result among them. An error is any other word.
+/// The moves of a short list, which may have numbers, annotations and a result among them. An error
+/// is any other word.
 pub(crate) fn bare_moves(mut text: &[u8]) -> impl Iterator<Item = Result<&[u8], &[u8]>> {
     std::iter::from_fn(move || {
         loop {
@@ -199,7 +204,8 @@ pub(super) fn word_end(input: &[u8]) -> Parsed<'_, ()> {
     if ends { Ok((input, ())) } else { fail() }
 }
 
-/// Succeeds, consuming nothing, where a move may end. `Rxg20-1` and `Nf65.` have lost a space but not their meaning.
+/// Succeeds, consuming nothing, where a move may end. `Rxg20-1` and `Nf65.` have lost a space but
+/// not their meaning.
 fn move_end(input: &[u8]) -> Parsed<'_, ()> {
     let punctuation = class(|byte| b"!?$,.\0".contains(&byte).then_some(()));
     alt((

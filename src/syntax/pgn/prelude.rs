@@ -17,8 +17,8 @@ pub(crate) fn starts_game(line: &[u8]) -> bool {
     any_tag(line, line, true).is_ok() || starts_movetext(line)
 }
 
-/// Whether a line outside any game is movetext. In doubt it is, so that a game with a bad start is an error and
-/// not text that is skipped.
+/// Whether a line outside any game is movetext. In doubt it is, so that a game with a bad start is
+/// an error and not text that is skipped.
 pub(super) fn starts_movetext(input: &[u8]) -> bool {
     let line = leaf::rest_of_line(&input[..input.len().min(LOOKAHEAD)]).1;
     let line = &line[..line.len() - stray_text(line).len()];
@@ -67,7 +67,8 @@ pub(super) fn starts_movetext(input: &[u8]) -> bool {
     }
 }
 
-/// Whether the text from here to the next tag, or to the end, is short and holds nothing that could be part of a game.
+/// Whether the text from here to the next tag, or to the end, is short and holds nothing that could
+/// be part of a game.
 pub(super) fn is_heading(input: &[u8]) -> bool {
     let ahead = &input[..input.len().min(LOOKAHEAD)];
     let end = match memchr::memchr(b'[', ahead) {
@@ -123,7 +124,8 @@ pub(crate) fn tokens(mut text: &[u8]) -> impl Iterator<Item = TokenKind> {
     })
 }
 
-/// What is left after text that runs to the end of its line, or to a tag pair or `[pgn]` on that line.
+/// What is left after text that runs to the end of its line, or to a tag pair or `[pgn]` on that
+/// line.
 pub(super) fn stray_text(input: &[u8]) -> &[u8] {
     let ends = |at: &usize| {
         let rest = &input[*at..];

@@ -83,7 +83,8 @@ impl TagName {
             b"PlyCount" => TagName::PlyCount,
             b"EventDate" => TagName::EventDate,
             b"UTCDate" => TagName::UtcDate,
-            // Names are case-sensitive, but to skip a `Fen` tag would be to replay from the wrong position.
+            // Names are case-sensitive, but to skip a `Fen` tag would be to replay from the wrong
+            // position.
             _ if name.eq_ignore_ascii_case(b"FEN") => TagName::Fen,
             _ if name.eq_ignore_ascii_case(b"SetUp") => TagName::SetUp,
             _ if name.eq_ignore_ascii_case(b"Variant") => TagName::Variant,
@@ -200,7 +201,8 @@ pub(super) fn standard_tag<'a>(record: &[u8], input: &'a [u8]) -> Parsed<'a, Tag
     Ok((rest, tag))
 }
 
-/// A tag pair, whole or broken. Only where it `starts_line` may it lack its opening bracket or its quotes.
+/// A tag pair, whole or broken. Only where it `starts_line` may it lack its opening bracket or its
+/// quotes.
 pub(super) fn any_tag<'a>(record: &[u8], input: &'a [u8], starts_line: bool) -> Parsed<'a, Tag> {
     standard_tag(record, input).or_else(|_| broken_tag(record, input, starts_line))
 }

@@ -161,7 +161,7 @@ impl Strip {
     }
 
     /// The text of `game` that is not written. A fault there is no reason not to write the game,
-    /// unless it leaves the main line in doubt.
+    /// unless it keeps the main line from being replayed.
     #[cold]
     pub(crate) fn text_of(self, game: &Game<'_>) -> StrippedText {
         let mut spans = Vec::new();
@@ -253,7 +253,8 @@ pub(crate) fn without_commands(comment: &[u8], drops: impl Fn(&[u8], &[u8]) -> b
 }
 
 fn without(comment: &[u8], drops: impl Fn(&Command<'_>) -> bool) -> Vec<u8> {
-    let (mut kept, mut from) = (Vec::new(), 0);
+    let mut kept = Vec::new();
+    let mut from = 0;
     for command in commands(comment).filter(drops) {
         kept.extend_from_slice(&comment[from..command.span.start()]);
         from = command.span.end();

@@ -50,7 +50,8 @@ impl<'a> Parser<'a> {
         !may_be_reply && recent.all(|token| token.kind != TokenKind::Close)
     }
 
-    /// Whether text after a blank line is a heading of the next game, this one having had no marker.
+    /// Whether text after a blank line is a heading of the next game, this one having had no
+    /// marker.
     pub(super) fn starts_heading(&self) -> bool {
         let has_content = !self.game.tags.is_empty() || self.game.plies > 0;
         has_content && self.gap().has_blank_line() && prelude::is_heading(self.rest)

@@ -158,8 +158,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Whether the block of tags that starts here repeats a name of those before. Both sides are bounded, so that a
-    /// header of any size is read in linear time.
+    /// Whether the block of tags that starts here repeats a name of those before. Both sides are
+    /// bounded, so that a header of any size is read in linear time.
     fn block_repeats_a_name(&self) -> bool {
         let earlier = &self.game.tags[self.game.tags.len().saturating_sub(MOST_TAGS_COMPARED)..];
         let mut rest = self.rest;
@@ -180,8 +180,8 @@ impl<'a> Parser<'a> {
         false
     }
 
-    /// Whether this tag and the next have the names of the game's first two, as where games of tags alone follow
-    /// one another without blank lines.
+    /// Whether this tag and the next have the names of the game's first two, as where games of tags
+    /// alone follow one another without blank lines.
     fn header_starts_over(&self, rest: &[u8], tag: Tag) -> bool {
         let name = |tag: &Tag| tag.name.of(self.text);
         let [first, second, ..] = &self.game.tags[..] else {

@@ -1,6 +1,7 @@
 //! Reads one section of a file: a game, or the text between two games.
 //!
-//! This file has the loop over the movetext. `header` has the start of a game, and `ending` its end.
+//! This file has the loop over the movetext. `header` has the start of a game, and `ending` its
+//! end.
 
 mod ending;
 mod header;
