@@ -177,6 +177,7 @@ impl Diagnostic {
             record: None,
             message: suspect.label,
             excerpt: Some(line_excerpt(text, bytes, charset)),
+            is_likeliest: suspect.is_likeliest,
         });
     }
 

@@ -188,6 +188,13 @@ impl<'a> Findings<'a> {
         self.list.retain(|finding| !is_symptom(finding));
     }
 
+    /// Keeps these findings, but without their fixes.
+    pub(crate) fn withhold_fixes(&mut self, is_in_doubt: impl Fn(&Finding) -> bool) {
+        for finding in self.list.iter_mut().filter(|finding| is_in_doubt(finding)) {
+            finding.fix.clear();
+        }
+    }
+
     /// The text at `span`, fit for a message.
     pub(crate) fn quote(&self, span: Span) -> String {
         excerpt(span.of(self.text))

@@ -63,6 +63,9 @@ pub struct Related {
     /// A printable stretch of the line, and the place's bytes within it. Earlier games are not kept, so they have none.
     #[serde(skip)]
     pub(crate) excerpt: Option<(String, Range<usize>)>,
+    /// Whether no other place is likelier to hold the mistake.
+    #[serde(skip)]
+    pub(crate) is_likeliest: bool,
 }
 
 /// A place in a finding's own record that may be the real mistake, before its line is known.
@@ -70,6 +73,7 @@ pub struct Related {
 pub(crate) struct Suspect {
     pub(crate) span: Span,
     pub(crate) label: String,
+    pub(crate) is_likeliest: bool,
     /// The ply and the SAN of a `Repair` at this place.
     pub(crate) repair: Option<(u32, String)>,
 }

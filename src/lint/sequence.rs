@@ -137,6 +137,7 @@ impl Sequence {
             record: Some(record),
             message: "the other game".to_owned(),
             excerpt: None,
+            is_likeliest: true,
         });
         Some(diagnostic)
     }

@@ -1,5 +1,6 @@
 //! The command line, from the outside.
 
+mod arbiters;
 mod books;
 mod duplicates;
 mod edit;

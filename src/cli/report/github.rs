@@ -1,6 +1,6 @@
 //! The workflow commands by which GitHub Actions annotates a file.
 
-use super::{Reporter, Totals, full_message, sentence};
+use super::{Reporter, Totals, message_with_places, sentence};
 use crate::{
     engine::{Result, output::Writer},
     lint::Diagnostic,
@@ -40,7 +40,7 @@ impl Reporter for Github {
         let message = format!(
             "{}:{line}:{column}: {}",
             printable(file),
-            full_message(diagnostic)
+            message_with_places(file, diagnostic)
         );
         out.put(format!(
             "::{severity} {place},title={rule}::{}\n",

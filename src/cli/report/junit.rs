@@ -1,10 +1,10 @@
 //! JUnit XML: a test case for each finding, and a passing one for each file that has none.
 
-use std::io::{BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Seek};
 
-use quick_xml::escape::escape;
+use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 
-use super::{Reporter, Totals, full_message, sentence};
+use super::{Reporter, Totals, message_with_places, sentence};
 use crate::{
     engine::{
         Result,
@@ -14,10 +14,12 @@ use crate::{
     syntax::text::printable,
 };
 
+/// Cases are held back, since the opening tags give the counts.
+type Cases = quick_xml::Writer<BufWriter<Spool>>;
+
 pub(super) struct Junit {
     is_strict: bool,
-    /// Held back, since the opening tags give the counts.
-    cases: BufWriter<Spool>,
+    cases: Cases,
     tests: u64,
     failures: u64,
     errors: u64,
@@ -29,7 +31,7 @@ impl Junit {
     pub(super) fn new(is_strict: bool) -> Junit {
         Junit {
             is_strict,
-            cases: BufWriter::new(Spool::new(4 << 20)),
+            cases: Cases::new(BufWriter::new(Spool::new(4 << 20))),
             tests: 0,
             failures: 0,
             errors: 0,
@@ -37,13 +39,30 @@ impl Junit {
         }
     }
 
-    fn case(&mut self, file: &str, name: &str, body: &str) -> Result<()> {
+    fn case(
+        &mut self,
+        file: &str,
+        name: &str,
+        content: impl FnOnce(&mut Cases) -> io::Result<()>,
+    ) -> Result<()> {
         self.tests += 1;
-        let (file, name) = (escape(printable(file)), escape(printable(name)));
-        Ok(writeln!(
-            self.cases,
-            "    <testcase classname=\"{file}\" name=\"{name}\" file=\"{file}\">{body}</testcase>"
-        )?)
+        let (file, name) = (printable(file), printable(name));
+        self.cases.write_event(space("\n    "))?;
+        self.cases
+            .create_element("testcase")
+            .with_attributes([("classname", &*file), ("name", &*name), ("file", &*file)])
+            .write_inner_content(content)?;
+        Ok(())
+    }
+
+    /// A case that has nothing but a message. `kind` is `failure` or `error`.
+    fn bare_case(&mut self, file: &str, name: &str, kind: &str, message: &str) -> Result<()> {
+        self.case(file, name, |xml| {
+            xml.create_element(kind)
+                .with_attribute(("message", &*printable(message)))
+                .write_empty()?;
+            Ok(())
+        })
     }
 }
 
@@ -57,61 +76,83 @@ impl Reporter for Junit {
             message,
             ..
         } = diagnostic;
-        let text = escape(format!(
+        let text = format!(
             "{}:{line}:{column}: {severity}: {}",
             printable(file),
-            full_message(diagnostic)
-        ));
+            message_with_places(file, diagnostic)
+        );
         let fails = self.is_strict || *severity == Severity::Error;
         self.failures += u64::from(fails);
         self.reported_file = Some(file.to_owned());
-        let body = match fails {
-            true => format!(
-                "<failure type=\"{rule}\" message=\"{}\">{text}</failure>",
-                escape(printable(message))
-            ),
-            false => format!("<system-out>{text}</system-out>"),
-        };
-        self.case(file, &format!("{rule} at {line}:{column}"), &body)
+        self.case(file, &format!("{rule} at {line}:{column}"), |xml| {
+            let element = if fails {
+                xml.create_element("failure")
+                    .with_attributes([("type", *rule), ("message", &*printable(message))])
+            } else {
+                xml.create_element("system-out")
+            };
+            element.write_text_content(BytesText::new(&text))?;
+            Ok(())
+        })
     }
 
     fn end_file(&mut self, file: &str) -> Result<()> {
         if self.reported_file.take().as_deref() == Some(file) {
             Ok(())
         } else {
-            self.case(file, file, "")
+            self.case(file, file, |_| Ok(()))
         }
     }
 
     fn failure(&mut self, _: &mut Writer<'_>, file: &str, reason: &str) -> Result<()> {
         self.errors += 1;
         self.reported_file = Some(file.to_owned());
-        self.case(
-            file,
-            "unreadable",
-            &format!("<error message=\"{}\"/>", escape(printable(reason))),
-        )
+        self.bare_case(file, "unreadable", "error", reason)
     }
 
     fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, hidden: u64) -> Result<()> {
         let fails = totals.summary.errors > 0 || (self.is_strict && totals.summary.warnings > 0);
         if hidden > 0 && fails {
             self.failures += 1;
-            self.case(
-                "chesskit",
-                "findings that are not listed",
-                &format!("<failure message=\"{}\"/>", sentence(totals)),
-            )?;
+            let name = "findings that are not listed";
+            self.bare_case("chesskit", name, "failure", &sentence(totals))?;
         }
-        let counts = format!(
-            "name=\"chesskit\" tests=\"{}\" failures=\"{}\" errors=\"{}\"",
-            self.tests, self.failures, self.errors
-        );
-        out.put(format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  <testsuite {counts}>\n"
-        ))?;
-        self.cases.rewind()?;
-        out.copy(self.cases.get_mut())?;
-        out.put("  </testsuite>\n</testsuites>\n")
+        let [suites, suite] = ["testsuites", "testsuite"].map(|name| {
+            BytesStart::new(name).with_attributes([
+                ("name", "chesskit"),
+                ("tests", &self.tests.to_string()),
+                ("failures", &self.failures.to_string()),
+                ("errors", &self.errors.to_string()),
+            ])
+        });
+        out.put(to_xml([
+            Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)),
+            space("\n"),
+            Event::Start(suites.borrow()),
+            space("\n  "),
+            Event::Start(suite.borrow()),
+        ])?)?;
+        let cases = self.cases.get_mut();
+        cases.rewind()?;
+        out.copy(cases.get_mut())?;
+        out.put(to_xml([
+            space("\n  "),
+            Event::End(suite.to_end()),
+            space("\n"),
+            Event::End(suites.to_end()),
+            space("\n"),
+        ])?)
     }
+}
+
+fn space(text: &str) -> Event<'_> {
+    Event::Text(BytesText::new(text))
+}
+
+fn to_xml<'a>(events: impl IntoIterator<Item = Event<'a>>) -> io::Result<Vec<u8>> {
+    let mut xml = quick_xml::Writer::new(Vec::new());
+    for event in events {
+        xml.write_event(event)?;
+    }
+    Ok(xml.into_inner())
 }

@@ -14,7 +14,7 @@ use super::console::Palette;
 pub(super) use crate::engine::jobs::Totals;
 use crate::{
     engine::{Result, counted, output::Writer},
-    lint::{Diagnostic, Severity, Summary},
+    lint::{Diagnostic, Related, Severity, Summary},
     syntax::text::{line_start, printable},
 };
 
@@ -159,6 +159,22 @@ fn full_message(diagnostic: &Diagnostic) -> String {
         .as_ref()
         .map_or(String::new(), |help| format!("\nhelp: {}", printable(help)));
     printable(&diagnostic.message) + &help
+}
+
+/// As `full_message`, and a line for each other place, for the formats that can mark only one.
+fn message_with_places(file: &str, diagnostic: &Diagnostic) -> String {
+    let mut text = full_message(diagnostic);
+    for related in diagnostic.related() {
+        let note = format!("note: {}: {}", place(file, related), related.message);
+        text += &format!("\n{}", printable(&note));
+    }
+    text
+}
+
+/// `file:line:column`, for a place that is related to a finding in `file`.
+fn place(file: &str, related: &Related) -> String {
+    let file = related.file.as_deref().unwrap_or(file);
+    format!("{file}:{}:{}", related.line, related.column)
 }
 
 /// JSON with nothing in it that a terminal or a CI runner would act on. The escapes leave its value as it is.

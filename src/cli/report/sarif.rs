@@ -1,14 +1,26 @@
-//! SARIF 2.1.0, with what GitHub code scanning requires. Results are written as they come.
+//! SARIF 2.1.0, with what GitHub code scanning requires.
 
-use std::path::Path;
+use std::{
+    cell::RefCell,
+    io::{self, BufRead, BufReader, BufWriter, Seek, Write},
+    path::Path,
+};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Value, json};
+use serde::{
+    Serialize, Serializer,
+    ser::{Error, SerializeSeq},
+};
+use serde_json::{Value, json, value::RawValue};
 
 use super::{Reporter, Totals, full_message, inert_json};
 use crate::{
-    engine::{Result, counted, input::relative_name, output::Writer},
-    lint::{Diagnostic, Level, Rule, rules},
+    engine::{
+        Result, counted,
+        input::relative_name,
+        output::{Spool, Writer},
+    },
+    lint::{Diagnostic, Level, Related, Rule, rules},
     syntax::text::printable,
 };
 
@@ -19,95 +31,188 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
-#[derive(Default)]
 pub(super) struct Sarif {
-    is_started: bool,
-    has_results: bool,
+    /// One on each line, held back until the document is written.
+    results: BufWriter<Spool>,
     notifications: Vec<Value>,
 }
 
-/// Braces would be read as placeholders, and brackets as links.
-fn text(plain: &str) -> Value {
-    json!({ "text": plain.replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]") })
+impl Default for Sarif {
+    fn default() -> Sarif {
+        Sarif {
+            results: BufWriter::new(Spool::new(8 << 20)),
+            notifications: Vec::new(),
+        }
+    }
+}
+
+impl Reporter for Sarif {
+    fn finding(&mut self, _: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()> {
+        let result = inert_json(&result(file, diagnostic))?;
+        Ok(writeln!(self.results, "{result}")?)
+    }
+
+    fn failure(&mut self, _: &mut Writer<'_>, file: &str, reason: &str) -> Result<()> {
+        self.notifications.push(json!({
+            "level": "error",
+            "message": text(&printable(reason)),
+            "locations": [{ "physicalLocation": { "artifactLocation": artifact(file) } }],
+        }));
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, hidden: u64) -> Result<()> {
+        if hidden > 0 {
+            let message = text(&format!("{} not listed", counted(hidden, "more finding")));
+            self.notifications
+                .push(json!({ "level": "warning", "message": message }));
+        }
+        let invocation = json!({
+            "executionSuccessful": totals.unreadable == 0,
+            "toolExecutionNotifications": self.notifications,
+        });
+        self.results.rewind()?;
+        let log = Log {
+            schema: "https://json.schemastore.org/sarif-2.1.0.json",
+            version: "2.1.0",
+            runs: [Run {
+                tool: on_one_line(&tool())?,
+                column_kind: "unicodeCodePoints",
+                newline_sequences: ["\r\n", "\n", "\r"],
+                results: JsonLines(RefCell::new(self.results.get_mut())),
+                invocations: [on_one_line(&invocation)?],
+                properties: totals,
+            }],
+        };
+        let mut document = BufWriter::new(Spool::new(8 << 20));
+        serde_json::to_writer_pretty(&mut document, &log).map_err(io::Error::from)?;
+        document.rewind()?;
+        out.copy(document.get_mut())?;
+        out.put("\n")
+    }
+}
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    tool: Box<RawValue>,
+    column_kind: &'static str,
+    newline_sequences: [&'static str; 3],
+    results: JsonLines<'a>,
+    invocations: [Box<RawValue>; 1],
+    properties: &'a Totals,
+}
+
+/// Serialises as an array, with one value in memory at a time.
+struct JsonLines<'a>(RefCell<&'a mut Spool>);
+
+impl Serialize for JsonLines<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut array = serializer.serialize_seq(None)?;
+        for line in BufReader::new(&mut **self.0.borrow_mut()).lines() {
+            let line = line.map_err(S::Error::custom)?;
+            array.serialize_element(&RawValue::from_string(line).map_err(S::Error::custom)?)?;
+        }
+        array.end()
+    }
+}
+
+fn on_one_line(value: &Value) -> Result<Box<RawValue>> {
+    Ok(RawValue::from_string(inert_json(value)?).map_err(io::Error::from)?)
+}
+
+fn tool() -> Value {
+    let rules: Vec<Value> = rules::all().map(descriptor).collect();
+    let version = env!("CARGO_PKG_VERSION");
+    json!({ "driver": { "name": "chesskit", "version": version, "rules": rules } })
+}
+
+fn descriptor(rule: &Rule) -> Value {
+    let (explanation, bad, good) = (rule.explanation, rule.bad, rule.good);
+    json!({
+        "id": rule.name,
+        "shortDescription": text(rule.summary),
+        "fullDescription": text(explanation),
+        "help": text(&format!("{explanation}\n\nWrong:\n{bad}\n\nRight:\n{good}")),
+        "defaultConfiguration": {
+            "enabled": rule.level != Level::Allow,
+            "level": if rule.level == Level::Deny { "error" } else { "warning" },
+        },
+    })
+}
+
+fn result(file: &str, diagnostic: &Diagnostic) -> Value {
+    let (excerpt, token) = &diagnostic.detail.excerpt;
+    let mut location = location(
+        file,
+        diagnostic.line,
+        diagnostic.column,
+        diagnostic.end_column,
+    );
+    location["physicalLocation"]["region"]["snippet"] = json!({ "text": &excerpt[token.clone()] });
+    let hash = format!("{:016x}", diagnostic.detail.fingerprint.0 as u64);
+    let mut result = json!({
+        "ruleId": diagnostic.rule,
+        "level": diagnostic.severity,
+        "message": text(&full_message(diagnostic)),
+        "locations": [location],
+        "partialFingerprints": { "recordHash/v1": hash },
+    });
+    if !diagnostic.related().is_empty() {
+        result["relatedLocations"] = (1..)
+            .zip(diagnostic.related())
+            .map(|(id, related)| related_location(id, file, related))
+            .collect();
+    }
+    // Not as `fixes`, which editors offer to apply: these are guesses.
+    if !diagnostic.repairs().is_empty() {
+        result["properties"] = json!({ "repairs": diagnostic.repairs() });
+    }
+    result
+}
+
+fn related_location(id: usize, file: &str, related: &Related) -> Value {
+    let file = related.file.as_deref().unwrap_or(file);
+    let mut location = location(file, related.line, related.column, related.end_column);
+    location["id"] = id.into();
+    location["message"] = text(&printable(&related.message));
+    location
+}
+
+fn location(file: &str, line: u64, column: u64, end_column: u64) -> Value {
+    let region = json!({
+        "startLine": line,
+        "startColumn": column,
+        "endLine": line,
+        "endColumn": end_column,
+    });
+    json!({ "physicalLocation": { "artifactLocation": artifact(file), "region": region } })
 }
 
 /// Relative to the working directory where possible, which in CI is the repository's root.
 fn artifact(file: &str) -> Value {
     let name = relative_name(Path::new(file));
-    let encoded = utf8_percent_encode(&name, ESCAPED_IN_URI).to_string();
-    json!({ "uri": if Path::new(&name).is_absolute() { format!("file:///{}", encoded.trim_start_matches('/')) } else { encoded } })
+    let mut uri = utf8_percent_encode(&name, ESCAPED_IN_URI).to_string();
+    if Path::new(&name).is_absolute() {
+        uri = format!("file:///{}", uri.trim_start_matches('/'));
+    }
+    json!({ "uri": uri })
 }
 
-fn descriptor(rule: &Rule) -> Value {
-    json!({
-        "id": rule.name,
-        "shortDescription": text(rule.summary),
-        "fullDescription": text(rule.explanation),
-        "help": text(&format!("{}\n\nWrong:\n{}\n\nRight:\n{}", rule.explanation, rule.bad, rule.good)),
-        "defaultConfiguration": { "enabled": rule.level != Level::Allow, "level": if rule.level == Level::Deny { "error" } else { "warning" } },
-    })
-}
-
-impl Sarif {
-    fn start(&mut self, out: &mut Writer<'_>) -> Result<()> {
-        if std::mem::replace(&mut self.is_started, true) {
-            return Ok(());
-        }
-        let rules: Vec<Value> = rules::all().map(descriptor).collect();
-        let tool = json!({ "driver": { "name": "chesskit", "version": env!("CARGO_PKG_VERSION"), "rules": rules } });
-        out.put(r#"{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{"#)?;
-        out.put(format!(
-            r#""tool":{tool},"columnKind":"unicodeCodePoints","newlineSequences":["\r\n","\n","\r"],"results":["#
-        ))
-    }
-}
-
-impl Reporter for Sarif {
-    fn finding(&mut self, out: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()> {
-        self.start(out)?;
-        let Diagnostic {
-            line,
-            column,
-            end_column,
-            severity,
-            rule,
-            detail,
-            ..
-        } = diagnostic;
-        let snippet = json!({ "text": &detail.excerpt.0[detail.excerpt.1.clone()] });
-        let region = json!({ "startLine": line, "startColumn": column, "endLine": line, "endColumn": end_column, "snippet": snippet });
-        let result = json!({
-            "ruleId": rule,
-            "level": severity,
-            "message": text(&full_message(diagnostic)),
-            "locations": [{ "physicalLocation": { "artifactLocation": artifact(file), "region": region } }],
-            "partialFingerprints": { "recordHash/v1": format!("{:016x}", detail.fingerprint.0 as u64) },
-        });
-        out.put(if std::mem::replace(&mut self.has_results, true) {
-            ",\n"
-        } else {
-            "\n"
-        })?;
-        out.put(inert_json(&result)?)
-    }
-
-    fn failure(&mut self, _: &mut Writer<'_>, file: &str, reason: &str) -> Result<()> {
-        let location = json!({ "physicalLocation": { "artifactLocation": artifact(file) } });
-        self.notifications
-            .push(json!({ "level": "error", "message": text(&printable(reason)), "locations": [location] }));
-        Ok(())
-    }
-
-    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, hidden: u64) -> Result<()> {
-        self.start(out)?;
-        if hidden > 0 {
-            self.notifications.push(json!({ "level": "warning", "message": text(&format!("{} not listed", counted(hidden, "more finding"))) }));
-        }
-        let invocation = json!({ "executionSuccessful": totals.unreadable == 0, "toolExecutionNotifications": self.notifications });
-        out.put(format!(
-            "\n],\"invocations\":[{}],\"properties\":{}}}]}}\n",
-            inert_json(&invocation)?,
-            inert_json(totals)?
-        ))
-    }
+/// Braces would be read as placeholders, and brackets as links.
+fn text(plain: &str) -> Value {
+    let escaped = plain
+        .replace('{', "{{")
+        .replace('}', "}}")
+        .replace('[', "\\[")
+        .replace(']', "\\]");
+    json!({ "text": escaped })
 }

@@ -85,6 +85,7 @@ pub(super) fn advise(line: &Line, ranking: &Ranking, text: &[u8]) -> Option<Advi
         suspects.insert(0, suspect);
         (help, &repairs[..])
     };
+    suspects[0].is_likeliest = true;
     if !others.is_empty() {
         let others = others
             .iter()

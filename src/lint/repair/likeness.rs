@@ -36,6 +36,8 @@ const ODD_ORIGIN: Cost = 12;
 const UNDERPROMOTION: Cost = 25;
 /// For the second thing that differs, and the third, on top of what each costs alone.
 const FURTHER_DIFFERENCE: Cost = 20;
+/// The next square along a diagonal: both characters are wrong, but it is one misjudgement.
+const DIAGONAL_NEIGHBOUR: Cost = 55;
 
 /// The most that one wrong character of an everyday kind costs.
 pub(super) const SMALL_SLIP: Cost = 45;
@@ -121,7 +123,11 @@ fn step_cost(written: WrittenMove, played: Move, position: &Position, language: 
             } else {
                 0
             };
-            differences.iter().sum::<Cost>() + (count - 1) * FURTHER_DIFFERENCE + origin
+            if differences == [0, NEIGHBOUR, NEIGHBOUR] {
+                DIAGONAL_NEIGHBOUR + origin
+            } else {
+                differences.iter().sum::<Cost>() + (count - 1) * FURTHER_DIFFERENCE + origin
+            }
         }
         _ => UNRELATED,
     };

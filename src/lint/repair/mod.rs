@@ -20,7 +20,7 @@ use change::Change;
 use line::Line;
 
 use super::{
-    Finding, Findings,
+    Finding, Findings, Rule,
     rules::{moves, spelling},
     suggest::{Context, Hint},
 };
@@ -29,6 +29,16 @@ use crate::syntax::{Language, Span};
 /// How unlikely something is, in tenths of the natural logarithm of the odds against it: 7 more is half as likely,
 /// and 23 more a tenth as likely. Costs add up. The values are estimates, and only their rough sizes matter.
 type Cost = u32;
+
+/// What an earlier mistake can make a later move seem to have, though it is written as it should be.
+static SYMPTOMS: [&Rule; 6] = [
+    &spelling::FALSE_CAPTURE,
+    &spelling::FALSE_CHECK,
+    &spelling::MISSING_CAPTURE,
+    &spelling::MISSING_CHECK,
+    &spelling::OVER_DISAMBIGUATION,
+    &moves::WRONG_MOVE_NUMBER,
+];
 
 /// What is left of the work allowed for one fault, in plies played. It is not time, so that every machine and every
 /// number of threads gives the same result.
@@ -85,6 +95,13 @@ pub(super) fn explain(
     if let Some(change) = advice.likely.filter(|_| !is_brief) {
         retract_symptoms(&line, change, findings);
     }
+    if let Some(doubtful_from) = advice.suspects.iter().map(|it| it.span.start()).min() {
+        // Whether these marks are wrong depends on which guess is right.
+        let doubtful = doubtful_from..finding.span.start();
+        findings.withhold_fixes(|other| {
+            SYMPTOMS.contains(&other.rule) && doubtful.contains(&other.span.start())
+        });
+    }
     finding.suspects = Some(advice.suspects);
     finding.help(help)
 }
@@ -112,15 +129,7 @@ fn retract_symptoms(line: &Line, change: Change, findings: &mut Findings<'_>) {
             explain(span);
         }
     }
-    let symptoms = [
-        &spelling::FALSE_CAPTURE,
-        &spelling::FALSE_CHECK,
-        &spelling::MISSING_CAPTURE,
-        &spelling::MISSING_CHECK,
-        &spelling::OVER_DISAMBIGUATION,
-        &moves::WRONG_MOVE_NUMBER,
-    ];
     findings.retract_all(|finding| {
-        symptoms.contains(&finding.rule) && explained.contains(&finding.span.start())
+        SYMPTOMS.contains(&finding.rule) && explained.contains(&finding.span.start())
     });
 }

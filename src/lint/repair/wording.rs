@@ -94,6 +94,7 @@ impl Writer<'_> {
                 "this may have been `{}`",
                 self.style().text(position, played)
             ),
+            is_likeliest: false,
             repair: Some(repair).filter(|_| self.plays_to_end()),
         }
     }
@@ -198,6 +199,7 @@ impl Writer<'_> {
         let suspect = Suspect {
             span: self.span(at, taken.max(1)),
             label: label.to_owned(),
+            is_likeliest: false,
             repair: None,
         };
         (format!("{mistake}: {remedy}, {}", self.outcome()), suspect)

@@ -143,7 +143,8 @@ fn ask_about_player(pairing: &Arc<Pairing>, color: Color, findings: &mut Finding
         findings.add(finding.pending(Pending::Tournament(question)));
     };
     if !pairing.has_teams && !pairing.is_against_self() {
-        let help = "one of the two games has the wrong round or the wrong player";
+        let help = "one of the two games has the wrong round or the wrong player; \
+            if they are of different stages, say so in a Stage tag";
         ask(&DOUBLE_PAIRING, Topic::Round, seat.name.span, help);
     }
     let help =

@@ -134,6 +134,7 @@ impl Pairing {
         let title = words("Event");
         let may_be_display = site.last().is_some_and(|word| word == "int")
             || title.iter().any(|word| is_word_for_display(word));
+        let is_event = !title.is_empty() && !is_server_label(&title);
         let event = EventKey {
             names: [title, site, words("Section"), words("Stage")].map(|words| words.join(" ")),
             start: value("EventDate")
@@ -142,7 +143,7 @@ impl Pairing {
                 .parts(),
         };
         Pairing {
-            event: Some(event).filter(|event| !event.names[0].is_empty()),
+            event: is_event.then_some(event),
             round: value("Round").and_then(|round| plain_round(&round.text)),
             date,
             seats: Color::ALL.map(|color| Seat::of(game, color)),
@@ -163,6 +164,19 @@ impl Pairing {
 /// Whether both are known, and are not the same.
 pub(super) fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
     one.is_some() && other.is_some() && one != other
+}
+
+/// Servers give all single games the same Event, such as `FICS rated blitz game` or `Live Chess`.
+fn is_server_label(title: &[String]) -> bool {
+    let words: Vec<&str> = title.iter().map(String::as_str).collect();
+    match words[..] {
+        ["live" | "online" | "daily", "chess"] | ["let", "s", "play"] => true,
+        ["icc", minutes, ..] => minutes.parse::<u8>().is_ok(),
+        [.., "game" | "match"] => ["rated", "unrated", "casual"]
+            .iter()
+            .any(|word| words.contains(word)),
+        _ => false,
+    }
 }
 
 fn is_word_for_display(word: &str) -> bool {
