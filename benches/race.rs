@@ -217,7 +217,13 @@ fn build_peer(directory: &Path) -> Option<PathBuf> {
     let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peer/.package/Cargo.toml");
     let mut build = Command::new(env!("CARGO"));
     build
-        .args(["build", "--release", "--quiet", "--manifest-path"])
+        .args([
+            "build",
+            "--release",
+            "--locked",
+            "--quiet",
+            "--manifest-path",
+        ])
         .arg(manifest)
         .arg("--target-dir")
         .arg(directory);
