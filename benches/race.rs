@@ -32,12 +32,15 @@ enum Form {
     Zstd,
     /// The positions of the first games.
     Fen,
+    /// Generated games of all the variants, whatever the file is.
+    Variants,
 }
 
 /// Our arguments, the input, the peer, and its arguments.
-const JOBS: [(&str, Form, Peer, &str); 8] = [
+const JOBS: [(&str, Form, Peer, &str); 9] = [
     ("validate -q", Form::Pgn, Peer::PgnReader, "replay"),
     ("validate -q", Form::Zstd, Peer::PgnReader, "replay"),
+    ("validate -q", Form::Variants, Peer::PgnReader, "variants"),
     ("fen --at 1..", Form::Pgn, Peer::PgnReader, "fens"),
     (
         "fen --ep-mode=legal",
@@ -155,6 +158,7 @@ fn megabytes(path: &Path) -> f64 {
 fn convert(games: &Path, form: Form, directory: &Path) -> PathBuf {
     let path = match form {
         Form::Pgn => return games.to_owned(),
+        Form::Variants => return generate_variants(directory),
         Form::Zstd => directory.join("games.pgn.zst"),
         Form::Fen => directory.join("positions.fen"),
     };
@@ -208,6 +212,19 @@ fn generate(directory: &Path) -> PathBuf {
         })
     };
     let path = directory.join("generated.pgn");
+    fs::write(&path, (0..GENERATED_GAMES).map(game).collect::<String>()).unwrap();
+    path
+}
+
+/// The same number of games of each variant.
+fn generate_variants(directory: &Path) -> PathBuf {
+    let mut random = fastrand::Rng::with_seed(1);
+    let variants: Vec<_> = chesskit::Variant::all().skip(1).collect();
+    let game = |index: usize| {
+        let (variant, plies) = (variants[index % variants.len()], 40 + index % 80);
+        support::random_game_of(variant, &mut random, plies, &mut |_, _| String::new())
+    };
+    let path = directory.join("variants.pgn");
     fs::write(&path, (0..GENERATED_GAMES).map(game).collect::<String>()).unwrap();
     path
 }

@@ -1,7 +1,7 @@
 //! What must hold for any bytes whatever. The fuzz targets and the unit tests both assert it.
 
 use crate::{
-    Diagnostic, EnPassantMode, Position, Severity,
+    Diagnostic, EnPassantMode, Position, Severity, Variant,
     api::Stream,
     lint::{self, Settings, fix},
     record::{Fingerprint, Game, Item, Items, PositionLine, ReadOptions},
@@ -19,48 +19,61 @@ use crate::{
     },
 };
 
-/// Reads `data` as PGN.
+/// Reads `data` as PGN. A Variant tag in it chooses the rules.
 pub fn pgn(data: &[u8]) {
-    check(data, Notation::Pgn);
+    check(data, crate::ReadOptions::default().pgn());
 }
 
-/// Reads `data` as lines of FEN or EPD.
+/// Reads `data` as lines of FEN or EPD, of chess and of one variant.
 pub fn positions(data: &[u8]) {
-    check(data, Notation::Positions);
+    let variant = if data.contains(&b'[') || data.contains(&b'~') {
+        Variant::Crazyhouse
+    } else {
+        Variant::ALL[1 + data.len() % (Variant::ALL.len() - 1)]
+    };
+    let options = crate::ReadOptions::default().position_lines();
+    check(data, options);
+    check(data, options.variant(variant));
 }
 
-/// Reads `data` as one FEN. What is accepted can be played from, and is written back as the same position.
+/// Reads `data` as one FEN, under all rules in turn.
 pub fn fen(data: &[u8]) {
-    let Some(position) = str::from_utf8(data)
-        .ok()
-        .and_then(|text| text.parse::<Position>().ok())
-    else {
+    let Ok(text) = str::from_utf8(data) else {
         return;
     };
+    for variant in Variant::ALL {
+        if let Ok(position) = Position::from_variant_fen(variant, text) {
+            check_position(&position);
+        }
+    }
+}
+
+/// What is accepted can be played from, and is written back as the same position.
+fn check_position(position: &Position) {
     let style = FenStyle {
         en_passant: EnPassantMode::Always,
         ..FenStyle::default()
     }
-    .unambiguous(&position);
+    .unambiguous(position);
     let written = position.to_fen(style.en_passant, style.castling);
     assert_eq!(
-        written.parse::<Position>().map(|again| again.identity()),
+        Position::from_variant_fen(position.variant(), &written).map(|again| again.identity()),
         Ok(position.identity()),
         "{written}"
     );
     for played in position.legal_moves() {
         let mut after = position.clone();
         let undo = after.apply(played);
-        assert_eq!(after.before(&undo), position);
+        assert_eq!(after.before(&undo), *position);
         assert_eq!(
-            position.parse_move(&MoveStyle::SAN.text(&position, played)),
+            position.parse_move(&MoveStyle::SAN.text(position, played)),
             Ok(played)
         );
     }
 }
 
-fn check(data: &[u8], notation: Notation) {
-    let whole = read(data, notation, data.len() + 1, check_item);
+fn check(data: &[u8], options: crate::ReadOptions) {
+    let whole = read(data, options, data.len() + 1, check_item);
     let is_transcoded = data
         .iter()
         .take(4)
@@ -70,7 +83,7 @@ fn check(data: &[u8], notation: Notation) {
         "the items, end to end, are the input"
     );
     for read_size in [1 + data.len() / 40, 1 + data.len() / 3] {
-        let cut = read(data, notation, read_size, |_| {});
+        let cut = read(data, options, read_size, |_| {});
         assert_eq!(cut.findings, whole.findings, "cut every {read_size} bytes");
         assert!(
             cut == whole,
@@ -86,11 +99,12 @@ struct Reading {
     findings: Vec<String>,
 }
 
-fn read(data: &[u8], notation: Notation, read_size: usize, inspect: fn(&Item<'_>)) -> Reading {
-    let options = crate::ReadOptions {
-        notation: Some(notation),
-        ..Default::default()
-    };
+fn read(
+    data: &[u8],
+    options: crate::ReadOptions,
+    read_size: usize,
+    inspect: fn(&Item<'_>),
+) -> Reading {
     let mut stream = Stream::new(data, options, read_size);
     let mut reading = Reading::default();
     while let Ok(Some(((), diagnostics))) = stream.next(|item| {
@@ -240,8 +254,7 @@ fn check_line(line: &PositionLine<'_>, is_formatted: bool) {
         text
     };
     let (once, mut items) = (format(line), Items::default());
-    let Item::Position(again) = items.first(&once, Notation::Positions, ReadOptions::default())
-    else {
+    let Item::Position(again) = items.first(&once, Notation::Positions, line.options) else {
         panic!("not a line: {}", once.escape_ascii())
     };
     let state = |position: &Position| (position.identity(), position.counters());

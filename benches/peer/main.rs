@@ -1,5 +1,6 @@
 //! `peer replay FILE` plays every main line with pgn-reader and shakmaty, and `peer fens FILE` also prints each position.
-//! `peer normalise FILE` rewrites FEN lines.
+//! `peer variants FILE` plays each under the rules of its Variant tag. `peer normalise FILE`
+//! rewrites FEN lines.
 
 use std::{
     fs::File,
@@ -8,7 +9,11 @@ use std::{
 };
 
 use pgn_reader::{RawTag, Reader, SanPlus, Visitor};
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Fen};
+use shakmaty::{
+    CastlingMode, Chess, EnPassantMode, Position,
+    fen::Fen,
+    variant::{Variant, VariantPosition},
+};
 
 const BUFFER_SIZE: usize = 64 << 10;
 
@@ -86,6 +91,46 @@ fn replay(input: impl Read, prints_fens: bool) -> io::Result<()> {
     io::stdout().write_all(&player.fens.unwrap_or_default())
 }
 
+/// The generated games of variants have no FEN tags.
+struct VariantPlayer;
+
+impl Visitor for VariantPlayer {
+    type Tags = Option<Variant>;
+    type Movetext = VariantPosition;
+    type Output = ();
+
+    fn begin_tags(&mut self) -> ControlFlow<(), Option<Variant>> {
+        ControlFlow::Continue(None)
+    }
+
+    fn tag(&mut self, rules: &mut Self::Tags, name: &[u8], value: RawTag<'_>) -> ControlFlow<()> {
+        if name == b"Variant" {
+            *rules = Variant::from_ascii(value.as_bytes()).ok();
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn begin_movetext(&mut self, rules: Self::Tags) -> ControlFlow<(), VariantPosition> {
+        ControlFlow::Continue(VariantPosition::new(rules.expect("a known Variant tag")))
+    }
+
+    fn san(&mut self, position: &mut VariantPosition, san: SanPlus) -> ControlFlow<()> {
+        let legal = san.san.to_move(position).expect("a legal move");
+        position.play_unchecked(legal);
+        ControlFlow::Continue(())
+    }
+
+    fn end_game(&mut self, end: VariantPosition) {
+        std::hint::black_box(end);
+    }
+}
+
+fn replay_variants(file: File) -> io::Result<()> {
+    let mut games = Reader::new(file);
+    while games.read_game(&mut VariantPlayer)?.is_some() {}
+    Ok(())
+}
+
 fn normalise(file: File) -> io::Result<()> {
     let mut input = BufReader::with_capacity(BUFFER_SIZE, file);
     let (mut out, mut line) = (
@@ -107,11 +152,13 @@ fn normalise(file: File) -> io::Result<()> {
 fn main() -> io::Result<()> {
     let arguments: Vec<String> = std::env::args().collect();
     let [_, job, path] = &arguments[..] else {
-        return Err(io::Error::other("usage: peer replay|fens|normalise FILE"));
+        let usage = "usage: peer replay|fens|variants|normalise FILE";
+        return Err(io::Error::other(usage));
     };
     let file = File::open(path)?;
     match job.as_str() {
         "normalise" => normalise(file),
+        "variants" => replay_variants(file),
         _ if path.ends_with(".zst") => replay(zstd::Decoder::new(file)?, job == "fens"),
         _ => replay(file, job == "fens"),
     }

@@ -2,7 +2,7 @@
 
 use super::ReadOptions;
 use crate::{
-    board::{Counters, Position},
+    board::{Counters, Position, Variant},
     replay::{MoveFault, Resolved, resolve},
     syntax::{
         Language, Span,
@@ -19,6 +19,8 @@ pub(crate) enum Continuation {
     SecondPosition,
     /// As in UCI's `position startpos moves e2e4`.
     Moves,
+    /// In Three-check, a count of checks where none is read.
+    CheckCount,
 }
 
 /// An operand of `bm`, `pv` or another opcode that takes moves.
@@ -112,6 +114,9 @@ impl PositionLine<'_> {
                 || has_moves_as_in_url(name)
             {
                 return Some((Continuation::Moves, operation.opcode));
+            }
+            if self.options.variant == Variant::ThreeCheck && fen::is_check_count(name) {
+                return Some((Continuation::CheckCount, operation.opcode));
             }
             let text = operation.span.of(self.text);
             let text = text.strip_prefix(b",").unwrap_or(text);

@@ -22,6 +22,7 @@ mod sort;
 #[path = "../support/mod.rs"]
 mod support;
 mod tools;
+mod variants;
 
 use std::{
     fs,

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use chesskit::{Color, Move, Position};
+use chesskit::{Color, Move, Position, Variant};
 use fastrand::Rng;
 
 /// A legal move, with the rare kinds made common.
@@ -49,17 +49,30 @@ pub fn random_game(
     plies: usize,
     annotate: &mut dyn FnMut(&mut Rng, &Position) -> String,
 ) -> String {
-    let (moves, end) = random_line(random, &Position::default(), plies, annotate);
-    let result = match (end.legal_moves().is_empty(), end.is_check(), end.turn()) {
-        (true, true, Color::White) => "0-1",
-        (true, true, Color::Black) => "1-0",
-        (true, false, _) => "1/2-1/2",
-        _ => ["1-0", "0-1", "1/2-1/2"][random.usize(..3)],
+    random_game_of(Variant::Standard, random, plies, annotate)
+}
+
+/// As `random_game`, with a Variant tag unless it is standard chess.
+pub fn random_game_of(
+    variant: Variant,
+    random: &mut Rng,
+    plies: usize,
+    annotate: &mut dyn FnMut(&mut Rng, &Position) -> String,
+) -> String {
+    let (moves, end) = random_line(random, &Position::initial(variant), plies, annotate);
+    let result = match end.outcome() {
+        Some(outcome) => outcome.to_string(),
+        None => ["1-0", "0-1", "1/2-1/2"][random.usize(..3)].to_owned(),
+    };
+    let rules = match variant {
+        Variant::Standard => String::new(),
+        _ => format!("[Variant \"{}\"]\n", variant.title()),
     };
     let (white, black, elo) = (random.u16(..500), random.u16(..500), random.u16(1000..2800));
     format!(
         "[Event \"Generated\"]\n[Site \"?\"]\n[Date \"2020.01.{:02}\"]\n[Round \"-\"]\n[White \"Player {white}\"]\n\
-         [Black \"Player {black}\"]\n[Result \"{result}\"]\n[WhiteElo \"{elo}\"]\n\n{moves}{result}\n\n",
+         [Black \"Player {black}\"]\n[Result \"{result}\"]\n{rules}[WhiteElo \"{elo}\"]\n\n\
+         {moves}{result}\n\n",
         random.u8(1..32)
     )
 }

@@ -88,8 +88,13 @@ impl Variant {
         }
     }
 
-    /// The name in Lichess's Variant tags.
-    pub(crate) fn title(self) -> &'static str {
+    /// Standard chess, and then every variant.
+    pub fn all() -> impl Iterator<Item = Variant> {
+        Variant::ALL.into_iter()
+    }
+
+    /// The name in Lichess's Variant tags: `King of the Hill`.
+    pub fn title(self) -> &'static str {
         match self {
             Variant::Standard => "Standard",
             Variant::Crazyhouse => "Crazyhouse",

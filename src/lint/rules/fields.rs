@@ -113,6 +113,9 @@ pub(super) fn invalid(error: FenError, outer: Span, variant: Variant, findings: 
     findings.add(Finding::new(&INVALID_FEN, span, message).help(help).fatal());
 }
 
+const CHECK_COUNT_HELP: &str = "write either the checks still needed before the counters, as `3+3`, \
+    or those given after them, as `+0+0`";
+
 /// The message and help for a fault in a part that only the FEN of `variant` has.
 fn variant_fault(
     field: Field,
@@ -120,16 +123,16 @@ fn variant_fault(
     variant: Variant,
 ) -> Option<(&'static str, &'static str)> {
     match variant {
-        Variant::ThreeCheck if is_check_count(word) => Some((
-            "is not a valid count of checks",
-            "write the checks still needed before the counters, as `3+3`, or those given after them, as `+0+0`",
-        )),
+        Variant::ThreeCheck if is_check_count(word) => {
+            Some(("is not a valid count of checks", CHECK_COUNT_HELP))
+        }
         Variant::Crazyhouse
             if field == Field::Board && board_fault(without_pocket(word)).is_none() =>
         {
             Some((
                 "has a faulty pocket or `~`",
-                "a pocket is written `[QRBNPqrbnp]` or as a ninth rank, and `~` follows a promoted queen, rook, bishop or knight",
+                "a pocket is written `[QRBNPqrbnp]` or as a ninth rank, \
+                 and `~` follows a promoted queen, rook, bishop or knight",
             ))
         }
         _ => None,
@@ -361,6 +364,7 @@ pub(super) fn continuation(
             "a second position starts here",
             "put each on a line of its own",
         ),
+        Continuation::CheckCount => ("this count of checks is out of place", CHECK_COUNT_HELP),
         Continuation::Moves => {
             retract_uci_quirk(fen, findings);
             (

@@ -266,7 +266,10 @@ pub(crate) fn unsupported_variant(game: &Game<'_>, findings: &mut Findings<'_>) 
     );
     findings.add(
         Finding::new(&UNSUPPORTED_VARIANT, tag.value, message)
-            .help("chess, Chess960, Crazyhouse, Atomic, Antichess, Horde, Racing Kings, King of the Hill and Three-check are replayed")
+            .help(
+                "chess, Chess960, Crazyhouse, Atomic, Antichess, Horde, Racing Kings, \
+                   King of the Hill and Three-check are replayed",
+            )
             .fatal(),
     );
 }

@@ -165,7 +165,7 @@ fn free_text(operation: &Operation, findings: &mut Findings<'_>) {
         finding(fields::check_count_message(
             &findings.quote(operation.opcode),
         ))
-        .help("the position is read as standard chess")
+        .help("the count is ignored; `--variant three-check` reads it")
     } else if lone_move(first_word).is_some() {
         finding(format!("`{text}` is not an operation"))
             .help("the moves of one operation are separated by spaces, as in `bm Nf3 e4;`")

@@ -25,6 +25,11 @@ pub(super) fn table(stats: &Stats, palette: Palette) -> Result<String> {
             .map(|(name, count)| ((*name).to_owned(), *count))
             .collect()
     };
+    let mut variants = tally(&stats.variants.shown());
+    if variants.len() == 1 {
+        // All is standard chess.
+        variants.clear();
+    }
     let (en_passant, dates) = (stats.en_passant, &stats.dates);
     let span = dates
         .first
@@ -41,11 +46,17 @@ pub(super) fn table(stats: &Stats, palette: Palette) -> Result<String> {
         ("legal", en_passant.legal),
         ("played", en_passant.played),
     ];
-    let sections: [(&str, String, Rows, u64); 8] = [
+    let sections: [(&str, String, Rows, u64); 9] = [
+        (
+            "Variants",
+            String::new(),
+            variants,
+            stats.games + stats.positions,
+        ),
         (
             "Results",
             String::new(),
-            tally(&stats.results.0),
+            tally(&stats.results.shown()),
             stats.games,
         ),
         (
@@ -86,14 +97,19 @@ pub(super) fn table(stats: &Stats, palette: Palette) -> Result<String> {
         (
             "Endings on the board",
             String::new(),
-            tally(&stats.endings.0),
+            tally(&stats.endings.shown()),
             stats.games + stats.positions,
         ),
         (
             "Promotions",
             String::new(),
-            tally(&stats.promotions.0),
-            stats.promotions.0.iter().map(|(_, count)| count).sum(),
+            tally(&stats.promotions.shown()),
+            stats
+                .promotions
+                .shown()
+                .iter()
+                .map(|(_, count)| count)
+                .sum(),
         ),
         (
             "En passant",

@@ -100,7 +100,7 @@ fn other_ending(position: &Position) -> String {
     };
     let cause = game_over(position, verdict);
     match verdict.winner {
-        Some(winner) => format!("{winner} wins: {cause}"),
+        Some(winner) => format!("{cause}; {winner} has won"),
         None if verdict.ending == Ending::Stalemate => "stalemate, a draw".to_owned(),
         None => format!("a draw: {cause}"),
     }

@@ -3,7 +3,11 @@
 use std::fmt::{self, Write};
 
 use super::{Highlight, Snapshot};
-use crate::{Color, Role, board::Bitboard, write::diagram};
+use crate::{
+    Color, Piece, Position, Role, Variant,
+    board::{Bitboard, CHECKS_TO_WIN, Pocket},
+    write::diagram,
+};
 
 const SQUARE: usize = 48;
 const MARGIN: usize = 20;
@@ -42,14 +46,25 @@ fn shape(role: Role) -> (&'static str, &'static str) {
 }
 
 pub(super) fn draw(snapshot: &Snapshot, bottom: Color) -> Result<String, fmt::Error> {
-    let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {SIZE} {SIZE}" width="{SIZE}" height="{SIZE}" role="img">"#
+    let position = &snapshot.position;
+    let has_panels = matches!(
+        position.variant(),
+        Variant::Crazyhouse | Variant::ThreeCheck
     );
+    let panel = if has_panels { SQUARE } else { 0 };
+    let (top, height) = (-(panel as isize), SIZE + 2 * panel);
+    let mut svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {top} {SIZE} {height}" width="{SIZE}" height="{height}" role="img">"#
+    );
+    writeln!(svg, "\n<title>{position}</title>")?;
     writeln!(
         svg,
-        "\n<title>{}</title>\n<rect width=\"{SIZE}\" height=\"{SIZE}\" fill=\"#3b342c\"/>",
-        snapshot.position
+        r##"<rect width="{SIZE}" height="{SIZE}" fill="#3b342c"/>"##
     )?;
+    if has_panels {
+        draw_panel(&mut svg, position, !bottom, top)?;
+        draw_panel(&mut svg, position, bottom, SIZE as isize)?;
+    }
     for (row, squares) in diagram::rows(bottom).into_iter().enumerate() {
         for (column, square) in squares.into_iter().enumerate() {
             writeln!(
@@ -86,20 +101,7 @@ pub(super) fn draw(snapshot: &Snapshot, bottom: Color) -> Result<String, fmt::Er
                 None => {}
             }
             if let Some(piece) = snapshot.position.piece_at(square) {
-                let (fill, contrast) = if piece.color() == Color::White {
-                    ("#fff", "#111")
-                } else {
-                    ("#222", "#ddd")
-                };
-                let (outline, lines) = shape(piece.role());
-                write!(
-                    svg,
-                    r#"<g stroke-width="1.5" stroke-linejoin="round" stroke-linecap="round"><title>{piece} on {square}</title>"#
-                )?;
-                write!(
-                    svg,
-                    r##"<path d="{outline}{BASE}" fill="{fill}" stroke="#111"/><path d="M16 37h16{lines}" fill="none" stroke="{contrast}"/></g>"##
-                )?;
+                draw_piece(&mut svg, piece, format_args!("{piece} on {square}"))?;
             }
             svg.push_str("</g>\n");
         }
@@ -124,4 +126,53 @@ pub(super) fn draw(snapshot: &Snapshot, bottom: Color) -> Result<String, fmt::Er
         )?;
     }
     Ok(svg + "</g>\n</svg>\n")
+}
+
+fn draw_piece(svg: &mut String, piece: Piece, title: fmt::Arguments<'_>) -> fmt::Result {
+    let (fill, contrast) = match piece.color() {
+        Color::White => ("#fff", "#111"),
+        Color::Black => ("#222", "#ddd"),
+    };
+    let (outline, lines) = shape(piece.role());
+    svg.push_str(r#"<g stroke-width="1.5" stroke-linejoin="round" stroke-linecap="round">"#);
+    write!(svg, "<title>{title}</title>")?;
+    write!(
+        svg,
+        r##"<path d="{outline}{BASE}" fill="{fill}" stroke="#111"/>"##
+    )?;
+    write!(
+        svg,
+        r#"<path d="M16 37h16{lines}" fill="none" stroke="{contrast}"/></g>"#
+    )
+}
+
+/// A strip on one player's side of the board, with that player's pocket or count of checks.
+fn draw_panel(svg: &mut String, position: &Position, color: Color, top: isize) -> fmt::Result {
+    writeln!(
+        svg,
+        r#"<g transform="translate(0 {top})" font-family="sans-serif" font-size="18">"#
+    )?;
+    writeln!(
+        svg,
+        r##"<rect width="{SIZE}" height="{SQUARE}" fill="#cfb38d"/>"##
+    )?;
+    if position.variant() == Variant::ThreeCheck {
+        let given = position.checks_given(color);
+        write!(svg, r#"<text class="checks" x="{MARGIN}" y="30">"#)?;
+        writeln!(
+            svg,
+            "{color} has given {given} of {CHECKS_TO_WIN} checks</text>"
+        )?;
+    }
+    let mut left = MARGIN;
+    for role in Pocket::ROLES {
+        let (piece, count) = (Piece::new(color, role), position.pocket(color, role));
+        if count > 0 {
+            write!(svg, r#"<g class="pocket" transform="translate({left} 0)">"#)?;
+            draw_piece(svg, piece, format_args!("{piece} in the pocket: {count}"))?;
+            writeln!(svg, r#"<text x="41" y="42">{count}</text></g>"#)?;
+            left += SQUARE * 3 / 2;
+        }
+    }
+    writeln!(svg, "</g>")
 }

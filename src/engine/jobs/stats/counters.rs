@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Serialize, Serializer};
 
 use crate::{
-    board::{EnPassantMode, Ending, Position, Role},
+    board::{EnPassantMode, Ending, Position, Role, Variant},
     fields::{FactsVisitor, Needs},
     query::Candidate,
     record::Item,
@@ -20,6 +20,14 @@ use crate::{
 /// Openings beyond this many different ones are not counted, so that memory stays bounded.
 const MAX_OPENINGS: usize = 50_000;
 const OPENINGS_SHOWN: usize = 10;
+/// A pawn becomes a king only in Antichess.
+const PROMOTIONS: [Role; 5] = [
+    Role::Queen,
+    Role::Rook,
+    Role::Bishop,
+    Role::Knight,
+    Role::King,
+];
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct EnPassantCounts {
@@ -56,11 +64,12 @@ impl EnPassantCounts {
 pub(crate) struct Sample {
     /// `None` for a position line.
     outcome: Option<Outcome>,
+    variant: Variant,
     plies: u32,
     ending: Option<Ending>,
     ratings: [Option<u32>; 2],
     date: Date,
-    promotions: [u32; 4],
+    promotions: [u32; PROMOTIONS.len()],
     en_passant: EnPassantCounts,
 }
 
@@ -100,7 +109,7 @@ impl Sample {
         let mut counter = EachPly(|ply: &Ply| {
             self.en_passant.count(&ply.after);
             self.en_passant.played += u64::from(ply.played().is_en_passant());
-            if let Some(index) = Role::PROMOTIONS
+            if let Some(index) = PROMOTIONS
                 .iter()
                 .position(|&role| Some(role) == ply.played().promotion())
             {
@@ -115,6 +124,7 @@ impl Sample {
         if self.outcome.is_none() {
             self.en_passant.count(&facts.end);
         }
+        self.variant = facts.end.variant();
         self.plies = facts.plies;
         self.ending = facts.ending;
         Some(replayed.matches.is_any())
@@ -176,11 +186,18 @@ pub(crate) struct Dates {
     pub(crate) years: BTreeMap<u32, u64>,
 }
 
-/// Counts under fixed names, in a fixed order.
+/// Counts under fixed names, in a fixed order. Those after the first `ALWAYS` belong to variants,
+/// and are shown only if they occur.
 #[derive(Debug)]
-pub(crate) struct Tally<const N: usize>(pub(crate) [(&'static str, u64); N]);
+pub(crate) struct Tally<const N: usize, const ALWAYS: usize>([(&'static str, u64); N]);
 
-impl<const N: usize> Tally<N> {
+impl<const N: usize, const ALWAYS: usize> Tally<N, ALWAYS> {
+    pub(crate) fn shown(&self) -> Vec<(&'static str, u64)> {
+        let (always, others) = self.0.split_at(ALWAYS);
+        let occurring = others.iter().filter(|(_, count)| *count > 0);
+        always.iter().chain(occurring).copied().collect()
+    }
+
     fn add(&mut self, name: &str, count: u64) {
         self.0
             .iter_mut()
@@ -189,9 +206,9 @@ impl<const N: usize> Tally<N> {
     }
 }
 
-impl<const N: usize> Serialize for Tally<N> {
+impl<const N: usize, const ALWAYS: usize> Serialize for Tally<N, ALWAYS> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().copied())
+        serializer.collect_map(self.shown())
     }
 }
 
@@ -230,7 +247,8 @@ fn date<S: Serializer>(date: &Option<Date>, serializer: S) -> Result<S::Ok, S::E
 }
 
 /// Counts over the main lines of a database. It serialises to the JSON of `chesskit stats`, which
-/// also has the results, lengths, ratings, dates, openings, endings, promotions and en passant.
+/// also has the results, lengths, ratings, dates, openings, endings, promotions, en passant and
+/// variants.
 ///
 /// ```
 /// use chesskit::{Database, Input, jobs::Stats};
@@ -252,14 +270,15 @@ pub struct Stats {
     pub invalid: u64,
     /// The plies of all games.
     pub plies: u64,
-    pub(crate) results: Tally<4>,
+    pub(crate) results: Tally<4, 4>,
     pub(crate) lengths: Distribution,
     pub(crate) ratings: Distribution,
     pub(crate) dates: Dates,
     pub(crate) openings: Openings,
-    pub(crate) endings: Tally<{ Ending::ALL.len() }>,
-    pub(crate) promotions: Tally<4>,
+    pub(crate) endings: Tally<{ Ending::ALL.len() }, { Ending::OF_CHESS }>,
+    pub(crate) promotions: Tally<{ PROMOTIONS.len() }, { Role::PROMOTIONS.len() }>,
     pub(crate) en_passant: EnPassantCounts,
+    pub(crate) variants: Tally<{ Variant::ALL.len() }, 1>,
 }
 
 impl Default for Stats {
@@ -276,8 +295,9 @@ impl Default for Stats {
             dates: Dates::default(),
             openings: Openings::default(),
             endings: Tally(Ending::ALL.map(|ending| (ending.name(), 0))),
-            promotions: Tally(Role::PROMOTIONS.map(|role| (role.name(), 0))),
+            promotions: Tally(PROMOTIONS.map(|role| (role.name(), 0))),
             en_passant: EnPassantCounts::default(),
+            variants: Tally(Variant::ALL.map(|variant| (variant.name(), 0))),
         }
     }
 }
@@ -291,6 +311,7 @@ impl Stats {
     pub(crate) fn add(&mut self, sample: &Sample, opening: &[u8]) {
         self.records += 1;
         self.en_passant.add(sample.en_passant);
+        self.variants.0[sample.variant as usize].1 += 1;
         if let Some(ending) = sample.ending {
             self.endings.add(ending.name(), 1);
         }

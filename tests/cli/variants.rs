@@ -1,0 +1,136 @@
+//! The variants of Lichess, in each command.
+
+use super::*;
+
+const CRAZYHOUSE: &str = "[Variant \"Crazyhouse\"]\n\n1. e4 d5 2. exd5 Qxd5 3. @e4 *\n\n";
+const THREE_CHECK: &str = "[Variant \"Three-check\"]\n\n1. e4 f6 2. Qh5+ *\n\n";
+
+fn messages(arguments: &str, input: &str) -> Vec<String> {
+    let rows = pipe(&format!("validate --format json{arguments}"), input).rows();
+    let message = |row: &Value| row["message"].as_str().map(str::to_owned);
+    rows.iter().filter_map(message).collect()
+}
+
+#[test]
+fn an_illegal_move_is_explained_in_the_variants_terms() {
+    for (variant, moves, reason) in [
+        ("Antichess", "1. e3 b5 2. a3", "captures are compulsory"),
+        (
+            "Atomic",
+            "1. e4 d5 2. Ke2 d4 3. Kd3 e5 4. Kxd4",
+            "a king cannot capture",
+        ),
+        (
+            "Crazyhouse",
+            "1. e4 d5 2. exd5 Qxd5 3. N@c3",
+            "pocket has no knight",
+        ),
+        ("Racing Kings", "1. Nc3", "would give check"),
+        (
+            "King of the Hill",
+            "1. e3 e6 2. Ke2 a6 3. Kd3 a5 4. Kd4 a4",
+            "reached the centre",
+        ),
+    ] {
+        let found = messages("", &format!("[Variant \"{variant}\"]\n\n{moves} *\n"));
+        assert!(found[0].contains(reason), "{found:?}");
+    }
+}
+
+#[test]
+fn a_tag_wins_over_the_flag() {
+    let games = "1. e4 d5 2. exd5 *\n\n[Variant \"Standard\"]\n\n1. e4 d5 2. exd5 *\n";
+    assert_eq!(
+        pipe("fen --variant atomic", games).exits(0).lines(),
+        [
+            "rnbqkbnr/ppp1pppp/8/8/8/8/PPPP1PPP/RNBQKBNR b KQkq - 0 2",
+            "rnbqkbnr/ppp1pppp/8/3P4/8/8/PPPP1PPP/RNBQKBNR b KQkq - 0 2",
+        ]
+    );
+}
+
+#[test]
+fn epd_keeps_the_pockets_and_the_checks() {
+    let line = "4k3/8/8/8/8/8/8/4K3/PN w - - bm N@f6 @e4;\n";
+    let run = pipe("fmt --variant crazyhouse", line).exits(0);
+    assert_eq!(
+        run.lines(),
+        ["4k3/8/8/8/8/8/8/4K3[NP] w - - bm N@f6+ P@e4;"]
+    );
+    let run = pipe(
+        "epd --variant three-check",
+        "4k3/8/8/8/8/8/8/R3K3 w - - 4 9 +1+2\n",
+    )
+    .exits(0);
+    assert_eq!(
+        run.lines(),
+        ["4k3/8/8/8/8/8/8/R3K3 w - - 2+1 fmvn 9; hmvc 4;"]
+    );
+}
+
+#[test]
+fn a_count_of_checks_out_of_place_is_not_ignored() {
+    let line = "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra8+; +2+2\n";
+    pipe("fen --variant three-check", line)
+        .exits(1)
+        .says("out of place");
+}
+
+#[test]
+fn the_variant_decides_whether_en_passant_is_legal() {
+    // The explosion on d6 would take White's king with it.
+    let line = "k7/2K5/8/3pP3/8/8/8/8 w - d6 0 2\n";
+    for (arguments, field) in [
+        ("--variant atomic --ep-mode legal", "-"),
+        ("--variant atomic --ep-mode capturable", "d6"),
+        ("--variant three-check --ep-mode legal", "d6"),
+    ] {
+        let run = pipe(&format!("fen {arguments}"), line).exits(0);
+        assert_eq!(run.text().split(' ').nth(3), Some(field), "{arguments}");
+    }
+}
+
+#[test]
+fn games_of_different_variants_are_no_duplicates() {
+    let game = |variant: &str| format!("[Variant \"{variant}\"]\n\n1. e4 e5 *\n\n");
+    let games = ["Atomic", "Standard", "atomic"].map(game).concat();
+    let run = pipe("filter --unique=moves", games).exits(0);
+    assert_eq!(run.text(), game("Atomic") + &game("Standard"));
+}
+
+#[test]
+fn show_has_the_pockets_and_the_checks() {
+    assert!(
+        pipe("show --at 4", CRAZYHOUSE)
+            .text()
+            .contains("White P; Black p")
+    );
+    assert!(
+        pipe("show", THREE_CHECK)
+            .text()
+            .contains("White has given 1 of 3")
+    );
+    let image = pipe("show --svg -", CRAZYHOUSE).exits(0);
+    assert_eq!(image.text().matches("in the pocket").count(), 1);
+    assert!(image.text().contains("black pawn in the pocket: 1"));
+    assert!(
+        pipe("show --svg -", THREE_CHECK)
+            .text()
+            .contains("White has given 1 of 3")
+    );
+}
+
+#[test]
+fn stats_keeps_the_variants_apart() {
+    let antichess =
+        "[Variant \"Antichess\"]\n[FEN \"8/4P3/8/8/8/8/p7/8 w - - 0 1\"]\n\n1. e8=K *\n";
+    let games = [CRAZYHOUSE, "1. e4 d5 *\n\n", antichess].concat();
+    let stats = pipe("stats --format json", &games).exits(0).summary();
+    for variant in ["standard", "crazyhouse", "antichess"] {
+        assert_eq!(stats["variants"][variant], 1);
+    }
+    assert_eq!(stats["promotions"]["king"], 1);
+    assert!(pipe("stats", games).text().contains("Variants"));
+    let of_chess = pipe("stats", "1. f3 e5 2. g4 Qh4# 0-1\n");
+    assert!(!of_chess.text().contains("Variants") && !of_chess.text().contains("no-pieces"));
+}
