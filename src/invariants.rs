@@ -1,5 +1,10 @@
 //! What must hold for any bytes whatever. The fuzz targets and the unit tests both assert it.
 
+#[cfg(feature = "engine")]
+mod query;
+
+#[cfg(feature = "engine")]
+pub use self::query::query;
 use crate::{
     Diagnostic, EnPassantMode, Position, Severity, Variant,
     api::Stream,

@@ -33,6 +33,7 @@ pub(crate) struct Census(Arc<Counts>);
 struct Counts {
     /// Each with whether some record has it.
     fields: Vec<(Field, AtomicBool)>,
+    has_broken_variation: AtomicBool,
     sampled_records: AtomicUsize,
     tags: Mutex<BTreeSet<String>>,
 }
@@ -66,6 +67,18 @@ impl Census {
                 self.sample(record);
             }
         }
+    }
+
+    /// Call it after a replay of the record.
+    #[inline]
+    pub(crate) fn count_variations(&self, record: &Record<'_>) {
+        if record.has_broken_variation.get() {
+            self.0.has_broken_variation.store(true, Relaxed);
+        }
+    }
+
+    pub(crate) fn has_broken_variation(&self) -> bool {
+        self.0.has_broken_variation.load(Relaxed)
     }
 
     fn sample(&self, record: &Record<'_>) {

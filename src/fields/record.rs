@@ -1,6 +1,9 @@
 //! A record as fields see it, and the one look-up of a tag or an opcode by name.
 
-use std::{borrow::Cow, cell::OnceCell};
+use std::{
+    borrow::Cow,
+    cell::{Cell, OnceCell},
+};
 
 use crate::{
     record::{Item, Place},
@@ -11,6 +14,8 @@ use crate::{
 pub(crate) struct Record<'a> {
     pub(crate) item: &'a Item<'a>,
     pub(crate) place: Place<'a>,
+    /// Set by a replay that wanted the variations, and could not follow one to its end.
+    pub(crate) has_broken_variation: Cell<bool>,
     charset: OnceCell<Charset>,
     increment: OnceCell<i64>,
     /// For `Notes::of`.
@@ -30,6 +35,7 @@ impl<'a> Record<'a> {
         Record {
             item,
             place,
+            has_broken_variation: Cell::new(false),
             charset: OnceCell::new(),
             increment: OnceCell::new(),
             has_plus: OnceCell::new(),

@@ -4,8 +4,9 @@ use super::{
     FactsVisitor, Field, FieldOptions, GameFacts, Needs, Per, Record, Sink, Trail, Value, View,
 };
 use crate::{
+    board::Position,
     record::{Game, Item},
-    replay::{Ply, Visitor},
+    replay::{LineFault, Ply, Visitor},
 };
 
 /// Holds the batch that the rows of a game go to, and may pass some of them on in mid-game.
@@ -210,5 +211,11 @@ impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_,
         );
         write_row(self.sink, self.out.batch(), values, self.unfit);
         self.out.between_plies(self.game);
+    }
+
+    fn fault(&mut self, _: LineFault, _: usize, _: usize, depth: usize, _: &Position) {
+        if depth > 0 && self.choice.in_variations {
+            self.view.record.has_broken_variation.set(true);
+        }
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     board::Position,
     fields::{GameFacts, Needs, Trail, View},
     record::Item,
-    replay::{Ply, Visitor},
+    replay::{LineFault, Ply, Visitor},
 };
 
 /// What the tags say of a node.
@@ -254,6 +254,12 @@ impl Visitor for Search<'_> {
         };
         if self.depends_on.touch(changes) || self.trail.is_some() {
             self.test(ply, changes);
+        }
+    }
+
+    fn fault(&mut self, _: LineFault, _: usize, _: usize, depth: usize, _: &Position) {
+        if depth > 0 && self.in_variations {
+            self.view.record.has_broken_variation.set(true);
         }
     }
 }

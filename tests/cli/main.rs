@@ -15,6 +15,7 @@ mod pipes;
 mod positions;
 mod reports;
 mod safety;
+mod search;
 mod settings;
 mod shards;
 mod silence;

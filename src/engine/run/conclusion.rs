@@ -55,6 +55,10 @@ impl Log {
             let text = "the table of openings had no effect, since no opening had to be named";
             self.notice(NoticeKind::NoEffect, text);
         }
+        if self.conclusion.census.has_broken_variation() {
+            let text = "some variations have a fault, and were read only up to it";
+            self.notice(NoticeKind::Remark, text);
+        }
         for missing in self.conclusion.census.missing() {
             if missing.is_misspelled && self.report.selected == 0 {
                 return Err(Error::Request(missing.message));

@@ -130,6 +130,7 @@ impl<'a> Candidate<'a> {
             &start,
             &mut Both(&mut Both(&mut search, &mut finder), visitor),
         )?;
+        self.selection.census.count_variations(self.record);
         let found = program
             .needs
             .has(Needs::FACTS)
