@@ -1,6 +1,7 @@
 //! The one PGN writer. A record's tokens feed it, and so does an owned game's tree.
 
 mod comment;
+mod mark;
 mod movetext;
 mod options;
 mod strip;
@@ -8,6 +9,7 @@ mod tags;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use mark::Mark;
 pub(crate) use movetext::Movetext;
 pub(crate) use options::PgnStyle;
 pub use options::{PgnLayout, PgnOptions};
@@ -28,6 +30,21 @@ use crate::{
 pub(crate) fn game(out: &mut Vec<u8>, game: &Game<'_>, start: &Position, style: &PgnStyle) {
     game_with(out, Header::of(game, start), style, |movetext| {
         game.feed(start, movetext);
+    });
+}
+
+/// As `game`, with one more comment, which is written even if comments are stripped.
+pub(crate) fn marked_game(
+    out: &mut Vec<u8>,
+    game: &Game<'_>,
+    start: &Position,
+    style: &PgnStyle,
+    mark: Mark<'_>,
+) {
+    game_with(out, Header::of(game, start), style, |movetext| {
+        let mut marking = mark::Marking::new(movetext, mark);
+        game.feed(start, &mut marking);
+        marking.write_if_due();
     });
 }
 

@@ -243,3 +243,30 @@ fn the_rows_of_a_long_game_keep_its_number() {
     let numbers: String = run.lines()[1..].iter().map(|row| &row[..1]).collect();
     assert_eq!(numbers, format!("11{}", "2".repeat(120)));
 }
+
+#[test]
+fn a_mark_follows_the_first_match_and_its_nags() {
+    let text = game("Alpha", "1. e4 d5 (1... e5 2. d4 exd4) 2. exd5! {old} Qxd5");
+    for (options, wanted) in [
+        (
+            "--query capture",
+            "exd4) 2. exd5 $1 { é } { old } 2... Qxd5 *",
+        ),
+        (
+            "--query capture --in-variations",
+            "exd4 { é }) 2. exd5 $1 { old } 2",
+        ),
+        ("--query q[d5] --strip comments", "$1 Qxd5 { é } *"),
+        ("--where White=Alpha", "\n{ é } 1. e4"),
+    ] {
+        let run = pipe(&format!("fmt --mark é --width 0 {options}"), &text).exits(0);
+        assert!(run.text().contains(wanted), "{}", run.text());
+    }
+    let odd = pipe("fmt --query capture --mark a}␣1-0", &text);
+    assert_eq!(
+        pipe("export --fields plies", odd.text()).text(),
+        "{\"plies\":4}\n"
+    );
+    pipe("fmt --mark a", &text).exits(2).says("no query");
+    pipe("fmt --mark a --query capture --max-plies 2", &text).exits(2);
+}

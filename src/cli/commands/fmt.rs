@@ -31,6 +31,7 @@ Examples:
   chesskit fmt --strip comments,nags,variations games.pgn -o bare.pgn
   chesskit fmt --write --layout lines studies/
   chesskit fmt --split-variations repertoire.pgn
+  chesskit fmt --query 'cp_loss > 300' --mark 'The first blunder' games.pgn
   chesskit fmt --check games/
   chesskit fmt --write --ep-mode=legal suites/")]
 pub(crate) struct Fmt {
@@ -65,6 +66,10 @@ pub(crate) struct Fmt {
     /// Drop rights that the board rules out, and false marks such as `x` and `+`
     #[arg(long)]
     repair: bool,
+
+    /// Put this comment on the first position of each game at which the query holds
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["check", "diff", "write"])]
+    mark: Option<String>,
 
     /// Copy without a word the records whose findings are in FILE
     #[arg(long, value_name = "FILE")]
@@ -133,6 +138,7 @@ impl Fmt {
             max_plies: None,
             drop_plies: self.cut.drop_plies.unwrap_or(0),
             split_variations: false,
+            mark: self.mark.clone(),
             revision,
             to_utf8: self.recode.to_utf8(),
             baseline: self.baseline.as_deref().map(Baseline::open).transpose()?,
@@ -150,6 +156,7 @@ impl Fmt {
         printer::only_for_games(matches, &style, &report);
         let cuts = ["max_plies", "drop_plies", "split_variations"];
         printer::only_for_games(matches, &cuts, &report);
+        printer::only_for_games(matches, &["mark"], &report);
         if self
             .layout
             .strip

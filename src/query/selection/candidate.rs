@@ -164,6 +164,16 @@ impl Matches {
             .is_none_or(|bits| bits.iter().any(|&word| word != 0))
     }
 
+    /// How many plies are visited up to the first match.
+    #[inline]
+    pub(crate) fn first(&self) -> Option<u32> {
+        let Some(bits) = &self.bits else {
+            return Some(0);
+        };
+        let index = bits.iter().position(|&word| word != 0)?;
+        Some(64 * index as u32 + bits[index].trailing_zeros())
+    }
+
     /// At the position after this many plies were visited. 0 is the start.
     #[inline]
     pub(crate) fn has(&self, visited: u32) -> bool {

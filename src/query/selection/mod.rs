@@ -175,6 +175,10 @@ impl Selection {
         self.root.is_none() && self.records.is_none() && self.sample.is_none()
     }
 
+    pub(crate) fn searches_variations(&self) -> bool {
+        self.in_variations
+    }
+
     /// Whether it may hold at some positions of a game and not at others.
     pub(crate) fn looks_at_positions(&self) -> bool {
         let mut nodes = self.program.nodes.iter();

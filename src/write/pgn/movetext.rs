@@ -213,28 +213,31 @@ impl<'a> Movetext<'a> {
     }
 
     fn comment(&mut self, kind: TextKind, text: &[u8]) {
-        let layout = self.style.layout;
-        if kind == TextKind::Escape && layout != PgnLayout::OneLine {
+        if kind == TextKind::Escape && self.style.layout != PgnLayout::OneLine {
             return self.own_line(text);
         }
         let joined = join_wrapped_values(kind.comment(text).unwrap_or(text));
         let Some(text) = self.style.strip.comment(&joined) else {
             return;
         };
-        if self.is_latest_fen(&text) {
-            return;
+        if !self.is_latest_fen(&text) {
+            self.write_comment(kind, &text);
         }
+    }
+
+    pub(super) fn write_comment(&mut self, kind: TextKind, text: &[u8]) {
+        let layout = self.style.layout;
         self.start_item();
         self.needs_number = true;
-        if kind == TextKind::Braces || !comment::needs_semicolons(&text) {
+        if kind == TextKind::Braces || !comment::needs_semicolons(text) {
             match layout {
-                PgnLayout::Lines => comment::unwrapped(self.lines.word(), &text),
-                _ => comment::wrapped(&mut self.lines, &text),
+                PgnLayout::Lines => comment::unwrapped(self.lines.word(), text),
+                _ => comment::wrapped(&mut self.lines, text),
             }
         } else if layout == PgnLayout::OneLine {
-            comment::wrapped(&mut self.lines, &comment::without_braces(&text));
+            comment::wrapped(&mut self.lines, &comment::without_braces(text));
         } else {
-            comment::semicolons(&mut self.lines, &text);
+            comment::semicolons(&mut self.lines, text);
         }
     }
 

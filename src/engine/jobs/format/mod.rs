@@ -18,9 +18,10 @@ use crate::{
         output::{Content, Edges, Guard, Rewriter, once_each},
         run::{Batch, Context, Handled, Job, Out, Verdict},
     },
+    fields::Record,
     lint::{self, Finding, Levels, Settings, rules},
     record::{Item, Unread},
-    write::pgn::Strip,
+    write::pgn::{Mark, Strip},
 };
 
 /// Writes records in canonical form, as `chesskit fmt` does. One with errors is copied as it is, and
@@ -48,6 +49,8 @@ pub struct Format {
     pub drop_plies: usize,
     /// Whether each line of a game becomes a game of its own.
     pub split_variations: bool,
+    /// A comment for the first position of each game at which the selection holds.
+    pub mark: Option<String>,
     /// With one, the output gets a patch or the names of the inputs that would change.
     pub revision: Option<Revision>,
     /// Whether to write as UTF-8 the records that are not, taking them for Windows-1252.
@@ -75,6 +78,11 @@ impl Format {
         let inputs = database.inputs.iter();
         let shapes = inputs.map(|input| Shape::of(&self, &input.format));
         let shapes = shapes.collect::<Result<Arc<[Shape]>>>()?;
+        if let Some(mark) = &self.mark {
+            shapes
+                .iter()
+                .try_for_each(|shape| shape.check_mark(mark, &database.selection))?;
+        }
         let content = if self.revision.is_some() {
             Content::Other
         } else {
@@ -85,6 +93,7 @@ impl Format {
         sink.lists_files = self.revision == Some(Revision::Check);
         let job = Formatter {
             shapes,
+            mark: self.mark,
             repairs: database.options.record.repair,
             to_utf8: self.to_utf8,
             revision: self.revision,
@@ -142,6 +151,7 @@ struct Note {
 struct Formatter {
     /// For each input.
     shapes: Arc<[Shape]>,
+    mark: Option<String>,
     repairs: bool,
     to_utf8: bool,
     revision: Option<Revision>,
@@ -194,6 +204,7 @@ impl Formatter {
         &self,
         item: &Item<'_>,
         shape: &Shape,
+        mark: Option<Mark<'_>>,
         out: &mut Out<'_, Formatter>,
         note: &mut Note,
     ) -> (Verdict, Vec<Finding>) {
@@ -202,7 +213,7 @@ impl Formatter {
             mut remarks,
         } = self.review(item, shape.style.strip);
         if obstacles.is_empty()
-            && let Some(cuts) = shape.write(item, out, &mut remarks)
+            && let Some(cuts) = shape.write(item, mark, out, &mut remarks)
         {
             note.cuts = (cuts != Cuts::default()).then(|| Box::new(cuts));
             remarks.sort_by_key(|finding| finding.span.start());
@@ -284,11 +295,26 @@ impl Job for Formatter {
             edges: Edges::of(item),
             ..Note::default()
         };
-        if item.is_record() && context.selects(item) == Some(false) {
-            return Handled::new(Verdict::Ignored, note, Vec::new());
+        let mut mark = None;
+        if item.is_record() {
+            let record = Record::new(item, context.place);
+            let Some(candidate) = context.selection.screen(&record) else {
+                return Handled::new(Verdict::Ignored, note, Vec::new());
+            };
+            // A record that cannot be replayed may match, so it is copied and reported.
+            if let Some(matches) = candidate.matches() {
+                let Some(after_plies) = matches.first() else {
+                    return Handled::new(Verdict::Ignored, note, Vec::new());
+                };
+                mark = self.mark.as_deref().map(|text| Mark {
+                    text,
+                    after_plies,
+                    in_variations: matches.in_variations,
+                });
+            }
         }
         let shape = &self.shapes[context.source.input];
-        let (verdict, mut findings) = self.write(item, shape, &mut context.out, &mut note);
+        let (verdict, mut findings) = self.write(item, shape, mark, &mut context.out, &mut note);
         if self.revision.is_some() {
             let old = &mut context.out.batch().old;
             note.old = old.len()..old.len() + item.text().len();

@@ -10,11 +10,12 @@ use crate::{
     },
     game::{self, Dropped},
     lint::{Finding, rules},
+    query::Selection,
     record::{Fingerprint, Game, Item, Items, ReadOptions, Sameness},
     syntax::{leaf, pgn::TokenKind, sniff::Notation, text::Charset},
     write::{
         self,
-        pgn::{PgnStyle, StripCounts},
+        pgn::{Mark, PgnStyle, StripCounts},
         san::MoveNotation,
     },
 };
@@ -67,10 +68,27 @@ impl Shape {
         Ok(shape)
     }
 
+    /// Refuses a mark that has no place, or that might be dropped with its move.
+    pub(super) fn check_mark(&self, mark: &str, selection: &Selection) -> Result<()> {
+        let cause = if mark.trim().is_empty() {
+            "the mark has no text"
+        } else if !selection.has_query() {
+            "a mark goes on the first match, and there is no query to match"
+        } else if self.max_plies.is_some() || self.drop_plies > 0 || self.split_variations {
+            "games cannot be both marked and cut or split; mark them first, and cut the result"
+        } else if self.style.strip.variations && selection.searches_variations() {
+            "variations cannot be both stripped and marked"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Request(cause.to_owned()))
+    }
+
     /// `None` if there is nothing to go by but the item's own bytes.
     pub(super) fn write(
         &self,
         item: &Item<'_>,
+        mark: Option<Mark<'_>>,
         out: &mut Out<'_, Formatter>,
         remarks: &mut Vec<Finding>,
     ) -> Option<Cuts> {
@@ -86,7 +104,7 @@ impl Shape {
                 return Some(cuts);
             }
             Item::Game(game) => {
-                self.whole_game(game, text)?;
+                self.whole_game(game, mark, text)?;
                 remarks.extend(self.misleading_letters(game, &text[start..]));
             }
             Item::Position(line) => {
@@ -133,19 +151,29 @@ impl Shape {
         self.to_utf8 || moves.notation == MoveNotation::Figurine || moves.language.is_cyrillic()
     }
 
-    fn whole_game(&self, game: &Game<'_>, text: &mut Vec<u8>) -> Option<()> {
-        if self.needs_utf8() && Charset::of(game.text) != Charset::Utf8 {
-            let decoded = Charset::Windows1252.decode(game.text);
-            let mut items = Items::default();
-            let Item::Game(game) = items.first(decoded.as_bytes(), Notation::Pgn, game.options)
-            else {
-                return None;
-            };
-            write::pgn::game(text, &game, &game.start().ok()?, &self.style);
-        } else {
-            write::pgn::game(text, game, &game.start().ok()?, &self.style);
+    fn whole_game(
+        &self,
+        game: &Game<'_>,
+        mark: Option<Mark<'_>>,
+        text: &mut Vec<u8>,
+    ) -> Option<()> {
+        let mut write = |game: &Game<'_>| {
+            let start = game.start().ok()?;
+            match mark {
+                Some(mark) => write::pgn::marked_game(text, game, &start, &self.style, mark),
+                None => write::pgn::game(text, game, &start, &self.style),
+            }
+            Some(())
+        };
+        let needs_utf8 = self.needs_utf8() || mark.is_some_and(|mark| !mark.text.is_ascii());
+        if !needs_utf8 || Charset::of(game.text) == Charset::Utf8 {
+            return write(game);
         }
-        Some(())
+        let decoded = Charset::Windows1252.decode(game.text);
+        match Items::default().first(decoded.as_bytes(), Notation::Pgn, game.options) {
+            Item::Game(game) => write(&game),
+            _ => None,
+        }
     }
 
     fn cut_game(
