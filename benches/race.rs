@@ -36,8 +36,12 @@ enum Form {
     Variants,
 }
 
+/// Rook endings, or an isolated queen's pawn. Spaces separate arguments, so the query has none.
+const SEARCH: &str =
+    r#"filter --query flip(holds(material("KRP*vKRP*"),4))or(P[d4]and(not(P[c,e])))"#;
+
 /// Our arguments, the input, the peer, and its arguments.
-const JOBS: [(&str, Form, Peer, &str); 9] = [
+const JOBS: [(&str, Form, Peer, &str); 10] = [
     ("validate -q", Form::Pgn, Peer::PgnReader, "replay"),
     ("validate -q", Form::Zstd, Peer::PgnReader, "replay"),
     ("validate -q", Form::Variants, Peer::PgnReader, "variants"),
@@ -48,6 +52,7 @@ const JOBS: [(&str, Form, Peer, &str); 9] = [
         Peer::PgnReader,
         "normalise",
     ),
+    (SEARCH, Form::Pgn, Peer::PgnReader, "replay"),
     ("validate -q", Form::Pgn, Peer::PgnExtract, "--quiet -s -r"),
     ("fmt", Form::Pgn, Peer::PgnExtract, "--quiet -s"),
     (
