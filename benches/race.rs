@@ -41,7 +41,7 @@ const SEARCH: &str =
     r#"filter --query flip(holds(material("KRP*vKRP*"),4))or(P[d4]and(not(P[c,e])))"#;
 
 /// Our arguments, the input, the peer, and its arguments.
-const JOBS: [(&str, Form, Peer, &str); 10] = [
+const JOBS: [(&str, Form, Peer, &str); 12] = [
     ("validate -q", Form::Pgn, Peer::PgnReader, "replay"),
     ("validate -q", Form::Zstd, Peer::PgnReader, "replay"),
     ("validate -q", Form::Variants, Peer::PgnReader, "variants"),
@@ -66,6 +66,19 @@ const JOBS: [(&str, Form, Peer, &str); 10] = [
         Form::Pgn,
         Peer::PgnExtract,
         "--quiet -s -D",
+    ),
+    // Without a file after `-e`, pgn-extract reads the table that its package has installed.
+    (
+        "edit --opening",
+        Form::Pgn,
+        Peer::PgnExtract,
+        "--quiet -s -e",
+    ),
+    (
+        "edit --opening --ply-count --fix-results --set Site=Here --drop-tag Round",
+        Form::Pgn,
+        Peer::PgnExtract,
+        "--quiet -s -e --plycount --fixresulttags",
     ),
 ];
 

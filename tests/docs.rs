@@ -15,6 +15,17 @@ mod shell {
 
     /// Runs the `sh` blocks of a page as one script, beside a copy of the fixtures. Any command that fails, fails the test.
     fn run_page(page: &str) -> String {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let text = fs::read_to_string(root.join(page)).unwrap();
+        let script: String = text
+            .split("```sh\n")
+            .skip(1)
+            .map(|block| block.split("```").next().unwrap())
+            .collect();
+        run_script(page, &script)
+    }
+
+    fn run_script(page: &str, script: &str) -> String {
         let (root, directory) = (
             Path::new(env!("CARGO_MANIFEST_DIR")),
             tempfile::tempdir().unwrap(),
@@ -25,12 +36,6 @@ mod shell {
         {
             fs::copy(fixture.path(), directory.path().join(fixture.file_name())).unwrap();
         }
-        let text = fs::read_to_string(root.join(page)).unwrap();
-        let script: String = text
-            .split("```sh\n")
-            .skip(1)
-            .map(|block| block.split("```").next().unwrap())
-            .collect();
         assert!(script.contains("chesskit"), "{page} has no recipe");
         let binaries = Path::new(env!("CARGO_BIN_EXE_chesskit")).parent().unwrap();
         let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
@@ -38,7 +43,7 @@ mod shell {
                      cat 2025-0?.pgn > big.pgn; mkdir dumps
                      for dump in 2025-0?.pgn; do chesskit filter $dump -o dumps/$dump.zst; done\n";
         let output = Command::new("sh")
-            .args(["-ec", &[setup, &script].concat()])
+            .args(["-ec", &[setup, script].concat()])
             .env("PATH", path)
             .current_dir(&directory)
             .output()
@@ -54,6 +59,27 @@ mod shell {
     #[test]
     fn the_recipes_run() {
         assert!(!run_page("docs/recipes.md").is_empty());
+    }
+
+    /// Each piece of code in the second column of a table, on the games of the fixtures.
+    #[test]
+    fn the_ways_for_pgn_extract_s_options_run() {
+        let (_, tables) = include_str!("../docs/recipes.md")
+            .split_once("## From pgn-extract")
+            .unwrap();
+        let mut script = String::new();
+        for (_, ours) in tables.lines().filter_map(|row| row.split_once(" | ")) {
+            for code in ours.split('`').skip(1).step_by(2) {
+                let command = if code.starts_with("--") { "filter" } else { "" };
+                script += &format!("chesskit {command} {code} games.pgn\n");
+            }
+        }
+        run_script("docs/recipes.md", &script);
+    }
+
+    #[test]
+    fn the_steps_of_curating_run() {
+        run_page("docs/curating.md");
     }
 
     #[test]

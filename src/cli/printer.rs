@@ -172,6 +172,7 @@ fn input_hint(error: &InputError) -> String {
 
 fn notice_hint(kind: NoticeKind) -> &'static str {
     match kind {
+        NoticeKind::MixedEncodings => "; `--to-encoding utf-8` makes them all UTF-8",
         NoticeKind::AssumedEncoding => {
             "; if names look wrong, give its encoding, as in `--encoding windows-1251`"
         }

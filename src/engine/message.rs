@@ -84,6 +84,8 @@ pub enum NoticeKind {
     NotWritten,
     /// Something odd that cost nothing.
     Remark,
+    /// An edit has put UTF-8 beside text that is in Windows-1252.
+    MixedEncodings,
 }
 
 /// What a job has read and done.

@@ -17,19 +17,23 @@ use crate::{
     },
 };
 
-/// What two games must share to be duplicates, besides their start and their moves.
+/// What two games must share to be duplicates. Position lines must always have the same position.
 /// The job `Filter` has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(not(feature = "engine"), allow(unreachable_pub))]
 pub enum Sameness {
-    /// The names of both players.
+    /// The start, the moves and the names of both players.
     Players,
-    /// Nothing.
+    /// The start and the moves.
     MovesAlone,
-    /// The surnames of both players, whatever their case and accents, and dates that do not
+    /// The start, the moves, the surnames whatever their case and accents, and dates that do not
     /// contradict each other. One game may end early, if it has at least 20 plies.
     Twins,
+    /// The position before the first move.
+    Start,
+    /// The position after the last move.
+    End,
 }
 
 /// The moves of a main line, in two bytes each.
@@ -103,22 +107,31 @@ impl Fingerprint {
     fn of_game(game: &Game<'_>, sameness: Sameness) -> Option<Fingerprint> {
         let start = game.start().ok()?;
         let mut moves = MoveList::default();
-        game.visit(&start, &mut moves)?;
-        Some(Fingerprint::of_moves(game, &start, &moves, sameness))
+        let end = game.visit(&start, &mut moves)?.end;
+        Some(Fingerprint::of_replayed(
+            game,
+            [&start, &end],
+            &moves,
+            sameness,
+        ))
     }
 
-    pub(crate) fn of_moves(
+    /// Twins need more than a fingerprint, and get that of `Sameness::Players` here.
+    pub(crate) fn of_replayed(
         game: &Game<'_>,
-        start: &Position,
+        [start, end]: [&Position; 2],
         moves: &MoveList,
         sameness: Sameness,
     ) -> Fingerprint {
+        let players: &[TagName] = match sameness {
+            Sameness::Start => return Fingerprint::of_position(start),
+            Sameness::End => return Fingerprint::of_position(end),
+            Sameness::MovesAlone => &[],
+            Sameness::Players | Sameness::Twins => &[TagName::White, TagName::Black],
+        };
         let mut content = Vec::with_capacity(1024);
         content.extend_from_slice(start.identity().as_flattened());
-        for player in [TagName::White, TagName::Black]
-            .into_iter()
-            .filter(|_| sameness != Sameness::MovesAlone)
-        {
+        for &player in players {
             let name = game
                 .tag(player)
                 .map_or(b"?".into(), |tag| tag.text(game.text));

@@ -112,6 +112,21 @@ fn other_variants_and_other_drops_are_other_games() {
 }
 
 #[test]
+fn games_can_be_compared_by_one_position() {
+    let games = [
+        "1. e4 e6 2. d4 *\n\n",
+        "1. d4 e6 2. e4 *\n\n",
+        "1. c4 *\n\n",
+    ];
+    let by_end = pipe("filter --unique=end", games.concat());
+    assert_eq!(by_end.text(), [games[0], games[2]].concat());
+    assert_eq!(
+        pipe("filter --unique=start", games.concat()).text(),
+        games[0]
+    );
+}
+
+#[test]
 fn the_best_is_kept_under_every_sameness_and_the_rest_are_counted() {
     let (annotated, other) = (game("Alpha", "1. e4! e5"), game("Gamma", "1. d4"));
     let text = [good(), bad(), other.clone(), annotated.clone(), bad()].concat();

@@ -98,6 +98,9 @@ fn a_value_is_written_in_the_encoding_of_its_game() {
     edits("--set White=Ł", latin, "[White \"Ł\"]\n[Black \"B\"]\n*");
     let recoded = "[White \"Réti\"]\n[Black \"Ł\"]\n*";
     edits("--set Black=Ł --to-encoding utf-8", latin, recoded);
+    pipe("edit --set Black=Ö", [latin, &b"\n\n1. e4 *"[..]].concat()).says("--to-encoding");
+    let gambit = pipe("edit --opening", b"{\xe9} 1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4 *").exits(0);
+    assert!(String::from_utf8_lossy(&gambit.stdout).contains("Blackburne-Kostic Gambit"));
     let refused = pipe("edit --set Black=Ł", latin).exits(1);
     assert_eq!(refused.says("cannot hold `Ł`").stdout, latin);
 }

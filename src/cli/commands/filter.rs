@@ -83,13 +83,16 @@ const SAMENESS: &[(&str, Sameness)] = &[
     ("players", Sameness::Players),
     ("moves", Sameness::MovesAlone),
     ("twins", Sameness::Twins),
+    ("start", Sameness::Start),
+    ("end", Sameness::End),
 ];
 
 #[derive(Args)]
 #[command(next_help_heading = "Duplicates")]
 struct DuplicateArgs {
     /// Only one of records with the same players, start and moves. `=moves` ignores the players.
-    /// `=twins` allows for respelled names and for games that are cut short, and compares dates
+    /// `=twins` allows for respelled names and for games that are cut short, and compares dates.
+    /// `=start` and `=end` compare only the first or the last position
     #[arg(long, value_name = "BY", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "players", hide_possible_values = true)]
     #[arg(value_parser = args::word_of(SAMENESS))]

@@ -14,6 +14,7 @@
 //! ```
 
 mod book;
+mod copying;
 mod dropped;
 mod edit;
 mod explore;

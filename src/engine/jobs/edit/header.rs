@@ -213,7 +213,7 @@ fn roster_place(name: &[u8]) -> usize {
     place.unwrap_or(TagName::ROSTER.len())
 }
 
-fn encode(value: &str, charset: Charset) -> Result<Cow<'_, [u8]>, Unencodable> {
+pub(super) fn encode(value: &str, charset: Charset) -> Result<Cow<'_, [u8]>, Unencodable> {
     if charset == Charset::Utf8 {
         return Ok(value.as_bytes().into());
     }

@@ -1,5 +1,6 @@
 //! Changing tags and results. Every other byte stays as it is.
 
+mod changes;
 mod editor;
 mod header;
 mod results;
@@ -145,6 +146,11 @@ impl Edit {
         let renamed = self.rename_tags.iter().map(|(old, _)| old.as_str());
         let mapped = self.map.iter().flat_map(|(name, _)| mapped_tags(name));
         dropped.chain(renamed).chain(mapped)
+    }
+
+    fn may_write_non_ascii(&self) -> bool {
+        let sets_non_ascii = self.set.iter().any(|(_, value)| !value.is_ascii());
+        sets_non_ascii || self.opening || !self.map.is_empty()
     }
 
     fn needs_replay(&self) -> bool {

@@ -6,7 +6,7 @@ use super::{Edit, ValueMap};
 use crate::{
     engine::{NoticeKind, counted, input::display_name, run::Log},
     fields::{Census, Field, Record},
-    syntax::text::excerpt,
+    syntax::text::{Charset, excerpt},
 };
 
 /// All threads count in one.
@@ -16,6 +16,9 @@ pub(super) struct Usage {
     /// For each row of each map, whether some game had its old value.
     rows: Vec<Vec<AtomicBool>>,
     without_opening: AtomicU64,
+    has_windows_1252: AtomicBool,
+    /// A game that was ASCII, and so gave no hint at its file's encoding, has become UTF-8.
+    has_new_utf8: AtomicBool,
 }
 
 impl Usage {
@@ -34,6 +37,8 @@ impl Usage {
             set_tags: Census::default().with(&set),
             rows: edit.map.iter().map(|(_, map)| unused(map)).collect(),
             without_opening: AtomicU64::new(0),
+            has_windows_1252: AtomicBool::new(false),
+            has_new_utf8: AtomicBool::new(false),
         }
     }
 
@@ -43,9 +48,18 @@ impl Usage {
     }
 
     pub(super) fn count_row(&self, map: usize, row: usize) {
-        // Writing each time would make the threads contend.
-        if !self.rows[map][row].load(Relaxed) {
-            self.rows[map][row].store(true, Relaxed);
+        raise(&self.rows[map][row]);
+    }
+
+    /// With the old and the new text of an item.
+    pub(super) fn count_encodings(&self, old: &[u8], new: &[u8]) {
+        if new.is_ascii() {
+            return;
+        }
+        if Charset::of(new) == Charset::Windows1252 {
+            raise(&self.has_windows_1252);
+        } else if old.is_ascii() || Charset::of(old) == Charset::Windows1252 {
+            raise(&self.has_new_utf8);
         }
     }
 
@@ -64,11 +78,22 @@ impl Usage {
         for ((tag, map), used) in edit.map.iter().zip(&self.rows) {
             report_rows(tag, map, used, log);
         }
+        if self.has_windows_1252.load(Relaxed) && self.has_new_utf8.load(Relaxed) {
+            let text = "some games are in Windows-1252, and others have got new values in UTF-8";
+            log.notice(NoticeKind::MixedEncodings, text);
+        }
         if let count @ 1.. = self.without_opening.load(Relaxed) {
             let games = counted(count, "game");
             let text = format!("the table of openings has no name for {games}");
             log.notice(NoticeKind::NoEffect, text);
         }
+    }
+}
+
+/// Writing each time would make the threads contend.
+fn raise(flag: &AtomicBool) {
+    if !flag.load(Relaxed) {
+        flag.store(true, Relaxed);
     }
 }
 

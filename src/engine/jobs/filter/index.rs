@@ -23,9 +23,9 @@ impl Key {
     pub(super) fn of(item: &Item<'_>, sameness: Sameness) -> Key {
         let mut moves = MoveList::default();
         if let Item::Game(game) = item
-            && let Some((start, _)) = item.replay(&mut moves)
+            && let Some((start, line)) = item.replay(&mut moves)
         {
-            return Key::of_game(game, &start, &moves, sameness);
+            return Key::of_game(game, [&start, &line.end], &moves, sameness);
         }
         Key {
             fingerprint: Fingerprint::of_record(item, sameness),
@@ -35,7 +35,7 @@ impl Key {
 
     pub(super) fn of_game(
         game: &Game<'_>,
-        start: &Position,
+        [start, end]: [&Position; 2],
         moves: &MoveList,
         sameness: Sameness,
     ) -> Key {
@@ -44,8 +44,8 @@ impl Key {
                 fingerprint: twins::family_fingerprint(game, start, moves),
                 profile: Some(Profile::of(game, moves)),
             },
-            Sameness::Players | Sameness::MovesAlone => Key {
-                fingerprint: Fingerprint::of_moves(game, start, moves, sameness),
+            _ => Key {
+                fingerprint: Fingerprint::of_replayed(game, [start, end], moves, sameness),
                 profile: None,
             },
         }

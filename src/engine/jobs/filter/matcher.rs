@@ -83,8 +83,9 @@ impl Matcher {
                     line,
                     matches,
                 }) => {
-                    found.key = compared
-                        .map(|(game, sameness)| Key::of_game(game, &start, &moves, sameness));
+                    found.key = compared.map(|(game, sameness)| {
+                        Key::of_game(game, [&start, &line.end], &moves, sameness)
+                    });
                     found.facts = needs_facts.then(|| facts.finish(start, line));
                     Some(matches.is_any())
                 }

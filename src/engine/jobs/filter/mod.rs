@@ -22,11 +22,9 @@ use crate::{
         Database, Error, Input, NoticeKind, Output, Report, Result,
         input::expand,
         output::{Content, Guard, Splitter},
-        run::Verdict,
     },
     fields::{Field, Per},
-    lint::{self, Finding},
-    record::{Item, Sameness, Unread},
+    record::Sameness,
     syntax::text::Charset,
 };
 
@@ -236,23 +234,5 @@ pub(super) fn recode_as_utf8(text: &mut Vec<u8>, start: usize) {
         let decoded = charset.decode(&text[start..]).into_owned();
         text.truncate(start);
         text.extend_from_slice(decoded.as_bytes());
-    }
-}
-
-/// For text that is no game or position, in a job that copies it.
-pub(super) fn copied_text(item: &Item<'_>) -> (Verdict, Vec<Finding>) {
-    if let Item::Between { tokens: [], .. }
-    | Item::Unread {
-        reason: Unread::Continued,
-        ..
-    } = item
-    {
-        return (Verdict::Ignored, Vec::new());
-    }
-    let reasons = lint::fatal_findings(item);
-    if reasons.is_empty() {
-        (Verdict::Ignored, lint::loss_warnings(item))
-    } else {
-        (Verdict::Copied, reasons)
     }
 }

@@ -5,9 +5,11 @@ mod sink;
 use std::{ops::Range, str::FromStr};
 
 use self::sink::Gatherer;
-use super::filter::{MIXED_NOTATIONS, recode_as_utf8};
+use super::{
+    copying::{copied_text, damage_warnings},
+    filter::{MIXED_NOTATIONS, recode_as_utf8},
+};
 use crate::{
-    Severity,
     engine::{
         Database, Error, NoticeKind, Output, Report, Result,
         output::{Content, Edges, Guard},
@@ -172,18 +174,6 @@ impl KeyMaker {
     }
 }
 
-/// Damage can depend on a game's place: only the last of a file can be seen to be cut off.
-fn damage_warnings(item: &Item<'_>) -> Vec<Finding> {
-    if !matches!(item, Item::Game(game) if game.damage().is_some()) {
-        return Vec::new();
-    }
-    let mut findings = lint::fatal_findings(item);
-    for finding in &mut findings {
-        finding.severity = Severity::Warning;
-    }
-    findings
-}
-
 impl Job for KeyMaker {
     type Batch = Vec<u8>;
     type Note = Note;
@@ -216,7 +206,7 @@ impl Job for KeyMaker {
                 reason: Unread::NotChess(_),
                 ..
             } => (Verdict::LeftOut, lint::fatal_findings(item)),
-            _ => super::filter::copied_text(item),
+            _ => copied_text(item),
         };
         let note = Note {
             key: start..out.len(),
