@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    Field, Record,
+    Field, Needs, Per, Record,
     field::{COMMON_TAGS, Source},
     names,
     registry::{Builtin, Grain},
@@ -34,6 +34,8 @@ struct Counts {
     /// Each with whether some record has it.
     fields: Vec<(Field, AtomicBool)>,
     has_broken_variation: AtomicBool,
+    /// Among the records that were sampled.
+    has_games: AtomicBool,
     sampled_records: AtomicUsize,
     tags: Mutex<BTreeSet<String>>,
 }
@@ -86,6 +88,9 @@ impl Census {
             return;
         }
         self.0.sampled_records.fetch_add(1, Relaxed);
+        self.0
+            .has_games
+            .fetch_or(matches!(record.item, Item::Game(_)), Relaxed);
         let mut tags = self.0.tags.lock().unwrap_or_else(PoisonError::into_inner);
         for (name, _) in record.pairs().into_iter().take(SAMPLED) {
             tags.insert(excerpt(name));
@@ -107,20 +112,23 @@ impl Census {
             .fields
             .iter()
             .filter(|(_, is_met)| !is_met.load(Relaxed));
-        unmet.map(|(field, _)| Missing::new(field, &tags)).collect()
+        let has_games = self.0.has_games.load(Relaxed);
+        unmet
+            .map(|(field, _)| Missing::new(field, &tags, has_games))
+            .collect()
     }
 }
 
 /// A field that no record has.
 pub(crate) struct Missing {
     pub(crate) message: String,
-    /// Its name is a slip away from that of a tag which the records do have.
+    /// Its name is a slip away from that of a tag which the records do have, or looks like a value.
     pub(crate) is_misspelled: bool,
 }
 
 impl Missing {
     /// `tags` are some that the records have.
-    fn new(field: &Field, tags: &BTreeSet<String>) -> Missing {
+    fn new(field: &Field, tags: &BTreeSet<String>, has_games: bool) -> Missing {
         let name = field.tag_name().unwrap_or(field.name());
         let mut message = format!("no record has the field `{}`", excerpt(name.as_bytes()));
         let mut is_misspelled = false;
@@ -129,7 +137,13 @@ impl Missing {
         if field.tag_name().is_none() {
             if tags.contains(name) {
                 message += &format!("; for the tag or opcode, write `tag:{name}`");
+            } else if field.needs().has(Needs::PLY) && !has_games {
+                message += "; a position line has no plies";
+            } else if let Some(advice) = field.advice_for_games(Per::Ply) {
+                message += &format!("; for games, did you mean {advice}?");
             }
+        } else if name == "player" {
+            message += "; it stands for White or Black only in a comparison";
         } else if !is_standard {
             let mut known: Vec<&str> = tags.iter().map(String::as_str).collect();
             for other in COMMON_TAGS.into_iter().chain(names()) {
@@ -139,6 +153,13 @@ impl Missing {
                 message += &format!("; did you mean `{meant}`?");
                 let slips = strsim::osa_distance(&name.to_lowercase(), &meant.to_lowercase());
                 is_misspelled = tags.contains(meant) && slips <= name.len() / 4 && slips <= 2;
+            }
+            if let Some(advice) = field.advice.as_ref().filter(|_| !is_misspelled) {
+                message = format!(
+                    "no record has the field `{}`; {advice}",
+                    excerpt(name.as_bytes())
+                );
+                is_misspelled = true;
             }
         }
         Missing {
@@ -161,6 +182,7 @@ fn has(record: &Record<'_>, field: &Field) -> bool {
     };
     match builtin {
         Builtin::TimeBase | Builtin::TimeIncrement => record.named("TimeControl").is_some(),
+        Builtin::Fen => record.named("FEN").is_some(),
         Builtin::Clock => trail::any_notes(record, game, |notes| notes.clock.is_some()),
         Builtin::TimeSpent => trail::any_notes(record, game, |notes| {
             notes.clock.or(notes.time_spent).is_some()

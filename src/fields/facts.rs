@@ -26,7 +26,7 @@ pub(crate) struct GameFacts<'a> {
 }
 
 impl<'a> GameFacts<'a> {
-    /// By a replay of its own. `None` if the record is in doubt.
+    /// By a replay of its own. `None` if the record cannot be replayed.
     pub(crate) fn of(item: &Item<'_>, needs: Needs, openings: &'a Openings) -> Option<Self> {
         let mut visitor = FactsVisitor::new(needs, openings);
         let (start, line) = item.replay(&mut visitor)?;

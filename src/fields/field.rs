@@ -118,6 +118,8 @@ pub(crate) struct Field {
     /// As the user wrote it.
     name: String,
     pub(super) source: Source,
+    /// What else the name may have been meant as, should no record have such a tag.
+    pub(crate) advice: Option<String>,
 }
 
 impl Field {
@@ -143,6 +145,7 @@ impl Field {
             Some(entry) => Ok(Field {
                 name,
                 source: Source::Builtin(entry.builtin),
+                advice: None,
             }),
             None => match misspelled(&name) {
                 Some(meant) => Err(FieldError::Misspelled { name, meant }),
@@ -162,6 +165,7 @@ impl Field {
                 name: name.to_owned(),
                 is_numeric_tag: tag_value::is_numeric(name),
             },
+            advice: None,
         }
     }
 

@@ -107,8 +107,8 @@ impl<S: Sink> Rows<S> {
         true
     }
 
-    /// Writes a row for each chosen ply. False if the game is in doubt, in which case its rows are
-    /// void.
+    /// Writes a row for each chosen ply. False if the game cannot be replayed, in which case its
+    /// rows are void.
     pub(crate) fn write_plies(
         &mut self,
         record: &Record<'_>,

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     fields::{Field, FieldType, Scale, number},
-    syntax::text::excerpt,
+    syntax::{san, text::excerpt},
 };
 
 /// The search keeps a bit for each node and position.
@@ -87,7 +87,15 @@ impl Compiler<'_> {
 
     fn bare_value(&mut self, expression: &Expression) -> Result<NodeId, Fault> {
         let comparisons = match self.side(expression)? {
-            Side::Fields(operands) => operands.into_iter().map(Comparison::IsTrue).collect(),
+            Side::Fields(mut operands) => {
+                if let Kind::Name(name) = &expression.kind
+                    && san::lone_move(name.as_bytes()).is_some()
+                {
+                    let advice = format!("for the move, write moves(\"{name}\")");
+                    operands[0].field.advice = Some(advice);
+                }
+                operands.into_iter().map(Comparison::IsTrue).collect()
+            }
             Side::Text(word) if matches!(expression.kind, Kind::Name(_)) => {
                 return Ok(self.program.add(Node::Constant(word == "true")));
             }
@@ -189,13 +197,21 @@ impl Compiler<'_> {
             {
                 meeting(operands, operator.reversed(), &text, left)?
             }
-            (Side::Fields(lefts), Side::Fields(rights))
+            (Side::Fields(lefts), Side::Fields(mut rights))
                 if !is_number(&lefts[0].field) && !is_number(&rights[0].field) =>
             {
                 at(
                     right,
                     can_compare(&lefts[0].field, operator, &rights[0].field),
                 )?;
+                // `WhiteTeam = BlackTeam` is a fair question even where no game has teams.
+                if let (Kind::Name(name), [only]) = (&right.kind, &mut rights[..])
+                    && !name.starts_with("White")
+                    && !name.starts_with("Black")
+                {
+                    let name = excerpt(name.as_bytes());
+                    only.field.advice = Some(format!("text goes in double quotes: \"{name}\""));
+                }
                 let mut pairs = Vec::new();
                 for left in &lefts {
                     for right in &rights {

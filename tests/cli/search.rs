@@ -146,6 +146,26 @@ fn a_field_that_no_record_has_is_named_and_replaces_no_input() {
 }
 
 #[test]
+fn a_value_without_quotes_is_no_empty_answer() {
+    pipe("filter --query White=Alpha", games())
+        .exits(2)
+        .says("double quotes: \"Alpha\"");
+    pipe("filter --query Nf3", games())
+        .exits(2)
+        .says("moves(\"Nf3\")");
+    pipe("fen --query checkmate", PINNED).says("a position line has no plies");
+}
+
+#[test]
+fn help_leads_to_the_fields_and_the_functions() {
+    let help = pipe("export --help", "");
+    for (topic, word) in [("fields", "legal_moves_before"), ("queries", "earlier(")] {
+        assert!(help.text().contains(&format!("explain {topic}")));
+        assert!(pipe(&format!("explain {topic}"), "").text().contains(word));
+    }
+}
+
+#[test]
 fn a_faulty_query_is_refused_before_any_input_is_read() {
     let run = Sandbox::new()
         .run("fen --query check␣and␣P[d9] missing.pgn")

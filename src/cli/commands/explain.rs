@@ -56,8 +56,8 @@ impl Explain {
         let palette = self.output.palette();
         let text = match self.topic {
             None => list(palette)?,
-            Some(Topic::Fields) => fields::summary(),
-            Some(Topic::Queries) => query::reference(),
+            Some(Topic::Fields) => fit_columns(&fields::summary()),
+            Some(Topic::Queries) => fit_columns(&query::reference()),
             Some(Topic::Rules(rules)) => {
                 let entries = rules.iter().map(|rule| describe(rule, palette));
                 entries.collect::<Result<Vec<_>>>()?.join("\n")
@@ -66,6 +66,24 @@ impl Explain {
         self.output.print(text)?;
         Ok(Status::Fine)
     }
+}
+
+/// Wraps the last column of each long line. It starts after the last gap of two spaces.
+fn fit_columns(text: &str) -> String {
+    let mut fitted = String::new();
+    for line in text.lines() {
+        let indent = line.rfind("  ").map_or(0, |gap| gap + 2);
+        let mut current = line[..indent].to_owned();
+        for word in line[indent..].split(' ') {
+            if current.len() > indent && current.len() + word.len() > WIDTH {
+                fitted = fitted + current.trim_end() + "\n";
+                current = " ".repeat(indent);
+            }
+            current = current + word + " ";
+        }
+        fitted = fitted + current.trim_end() + "\n";
+    }
+    fitted
 }
 
 fn list(palette: Palette) -> Result<String> {

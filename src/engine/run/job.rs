@@ -162,14 +162,15 @@ pub(crate) struct Context<'a, J: Job> {
 }
 
 impl<J: Job> Context<'_, J> {
-    /// Whether a record is selected. `None` if that depends on moves that are in doubt.
+    /// Whether a record is selected. `None` if that depends on moves that cannot be replayed.
     #[inline(always)]
     pub(crate) fn selects(&self, item: &Item<'_>) -> Option<bool> {
         self.selection.selects(&Record::new(item, self.place))
     }
 
-    /// The one decision on whether a record is usable. A selected record goes to `write`, which says
-    /// whether it could be replayed. If not, what it wrote is dropped, and the linter says why.
+    /// The one decision on whether a record is usable. A selected record goes to `write`, which
+    /// says whether it could be replayed. If not, what it wrote is dropped, and the linter says
+    /// why.
     #[inline(always)]
     pub(crate) fn take(
         &mut self,
@@ -190,7 +191,7 @@ impl<J: Job> Context<'_, J> {
 
     /// As `take`, for a job that shares its replay with the selection or needs the positions that
     /// match. `write` gets each record that its tags do not rule out. It says whether the record
-    /// matches, or `None` if it is in doubt. What it wrote is kept only for a match.
+    /// matches, or `None` if it cannot be replayed. What it wrote is kept only for a match.
     #[inline(always)]
     pub(crate) fn take_with(
         &mut self,

@@ -91,7 +91,7 @@ impl<'a> Candidate<'a> {
         Some(self.search(&mut ())?.matches)
     }
 
-    /// One replay, for both the selection and `visitor`. `None` if the record is in doubt.
+    /// One replay, for both the selection and `visitor`. `None` if the record cannot be replayed.
     #[inline(always)]
     pub(crate) fn replay(self, visitor: &mut impl Visitor) -> Option<Replayed> {
         if !self.is_decided() {

@@ -234,7 +234,7 @@ impl Selection {
         (!self.is_active || candidate.screen()).then_some(candidate)
     }
 
-    /// `None` if the answer depends on moves that are in doubt.
+    /// `None` if the answer depends on moves that cannot be replayed.
     #[inline(always)]
     pub(crate) fn selects(&self, record: &Record<'_>) -> Option<bool> {
         match self.screen(record) {

@@ -77,7 +77,7 @@ impl<J: Job<Note = RowNote>> Outlet<J::Batch> for Out<'_, J> {
     }
 }
 
-/// Says whether the record matches. `None` if it is in doubt.
+/// Says whether the record matches. `None` if it cannot be replayed.
 fn write<S: fields::Sink>(
     rows: &mut Rows<S>,
     candidate: Candidate<'_>,

@@ -74,8 +74,9 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// Says whether the record matches, or `None` if it is in doubt. It appends the name of a game's
-    /// opening to `opening`: by its ECO and Opening tags or, if it has neither, by the table.
+    /// Says whether the record matches, or `None` if it cannot be replayed. It appends the name of
+    /// a game's opening to `opening`: by its ECO and Opening tags or, if it has neither, by the
+    /// table.
     pub(crate) fn read(
         &mut self,
         candidate: Candidate<'_>,
