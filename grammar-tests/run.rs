@@ -24,7 +24,7 @@ struct Production {
     operations: Option<Vec<Vec<String>>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct WholeFile {
     exit: Option<i32>,
@@ -171,7 +171,19 @@ impl Production {
 }
 
 impl WholeFile {
+    /// As it is, and padded as a production is.
     fn run(self, path: &Path) {
+        let mut text = fs::read(path).unwrap();
+        let is_utf16 = text.starts_with(b"\xff\xfe");
+        text.extend(if is_utf16 { b" \0" } else { b"  " }.repeat(100));
+        let directory = tempfile::tempdir().unwrap();
+        let padded = directory.path().join(path.file_name().unwrap());
+        fs::write(&padded, text).unwrap();
+        self.clone().check(path);
+        self.check(&padded);
+    }
+
+    fn check(self, path: &Path) {
         let run = |arguments: &[&str]| {
             let output = Command::new(env!("CARGO_BIN_EXE_chesskit"))
                 .args(arguments)

@@ -10,6 +10,7 @@ mod jobs;
 mod layout;
 mod limits;
 mod merge;
+mod oracle;
 mod parquet_output;
 mod pipes;
 mod positions;
