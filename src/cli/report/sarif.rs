@@ -76,16 +76,17 @@ impl Reporter for Sarif {
             schema: "https://json.schemastore.org/sarif-2.1.0.json",
             version: "2.1.0",
             runs: [Run {
-                tool: on_one_line(&tool())?,
+                tool: inert(&tool())?,
                 column_kind: "unicodeCodePoints",
                 newline_sequences: ["\r\n", "\n", "\r"],
                 results: JsonLines(RefCell::new(self.results.get_mut())),
-                invocations: [on_one_line(&invocation)?],
+                invocations: [inert(&invocation)?],
                 properties: totals,
             }],
         };
         let mut document = BufWriter::new(Spool::new(8 << 20));
-        serde_json::to_writer_pretty(&mut document, &log).map_err(io::Error::from)?;
+        let mut json = serde_json::Serializer::with_formatter(&mut document, RawValuesOnLines);
+        log.serialize(&mut json).map_err(io::Error::from)?;
         document.rewind()?;
         out.copy(document.get_mut())?;
         out.put("\n")
@@ -125,7 +126,16 @@ impl Serialize for JsonLines<'_> {
     }
 }
 
-fn on_one_line(value: &Value) -> Result<Box<RawValue>> {
+/// Compact JSON in which each result starts a line.
+struct RawValuesOnLines;
+
+impl serde_json::ser::Formatter for RawValuesOnLines {
+    fn write_raw_fragment<W: Write + ?Sized>(&mut self, out: &mut W, raw: &str) -> io::Result<()> {
+        write!(out, "\n{raw}")
+    }
+}
+
+fn inert(value: &Value) -> Result<Box<RawValue>> {
     Ok(RawValue::from_string(inert_json(value)?).map_err(io::Error::from)?)
 }
 
