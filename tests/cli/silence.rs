@@ -59,6 +59,21 @@ fn gzip_may_be_padded_but_not_followed_by_text() {
 }
 
 #[test]
+fn bzip2_may_be_padded_too() {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    encoder.write_all(good().as_bytes()).unwrap();
+    let padded = [encoder.finish().unwrap(), vec![0; 512]].concat().repeat(2);
+    assert_eq!(pipe("fen", padded).exits(0).says("padded").lines().len(), 2);
+}
+
+#[test]
+fn fmt_says_that_it_checks_no_further_rules() {
+    pipe("fmt --deny tournament", good())
+        .exits(0)
+        .says("`chesskit validate` does");
+}
+
+#[test]
 fn a_corrupt_stream_gives_the_same_on_any_number_of_threads() {
     let text = super::annotated_games(3, 100).repeat(8);
     let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();

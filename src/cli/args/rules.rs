@@ -8,6 +8,7 @@ use clap::{ArgMatches, Args};
 use super::Rules;
 use crate::{
     Validator,
+    cli::console,
     engine::{Config, Database, config::Excluded},
     lint::Level,
 };
@@ -48,6 +49,18 @@ impl RuleArgs {
             database = database.configure_with(&config, excluded)?;
         }
         Ok(database.rules(&self.levels(matches)))
+    }
+
+    /// For `fmt`, where a level only says how to report what it would report anyway.
+    pub(crate) fn note_rules_that_stay_off(&self) {
+        let mut named = self.warn.iter().chain(&self.deny).copied().flatten();
+        if let Some(rule) = named.find(|rule| rule.level == Level::Allow) {
+            console::note(format_args!(
+                "`fmt` does not check the rules that are off by default, such as `{}`; \
+                 `chesskit validate` does",
+                rule.name
+            ));
+        }
     }
 
     /// In the order of the command line, so that the last word on a rule wins.

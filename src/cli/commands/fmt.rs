@@ -123,6 +123,7 @@ impl Fmt {
         let mut database = self
             .select
             .apply(self.rules.apply(database, excluded, matches)?)?;
+        self.rules.note_rules_that_stay_off();
         database.protected.extend(self.baseline.clone());
         let flags = FormatSettings {
             max_plies: self.cut.max_plies,

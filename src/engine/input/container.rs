@@ -5,6 +5,7 @@ use std::{
     sync::mpsc::Sender,
 };
 
+use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 
 use super::{Reader, zstd};
@@ -135,9 +136,12 @@ pub(super) fn decompress(
         Container::Zip => buffered.into_inner(),
         Container::Gzip => {
             let member = Some(GzDecoder::new(buffered));
-            in_blocks(container, GzipMembers { member, remarks })
+            in_blocks(container, Members { member, remarks })
         }
-        Container::Bzip2 => in_blocks(container, bzip2::bufread::MultiBzDecoder::new(buffered)),
+        Container::Bzip2 => {
+            let member = Some(BzDecoder::new(buffered));
+            in_blocks(container, Members { member, remarks })
+        }
         Container::Zstd | Container::ZstdFrames => zstd::decode(buffered)?,
     })
 }
@@ -165,21 +169,57 @@ impl<R: Read> Read for Blocks<R> {
     }
 }
 
-/// Unlike flate2's reader of many members, it takes the zeros with which tapes and some servers pad.
-struct GzipMembers {
-    member: Option<GzDecoder<BufReader<Reader>>>,
+/// The decoder of one of the compressed parts that follow each other in a file.
+trait Member: Read {
+    const FIRST_BYTE: u8;
+    const PADDED: &str;
+
+    fn start(input: BufReader<Reader>) -> Self;
+    fn rest(self) -> BufReader<Reader>;
+}
+
+impl Member for GzDecoder<BufReader<Reader>> {
+    const FIRST_BYTE: u8 = 0x1f;
+    const PADDED: &str = "the gzip data is padded with zeros";
+
+    fn start(input: BufReader<Reader>) -> Self {
+        GzDecoder::new(input)
+    }
+
+    fn rest(self) -> BufReader<Reader> {
+        self.into_inner()
+    }
+}
+
+impl Member for BzDecoder<BufReader<Reader>> {
+    const FIRST_BYTE: u8 = b'B';
+    const PADDED: &str = "the bzip2 data is padded with zeros";
+
+    fn start(input: BufReader<Reader>) -> Self {
+        BzDecoder::new(input)
+    }
+
+    fn rest(self) -> BufReader<Reader> {
+        self.into_inner()
+    }
+}
+
+/// Unlike the libraries' readers of many members, it takes the zeros with which tapes and some
+/// servers pad.
+struct Members<M> {
+    member: Option<M>,
     remarks: Sender<&'static str>,
 }
 
-impl GzipMembers {
+impl<M: Member> Members<M> {
     fn next_member(&mut self) -> io::Result<()> {
         let Some(finished) = self.member.take() else {
             return Ok(());
         };
-        let mut rest = finished.into_inner();
+        let mut rest = finished.rest();
         if rest.fill_buf()?.starts_with(&[0]) {
             // Nobody may be listening any more.
-            let _ = self.remarks.send("the gzip data is padded with zeros");
+            let _ = self.remarks.send(M::PADDED);
         }
         while let zeros @ 1.. = rest
             .fill_buf()?
@@ -191,7 +231,7 @@ impl GzipMembers {
         }
         match rest.fill_buf()? {
             [] => {}
-            [0x1f, ..] => self.member = Some(GzDecoder::new(rest)),
+            [first, ..] if *first == M::FIRST_BYTE => self.member = Some(M::start(rest)),
             _ => {
                 return Err(io::Error::new(
                     io::ErrorKind::InvalidData,
@@ -203,7 +243,7 @@ impl GzipMembers {
     }
 }
 
-impl Read for GzipMembers {
+impl<M: Member> Read for Members<M> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(member) = &mut self.member {
             match member.read(buffer)? {

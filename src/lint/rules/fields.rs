@@ -330,6 +330,9 @@ fn dialect_message(dialect: Dialect) -> String {
         Dialect::Quotes => "the FEN stands in quotes".to_owned(),
         Dialect::PercentEncoding => "the FEN is percent-encoded, as in a URL".to_owned(),
         Dialect::EscapedSlashes => "the slashes of the FEN are escaped, as in JSON".to_owned(),
+        Dialect::RankSeparator(byte) => {
+            format!("the ranks are separated by `{}`", char::from(byte))
+        }
         Dialect::Separator(byte @ (b'_' | b'+')) => {
             format!(
                 "the fields are separated by `{}`, as in a URL",

@@ -30,6 +30,10 @@ fn describe(markup: Markup) -> (&'static str, &'static str) {
             "an escaped line break or quote, as in a JSON string",
             "decode the string first, as `jq -r` does",
         ),
+        Markup::Quotation => (
+            "a mark of quotation, as in an e-mail",
+            "delete it from the start of each line",
+        ),
         Markup::UrlEncoding => (
             "URL encoding",
             "decode the URL first; `%20` and `+` are spaces",

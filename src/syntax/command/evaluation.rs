@@ -60,8 +60,9 @@ fn whole_number(input: &[u8]) -> Parsed<'_, (Evaluation, Option<u32>)> {
     let (rest, (sign, size)) = (opt(sign), number).parse(input)?;
     let count = sign.unwrap_or(1) * i64::from(size);
     if let Ok((digits, ())) = padded(byte(b','))(rest) {
-        // `-0,35` and `1,05` have a decimal comma, so the `0,35` beside them would be misread.
-        if (size == 0 && sign == Some(-1)) || matches!(digits, [b'0', b'0'..=b'9', ..]) {
+        // `-0,35`, `+1,25` and `1,05` have a decimal comma: ChessBase writes none of them.
+        let is_pawns = (size == 0 && sign.is_some()) || (size < 10 && sign == Some(1));
+        if is_pawns || matches!(digits, [b'0', b'0'..=b'9', ..]) {
             return fail();
         }
         let (rest, depth) = number(digits)?;
@@ -151,7 +152,7 @@ mod tests {
     #[test]
     fn text_without_one_reading_is_refused() {
         for text in [
-            "", "#", "-#-1", "3/18", "-0,35", "1,05", "0.3.5", "0.35/", "good",
+            "", "#", "-#-1", "3/18", "-0,35", "+0,35", "+1,25", "1,05", "0.3.5", "0.35/", "good",
         ] {
             assert_eq!(eval(text.as_bytes()), None, "{text:?}");
         }

@@ -27,6 +27,8 @@ pub(crate) enum Dialect {
     PercentEncoding,
     EscapedSlashes,
     Separator(u8),
+    /// In place of the slashes, as in the name of a file.
+    RankSeparator(u8),
     StrayDash,
 }
 
@@ -36,6 +38,8 @@ const MOST_BYTES: usize = 1024;
 const MOST_WORDS: usize = 9;
 /// What may stand between the fields in place of a space.
 const SEPARATORS: &[u8] = b"_+,;|";
+/// What may stand between the ranks in place of a slash.
+const RANK_SEPARATORS: &[u8] = b"-_|\\";
 /// What ends the fields even with no space before it: a label, a quote or the rest of a URL.
 const ENDINGS: &[u8] = b",;|[\"'`?&";
 
@@ -239,7 +243,26 @@ impl Decoded {
             }
         }
         decoded.offsets.push(line.len());
+        decoded.restore_slashes();
         decoded
+    }
+
+    /// Turns `4k3-8-8-8-8-8-8-4K3` into `4k3/8/8/8/8/8/8/4K3`.
+    fn restore_slashes(&mut self) {
+        let is_in_rank = |byte: u8| b"12345678KQRBNPkqrbnp".contains(&byte);
+        let gaps: Vec<usize> = (0..self.bytes.len())
+            .filter(|&at| !is_in_rank(self.bytes[at]))
+            .take(7)
+            .collect();
+        let Some(separator) = gaps.get(6).map(|&at| self.bytes[at]) else {
+            return;
+        };
+        if RANK_SEPARATORS.contains(&separator)
+            && gaps.iter().all(|&at| self.bytes[at] == separator)
+        {
+            gaps.iter().for_each(|&at| self.bytes[at] = b'/');
+            self.escape = Some((Dialect::RankSeparator(separator), self.offsets[gaps[0]]));
+        }
     }
 
     /// How the line is encoded, if it has an escape before `end`.

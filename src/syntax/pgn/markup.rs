@@ -26,6 +26,8 @@ pub(crate) enum Markup {
     StringEscape,
     /// `%20`, or `+` for a space.
     UrlEncoding,
+    /// `>` at the start of a line, as in a reply to an e-mail.
+    Quotation,
 }
 
 /// `[pgn]`, `[/pgn]`, `<pgn>`, `[code]` or Markdown's fence.
@@ -137,6 +139,9 @@ fn markup(input: &[u8]) -> Parsed<'_, (Markup, u8)> {
 /// space or a semicolon ends a token but not `<br />` or `&nbsp;`.
 pub(crate) fn find_markup(text: &[u8], span: Span) -> Option<(Span, Markup)> {
     span.range().take(LOOKAHEAD).find_map(|at| {
+        if text[at] == b'>' && text[..at].last().is_none_or(|&byte| is_line_end(byte)) {
+            return Some((Span::new(at, at + 1), Markup::Quotation));
+        }
         let (rest, (kind, _)) = markup(&text[at..]).ok()?;
         Some((Span::consumed(text, &text[at..], rest), kind))
     })
