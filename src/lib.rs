@@ -80,7 +80,7 @@ pub use engine::{
 #[cfg(feature = "engine")]
 pub use fields::{Column, Columns, FieldError, FieldType, Per, Schema, TableFormat, Values};
 pub use game::{EditError, Game, NodeId};
-pub use lint::{Diagnostic, Related, Repair, Severity, Summary};
+pub use lint::{Diagnostic, Related, Repair, Severity, Summary, TextEdit};
 pub use openings::{Opening, Openings, OpeningsError};
 #[cfg(feature = "engine")]
 pub use query::{QueryError, Selection};

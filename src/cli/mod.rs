@@ -4,6 +4,7 @@
 mod args;
 mod commands;
 mod console;
+mod flags;
 mod interrupt;
 mod printer;
 mod progress;

@@ -13,6 +13,7 @@ use clap::{ArgMatches, parser::ValueSource};
 use super::{
     Status,
     console::{self, Palette},
+    flags,
     progress::Progress,
     report,
 };
@@ -56,8 +57,12 @@ impl Printer {
             Message::Finding { .. } if room == 0 => {
                 _ = shared.not_shown.fetch_add(1, Ordering::Relaxed)
             }
-            Message::Finding { file, diagnostic } => {
+            Message::Finding {
+                file,
+                mut diagnostic,
+            } => {
                 room -= 1;
+                flags::name_flags(&mut diagnostic);
                 console::line(report::one_line(&file, &diagnostic, palette));
             }
             Message::Failure(error) => {

@@ -4,14 +4,19 @@ use std::{fmt, ops::Range};
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::{Finding, Related, Repair, finding::Pending, related::Suspect};
+use super::{
+    Finding, Related, Remedy, Repair, TextEdit,
+    excerpt::line_excerpt,
+    finding::{Edit, Pending},
+    related::Suspect,
+};
 use crate::{
     board::{Color, Position},
     record::{Fingerprint, Item},
     syntax::{
-        leaf::{self, is_line_end},
+        Span, leaf,
         pgn::TagName,
-        text::{Charset, count_columns, count_lines, excerpt, printable},
+        text::{Charset, count_columns, count_lines, excerpt},
     },
 };
 
@@ -38,7 +43,8 @@ impl fmt::Display for Severity {
 
 /// Something that is wrong with an input, and where.
 ///
-/// It displays as `line:column: severity[rule]: message`, and serialises to the keys of the command line's JSON findings.
+/// It displays as `line:column: severity[rule]: message`, and serialises to the keys of the command
+/// line's JSON findings.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -72,6 +78,10 @@ pub(crate) struct Detail {
     /// Of the record's text.
     pub(crate) fingerprint: Fingerprint,
     pub(crate) is_fixable: bool,
+    bytes: Range<u64>,
+    edits: Vec<TextEdit>,
+    /// Those that the message or the help may name.
+    pub(crate) remedies: Vec<Remedy>,
     pub(super) pending: Option<Pending>,
     /// `None` unless the finding is about a move that cannot be played.
     repairs: Option<Vec<Repair>>,
@@ -105,17 +115,32 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 impl Diagnostic {
+    /// The faulty bytes, counted from the start of the input once it is decompressed. For UTF-16 or
+    /// a declared encoding, they are bytes of the text as UTF-8. The range is empty where something
+    /// is missing.
+    pub fn byte_range(&self) -> Range<u64> {
+        self.detail.bytes.clone()
+    }
+
+    /// The changes that fix it, to be made all together. There are none unless it
+    /// [is fixable](Diagnostic::is_fixable). [`TextEdit`] has an example.
+    pub fn edits(&self) -> &[TextEdit] {
+        &self.detail.edits
+    }
+
     /// Whether the finding has a fix that can be applied without asking.
     pub fn is_fixable(&self) -> bool {
         self.detail.is_fixable
     }
 
-    /// For a move that cannot be played, up to three ways to go on by changing one move, the likeliest first.
+    /// For a move that cannot be played, up to three ways to go on by changing one move, the
+    /// likeliest first.
     pub fn repairs(&self) -> &[Repair] {
         self.detail.repairs.as_deref().unwrap_or_default()
     }
 
-    /// The other places to look at: where the real mistake may be, or the other game of a tournament.
+    /// The other places to look at: where the real mistake may be, or the other game of a
+    /// tournament.
     pub fn related(&self) -> &[Related] {
         &self.detail.related
     }
@@ -123,6 +148,15 @@ impl Diagnostic {
     /// `start` is where the token starts, and `text` is the finding's record.
     pub(super) fn new(finding: Finding, start: Location, text: &[u8], about: &About) -> Diagnostic {
         let token = leaf::rest_of_line(finding.span.of(text)).1;
+        let record_start = start.bytes.saturating_sub(finding.span.start() as u64);
+        let bytes =
+            |span: Span| record_start + span.start() as u64..record_start + span.end() as u64;
+        let mut edits = Vec::new();
+        for Edit { span, replacement } in finding.fix {
+            let range = bytes(span);
+            edits.push(TextEdit { range, replacement });
+        }
+        edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
         Diagnostic {
             line: start.lines + 1,
             column: start.columns + 1,
@@ -142,7 +176,10 @@ impl Diagnostic {
                 at_move: finding.at_move,
                 board: finding.board,
                 fingerprint: about.fingerprint,
-                is_fixable: !finding.fix.is_empty(),
+                is_fixable: !edits.is_empty(),
+                bytes: bytes(finding.span),
+                edits,
+                remedies: finding.remedies,
                 pending: finding.pending,
                 repairs: finding.suspects.map(|_| Vec::new()),
                 related: Vec::new(),
@@ -153,7 +190,8 @@ impl Diagnostic {
     /// `start` is where the suspect starts, and `text` is its record.
     fn add_suspect(&mut self, suspect: Suspect, start: Location, text: &[u8], charset: Charset) {
         let token = leaf::rest_of_line(suspect.span.of(text)).1;
-        let (line, column) = (start.lines + 1, start.columns + 1);
+        let line = start.lines + 1;
+        let column = start.columns + 1;
         if let Some((ply, san)) = suspect.repair {
             self.detail.repairs.get_or_insert_default().push(Repair {
                 ply,
@@ -163,7 +201,8 @@ impl Diagnostic {
                 san,
             });
         }
-        // A place is listed once, with the likeliest thing to say about it. The help speaks for the finding's own.
+        // A place is listed once, with the likeliest thing to say about it. The help speaks for the
+        // finding's own.
         let is_here = |other: &Related| (other.line, other.column) == (line, column);
         if (self.line, self.column) == (line, column) || self.detail.related.iter().any(is_here) {
             return;
@@ -196,6 +235,10 @@ impl Diagnostic {
         self.column += indent(self.line);
         self.end_column += indent(self.line);
         self.line += chunk_start.lines;
+        let edits = self.detail.edits.iter_mut().map(|edit| &mut edit.range);
+        for range in edits.chain([&mut self.detail.bytes]) {
+            *range = chunk_start.bytes + range.start..chunk_start.bytes + range.end;
+        }
     }
 }
 
@@ -230,64 +273,10 @@ impl About {
     }
 }
 
-/// As much of the token's line as fits a terminal, with `...` where it is cut.
-fn line_excerpt(text: &[u8], token: Range<usize>, charset: Charset) -> (String, Range<usize>) {
-    const SIDE: usize = 44;
-    let decode = |bytes: &[u8]| {
-        charset
-            .decode(bytes)
-            .chars()
-            .filter(|&character| character != '\u{feff}')
-            .collect::<Vec<char>>()
-    };
-    let window = &text[token.start.saturating_sub(8 * SIDE)..token.start];
-    let before = decode(
-        window
-            .rsplit(|&byte| is_line_end(byte))
-            .next()
-            .unwrap_or_default(),
-    );
-    let rest = leaf::rest_of_line(&text[token.start..text.len().min(token.start + 12 * SIDE)]).1;
-    let (inside, after) = (
-        decode(&rest[..token.len().min(rest.len())]),
-        decode(&rest[token.len().min(rest.len())..]),
-    );
-
-    let inside_shown = inside.len().min(2 * SIDE);
-    let room = (2 * SIDE + 4).saturating_sub(inside_shown).max(16);
-    let before_shown = before.len().min(room - after.len().min(room / 3));
-    let after_shown = if inside_shown < inside.len() {
-        0
-    } else {
-        after.len().min(room - before_shown)
-    };
-    let mut line: Vec<char> = if before_shown < before.len() {
-        vec!['.'; 3]
-    } else {
-        Vec::new()
-    };
-    line.extend(&before[before.len() - before_shown..]);
-    let start = line.len();
-    line.extend(inside[..inside_shown].iter().chain(&after[..after_shown]));
-    line.extend(if inside_shown + after_shown < inside.len() + after.len() {
-        &['.'; 3][..]
-    } else {
-        &[]
-    });
-
-    let line = printable(&line.into_iter().collect::<String>());
-    let byte_offset = |characters: usize| {
-        line.char_indices()
-            .nth(characters)
-            .map_or(line.len(), |(offset, _)| offset)
-    };
-    let span = byte_offset(start)..byte_offset(start + inside_shown);
-    (line, span)
-}
-
-/// How far some text reaches: its line ends, and the characters after the last of them.
+/// How far some text reaches: its bytes, its line ends, and the characters after the last of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Location {
+    bytes: u64,
     lines: u64,
     columns: u64,
 }
@@ -296,6 +285,7 @@ impl Location {
     fn after(text: &[u8]) -> Location {
         let last_line = memchr::memrchr2(b'\n', b'\r', text).map_or(text, |at| &text[at + 1..]);
         Location {
+            bytes: text.len() as u64,
             lines: count_lines(text),
             columns: count_columns(last_line),
         }
@@ -303,6 +293,7 @@ impl Location {
 
     pub(super) fn then(self, next: Location) -> Location {
         Location {
+            bytes: self.bytes + next.bytes,
             lines: self.lines + next.lines,
             columns: next.columns + if next.lines == 0 { self.columns } else { 0 },
         }

@@ -1,13 +1,16 @@
 //! A finding within its record, and the list that checks add to.
 
-use super::{Level, Rule, Settings, Severity, related::Suspect, tournament::Question};
+use super::{
+    Help, Level, Remedy, Rule, Settings, Severity, related::Suspect, tournament::Question,
+};
 use crate::{
     board::{Color, Position},
     record::Fingerprint,
     syntax::{Span, pgn::ConflictMark, text::excerpt},
 };
 
-/// Past this many findings in one record, a rule that has spoken stays silent, so that memory stays bounded.
+/// Past this many findings in one record, a rule that has spoken stays silent, so that memory stays
+/// bounded.
 const MAX_FINDINGS: usize = 250_000;
 
 #[derive(Clone, Debug)]
@@ -31,9 +34,11 @@ pub(crate) struct Finding {
     pub(crate) span: Span,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
+    /// Those that the message or the help may name.
+    pub(crate) remedies: Vec<Remedy>,
     /// Applied all together or not at all.
     pub(crate) fix: Vec<Edit>,
-    /// Whether the record's position or main line is in doubt.
+    /// Whether the record's position cannot be read or main line cannot be replayed.
     pub(crate) is_fatal: bool,
     pub(crate) at_move: Option<(u32, Color)>,
     pub(crate) board: Option<Box<Position>>,
@@ -50,6 +55,7 @@ impl Finding {
             span,
             message: message.into(),
             help: None,
+            remedies: Vec::new(),
             fix: Vec::new(),
             is_fatal: false,
             at_move: None,
@@ -59,11 +65,11 @@ impl Finding {
         }
     }
 
-    pub(crate) fn help(self, help: impl Into<String>) -> Finding {
-        Finding {
-            help: Some(help.into()),
-            ..self
-        }
+    pub(crate) fn help(mut self, help: impl Into<Help>) -> Finding {
+        let help = help.into();
+        self.help = Some(help.text);
+        self.remedies.extend(help.remedies);
+        self
     }
 
     pub(crate) fn maybe_help(self, help: Option<String>) -> Finding {
@@ -110,7 +116,7 @@ impl Finding {
         }
     }
 
-    /// As `--repair` reports what it has put right.
+    /// As the option `repair` reports what it has put right.
     pub(crate) fn repaired(self) -> Finding {
         Finding {
             severity: Severity::Warning,
@@ -172,7 +178,8 @@ impl<'a> Findings<'a> {
         });
     }
 
-    /// Takes back the latest finding if it is of this rule and at this place, and says whether it was.
+    /// Takes back the latest finding if it is of this rule and at this place, and says whether it
+    /// was.
     pub(crate) fn retract(&mut self, rule: &Rule, span: Span) -> bool {
         self.list
             .pop_if(|latest| latest.rule == rule && latest.span == span)

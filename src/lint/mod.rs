@@ -2,9 +2,11 @@
 
 mod cause;
 mod diagnostic;
+mod excerpt;
 mod finding;
 pub(crate) mod fix;
 mod game;
+mod help;
 pub(crate) mod illegal;
 mod loss;
 #[cfg(test)]
@@ -16,16 +18,19 @@ pub(crate) mod rules;
 mod sequence;
 mod suggest;
 mod summary;
+mod text_edit;
 mod tournament;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Location, Locator};
 pub(crate) use finding::{Finding, Findings};
+pub(crate) use help::{Help, Remedy};
 pub(crate) use loss::loss_warnings;
 pub use related::{Related, Repair};
 pub(crate) use rule::{Level, Levels, Rule};
 pub(crate) use sequence::Sequence;
 pub use summary::Summary;
+pub use text_edit::TextEdit;
 
 use crate::{board::EnPassantMode, record::Item};
 

@@ -1,4 +1,5 @@
-//! The part of linting that needs the records in their order: numbers, lines, and findings that span records.
+//! The part of linting that needs the records in their order: numbers, lines, and findings that
+//! span records.
 
 use super::{
     Diagnostic, Location, Related, Settings, Severity,
@@ -37,12 +38,10 @@ impl Sequence {
     pub(crate) fn start_input(&mut self, name: &str) {
         let earlier = self.records_in_all();
         self.inputs.push((name.to_owned(), earlier));
-        (
-            self.chunk_start,
-            self.records,
-            self.has_error,
-            self.is_in_conflict,
-        ) = (Location::default(), 0, false, false);
+        self.chunk_start = Location::default();
+        self.records = 0;
+        self.has_error = false;
+        self.is_in_conflict = false;
     }
 
     pub(crate) fn end_chunk(&mut self, extent: Location) {
@@ -60,7 +59,8 @@ impl Sequence {
         self.inputs.last().map_or(0, |(_, earlier)| *earlier) + self.records
     }
 
-    /// Completes a diagnostic of the latest item, or drops it if earlier records have made it needless.
+    /// Completes a diagnostic of the latest item, or drops it if earlier records have made it
+    /// needless.
     pub(crate) fn place(
         &mut self,
         mut diagnostic: Diagnostic,

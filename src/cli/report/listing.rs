@@ -5,6 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::ControlFlow};
 use super::{Format, Reporter, Totals, sentence};
 use crate::{
     cli::console::{self, BOLD, Palette},
+    cli::flags::name_flags,
     engine::{InputError, Result, counted, jobs::FindingSink, output::Writer},
     lint::{Diagnostic, Severity},
 };
@@ -104,7 +105,8 @@ impl Listing {
 }
 
 impl FindingSink for Listing {
-    fn finding(&mut self, file: &str, diagnostic: Diagnostic) -> Result<()> {
+    fn finding(&mut self, file: &str, mut diagnostic: Diagnostic) -> Result<()> {
+        name_flags(&mut diagnostic);
         let rule = self.rules.entry(diagnostic.rule).or_default();
         rule.has_error |= diagnostic.severity == Severity::Error;
         self.fixable += u64::from(diagnostic.detail.is_fixable);

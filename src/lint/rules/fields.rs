@@ -2,7 +2,7 @@
 
 use crate::{
     board::{Position, Variant},
-    lint::{Finding, Findings, rule::rules},
+    lint::{Finding, Findings, Help, Remedy, rule::rules},
     record::Continuation,
     syntax::{
         Span,
@@ -17,16 +17,17 @@ use crate::{
 rules! {
     INVALID_FEN = "invalid-fen", Deny {
         summary: "A field of a FEN or EPD line cannot be read",
-        explanation: "The fields are the board, the side to move, the castling rights and the en-passant square, and in a \
-            FEN the halfmove clock and the move number.",
+        explanation: "The fields are the board, the side to move, the castling rights and the \
+            en-passant square, and in a FEN the halfmove clock and the move number.",
         bad: "4k3/8/8/8/8/8/7/4K3 w - - 0 1",
         good: "4k3/8/8/8/8/8/8/4K3 w - - 0 1",
     }
     FEN_SPELLING = "fen-spelling", Warn, fixable {
         summary: "A FEN has one reading, but is not written as the standard says",
-        explanation: "This covers castling rights out of order, move number 0, `startpos`, typographic dashes and spaces, \
-            a stray dash, other separators such as the `_` and `%20` of a URL, quotes or `position fen` around the \
-            fields, and missing fields. Missing castling and en-passant fields are read as `-`, and are not fixed, since they \
+        explanation: "This covers castling rights out of order, move number 0, `startpos`, \
+            typographic dashes and spaces, a stray dash, other separators such as the `_` and \
+            `%20` of a URL, quotes or `position fen` around the fields, and missing fields. \
+            Missing castling and en-passant fields are read as `-`, and are not fixed, since they \
             may have been lost. Four fields with no counters are an EPD line, and are fine.",
         bad: "r3k3/8/8/8/8/8/8/4K2R w qK - 0 1",
         good: "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1",
@@ -51,7 +52,8 @@ fn name(field: Field) -> &'static str {
 #[cold]
 pub(super) fn invalid(error: FenError, outer: Span, variant: Variant, findings: &mut Findings<'_>) {
     let span = error.span.within(outer);
-    let (word, quoted) = (span.of(findings.text), findings.quote(span));
+    let word = span.of(findings.text);
+    let quoted = findings.quote(span);
     let is_link = word.starts_with(b"https://") || word.starts_with(b"http://");
     let is_coloured = word.windows(2).any(|pair| pair == b"\x1b[");
     if let Some((message, help)) = variant_fault(error.field, word, variant) {
@@ -61,12 +63,6 @@ pub(super) fn invalid(error: FenError, outer: Span, variant: Variant, findings: 
     let help = match error.field {
         _ if is_coloured => "save the output of the program without colours",
         Field::Board if is_link => "copy the FEN itself from the page",
-        _ if is_check_count(word) => {
-            "say so with a Variant tag or with `--variant three-check`, or delete this field"
-        }
-        Field::Board if variant != Variant::Crazyhouse && has_pocket(word) => {
-            "if this is Crazyhouse, say so with a Variant tag or with `--variant crazyhouse`"
-        }
         Field::Board if word.starts_with(b"\"") => "take the line out of its quotes",
         Field::Board if word.contains(&b'%') => {
             "decode the URL first: `%2F` is `/`, and `%20` is a space"
@@ -80,6 +76,18 @@ pub(super) fn invalid(error: FenError, outer: Span, variant: Variant, findings: 
             "write `-`, or the square that a pawn has just passed over, such as `e3`"
         }
         Field::Halfmove | Field::Fullmove => "the counters are whole numbers, as in `0 1`",
+    };
+    let may_be_crazyhouse = error.field == Field::Board && variant != Variant::Crazyhouse;
+    let help = if is_check_count(word) {
+        let three_check = Remedy::Variant(Some(Variant::ThreeCheck));
+        Help::naming(
+            "say so with a Variant tag or with {}, or delete this field",
+            [three_check],
+        )
+    } else if may_be_crazyhouse && !is_coloured && has_pocket(word) {
+        Help::name_the_variant(Variant::Crazyhouse)
+    } else {
+        Help::from(help)
     };
     let (span, message) = match error.field {
         _ if is_coloured => (
@@ -113,8 +121,8 @@ pub(super) fn invalid(error: FenError, outer: Span, variant: Variant, findings: 
     findings.add(Finding::new(&INVALID_FEN, span, message).help(help).fatal());
 }
 
-const CHECK_COUNT_HELP: &str = "write either the checks still needed before the counters, as `3+3`, \
-    or those given after them, as `+0+0`";
+const CHECK_COUNT_HELP: &str = "write either the checks still needed before the counters, as \
+    `3+3`, or those given after them, as `+0+0`";
 
 /// The message and help for a fault in a part that only the FEN of `variant` has.
 fn variant_fault(
@@ -365,14 +373,17 @@ pub(super) fn continuation(
     let (message, help) = match continuation {
         Continuation::SecondPosition => (
             "a second position starts here",
-            "put each on a line of its own",
+            Help::from("put each on a line of its own"),
         ),
-        Continuation::CheckCount => ("this count of checks is out of place", CHECK_COUNT_HELP),
+        Continuation::CheckCount => (
+            "this count of checks is out of place",
+            CHECK_COUNT_HELP.into(),
+        ),
         Continuation::Moves => {
             retract_uci_quirk(fen, findings);
             (
                 "the position is followed by moves, as in a UCI command",
-                "to play them, give them to `chesskit fen --moves`",
+                Help::naming("to play them, give them to {}", [Remedy::PlayMoves]),
             )
         }
     };

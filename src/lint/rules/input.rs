@@ -5,7 +5,7 @@ use super::{
     structure::{self, STRAY_TEXT},
 };
 use crate::{
-    lint::{Finding, Findings, Settings, finding::Pending, rule::rules},
+    lint::{Finding, Findings, Help, Remedy, Settings, finding::Pending, rule::rules},
     record::{Fingerprint, Game, Item, MAX_RECORD, Sameness, Unread},
     syntax::{
         Span,
@@ -19,54 +19,60 @@ use crate::{
 rules! {
     NOT_CHESS = "not-chess", Deny {
         summary: "The input is not chess notation",
-        explanation: "A failed download often leaves a web page or other data under a chess file's name. Such an input \
-            gets this one finding, and the rest of it is not read. `--from` overrides the detection.",
+        explanation: "A failed download often leaves a web page or other data under a chess file's \
+            name. Such an input gets this one finding, and the rest of it is not read. `--from` \
+            overrides the detection.",
         bad: "<html><body>404 Not Found</body></html>",
         good: "1. e4 e5 *",
     }
     NO_RECORDS = "no-records", Warn {
         summary: "The input holds no game and no position",
-        explanation: "An empty file is valid PGN, but is more often the trace of a step that failed.",
+        explanation: "An empty file is valid PGN, but is more often the trace of a step that \
+            failed.",
         bad: "; The games will follow.",
         good: "1. e4 e5 *",
     }
     LIMIT_EXCEEDED = "limit-exceeded", Deny {
         summary: "A record is too large, or its variations nest more than 1,000 deep",
-        explanation: "A record may have 64 MiB, 8 million tokens, a million tags, and about a million words that are not standard \
-            notation. The limits bound the time and memory that it can take. Reading goes on with the next record. \
-            In the example, the opening parenthesis is meant to stand 1,001 times.",
+        explanation: "A record may have 64 MiB, 8 million tokens, a million tags, and about a \
+            million words that are not standard notation. The limits bound the time and memory \
+            that it can take. Reading goes on with the next record. In the example, the opening \
+            parenthesis is meant to stand 1,001 times.",
         bad: "1. e4 ((( ... ))) *",
         good: "1. e4 (1. d4 (1. c4)) *",
     }
     MERGE_CONFLICT = "merge-conflict", Deny {
         summary: "The file holds the markers of an unresolved merge",
-        explanation: "Version control has left both sides of a change in the file. A game with such a marker inside \
-            it is not read, since it has two texts. One conflict gives one finding.",
+        explanation: "Version control has left both sides of a change in the file. A game with \
+            such a marker inside it is not read, since it has two texts. One conflict gives one \
+            finding.",
         bad: "1. e4 e5\n<<<<<<< ours\n2. Nf3\n=======\n2. Bc4\n>>>>>>> theirs\n*",
         good: "1. e4 e5\n2. Nf3\n*",
     }
     UNSUPPORTED_VARIANT = "unsupported-variant", Warn {
         summary: "The game is of a variant whose rules are not known",
-        explanation: "Chess, Chess960 and the seven variants of Lichess are replayed. The moves of any other \
-            game, such as Bughouse or Suicide, are not judged. `validate` counts the game as skipped, \
-            and commands that need its moves leave it out.",
+        explanation: "Chess, Chess960 and the seven variants of Lichess are replayed. The moves of \
+            any other game, such as Bughouse or Suicide, are not judged. `validate` counts the \
+            game as skipped, and commands that need its moves leave it out.",
         bad: "[Variant \"Bughouse\"]\n\n1. e4 d5 2. N@f3 *",
         good: "[Variant \"Crazyhouse\"]\n\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *",
     }
     DUPLICATE_RECORD = "duplicate-record", Allow {
         summary: "The game or position has occurred before",
-        explanation: "Games are the same if their players, start and main line are. Positions are the same if they \
-            would count as a repetition. All inputs of a run are compared, which takes up to 40 bytes of memory for \
-            each record.",
+        explanation: "Games are the same if their players, start and main line are. Positions are \
+            the same if they would count as a repetition. All inputs of a run are compared, which \
+            takes up to 40 bytes of memory for each record.",
         bad: "1. e4 e5 *\n\n1. e4 {again} e5 *",
         good: "1. e4 e5 *\n\n1. e4 c5 *",
     }
     LONG_LINE = "long-line", Allow {
         summary: "A line of movetext is longer than 79 characters",
-        explanation: "Export format wraps movetext at 79 columns, and some old programs fail past 255. Most servers \
-            write a game on one line. `fmt` wraps it. A game gets this finding once.",
+        explanation: "Export format wraps movetext at 79 columns, and some old programs fail past \
+            255. Most servers write a game on one line. `fmt` wraps it. A game gets this finding \
+            once.",
         bad: "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O *",
-        good: "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3\nO-O *",
+        good: "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3\n\
+            O-O *",
     }
 }
 
@@ -106,7 +112,8 @@ fn check_line_lengths(game: &Game<'_>, findings: &mut Findings<'_>) {
                 Span::new(start, start + line.len()),
                 format!("this line has {length} characters"),
             );
-            return findings.add(finding.help("`chesskit fmt` wraps movetext at 79"));
+            let help = Help::naming("{} wraps movetext at 79", [Remedy::Format]);
+            return findings.add(finding.help(help));
         }
         start += line.len() + 1;
     }
@@ -119,8 +126,8 @@ pub(crate) fn check_unread(reason: Unread, findings: &mut Findings<'_>) {
         Unread::NotChess(kind) => findings.add(not_chess(kind, span)),
         Unread::Oversized => {
             let message = format!(
-                "this record is not read: it has more than {} MiB, {} million tokens, {} million tags, \
-                 or {} million words that are not standard notation",
+                "this record is not read: it has more than {} MiB, {} million tokens, {} million \
+                 tags, or {} million words that are not standard notation",
                 MAX_RECORD >> 20,
                 pgn::MAX_TOKENS / 1_000_000,
                 pgn::MAX_TAGS / 1_000_000,

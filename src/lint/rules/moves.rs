@@ -1,8 +1,8 @@
 //! Rules about whether a move can be played, and about its number.
 
 use crate::{
-    board::{DropFault, Position},
-    lint::{Finding, Findings, cause, illegal, repair, rule::rules, suggest},
+    board::{DropFault, Position, Variant},
+    lint::{Finding, Findings, Help, Remedy, cause, illegal, repair, rule::rules, suggest},
     replay::MoveFault,
     syntax::{
         Language, Span,
@@ -95,16 +95,17 @@ pub(crate) fn unplayable(
             span,
             format!("`{text}` is no move of chess: {reason}"),
         )
-        .help("if this is Crazyhouse, say so with a Variant tag or with `--variant crazyhouse`"),
+        .help(Help::name_the_variant(Variant::Crazyhouse)),
         MoveFault::UnknownLetter(_) => Finding::new(
             &super::structure::UNKNOWN_TOKEN,
             span,
             format!("`{text}` cannot be read: {reason}"),
         )
-        .help(
+        .help(Help::naming(
             "use the letters of one language throughout; in English they are N, B, R, Q and K, and \
-             `--lang` names another",
-        ),
+             {} names another",
+            [Remedy::Language(Vec::new())],
+        )),
         _ => Finding::new(
             &ILLEGAL_MOVE,
             span,

@@ -8,8 +8,8 @@ use std::collections::HashMap;
 use self::{operands::check_operands, semicolons::check_semicolons};
 use super::{fields, input, position};
 use crate::{
-    board::Position,
-    lint::{Finding, Findings, finding::Pending, rule::rules},
+    board::{Position, Variant},
+    lint::{Finding, Findings, Help, Remedy, finding::Pending, rule::rules},
     record::PositionLine,
     syntax::{
         Span,
@@ -24,30 +24,31 @@ use crate::{
 rules! {
     INVALID_OPERAND = "invalid-operand", Deny {
         summary: "An operand is not what its opcode takes",
-        explanation: "The standard gives each of its opcodes a number and a type of operands. Unknown opcodes take any. \
-            A fault in an operation never costs the position.",
+        explanation: "The standard gives each of its opcodes a number and a type of operands. \
+            Unknown opcodes take any. A fault in an operation never costs the position.",
         bad: "4k3/8/8/8/8/8/8/R3K3 w - - dm soon;",
         good: "4k3/8/8/8/8/8/8/R3K3 w - - dm 9;",
     }
     OPERAND_STYLE = "operand-style", Warn, fixable {
         summary: "An operand has one reading, but is not written as the standard says",
-        explanation: "Strings belong in double quotes, and moves have no commas or numbers between them; `--fix` sees \
-            to both. A distance to mate belongs in `dm`, not in `bm #3` or `ce +M3`.",
+        explanation: "Strings belong in double quotes, and moves have no commas or numbers between \
+            them; `--fix` sees to both. A distance to mate belongs in `dm`, not in `bm #3` or `ce \
+            +M3`.",
         bad: "4k3/8/8/8/8/8/8/R3K3 w - - id first;",
         good: "4k3/8/8/8/8/8/8/R3K3 w - - id \"first\";",
     }
     MALFORMED_OPERATION = "malformed-operation", Warn {
         summary: "Text after the position is not an opcode with operands",
-        explanation: "An opcode is a letter and up to 14 letters, digits or underscores. Most often the text is \
-            the label of a training position, such as `[1.0]` or `,1-0`. `fmt` keeps it as it is, and `epd` writes it \
-            as a comment.",
+        explanation: "An opcode is a letter and up to 14 letters, digits or underscores. Most \
+            often the text is the label of a training position, such as `[1.0]` or `,1-0`. `fmt` \
+            keeps it as it is, and `epd` writes it as a comment.",
         bad: "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7; v=-387;",
         good: "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7; ce -387;",
     }
     CONFLICTING_OPERATION = "conflicting-operation", Deny {
         summary: "Two parts of a line contradict each other",
-        explanation: "An opcode stands twice with different operands, `pm` is not the first move of `pv`, or `hmvc` or \
-            `fmvn` differs from the counters of the FEN.",
+        explanation: "An opcode stands twice with different operands, `pm` is not the first move \
+            of `pv`, or `hmvc` or `fmvn` differs from the counters of the FEN.",
         bad: "4k3/8/8/8/8/8/8/R3K3 w - - pm Ra7; pv Ra8+ Ke7;",
         good: "4k3/8/8/8/8/8/8/R3K3 w - - pm Ra8+; pv Ra8+ Ke7;",
     }
@@ -59,14 +60,15 @@ rules! {
     }
     SEMICOLONS = "semicolons", Warn, fixable {
         summary: "A semicolon is missing or stray",
-        explanation: "Each operation ends with one, the last too, and none stands elsewhere. A line gets this finding once.",
+        explanation: "Each operation ends with one, the last too, and none stands elsewhere. A \
+            line gets this finding once.",
         bad: "4k3/8/8/8/8/8/8/R3K3 w - - ;D1 15 ;D2 66",
         good: "4k3/8/8/8/8/8/8/R3K3 w - - D1 15; D2 66;",
     }
     COUNTERS_IN_EPD = "counters-in-epd", Allow {
         summary: "A line has a FEN's counters, but has operations or stands in an `.epd` file",
-        explanation: "EPD has four fields, and keeps the counters in `hmvc` and `fmvn`. Opening books and perft suites \
-            have six all the same. `chesskit epd` converts them.",
+        explanation: "EPD has four fields, and keeps the counters in `hmvc` and `fmvn`. Opening \
+            books and perft suites have six all the same. `chesskit epd` converts them.",
         bad: "4k3/8/8/8/8/8/8/R3K3 w - - 3 40 bm Ra7;",
         good: "4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7; fmvn 40; hmvc 3;",
     }
@@ -94,7 +96,8 @@ pub(crate) fn check_line(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
             Span::new(fen.span(Field::Halfmove).start(), fen.end),
             "EPD has no fields for the counters",
         );
-        findings.add(finding.help("`chesskit epd` moves them into `hmvc` and `fmvn`"));
+        let help = "{} moves them into `hmvc` and `fmvn`";
+        findings.add(finding.help(Help::naming(help, [Remedy::ConvertToEpd])));
     }
     if has_operations || !line.operations.stray_semicolons.is_empty() {
         check_operations(line, fen, position.as_ref(), findings);
@@ -165,7 +168,10 @@ fn free_text(operation: &Operation, findings: &mut Findings<'_>) {
         finding(fields::check_count_message(
             &findings.quote(operation.opcode),
         ))
-        .help("the count is ignored; `--variant three-check` reads it")
+        .help(Help::naming(
+            "the count is ignored; {} reads it",
+            [Remedy::Variant(Some(Variant::ThreeCheck))],
+        ))
     } else if lone_move(first_word).is_some() {
         finding(format!("`{text}` is not an operation"))
             .help("the moves of one operation are separated by spaces, as in `bm Nf3 e4;`")
@@ -182,7 +188,8 @@ fn repeated(
     findings: &mut Findings<'_>,
 ) {
     let name = findings.quote(again.opcode);
-    let (earlier, later) = (line.operands_text(first), line.operands_text(again));
+    let earlier = line.operands_text(first);
+    let later = line.operands_text(again);
     // Comments and unknown opcodes can both be true, whatever they say.
     let can_contradict = !matches!(
         again.expects,

@@ -1,20 +1,23 @@
 //! Rules about whether a position can be played from, and could have come about.
 
+mod rights;
+
+use self::rights::{en_passant_fault, stale_castling};
 use super::fields;
 use crate::{
     board::{
-        CastlingClaim, CastlingClaims, Color, EnPassantFault, EnPassantMode, Position, Role, Setup,
-        SetupFault, Square, StaleRight, Unreachable, Variant,
+        CastlingClaims, Color, EnPassantMode, Position, Role, Setup, SetupFault, Square,
+        Unreachable, Variant,
     },
     lint::{
-        Finding, Findings,
+        Finding, Findings, Help, Remedy,
         illegal::{self, piece_on, pieces_on},
         rule::rules,
     },
     record::{Game, ReadOptions},
     syntax::{
         Span,
-        fen::{Fen, FenError, Field, castling_claim},
+        fen::{Fen, FenError, Field},
     },
 };
 
@@ -115,9 +118,10 @@ pub(crate) fn check(
             span(Field::Castling),
             "these castling rights hold only in Chess960, so that is assumed",
         );
-        findings.add(finding.help(
-            "say so with a Variant tag, with file letters such as `HAha`, or with `--chess960`",
-        ));
+        findings.add(finding.help(Help::naming(
+            "say so with a Variant tag, with file letters such as `HAha`, or with {}",
+            [Remedy::Chess960],
+        )));
     }
     if position.is_variant()
         && !options.variant.has_castling()
@@ -139,7 +143,10 @@ pub(crate) fn check(
         let finding = Finding::new(&EN_PASSANT_CONVENTION, span(Field::EnPassant), message);
         findings.add(
             finding
-                .help(format!("`chesskit fmt --ep-mode={mode}` rewrites it"))
+                .help(Help::naming(
+                    "{} rewrites it",
+                    [Remedy::FormatEnPassant(mode)],
+                ))
                 .with_board(&position),
         );
     }
@@ -171,7 +178,7 @@ fn report_faults(
                 format!("the {piece} on {square}")
             })
     };
-    let invalid = |field: Field, message: String, help: &str| {
+    let invalid = |field: Field, message: String, help: Help| {
         Finding::new(&INVALID_POSITION, span(field), message)
             .help(help)
             .fatal()
@@ -179,43 +186,44 @@ fn report_faults(
     if let Some((message, help)) = variant_without_kings(setup) {
         return findings.add(invalid(Field::Board, message.to_owned(), help));
     }
+    let check_variant = || Help::naming("check the Variant tag, or {}", [Remedy::Variant(None)]);
     let mut stale = Vec::new();
     for &fault in faults {
         let finding = match fault {
             SetupFault::KingCount(Color::White, 1..) if setup.variant == Variant::Horde => invalid(
                 Field::Board,
                 "White has a king, and in Horde it has none".to_owned(),
-                "check the Variant tag, or `--variant`",
+                check_variant(),
             ),
             SetupFault::CheckInRace(checker) => invalid(
                 Field::Board,
                 format!("{} is in check from {}", setup.turn, named(checker)),
-                "in Racing Kings no move may give check",
+                "in Racing Kings no move may give check".into(),
             ),
             SetupFault::TooManyMen(count) => invalid(
                 Field::Board,
                 format!("the board and the pockets hold {count} pieces"),
-                "there is room for 64",
+                "there is room for 64".into(),
             ),
             SetupFault::PawnOnBackRank(square) if setup.variant == Variant::RacingKings => invalid(
                 Field::Board,
                 format!("Racing Kings has no pawns, but there is {}", named(square)),
-                "check the Variant tag, or `--variant`",
+                check_variant(),
             ),
             SetupFault::KingCount(color, 0) => invalid(
                 Field::Board,
                 format!("{color} has no king"),
-                "White's king is `K` and Black's is `k`",
+                "White's king is `K` and Black's is `k`".into(),
             ),
             SetupFault::KingCount(color, count) => invalid(
                 Field::Board,
                 format!("{color} has {count} kings"),
-                "White's pieces are capitals, and a knight is `N`",
+                "White's pieces are capitals, and a knight is `N`".into(),
             ),
             SetupFault::PawnOnBackRank(square) => invalid(
                 Field::Board,
                 format!("{} stands where no pawn can", named(square)),
-                "a pawn starts on its second rank and promotes on the last",
+                "a pawn starts on its second rank and promotes on the last".into(),
             ),
             SetupFault::WaitingSideInCheck(checker) => {
                 let message = format!(
@@ -224,7 +232,11 @@ fn report_faults(
                     !setup.turn,
                     named(checker)
                 );
-                invalid(Field::Turn, message, "the other side is probably to move")
+                invalid(
+                    Field::Turn,
+                    message,
+                    "the other side is probably to move".into(),
+                )
             }
             SetupFault::EnPassant(square, fault) => {
                 let (message, help) = en_passant_fault(setup, square, fault, named);
@@ -246,7 +258,7 @@ fn report_faults(
 }
 
 /// The message and help for a board whose several faults have one likely cause: it is a variant's.
-fn variant_without_kings(setup: &Setup) -> Option<(&'static str, &'static str)> {
+fn variant_without_kings(setup: &Setup) -> Option<(&'static str, Help)> {
     let count = |color: Color, role: Role| setup.placement.pieces(color, role).len();
     match (
         count(Color::White, Role::King),
@@ -254,105 +266,16 @@ fn variant_without_kings(setup: &Setup) -> Option<(&'static str, &'static str)> 
     ) {
         (0, 0) if setup.variant != Variant::Horde => Some((
             "neither side has a king",
-            "White's king is `K` and Black's is `k`; only Antichess does without them, with \
-             `--variant antichess`",
+            Help::naming(
+                "White's king is `K` and Black's is `k`; only Antichess does without them, with {}",
+                [Remedy::Variant(Some(Variant::Antichess))],
+            ),
         )),
         (0, 1) if setup.variant != Variant::Horde && count(Color::White, Role::Pawn) > 8 => Some((
             "White has no king and more than eight pawns, as in the variant Horde",
-            "if this is Horde, say so with a Variant tag or with `--variant horde`",
+            Help::name_the_variant(Variant::Horde),
         )),
         _ => None,
-    }
-}
-
-/// One finding for the whole field, since one careless `KQkq` is one fault.
-fn stale_castling(stale: &[(CastlingClaim, StaleRight)], span: Span, text: &[u8]) -> Finding {
-    let mut causes: Vec<String> = Vec::new();
-    for &(claim, reason) in stale {
-        let color = claim.color();
-        let cause = match reason {
-            StaleRight::KingMoved(king) => format!("{color}'s king is on {king}"),
-            StaleRight::NoRookOn(square) => format!("{color} has no rook on {square}"),
-            StaleRight::NoRookOnSide(side) => format!("{color} has no rook on the {}", side.name()),
-            StaleRight::SecondOnSide(side) => {
-                format!("{color} already has a right on the {}", side.name())
-            }
-        };
-        if !causes.contains(&cause) {
-            causes.push(cause);
-        }
-    }
-    let is_stale = |letter: &&u8| {
-        stale
-            .iter()
-            .any(|(claim, _)| Some(*claim) == castling_claim(**letter))
-    };
-    let letters: String = span
-        .of(text)
-        .iter()
-        .filter(is_stale)
-        .take(8)
-        .map(|&letter| char::from(letter))
-        .collect();
-    Finding::new(
-        &STALE_CASTLING,
-        span,
-        format!(
-            "the board rules out castling `{letters}`: {}",
-            illegal::list(causes, "and")
-        ),
-    )
-    .help(
-        "`--repair` on `fen`, `epd` or `fmt` drops such rights; if this is Chess960, pass \
-            `--chess960`",
-    )
-}
-
-fn en_passant_fault(
-    setup: &Setup,
-    square: Square,
-    fault: EnPassantFault,
-    named: impl Fn(Square) -> String,
-) -> (String, String) {
-    let us = setup.turn;
-    let them = !setup.turn;
-    let rank = crate::board::Rank::Sixth.of(us);
-    let drop_it = "write `-`, or let `--repair` on `fen`, `epd` or `fmt` drop it".to_owned();
-    match fault {
-        EnPassantFault::NamesThePawn(passed) => (
-            format!(
-                "the en-passant field names {square}, where the pawn stands, not the square that \
-                 it passed over"
-            ),
-            format!("write `{passed}`"),
-        ),
-        EnPassantFault::OtherSidesRank => (
-            format!(
-                "with {us} to move the en-passant square is on rank {rank}, but {square} would \
-                 follow a double push by {us}"
-            ),
-            format!("either {them} is to move, or the field should be `-`"),
-        ),
-        EnPassantFault::WrongRank => (
-            format!(
-                "with {us} to move the en-passant square is on rank {rank}, and {square} is not"
-            ),
-            drop_it,
-        ),
-        EnPassantFault::NoPawnOn(pawn) => (
-            format!(
-                "no double push has passed over the en-passant square {square}: {them} has no pawn \
-                 on {pawn}"
-            ),
-            drop_it,
-        ),
-        EnPassantFault::Occupied(blocked) => (
-            format!(
-                "no double push has passed over the en-passant square {square}: {} is in its path",
-                named(blocked)
-            ),
-            drop_it,
-        ),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     board::{MoveKind, Role},
-    lint::{Finding, Findings, Rule, illegal, rule::rules},
+    lint::{Finding, Findings, Help, Remedy, Rule, illegal, rule::rules},
     replay::{DetectedLanguage, Ply},
     syntax::{
         Language, Letter, Span,
@@ -351,8 +351,9 @@ pub(crate) fn foreign_letters(
         findings.quote(span),
         language.name
     );
-    let mut finding = Finding::new(&FOREIGN_LETTERS, span, message)
-        .help("write N, B, R, Q and K; `chesskit fmt` translates the game");
+    let help = "write N, B, R, Q and K; {} translates the game";
+    let mut finding =
+        Finding::new(&FOREIGN_LETTERS, span, message).help(Help::naming(help, [Remedy::Format]));
     for (span, written) in moves.filter(|(_, written)| {
         written
             .letters()
@@ -406,17 +407,14 @@ pub(crate) fn check_rival_languages(
         .map_or(Span::default(), |token| token.span);
     let languages = || std::iter::once(reading.language).chain(reading.rivals.iter().copied());
     let names = illegal::list(languages().map(|language| language.name.to_owned()), "and");
-    let flags = illegal::list(
-        languages().map(|language| format!("`--lang {}`", language.codes[0])),
-        "or",
-    );
+    let codes = languages().map(|language| language.codes[0]).collect();
     let message = format!(
         "with `{}`, the game can be read in {names}, as different moves",
         findings.quote(span)
     );
     findings.add(
         Finding::new(&AMBIGUOUS_LANGUAGE, span, message)
-            .help(format!("say which with {flags}"))
+            .help(Help::naming("say which with {}", [Remedy::Language(codes)]))
             .fatal_if(reading.is_main_line_ambiguous),
     );
 }

@@ -6,7 +6,7 @@ use super::{
     markup, moves, results,
 };
 use crate::{
-    lint::{Finding, Findings, rule::rules},
+    lint::{Finding, Findings, Help, Remedy, rule::rules},
     record::{Damage, Game},
     syntax::{
         Span,
@@ -216,14 +216,8 @@ pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
     let word = span.of(findings.text);
     let text = findings.quote(span);
     let ahead = &findings.text[span.start()..findings.text.len().min(span.start() + 256)];
-    let unknown = |help: &str| {
-        Finding::new(
-            &UNKNOWN_TOKEN,
-            span,
-            format!("`{text}` is not a move, a move number or a result"),
-        )
-        .help(help)
-    };
+    let message = format!("`{text}` is not a move, a move number or a result");
+    let finding = Finding::new(&UNKNOWN_TOKEN, span, message);
     match word {
         b")" => Finding::new(
             &UNMATCHED_DELIMITER,
@@ -241,29 +235,31 @@ pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
         )
         .help("write the game in algebraic notation, where White's `P-K4` is `e4`"),
         _ if looks_like_position(leaf::rest_of_line(ahead).1) => {
-            unknown("in PGN a position goes in a tag: [FEN \"...\"]")
+            finding.help("in PGN a position goes in a tag: [FEN \"...\"]")
         }
-        b"N" => unknown("a piece letter and its square have no space between them"),
-        [b'[', ..] => unknown(
+        b"N" => finding.help("a piece letter and its square have no space between them"),
+        [b'[', ..] => finding.help(
             "a tag is written [Name \"value\"], and a command such as `[%clk]` goes inside a \
              comment",
         ),
-        _ if word.contains(&b'@') => unknown(
+        _ if word.contains(&b'@') => finding.help(
             "a piece is dropped only in variants such as Crazyhouse, which a Variant tag must name",
         ),
         _ if word.contains(&0) => {
-            unknown("NUL bytes are often what is left of data lost in a crash")
+            finding.help("NUL bytes are often what is left of data lost in a crash")
         }
         _ if Charset::of(word) != Charset::Utf8 => {
-            unknown("if the file is in another encoding, name it, as in `--encoding windows-1251`")
+            let example = Remedy::Encoding("windows-1251");
+            let help = "if the file is in another encoding, name it, as in {}";
+            finding.help(Help::naming(help, [example]))
         }
         _ if lone_move(&word.to_ascii_lowercase()).is_some() => {
-            unknown("files are written in lower case, as in `e4` and `Nf3`")
+            finding.help("files are written in lower case, as in `e4` and `Nf3`")
         }
         _ if word.iter().any(u8::is_ascii_digit) => {
-            unknown("a move ends in a square from a1 to h8, as in `e4`, `Nf3` and `exd8=Q`")
+            finding.help("a move ends in a square from a1 to h8, as in `e4`, `Nf3` and `exd8=Q`")
         }
-        _ => unknown("if this is commentary, put it between braces"),
+        _ => finding.help("if this is commentary, put it between braces"),
     }
 }
 
@@ -335,11 +331,12 @@ pub(crate) fn stray_in_game(
             "moves are separated by spaces, not commas".to_owned(),
             "delete the comma",
         ),
-        b"(=)" => stray(
-            "`(=)` marks a draw offer on a scoresheet, but in PGN it looks like a variation"
-                .to_owned(),
-            "put it between braces, as `chesskit fmt` does",
-        ),
+        b"(=)" => {
+            let message =
+                "`(=)` marks a draw offer on a scoresheet, but in PGN it looks like a variation";
+            let help = Help::naming("put it between braces, as {} does", [Remedy::Format]);
+            Some(Finding::new(&STRAY_TEXT, span, message).help(help))
+        }
         [b'0'..=b'9', ..] if tags_before == syntax.tags.len() => {
             Some(moves::missing_move(span, findings))
         }

@@ -4,7 +4,7 @@ mod repeats;
 
 use self::repeats::{NameFilter, check_repeats};
 use crate::{
-    lint::{Finding, Findings, illegal::list, rule::rules},
+    lint::{Finding, Findings, Help, Remedy, illegal::list, rule::rules},
     record::{Damage, Game},
     syntax::{
         Span,
@@ -329,7 +329,7 @@ fn check_roster(game: &Game<'_>, findings: &mut Findings<'_>) {
                 span,
                 format!("this game has no {missing} tag"),
             )
-            .help("`chesskit fmt` adds the roster"),
+            .help(Help::naming("{} adds the roster", [Remedy::Format])),
         );
     }
 }

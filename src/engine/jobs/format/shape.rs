@@ -9,7 +9,7 @@ use crate::{
         run::Out,
     },
     game::{self, Dropped},
-    lint::{Finding, rules},
+    lint::{Finding, Remedy, rules},
     query::Selection,
     record::{Fingerprint, Game, Item, Items, ReadOptions, Sameness},
     syntax::{leaf, pgn::TokenKind, sniff::Notation, text::Charset},
@@ -232,15 +232,14 @@ impl Shape {
         if meant == detected {
             return None;
         }
-        let message = format!(
-            "in {}, this game reads back as the same moves only with `--lang {}`",
-            language.name, language.codes[0]
-        );
-        Some(Finding::new(
-            &rules::spelling::FOREIGN_LETTERS,
-            rules::input::first_line(game.text),
-            message,
-        ))
+        let remedy = Remedy::Language(vec![language.codes[0]]);
+        let name = language.name;
+        let message =
+            format!("in {name}, this game reads back as the same moves only with {remedy}");
+        let span = rules::input::first_line(game.text);
+        let mut finding = Finding::new(&rules::spelling::FOREIGN_LETTERS, span, message);
+        finding.remedies.push(remedy);
+        Some(finding)
     }
 }
 
