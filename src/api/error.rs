@@ -20,6 +20,14 @@ pub struct ParseError {
 }
 
 /// The kinds of [`ParseError`].
+///
+/// ```
+/// use chesskit::{ParseErrorKind, Position};
+///
+/// let kind = |text| Position::default().parse_move(text).unwrap_err().kind();
+/// assert_eq!(kind("e9"), ParseErrorKind::Syntax);
+/// assert_eq!(kind("e5"), ParseErrorKind::IllegalMove);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ParseErrorKind {
@@ -82,6 +90,14 @@ impl fmt::Display for ParseError {
 impl Error for ParseError {}
 
 /// A [`Move`](crate::Move) was given to a position in which it cannot be played.
+///
+/// ```
+/// let mut position = chesskit::Position::default();
+/// let push = position.parse_move("e4")?;
+/// assert!(position.play(push).is_ok());
+/// assert!(position.play(push).is_err());
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct IllegalMove;
@@ -95,6 +111,13 @@ impl fmt::Display for IllegalMove {
 impl Error for IllegalMove {}
 
 /// Why [`Games`](crate::Games) has no game to give.
+///
+/// ```
+/// use chesskit::{Games, ReadError};
+///
+/// let first = Games::new("1. e5 *".as_bytes()).next();
+/// assert!(matches!(first, Some(Err(ReadError::Invalid(found))) if found.rule == "illegal-move"));
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum ReadError {

@@ -9,7 +9,7 @@ use crate::{
         notes::{self, Notes},
     },
     replay::Ply,
-    syntax::text::Charset,
+    syntax::text::{self, Charset},
     write::{self, san::MoveStyle},
 };
 
@@ -104,17 +104,8 @@ impl<'a> GameView<'a> {
         Game::from_record(&self.game).ok_or(Unplayable)
     }
 
-    /// The whole game decides the encoding, but is not looked at for ASCII.
     fn decode(&self, bytes: Cow<'a, [u8]>) -> Cow<'a, str> {
-        let charset = if bytes.is_ascii() {
-            Charset::Utf8
-        } else {
-            Charset::of(self.game.text)
-        };
-        match bytes {
-            Cow::Borrowed(bytes) => charset.decode(bytes),
-            Cow::Owned(bytes) => Cow::Owned(charset.decode(&bytes).into_owned()),
-        }
+        text::decode_part(self.game.text, bytes)
     }
 }
 
@@ -232,5 +223,31 @@ impl<'a> PlyView<'a> {
 impl fmt::Debug for PlyView<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("PlyView").field(&self.san()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Games;
+
+    #[test]
+    fn a_ply_a_node_and_the_nested_lists_agree_on_whose_a_nag_is() {
+        let pgn = "$14 1. e4 $1 ($142 1. d4 $3) $2 {a} $4 e5 2. $5 Nf3 *";
+        let wanted = [vec![14, 1, 2, 4], vec![5], vec![]];
+
+        let mut of_plies = Vec::new();
+        let read = Games::new(pgn.as_bytes()).next_view(|view| {
+            view.for_each_ply(|ply| of_plies.push(ply.nags()))?;
+            view.to_game()
+        });
+        assert_eq!(of_plies, wanted);
+
+        let game = read.unwrap().unwrap();
+        let of_nodes = game
+            .main_nodes()
+            .map(|node| game.nags(node).collect::<Vec<_>>());
+        assert_eq!(of_nodes.collect::<Vec<_>>(), wanted);
+        let of_lists = game.main_line().moves.iter().map(|node| node.nags.clone());
+        assert_eq!(of_lists.collect::<Vec<_>>(), wanted);
     }
 }

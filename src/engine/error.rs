@@ -18,7 +18,8 @@ pub enum Error {
     /// An input could not be read.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// A record's position or main line is in doubt. The next record can still be read.
+    /// A record's position cannot be read or main line cannot be replayed. The next record can
+    /// still be read.
     #[error("{file}:{diagnostic}")]
     Record {
         /// The name of its input.

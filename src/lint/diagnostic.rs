@@ -21,6 +21,16 @@ use crate::{
 };
 
 /// How serious a [`Diagnostic`] is.
+///
+/// ```
+/// use chesskit::{Severity, Validator};
+///
+/// let mut worst = None;
+/// let pgn = "1. nf3 Ke7 *";
+/// Validator::new().validate(pgn.as_bytes(), |found| worst = worst.max(Some(found.severity)))?;
+/// assert_eq!(worst, Some(Severity::Error));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -45,6 +55,15 @@ impl fmt::Display for Severity {
 ///
 /// It displays as `line:column: severity[rule]: message`, and serialises to the keys of the command
 /// line's JSON findings.
+///
+/// ```
+/// let mut found = Vec::new();
+/// let pgn = "1. e4 e5\n2. Ke3 *";
+/// chesskit::Validator::new().validate(pgn.as_bytes(), |diagnostic| found.push(diagnostic))?;
+/// assert_eq!((found[0].rule, found[0].line, found[0].column), ("illegal-move", 2, 4));
+/// assert_eq!(found[0].byte_range(), 12..15);
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {

@@ -21,7 +21,8 @@ use crate::syntax::Span;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Repair {
-    /// The place of the move in the game, from 1. In a variation, the moves that lead to it count too.
+    /// The place of the move in the game, from 1. In a variation, the moves that lead to it count
+    /// too.
     pub ply: u32,
     /// The line of the written move, from 1.
     pub line: u64,
@@ -34,7 +35,8 @@ pub struct Repair {
     pub san: String,
 }
 
-/// Another place that bears on a [`Diagnostic`](crate::Diagnostic): an earlier move, or another game.
+/// Another place that bears on a [`Diagnostic`](crate::Diagnostic): an earlier move, or another
+/// game.
 ///
 /// ```
 /// let pgn = "1. d4 d5 2. Nf3 Nf6 3. Nfd2 e6\n4. e3 c5 5. Ne5 Nc6 6. Ndf3 Bd6 *";
@@ -60,7 +62,8 @@ pub struct Related {
     pub record: Option<u64>,
     /// What there is to see.
     pub message: String,
-    /// A printable stretch of the line, and the place's bytes within it. Earlier games are not kept, so they have none.
+    /// A printable stretch of the line, and the place's bytes within it. Earlier games are not
+    /// kept, so they have none.
     #[serde(skip)]
     pub(crate) excerpt: Option<(String, Range<usize>)>,
     /// Whether no other place is likelier to hold the mistake.

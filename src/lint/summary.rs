@@ -9,6 +9,14 @@ use crate::record::{Item, NoStart};
 
 /// What a validation has read and found. It serialises to the keys of the command line's JSON
 /// summary.
+///
+/// ```
+/// let pgn = "1. e4 *\n\n1. e5 *\n";
+/// let summary = chesskit::Validator::new().validate(pgn.as_bytes(), |_| {})?;
+/// assert_eq!((summary.records, summary.invalid), (2, 1));
+/// assert_eq!(summary.rules["illegal-move"], 1);
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {

@@ -76,7 +76,8 @@ impl Fingerprint {
         Fingerprint(xxh3_128(position.identity().as_flattened()))
     }
 
-    /// Without white space, so that it survives new line ends and rewrapping. Baseline files store this.
+    /// Without white space, so that it survives new line ends and rewrapping. Baseline files store
+    /// this.
     pub(crate) fn of_text(text: &[u8]) -> Fingerprint {
         let mut content = Vec::with_capacity(text.len());
         let mut rest = text;
@@ -143,8 +144,8 @@ impl Fingerprint {
     }
 }
 
-/// Ten bytes of a fingerprint. With the byte that picks the table, a false match among a billion records has a chance of
-/// about one in 600 million.
+/// Ten bytes of a fingerprint. With the byte that picks the table, a false match among a billion
+/// records has a chance of about one in 600 million.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Key([u8; 10]);
 
@@ -175,7 +176,8 @@ impl Hasher for Prehashed {
 
 /// Fingerprints, each with a note on where it was first met.
 ///
-/// A table doubles when it grows, and holds both sizes while it does. Spreading the keys over many keeps that peak small.
+/// A table doubles when it grows, and holds both sizes while it does. Spreading the keys over many
+/// keeps that peak small.
 pub(crate) struct Seen<Note = ()> {
     tables: Vec<HashMap<Key, Note, BuildHasherDefault<Prehashed>>>,
 }

@@ -13,7 +13,8 @@ use crate::{
     },
 };
 
-/// Something after the fields that is no operation, and means that the line is more than this one position.
+/// Something after the fields that is no operation, and means that the line is more than this one
+/// position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Continuation {
     SecondPosition,
@@ -92,7 +93,7 @@ impl PositionLine<'_> {
         self.operations.counter(self.text, operation)
     }
 
-    /// `None` if the position is in doubt. The linter says why.
+    /// `None` if the position cannot be read. The linter says why.
     #[inline(always)]
     pub(crate) fn position(&self) -> Option<Position> {
         if !self.operations.list.is_empty() && self.continuation().is_some() {

@@ -35,6 +35,20 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     Charset::of(bytes).decode(bytes)
 }
 
+/// Decodes a part of `record`. The whole record decides the encoding, but is not looked at for
+/// ASCII.
+pub(crate) fn decode_part<'a>(record: &[u8], part: Cow<'a, [u8]>) -> Cow<'a, str> {
+    let charset = if part.is_ascii() {
+        Charset::Utf8
+    } else {
+        Charset::of(record)
+    };
+    match part {
+        Cow::Borrowed(part) => charset.decode(part),
+        Cow::Owned(part) => Cow::Owned(charset.decode(&part).into_owned()),
+    }
+}
+
 /// The length of the UTF-8 character that `bytes` starts with; 1 for any other byte.
 #[inline]
 pub(crate) fn character_length(bytes: &[u8]) -> usize {
@@ -98,8 +112,8 @@ pub(crate) fn count_lines(bytes: &[u8]) -> u64 {
 
 /// Makes text from the input safe to print, character for character so that columns hold.
 ///
-/// Control characters would drive a terminal, direction overrides would reorder a message, and CI runners
-/// obey `##[` and `##vso[` anywhere in a line.
+/// Control characters would drive a terminal, direction overrides would reorder a message, and CI
+/// runners obey `##[` and `##vso[` anywhere in a line.
 pub(crate) fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {

@@ -76,7 +76,7 @@ impl RecodeArgs {
 
 #[derive(Args)]
 pub(crate) struct InvalidArgs {
-    /// What to do with a record whose position or main line is in doubt
+    /// What to do with a record that cannot be read or replayed
     #[arg(long, value_name = "POLICY", default_value = "report", value_parser = word_of(POLICIES))]
     pub(crate) on_invalid: OnInvalid,
 }

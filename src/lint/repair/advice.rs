@@ -13,7 +13,8 @@ use crate::{
 };
 
 const MAX_REPAIRS: usize = 3;
-/// A candidate that costs this much more than the best is no serious rival, and at `FAR_BEHIND` not worth listing.
+/// A candidate that costs this much more than the best is no serious rival, and at `FAR_BEHIND` not
+/// worth listing.
 const BEHIND: Cost = 15;
 const FAR_BEHIND: Cost = 70;
 /// With fewer plies than this after the fault, the evidence is thin.
@@ -106,7 +107,8 @@ pub(super) fn advise(line: &Line, ranking: &Ranking, text: &[u8]) -> Option<Advi
     })
 }
 
-/// Near the end of a line almost any move fits. So only small slips are named, and only if there are few of them.
+/// Near the end of a line almost any move fits. So only small slips are named, and only if there
+/// are few of them.
 fn stands_without_evidence(leaders: &[Candidate], plies_after: usize) -> bool {
     let only_complete_the_text = leaders.iter().all(|leader| leader.slip <= INCOMPLETE);
     only_complete_the_text || (leaders.len() <= plies_after + 1 && leaders[0].slip <= SMALL_SLIP)

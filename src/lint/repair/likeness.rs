@@ -46,7 +46,8 @@ pub(super) const SIMILAR: Cost = 60;
 /// A move that has nothing in common with the text.
 pub(super) const UNRELATED: Cost = 90;
 
-/// The cost of writing `written` when `played` was the move in `position`, leaving aside `x` and `+`.
+/// The cost of writing `written` when `played` was the move in `position`, leaving aside `x` and
+/// `+`.
 pub(super) fn cost(
     written: WrittenMove,
     played: Move,
@@ -199,8 +200,8 @@ fn promotion_cost(written: WrittenMove, played: Move, language: &Language) -> Co
     }
 }
 
-/// What the `x` and `+` of a miswritten move say against `played`. It is less than for other moves: a program that
-/// was given the wrong move has written the marks of that one.
+/// What the `x` and `+` of a miswritten move say against `played`. It is less than for other moves:
+/// a program that was given the wrong move has written the marks of that one.
 pub(super) fn cost_of_marks(
     written: WrittenMove,
     played: Move,

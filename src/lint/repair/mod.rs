@@ -1,8 +1,9 @@
 //! Finding the move that is really wrong.
 //!
-//! When a game that was typed from a scoresheet breaks, the mistake often lies earlier: the other rook went to d1,
-//! and ten plies later a move is illegal. So small changes to the line are tried, and those under which it can be
-//! played on are ranked by how easily such a mistake is made (`likeness`) and by what the other moves say (`evidence`).
+//! When a game that was typed from a scoresheet breaks, the mistake often lies earlier: the other
+//! rook went to d1, and ten plies later a move is illegal. So small changes to the line are tried,
+//! and those under which it can be played on are ranked by how easily such a mistake is made
+//! (`likeness`) and by what the other moves say (`evidence`).
 
 mod advice;
 mod change;
@@ -26,11 +27,13 @@ use super::{
 };
 use crate::syntax::{Language, Span};
 
-/// How unlikely something is, in tenths of the natural logarithm of the odds against it: 7 more is half as likely,
-/// and 23 more a tenth as likely. Costs add up. The values are estimates, and only their rough sizes matter.
+/// How unlikely something is, in tenths of the natural logarithm of the odds against it: 7 more is
+/// half as likely, and 23 more a tenth as likely. Costs add up. The values are estimates, and only
+/// their rough sizes matter.
 type Cost = u32;
 
-/// What an earlier mistake can make a later move seem to have, though it is written as it should be.
+/// What an earlier mistake can make a later move seem to have, though it is written as it should
+/// be.
 static SYMPTOMS: [&Rule; 6] = [
     &spelling::FALSE_CAPTURE,
     &spelling::FALSE_CHECK,
@@ -40,12 +43,13 @@ static SYMPTOMS: [&Rule; 6] = [
     &moves::WRONG_MOVE_NUMBER,
 ];
 
-/// What is left of the work allowed for one fault, in plies played. It is not time, so that every machine and every
-/// number of threads gives the same result.
+/// What is left of the work allowed for one fault, in plies played. It is not time, so that every
+/// machine and every number of threads gives the same result.
 struct Budget(usize);
 
 impl Budget {
-    /// Never more than a fixed multiple of the line's length, so that any file is checked in linear time.
+    /// Never more than a fixed multiple of the line's length, so that any file is checked in linear
+    /// time.
     fn for_line(line: &Line) -> Budget {
         let plies = line.entries.len();
         Budget((600 * plies).min(50_000) + 20 * plies)
@@ -106,8 +110,8 @@ pub(super) fn explain(
     finding.help(help)
 }
 
-/// Between a mistake and the move that it makes illegal, marks and numbers can look wrong that are right. They are
-/// the same fault, and to fix them would destroy the evidence.
+/// Between a mistake and the move that it makes illegal, marks and numbers can look wrong that are
+/// right. They are the same fault, and to fix them would destroy the evidence.
 fn retract_symptoms(line: &Line, change: Change, findings: &mut Findings<'_>) {
     let changed = &line.entries[change.at()..change.at() + change.entries_taken()];
     let mut explained: HashSet<usize> = HashSet::new();

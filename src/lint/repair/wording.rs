@@ -99,12 +99,14 @@ impl Writer<'_> {
         }
     }
 
-    /// `repairs` is one for an earlier move, or some equally good ones for the move that cannot be played.
+    /// `repairs` is one for an earlier move, or some equally good ones for the move that cannot be
+    /// played.
     pub(super) fn replacement(&self, repairs: &[(usize, Move)], is_likely: bool) -> String {
         let (at, played) = repairs[0];
         if at < self.line.fault {
             let verb = if is_likely { "is probably" } else { "may be" };
-            let (instead, outcome) = (self.instead(at, played), self.outcome());
+            let instead = self.instead(at, played);
+            let outcome = self.outcome();
             return format!("the mistake {verb} earlier: with {instead}, {outcome}");
         }
         let quoted = |repair: &(usize, Move)| {

@@ -1,4 +1,5 @@
-//! Rules for those who submit or publish an event. They are off by default, and `tournament` names them all.
+//! Rules for those who submit or publish an event. They are off by default, and `tournament` names
+//! them all.
 
 use std::sync::Arc;
 
@@ -20,33 +21,37 @@ use crate::{
 rules! {
     SELF_PAIRING = "self-pairing", Allow {
         summary: "White and Black are the same player",
-        explanation: "Case, accents and punctuation are ignored. Unknown players, byes, and namesakes with different \
-            FIDE IDs are not reported.",
+        explanation: "Case, accents and punctuation are ignored. Unknown players, byes, and \
+            namesakes with different FIDE IDs are not reported.",
         bad: "[White \"Alpha, Ann\"]\n[Black \"Alpha, Ann\"]\n\n1. e4 *",
         good: "[White \"Alpha, Ann\"]\n[Black \"Beta, Bo\"]\n\n1. e4 *",
     }
     DOUBLE_PAIRING = "double-pairing", Allow {
         summary: "A player has two opponents in one round",
-        explanation: "Round `3.12` is board 12 of round 3. More games against the same opponent are fine, as in matches, \
-            double rounds and tie-breaks. Byes, games with a WhiteTeam or BlackTeam tag, and simultaneous displays are not \
-            reported.",
+        explanation: "Round `3.12` is board 12 of round 3. More games against the same opponent \
+            are fine, as in matches, double rounds and tie-breaks. Byes, games with a WhiteTeam or \
+            BlackTeam tag, and simultaneous displays are not reported.",
         bad: "[Event \"Open\"]\n[Round \"1.1\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n\n1. e4 *\n\n\
             [Event \"Open\"]\n[Round \"1.2\"]\n[White \"Gamma\"]\n[Black \"Beta\"]\n\n1. d4 *",
-        good: "[Event \"Open\"]\n[Round \"1.1\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n\n1. e4 *\n\n\
-            [Event \"Open\"]\n[Round \"2.1\"]\n[White \"Gamma\"]\n[Black \"Beta\"]\n\n1. d4 *",
+        good: "[Event \"Open\"]\n[Round \"1.1\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n\n\
+            1. e4 *\n\n[Event \"Open\"]\n[Round \"2.1\"]\n[White \"Gamma\"]\n[Black \"Beta\"]\n\n\
+            1. d4 *",
     }
     NAME_SPELLING = "name-spelling", Allow {
         summary: "One player's name is spelled in two ways in an event",
-        explanation: "Two names are taken for one player's if they differ only in case, accents, punctuation or the order \
-            of words; if they have the same FIDE ID; or if they have the same rating and one is the other abbreviated or \
-            with a letter wrong.",
-        bad: "[Event \"Open\"]\n[White \"Alpha, Ann\"]\n\n1. e4 *\n\n[Event \"Open\"]\n[Black \"Alpha,Ann\"]\n\n1. d4 *",
-        good: "[Event \"Open\"]\n[White \"Alpha, Ann\"]\n\n1. e4 *\n\n[Event \"Open\"]\n[Black \"Alpha, Ann\"]\n\n1. d4 *",
+        explanation: "Two names are taken for one player's if they differ only in case, accents, \
+            punctuation or the order of words; if they have the same FIDE ID; or if they have the \
+            same rating and one is the other abbreviated or with a letter wrong.",
+        bad: "[Event \"Open\"]\n[White \"Alpha, Ann\"]\n\n1. e4 *\n\n[Event \"Open\"]\n\
+            [Black \"Alpha,Ann\"]\n\n1. d4 *",
+        good: "[Event \"Open\"]\n[White \"Alpha, Ann\"]\n\n1. e4 *\n\n[Event \"Open\"]\n\
+            [Black \"Alpha, Ann\"]\n\n1. d4 *",
     }
     CHANGED_RATING = "changed-rating", Allow {
         summary: "A player's rating changes within an event",
-        explanation: "An event is rated with the ratings at its start. Games that are four weeks or more apart, as in a \
-            league, are not compared, nor are those of a server that rates each game and writes WhiteRatingDiff.",
+        explanation: "An event is rated with the ratings at its start. Games that are four weeks \
+            or more apart, as in a league, are not compared, nor are those of a server that rates \
+            each game and writes WhiteRatingDiff.",
         bad: "[Event \"Open\"]\n[White \"Alpha\"]\n[WhiteElo \"2130\"]\n\n1. e4 *\n\n\
             [Event \"Open\"]\n[Black \"Alpha\"]\n[BlackElo \"2310\"]\n\n1. d4 *",
         good: "[Event \"Open\"]\n[White \"Alpha\"]\n[WhiteElo \"2130\"]\n\n1. e4 *\n\n\
@@ -62,22 +67,23 @@ rules! {
     }
     INVALID_FIDE_ID = "invalid-fide-id", Allow {
         summary: "A FIDE ID is not a number of 5 to 10 digits",
-        explanation: "This applies to WhiteFideId and BlackFideId. An empty value, `-` and `0` mean that the player has \
-            none. Whether FIDE has issued the number is not checked.",
+        explanation: "This applies to WhiteFideId and BlackFideId. An empty value, `-` and `0` \
+            mean that the player has none. Whether FIDE has issued the number is not checked.",
         bad: "[WhiteFideId \"12345O7\"]\n\n1. e4 *",
         good: "[WhiteFideId \"1234507\"]\n\n1. e4 *",
     }
     INVALID_TITLE = "invalid-title", Allow {
         summary: "A title is not one that is awarded",
-        explanation: "WhiteTitle and BlackTitle are GM, IM, FM, CM, WGM, WIM, WFM or WCM, or `-` for none. FIDE's arena \
-            titles, the correspondence titles, NM, WNM, LM and BOT are accepted too.",
+        explanation: "WhiteTitle and BlackTitle are GM, IM, FM, CM, WGM, WIM, WFM or WCM, or `-` \
+            for none. FIDE's arena titles, the correspondence titles, NM, WNM, LM and BOT are \
+            accepted too.",
         bad: "[WhiteTitle \"MG\"]\n\n1. e4 *",
         good: "[WhiteTitle \"GM\"]\n\n1. e4 *",
     }
     DATE_BEFORE_EVENT = "date-before-event", Allow {
         summary: "A game is dated before its event began",
-        explanation: "EventDate is the event's first day. A date with unknown parts is reported only if it is too early \
-            whatever they are.",
+        explanation: "EventDate is the event's first day. A date with unknown parts is reported \
+            only if it is too early whatever they are.",
         bad: "[Date \"2024.01.05\"]\n[EventDate \"2024.05.01\"]\n\n1. e4 *",
         good: "[Date \"2024.05.01\"]\n[EventDate \"2024.05.01\"]\n\n1. e4 *",
     }
@@ -128,7 +134,8 @@ fn check_tags(game: &Game<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-/// These findings stand only if an earlier game of the event goes against them, and get their messages then.
+/// These findings stand only if an earlier game of the event goes against them, and get their
+/// messages then.
 fn ask_about_player(pairing: &Arc<Pairing>, color: Color, findings: &mut Findings<'_>) {
     let Some(seat) = &pairing.seats[color as usize] else {
         return;

@@ -111,7 +111,8 @@ pub(crate) struct Pairing {
     pub(crate) seats: [Option<Seat>; 2],
     /// In some team events, everyone meets each member of the other team in one round.
     pub(crate) has_teams: bool,
-    /// Whether the event's name or site suggests a display or an online show, where one player takes on many.
+    /// Whether the event's name or site suggests a display or an online show, where one player
+    /// takes on many.
     pub(crate) may_be_display: bool,
 }
 
@@ -192,7 +193,8 @@ fn is_word_for_display(word: &str) -> bool {
         .contains(&word)
 }
 
-/// Without leading zeros, so that `03.1` is `3.1`. Round 0 is what programs write when they have none.
+/// Without leading zeros, so that `03.1` is `3.1`. Round 0 is what programs write when they have
+/// none.
 fn plain_round(round: &str) -> Option<String> {
     let parts: Vec<&str> = round
         .split('.')

@@ -15,6 +15,15 @@ use crate::{
 };
 
 /// The result of a game. It displays as PGN writes it.
+///
+/// ```
+/// use chesskit::{Color, Game, Outcome};
+///
+/// let game: Game = "1. f3 e5 2. g4 Qh4# 0-1".parse()?;
+/// assert_eq!(game.outcome(), Outcome::Win(Color::Black));
+/// assert_eq!(Outcome::Draw.to_string(), "1/2-1/2");
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {

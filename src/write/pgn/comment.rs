@@ -88,3 +88,29 @@ pub(super) fn without_braces(text: &[u8]) -> Vec<u8> {
     };
     text.iter().map(replace).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::write::to_string;
+
+    #[test]
+    fn no_line_of_a_comment_looks_like_a_tag_or_an_escape() {
+        let text = b"see\n[White] or\n%5";
+        let kept = to_string(|out| unwrapped(out, text));
+        assert_eq!(kept, "{ see\n [White] or\n %5 }");
+
+        let filled = to_string(|out| {
+            let mut lines = Lines::new(out, 1);
+            wrapped(&mut lines, text);
+            lines.end_line();
+        });
+        assert_eq!(filled, "{ see [White]\nor %5 }\n");
+    }
+
+    #[test]
+    fn only_a_brace_or_a_tag_pair_needs_semicolons() {
+        assert!(needs_semicolons(b"a } b") && needs_semicolons(b"[Site \"?\"]"));
+        assert!(!needs_semicolons(b"\"a\" [b]; (c)"));
+    }
+}

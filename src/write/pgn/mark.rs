@@ -67,3 +67,36 @@ impl MovetextSink for Marking<'_, '_> {
         self.movetext.close();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::tests::with_record,
+        write::{
+            pgn::{PgnStyle, marked_game},
+            to_string,
+        },
+    };
+
+    fn marked(after_plies: u32, in_variations: bool) -> String {
+        let mark = Mark {
+            text: "here",
+            after_plies,
+            in_variations,
+        };
+        with_record(b"1. e4! {a} (1. d4) e5 *", |game| {
+            let start = game.start().unwrap();
+            let pgn = to_string(|out| marked_game(out, game, &start, &PgnStyle::default(), mark));
+            pgn.split_once("\n\n").unwrap().1.to_owned()
+        })
+    }
+
+    #[test]
+    fn a_mark_stands_after_the_nags_of_its_move() {
+        assert!(marked(0, false).starts_with("{ here } 1. e4"));
+        assert!(marked(1, false).starts_with("1. e4 $1 { here } { a }"));
+        assert!(marked(2, false).contains("e5 { here } *"));
+        assert!(marked(2, true).contains("(1. d4 { here })"));
+    }
+}

@@ -8,7 +8,7 @@ use crate::{
     syntax::{
         leaf::{BYTE_ORDER_MARK, inline_space, is_line_end, line_end, skip_blank},
         pgn::{Tag, TagFlaw, TagName},
-        text::{Charset, line_ending},
+        text::{Charset, decode_part, line_ending},
     },
     write,
 };
@@ -77,16 +77,7 @@ impl<'a> Header<'a> {
         if let Some(value) = &slot.new_value {
             return value.clone();
         }
-        let bytes = slot.tag.text(self.game.text);
-        let charset = if bytes.is_ascii() {
-            Charset::Utf8
-        } else {
-            Charset::of(self.game.text)
-        };
-        match bytes {
-            Cow::Borrowed(bytes) => charset.decode(bytes),
-            Cow::Owned(bytes) => charset.decode(&bytes).into_owned().into(),
-        }
+        decode_part(self.game.text, slot.tag.text(self.game.text))
     }
 
     pub(super) fn set_value(&mut self, index: usize, value: Cow<'a, str>) {
@@ -161,7 +152,8 @@ impl<'a> Header<'a> {
         charset: Charset,
         splices: &mut Vec<Splice>,
     ) -> Result<(), Unencodable> {
-        let (tag, text) = (slot.tag, self.game.text);
+        let tag = slot.tag;
+        let text = self.game.text;
         let mut replace = |range, text| splices.push(Splice { range, text });
         if slot.is_dropped {
             replace(with_its_space(text, extent(text, tag)), Vec::new());

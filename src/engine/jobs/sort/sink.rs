@@ -20,7 +20,7 @@ pub(super) struct Gatherer {
     /// `None` after a record that is not written.
     latest_key: Option<Vec<u8>>,
     next_number: u64,
-    /// The records whose selection depends on moves that are in doubt.
+    /// The records whose selection depends on moves that cannot be replayed.
     left_out: u64,
     is_at_start: bool,
     /// Whether the first input starts with a byte-order mark.
@@ -57,7 +57,8 @@ impl Gatherer {
             out.put(BYTE_ORDER_MARK)?;
         }
         let mut seam = Seam::default();
-        let (mut records, mut neighbour) = (0, None);
+        let mut records = 0;
+        let mut neighbour = None;
         while !out.is_closed()
             && let Some((_, value)) = sorted.next()?
         {
