@@ -18,7 +18,8 @@ use super::{
     report,
 };
 use crate::engine::{
-    Database, Error, InputError, Message, NoticeKind, OnInvalid, Report, counted, input::NotInPlace,
+    Database, Error, InputError, Message, NoticeKind, OnInvalid, Report, counted,
+    input::{NotInPlace, table::NeedsColumn},
 };
 
 /// A terminal gets this many messages about records, and then only their number.
@@ -161,6 +162,12 @@ pub(super) fn error(error: &anyhow::Error) {
 fn input_hint(error: &InputError) -> String {
     if error.is_cut_off() {
         "; `--keep-partial` uses the whole records before the cut".to_owned()
+    } else if error
+        .cause
+        .get_ref()
+        .is_some_and(|cause| cause.is::<NeedsColumn>())
+    {
+        "; `--column NAME` reads chess from a column".to_owned()
     } else if error
         .cause
         .get_ref()

@@ -32,7 +32,7 @@ pub(super) fn named(path: &Path) -> Output<'static> {
 
 pub(super) fn stdout() -> Output<'static> {
     if io::stdout().is_terminal() {
-        return Output::stream(BesideBar(io::stdout()), STDOUT, None);
+        return Output::stream(BesideBar(io::stdout()), STDOUT, None).on_terminal();
     }
     Output::stream(io::stdout(), STDOUT, FileId::of(Handle::stdout()))
 }

@@ -4,7 +4,7 @@ use std::{fmt, num::NonZeroUsize, path::PathBuf};
 
 use super::{
     Control, Message,
-    input::{self, Input, Shard, Share},
+    input::{self, Input, Shard, Share, table::Columns},
 };
 use crate::{Openings, ReadOptions, Selection};
 
@@ -51,6 +51,9 @@ pub enum OnInvalid {
 pub struct Database {
     pub(crate) inputs: Vec<Input>,
     pub(crate) options: ReadOptions,
+    pub(crate) columns: Columns,
+    pub(crate) has_record_per_line: bool,
+    pub(crate) shard: Option<Shard>,
     pub(crate) threads: usize,
     pub(crate) selection: Selection,
     pub(crate) openings: Openings,
@@ -75,6 +78,9 @@ impl Database {
         Database {
             inputs: input::expand(inputs),
             options: ReadOptions::default(),
+            columns: Columns::default(),
+            has_record_per_line: false,
+            shard: None,
             threads: 0,
             selection: Selection::default(),
             openings: Openings::default(),
@@ -111,6 +117,7 @@ impl Database {
     /// Reads only this part of the inputs, which have to be files or bytes.
     pub fn shard(mut self, shard: Shard) -> Database {
         shard.divide(&mut self.inputs);
+        self.shard = Some(shard);
         self
     }
 

@@ -17,7 +17,7 @@ use super::{
     trail,
 };
 use crate::{
-    record::Item,
+    record::{Item, Row},
     syntax::{opcode::Operands, similar::nearest, text::excerpt},
 };
 
@@ -172,7 +172,10 @@ impl Missing {
 /// A field that may well be absent, such as `promotion`, counts as met in any record of its kind.
 fn has(record: &Record<'_>, field: &Field) -> bool {
     let builtin = match &field.source {
-        Source::Named { name, .. } => return record.named(name).is_some(),
+        Source::Named { name, .. } => {
+            let is_column = |row: &Row| row.has_column(name.as_bytes());
+            return record.named(name).is_some() || record.place.row.is_some_and(is_column);
+        }
         Source::Builtin(builtin) => *builtin,
     };
     let grain = builtin.entry().grain;

@@ -43,6 +43,12 @@ impl<'a> Record<'a> {
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<Named<'a>> {
+        if let Some(text) = self.place.row.and_then(|row| row.value(name.as_bytes())) {
+            return Some(Named {
+                text: text.into(),
+                operands: &[],
+            });
+        }
         match self.item {
             Item::Game(game) => Some(Named {
                 text: game.value(name.as_bytes())?,
@@ -59,30 +65,36 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// Each tag or operation in order, with its value.
+    /// Each other cell of its row, and each tag or operation, in order and with its value.
     pub(super) fn pairs(&self) -> Vec<(&'a [u8], Cow<'a, [u8]>)> {
+        let cells = self.place.row.into_iter().flat_map(|row| row.others());
+        let mut pairs: Vec<_> = cells.map(|(name, value)| (name, value.into())).collect();
         match self.item {
             Item::Game(game) => {
-                let tags = game.syntax.tags.iter();
-                tags.map(|tag| (tag.name.of(game.text), tag.text(game.text)))
-                    .collect()
+                let own_start = game.cell_start.unwrap_or(0) as usize;
+                for tag in &game.syntax.tags {
+                    if tag.span.start() >= own_start {
+                        pairs.push((tag.name.of(game.text), tag.text(game.text)));
+                    }
+                }
             }
             Item::Position(line) => {
-                let mut pairs = Vec::new();
                 for operation in &line.operations.list {
                     let operands = line.operands_text(operation);
                     pairs.push((operation.opcode.of(line.text), operands.into()));
                 }
-                pairs
             }
-            _ => Vec::new(),
+            _ => {}
         }
+        pairs
     }
 
     /// Some bytes of the record as text.
     pub(crate) fn decode<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
         let charset = if bytes.is_ascii() {
             Charset::Utf8
+        } else if let Some(row) = self.place.row {
+            *self.charset.get_or_init(|| Charset::of(row.text()))
         } else {
             *self.charset.get_or_init(|| Charset::of(self.item.text()))
         };

@@ -136,7 +136,7 @@ impl std::error::Error for Diagnostic {}
 impl Diagnostic {
     /// The faulty bytes, counted from the start of the input once it is decompressed. For UTF-16 or
     /// a declared encoding, they are bytes of the text as UTF-8. The range is empty where something
-    /// is missing.
+    /// is missing. In Parquet and Arrow, they count from the start of the cell.
     pub fn byte_range(&self) -> Range<u64> {
         self.detail.bytes.clone()
     }
@@ -301,6 +301,14 @@ pub(crate) struct Location {
 }
 
 impl Location {
+    pub(crate) fn new(bytes: u64, lines: u64, columns: u64) -> Location {
+        Location {
+            bytes,
+            lines,
+            columns,
+        }
+    }
+
     fn after(text: &[u8]) -> Location {
         let last_line = memchr::memrchr2(b'\n', b'\r', text).map_or(text, |at| &text[at + 1..]);
         Location {
@@ -363,5 +371,30 @@ impl Locator {
     /// How far the whole chunk reaches.
     pub(crate) fn finish(mut self, chunk: &[u8]) -> Location {
         self.advance(chunk, chunk.len())
+    }
+}
+
+/// As `Locator::locate`, for the record of a table's row, where `locate` knows each offset's place.
+#[cold]
+pub(crate) fn locate_in_row(
+    item: &Item<'_>,
+    findings: Vec<Finding>,
+    mut locate: impl FnMut(usize) -> Location,
+    out: &mut Vec<Diagnostic>,
+) {
+    let about = About::of(item);
+    for mut finding in findings {
+        // Tables are not fixed.
+        finding.fix.clear();
+        let start = locate(finding.span.start());
+        let end = locate(finding.span.end());
+        let suspects = finding.suspects.as_mut().map(std::mem::take);
+        let mut diagnostic = Diagnostic::new(finding, start, item.text(), &about);
+        diagnostic.detail.bytes = start.bytes..end.bytes.max(start.bytes);
+        for suspect in suspects.into_iter().flatten() {
+            let start = locate(suspect.span.start());
+            diagnostic.add_suspect(suspect, start, item.text(), about.charset);
+        }
+        out.push(diagnostic);
     }
 }

@@ -74,6 +74,21 @@ fn sound_tokens(game: &Game<'_>, damage: Option<(Damage, Span)>) -> usize {
     }
 }
 
+/// In a table's list of moves, UCI is as usual as SAN.
+fn is_uci(word: &[u8]) -> bool {
+    let [
+        b'a'..=b'h',
+        b'1'..=b'8',
+        b'a'..=b'h',
+        b'1'..=b'8',
+        rest @ ..,
+    ] = word
+    else {
+        return false;
+    };
+    matches!(rest, [] | [b'q' | b'r' | b'b' | b'n' | b'k'])
+}
+
 struct Checker<'a, 'b> {
     game: &'a Game<'a>,
     tokens: &'a [Token],
@@ -136,7 +151,8 @@ impl<'a, 'b> Checker<'a, 'b> {
     #[inline(never)]
     fn unusual_ply(&mut self, ply: &Ply) {
         let span = self.tokens[ply.index].span;
-        if !spelling::is_standard(ply) {
+        let is_excused = self.game.is_bare_cell() && is_uci(span.of(self.game.text));
+        if !is_excused && !spelling::is_standard(ply) {
             spelling::check(span, ply, self.language, self.findings);
         }
         if self.awaits_foreign_move {

@@ -42,7 +42,9 @@ fn is_suspect(game: &Game<'_>) -> bool {
 }
 
 fn is_said_to_be_finished(game: &Game<'_>) -> bool {
-    game.syntax.plies > 0 && game.result_tag().is_some_and(|tag| tag != Outcome::Open)
+    game.syntax.plies > 0
+        && !game.is_bare_cell()
+        && game.result_tag().is_some_and(|tag| tag != Outcome::Open)
 }
 
 /// Whether the main line's last move number is the one that the count of its moves gives.

@@ -29,7 +29,8 @@ fn broken_rules(rule: &Rule, example: &str) -> Vec<&'static str> {
 
 #[test]
 fn a_bad_example_breaks_its_rule_alone_and_a_good_one_breaks_none() {
-    for rule in rules::all() {
+    // The examples about a table need the engine, whose tests run them.
+    for rule in rules::all().filter(|rule| **rule != rules::table::MALFORMED_ROW) {
         assert_eq!(broken_rules(rule, rule.bad), [rule.name], "the bad example");
         assert_eq!(
             broken_rules(rule, rule.good),

@@ -22,7 +22,7 @@ mod text_edit;
 mod tournament;
 
 pub use diagnostic::{Diagnostic, Severity};
-pub(crate) use diagnostic::{Location, Locator};
+pub(crate) use diagnostic::{Location, Locator, locate_in_row};
 pub(crate) use finding::{Finding, Findings};
 pub(crate) use help::{Help, Remedy};
 pub(crate) use loss::loss_warnings;
@@ -62,6 +62,9 @@ pub(crate) fn check(item: &Item<'_>, settings: &Settings) -> Vec<Finding> {
         Item::Game(game) => {
             game::check(game, &mut findings);
             rules::tournament::check(game, &mut findings);
+            if let Some(cell_start) = game.cell_start {
+                rules::table::excuse_cell(game, cell_start as usize, &mut findings);
+            }
         }
         Item::Position(line) => rules::operations::check_line(line, &mut findings),
         Item::Between {

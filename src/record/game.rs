@@ -22,6 +22,8 @@ pub(crate) struct Game<'a> {
     pub(crate) options: ReadOptions,
     /// Nothing but blanks follows in the input.
     pub(crate) ends_input: bool,
+    /// In a row of a table: where the tags that it borrows from other cells end.
+    pub(crate) cell_start: Option<u32>,
 }
 
 /// Why a game has no position to start from.
@@ -35,6 +37,15 @@ pub(crate) enum NoStart {
 }
 
 impl<'a> Game<'a> {
+    /// Whether it is a table's cell with moves and no tags of its own.
+    #[inline]
+    pub(crate) fn is_bare_cell(&self) -> bool {
+        self.cell_start.is_some_and(|start| {
+            let last_tag = self.syntax.tags.last();
+            last_tag.is_none_or(|tag| tag.span.start() < start as usize)
+        })
+    }
+
     #[inline]
     pub(crate) fn tag(&self, name: TagName) -> Option<&'a Tag> {
         self.syntax.tag(name)

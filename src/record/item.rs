@@ -60,6 +60,8 @@ pub(crate) enum Unread {
     Continued,
     /// The start of an input of which no more is read.
     NotChess(NotChess),
+    /// A row of a table that gives no record, and counts as one.
+    Row(super::RowFault),
 }
 
 impl<'a> Item<'a> {
@@ -79,7 +81,7 @@ impl<'a> Item<'a> {
             Item::Game(_)
                 | Item::Position(_)
                 | Item::Unread {
-                    reason: Unread::Oversized,
+                    reason: Unread::Oversized | Unread::Row(_),
                     ..
                 }
         )
@@ -149,6 +151,7 @@ impl Items {
                 syntax: &self.game,
                 options,
                 ends_input,
+                cell_start: None,
             }),
             SectionKind::BetweenGames => Item::Between {
                 text,

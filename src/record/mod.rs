@@ -11,6 +11,7 @@ mod next_record;
 pub(crate) mod notes;
 mod place;
 mod play;
+mod row;
 mod transcode;
 
 pub(crate) use chunks::{Chunk, Chunker, Content, MAX_RECORD};
@@ -23,4 +24,5 @@ pub(crate) use line::{Continuation, OperandReading, PositionLine};
 pub(crate) use movetext::{MovetextSink, TextKind};
 pub(crate) use next_record::UpToNextRecord;
 pub(crate) use place::Place;
+pub(crate) use row::{Row, RowFault, RowText};
 pub(crate) use transcode::{Encoding, Text, peek};

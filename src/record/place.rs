@@ -8,4 +8,6 @@ pub(crate) struct Place<'a> {
     pub(crate) record: u64,
     /// From 1: the line of its input on which the record's text starts.
     pub(crate) line: u64,
+    /// The row of a table that holds it.
+    pub(crate) row: Option<&'a super::Row>,
 }

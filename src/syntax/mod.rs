@@ -1,6 +1,7 @@
 //! Bytes to values with spans. All the nom code is here, and none of it knows whether a move is legal.
 
 pub(crate) mod command;
+pub(crate) mod delimited;
 mod dialect;
 pub(crate) mod engine_comment;
 pub(crate) mod epd;

@@ -1,6 +1,7 @@
 //! What kind of text an input is, judged by how it starts.
 
 use super::{
+    delimited,
     fen::{self, Dialect, Quirk},
     leaf::{self, is_space},
     pgn,
@@ -19,11 +20,28 @@ pub(crate) enum NotChess {
     Binary,
     WebPage,
     Json,
+    /// CSV with a header.
+    Table,
     RichText,
     Pdf,
     GitLfsPointer,
     /// Plain text that was appended to a UTF-16 file, and so has been decoded as UTF-16.
     AppendedToUtf16,
+}
+
+impl NotChess {
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            NotChess::Binary => "binary data",
+            NotChess::WebPage => "a web page (HTML or XML)",
+            NotChess::Json => "JSON",
+            NotChess::Table => "a table",
+            NotChess::RichText => "a rich-text (RTF) document",
+            NotChess::Pdf => "a PDF document",
+            NotChess::GitLfsPointer => "a Git LFS pointer",
+            NotChess::AppendedToUtf16 => "text of another encoding inside a UTF-16 file",
+        }
+    }
 }
 
 /// With this much text and no sign of either notation, the input is read as PGN, which can step over any text.
@@ -41,10 +59,13 @@ pub(crate) fn sniff(head: &[u8], is_complete: bool) -> Option<Result<Notation, N
     }
     // One captioned FEN or link may be the heading of a game. Two are a list of positions.
     let mut has_caption = false;
+    let mut previous: &[u8] = &[];
     while !rest.is_empty() {
         let (after, line) = leaf::rest_of_line(rest);
         if after.is_empty() && !is_complete {
             return None;
+        } else if delimited::is_header(std::mem::replace(&mut previous, line), line) {
+            return Some(Err(NotChess::Table));
         } else if looks_like_position(line) {
             return Some(Ok(Notation::Positions));
         } else if let Ok(fen) = fen::parse(line) {

@@ -23,6 +23,7 @@ mod silence;
 mod sort;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;
 mod tools;
 mod variants;
 

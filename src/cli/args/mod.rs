@@ -4,6 +4,7 @@ mod layout;
 mod read;
 mod rules;
 mod select;
+mod table;
 mod values;
 mod write;
 
@@ -11,6 +12,7 @@ pub(super) use layout::LayoutArgs;
 pub(super) use read::{ReadArgs, inputs, inputs_or_fens};
 pub(super) use rules::RuleArgs;
 pub(super) use select::SelectArgs;
+pub(super) use table::TableArgs;
 pub(super) use values::{
     Rules, castling_style, en_passant_mode, language, one_of, plies, rules, word_of,
 };

@@ -22,10 +22,17 @@ use crate::{
     },
 };
 
-const NOTATIONS: &[(&str, Notation)] = &[
-    ("pgn", Notation::Pgn),
-    ("fen", Notation::Positions),
-    ("epd", Notation::Positions),
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    As(Notation),
+    ByLine,
+}
+
+const NOTATIONS: &[(&str, Reading)] = &[
+    ("pgn", Reading::As(Notation::Pgn)),
+    ("fen", Reading::As(Notation::Positions)),
+    ("epd", Reading::As(Notation::Positions)),
+    ("lines", Reading::ByLine),
 ];
 
 /// Takes a variant's name as a Variant tag may spell it too, and lists the names for `--help`.
@@ -53,9 +60,9 @@ impl TypedValueParser for VariantName {
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub(crate) struct ReadArgs {
-    /// The notation, instead of detecting it from the text
+    /// The notation, instead of detecting it; `lines` is a game or a position on each line
     #[arg(long, value_name = "NOTATION", value_parser = word_of(NOTATIONS))]
-    from: Option<Notation>,
+    from: Option<Reading>,
 
     /// The text encoding, such as windows-1251; output is then UTF-8
     #[arg(long, value_name = "NAME")]
@@ -98,7 +105,9 @@ impl ReadArgs {
         let mut options = ReadOptions::default()
             .variant(self.variant.unwrap_or_default())
             .chess960(self.chess960);
-        options.notation = self.from;
+        if let Some(Reading::As(notation)) = self.from {
+            options.notation = Some(notation);
+        }
         if let Some(label) = &self.encoding {
             options = options
                 .encoding(label)
@@ -117,6 +126,9 @@ impl ReadArgs {
         let mut database = Database::new(inputs)
             .options(self.options()?)
             .threads(self.threads.unwrap_or(0));
+        if self.from == Some(Reading::ByLine) {
+            database = database.record_per_line();
+        }
         if let Some(shard) = self.shard {
             database = database.shard(shard);
         }

@@ -61,6 +61,9 @@ pub(crate) struct Book {
     select: SelectArgs,
 
     #[command(flatten)]
+    table: args::TableArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -76,7 +79,9 @@ impl Book {
             variations: self.variations,
             uniform: self.uniform,
         };
-        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let database = self
+            .table
+            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
         let (printer, database) = Printer::attach(self.select.apply(database)?);
         let report = job.run(database, self.output.output())?;
         Ok(printer.finish(&report, "left out"))

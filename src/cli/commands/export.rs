@@ -75,6 +75,9 @@ pub(crate) struct Export {
     select: SelectArgs,
 
     #[command(flatten)]
+    table: args::TableArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -87,7 +90,9 @@ impl Export {
             bail!("Parquet is not text, and is not written to a terminal; name a file with -o");
         }
         let schema = self.schema()?;
-        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let database = self
+            .table
+            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
         let database = match self.per {
             Per::Game => self.select.apply(database)?,
             Per::Ply => self.select.apply_to_plies(database)?,

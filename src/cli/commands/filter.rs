@@ -76,6 +76,9 @@ pub(crate) struct Filter {
     select: SelectArgs,
 
     #[command(flatten)]
+    table: args::TableArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -144,7 +147,9 @@ impl Filter {
             invert: self.invert,
             to_utf8: self.recode.to_utf8(),
         };
-        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let database = self
+            .table
+            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
         let (fen, list) = (self.position.as_deref(), self.positions.as_deref());
         let database = self
             .select

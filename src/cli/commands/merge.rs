@@ -47,6 +47,9 @@ pub(crate) struct Merge {
     select: SelectArgs,
 
     #[command(flatten)]
+    table: args::TableArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -59,7 +62,9 @@ impl Merge {
         };
         self.layout.settings().restyle(&mut job.options.style);
         LayoutArgs::check_width(matches, [self.layout.settings()]);
-        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let database = self
+            .table
+            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
         let (printer, database) = Printer::attach(self.select.apply(database)?);
         let report = job.run(database, self.output.output())?;
         Ok(printer.finish(&report, "left out"))

@@ -80,6 +80,9 @@ struct Common {
     select: SelectArgs,
 
     #[command(flatten)]
+    table: args::TableArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -105,7 +108,9 @@ impl Common {
         job.at = self.at;
         job.moves = self.moves.unwrap_or_default();
         job.unique = self.unique;
-        let database = self.read.database(args::inputs_or_fens(&self.paths)?)?;
+        let database = self
+            .table
+            .apply(self.read.database(args::inputs_or_fens(&self.paths)?)?)?;
         let database = database
             .options(self.read.options()?.repair(self.repair))
             .on_invalid(self.invalid.on_invalid);

@@ -79,12 +79,17 @@ pub(crate) struct Validate {
     rules: RuleArgs,
 
     #[command(flatten)]
+    table: args::TableArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
 impl Validate {
     pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
-        let database = self.read.database(args::inputs_or_fens(&self.paths)?)?;
+        let database = self
+            .table
+            .apply(self.read.database(args::inputs_or_fens(&self.paths)?)?)?;
         let mut database = self.rules.apply(database, Excluded::Skip, matches)?;
         if let Some(mode) = self.ep_mode {
             database = database.rules(&Validator::new().en_passant(mode));

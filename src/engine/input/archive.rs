@@ -20,7 +20,8 @@ use zip::{
 use super::{
     Reader,
     container::{self, Container, unsupported},
-    walk::is_chess_name,
+    table::NeedsColumn,
+    walk::Sought,
 };
 use crate::{
     engine::output::in_temporary_folder,
@@ -101,6 +102,16 @@ pub(super) struct Archive {
     not_chess: Vec<String>,
 }
 
+/// Zip and Parquet have to be read from their end, so what comes from a pipe goes to disk first.
+pub(super) fn spool(mut reader: Reader) -> io::Result<File> {
+    let mut file = tempfile::tempfile().map_err(in_temporary_folder)?;
+    let mut block = vec![0; 64 << 10];
+    while let count @ 1.. = reader.read(&mut block)? {
+        io::Write::write_all(&mut file, &block[..count]).map_err(in_temporary_folder)?;
+    }
+    Ok(file)
+}
+
 impl Archive {
     pub(super) fn open(name: String, file: File) -> Archive {
         let cursor = Cursor {
@@ -124,16 +135,6 @@ impl Archive {
         }
     }
 
-    /// An archive has to be read from its end, so one that comes from a pipe goes to disk first.
-    pub(super) fn spool(name: String, mut reader: Reader) -> io::Result<Archive> {
-        let mut file = tempfile::tempfile().map_err(in_temporary_folder)?;
-        let mut block = vec![0; 64 << 10];
-        while let count @ 1.. = reader.read(&mut block)? {
-            io::Write::write_all(&mut file, &block[..count]).map_err(in_temporary_folder)?;
-        }
-        Ok(Archive::open(name, file))
-    }
-
     /// Whether a member can be read in the background. Without a directory, each starts where the
     /// one before was left.
     pub(super) fn has_independent_members(&self) -> bool {
@@ -141,7 +142,7 @@ impl Archive {
     }
 
     /// The next member that is chess by its name or by its first lines, with its name in messages.
-    pub(super) fn next_member(&mut self) -> Option<(String, io::Result<Reader>)> {
+    pub(super) fn next_member(&mut self, sought: Sought) -> Option<(String, io::Result<Reader>)> {
         loop {
             let (name, member) = self.open_next()?;
             let mut parts = name.split('/');
@@ -161,9 +162,9 @@ impl Archive {
                 }
             };
             let mut head = Vec::new();
-            if !is_chess_name(&name)
+            if !sought.fits(&name)
                 && reader.by_ref().take(4096).read_to_end(&mut head).is_ok()
-                && !holds_chess(&head)
+                && (sought == Sought::Tables || !holds_chess(&head))
             {
                 self.not_chess.push(name);
                 continue;
@@ -191,7 +192,7 @@ impl Archive {
     }
 
     /// What there is to say once the last member has been read: what was skipped, or a failure.
-    pub(super) fn finish(self) -> io::Result<Option<String>> {
+    pub(super) fn finish(self, sought: Sought) -> io::Result<Option<String>> {
         if self.directory.is_none() {
             let reason =
                 "the zip archive is cut off or corrupt: it does not end with its directory";
@@ -207,7 +208,11 @@ impl Archive {
                 "{count} bytes follow the end of the zip archive, and are not read"
             )));
         }
-        let lists = [("not chess", &self.not_chess), ("hidden", &self.hidden)];
+        let other = match sought {
+            Sought::Chess => "not chess",
+            Sought::Tables => "no table",
+        };
+        let lists = [(other, &self.not_chess), ("hidden", &self.hidden)];
         let skipped: Vec<String> = lists
             .iter()
             .filter(|(_, names)| !names.is_empty())
@@ -217,6 +222,19 @@ impl Archive {
             return Ok(
                 (!skipped.is_empty()).then(|| format!("{}: {}", self.name, skipped.join("; ")))
             );
+        }
+        let is_workbook = |name: &String| name == "xl/workbook.xml" || name == "content.xml";
+        let is_table = |name: &&String| Sought::Tables.fits(name);
+        if self.not_chess.iter().any(is_workbook) {
+            return Err(unsupported(
+                "this is a spreadsheet or another office document, which is not read; save it as CSV",
+            ));
+        } else if let Some(table) = self.not_chess.iter().find(is_table) {
+            return Err(io::Error::other(NeedsColumn::in_archive(table)));
+        } else if sought == Sought::Tables {
+            return Err(unsupported(
+                "the zip archive holds no .csv, .tsv, .jsonl or .parquet file",
+            ));
         }
         let program = self
             .not_chess

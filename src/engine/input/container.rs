@@ -21,6 +21,7 @@ pub(super) enum Container {
     Gzip,
     Bzip2,
     Zip,
+    Parquet,
 }
 
 impl Container {
@@ -30,6 +31,7 @@ impl Container {
             Container::Gzip => "gzip",
             Container::Bzip2 => "bzip2",
             Container::Zip => "zip",
+            Container::Parquet => "Parquet",
         }
     }
 
@@ -63,6 +65,7 @@ pub(super) fn of(head: &[u8], name: &str) -> io::Result<Option<Container>> {
         [0x1f, 0x8b, ..] => Some(Container::Gzip),
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => Some(Container::Bzip2),
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(Container::Zip),
+        [b'P', b'A', b'R', b'1', ..b' ', ..] => Some(Container::Parquet),
         _ => None,
     };
     if container.is_none() {
@@ -124,7 +127,7 @@ pub(super) fn unsupported(reason: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, reason.into())
 }
 
-/// Reads every frame, member or stream. A zip archive is not a stream, and is given back as it is.
+/// Reads every frame, member or stream. Zip and Parquet are no streams, and are left as they are.
 /// `remarks` gets what is odd about the data but costs nothing.
 pub(super) fn decompress(
     container: Container,
@@ -133,7 +136,7 @@ pub(super) fn decompress(
 ) -> io::Result<Reader> {
     let buffered = BufReader::with_capacity(BLOCK_SIZE, reader);
     Ok(match container {
-        Container::Zip => buffered.into_inner(),
+        Container::Zip | Container::Parquet => buffered.into_inner(),
         Container::Gzip => {
             let member = Some(GzDecoder::new(buffered));
             in_blocks(container, Members { member, remarks })

@@ -1,5 +1,7 @@
 //! Opens the inputs one after the other, and hands out their chunks.
 
+mod tables;
+
 use std::{
     collections::VecDeque,
     fs::File,
@@ -15,9 +17,10 @@ use std::{
 
 use super::{
     Input, Origin, Reader, Source,
-    archive::Archive,
+    archive::{self, Archive},
     container::{self, Container, unsupported},
     shard::{Layout, Portion, Share, Stored},
+    table::{Block, Columns, TableReader},
     zstd,
 };
 use crate::{
@@ -42,8 +45,9 @@ pub(crate) enum Access {
     Rewrite,
 }
 
-#[derive(Clone, Copy)]
 pub(crate) struct FeedOptions {
+    pub(crate) columns: Columns,
+    pub(crate) has_record_per_line: bool,
     pub(crate) notation: Option<Notation>,
     pub(crate) encoding: Option<Encoding>,
     pub(crate) read_size: usize,
@@ -55,6 +59,8 @@ pub(crate) struct FeedOptions {
 pub(crate) enum Event {
     /// The chunk that was passed in is the next of this source.
     Chunk(Arc<Source>),
+    /// The next rows of a table.
+    Rows(Arc<Source>, Arc<Block>),
     /// The source has been closed, at its end or at a failure.
     End(Arc<Source>, Option<InputError>),
     /// An input, or a member of one, cannot be opened.
@@ -64,7 +70,7 @@ pub(crate) enum Event {
 
 impl Event {
     pub(crate) fn is_chunk(&self) -> bool {
-        matches!(self, Event::Chunk(_))
+        matches!(self, Event::Chunk(_) | Event::Rows(..))
     }
 }
 
@@ -77,9 +83,14 @@ fn not_in_place(kind: &'static str) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::Unsupported, NotInPlace(kind)))
 }
 
+enum Cutter {
+    Chunks(Box<Chunker<Text<Reader>>>),
+    Rows(TableReader),
+}
+
 struct OpenSource {
     source: Arc<Source>,
-    chunker: Chunker<Text<Reader>>,
+    cutter: Cutter,
     remarks: Option<Receiver<&'static str>>,
 }
 
@@ -119,13 +130,24 @@ impl Feed {
                 return Some(event);
             }
             if let Some(current) = &mut self.current {
-                match current.chunker.next(chunk) {
-                    Ok(true) => return Some(Event::Chunk(Arc::clone(&current.source))),
-                    Ok(false) => self.close_source(None),
+                let source = Arc::clone(&current.source);
+                let event = match &mut current.cutter {
+                    Cutter::Chunks(chunker) => {
+                        let is_filled = chunker.next(chunk);
+                        is_filled.map(|is_filled| is_filled.then_some(Event::Chunk(source)))
+                    }
+                    Cutter::Rows(reader) => {
+                        let block = reader.next();
+                        block.map(|block| Some(Event::Rows(source, Arc::new(block?))))
+                    }
+                };
+                match event {
+                    Ok(Some(event)) => return Some(event),
+                    Ok(None) => self.close_source(None),
                     Err(cause) => self.close_source(Some(cause)),
                 }
             } else if let Some(archive) = self.archives.last_mut() {
-                match archive.next_member() {
+                match archive.next_member(self.options.sought()) {
                     Some((name, reader)) => {
                         let opened =
                             reader.and_then(|reader| self.open_stream(&name, reader, None));
@@ -179,7 +201,7 @@ impl Feed {
             return;
         };
         let name = archive.name.clone();
-        match archive.finish() {
+        match archive.finish(self.options.sought()) {
             Ok(None) => {}
             Ok(Some(skipped)) => self.notice(Notice::new(NoticeKind::Unread, skipped)),
             Err(cause) => self.check(name, Err(cause)),
@@ -200,6 +222,15 @@ impl Feed {
             Origin::File(path) => {
                 let opened = self.open_file(&name, path);
                 return self.check(name, opened);
+            }
+            #[cfg(feature = "parquet")]
+            Origin::Arrow(_, batches) => {
+                let reader = TableReader::of_arrow(batches, &self.options);
+                let opened = reader.map(|reader| self.open_table(&name, reader, None, None));
+                return self.check(name, opened);
+            }
+            Origin::Fen(_) if self.options.columns.is_given() => {
+                return self.check(name, Err(unsupported("a FEN is no table")));
             }
             Origin::Fen(text) => return self.open_fen(name, text),
             Origin::Stdin => Box::new(io::stdin()),
@@ -233,6 +264,7 @@ impl Feed {
         } = self.options;
         let stored = match &input.origin {
             _ if matches!(access, Access::Diff | Access::Rewrite) => None,
+            _ if self.options.reads_rows() => None,
             Origin::File(path) => Some(Stored::File(path)),
             Origin::Memory(bytes) => Some(Stored::Memory(Arc::clone(bytes))),
             _ => None,
@@ -261,12 +293,13 @@ impl Feed {
             input: self.input,
             file: None,
             encoding: None,
+            table: None,
             settings: self.settings.clone(),
         };
         let text = Text::new(Box::new(io::Cursor::new(text + "\n")) as Reader, None);
         self.current = Some(OpenSource {
             source: Arc::new(source),
-            chunker: Chunker::new(text, Some(Notation::Positions), 512),
+            cutter: Cutter::Chunks(Box::new(Chunker::new(text, Some(Notation::Positions), 512))),
             remarks: None,
         });
     }
@@ -288,6 +321,10 @@ impl Feed {
             self.archive_size = metadata.len();
             self.archives.push(Archive::open(name.to_owned(), file));
             return Ok(());
+        }
+        #[cfg(feature = "parquet")]
+        if container == Some(Container::Parquet) && metadata.is_file() {
+            return self.open_parquet(name, file, false);
         }
         self.open_stream(name, reader, None)
     }
@@ -319,9 +356,11 @@ impl Feed {
                     )));
                 }
                 Some(Container::Zip) => {
-                    self.archives.push(Archive::spool(name.to_owned(), rest)?);
+                    let file = archive::spool(rest)?;
+                    self.archives.push(Archive::open(name.to_owned(), file));
                     return Ok(());
                 }
+                Some(Container::Parquet) => return self.open_parquet_stream(name, rest),
                 Some(Container::ZstdFrames) => zstd::decode_frames(rest, threads)?,
                 Some(container) => container::decompress(container, rest, remark_sender.clone())?,
             };
@@ -349,6 +388,11 @@ impl Feed {
     ) -> io::Result<()> {
         let mut text = Text::new(portion.reader, self.options.encoding);
         let encoding = text.encoding()?;
+        if self.options.reads_rows() {
+            let reader = TableReader::of_text(Box::new(text), encoding, &self.options)?;
+            self.open_table(name, reader, encoding, remarks);
+            return Ok(());
+        }
         if file.is_some() && encoding.is_some_and(|encoding| encoding.name().starts_with("UTF-16"))
         {
             return not_in_place("UTF-16");
@@ -358,6 +402,7 @@ impl Feed {
             input: self.input,
             file,
             encoding,
+            table: None,
             starts_late: !portion.is_first,
             settings: Settings {
                 is_epd_file: name.to_ascii_lowercase().contains(".epd"),
@@ -373,7 +418,7 @@ impl Feed {
         }
         self.current = Some(OpenSource {
             source: Arc::new(source),
-            chunker,
+            cutter: Cutter::Chunks(Box::new(chunker)),
             remarks,
         });
         Ok(())

@@ -4,6 +4,7 @@ mod archive;
 mod container;
 mod feed;
 mod shard;
+pub(crate) mod table;
 mod walk;
 mod zstd;
 
@@ -31,6 +32,9 @@ pub(crate) enum Origin {
     Reader(String, Reader),
     /// Unlike a reader, it never keeps a thread waiting.
     Memory(Arc<[u8]>),
+    /// With its name.
+    #[cfg(feature = "parquet")]
+    Arrow(String, table::arrow::Batches),
     /// One position line.
     Fen(String),
     /// A directory, or part of one, that could not be listed.
@@ -54,6 +58,8 @@ pub struct Input {
     /// It was found in a directory, and not named.
     pub(crate) is_walked: bool,
     pub(crate) share: Share,
+    /// On the first input of a directory, the directory.
+    first_of: Option<PathBuf>,
 }
 
 impl Input {
@@ -65,6 +71,7 @@ impl Input {
             format: FormatSettings::default(),
             is_walked: false,
             share: Share::Whole,
+            first_of: None,
         }
     }
 
@@ -93,6 +100,8 @@ impl Input {
         match &self.origin {
             Origin::File(path) | Origin::Unlisted(path, _) => display_name(path),
             Origin::Reader(name, _) => name.clone(),
+            #[cfg(feature = "parquet")]
+            Origin::Arrow(name, _) => name.clone(),
             Origin::Stdin => "<stdin>".to_owned(),
             Origin::Memory(_) => "<text>".to_owned(),
             Origin::Fen(_) => "<argument>".to_owned(),
@@ -109,9 +118,9 @@ impl Input {
 
     /// Whether it is something other than a file that could be rewritten.
     pub(crate) fn is_stream(&self) -> bool {
-        matches!(
+        !matches!(
             self.origin,
-            Origin::Stdin | Origin::Reader(..) | Origin::Memory(_) | Origin::Fen(_)
+            Origin::File(_) | Origin::Unlisted(..) | Origin::Skipped(_)
         )
     }
 
@@ -135,6 +144,8 @@ impl Input {
             Origin::Fen(text) => Some(text.len() as u64),
             Origin::Unlisted(..) | Origin::Skipped(_) => Some(0),
             Origin::Stdin | Origin::Reader(..) => None,
+            #[cfg(feature = "parquet")]
+            Origin::Arrow(..) => None,
         }
     }
 
@@ -162,6 +173,7 @@ pub(crate) struct Source {
     pub(crate) encoding: Option<Encoding>,
     /// It is a shard's part of its input, and lines and records count from the middle of that.
     pub(crate) starts_late: bool,
+    pub(crate) table: Option<Arc<table::Table>>,
     pub(crate) settings: Settings,
 }
 

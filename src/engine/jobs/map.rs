@@ -7,7 +7,7 @@ use crate::{
     engine::{
         Database, Error, OnInvalid, Result, Results,
         input::Source,
-        run::{Context, Entry, Handled, Job, Log, Queue, Sink, Verdict},
+        run::{Context, Entry, Handled, Job, Log, Queue, Sink, Tables, Verdict},
     },
     record::Item,
     syntax::sniff::Notation,
@@ -76,6 +76,10 @@ where
         true
     }
 
+    fn tables(&self) -> Tables {
+        Tables::Read
+    }
+
     fn decodes_text(&self) -> bool {
         true
     }
@@ -107,6 +111,11 @@ where
             )));
         }
         Ok(())
+    }
+
+    fn switch(&mut self, source: &Source, _: Notation) -> Result<()> {
+        let message = format!("{} holds position lines among its games", source.name);
+        Err(Error::Request(message))
     }
 
     fn entry(&mut self, entry: Entry<'_, Map<F, T>>, log: &mut Log) -> Result<()> {

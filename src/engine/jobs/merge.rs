@@ -9,7 +9,7 @@ use crate::{
         Database, Error, NoticeKind, Output, Report, Result, counted,
         input::Source,
         output::{Content, Guard},
-        run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
+        run::{Context, Entry, Handled, Job, Log, Sink, Tables, Verdict},
     },
     game::{
         Dropped,
@@ -151,6 +151,10 @@ enum Piece {
 impl Job for GameReader {
     type Batch = ();
     type Note = Piece;
+
+    fn tables(&self) -> Tables {
+        Tables::Read
+    }
 
     fn drops_unselected(&self) -> bool {
         true

@@ -1,13 +1,16 @@
 //! Writing positions as FEN or EPD.
 
-use std::ops::{ControlFlow, RangeInclusive};
+mod sink;
 
+use std::ops::RangeInclusive;
+
+use self::sink::LineWriter;
 use crate::{
     CastlingStyle, EnPassantMode, Position, api,
     engine::{
         Database, Error, NoticeKind, OnInvalid, Output, Report, Result, counted,
-        output::{Content, Guard, Writer},
-        run::{Batch, Context, Entry, Handled, Job, Log, Out, Sink, Verdict},
+        output::{Content, Guard, TableWriter},
+        run::{Batch, Context, Handled, Job, Out, Tables, Verdict},
     },
     lint::{self, Finding, rules},
     query::Candidate,
@@ -88,7 +91,8 @@ impl Positions {
         }
     }
 
-    /// Writes the positions of `database`.
+    /// Writes the positions of `database`. As FEN, those of a [column](Database::column) take its
+    /// place in a copy of the table.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
         let options = database.options.record;
         let job = Convert {
@@ -103,10 +107,18 @@ impl Positions {
             language: options.language.unwrap_or(Language::ENGLISH),
             has_keys: self.unique,
             repairs: options.repair,
+            writes_table: matches!(self.shape, Shape::Fen) && database.columns.main.is_some(),
         };
         database.selection.options.style = job.style;
+        // Bare lines are no new version of a table.
+        let content = if database.columns.is_given() && !job.writes_table {
+            Content::Other
+        } else {
+            Content::Positions
+        };
         let mut sink = LineWriter {
-            out: output.open(&Guard::new(&database), Content::Positions)?,
+            table: job.writes_table.then(|| TableWriter::rewriting(&output)),
+            out: output.open(&Guard::new(&database), content)?,
             seen: self.unique.then(Seen::default),
             has_warned: false,
             too_short: 0,
@@ -119,7 +131,7 @@ impl Positions {
                 format!("{records} ended before the chosen plies, and gave no position"),
             );
         }
-        sink.out.finish(&mut log)?;
+        sink.finish(&mut log)?;
         Ok(log.report)
     }
 }
@@ -168,6 +180,8 @@ enum Note {
     MayHaveLostSquare,
     /// The record has none of the chosen plies.
     TooShort,
+    /// A row of a table that is written as it was.
+    Unchanged,
     NotSelected,
 }
 
@@ -182,6 +196,8 @@ struct Convert {
     language: &'static Language,
     has_keys: bool,
     repairs: bool,
+    /// Each line is to become the new cell of its record's row.
+    writes_table: bool,
 }
 
 impl Convert {
@@ -349,6 +365,14 @@ impl Job for Convert {
         }
     }
 
+    fn tables(&self) -> Tables {
+        if self.writes_table {
+            Tables::Copied
+        } else {
+            Tables::Read
+        }
+    }
+
     fn drops_unselected(&self) -> bool {
         true
     }
@@ -377,6 +401,10 @@ impl Job for Convert {
                 findings.extend(repairs(item));
                 findings.sort_by_key(|finding| finding.span.start());
             }
+        } else if self.writes_table {
+            if let Some(kept) = unchanged_row(item, verdict, context) {
+                return Handled::new(kept, Note::Unchanged, findings);
+            }
         } else if context.on_invalid == OnInvalid::Keep {
             let is_unusable_record = verdict == Verdict::LeftOut && item.is_record();
             if is_unusable_record
@@ -387,6 +415,7 @@ impl Job for Convert {
                         ..
                     }
                 )
+                || (context.place.row.is_some() && !item.is_record())
             {
                 copy_as_one_line(&mut context.out.batch().text, item);
             }
@@ -402,6 +431,23 @@ impl Job for Convert {
     fn merges(&self, earlier: &Note, later: &Note) -> bool {
         // Repeats are counted record by record.
         earlier == later && !self.has_keys
+    }
+}
+
+/// The verdict on a row that has given no position, if it stays in its table.
+fn unchanged_row(
+    item: &Item<'_>,
+    verdict: Verdict,
+    context: &Context<'_, Convert>,
+) -> Option<Verdict> {
+    if item.is_record() {
+        let is_kept = verdict == Verdict::LeftOut && context.on_invalid == OnInvalid::Keep;
+        is_kept.then_some(Verdict::Copied)
+    } else if context.place.row.is_some() {
+        // Its cell is empty.
+        (context.selects(item) == Some(true)).then_some(Verdict::Taken)
+    } else {
+        Some(Verdict::Ignored)
     }
 }
 
@@ -428,49 +474,4 @@ fn copy_as_one_line(text: &mut Vec<u8>, item: &Item<'_>) {
     let lines: Vec<&[u8]> = lines.filter(|line| !line.is_empty()).collect();
     text.extend_from_slice(&lines.join(&b' '));
     text.push(b'\n');
-}
-
-struct LineWriter<'a> {
-    out: Writer<'a>,
-    seen: Option<Seen>,
-    has_warned: bool,
-    too_short: u64,
-}
-
-impl Sink<Convert> for LineWriter<'_> {
-    fn entry(&mut self, entry: Entry<'_, Convert>, log: &mut Log) -> Result<()> {
-        match entry.note {
-            Note::MayHaveLostSquare if !self.has_warned => {
-                self.has_warned = true;
-                log.notice(
-                    NoticeKind::NoEffect,
-                    "a FEN with `-` does not say whether its last move was a double push, so the convention `always` \
-                     leaves it as it is; only the moves can restore the square",
-                );
-            }
-            Note::TooShort => self.too_short += entry.records,
-            _ => {}
-        }
-        let Lines { text, keys } = &*entry.batch;
-        let (Some(seen), Verdict::Taken) = (&mut self.seen, *entry.verdict) else {
-            return self.out.put(&text[entry.range]);
-        };
-        let first = keys.partition_point(|(start, _)| *start < entry.range.start);
-        *entry.verdict = Verdict::Ignored;
-        for &(start, key) in keys[first..]
-            .iter()
-            .take_while(|(start, _)| *start < entry.range.end)
-        {
-            if seen.repeat(key, ()).is_none() {
-                let line = text[start..].split_inclusive(|&byte| byte == b'\n').next();
-                self.out.put(line.unwrap_or_default())?;
-                *entry.verdict = Verdict::Taken;
-            }
-        }
-        Ok(())
-    }
-
-    fn flush(&mut self) -> Result<ControlFlow<()>> {
-        self.out.flush()
-    }
 }

@@ -10,7 +10,7 @@ use crate::{
         Database, Error, Input, InputError, NoticeKind, Output, Result, Results,
         input::{Access, Source},
         output::{Content, Guard, Rewriter, Writer, once_each},
-        run::{Context, Entry, Handled, Job, Log, Queue, Sink, Verdict},
+        run::{Context, Entry, Handled, Job, Log, Queue, Sink, Tables, Verdict},
     },
     lint::{self, Diagnostic, Summary, fix},
     record::{Chunk, Item, Items, ReadOptions},
@@ -117,6 +117,12 @@ impl Validate {
         findings: &mut dyn FindingSink,
     ) -> Result<Totals> {
         check_whole(&database)?;
+        if self.fixing != Fixing::Off && database.reads_rows() {
+            return Err(Error::Request(
+                "only PGN, FEN and EPD are fixed, and not the rows of a table or single lines"
+                    .to_owned(),
+            ));
+        }
         let revision = match self.fixing {
             Fixing::InPlace => Some(Revision::Write),
             Fixing::Diff => Some(Revision::Diff),
@@ -236,6 +242,10 @@ impl Job for Check {
             Fixing::Diff => Access::Diff,
             Fixing::Off => Access::Read,
         }
+    }
+
+    fn tables(&self) -> Tables {
+        Tables::Read
     }
 
     fn revise(&mut self, chunk: &mut Chunk, source: &Source, texts: &mut Vec<u8>) -> Option<Note> {

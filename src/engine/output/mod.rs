@@ -7,6 +7,7 @@ mod guard;
 mod rewrite;
 mod seam;
 mod split;
+mod table;
 mod temporary;
 mod writer;
 
@@ -21,6 +22,7 @@ pub use rewrite::Revision;
 pub(crate) use rewrite::{Rewriter, once_each};
 pub(crate) use seam::{Edges, Seam};
 pub(crate) use split::Splitter;
+pub(crate) use table::TableWriter;
 pub(crate) use temporary::{Spool, in_temporary_folder, on_first_temporary, remove_temporaries};
 pub(crate) use writer::Writer;
 
@@ -31,6 +33,7 @@ enum Destination<'a> {
         name: &'static str,
         /// The file behind it, if that is known.
         file: Option<FileId>,
+        is_terminal: bool,
     },
 }
 
@@ -66,7 +69,30 @@ impl<'a> Output<'a> {
         file: Option<FileId>,
     ) -> Output<'a> {
         let writer = Box::new(writer);
-        Output(Destination::Stream { writer, name, file })
+        Output(Destination::Stream {
+            writer,
+            name,
+            file,
+            is_terminal: false,
+        })
+    }
+
+    /// Marks a stream that shows what it gets, and so takes only text.
+    pub(crate) fn on_terminal(mut self) -> Output<'a> {
+        if let Destination::Stream { is_terminal, .. } = &mut self.0 {
+            *is_terminal = true;
+        }
+        self
+    }
+
+    fn is_terminal(&self) -> bool {
+        matches!(
+            self.0,
+            Destination::Stream {
+                is_terminal: true,
+                ..
+            }
+        )
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {

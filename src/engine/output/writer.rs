@@ -99,7 +99,9 @@ impl<'a> Output<'a> {
     pub(crate) fn open(self, guard: &Guard, content: Content) -> Result<Writer<'a>> {
         let path = match self.0 {
             Destination::File(path) => path,
-            Destination::Stream { writer, name, file } => {
+            Destination::Stream {
+                writer, name, file, ..
+            } => {
                 guard.check_stream(file, name)?;
                 return Ok(Writer::new(
                     Encoder::plain(Target::Stream(writer)),

@@ -46,7 +46,9 @@ impl Collector {
     ) -> Result<ControlFlow<()>> {
         self.log.check_cancelled()?;
         match packet.event.take() {
-            Some(Event::Chunk(source)) => self.take_entries(&source, packet, sink)?,
+            Some(Event::Chunk(source) | Event::Rows(source, _)) => {
+                self.take_entries(&source, packet, sink)?
+            }
             Some(Event::End(source, failure)) => self.end_source(&source, failure, sink)?,
             Some(Event::Failure(input, error)) => self.fail(input, error, sink)?,
             Some(Event::Notice(input, notice)) => {
@@ -97,6 +99,10 @@ impl Collector {
         if let Some(content) = packet.start.take() {
             self.start_source(source, content, sink)?;
         }
+        if let Some(notation) = packet.switch.take() {
+            self.log.start_source(source, Some(notation));
+            sink.switch(source, notation)?;
+        }
         let mut start = 0;
         let mut unplaced = packet.diagnostics.drain(..);
         let mut diagnostics = Vec::new();
@@ -127,6 +133,7 @@ impl Collector {
                 number: self.sequence.records_in_all(),
                 verdict: &mut verdict,
                 diagnostics: &mut diagnostics,
+                row: mark.row.as_ref(),
             };
             sink.entry(entry, &mut self.log)?;
             self.log

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     engine::{
         InputError, OnInvalid, Result,
-        input::{Access, Source},
+        input::{Access, Source, table::StoredRow},
         pipeline::Emit,
     },
     fields::Record,
@@ -47,6 +47,10 @@ pub(crate) trait Job: Clone + Send + 'static {
         Access::Read
     }
 
+    fn tables(&self) -> Tables {
+        Tables::Refused
+    }
+
     /// Whether `Context::place` is to have numbers. On several threads, that costs a second parse.
     fn needs_numbers(&self) -> bool {
         false
@@ -67,6 +71,16 @@ pub(crate) trait Job: Clone + Send + 'static {
     fn is_slow(&self) -> bool {
         false
     }
+}
+
+/// What a job does with a table, or with text that has a record on each line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tables {
+    Refused,
+    /// It gets an item for each row. A row whose cell is empty is an `Item::Between`.
+    Read,
+    /// Blank lines are items too, and the sink gets each item's row, to write it back.
+    Copied,
 }
 
 /// The results of some items, in their order.
@@ -248,6 +262,7 @@ pub(crate) struct Out<'a, J: Job> {
     pub(super) is_playable: Option<bool>,
     /// Nobody wants any more results.
     pub(super) is_closed: bool,
+    pub(super) row: Option<StoredRow>,
 }
 
 impl<J: Job> Out<'_, J> {
@@ -281,9 +296,10 @@ impl<J: Job> Out<'_, J> {
             return self.discard();
         }
         let end = self.packet.batch.len();
-        self.packet
-            .marks
-            .push(Mark::without_record(Verdict::Taken, note, end));
+        self.packet.marks.push(Mark {
+            row: self.row.clone(),
+            ..Mark::without_record(Verdict::Taken, note, end)
+        });
         self.pass_on();
     }
 
@@ -309,6 +325,8 @@ pub(crate) struct Entry<'a, J: Job> {
     pub(crate) verdict: &'a mut Verdict,
     /// Those that the sink leaves here become messages.
     pub(crate) diagnostics: &'a mut Vec<Diagnostic>,
+    /// Its row, if the input is a table and the job copies those.
+    pub(crate) row: Option<&'a StoredRow>,
 }
 
 impl<J: Job<Batch = Vec<u8>>> Entry<'_, J> {
@@ -322,6 +340,11 @@ impl<J: Job<Batch = Vec<u8>>> Entry<'_, J> {
 pub(crate) trait Sink<J: Job> {
     /// `notation` is `None` for an input that is not chess.
     fn start(&mut self, _: &Source, _notation: Option<Notation>, _: &mut Log) -> Result<()> {
+        Ok(())
+    }
+
+    /// The source has a record on each line, and the next ones are of this notation.
+    fn switch(&mut self, _: &Source, _: Notation) -> Result<()> {
         Ok(())
     }
 

@@ -7,11 +7,12 @@ mod job;
 mod log;
 mod numbering;
 mod results;
+mod rows;
 mod worker;
 
 use std::ops::ControlFlow;
 
-pub(crate) use job::{Batch, Context, Entry, Handled, Job, Out, Sink, Verdict};
+pub(crate) use job::{Batch, Context, Entry, Handled, Job, Out, Sink, Tables, Verdict};
 pub(crate) use log::{InputLog, Log};
 pub(crate) use results::Queue;
 pub use results::Results;
@@ -22,7 +23,7 @@ use self::{
     worker::{ChunkWorker, Task},
 };
 use super::{
-    Database, Result,
+    Database, Error, Result,
     input::{Feed, FeedOptions, Input},
     pipeline::{self, Next, Pipeline, Shutdown},
 };
@@ -37,7 +38,17 @@ struct Plan<J: Job> {
 }
 
 impl<J: Job> Plan<J> {
-    fn new(mut database: Database, job: J) -> Plan<J> {
+    fn new(mut database: Database, job: J) -> Result<Plan<J>> {
+        if job.tables() == Tables::Refused && database.reads_rows() {
+            return Err(Error::Request(format!(
+                "this cannot be done with {}; an export can turn them into other text",
+                if database.has_record_per_line {
+                    "records that are read line by line"
+                } else {
+                    "the rows of a table"
+                }
+            )));
+        }
         // Starting threads takes longer than the work on one small file.
         let is_small = |size: u64| database.inputs.len() == 1 && size < job.read_size() as u64 / 16;
         let threads = if database.size().is_some_and(is_small) {
@@ -54,6 +65,8 @@ impl<J: Job> Plan<J> {
         let options = FeedOptions {
             notation: database.options.notation,
             encoding: database.options.encoding,
+            columns: database.columns.clone(),
+            has_record_per_line: database.has_record_per_line,
             read_size: job.read_size(),
             access: job.access(),
             threads,
@@ -72,7 +85,7 @@ impl<J: Job> Plan<J> {
             task.event = Some(event);
             true
         };
-        Plan {
+        Ok(Plan {
             threads,
             shutdown: if may_block {
                 Shutdown::Detach
@@ -82,7 +95,7 @@ impl<J: Job> Plan<J> {
             source: Box::new(source),
             worker,
             collector,
-        }
+        })
     }
 
     fn start(self) -> Result<Running<J>> {
@@ -122,7 +135,7 @@ impl<J: Job> Running<J> {
 impl Database {
     /// Runs `job` to its end. With one thread, that is the calling one.
     pub(crate) fn run<J: Job>(self, job: J, sink: &mut impl Sink<J>) -> Result<Log> {
-        let plan = Plan::new(self, job);
+        let plan = Plan::new(self, job)?;
         if plan.threads > 1 {
             let mut running = plan.start()?;
             while running.step(sink)?.is_continue() {}

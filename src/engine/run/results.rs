@@ -84,7 +84,7 @@ impl Database {
         mut sink: S,
         queue: fn(&mut S) -> &mut Queue<T>,
     ) -> Results<T> {
-        let state = match Plan::new(self, job).start() {
+        let state = match Plan::new(self, job).and_then(Plan::start) {
             Ok(running) => State::Running(running),
             Err(error) => {
                 queue(&mut sink).push_back(Err(error));

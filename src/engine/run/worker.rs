@@ -10,7 +10,10 @@ use crate::{
     api::Scanner,
     engine::{
         Database, OnInvalid,
-        input::{Event, Source},
+        input::{
+            Event, Source,
+            table::{self, StoredRow},
+        },
         pipeline::{Emit, Worker},
     },
     lint::{Diagnostic, Location},
@@ -18,6 +21,7 @@ use crate::{
     record::{Chunk, Content, Item, Items, Place, ReadOptions, Unread},
     syntax::{
         leaf::skip_blank,
+        sniff::Notation,
         text::{Charset, count_lines},
     },
 };
@@ -43,6 +47,7 @@ pub(super) struct Mark<Note> {
     pub(super) diagnostics: usize,
     /// Its text is not UTF-8, and that matters to the job.
     pub(super) is_guessed: bool,
+    pub(super) row: Option<StoredRow>,
 }
 
 impl<Note> Mark<Note> {
@@ -54,6 +59,7 @@ impl<Note> Mark<Note> {
             batch_end,
             diagnostics: 0,
             is_guessed: false,
+            row: None,
         }
     }
 }
@@ -63,6 +69,8 @@ pub(super) struct Packet<J: Job> {
     pub(super) event: Option<Event>,
     /// On the first packet of a source, what its first chunk holds.
     pub(super) start: Option<Content>,
+    /// Its records are lines of another notation than those before.
+    pub(super) switch: Option<Notation>,
     pub(super) marks: Vec<Mark<J::Note>>,
     pub(super) batch: J::Batch,
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -77,6 +85,7 @@ impl<J: Job> Default for Packet<J> {
         Packet {
             event: None,
             start: None,
+            switch: None,
             marks: Vec::new(),
             batch: J::Batch::default(),
             diagnostics: Vec::new(),
@@ -88,7 +97,7 @@ impl<J: Job> Default for Packet<J> {
 
 impl<J: Job> Packet<J> {
     #[inline]
-    fn weight(&self) -> usize {
+    pub(super) fn weight(&self) -> usize {
         self.batch.weight()
             + self.diagnostics.len() * DIAGNOSTIC_WEIGHT
             + size_of_val(self.marks.as_slice())
@@ -105,12 +114,12 @@ impl<J: Job> Packet<J> {
 
 #[derive(Clone)]
 pub(super) struct ChunkWorker<J> {
-    job: J,
-    selection: Selection,
-    items: Items,
-    options: ReadOptions,
-    on_invalid: OnInvalid,
-    keeps_partial: bool,
+    pub(super) job: J,
+    pub(super) selection: Selection,
+    pub(super) items: Items,
+    pub(super) options: ReadOptions,
+    pub(super) on_invalid: OnInvalid,
+    pub(super) keeps_partial: bool,
     /// A limit may fall between any two records.
     may_merge: bool,
     is_alone: bool,
@@ -207,6 +216,7 @@ impl<J: Job> ChunkWorker<J> {
                 is_guessed: is_guessing
                     && item.is_record()
                     && Charset::of(item.text()) != Charset::Utf8,
+                row: None,
             };
             match packet.marks.last_mut() {
                 Some(last)
@@ -267,6 +277,11 @@ impl<J: Job> Worker for ChunkWorker<J> {
         emit: Emit<'_, Packet<J>>,
     ) -> ControlFlow<()> {
         packet.event = task.event.take();
+        if let Some(Event::Rows(source, block)) = &packet.event {
+            let (source, block) = (Arc::clone(source), Arc::clone(block));
+            packet.event = Some(Event::Chunk(Arc::clone(&source)));
+            return self.read_rows(&block, &source, task.count_link.take(), packet, emit);
+        }
         let Some(Event::Chunk(source)) = packet.continuation() else {
             return ControlFlow::Continue(());
         };
@@ -293,8 +308,10 @@ impl<J: Job> Worker for ChunkWorker<J> {
             start: 0,
             is_playable: None,
             is_closed: false,
+            row: None,
         };
         self.read_items(chunk, &source, &mut count, out)?;
+        table::list_keys(chunk, &mut packet.diagnostics);
         if let (true, Some(count_link), Some(count)) = (self.is_alone, count_link, count) {
             let _ = count_link.after.send(count);
         }

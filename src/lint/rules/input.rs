@@ -3,6 +3,7 @@
 use super::{
     markup,
     structure::{self, STRAY_TEXT},
+    table,
 };
 use crate::{
     lint::{Finding, Findings, Help, Remedy, Settings, finding::Pending, rule::rules},
@@ -123,6 +124,11 @@ pub(crate) fn check_unread(reason: Unread, findings: &mut Findings<'_>) {
     let span = first_line(findings.text).head(80);
     match reason {
         Unread::Continued => {}
+        Unread::Row(fault) => table::malformed_row(fault, findings),
+        Unread::NotChess(NotChess::Table) => {
+            let finding = not_chess(NotChess::Table, span);
+            findings.add(table::with_columns(finding, findings.text));
+        }
         Unread::NotChess(kind) => findings.add(not_chess(kind, span)),
         Unread::Oversized => {
             let message = format!(
@@ -144,24 +150,17 @@ pub(crate) fn check_unread(reason: Unread, findings: &mut Findings<'_>) {
 }
 
 fn not_chess(kind: NotChess, span: Span) -> Finding {
-    let (what, help) = match kind {
-        NotChess::Binary => (
-            "binary data",
-            "if it is a database of another program, export it as PGN",
-        ),
-        NotChess::WebPage => (
-            "a web page (HTML or XML)",
-            "the download has probably failed; fetch the file again",
-        ),
-        NotChess::Json => ("JSON", "ask the server for PGN"),
-        NotChess::RichText => ("a rich-text (RTF) document", "save it as plain text"),
-        NotChess::Pdf => ("a PDF document", "copy the moves into a plain text file"),
-        NotChess::AppendedToUtf16 => (
-            "text of another encoding inside a UTF-16 file",
-            "convert files to one encoding before joining them",
-        ),
-        NotChess::GitLfsPointer => ("a Git LFS pointer", "`git lfs pull` fetches the real file"),
+    let help = match kind {
+        NotChess::Binary => "if it is a database of another program, export it as PGN",
+        NotChess::WebPage => "the download has probably failed; fetch the file again",
+        NotChess::Json => "ask the server for PGN",
+        NotChess::Table => "name the column that holds games or positions",
+        NotChess::RichText => "save it as plain text",
+        NotChess::Pdf => "copy the moves into a plain text file",
+        NotChess::AppendedToUtf16 => "convert files to one encoding before joining them",
+        NotChess::GitLfsPointer => "`git lfs pull` fetches the real file",
     };
+    let what = kind.description();
     Finding::new(
         &NOT_CHESS,
         span,

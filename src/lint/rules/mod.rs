@@ -10,13 +10,14 @@ pub(crate) mod position;
 pub(crate) mod results;
 pub(crate) mod spelling;
 pub(crate) mod structure;
+pub(crate) mod table;
 pub(crate) mod tags;
 pub(crate) mod tournament;
 
 use super::Rule;
 
 /// Every rule, under its family's title.
-pub(crate) static FAMILIES: [(&str, &[&Rule]); 12] = [
+pub(crate) static FAMILIES: [(&str, &[&Rule]); 13] = [
     ("Inputs", input::RULES),
     ("Structure", structure::RULES),
     ("Pasted text", markup::RULES),
@@ -28,6 +29,7 @@ pub(crate) static FAMILIES: [(&str, &[&Rule]); 12] = [
     ("FEN fields", fields::RULES),
     ("Positions", position::RULES),
     ("EPD operations", operations::RULES),
+    ("Tables", table::RULES),
     ("Tournaments", tournament::RULES),
 ];
 

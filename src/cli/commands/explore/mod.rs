@@ -61,6 +61,9 @@ pub(crate) struct Explore {
     select: SelectArgs,
 
     #[command(flatten)]
+    table: args::TableArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -79,7 +82,9 @@ impl Explore {
             variations: self.variations,
         };
         let reads_books = self.reads_books()?;
-        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let database = self
+            .table
+            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
         let database = self.select.apply(database)?;
         let output = self.output.output();
         let format = match (self.format, output.extension().as_deref()) {

@@ -42,6 +42,9 @@ pub(crate) struct Stats {
     select: SelectArgs,
 
     #[command(flatten)]
+    table: args::TableArgs,
+
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -54,9 +57,10 @@ enum Format {
 
 impl Stats {
     pub(super) fn run(self) -> Result<Status> {
-        let database = self
-            .select
-            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
+        let database = self.select.apply(
+            self.table
+                .apply(self.read.database(args::inputs(&self.paths)?)?)?,
+        )?;
         let output = self.output.output();
         let format = match (self.format, output.extension().as_deref()) {
             (Some(format), _) => format,

@@ -11,7 +11,7 @@ use crate::{
         Database, NoticeKind, Output, Report, Result, counted,
         input::Source,
         output::{Content, Guard, Writer},
-        run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
+        run::{Context, Entry, Handled, Job, Log, Sink, Tables, Verdict},
     },
     record::Item,
     syntax::sniff::Notation,
@@ -146,6 +146,10 @@ enum Counted {
 impl Job for MoveCounter {
     type Batch = Vec<MoveCount>;
     type Note = Counted;
+
+    fn tables(&self) -> Tables {
+        Tables::Read
+    }
 
     fn drops_unselected(&self) -> bool {
         true

@@ -15,7 +15,7 @@ use crate::{
     engine::{
         Database, NoticeKind, Report, Result, counted,
         input::Source,
-        run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
+        run::{Context, Entry, Handled, Job, Log, Sink, Tables, Verdict},
     },
     record::Item,
     syntax::sniff::Notation,
@@ -121,6 +121,10 @@ enum Searched {
 impl Job for MoveFinder {
     type Batch = Vec<Move>;
     type Note = Searched;
+
+    fn tables(&self) -> Tables {
+        Tables::Read
+    }
 
     fn drops_unselected(&self) -> bool {
         true

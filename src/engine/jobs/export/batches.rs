@@ -71,6 +71,10 @@ impl Sink<Tabulate<ColumnSink>> for Batches {
         Ok(())
     }
 
+    fn switch(&mut self, source: &Source, notation: Notation) -> Result<()> {
+        self.layout.switch(source, notation)
+    }
+
     fn entry(&mut self, entry: Entry<'_, Tabulate<ColumnSink>>, log: &mut Log) -> Result<()> {
         let number = RowNote::account(&entry, log);
         if entry.range.is_empty() {

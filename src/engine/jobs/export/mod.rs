@@ -82,6 +82,10 @@ impl Sink<Tabulate<TextSink>> for RowWriter<'_> {
         self.out.put(sink.header(fields))
     }
 
+    fn switch(&mut self, source: &Source, notation: Notation) -> Result<()> {
+        self.layout.switch(source, notation)
+    }
+
     fn entry(&mut self, entry: Entry<'_, Tabulate<TextSink>>, log: &mut Log) -> Result<()> {
         let mut digits = itoa::Buffer::new();
         let number = digits.format(RowNote::account(&entry, log));

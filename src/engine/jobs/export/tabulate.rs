@@ -4,7 +4,7 @@ use crate::{
     engine::{
         Database, Error, OnInvalid, Result,
         input::Source,
-        run::{Batch, Context, Entry, Handled, Job, Log, Out, Verdict},
+        run::{Batch, Context, Entry, Handled, Job, Log, Out, Tables, Verdict},
     },
     fields::{self, Field, FieldOptions, Outlet, Per, PlyChoice, Record, Rows, Schema},
     lint::Summary,
@@ -129,6 +129,10 @@ where
         self.games.needs_numbers()
     }
 
+    fn tables(&self) -> Tables {
+        Tables::Read
+    }
+
     fn decodes_text(&self) -> bool {
         true
     }
@@ -146,7 +150,8 @@ where
         };
         let (verdict, findings) = context.take_with(item, |out, record| write(rows, record, out));
         let is_left_out = verdict == Verdict::LeftOut && item.is_record();
-        let is_empty_line = is_line && matches!(item, Item::Between { .. });
+        let is_empty_line =
+            (is_line || context.place.row.is_some()) && matches!(item, Item::Between { .. });
         if context.on_invalid == OnInvalid::Keep && (is_left_out || is_empty_line) {
             rows.write_without_moves(&Record::new(item, context.place), context.out.batch());
         }
@@ -176,6 +181,15 @@ impl Layout {
             is_uniform,
             fields: None,
         }
+    }
+
+    /// For lines of which some are games and some positions.
+    pub(super) fn switch(&self, source: &Source, notation: Notation) -> Result<()> {
+        let fields = self.schema.fields_for(notation);
+        if self.is_uniform && self.fields.as_ref() != Some(&fields) {
+            return Err(mixed_columns(source));
+        }
+        Ok(())
     }
 
     /// Refuses an input that does not fit the table. For the first one, it gives the columns.

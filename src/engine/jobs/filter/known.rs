@@ -6,7 +6,7 @@ use super::index::{Index, Key};
 use crate::{
     engine::{
         Database, Error, Input, Message, Notice, NoticeKind, Result,
-        run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
+        run::{Context, Entry, Handled, Job, Log, Sink, Tables, Verdict},
     },
     lint,
     record::{Item, Sameness, Unread},
@@ -19,7 +19,8 @@ pub(super) fn read(
     database: &Database,
     notices: &mut Vec<Notice>,
 ) -> Result<Index> {
-    let mut known = Database::new(paths.iter().map(Input::path))
+    let mut known = database
+        .alike(paths.iter().map(Input::path))
         .options(database.options.clone())
         .threads(database.threads);
     known.control = database.control();
@@ -46,6 +47,10 @@ struct KeyReader(Sameness);
 impl Job for KeyReader {
     type Batch = ();
     type Note = Option<Key>;
+
+    fn tables(&self) -> Tables {
+        Tables::Read
+    }
 
     fn item(&mut self, item: &Item<'_>, _: &mut Context<'_, KeyReader>) -> Handled<Option<Key>> {
         let findings = match item {

@@ -5,7 +5,7 @@ use crate::{
     Severity,
     engine::{
         output::Edges,
-        run::{Context, Handled, Job, Verdict},
+        run::{Context, Handled, Job, Tables, Verdict},
     },
     fields::{FactsVisitor, Field, GameFacts, Needs, Record, View},
     lint::{self, Finding, Settings},
@@ -147,6 +147,21 @@ impl Matcher {
         Handled::new(verdict, note, findings)
     }
 
+    /// A row whose cell is empty has no fault and no duplicate, and is judged by its other cells.
+    fn empty_row(&self, record: &Record<'_>, selection: &Selection) -> Handled<Note> {
+        let is_selected = selection.selects(record) == Some(true);
+        let verdict = if is_selected && self.filter.validity != Some(Validity::Invalid) {
+            Verdict::Taken
+        } else {
+            Verdict::Ignored
+        };
+        let note = Note {
+            label: self.label(record, selection, None),
+            ..Note::default()
+        };
+        Handled::new(verdict, note, Vec::new())
+    }
+
     fn text_between(&self, item: &Item<'_>) -> Handled<Note> {
         let mut handled = Handled::new(Verdict::Ignored, Note::default(), Vec::new());
         let is_not_chess = match item {
@@ -182,6 +197,10 @@ impl Job for Matcher {
         self.label_needs().has(Needs::NUMBERS)
     }
 
+    fn tables(&self) -> Tables {
+        Tables::Copied
+    }
+
     fn drops_unselected(&self) -> bool {
         !self.filter.invert
     }
@@ -193,10 +212,14 @@ impl Job for Matcher {
     fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Matcher>) -> Handled<Note> {
         let handled = if item.is_record() {
             self.record(&Record::new(item, context.place), context.selection)
+        } else if context.place.row.is_some() {
+            self.empty_row(&Record::new(item, context.place), context.selection)
         } else {
             self.text_between(item)
         };
         let may_be_written = match handled.verdict {
+            // The sink gets the row itself.
+            _ if context.source.table.is_some() => false,
             _ if item.is_record() => handled.verdict == Verdict::Taken || self.filter.invert,
             verdict => verdict != Verdict::LeftOut,
         };

@@ -20,8 +20,7 @@ use self::{
 use crate::{
     engine::{
         Database, Error, Input, NoticeKind, Output, Report, Result,
-        input::expand,
-        output::{Content, Guard, Splitter},
+        output::{Content, Guard, Splitter, TableWriter},
     },
     fields::{Field, Per},
     record::Sameness,
@@ -121,35 +120,46 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Writes the records to one output.
+    /// Writes the records to one output. The rows of a table are written as such a table.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
         // A stream can only add to a file, and by then that has been read.
         let guard = self.guard(&mut database, output.path().is_some());
+        let table = TableWriter::new(Some(&output), self.to_utf8);
         let out = output.open(&guard, Content::Records)?;
-        self.run_to(database, Destination::One(out), None)
+        self.run_to(database, Destination::One(out), Some(table), None)
     }
 
     /// Writes only the number of the records, on a line.
     pub fn count(self, mut database: Database, output: Output<'_>) -> Result<Report> {
         let out = output.open(&self.guard(&mut database, true), Content::Other)?;
-        self.run_to(database, Destination::Count(out), None)
+        self.run_to(database, Destination::Count(out), None, None)
     }
 
     /// Writes the records to files in `directory`, which appear together at the end.
     pub fn split(self, mut database: Database, split: Split, directory: &Path) -> Result<Report> {
+        if self.append && database.reads_rows() {
+            let text = "rows are not added to existing files, whose header may be another";
+            return Err(Error::Request(text.to_owned()));
+        }
+        let table = Some(TableWriter::new(None, self.to_utf8));
         let mut splitter = Splitter::new(directory, self.guard(&mut database, !self.append))?;
         if self.append {
             splitter = splitter.appending()?;
         }
         match split {
             Split::Every(size) => {
-                self.run_to(database, Destination::Numbered(splitter, size), None)
+                self.run_to(database, Destination::Numbered(splitter, size), table, None)
             }
             Split::By(name) => {
                 let field = Field::parse(&name, Per::Game)
                     .map_err(|error| Error::Request(error.to_string()))?;
                 database.selection.watch(std::slice::from_ref(&field));
-                self.run_to(database, Destination::Labelled(splitter), Some(field))
+                self.run_to(
+                    database,
+                    Destination::Labelled(splitter),
+                    table,
+                    Some(field),
+                )
             }
         }
     }
@@ -162,7 +172,7 @@ impl Filter {
 
     fn guard(&self, database: &mut Database, protects_not_in: bool) -> Guard {
         if protects_not_in {
-            let inputs = expand(self.not_in.iter().map(Input::path));
+            let inputs = database.alike(self.not_in.iter().map(Input::path)).inputs;
             let paths = inputs.iter().filter_map(Input::file_path);
             database.protected.extend(paths.map(Path::to_owned));
         }
@@ -173,6 +183,7 @@ impl Filter {
         self,
         mut database: Database,
         destination: Destination<'_>,
+        table: Option<TableWriter>,
         label_field: Option<Field>,
     ) -> Result<Report> {
         let is_split = matches!(
@@ -200,7 +211,9 @@ impl Filter {
         // The best of the first records may be the last of the input.
         let limit = database.limit.take_if(|_| self.keep == Keep::Best);
         let control = database.control();
-        let mut sieve = Sieve::new(&self, RecordWriter::new(destination), known);
+        let writer = RecordWriter::new(destination, table.filter(|_| database.reads_rows()));
+        let mut sieve = Sieve::new(&self, writer, known);
+        let has_rows = database.reads_rows();
         let job = Matcher {
             filter: self,
             label_field,
@@ -209,9 +222,9 @@ impl Filter {
         for notice in notices {
             log.notice(notice.kind, notice.text);
         }
-        match sieve.finish(limit, control, &mut log)?.destination {
+        match sieve.finish(limit, control, &mut log)?.finish()? {
             Destination::One(out) => {
-                if log.report.has_games && log.report.has_positions {
+                if log.report.has_games && log.report.has_positions && !has_rows {
                     log.notice(NoticeKind::Remark, MIXED_NOTATIONS);
                 }
                 out.finish(&mut log)?;

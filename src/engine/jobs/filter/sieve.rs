@@ -11,9 +11,9 @@ use super::{
 use crate::{
     Diagnostic,
     engine::{
-        Control, NoticeKind, Result, counted,
+        Control, Error, NoticeKind, Result, counted,
         held::{self, Piece},
-        input::Source,
+        input::{Source, table::StoredRow},
         run::{Entry, Log, Sink, Verdict},
         sorter::Sorter,
     },
@@ -181,15 +181,21 @@ impl<'a> Sieve<'a> {
                     _ => {}
                 }
             }
-            self.write(fate, &String::from_utf8_lossy(label), piece)?;
+            self.write(fate, &String::from_utf8_lossy(label), piece, None)?;
         }
         self.writer.end_source()
     }
 
-    fn write(&mut self, fate: Fate, label: &str, piece: Piece<'_>) -> Result<()> {
+    fn write(
+        &mut self,
+        fate: Fate,
+        label: &str,
+        piece: Piece<'_>,
+        row: Option<&StoredRow>,
+    ) -> Result<()> {
         match fate {
             Fate::Follows => self.writer.put_text_between(piece.text),
-            Fate::Written => self.writer.put_record(label, piece.edges, piece.text),
+            Fate::Written => self.writer.put_record(label, piece.edges, piece.text, row),
             Fate::Dropped | Fate::Undecided => {
                 self.writer.skip_record();
                 Ok(())
@@ -200,8 +206,14 @@ impl<'a> Sieve<'a> {
 
 impl Sink<Matcher> for Sieve<'_> {
     fn start(&mut self, source: &Source, notation: Option<Notation>, _: &mut Log) -> Result<()> {
+        self.writer.admit(source)?;
         let extension = extension(source, notation);
+        let is_text = source.table.as_ref().is_none_or(|table| table.is_text());
         match &mut self.duplicates {
+            Duplicates::BestStays(_) if !is_text => {
+                let text = "of the same rows in Parquet, only the first can be kept, not the best";
+                return Err(Error::Request(format!("{}: {text}", source.name)));
+            }
             Duplicates::BestStays(backlog) => backlog.extensions.push(extension),
             _ => self.writer.start_source(extension),
         }
@@ -214,15 +226,15 @@ impl Sink<Matcher> for Sieve<'_> {
             input: entry.source.input as u32,
             is_record: entry.records > 0,
             edges: entry.note.edges,
-            text: if fate == Fate::Dropped {
-                b""
-            } else {
-                entry.bytes()
+            text: match entry.row {
+                _ if fate == Fate::Dropped => b"",
+                Some(row) => row.block.text(row.index),
+                None => entry.bytes(),
             },
             ..Piece::default()
         };
         let Duplicates::BestStays(backlog) = &mut self.duplicates else {
-            return self.write(fate, &entry.note.label, piece);
+            return self.write(fate, &entry.note.label, piece, entry.row);
         };
         let piece = Piece {
             // The order is kept, so it is enough to number the sources.

@@ -5,8 +5,8 @@ use std::{num::NonZeroU64, ops::ControlFlow};
 use crate::{
     engine::{
         Result,
-        input::Source,
-        output::{Edges, Seam, Splitter, Writer},
+        input::{Source, table::StoredRow},
+        output::{Edges, Seam, Splitter, TableWriter, Writer},
     },
     syntax::sniff::Notation,
 };
@@ -20,6 +20,18 @@ pub(super) enum Destination<'a> {
     Labelled(Splitter),
 }
 
+impl Destination<'_> {
+    fn put(&mut self, part: usize, bytes: &[u8]) -> Result<()> {
+        match self {
+            Destination::One(out) => out.put(bytes),
+            Destination::Count(_) => Ok(()),
+            Destination::Numbered(splitter, _) | Destination::Labelled(splitter) => {
+                splitter.put(part, bytes)
+            }
+        }
+    }
+}
+
 /// Text between records goes where the record before it went, and at the start of an input, where
 /// the first one goes.
 enum Previous {
@@ -30,7 +42,9 @@ enum Previous {
 }
 
 pub(super) struct RecordWriter<'a> {
-    pub(super) destination: Destination<'a>,
+    destination: Destination<'a>,
+    /// If the records are rows.
+    table: Option<TableWriter>,
     /// The number in the name of the first numbered file.
     first_number: u64,
     written: u64,
@@ -41,13 +55,17 @@ pub(super) struct RecordWriter<'a> {
 }
 
 impl<'a> RecordWriter<'a> {
-    pub(super) fn new(destination: Destination<'a>) -> RecordWriter<'a> {
+    pub(super) fn new(
+        destination: Destination<'a>,
+        table: Option<TableWriter>,
+    ) -> RecordWriter<'a> {
         let first_number = match &destination {
             Destination::Numbered(splitter, _) => splitter.last_number() + 1,
             _ => 1,
         };
         RecordWriter {
             destination,
+            table,
             first_number,
             written: 0,
             seams: Vec::new(),
@@ -57,17 +75,23 @@ impl<'a> RecordWriter<'a> {
     }
 
     fn put(&mut self, part: usize, bytes: &[u8]) -> Result<()> {
-        self.seams[part].wrote(bytes);
-        match &mut self.destination {
-            Destination::One(out) => out.put(bytes),
-            Destination::Count(_) => Ok(()),
-            Destination::Numbered(splitter, _) | Destination::Labelled(splitter) => {
-                splitter.put(part, bytes)
-            }
+        if let Some(table) = &mut self.table {
+            return table.put_lines(part, bytes, &mut |part, bytes| {
+                self.destination.put(part, bytes)
+            });
         }
+        self.seams[part].wrote(bytes);
+        self.destination.put(part, bytes)
     }
 
-    pub(super) fn put_record(&mut self, label: &str, edges: Edges, text: &[u8]) -> Result<()> {
+    /// A `row` of a table is written in place of the text.
+    pub(super) fn put_record(
+        &mut self,
+        label: &str,
+        edges: Edges,
+        text: &[u8],
+        row: Option<&StoredRow>,
+    ) -> Result<()> {
         let part = match &mut self.destination {
             Destination::One(_) | Destination::Count(_) => 0,
             Destination::Numbered(splitter, size) => {
@@ -87,14 +111,19 @@ impl<'a> RecordWriter<'a> {
         }
         let previous = std::mem::replace(&mut self.previous, Previous::WentTo(part));
         // Records that were neighbours stay as they were. Others are kept apart.
-        if !matches!(previous, Previous::WentTo(same) if same == part) {
+        if !matches!(previous, Previous::WentTo(same) if same == part) && self.table.is_none() {
             self.put(part, &self.seams[part].before(edges))?;
         }
         if let Previous::None(preamble) = previous {
             self.put(part, &preamble)?;
         }
         self.seams[part].wrote_record(edges);
-        self.put(part, text)
+        match (&mut self.table, row) {
+            (Some(table), Some(row)) => table.put(part, row, None, &mut |part, bytes| {
+                self.destination.put(part, bytes)
+            }),
+            _ => self.put(part, text),
+        }
     }
 
     pub(super) fn skip_record(&mut self) {
@@ -110,6 +139,23 @@ impl<'a> RecordWriter<'a> {
         Ok(())
     }
 
+    /// Checks that the source's rows, if it has such, fit under the header of the earlier ones.
+    pub(super) fn admit(&mut self, source: &Source) -> Result<()> {
+        self.table
+            .as_mut()
+            .map_or(Ok(()), |table| table.start(source))
+    }
+
+    /// Ends the tables. A single output gets its header even without a row.
+    pub(super) fn finish(mut self) -> Result<Destination<'a>> {
+        let is_one = matches!(self.destination, Destination::One(_));
+        if let Some(table) = self.table {
+            let files = self.seams.len().max(usize::from(is_one));
+            table.finish(files, &mut |part, bytes| self.destination.put(part, bytes))?;
+        }
+        Ok(self.destination)
+    }
+
     pub(super) fn start_source(&mut self, extension: &'static str) {
         self.extension = extension;
         self.previous = Previous::None(Vec::new());
@@ -120,7 +166,7 @@ impl<'a> RecordWriter<'a> {
         let previous = std::mem::replace(&mut self.previous, Previous::Dropped);
         match (previous, &mut self.destination) {
             (Previous::None(text), Destination::One(out))
-                if out.replaces_input() && self.written == 0 =>
+                if out.replaces_input() && self.written == 0 && self.table.is_none() =>
             {
                 out.put(text)
             }
@@ -142,6 +188,9 @@ impl<'a> RecordWriter<'a> {
 
 /// For the files into which the records of a source are split.
 pub(super) fn extension(source: &Source, notation: Option<Notation>) -> &'static str {
+    if let Some(table) = &source.table {
+        return table.extension();
+    }
     match notation {
         Some(Notation::Positions) if source.settings.is_epd_file => "epd",
         Some(Notation::Positions) => "fen",

@@ -9,7 +9,7 @@ pub use counters::Stats;
 use crate::{
     engine::{
         Database, Report, Result,
-        run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
+        run::{Context, Entry, Handled, Job, Log, Sink, Tables, Verdict},
     },
     record::Item,
 };
@@ -38,6 +38,10 @@ impl Job for Sampler {
 
     fn drops_unselected(&self) -> bool {
         true
+    }
+
+    fn tables(&self) -> Tables {
+        Tables::Read
     }
 
     fn decodes_text(&self) -> bool {

@@ -85,6 +85,10 @@ impl Sink<Tabulate<ColumnSink>> for ParquetSink<'_> {
         self.batches.start(source, notation, log)
     }
 
+    fn switch(&mut self, source: &Source, notation: Notation) -> Result<()> {
+        self.batches.switch(source, notation)
+    }
+
     fn entry(&mut self, entry: Entry<'_, Tabulate<ColumnSink>>, log: &mut Log) -> Result<()> {
         self.batches.entry(entry, log)
     }

@@ -1,0 +1,87 @@
+//! The feed's part in opening a table.
+
+#[cfg(feature = "parquet")]
+use std::fs::File;
+use std::{
+    io,
+    sync::{Arc, mpsc::Receiver},
+};
+
+use super::{Cutter, Feed, FeedOptions, OpenSource};
+use crate::{
+    engine::{
+        Notice, NoticeKind, counted,
+        input::{Reader, Source, table::TableReader, walk::Sought},
+    },
+    record::Encoding,
+};
+
+impl FeedOptions {
+    /// Whether text is cut into rows.
+    pub(super) fn reads_rows(&self) -> bool {
+        self.columns.is_given() || self.has_record_per_line
+    }
+
+    pub(super) fn sought(&self) -> Sought {
+        if self.columns.is_given() {
+            Sought::Tables
+        } else {
+            Sought::Chess
+        }
+    }
+}
+
+impl Feed {
+    pub(super) fn open_table(
+        &mut self,
+        name: &str,
+        reader: TableReader,
+        encoding: Option<Encoding>,
+        remarks: Option<Receiver<&'static str>>,
+    ) {
+        if let count @ 1.. = reader.lines_skipped() {
+            let lines = counted(count, "line");
+            let text = format!("{name}: the header comes after {lines} of other text");
+            self.notice(Notice::new(NoticeKind::Remark, text));
+        }
+        let source = Source {
+            name: name.to_owned(),
+            input: self.input,
+            file: None,
+            encoding,
+            starts_late: false,
+            table: Some(Arc::clone(&reader.table)),
+            settings: self.settings.clone(),
+        };
+        self.current = Some(OpenSource {
+            source: Arc::new(source),
+            cutter: Cutter::Rows(reader),
+            remarks,
+        });
+    }
+
+    /// `is_counted` says whether its bytes have counted as progress already.
+    #[cfg(feature = "parquet")]
+    pub(super) fn open_parquet(
+        &mut self,
+        name: &str,
+        file: File,
+        is_counted: bool,
+    ) -> io::Result<()> {
+        let progress = (!is_counted).then(|| self.control.clone());
+        let reader = TableReader::of_parquet(file, progress, &self.options)?;
+        self.open_table(name, reader, None, None);
+        Ok(())
+    }
+
+    #[cfg(feature = "parquet")]
+    pub(super) fn open_parquet_stream(&mut self, name: &str, reader: Reader) -> io::Result<()> {
+        self.open_parquet(name, super::super::archive::spool(reader)?, true)
+    }
+
+    #[cfg(not(feature = "parquet"))]
+    pub(super) fn open_parquet_stream(&mut self, _: &str, _: Reader) -> io::Result<()> {
+        let reason = "Parquet is read only with the crate's feature `parquet`";
+        Err(super::unsupported(reason))
+    }
+}

@@ -1,0 +1,224 @@
+//! Arrow's record batches as blocks of rows, with each value as text.
+
+use std::{fmt::Display, io, io::Write};
+
+use arrow_array::{
+    Array, ArrowPrimitiveType, PrimitiveArray, RecordBatch, RecordBatchReader, cast::AsArray,
+    downcast_dictionary_array, downcast_integer_array, downcast_temporal_array, types::*,
+};
+use arrow_schema::{DataType, SchemaRef};
+
+use super::{
+    Block, Format, NeedsColumn, Rows, Table, TableReader,
+    columns::{Chosen, invalid},
+};
+use crate::{engine::input::FeedOptions, record::Row, syntax::Span};
+
+pub(crate) type Batches = Box<dyn RecordBatchReader + Send>;
+
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub(crate) schema: SchemaRef,
+    pub(crate) chosen: Chosen,
+    /// How it was stored, if it is a Parquet file.
+    pub(crate) storage: Option<super::parquet::Storage>,
+}
+
+impl Layout {
+    pub(super) fn new(schema: SchemaRef, options: &FeedOptions) -> io::Result<Layout> {
+        let fields = schema.fields();
+        let names: Vec<String> = fields.iter().map(|field| field.name().clone()).collect();
+        if !options.columns.is_given() {
+            return Err(io::Error::other(NeedsColumn::among(&names)));
+        }
+        Layout::with_chosen(options.columns.choose(&names)?, schema)
+    }
+
+    fn with_chosen(chosen: Chosen, schema: SchemaRef) -> io::Result<Layout> {
+        for index in chosen.main.into_iter().chain(chosen.moves) {
+            let field = schema.field(index);
+            if !is_text(field.data_type()) {
+                let (name, kind) = (field.name(), field.data_type());
+                return Err(invalid(format!(
+                    "the column `{name}` holds {kind}, not text"
+                )));
+            }
+        }
+        Ok(Layout {
+            schema,
+            chosen,
+            storage: None,
+        })
+    }
+
+    pub(super) fn read_row(&self, batch: &RecordBatch, index: usize, row: &mut Row) {
+        for (field, array) in self.schema.fields().iter().zip(batch.columns()) {
+            row.push(field.name(), Span::default(), |out| {
+                write_value(array, index, out);
+            });
+        }
+        row.main = self.chosen.main;
+        row.moves = self.chosen.moves;
+    }
+}
+
+impl TableReader {
+    /// A lone column need not be named.
+    pub(in crate::engine::input) fn of_arrow(
+        mut batches: Batches,
+        options: &FeedOptions,
+    ) -> io::Result<TableReader> {
+        let schema = batches.schema();
+        let layout = if schema.fields().len() == 1 && !options.columns.is_given() {
+            let chosen = Chosen {
+                main: Some(0),
+                moves: None,
+            };
+            Layout::with_chosen(chosen, schema)?
+        } else {
+            Layout::new(schema, options)?
+        };
+        let next = move || batches.next().transpose().map_err(io::Error::other);
+        TableReader::of_batches(layout, next, options)
+    }
+
+    /// Large batches are cut, so that all threads have work.
+    pub(super) fn of_batches(
+        layout: Layout,
+        mut next: impl FnMut() -> io::Result<Option<RecordBatch>> + Send + 'static,
+        options: &FeedOptions,
+    ) -> io::Result<TableReader> {
+        let read_size = options.read_size;
+        let schema = layout.schema.clone();
+        let mut rest = RecordBatch::new_empty(schema.clone());
+        let mut rows_per_block = 0;
+        let mut lines = 0;
+        let blocks = move || {
+            while rest.num_rows() == 0 {
+                let Some(batch) = next()? else {
+                    return Ok(None);
+                };
+                // This checks that the batch has the columns that the reader has promised.
+                rest = RecordBatch::try_new(schema.clone(), batch.columns().to_vec())
+                    .map_err(io::Error::other)?;
+                let blocks = (size(&rest) / read_size).max(1);
+                rows_per_block = rest.num_rows().div_ceil(blocks);
+            }
+            let count = rows_per_block.min(rest.num_rows());
+            let block = Block {
+                is_first: false,
+                lines_before: lines,
+                bytes_before: 0,
+                rows: Rows::Arrow(rest.slice(0, count)),
+            };
+            rest = rest.slice(count, rest.num_rows() - count);
+            lines += count as u64;
+            Ok(Some(block))
+        };
+        let table = Table::new(Format::Arrow(layout), options);
+        TableReader::new(table, Box::new(blocks), options)
+    }
+}
+
+/// About how many bytes the rows of a batch have, even if it is a slice of a larger one.
+pub(super) fn size(batch: &RecordBatch) -> usize {
+    let size = |array: &dyn Array| match array.data_type() {
+        DataType::Utf8View => array.as_string_view().total_buffer_bytes_used() + 16 * array.len(),
+        _ => array.to_data().get_slice_memory_size().unwrap_or_default(),
+    };
+    batch.columns().iter().map(|array| size(array)).sum()
+}
+
+/// A list of words counts, since it may be one of moves.
+fn is_text(kind: &DataType) -> bool {
+    use DataType::*;
+    match kind {
+        Null | Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView => true,
+        Dictionary(_, values) => is_text(values),
+        List(item) | LargeList(item) => is_text(item.data_type()),
+        _ => false,
+    }
+}
+
+/// Null is no text. The items of a list and the members of a struct have spaces between them.
+pub(crate) fn write_value(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
+    use DataType::*;
+    if array.is_null(index) {
+        return;
+    }
+    match array.data_type() {
+        Utf8 => out.extend_from_slice(array.as_string::<i32>().value(index).as_bytes()),
+        LargeUtf8 => out.extend_from_slice(array.as_string::<i64>().value(index).as_bytes()),
+        Utf8View => out.extend_from_slice(array.as_string_view().value(index).as_bytes()),
+        Binary => out.extend_from_slice(array.as_binary::<i32>().value(index)),
+        LargeBinary => out.extend_from_slice(array.as_binary::<i64>().value(index)),
+        BinaryView => out.extend_from_slice(array.as_binary_view().value(index)),
+        FixedSizeBinary(_) => {
+            for byte in array.as_fixed_size_binary().value(index) {
+                show(format_args!("{byte:02x}"), out);
+            }
+        }
+        Boolean => show(array.as_boolean().value(index), out),
+        Float16 => show(array.as_primitive::<Float16Type>().value(index), out),
+        Float32 => show(array.as_primitive::<Float32Type>().value(index), out),
+        Float64 => show(array.as_primitive::<Float64Type>().value(index), out),
+        Decimal32(..) => write_decimal::<Decimal32Type>(array, index, out),
+        Decimal64(..) => write_decimal::<Decimal64Type>(array, index, out),
+        Decimal128(..) => write_decimal::<Decimal128Type>(array, index, out),
+        Decimal256(..) => write_decimal::<Decimal256Type>(array, index, out),
+        List(_) => write_items(&array.as_list::<i32>().value(index), out),
+        LargeList(_) => write_items(&array.as_list::<i64>().value(index), out),
+        FixedSizeList(..) => write_items(&array.as_fixed_size_list().value(index), out),
+        Map(..) => write_items(&array.as_map().value(index), out),
+        Struct(_) => {
+            for (number, member) in array.as_struct().columns().iter().enumerate() {
+                out.extend((number > 0).then_some(b' '));
+                write_value(member, index, out);
+            }
+        }
+        Dictionary(..) => downcast_dictionary_array! {
+            array => if let Some(key) = array.key(index) {
+                write_value(array.values(), key, out);
+            },
+            _ => {}
+        },
+        kind if kind.is_integer() => downcast_integer_array! {
+            array => out.extend_from_slice(itoa::Buffer::new().format(array.value(index)).as_bytes()),
+            _ => {}
+        },
+        _ => downcast_temporal_array! {
+            array => write_time(array, index, out),
+            _ => {}
+        },
+    }
+}
+
+fn write_items(items: &dyn Array, out: &mut Vec<u8>) {
+    for index in 0..items.len() {
+        out.extend((index > 0).then_some(b' '));
+        write_value(items, index, out);
+    }
+}
+
+fn write_decimal<T: DecimalType>(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
+    show(array.as_primitive::<T>().value_as_string(index), out);
+}
+
+/// As in ISO 8601. A moment that has a time zone is given in UTC.
+fn write_time<T>(array: &PrimitiveArray<T>, index: usize, out: &mut Vec<u8>)
+where
+    T: ArrowPrimitiveType + ArrowTemporalType,
+    i64: From<T::Native>,
+{
+    let text = match array.data_type() {
+        DataType::Date32 | DataType::Date64 => array.value_as_date(index).map(|d| d.to_string()),
+        DataType::Timestamp(..) => array.value_as_datetime(index).map(|d| d.to_string()),
+        _ => array.value_as_time(index).map(|time| time.to_string()),
+    };
+    out.extend(text.unwrap_or_default().bytes());
+}
+
+fn show(value: impl Display, out: &mut Vec<u8>) {
+    // A vector takes whatever is written to it.
+    let _ = write!(out, "{value}");
+}

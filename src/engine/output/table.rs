@@ -1,0 +1,149 @@
+//! Rows that are written back as the kind of table that they came from.
+
+#[cfg(feature = "parquet")]
+mod parquet;
+mod text;
+
+use std::sync::Arc;
+
+use super::Output;
+#[cfg(feature = "parquet")]
+use crate::engine::input::table::Format;
+use crate::engine::{
+    Error, Result,
+    input::{
+        Source,
+        table::{self, StoredRow, Table},
+    },
+};
+
+/// Takes the bytes of the file with this number.
+pub(crate) type Put<'a> = &'a mut dyn FnMut(usize, &[u8]) -> Result<()>;
+
+/// Writes one table or several, which are numbered from 0 and all have the first input's header.
+pub(crate) struct TableWriter {
+    /// That of the output's name, if it has one.
+    extension: Option<String>,
+    is_terminal: bool,
+    table: Option<Arc<Table>>,
+    has_other_input: bool,
+    text: text::Files,
+    /// Kept for its memory.
+    new_row: Vec<u8>,
+    #[cfg(feature = "parquet")]
+    parquet: parquet::Files,
+}
+
+impl TableWriter {
+    pub(crate) fn new(output: Option<&Output<'_>>, to_utf8: bool) -> TableWriter {
+        TableWriter {
+            extension: output.and_then(Output::extension),
+            is_terminal: output.is_some_and(Output::is_terminal),
+            table: None,
+            has_other_input: false,
+            text: text::Files::new(to_utf8),
+            new_row: Vec::new(),
+            #[cfg(feature = "parquet")]
+            parquet: parquet::Files::default(),
+        }
+    }
+
+    /// For a sink that gives the main column new values.
+    pub(crate) fn rewriting(output: &Output<'_>) -> TableWriter {
+        TableWriter {
+            #[cfg(feature = "parquet")]
+            parquet: parquet::Files::rewriting(),
+            ..TableWriter::new(Some(output), false)
+        }
+    }
+
+    /// Checks that the rows of this source can follow the earlier ones.
+    pub(crate) fn start(&mut self, source: &Source) -> Result<()> {
+        let fits = match (&self.table, &source.table) {
+            (_, Some(own)) if own.is_empty => return Ok(()),
+            (Some(first), Some(own)) => first.is_like(own),
+            (Some(_), None) => false,
+            (None, Some(_)) => !self.has_other_input,
+            (None, None) => true,
+        };
+        if !fits {
+            return Err(Error::Request(format!(
+                "{} has another format or other columns than the input before it, so their rows \
+                 cannot be written as one table",
+                source.name
+            )));
+        }
+        match &source.table {
+            Some(table) if self.table.is_none() => {
+                self.check_output(&source.name, table)?;
+                self.table = Some(Arc::clone(table));
+            }
+            Some(_) => {}
+            None => self.has_other_input = true,
+        }
+        Ok(())
+    }
+
+    fn check_output(&self, name: &str, table: &Table) -> Result<()> {
+        let (kind, own) = table.kind();
+        if self.is_terminal && !table.is_text() {
+            return Err(Error::Request(format!(
+                "{name} is written back as {kind}, which is not for a terminal; name an output file"
+            )));
+        }
+        let names_format = |extension: &&str| {
+            table::EXTENSIONS.contains(extension) || ["pgn", "fen", "epd"].contains(extension)
+        };
+        match self.extension.as_deref().filter(names_format) {
+            Some(other) if !own.contains(&other) => Err(Error::Request(format!(
+                "{name} is written back as {kind}, which is no .{other} file; \
+                 an export can change the format"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes a row, with `cell` in place of its main cell if that is given.
+    pub(crate) fn put(
+        &mut self,
+        file: usize,
+        row: &StoredRow,
+        cell: Option<&[u8]>,
+        put: Put<'_>,
+    ) -> Result<()> {
+        let Some(table) = &self.table else {
+            return Ok(());
+        };
+        #[cfg(feature = "parquet")]
+        if let Format::Arrow(layout) = &table.format {
+            return self.parquet.put(layout, file, row, cell, put);
+        }
+        let mut text = row.block.text(row.index);
+        if let (Some(cell), Some(span)) = (cell, row.cell) {
+            self.new_row.clear();
+            table.replace_cell(text, span, cell, &mut self.new_row);
+            text = &self.new_row;
+        }
+        self.text.put(table, file, text, put)
+    }
+
+    /// Writes the text of whole rows, unless the table is none of text.
+    pub(crate) fn put_lines(&mut self, file: usize, text: &[u8], put: Put<'_>) -> Result<()> {
+        match &self.table {
+            Some(table) if !text.is_empty() => self.text.put(table, file, text, put),
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends the first `files` files. One that has got no row is a table without rows.
+    pub(crate) fn finish(mut self, files: usize, put: Put<'_>) -> Result<()> {
+        let (Some(table), Some(last)) = (self.table.take(), files.checked_sub(1)) else {
+            return Ok(());
+        };
+        #[cfg(feature = "parquet")]
+        if let Format::Arrow(layout) = &table.format {
+            return self.parquet.finish(layout, last, put);
+        }
+        self.text.start(&table, last, put)
+    }
+}

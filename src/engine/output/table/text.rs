@@ -1,0 +1,76 @@
+//! Rows of text, written back under their header and in their encoding.
+
+use encoding_rs::UTF_16LE;
+
+use super::Put;
+use crate::{
+    engine::{
+        Result,
+        input::table::{Format, Table},
+    },
+    syntax::text::decode,
+};
+
+pub(super) struct Files {
+    to_utf8: bool,
+    /// For each file that has been started, whether its last line has no end yet.
+    open_lines: Vec<bool>,
+}
+
+impl Files {
+    pub(super) fn new(to_utf8: bool) -> Files {
+        Files {
+            to_utf8,
+            open_lines: Vec::new(),
+        }
+    }
+
+    pub(super) fn put(
+        &mut self,
+        table: &Table,
+        file: usize,
+        rows: &[u8],
+        put: Put<'_>,
+    ) -> Result<()> {
+        self.start(table, file, put)?;
+        if self.open_lines[file] {
+            let is_crlf = table.head.ends_with(b"\r\n");
+            self.encode(table, file, if is_crlf { b"\r\n" } else { b"\n" }, put)?;
+        }
+        self.encode(table, file, rows, put)
+    }
+
+    /// Gives each new file up to this one its header.
+    pub(super) fn start(&mut self, table: &Table, file: usize, put: Put<'_>) -> Result<()> {
+        for new in self.open_lines.len()..=file {
+            self.open_lines.push(false);
+            if table.utf16.is_some() && !self.to_utf8 {
+                self.encode(table, new, "\u{feff}".as_bytes(), put)?;
+            }
+            self.encode(table, new, &table.head, put)?;
+            // Without a header, the head is at most a byte order mark and blank lines.
+            self.open_lines[new] &= matches!(table.format, Format::Csv(_));
+        }
+        Ok(())
+    }
+
+    fn encode(&mut self, table: &Table, file: usize, text: &[u8], put: Put<'_>) -> Result<()> {
+        let Some(last) = text.last() else {
+            return Ok(());
+        };
+        self.open_lines[file] = !matches!(last, b'\n' | b'\r');
+        match table.utf16 {
+            _ if self.to_utf8 => put(file, decode(text).as_bytes()),
+            None => put(file, text),
+            Some(encoding) => {
+                let to_bytes = if encoding == UTF_16LE {
+                    u16::to_le_bytes
+                } else {
+                    u16::to_be_bytes
+                };
+                let bytes: Vec<u8> = decode(text).encode_utf16().flat_map(to_bytes).collect();
+                put(file, &bytes)
+            }
+        }
+    }
+}
