@@ -28,6 +28,8 @@
 //! | None | The above. It uses no files, no threads and no C |
 //! | `engine` | `Database` and `jobs`: every job of the command line, on any input and on all cores |
 //! | `cli` (default) | The `chesskit` command |
+//!
+//! `docs/library.md` in the repository is a guide, and `examples/` has whole programs.
 
 #![warn(missing_docs, unreachable_pub)]
 #![forbid(unsafe_code)]
@@ -91,3 +93,8 @@ pub use write::{
     san::MoveNotation,
     tree::{Line, Node},
 };
+
+/// Runs the examples of the library's guide.
+#[cfg(all(doctest, feature = "engine"))]
+#[doc = include_str!("../docs/library.md")]
+struct Guide;

@@ -18,8 +18,7 @@ pub enum Error {
     /// An input could not be read.
     #[error(transparent)]
     Input(#[from] InputError),
-    /// A record's position cannot be read or main line cannot be replayed. The next record can
-    /// still be read.
+    /// A record cannot be read or replayed. The next record can still be read.
     #[error("{file}:{diagnostic}")]
     Record {
         /// The name of its input.

@@ -38,7 +38,7 @@ pub(crate) struct Finding {
     pub(crate) remedies: Vec<Remedy>,
     /// Applied all together or not at all.
     pub(crate) fix: Vec<Edit>,
-    /// Whether the record's position cannot be read or main line cannot be replayed.
+    /// Whether it leaves the record without a position, or without a main line to replay.
     pub(crate) is_fatal: bool,
     pub(crate) at_move: Option<(u32, Color)>,
     pub(crate) board: Option<Box<Position>>,
