@@ -15,26 +15,29 @@ mod shell {
 
     /// Runs the `sh` blocks of a page as one script, beside a copy of the fixtures. Any command that fails, fails the test.
     fn run_page(page: &str) -> String {
+        run_script(page, &script_of(page))
+    }
+
+    fn script_of(page: &str) -> String {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));
         let text = fs::read_to_string(root.join(page)).unwrap();
-        let script: String = text
-            .split("```sh\n")
+        text.split("```sh\n")
             .skip(1)
             .map(|block| block.split("```").next().unwrap())
-            .collect();
-        run_script(page, &script)
+            .collect()
     }
 
     fn run_script(page: &str, script: &str) -> String {
-        let (root, directory) = (
-            Path::new(env!("CARGO_MANIFEST_DIR")),
-            tempfile::tempdir().unwrap(),
-        );
+        run_in(tempfile::tempdir().unwrap().path(), page, script)
+    }
+
+    fn run_in(directory: &Path, page: &str, script: &str) -> String {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
         for fixture in fs::read_dir(root.join("fixtures"))
             .unwrap()
             .map(Result::unwrap)
         {
-            fs::copy(fixture.path(), directory.path().join(fixture.file_name())).unwrap();
+            fs::copy(fixture.path(), directory.join(fixture.file_name())).unwrap();
         }
         assert!(script.contains("chesskit"), "{page} has no recipe");
         let binaries = Path::new(env!("CARGO_BIN_EXE_chesskit")).parent().unwrap();
@@ -45,7 +48,7 @@ mod shell {
         let output = Command::new("sh")
             .args(["-ec", &[setup, script].concat()])
             .env("PATH", path)
-            .current_dir(&directory)
+            .current_dir(directory)
             .output()
             .unwrap();
         assert!(
@@ -56,9 +59,45 @@ mod shell {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// What a file must hold after the recipes, or what the recipe that ends so must print.
+    #[derive(serde::Deserialize)]
+    struct Answer {
+        file: Option<String>,
+        command_end: Option<String>,
+        text: String,
+    }
+
+    /// `tests/oracle/answers.py` works the answers out. Only white space may differ.
     #[test]
-    fn the_recipes_run() {
-        assert!(!run_page("docs/recipes.md").is_empty());
+    fn the_recipes_give_what_python_chess_does() {
+        let page = "docs/recipes.md";
+        let mut answers: Vec<Answer> =
+            serde_json::from_str(include_str!("oracle/recipes.json")).unwrap();
+        let mut script = script_of(page);
+        for (number, answer) in answers.iter_mut().enumerate() {
+            if let Some(end) = &answer.command_end {
+                let file = answer.file.insert(format!("printed-{number}"));
+                assert!(
+                    script.contains(&format!("{end}\n")),
+                    "no recipe ends in {end}"
+                );
+                script = script.replace(&format!("{end}\n"), &format!("{end} > {file}\n"));
+            }
+        }
+        let directory = tempfile::tempdir().unwrap();
+        run_in(directory.path(), page, &script);
+        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        for answer in answers {
+            let file = answer.file.unwrap();
+            let mut bytes = fs::read(directory.path().join(&file)).unwrap();
+            if file.ends_with(".zst") {
+                bytes = zstd::decode_all(&bytes[..]).unwrap();
+            }
+            // python-chess writes `( 1. d4 )`.
+            let expected = words(&answer.text).replace("( ", "(").replace(" )", ")");
+            let name = answer.command_end.unwrap_or(file);
+            assert_eq!(words(str::from_utf8(&bytes).unwrap()), expected, "{name}");
+        }
     }
 
     /// Each piece of code in the second column of a table, on the games of the fixtures.

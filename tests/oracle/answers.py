@@ -175,8 +175,21 @@ def recipes() -> list[dict[str, str]]:
     german = game_of("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6 O-O")
     german.headers["Result"] = "1/2-1/2"
     fens = (FIXTURES / "positions.fen").read_text().splitlines()
+    # Curating keeps each game's own text. The first incoming game is a poorer copy of Réti's.
+    incoming = (FIXTURES / "incoming.pgn").read_text(encoding="utf-8")
+    for row in (FIXTURES / "names.tsv").read_text(encoding="utf-8").splitlines():
+        old, new = row.split("\t")
+        incoming = incoming.replace(f'"{old}"', f'"{new}"')
+    copy, new_game = read_games(FIXTURES / "incoming.pgn")
+    assert list(copy.mainline_moves()) == list(games[1].mainline_moves())
+    incoming = incoming.replace("*", copy.end().board().result())
+    new_text = incoming[incoming.rindex("[Event ") :]
+    with_plies = [(game.end().ply(), pgn([game])) for game in games]
+    with_plies.append((new_game.end().ply(), new_text + "\n"))
 
     printed = {
+        "--not-in games.pgn incoming.pgn": new_text,
+        "--limit 10 all.pgn": "".join(text for _, text in sorted(with_plies, reverse=True)),
         "chesskit fen games.pgn": "\n".join(game.end().board().fen() for game in games),
         "--strip comments,nags,variations games.pgn": pgn(games, annotated=False),
         "--strip commands clocks.pgn": pgn(without_commands),
@@ -194,6 +207,8 @@ def recipes() -> list[dict[str, str]]:
         + "\n".join(" ".join(node.uci() for node in game.mainline()) for game in games),
     }
     files = {
+        "incoming.pgn": incoming,
+        "all.pgn": pgn(games) + new_text,
         "book.epd": "\n".join(board_after(game, 8).epd() for game in games),
         "positions.fen": "\n".join(f if f[0] == "#" else chess.Board(f).fen() for f in fens),
         "merged.pgn.zst": pgn(games),
