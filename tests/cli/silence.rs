@@ -108,14 +108,10 @@ fn the_whole_games_of_a_cut_download_can_be_kept() {
         0
     );
 
-    let plain = good() + "[Result \"1-0\"]\n\n1. e4 e5 2. N";
-    assert_eq!(
-        pipe("filter --keep-partial", plain)
-            .exits(0)
-            .says("cut off")
-            .text(),
-        good()
-    );
+    for cut in ["[Result \"1-0\"]\n\n1. e4 e5 2. N", "[White \"Alpha\"]\n"] {
+        let run = pipe("filter --keep-partial", good() + cut);
+        assert_eq!(run.exits(0).says("cut off").text(), good());
+    }
 }
 
 #[test]

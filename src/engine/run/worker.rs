@@ -263,7 +263,11 @@ fn is_cut_off(item: &Item<'_>) -> bool {
             .start()
             .is_ok_and(|start| game.main_line(&start, |_| {}).is_some())
     };
-    is_unfinished && (game.damage().is_some() || (!game.text.ends_with(b"\n") && is_unplayable()))
+    let is_only_header = game.syntax.plies == 0;
+    is_unfinished
+        && (is_only_header
+            || game.damage().is_some()
+            || (!game.text.ends_with(b"\n") && is_unplayable()))
 }
 
 impl<J: Job> Worker for ChunkWorker<J> {
