@@ -165,6 +165,11 @@ impl Position {
     }
 
     #[inline]
+    pub(crate) fn is_stalemate(&self) -> bool {
+        !self.state.in_check && !self.has_legal_move() && !self.is_goal_reached()
+    }
+
+    #[inline]
     pub(crate) fn is_checkmate(&self) -> bool {
         self.state.in_check && !self.has_legal_move() && !self.is_goal_reached()
     }

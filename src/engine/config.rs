@@ -8,6 +8,7 @@ use std::{
     fs,
     path::{Component, Path, PathBuf},
     rc::Rc,
+    str::FromStr,
 };
 
 use globset::{GlobBuilder, GlobSet};
@@ -21,7 +22,7 @@ use super::{
     input::{Origin, display_name, relative_name},
 };
 use crate::{
-    EnPassantMode, Validator,
+    ParseError, Validator, Variant,
     lint::{Level, Rule, Settings, rules},
     syntax::similar::did_you_mean,
 };
@@ -112,6 +113,9 @@ impl Database {
             overrule(&mut input.settings, &validator.settings);
         }
         self.options.record.chess960 |= validator.options.record.chess960;
+        if validator.options.record.variant != Variant::Standard {
+            self.options.record.variant = validator.options.record.variant;
+        }
         self
     }
 }
@@ -119,6 +123,7 @@ impl Database {
 fn overrule(settings: &mut Settings, later: &Settings) {
     settings.levels.extend(&later.levels);
     settings.en_passant = later.en_passant.or(settings.en_passant);
+    settings.variant = later.variant.or(settings.variant);
 }
 
 /// One rule, or those of a group. The error gives the nearest name, if one is near.
@@ -173,6 +178,7 @@ impl Nearest {
 #[serde(rename_all = "kebab-case")]
 struct Section {
     ep_mode: Option<Spanned<String>>,
+    variant: Option<Spanned<String>>,
     #[serde(default)]
     rules: BTreeMap<Spanned<String>, Spanned<String>>,
     #[serde(default, alias = "exclude")]
@@ -227,7 +233,15 @@ impl ConfigFile {
         check_version(&table)?;
         check_keys(
             &table,
-            &["version", "ep-mode", "exclude", "rules", "fmt", "overrides"],
+            &[
+                "version",
+                "ep-mode",
+                "variant",
+                "exclude",
+                "rules",
+                "fmt",
+                "overrides",
+            ],
         )?;
         format::check_keys(&table)?;
         for section in table
@@ -239,7 +253,7 @@ impl ConfigFile {
             let Some(keys) = section.get_ref().as_table() else {
                 continue;
             };
-            check_keys(keys, &["paths", "ep-mode", "rules", "fmt"])?;
+            check_keys(keys, &["paths", "ep-mode", "variant", "rules", "fmt"])?;
             format::check_keys(keys)?;
             keys.get("paths")
                 .ok_or((section.span().start, "an override needs `paths`".to_owned()))?;
@@ -333,15 +347,16 @@ fn check_keys(table: &toml::de::DeTable<'_>, known: &[&str]) -> Result<(), Mista
     Err((key.span().start, format!("unknown key `{name}`{advice}")))
 }
 
+fn parse_name<T: FromStr<Err = ParseError>>(name: &Spanned<String>) -> Result<T, Mistake> {
+    let parsed = name.get_ref().parse::<T>();
+    parsed.map_err(|error| (name.span().start, error.to_string()))
+}
+
 impl Section {
     fn settings(&self) -> Result<Settings, Mistake> {
-        let mode = |name: &Spanned<String>| {
-            name.get_ref()
-                .parse::<EnPassantMode>()
-                .map_err(|error| (name.span().start, error.to_string()))
-        };
         let mut settings = Settings {
-            en_passant: self.ep_mode.as_ref().map(mode).transpose()?,
+            en_passant: self.ep_mode.as_ref().map(parse_name).transpose()?,
+            variant: self.variant.as_ref().map(parse_name).transpose()?,
             ..Settings::default()
         };
         // The keys of a table have no order, so a rule's own level overrides its group's.

@@ -3,7 +3,7 @@
 use super::Needs;
 use crate::{
     board::{Color, Ending, Position, Repetitions},
-    openings::{Opening, Openings},
+    openings::{LatestOpening, Opening, Openings},
     record::Item,
     replay::{MainLine, Ply, Visitor},
     write::{
@@ -39,7 +39,7 @@ pub(crate) struct FactsVisitor<'a> {
     /// Whether anything has to be done for each ply.
     is_busy: bool,
     openings: &'a Openings,
-    opening: Option<&'a Opening>,
+    latest: LatestOpening<'a>,
     repetitions: Option<Repetitions>,
     san: Vec<u8>,
     uci: Vec<u8>,
@@ -61,7 +61,7 @@ impl<'a> FactsVisitor<'a> {
             needs,
             is_busy: parts.into_iter().any(|part| needs.has(part)),
             openings,
-            opening: None,
+            latest: LatestOpening::default(),
             repetitions: None,
             san: list(Needs::SAN),
             uci: list(Needs::UCI),
@@ -75,7 +75,7 @@ impl<'a> FactsVisitor<'a> {
             None if self.needs.has(Needs::ENDING) => line.end.ending(),
             None => None,
         };
-        let mut opening = self.opening;
+        let mut opening = self.latest.opening;
         if opening.is_none() && self.needs.has(Needs::OPENING) {
             opening = self.openings.of_position(&start);
         }
@@ -117,7 +117,7 @@ impl<'a> FactsVisitor<'a> {
             self.movetext.push(b' ');
         }
         if self.needs.has(Needs::OPENING) {
-            self.opening = self.openings.of_ply(ply).or(self.opening);
+            self.latest.add(self.openings, ply);
         }
     }
 }

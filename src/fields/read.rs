@@ -260,7 +260,7 @@ fn of_ply<'s>(
         Builtin::EnPassant => Value::Boolean(ply.played().is_en_passant()),
         Builtin::Check => Value::Boolean(after.is_check()),
         Builtin::Checkmate => Value::Boolean(after.is_checkmate()),
-        Builtin::Stalemate => Value::Boolean(!after.is_check() && !after.has_legal_move()),
+        Builtin::Stalemate => Value::Boolean(after.is_stalemate()),
         Builtin::Clock => Value::Milliseconds(notes.clock?),
         Builtin::TimeSpent => Value::Milliseconds(match notes.time_spent {
             Some(time) => time,

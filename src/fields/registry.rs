@@ -84,7 +84,7 @@ fields! {
         Line "line" Integer NUMBERS "The line on which it starts"
         Ending "ending" Text ENDING
             "How the last position stands: checkmate, stalemate, insufficient-material, \
-             repetition or fifty-moves"
+             repetition, fifty-moves, or a variant's own ending"
     }
     Game {
         Winner "winner" Text NOTHING "white or black; absent for a draw or an open game"

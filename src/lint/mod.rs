@@ -32,13 +32,18 @@ pub(crate) use sequence::Sequence;
 pub use summary::Summary;
 pub use text_edit::TextEdit;
 
-use crate::{board::EnPassantMode, record::Item};
+use crate::{
+    board::{EnPassantMode, Variant},
+    record::Item,
+};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub(crate) levels: Levels,
     /// The convention that en-passant fields must follow. `None` accepts all three.
     pub(crate) en_passant: Option<EnPassantMode>,
+    /// The rules for this input, in place of those that the options give to all.
+    pub(crate) variant: Option<Variant>,
     pub(crate) is_epd_file: bool,
     /// For callers that only say why a record is unusable: no earlier move is searched for the cause of an illegal one,
     /// and no game is compared with the others of its event.
@@ -46,6 +51,16 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// How this input is read, if all are read under `options`.
+    #[cfg(feature = "engine")]
+    pub(crate) fn options(
+        &self,
+        options: crate::record::ReadOptions,
+    ) -> crate::record::ReadOptions {
+        let variant = self.variant.unwrap_or(options.variant);
+        crate::record::ReadOptions { variant, ..options }
+    }
+
     pub(crate) fn brief() -> Settings {
         Settings {
             is_brief: true,

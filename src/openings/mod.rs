@@ -49,20 +49,31 @@ impl Openings {
     }
 
     /// The opening whose moves lead to this position. Positions are equal as for repetition.
+    ///
+    /// Crazyhouse, Three-check and King of the Hill share the openings of chess, as on Lichess.
     pub fn of_position(&self, position: &Position) -> Option<&Opening> {
         match &self.0 {
             Some(table) => table.find(position),
             None => BUILT_IN.find(position),
         }
     }
+}
 
-    /// The opening that a move of the main line reaches. A game is named after the last of these.
+/// Names a game after the last opening that its main line reaches.
+#[derive(Default)]
+pub(crate) struct LatestOpening<'a> {
+    pub(crate) opening: Option<&'a Opening>,
+    /// A drop can rebuild the board of an opening that was never played.
+    has_drop: bool,
+}
+
+impl<'a> LatestOpening<'a> {
     #[inline]
-    pub(crate) fn of_ply(&self, ply: &Ply) -> Option<&Opening> {
-        if ply.number > MAX_PLIES {
-            return None;
+    pub(crate) fn add(&mut self, openings: &'a Openings, ply: &Ply) {
+        self.has_drop |= ply.played().is_drop();
+        if ply.number <= MAX_PLIES && !self.has_drop {
+            self.opening = openings.of_position(&ply.after).or(self.opening);
         }
-        self.of_position(&ply.after)
     }
 }
 
@@ -80,11 +91,9 @@ mod tests {
         else {
             panic!("{moves} is no game");
         };
-        let mut opening = None;
-        game.main_line(&Position::default(), |ply| {
-            opening = openings.of_ply(ply).or(opening)
-        })?;
-        let opening = opening?;
+        let mut latest = LatestOpening::default();
+        game.main_line(&game.start().ok()?, |ply| latest.add(openings, ply))?;
+        let opening = latest.opening?;
         Some(format!("{} {}", opening.eco, opening.name))
     }
 
@@ -92,6 +101,30 @@ mod tests {
     fn a_transposition_has_the_name_of_its_position() {
         let name = named(&Openings::default(), "1. Nf3 Nc6 2. e4 e5 3. Bb5 h5 *");
         assert_eq!(name.as_deref(), Some("C60 Ruy Lopez"));
+    }
+
+    #[test]
+    fn some_variants_share_the_openings_of_chess() {
+        let openings = Openings::parse(
+            b"B01\tOne\t1. e4 d5 2. exd5\nB01\tTwo\t1. e4 d5 2. exd5 Qxd5\n\
+            B00\tThree\t1. e4\nB02\tFour\t1. e4 Nf6\n",
+        )
+        .unwrap();
+        let name = |variant: &str, moves: &str| {
+            named(&openings, &format!("[Variant \"{variant}\"]\n\n{moves} *"))
+        };
+        for variant in ["Crazyhouse", "Three-check", "King of the Hill"] {
+            assert_eq!(
+                name(variant, "1. e4 d5 2. exd5").as_deref(),
+                Some("B01 One")
+            );
+        }
+        for variant in ["Atomic", "Antichess"] {
+            assert_eq!(name(variant, "1. e4 d5"), None);
+        }
+        // The board of `1. e4 Nf6` comes about by two drops.
+        let rebuilt = "1. e4 d5 2. exd5 Qxd5 3. P@e4 Qd8 4. Nf3 P@d7 5. Ng1 Nf6";
+        assert_eq!(name("Crazyhouse", rebuilt).as_deref(), Some("B01 Two"));
     }
 
     #[test]

@@ -5,11 +5,13 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use super::Opening;
 use crate::{
-    board::Position,
+    board::{Position, Variant},
     lint,
-    record::{Fingerprint, Game, Item, Items, ReadOptions},
+    record::{Game, Item, Items, ReadOptions},
     syntax::{
         leaf::skip_blank,
         pgn::starts_with_tag,
@@ -43,7 +45,7 @@ impl std::error::Error for OpeningsError {}
 
 #[derive(Debug, Default)]
 pub(super) struct Table {
-    /// Sorted by the fingerprint of the position.
+    /// Sorted by the `key` of the position.
     entries: Vec<(u128, Opening)>,
     is_used: AtomicBool,
 }
@@ -87,7 +89,7 @@ impl Table {
         if !self.is_used() {
             self.is_used.store(true, Relaxed);
         }
-        let wanted = Fingerprint::of_position(position).0;
+        let wanted = key(position)?;
         let index = self
             .entries
             .binary_search_by_key(&wanted, |(key, _)| *key)
@@ -135,8 +137,23 @@ impl Table {
             eco: decode(eco.trim_ascii()).into_owned(),
             name: decode(name.trim_ascii()).into_owned(),
         };
-        self.entries
-            .push((Fingerprint::of_position(&line.end).0, opening));
+        let Some(key) = key(&line.end) else {
+            return Err(format!(
+                "openings are not named in {}",
+                line.end.variant().title()
+            ));
+        };
+        self.entries.push((key, opening));
         Ok(())
     }
+}
+
+/// `None` in a variant whose first moves have nothing to do with those of chess.
+fn key(position: &Position) -> Option<u128> {
+    use Variant::{Crazyhouse, KingOfTheHill, Standard, ThreeCheck};
+    let has_openings = matches!(
+        position.variant(),
+        Standard | Crazyhouse | KingOfTheHill | ThreeCheck
+    );
+    has_openings.then(|| xxh3_128(position.chess_identity().as_flattened()))
 }

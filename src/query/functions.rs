@@ -110,11 +110,15 @@ impl Compiler<'_> {
                 _ => return Err(NO_PATTERN.to_owned()),
             },
             "position" => {
-                let chess960 = ReadOptions {
-                    chess960: true,
+                let options = ReadOptions {
+                    variant: self.program.variant,
                     ..ReadOptions::default()
                 };
-                let wanted = Wanted::parse(text, ReadOptions::default())
+                let chess960 = ReadOptions {
+                    chess960: true,
+                    ..options
+                };
+                let wanted = Wanted::parse(text, options)
                     .or_else(|cause| Wanted::parse(text, chess960).map_err(|_| cause))?;
                 Test::Positions(Arc::new(PositionSet::new([wanted])))
             }

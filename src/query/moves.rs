@@ -17,6 +17,7 @@ enum Shape {
     Any,
     Null,
     Castle(Side),
+    Drop(Role, Bitboard),
     Step {
         /// UCI notation does not say.
         role: Option<Role>,
@@ -71,6 +72,10 @@ impl MovePattern {
         let shape = match written.form {
             Form::Null => Shape::Null,
             Form::Castle(side) => Shape::Castle(side),
+            Form::Drop if written.is_lettered_pawn_drop() => {
+                Shape::Drop(Role::Pawn, Bitboard::of(written.to))
+            }
+            Form::Drop => Shape::Drop(named(written.letter)?, Bitboard::of(written.to)),
             _ => Shape::Step {
                 role: match written.origin() {
                     Some(_) if written.letter == Letter::NONE => None,
@@ -96,6 +101,7 @@ impl MovePattern {
             Shape::Any => true,
             Shape::Null => played.is_null(),
             Shape::Castle(side) => played.castling_side() == Some(side),
+            Shape::Drop(role, to) => played.is_drop() && played.role() == role && to.has(played.to),
             // `e1g1` is castling, and `Kg1` is not.
             Shape::Step {
                 role,
@@ -108,6 +114,7 @@ impl MovePattern {
                     && role.is_none_or(|role| role == played.role() && !played.is_castling())
                     && (promotion.is_none() || promotion == played.promotion())
                     && !played.is_null()
+                    && !played.is_drop()
             }
         };
         let lacks = |marks: Marks| !self.marks.has_any(marks);
@@ -115,13 +122,17 @@ impl MovePattern {
             && (lacks(Marks::CAPTURE) || ply.undo.is_capture())
             && (lacks(Marks::EN_PASSANT) || played.is_en_passant())
             && (lacks(Marks::CHECK | Marks::DOUBLE_PLUS) || ply.after.is_check())
-            && (lacks(Marks::MATE) || ply.after.is_checkmate())
+            && (lacks(Marks::MATE) || ply.after.is_won())
     }
 
     pub(super) fn flipped(mut self) -> MovePattern {
-        if let Shape::Step { from, to, .. } = &mut self.shape {
-            *from = mirrored(*from);
-            *to = mirrored(*to);
+        match &mut self.shape {
+            Shape::Step { from, to, .. } => {
+                *from = mirrored(*from);
+                *to = mirrored(*to);
+            }
+            Shape::Drop(_, to) => *to = mirrored(*to),
+            _ => {}
         }
         self
     }

@@ -2,7 +2,7 @@
 
 use super::board::mirrored;
 use crate::{
-    board::{Bitboard, Color, EnPassantMode, Placement, Position, Role},
+    board::{Bitboard, Color, EnPassantMode, Placement, Pocket, Position, Role, Variant},
     lint,
     record::{Item, Items, ReadOptions},
     syntax::{
@@ -26,6 +26,34 @@ fn en_passant(position: &Position) -> Bitboard {
     square.map_or(Bitboard::EMPTY, Bitboard::of)
 }
 
+/// By colour, and in the order of `Pocket::ROLES`. Only Crazyhouse has them.
+fn pockets(position: &Position) -> Option<[[u8; 5]; 2]> {
+    let pocket = |color| Pocket::ROLES.map(|role| position.pocket(color, role));
+    (position.variant() == Variant::Crazyhouse).then(|| Color::ALL.map(pocket))
+}
+
+/// Those given, by colour. Only Three-check has them.
+fn checks(position: &Position) -> Option<[u8; 2]> {
+    let given = Color::ALL.map(|color| position.checks_given(color));
+    (position.variant() == Variant::ThreeCheck).then_some(given)
+}
+
+/// The variant that a FEN names by having a pocket or a count of checks.
+fn evident_variant(text: &str) -> Option<Variant> {
+    let mut words = text.split_whitespace();
+    let board = words.next()?;
+    if !board.starts_with("http") && (board.contains('[') || board.matches('/').count() == 8) {
+        Some(Variant::Crazyhouse)
+    } else if words
+        .take(6)
+        .any(|word| fen::is_check_count(word.as_bytes()))
+    {
+        Some(Variant::ThreeCheck)
+    } else {
+        None
+    }
+}
+
 /// A part that is `None` matches anything.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Wanted {
@@ -33,14 +61,17 @@ pub(super) struct Wanted {
     turn: Option<Color>,
     castling: Option<Bitboard>,
     en_passant: Option<Bitboard>,
+    pockets: Option<[[u8; 5]; 2]>,
+    checks: Option<[u8; 2]>,
 }
 
 impl Wanted {
     /// A FEN or a line of EPD, from which any fields at the end may be left off.
-    pub(super) fn parse(text: &str, options: ReadOptions) -> Result<Wanted, String> {
+    pub(super) fn parse(text: &str, mut options: ReadOptions) -> Result<Wanted, String> {
         let text = text.trim();
+        options.variant = evident_variant(text).unwrap_or(options.variant);
         let is_board_alone = matches!(
-            fen::parse(text.as_bytes()),
+            fen::parse_as(text.as_bytes(), options.variant),
             Err(error) if error.field == Field::Turn && error.span.range().is_empty()
         );
         if !is_board_alone {
@@ -68,7 +99,10 @@ impl Wanted {
         // `startpos` stands for all the fields.
         let is_given =
             |field: Field| text.starts_with("startpos") || !fen.span(field).range().is_empty();
+        let has_counts = evident_variant(text).is_some();
         Ok(Wanted {
+            pockets: pockets(&position).filter(|_| has_counts),
+            checks: checks(&position).filter(|_| has_counts),
             board: board(position.placement()),
             turn: Some(position.turn()),
             castling: is_given(Field::Castling).then(|| position.castling_rooks()),
@@ -88,6 +122,8 @@ impl Wanted {
             && self
                 .en_passant
                 .is_none_or(|square| square == en_passant(position))
+            && (self.pockets.is_none() || self.pockets == pockets(position))
+            && (self.checks.is_none() || self.checks == checks(position))
     }
 
     fn flipped(&self) -> Wanted {
@@ -101,6 +137,8 @@ impl Wanted {
             turn: self.turn.map(|turn| !turn),
             castling: self.castling.map(mirrored),
             en_passant: self.en_passant.map(mirrored),
+            pockets: self.pockets.map(|[white, black]| [black, white]),
+            checks: self.checks.map(|[white, black]| [black, white]),
         }
     }
 }

@@ -81,6 +81,8 @@ pub(super) struct Program {
     /// Whether a test of positions reads the facts of the whole game, as `ply = plies` does.
     pub(super) needs_facts_first: bool,
     pub(super) fields: Vec<Field>,
+    /// The rules under which the FENs of a query are read.
+    pub(super) variant: crate::Variant,
 }
 
 impl Program {

@@ -141,13 +141,8 @@ impl Game<'_> {
         let Some(main_line) = replay_silently(tokens, &start, language) else {
             return false;
         };
-        let end = main_line.end;
-        let outcome = if end.is_check() {
-            Outcome::Win(!end.turn())
-        } else {
-            Outcome::Draw
-        };
-        !end.has_legal_move() && self.result_tag() == Some(outcome)
+        let outcome = main_line.end.game_end().map(Outcome::of_game_end);
+        outcome.is_some() && self.result_tag() == outcome
     }
 
     /// A main-line comment with a second brace in it, across which the move numbers jump.

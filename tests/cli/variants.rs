@@ -134,3 +134,73 @@ fn stats_keeps_the_variants_apart() {
     let of_chess = pipe("stats", "1. f3 e5 2. g4 Qh4# 0-1\n");
     assert!(!of_chess.text().contains("Variants") && !of_chess.text().contains("no-pieces"));
 }
+
+#[test]
+fn a_configuration_names_the_variant_and_the_flag_overrides_it() {
+    let sandbox = Sandbox::new();
+    let line = "4k3/8/8/8/8/8/8/4K3/N w - - bm N@f6;\n";
+    let config = "[[overrides]]\npaths = [\"house/\"]\nvariant = \"crazyhouse\"\n";
+    sandbox
+        .write("chesskit.toml", config)
+        .write("house/a.epd", line)
+        .write("a.epd", line);
+    sandbox.run("validate a.epd").exits(1);
+    sandbox.run("validate --variant standard house").exits(1);
+    sandbox.run("validate --fix house").exits(0);
+    assert_eq!(sandbox.read("house/a.epd"), line.replace("f6", "f6+"));
+    assert!(sandbox.run("fmt house").exits(0).text().contains("4K3[N]"));
+    sandbox.write("chesskit.toml", "variant = \"bughouse\"\n");
+    sandbox
+        .run("validate house")
+        .exits(2)
+        .says("chesskit.toml:1:11");
+}
+
+#[test]
+fn queries_know_drops_pockets_and_checks() {
+    let games = [
+        CRAZYHOUSE,
+        THREE_CHECK,
+        "1. e4 f6 2. Qh5+ *\n\n[Variant \"Horde\"]\n\n*\n",
+    ]
+    .concat();
+    let found = |arguments: &str| {
+        let run = pipe(
+            &format!("export --format csv --fields record {arguments}"),
+            &games,
+        );
+        run.exits(0).lines()[1..].join(" ")
+    };
+    let pocket = "rnb1kbnr/ppp1pppp/8/3q4/8/8/PPPP1PPP/RNBQKBNR";
+    let check = "rnbqkbnr/ppppp1pp/5p2/7Q/4P3/8/PPPP1PPP/RNB1KBNR␣b␣KQkq␣-";
+    for (query, records) in [
+        ("moves(\"Qxd5␣P@e4\")".to_owned(), "1"),
+        ("moves(\"Qxd5␣e4\")".to_owned(), ""),
+        ("moves(\"@e4␣d5\")".to_owned(), ""),
+        ("flip(moves(\"@e5\"))".to_owned(), "1"),
+        (format!("position(\"{pocket}\")"), "1"),
+        (format!("position(\"{pocket}[Pp]\")"), "1"),
+        (format!("position(\"{pocket}/P␣w\")"), ""),
+        (format!("position(\"{check}\")"), "2 3"),
+        (format!("position(\"{check}␣2+3\")"), "2"),
+        (format!("position(\"{check}␣3+3\")"), ""),
+    ] {
+        assert_eq!(found(&format!("--query {query}")), records, "{query}");
+    }
+    assert_eq!(
+        found("--variant horde --on-invalid skip --query position(\"startpos\")"),
+        "4"
+    );
+}
+
+#[test]
+fn a_variants_own_ending_is_no_mate_and_no_stalemate() {
+    let game = "[Variant \"Atomic\"]\n\n1. Nf3 a6 2. Ne5 a5 3. Nxf7# 1-0\n";
+    let run = pipe(
+        "export --per ply --format csv --fields san,checkmate,stalemate,ending",
+        game,
+    );
+    assert_eq!(run.exits(0).lines()[5], "Nxf7#,false,false,king-exploded");
+    let run = pipe("filter --count --where ending=king-exploded", game);
+    assert_eq!(run.exits(0).lines(), ["1"]);
+}

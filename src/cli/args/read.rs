@@ -79,7 +79,8 @@ pub(crate) struct ReadArgs {
 
     /// The rules for FEN and EPD, and for games without a Variant tag
     ///
-    /// A game's own Variant tag always wins, so a Lichess export needs no flag. To pick the games of one variant, use `--where Variant=Atomic`.
+    /// A game's own Variant tag always wins, so a Lichess export needs no flag. To pick the games
+    /// of one variant, use `--where Variant=Atomic`.
     #[arg(long, value_name = "NAME", value_parser = VariantName)]
     variant: Option<Variant>,
 
@@ -128,6 +129,10 @@ impl ReadArgs {
             .threads(self.threads.unwrap_or(0));
         if self.from == Some(Reading::ByLine) {
             database = database.record_per_line();
+        }
+        // So that the flag overrides a configuration.
+        for input in &mut database.inputs {
+            input.settings.variant = self.variant;
         }
         if let Some(shard) = self.shard {
             database = database.shard(shard);

@@ -68,7 +68,8 @@ impl SelectArgs {
 
     /// As `apply`, for a command that writes something for each ply that matches.
     pub(crate) fn apply_to_plies(&self, mut database: Database) -> Result<Database> {
-        let mut selection = std::mem::take(&mut database.selection);
+        let variant = database.options.record.variant;
+        let mut selection = std::mem::take(&mut database.selection).variant(variant);
         for text in &self.conditions {
             selection = selection.condition(text).map_err(|error| {
                 let hint = if error.cause().contains("takes a query") {
@@ -114,7 +115,7 @@ impl SelectArgs {
         list: Option<&Path>,
     ) -> Result<Database> {
         let chess960 = database.options.record.chess960;
-        let mut selection = Selection::new();
+        let mut selection = Selection::new().variant(database.options.record.variant);
         if let Some(fen) = fen {
             selection = selection
                 .positions([fen], chess960)

@@ -52,7 +52,7 @@ pub(crate) struct Filter {
     #[arg(long, conflicts_with = "invalid")]
     valid: bool,
 
-    /// Only records with errors, and games of other variants
+    /// Only records with errors, and games of unknown variants
     #[arg(long)]
     invalid: bool,
 

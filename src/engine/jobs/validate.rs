@@ -256,7 +256,8 @@ impl Job for Check {
         texts.extend_from_slice(chunk.text());
         let mut offset = 0;
         let mut fixes = 0;
-        while let Some(item) = self.items.at(chunk, offset, self.options) {
+        let options = source.settings.options(self.options);
+        while let Some(item) = self.items.at(chunk, offset, options) {
             match fix::fix_record(&item, &source.settings) {
                 Some(fixed) => {
                     texts.extend_from_slice(&fixed.text);

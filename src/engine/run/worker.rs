@@ -193,8 +193,9 @@ impl<J: Job> ChunkWorker<J> {
             on_invalid: self.on_invalid,
             out,
         };
+        let options = source.settings.options(self.options);
         let mut scanner = Scanner::default();
-        while let Some(item) = scanner.peek(&mut self.items, chunk, self.options) {
+        while let Some(item) = scanner.peek(&mut self.items, chunk, options) {
             if self.keeps_partial && is_cut_off(&item) {
                 context.out.packet.has_cut_game = true;
                 break;

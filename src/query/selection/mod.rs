@@ -16,6 +16,7 @@ use super::{
     search::{Known, screen},
 };
 use crate::{
+    board::Variant,
     fields::{Census, Field, FieldOptions, Needs, Record, View},
     openings::Openings,
     record::{Game, Item, Place, ReadOptions},
@@ -64,6 +65,13 @@ impl Selection {
         Selection::default()
     }
 
+    /// Sets the rules under which the FENs of later queries and lists are read, as for a board
+    /// without kings. It leaves no record out.
+    pub fn variant(mut self, variant: Variant) -> Selection {
+        self.program.variant = variant;
+        self
+    }
+
     /// Adds one comparison whose value needs no quotes, such as `player~Carlsen` or `Date>=2020`.
     pub fn condition(mut self, text: &str) -> Result<Selection, QueryError> {
         let node =
@@ -86,6 +94,7 @@ impl Selection {
     ) -> Result<Selection, QueryError> {
         let options = ReadOptions {
             chess960,
+            variant: self.program.variant,
             ..ReadOptions::default()
         };
         let mut all = Vec::new();

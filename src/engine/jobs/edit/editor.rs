@@ -16,7 +16,7 @@ use crate::{
     },
     fields::Record,
     lint::{self, Finding},
-    openings::{Opening, Openings},
+    openings::{LatestOpening, Openings},
     query::Selection,
     record::{Game, Item, Unread},
     replay::{Ply, Visitor},
@@ -41,7 +41,7 @@ pub(super) struct Editor {
 /// Finds the last opening that the main line reaches, if there is a table.
 struct OpeningFinder<'a> {
     openings: Option<&'a Openings>,
-    found: Option<&'a Opening>,
+    latest: LatestOpening<'a>,
 }
 
 impl Visitor for OpeningFinder<'_> {
@@ -50,7 +50,7 @@ impl Visitor for OpeningFinder<'_> {
         if let Some(openings) = self.openings
             && ply.depth == 0
         {
-            self.found = openings.of_ply(ply).or(self.found);
+            self.latest.add(openings, ply);
         }
     }
 }
@@ -74,13 +74,14 @@ impl Editor {
             let openings = self.edit.opening.then_some(&selection.options.openings);
             let mut finder = OpeningFinder {
                 openings,
-                found: None,
+                latest: LatestOpening::default(),
             };
             candidate.replay(&mut finder).map(|replayed| {
                 play = Some(Play {
                     line: replayed.line,
                     opening: finder
-                        .found
+                        .latest
+                        .opening
                         .or_else(|| openings?.of_position(&replayed.start)),
                 });
                 replayed.matches

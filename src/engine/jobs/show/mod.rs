@@ -11,6 +11,7 @@ use crate::{
         run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
     },
     lint::rules,
+    openings::LatestOpening,
     record::{Game, Item},
     syntax::{pgn::TagName, text::excerpt},
 };
@@ -144,13 +145,13 @@ impl Snap {
         let mut repetitions = Repetitions::new(&start);
         let snapshot = found.insert(Snapshot::of_position(start.clone(), &self.openings));
         let mut plies = 0;
-        let mut opening = None;
+        let mut latest = LatestOpening::default();
         let main_line = game.main_line(&start, |ply| {
             if self.ply.is_none_or(|wanted| plies < wanted) {
                 repetitions.push(&ply.after);
                 snapshot.position = ply.after.clone();
                 snapshot.last = Some((ply.before(), ply.played()));
-                opening = self.openings.of_ply(ply).or(opening);
+                latest.add(&self.openings, ply);
                 plies += 1;
             }
         });
@@ -158,8 +159,8 @@ impl Snap {
         if let (Some(white), Some(black)) = (name(TagName::White), name(TagName::Black)) {
             snapshot.players = Some(format!("{white} vs {black}"));
         }
-        if opening.is_some() {
-            snapshot.opening = opening.cloned();
+        if let Some(opening) = latest.opening {
+            snapshot.opening = Some(opening.clone());
         }
         snapshot.ply = Some(plies);
         snapshot.ending = repetitions.ending(&snapshot.position);
