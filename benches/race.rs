@@ -1,4 +1,4 @@
-//! Times chesskit beside pgn-reader and pgn-extract: `cargo bench --bench race [-- FILE.pgn]`.
+//! Times chesskit beside its peers: `cargo bench --bench race [-- FILE.pgn]`.
 //!
 //! Without a file, it makes seeded random games. The programs run in turn, and a ratio is the median of the ratios within
 //! each round, which cancels most of a machine's changes of pace.
@@ -23,6 +23,7 @@ const GENERATED_GAMES: usize = 30_000;
 enum Peer {
     PgnReader,
     PgnExtract,
+    Polyglot,
 }
 
 /// The form in which the games are given.
@@ -41,7 +42,7 @@ const SEARCH: &str =
     r#"filter --query flip(holds(material("KRP*vKRP*"),4))or(P[d4]and(not(P[c,e])))"#;
 
 /// Our arguments, the input, the peer, and its arguments.
-const JOBS: [(&str, Form, Peer, &str); 12] = [
+const JOBS: [(&str, Form, Peer, &str); 13] = [
     ("validate -q", Form::Pgn, Peer::PgnReader, "replay"),
     ("validate -q", Form::Zstd, Peer::PgnReader, "replay"),
     ("validate -q", Form::Variants, Peer::PgnReader, "variants"),
@@ -80,6 +81,13 @@ const JOBS: [(&str, Form, Peer, &str); 12] = [
         Peer::PgnExtract,
         "--quiet -s -e --plycount --fixresulttags",
     ),
+    // Both keep every move, however rare.
+    (
+        "book",
+        Form::Pgn,
+        Peer::Polyglot,
+        "make-book -min-game 1 -bin /dev/null -pgn",
+    ),
 ];
 
 fn main() {
@@ -100,16 +108,18 @@ fn main() {
     println!("{}, {:.1} MB\n", games.display(), megabytes(&games));
     race_visit(&games);
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let (pgn_reader, pgn_extract) = (build_peer(scratch), find_pgn_extract());
+    let pgn_reader = build_peer(scratch);
+    let pgn_extract = find_program("pgn-extract");
+    let polyglot = find_program("polyglot");
 
     println!(
         "| chesskit | Input | Peer | MB/s, 1 thread | Ratio, 1 thread | Ratio, {threads} threads |\n|---|---|---|--:|--:|--:|"
     );
     for (ours, form, peer, theirs) in JOBS {
-        let (name, program) = if peer == Peer::PgnReader {
-            ("pgn-reader", &pgn_reader)
-        } else {
-            ("pgn-extract", &pgn_extract)
+        let (name, program) = match peer {
+            Peer::PgnReader => ("pgn-reader", &pgn_reader),
+            Peer::PgnExtract => ("pgn-extract", &pgn_extract),
+            Peer::Polyglot => ("polyglot", &polyglot),
         };
         let Some(program) = program else {
             println!("| `{ours}` | {form:?} | {name} is not available | | | |");
@@ -269,10 +279,9 @@ fn build_peer(directory: &Path) -> Option<PathBuf> {
         .then(|| directory.join("release/peer"))
 }
 
-/// Debian puts it among the games, which are not on every `PATH`.
-fn find_pgn_extract() -> Option<PathBuf> {
-    ["pgn-extract", "/usr/games/pgn-extract"]
+/// Debian puts both peers among the games, which are not on every `PATH`.
+fn find_program(name: &str) -> Option<PathBuf> {
+    [PathBuf::from(name), Path::new("/usr/games").join(name)]
         .into_iter()
-        .find(|program| Command::new(program).arg("--version").output().is_ok())
-        .map(PathBuf::from)
+        .find(|program| Command::new(program).arg("--help").output().is_ok())
 }

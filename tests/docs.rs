@@ -122,6 +122,11 @@ mod shell {
     }
 
     #[test]
+    fn the_book_of_the_repertoires_page_weighs_two_wins_and_a_draw() {
+        assert!(run_page("docs/repertoires.md").contains("\ne4            5 "));
+    }
+
+    #[test]
     #[ignore = "needs GNU parallel and jq"]
     fn work_that_is_spread_adds_up_to_one_run() {
         let printed = run_page("docs/scaling.md");

@@ -27,6 +27,9 @@ use crate::{
     },
 };
 
+/// About how much text a ply takes without annotations, for the progress.
+const BYTES_PER_PLY: u64 = 6;
+
 /// A notice names this many of the tags that are left out.
 const MAX_NAMED_TAGS: usize = 12;
 
@@ -65,9 +68,16 @@ impl Merge {
             style: self.options.style,
         };
         let mut all = Gathered::default();
+        let control = database.control();
         let mut log = database.run(job, &mut all)?;
         games_only::require_games(&log)?;
 
+        // Unless rare lines are left out, writing takes about as long as reading.
+        let mut to_write = 0;
+        if self.min_games <= 1 {
+            to_write = BYTES_PER_PLY * all.merger.plies();
+        }
+        control.expect_more(to_write);
         out.put(&all.remarks)?;
         let mut written = Written::default();
         let mut too_large = 0;
@@ -76,19 +86,22 @@ impl Merge {
             merged.write(&self.options.style, &mut written, |text| {
                 log.check_cancelled()?;
                 size += text.len();
+                let step = to_write.min(text.len() as u64);
+                to_write -= step;
+                control.add_done(step);
                 out.put(text)
             })?;
             // With its number and its share of the parentheses, a ply is up to two tokens.
             let tokens = 2 * (written.plies - plies_before);
             too_large += u64::from(size > MAX_RECORD || tokens > MAX_TOKENS as u64);
         }
+        out.finish(&mut log)?;
         self.note_left_out(&all, written, &mut log);
         if too_large > 0 {
             let games = counted(too_large, "merged game");
             let text = format!("{games} may be too large to be read again; merge fewer plies");
             log.notice(NoticeKind::Remark, text);
         }
-        out.finish(&mut log)?;
         if log.report.unreadable == 0 {
             let games = counted(log.report.selected, "game");
             let plies = dropped::plies(written.plies);

@@ -194,6 +194,11 @@ impl Merger {
         }
     }
 
+    /// How many different moves it holds.
+    pub(crate) fn plies(&self) -> u64 {
+        self.trie.plies
+    }
+
     pub(crate) fn start_count(&self) -> usize {
         self.groups.len()
     }

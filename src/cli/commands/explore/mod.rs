@@ -119,7 +119,13 @@ impl Explore {
             } else {
                 counted(log.report.selected, "game")
             };
-            console::note(format_args!("no move from this position in {place}"));
+            let may_be_book = !reads_books && log.report.selected == 0 && log.report.has_faults();
+            let hint = if may_be_book {
+                "; `--book` reads a Polyglot book of any name"
+            } else {
+                ""
+            };
+            console::note(format_args!("no move from this position in {place}{hint}"));
         }
         Ok(printer.finish(&log.report, "left out"))
     }

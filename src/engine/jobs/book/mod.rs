@@ -2,6 +2,8 @@
 
 mod tally;
 
+use std::io;
+
 use self::tally::{PART_CAPACITY, Tally};
 use super::{dropped, games_only};
 use crate::{
@@ -64,10 +66,11 @@ impl Book {
             without_result: 0,
             other_rules: 0,
         };
+        let control = database.control();
         let mut log = database.run(job, &mut counts)?;
         games_only::require_games(&log)?;
         self.note_left_out(&counts, &mut log);
-        let summary = self.write(counts.tally, &mut out, &mut log)?;
+        let summary = self.write(counts.tally.into_sums(control), &mut out, &mut log)?;
         out.finish(&mut log)?;
         if log.report.unreadable == 0 {
             log.notice(NoticeKind::Remark, summary);
@@ -99,10 +102,15 @@ impl Book {
     }
 
     /// Returns a sentence on what has been written.
-    fn write(&self, tally: Tally, out: &mut Writer<'_>, log: &mut Log) -> Result<String> {
+    fn write(
+        &self,
+        parts: impl Iterator<Item = io::Result<Vec<MoveCount>>>,
+        out: &mut Writer<'_>,
+        log: &mut Log,
+    ) -> Result<String> {
         let (mut positions, mut moves, mut rare) = (0, 0, 0);
         let mut entries: Vec<[u8; BookEntry::SIZE]> = Vec::new();
-        for sums in tally.into_sums() {
+        for sums in parts {
             log.check_cancelled()?;
             let mut sums = sums?;
             let all = sums.len();

@@ -8,7 +8,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use crate::{
     book::{MoveCount, combine},
-    engine::output::Spool,
+    engine::{Control, output::Spool},
 };
 
 const PART_BITS: u32 = 10;
@@ -69,14 +69,19 @@ impl Tally {
         Ok(())
     }
 
-    /// The sums, in the order of their keys, a part at a time.
-    pub(super) fn into_sums(self) -> impl Iterator<Item = io::Result<Vec<MoveCount>>> {
+    /// The sums, in the order of their keys, a part at a time. Reading the file counts as progress.
+    pub(super) fn into_sums(
+        self,
+        control: Control,
+    ) -> impl Iterator<Item = io::Result<Vec<MoveCount>>> {
+        control.expect_more(self.file_length);
         let (mut file, mut block) = (self.file, Vec::new());
         self.parts.into_iter().map(move |mut part| {
             for (offset, length) in part.blocks {
                 block.resize(length, 0);
                 file.seek(SeekFrom::Start(offset))?;
                 file.read_exact(&mut block)?;
+                control.add_done(length as u64);
                 let stored = block.as_chunks().0.iter().copied();
                 part.counts.extend(stored.map(MoveCount::from_bytes));
             }
@@ -112,7 +117,7 @@ mod tests {
                 *sum = (sum.0 + 1, sum.1 + count.points);
             }
             assert_eq!(tally.file_length > 0, capacity < PART_CAPACITY);
-            let sums = tally.into_sums().flat_map(Result::unwrap);
+            let sums = tally.into_sums(Control::default()).flat_map(Result::unwrap);
             let sums = sums.map(|sum| ((sum.key, sum.code), (sum.games, sum.points)));
             assert!(sums.eq(expected));
         }

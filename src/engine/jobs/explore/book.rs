@@ -74,7 +74,7 @@ impl Explore {
         for input in database.inputs {
             let (name, opened) = open(input, &database.control);
             let key = self.position.polyglot_key();
-            let found = opened.and_then(|reader| entries_of(key, reader));
+            let found = opened.and_then(|reader| entries_of(key, reader, &database.control));
             log.check_cancelled()?;
             match found {
                 Ok(entries) => self.add_entries(&name, &entries, &mut moves, &mut log),
@@ -128,13 +128,9 @@ impl Explore {
 
 /// The input's name, and its bytes.
 fn open(input: Input, control: &Control) -> (String, io::Result<Reader>) {
-    let watched = |reader: Reader| -> Reader {
-        let control = control.clone();
-        Box::new(Watched { reader, control })
-    };
     let (name, reader): (String, Reader) = match input.origin {
         Origin::File(path) => {
-            let file = File::open(&path).map(|file| watched(Box::new(file)));
+            let file = File::open(&path).map(|file| control.counted(file));
             let opened = file.and_then(|file| decompressed(&path, file));
             return (display_name(&path), opened);
         }
@@ -143,7 +139,7 @@ fn open(input: Input, control: &Control) -> (String, io::Result<Reader>) {
         Origin::Reader(name, reader) => (name, reader),
         _ => return ("an input".to_owned(), Err(not_a_book("it is no file"))),
     };
-    (name, Ok(watched(reader)))
+    (name, Ok(control.counted(reader)))
 }
 
 /// By the name, since a book may start with any bytes.
@@ -156,27 +152,11 @@ fn decompressed(path: &Path, file: Reader) -> io::Result<Reader> {
     })
 }
 
-/// A reader that shows its progress, and ends early if the job is cancelled.
-struct Watched {
-    reader: Reader,
-    control: Control,
-}
-
-impl Read for Watched {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.control.is_cancelled() {
-            return Ok(0);
-        }
-        let count = self.reader.read(buffer)?;
-        self.control.add_bytes_read(count as u64);
-        Ok(count)
-    }
-}
-
-fn entries_of(key: u64, mut reader: Reader) -> io::Result<Vec<BookEntry>> {
+/// It ends early if the job is cancelled.
+fn entries_of(key: u64, mut reader: Reader, control: &Control) -> io::Result<Vec<BookEntry>> {
     let (mut found, mut block) = (Vec::new(), Vec::new());
     let (mut offset, mut previous_key) = (0, 0);
-    while reader.by_ref().take(BLOCK_SIZE).read_to_end(&mut block)? > 0 {
+    while !control.is_cancelled() && reader.by_ref().take(BLOCK_SIZE).read_to_end(&mut block)? > 0 {
         let (entries, rest) = block.as_chunks();
         for entry in entries.iter().copied().map(BookEntry::from_bytes) {
             if entry.key < previous_key {
