@@ -2,6 +2,7 @@
 
 #[cfg(feature = "engine")]
 mod query;
+mod skim;
 
 #[cfg(feature = "engine")]
 pub use self::query::query;
@@ -27,6 +28,7 @@ use crate::{
 /// Reads `data` as PGN. A Variant tag in it chooses the rules.
 pub fn pgn(data: &[u8]) {
     check(data, crate::ReadOptions::default().pgn());
+    skim::assert_same_records(data);
 }
 
 /// Reads `data` as lines of FEN or EPD, of chess and of one variant.

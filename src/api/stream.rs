@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use crate::{
     ReadOptions,
     lint::{Diagnostic, Finding, Location, Locator, Sequence},
-    record::{self, Chunk, Chunker, Item, Items, Text},
+    record::{self, Chunk, Chunker, Item, Items, TagTest, Text},
 };
 
 /// A place within one chunk.
@@ -23,8 +23,9 @@ impl Scanner {
         items: &'a mut Items,
         chunk: &'a Chunk,
         options: record::ReadOptions,
+        is_unwanted: Option<TagTest<'_>>,
     ) -> Option<Item<'a>> {
-        items.at(chunk, self.offset, options)
+        items.at_or_skimmed(chunk, self.offset, options, is_unwanted)
     }
 
     /// Moves past `item`, and gives its findings their places within the chunk.
@@ -89,7 +90,7 @@ impl<R: Read> Stream<R> {
         }
         let Some(item) = self
             .scanner
-            .peek(&mut self.items, &self.chunk, self.options)
+            .peek(&mut self.items, &self.chunk, self.options, None)
         else {
             return Ok(None);
         };

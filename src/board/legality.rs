@@ -26,7 +26,7 @@ impl Position {
     }
 
     /// The short way to the origin of most moves: only one of the pieces on `allowed` with this
-    /// role is placed to go to `to`, the move is legal, it `captures` as stated, and it is neither
+    /// role has a clear way to `to`, the move is legal, it `captures` as stated, and it is neither
     /// en passant nor a promotion. `None` says only that `origins` must decide.
     #[inline(always)]
     pub(crate) fn obvious_origin(
@@ -38,8 +38,11 @@ impl Position {
     ) -> Option<Square> {
         let board = &self.placement;
         let us = self.state.turn;
-        let placed =
+        let mut placed =
             attacks::approaching(us, role, captures, to) & board.pieces(us, role) & allowed;
+        if placed.is_several() {
+            placed = unblocked(placed, to, board.occupied());
+        }
         let from = placed.first().filter(|_| !placed.is_several())?;
         let is_clear =
             (attacks::between(to, from) & board.occupied()).is_empty() && !board.color(us).has(to);

@@ -97,6 +97,20 @@ impl Census {
         }
     }
 
+    /// Whether a field that only comments can give has not been met yet.
+    pub(crate) fn awaits_comments(&self) -> bool {
+        use Builtin::{Clock, CpAfter, CpBefore, CpLoss, Depth, MateAfter, TimeSpent};
+        self.0.fields.iter().any(|(field, is_met)| {
+            let is_of_comments = matches!(
+                field.source,
+                Source::Builtin(
+                    Clock | TimeSpent | CpBefore | CpAfter | CpLoss | MateAfter | Depth
+                )
+            );
+            is_of_comments && !is_met.load(Relaxed)
+        })
+    }
+
     pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {
         self.0.fields.iter().map(|(field, _)| field)
     }

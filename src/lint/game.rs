@@ -6,13 +6,13 @@ use super::{
     suggest::Context,
 };
 use crate::{
-    board::Position,
+    board::{Bitboard, Position, Undo},
     record::{Damage, Game, NoStart},
     replay::{LineFault, MoveFault, Ply, Visitor, replay},
     syntax::{
         Language, Span,
         pgn::{CommentKind, Token, TokenKind, Wrapper},
-        san::WrittenMove,
+        san::{Form, Marks, WrittenMove},
     },
 };
 
@@ -89,6 +89,15 @@ fn is_uci(word: &[u8]) -> bool {
     matches!(rest, [] | [b'q' | b'r' | b'b' | b'n' | b'k'])
 }
 
+/// A check that is taken for no mate because a reply is written. Playing that reply is the search
+/// for a way out, which then need not be made twice.
+struct AssumedCheck {
+    index: usize,
+    written: WrittenMove,
+    undo: Undo,
+    reply: usize,
+}
+
 struct Checker<'a, 'b> {
     game: &'a Game<'a>,
     tokens: &'a [Token],
@@ -104,6 +113,7 @@ struct Checker<'a, 'b> {
     /// The first semicolon that hides moves.
     semicolon: Option<Span>,
     second_looks: u32,
+    assumed_check: Option<AssumedCheck>,
 }
 
 impl<'a, 'b> Checker<'a, 'b> {
@@ -129,6 +139,7 @@ impl<'a, 'b> Checker<'a, 'b> {
             has_markup: false,
             semicolon: None,
             second_looks: 0,
+            assumed_check: None,
         }
     }
 
@@ -152,12 +163,61 @@ impl<'a, 'b> Checker<'a, 'b> {
     fn unusual_ply(&mut self, ply: &Ply) {
         let span = self.tokens[ply.index].span;
         let is_excused = self.game.is_bare_cell() && is_uci(span.of(self.game.text));
-        if !is_excused && !spelling::is_standard(ply) {
+        if let Some(check) = self.answered_check(ply) {
+            self.assumed_check = Some(check);
+        } else if !is_excused && !spelling::is_standard(ply) {
             spelling::check(span, ply, self.language, self.findings);
         }
         if self.awaits_foreign_move {
             self.first_foreign = spelling::foreign_move(ply, self.language).map(|san| (span, san));
             self.awaits_foreign_move = self.first_foreign.is_none();
+        }
+    }
+
+    /// The move, if it is spelled rightly unless it mates, and a reply follows.
+    #[inline]
+    fn answered_check(&self, ply: &Ply) -> Option<AssumedCheck> {
+        let marks = Marks::CAPTURE.only_if(ply.undo.is_capture()) | Marks::CHECK;
+        let is_plain = ply.written.form == Form::Plain && !ply.origins.is_several();
+        if !is_plain
+            || ply.written.marks != marks
+            || !ply.after.is_check()
+            || ply.after.is_variant()
+        {
+            return None;
+        }
+        let mut reply = ply.index + 1;
+        while let TokenKind::Number(_) | TokenKind::Comment(_) = self.tokens.get(reply)?.kind {
+            reply += 1;
+        }
+        self.tokens[reply].written_move()?;
+        Some(AssumedCheck {
+            index: ply.index,
+            written: ply.written,
+            undo: ply.undo,
+            reply,
+        })
+    }
+
+    /// The token at `index` cannot be played. If it replies to an assumed check, that may be mate.
+    fn revisit_check(&mut self, index: usize, depth: usize, position: &Position) {
+        let Some(check) = self.assumed_check.take() else {
+            return;
+        };
+        if check.reply == index && position.is_checkmate() {
+            let ply = Ply {
+                index: check.index,
+                written: check.written,
+                origins: Bitboard::of(check.undo.played.from),
+                undo: check.undo,
+                ..Ply::start(position.clone(), depth)
+            };
+            spelling::check(
+                self.tokens[ply.index].span,
+                &ply,
+                self.language,
+                self.findings,
+            );
         }
     }
 
@@ -292,7 +352,7 @@ impl Visitor for Checker<'_, '_> {
     fn token(&mut self, index: usize, token: &Token, depth: usize, position: &Position) {
         match token.kind {
             TokenKind::Number(number) if number == position.fullmove_number() => {}
-            TokenKind::Comment(CommentKind::Lichess) => {}
+            TokenKind::Comment(CommentKind::Lichess | CommentKind::Clocks) => {}
             _ => self.unusual_token(index, token, depth, position),
         }
     }
@@ -306,6 +366,7 @@ impl Visitor for Checker<'_, '_> {
         depth: usize,
         position: &Position,
     ) {
+        self.revisit_check(index, depth, position);
         let span = self.tokens[index].span;
         let finding = match fault {
             LineFault::OrphanVariation => structure::orphan_variation(span),

@@ -88,6 +88,9 @@ impl<'a> Item<'a> {
     }
 }
 
+/// A question about a game of which only the tags have been read.
+pub(crate) type TagTest<'a> = &'a dyn Fn(&Game<'_>) -> bool;
+
 /// The parser's scratch space, which each item borrows until the next is asked for.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Items {
@@ -104,13 +107,29 @@ impl Items {
         offset: usize,
         options: ReadOptions,
     ) -> Option<Item<'a>> {
+        self.at_or_skimmed(chunk, offset, options, None)
+    }
+
+    /// As `at`. A game of whose tags `is_unwanted` says so may come without its moves.
+    #[inline(always)]
+    pub(crate) fn at_or_skimmed<'a>(
+        &'a mut self,
+        chunk: &'a Chunk,
+        offset: usize,
+        options: ReadOptions,
+        is_unwanted: Option<TagTest<'_>>,
+    ) -> Option<Item<'a>> {
         let text = chunk.text().get(offset..).filter(|text| !text.is_empty())?;
         let item = match chunk.content {
             Content::Unread(reason) => Item::Unread { text, reason },
             Content::Records(Notation::Positions) => self.line(text, options),
-            Content::Records(Notation::Pgn) => {
-                self.section(text, chunk.is_first && offset == 0, chunk.is_last, options)
-            }
+            Content::Records(Notation::Pgn) => self.section(
+                text,
+                chunk.is_first && offset == 0,
+                chunk.is_last,
+                options,
+                is_unwanted,
+            ),
         };
         if item.text().len() > MAX_RECORD && !matches!(item, Item::Unread { .. }) {
             return Some(Item::Unread {
@@ -129,7 +148,7 @@ impl Items {
         options: ReadOptions,
     ) -> Item<'a> {
         match notation {
-            Notation::Pgn => self.section(text, false, false, options),
+            Notation::Pgn => self.section(text, false, false, options, None),
             Notation::Positions => self.line(text, options),
         }
     }
@@ -141,8 +160,22 @@ impl Items {
         starts_input: bool,
         is_last_chunk: bool,
         options: ReadOptions,
+        is_unwanted: Option<TagTest<'_>>,
     ) -> Item<'a> {
-        let section = self.game.parse(text);
+        let section = match is_unwanted {
+            None => self.game.parse(text),
+            Some(is_unwanted) => {
+                let of_header = |syntax: &GameSyntax| {
+                    is_unwanted(&Game {
+                        text,
+                        syntax,
+                        options,
+                        ends_input: false,
+                    })
+                };
+                self.game.parse_or_skim(text, Some(&of_header))
+            }
+        };
         let (text, rest) = text.split_at(section.length);
         let ends_input = is_last_chunk && leaf::skip_blank(rest).is_empty();
         match section.kind {

@@ -19,7 +19,7 @@ pub(crate) use damage::Damage;
 pub use duplicates::Sameness;
 pub(crate) use duplicates::{Fingerprint, MoveList, Seen};
 pub(crate) use game::{Game, NoStart};
-pub(crate) use item::{Item, Items, ReadOptions, Unread};
+pub(crate) use item::{Item, Items, ReadOptions, TagTest, Unread};
 pub(crate) use line::{Continuation, OperandReading, PositionLine};
 pub(crate) use movetext::{MovetextSink, TextKind};
 pub(crate) use next_record::UpToNextRecord;

@@ -1,6 +1,7 @@
 //! The commands inside comments, such as `[%clk 0:05:00]`.
 
 mod evaluation;
+mod shapes;
 mod time;
 
 use std::borrow::Cow;
@@ -9,11 +10,13 @@ use nom::{Parser, sequence::preceded};
 
 pub use evaluation::Evaluation;
 pub(crate) use evaluation::{eval, eval_with_depth};
+pub(crate) use shapes::lichess_halves;
+pub(super) use shapes::{clocks_comment, lichess_comment};
 pub(crate) use time::clock;
 
 use super::{
     Span,
-    leaf::{self, Parsed, byte, digit, flag, in_ranges, is_line_end, is_space, literal},
+    leaf::{self, Parsed, is_line_end, is_space, literal},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -65,43 +68,6 @@ fn command(input: &[u8]) -> Parsed<'_, (&[u8], Option<&[u8]>)> {
         Some((index, b']')) => (&tail[index + 1..], (name, Some(tail[..index].trim_ascii()))),
         _ => (tail, (name, None)),
     })
-}
-
-/// A whole comment as Lichess writes it after every move: `{ [%eval 0.3] [%clk 0:01:00] }`, or either command alone.
-/// Knowing it by its shape spares those millions of comments a search for their end and another for their commands.
-#[inline(always)]
-pub(super) fn lichess_comment(input: &[u8]) -> Parsed<'_, ()> {
-    let (name, ()) = literal("{ [%")(input)?;
-    let (rest, ()) = match literal("eval ")(name) {
-        Err(_) => literal("clk ")(name)?,
-        Ok((rest, ())) => match literal("] ")(lichess_evaluation(rest)?.0)? {
-            ([b'}', rest @ ..], ()) => return Ok((rest, ())),
-            (rest, ()) => literal("[%clk ")(rest)?,
-        },
-    };
-    literal(" }")(in_ranges(*b"0:00:00]", *b"9:59:59]")(rest)?.0)
-}
-
-/// `#-3`, or pawns with one or two decimals.
-#[inline(always)]
-fn lichess_evaluation(input: &[u8]) -> Parsed<'_, ()> {
-    let (rest, is_mate) = flag(|byte| byte == b'#')(input)?;
-    let (rest, _) = flag(|byte| byte == b'-')(rest)?;
-    let (rest, _) = flag(|byte| byte.is_ascii_digit())(digit(rest)?.0)?;
-    if is_mate {
-        return Ok((rest, ()));
-    }
-    let (rest, _) = digit(byte(b'.')(rest)?.0)?;
-    flag(|byte| byte.is_ascii_digit())(rest).map(|(rest, _)| (rest, ()))
-}
-
-/// The text of a `lichess_comment` on either side of the space between its commands, if it has two.
-#[inline]
-pub(crate) fn lichess_halves(comment: &[u8]) -> Option<[&[u8]; 2]> {
-    let (evaluation, clock) = comment.split_last_chunk::<{ "[%clk 0:00:00] }".len() }>()?;
-    evaluation
-        .ends_with(b"] ")
-        .then(|| [&evaluation[..evaluation.len() - 1], clock])
 }
 
 /// `parser`, with any white space around it. ChessBase wraps its lines at punctuation, even in the

@@ -153,3 +153,16 @@ fn a_shard_that_makes_no_sense_is_refused() {
         .exits(2)
         .says("missing.pgn");
 }
+
+#[test]
+fn games_that_their_tags_reject_are_counted_and_hide_no_other() {
+    let text = awkward_games() + &game("Alpha", "1. e4 1-0 1. d4") + &game("Omega", "1. c4");
+    let all = pipe("export --fields record,White --on-invalid keep", &text).rows();
+    let wanted = |row: &&Value| row["White"] == "Omega";
+    for threads in [1, 3] {
+        let arguments = format!("export --fields record,White --where White=Omega -j {threads}");
+        let rows = pipe(&arguments, &text).rows();
+        assert_eq!(rows, all.iter().filter(wanted).cloned().collect::<Vec<_>>());
+        assert_eq!(rows.len(), 1);
+    }
+}

@@ -286,3 +286,17 @@ fn a_temporary_folder_that_cannot_be_used_is_named() {
         .unwrap();
     assert!(String::from_utf8_lossy(&run.stderr).contains("no-such-folder"));
 }
+
+#[test]
+fn a_mate_marked_as_a_check_is_found_even_if_a_move_follows() {
+    let rules = |moves| -> Vec<serde_json::Value> {
+        let rows = pipe("validate --format json", game("Alpha", moves)).rows();
+        rows.iter()
+            .filter_map(|row| row.get("rule").cloned())
+            .collect()
+    };
+    let alone = rules("1. f3 e5 2. g4 Qh4+");
+    let followed = rules("1. f3 e5 2. g4 Qh4+ {!} 3. a3");
+    assert_eq!((followed.len(), &followed[0]), (2, &alone[0]));
+    assert!(rules("1. f3 e5 2. a4 Qh4+ 3. g3").is_empty());
+}

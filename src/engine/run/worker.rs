@@ -18,7 +18,7 @@ use crate::{
     },
     lint::{Diagnostic, Location},
     query::Selection,
-    record::{Chunk, Content, Item, Items, Place, ReadOptions, Unread},
+    record::{Chunk, Content, Item, Items, Place, ReadOptions, TagTest, Unread},
     syntax::{
         leaf::skip_blank,
         sniff::Notation,
@@ -150,7 +150,12 @@ impl<J: Job> ChunkWorker<J> {
         if !self.is_alone {
             own.lines = count_lines(chunk.text());
             let mut offset = 0;
-            while let Some(item) = self.items.at(chunk, offset, self.options) {
+            // Only the ends of the games matter here.
+            let skims_all: Option<TagTest<'_>> = Some(&|_| true);
+            while let Some(item) = self
+                .items
+                .at_or_skimmed(chunk, offset, self.options, skims_all)
+            {
                 own.records +=
                     u64::from(item.is_record() && !(self.keeps_partial && is_cut_off(&item)));
                 offset += item.text().len();
@@ -194,8 +199,11 @@ impl<J: Job> ChunkWorker<J> {
             out,
         };
         let options = source.settings.options(self.options);
+        let tags_reject: TagTest<'_> = &|game| self.selection.tags_reject(game);
+        let may_skim = self.job.drops_unselected() && self.selection.may_skip_movetext();
+        let is_unwanted = may_skim.then_some(tags_reject);
         let mut scanner = Scanner::default();
-        while let Some(item) = scanner.peek(&mut self.items, chunk, options) {
+        while let Some(item) = scanner.peek(&mut self.items, chunk, options, is_unwanted) {
             if self.keeps_partial && is_cut_off(&item) {
                 context.out.packet.has_cut_game = true;
                 break;

@@ -195,7 +195,6 @@ impl Selection {
     }
 
     /// Whether the game is not selected, whatever follows its tags. Its tokens are not looked at.
-    #[allow(dead_code, reason = "for a reader that skips movetext")]
     pub(crate) fn tags_reject(&self, game: &Game<'_>) -> bool {
         let Some(root) = self.root else {
             return false;
@@ -205,6 +204,13 @@ impl Selection {
         let view = View::new(&record, self.options.style);
         let known = self.program.before_movetext.clone();
         screen(&self.program, root, &view, known)[root] == Known::Never
+    }
+
+    /// Whether to ask `tags_reject` before the moves are read. Not while a field of the comments
+    /// has yet to be met, since it may be in a game that is not selected.
+    pub(crate) fn may_skip_movetext(&self) -> bool {
+        let mut nodes = self.program.nodes.iter();
+        nodes.any(|node| matches!(node, Node::OfTags(_))) && !self.census.awaits_comments()
     }
 
     /// The highest number at which a range of records starts.

@@ -13,6 +13,7 @@ mod markup;
 mod movetext;
 mod parser;
 mod prelude;
+mod skim;
 mod tags;
 mod token;
 

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::syntax::{
     Span,
-    command::lichess_comment,
+    command::{clocks_comment, lichess_comment},
     leaf::{
         self, Parsed, any_of, byte, class, dash, digit, fail, literal, number, run1,
         typographic_space,
@@ -90,7 +90,7 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
             },
             b'{' => match lichess_comment(window) {
                 Ok((rest, ())) => push(tokens, at, rest, LICHESS),
-                Err(_) => match plain_comment(&text[at..]) {
+                Err(_) => match other_comment(&text[at..]) {
                     Ok((rest, kind)) => push(tokens, at, rest, kind),
                     Err(_) => break,
                 },
@@ -100,6 +100,14 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
         };
     }
     at
+}
+
+#[inline(always)]
+fn other_comment(input: &[u8]) -> Parsed<'_, TokenKind> {
+    match clocks_comment(input) {
+        Ok((rest, ())) => Ok((rest, TokenKind::Comment(CommentKind::Clocks))),
+        Err(_) => plain_comment(input),
+    }
 }
 
 /// A number up to 99, and its first dot.

@@ -48,8 +48,11 @@ pub(crate) enum NagForm {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CommentKind {
     Braces,
-    /// A brace comment that holds a sound clock or evaluation and nothing else.
+    /// A brace comment that holds a sound clock or evaluation and nothing else, spaced as
+    /// Lichess does.
     Lichess,
+    /// The same with any other spacing.
+    Clocks,
     /// A brace comment with another opening brace inside.
     NestedBraces,
     /// A brace comment that runs into the next game or the end of the input.
@@ -96,7 +99,10 @@ impl Token {
         };
         let is_closed = matches!(
             kind,
-            CommentKind::Braces | CommentKind::Lichess | CommentKind::NestedBraces
+            CommentKind::Braces
+                | CommentKind::Lichess
+                | CommentKind::Clocks
+                | CommentKind::NestedBraces
         );
         Some(&record[self.span.start() + 1..self.span.end() - usize::from(is_closed)])
     }

@@ -7,13 +7,15 @@ mod ending;
 mod header;
 
 use super::{
-    CommentKind, ConflictMark, GameSyntax, NagForm, Token, TokenKind, Wrapper,
+    CommentKind, ConflictMark, GameSyntax, NagForm, Tag, TagName, Token, TokenKind, Wrapper,
     boundary::{Gap, is_first_column, next_likely_start},
     comment::brace_comment,
     glyph::{NOVELTY, ONLY_MOVE},
     limits::{LOOKAHEAD, MAX_DEPTH, MAX_ODD_WORDS, MAX_TAGS, MAX_TOKENS},
+    marker::outcome,
     markup::wrapper,
     movetext::{any_token, common_tokens, word_end},
+    skim::plain_movetext,
 };
 use crate::syntax::{
     Letter, Span,
@@ -57,6 +59,17 @@ impl GameSyntax {
     /// from there.
     #[inline]
     pub(crate) fn parse(&mut self, text: &[u8]) -> Section {
+        self.parse_or_skim(text, None)
+    }
+
+    /// As `parse`. If `is_unwanted` says so of a game's tags, the game may get no tokens but its
+    /// marker. It still ends where `parse` would end it.
+    #[inline]
+    pub(crate) fn parse_or_skim(
+        &mut self,
+        text: &[u8],
+        is_unwanted: Option<&dyn Fn(&GameSyntax) -> bool>,
+    ) -> Section {
         self.clear();
         let mut parser = Parser {
             text,
@@ -69,7 +82,9 @@ impl GameSyntax {
         let kind = parser.prelude();
         if kind == SectionKind::Game {
             parser.standard_tags();
-            parser.movetext();
+            if !is_unwanted.is_some_and(|is_unwanted| is_unwanted(parser.game) && parser.skim()) {
+                parser.movetext();
+            }
         }
         if parser.is_oversized() {
             parser.skip_oversized()
@@ -183,6 +198,23 @@ impl<'a> Parser<'a> {
             length,
             finality,
         }
+    }
+
+    /// Goes to the end of the game without reading its moves, if that is safe.
+    #[inline(never)]
+    fn skim(&mut self) -> bool {
+        // An odd Result tag can make a marker of text such as `++`.
+        let is_standard = |tag: &Tag| leaf::whole(outcome, tag.value.of(self.text)).is_some();
+        if self.game.tags.is_empty() || !self.game.tag(TagName::Result).is_none_or(is_standard) {
+            return false;
+        }
+        let Ok((rest, result)) = plain_movetext(skip_blank(self.rest)) else {
+            return false;
+        };
+        self.rest = &self.text[self.text.len() - rest.len() - result.text().len()..];
+        self.game.marker = Some(self.game.tokens.len());
+        self.push(TokenKind::Marker(Some(result)), rest);
+        true
     }
 
     #[inline]
