@@ -171,6 +171,7 @@ impl Items {
                         syntax,
                         options,
                         ends_input: false,
+                        cell_start: None,
                     })
                 };
                 self.game.parse_or_skim(text, Some(&of_header))
