@@ -29,6 +29,7 @@ fn flag(remedy: &Remedy) -> String {
         Remedy::Format => "`chesskit fmt`".to_owned(),
         Remedy::FormatEnPassant(mode) => format!("`chesskit fmt --ep-mode={mode}`"),
         Remedy::ConvertToEpd => "`chesskit epd`".to_owned(),
+        Remedy::Column => "`--column NAME`".to_owned(),
         Remedy::PlayMoves => "`chesskit fen --moves`".to_owned(),
     }
 }

@@ -5,6 +5,7 @@
 
 #[cfg(feature = "parquet")]
 mod arrow;
+mod cell_watch;
 mod census;
 mod columns;
 mod compare;
@@ -22,6 +23,7 @@ mod text;
 mod trail;
 mod value;
 
+pub(crate) use cell_watch::{CellWatch, Expected};
 pub(crate) use census::Census;
 pub(crate) use columns::ColumnSink;
 pub use columns::{Column, Columns, Values};

@@ -1,6 +1,6 @@
 //! The value of each field.
 
-use std::collections::HashSet;
+use std::{borrow::Cow, collections::HashSet};
 
 use super::{
     Field, GameFacts, Record, Step, Value,
@@ -11,7 +11,7 @@ use super::{
 use crate::{
     board::{Color, Position},
     openings::Openings,
-    record::{Game, Item, OperandReading, PositionLine, notes},
+    record::{Game, Item, OperandReading, PositionLine, notes, without_zero_fraction},
     replay::Ply,
     syntax::{
         command::{self, Evaluation},
@@ -116,8 +116,18 @@ fn named<'s>(
 ) -> Option<Value<'s>> {
     let value = record.named(name)?.text;
     let is_position = matches!(record.item, Item::Position(_));
+    let is_cell = record
+        .place
+        .row
+        .is_some_and(|row| row.has_column(name.as_bytes()));
+    let value = match value {
+        Cow::Borrowed(cell) if is_cell && is_numeric_tag => without_zero_fraction(cell).into(),
+        value => value,
+    };
     // `ce +M2` is no number, but is not unknown either.
-    let is_integer = if is_position {
+    let is_integer = if is_cell && is_numeric_tag {
+        true
+    } else if is_position || is_cell {
         is_integer_opcode(name) && epd::integer(&value).is_some()
     } else {
         is_numeric_tag

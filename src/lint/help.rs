@@ -21,6 +21,7 @@ pub(crate) enum Remedy {
     FormatEnPassant(EnPassantMode),
     ConvertToEpd,
     PlayMoves,
+    Column,
 }
 
 impl fmt::Display for Remedy {
@@ -43,6 +44,7 @@ impl fmt::Display for Remedy {
             Remedy::Format => formatter.write_str("formatting"),
             Remedy::FormatEnPassant(mode) => write!(formatter, "formatting under `{mode}`"),
             Remedy::ConvertToEpd => formatter.write_str("converting to EPD"),
+            Remedy::Column => formatter.write_str("the option `column`"),
             Remedy::PlayMoves => formatter.write_str("the `moves` of the job `Positions`"),
         }
     }

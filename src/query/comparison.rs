@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     board::Placement,
-    fields::{Field, Needs, Scale, Target, View},
+    fields::{Expected, Field, Needs, Scale, Target, View},
     syntax::text::decode,
 };
 
@@ -148,6 +148,22 @@ impl Comparison {
             Comparison::Fields(left, _, right) => vec![left, right],
             Comparison::Sum(sum, _) => sum.fields.iter().map(|(_, operand)| operand).collect(),
         }
+    }
+
+    /// A test of equality with a number is often one of text, as with an identifier.
+    pub(super) fn expectations(&self) -> Vec<(&Field, Expected)> {
+        let expected = match self {
+            Comparison::Sum(..) => Expected::Number,
+            Comparison::Meets(_, Check::Order(_, Target::Date(_))) => Expected::Date,
+            Comparison::Meets(_, Check::Order(operator, Target::Number(_)))
+                if operator.is_ordered() =>
+            {
+                Expected::Number
+            }
+            _ => return Vec::new(),
+        };
+        let operands = self.operands().into_iter();
+        operands.map(|operand| (&operand.field, expected)).collect()
     }
 
     pub(super) fn needs(&self) -> Needs {

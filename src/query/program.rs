@@ -9,7 +9,7 @@ use super::{
     positions::PositionSet,
     search::Known,
 };
-use crate::fields::{Field, Needs};
+use crate::fields::{Expected, Field, Needs};
 
 pub(super) type NodeId = usize;
 
@@ -104,6 +104,16 @@ impl Program {
         self.nodes.push(node);
         self.counterparts.push(None);
         self.nodes.len() - 1
+    }
+
+    /// The fields that are compared as numbers or as dates.
+    pub(super) fn expectations(&self) -> impl Iterator<Item = (&Field, Expected)> {
+        self.nodes.iter().flat_map(|node| match node {
+            Node::OfTags(comparison)
+            | Node::OfFacts(comparison)
+            | Node::OfPosition(Test::Comparison(comparison), _) => comparison.expectations(),
+            _ => Vec::new(),
+        })
     }
 
     pub(super) fn add_test(&mut self, test: Test) -> NodeId {

@@ -140,6 +140,11 @@ impl Row {
     }
 }
 
+/// pandas writes whole numbers as `1500.0` in a column that has empty cells.
+pub(crate) fn without_zero_fraction(number: &[u8]) -> &[u8] {
+    number.strip_suffix(b".0").unwrap_or(number)
+}
+
 /// The tags that something reads, which a column may name in any letter case.
 const READ_TAGS: [&str; 13] = [
     "Event", "Site", "Date", "Round", "White", "Black", "Result", "WhiteElo", "BlackElo", "ECO",
@@ -198,6 +203,10 @@ impl RowText {
                 self.borrow_start(cell, value);
             } else if is_tag_name && !is_named("FEN") && !is_named("SetUp") {
                 let known = READ_TAGS.into_iter().find(|tag| is_named(tag));
+                let value = match known {
+                    Some("WhiteElo" | "BlackElo") => without_zero_fraction(value),
+                    _ => value,
+                };
                 self.borrow(cell, known.map_or(name, str::as_bytes), value);
             }
         }

@@ -170,6 +170,75 @@ fn every_game_is_still_there_or_was_written_out() {
     }
 }
 
+/// As `COMMANDS`, for a table with a column `m` of moves and a column `f` of positions.
+const TABLE_COMMANDS: &[&str] = &[
+    "fen IN -o OUT",
+    "fen --column f IN -o OUT",
+    "fen --column f --on-invalid keep IN -o OUT",
+    "fen --column f --keep-partial IN -o OUT",
+    "fen --column m IN -o OUT",
+    "fen --column f --moves-column m IN -o OUT",
+    "fen --moves-column m IN -o OUT",
+    "fen --column nothing IN -o OUT",
+    "fen --from lines IN -o OUT",
+    "epd --column f IN -o OUT",
+    "filter IN -o OUT",
+    "filter --from lines IN -o OUT",
+    "filter --column f IN -o OUT",
+    "filter --column m --where plies>=0 IN -o OUT",
+    "filter --column m --unique --keep best IN -o OUT",
+    "filter --column m --where Whyte=Nobody IN -o OUT",
+    "filter --column m --split-every 2 --out-dir . IN",
+    "validate --column m --fix IN",
+    "export --column m IN -o OUT",
+    "merge --column m IN -o OUT",
+];
+
+#[test]
+fn every_row_of_a_table_is_still_there_or_was_written_out() {
+    const FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
+    let mut random = fastrand::Rng::with_seed(14);
+    for command in TABLE_COMMANDS.iter().cycle().take(TABLE_COMMANDS.len() * 4) {
+        let is_json = random.bool();
+        let has_faults = random.bool();
+        let mut text = if is_json { "" } else { "White,f,m\n" }.to_owned();
+        let mut wanted = Vec::new();
+        for _ in 0..3 {
+            let name = format!("Player{}x", random.u64(..));
+            let kinds = if has_faults { 4 } else { 2 };
+            let fen = [FEN, FEN, "", "8/8 w"][random.usize(..kinds)];
+            let first = ["e4", "Nf3", "e5", "e4\",\"x"][random.usize(..kinds)];
+            let moves = format!("{first} {{Note{}x}}", random.u64(..));
+            text += &if is_json {
+                format!("{{\"White\":\"{name}\",\"f\":\"{fen}\",\"m\":\"{moves}\"}}\n")
+            } else {
+                format!("{name},{fen},\"{moves}\"\n")
+            };
+            wanted.extend([name, moves]);
+        }
+        let sandbox = Sandbox::new();
+        let input = if is_json {
+            "000001.jsonl"
+        } else {
+            "000001.csv"
+        };
+        sandbox.write(input, &text);
+        let arguments = command
+            .replace("IN", input)
+            .replace("OUT", &format!("./{input}"));
+        let run = sandbox.run(&arguments);
+        assert!(matches!(run.status, 0..=2), "{arguments}: {}", run.stderr);
+        let left = String::from_utf8(all_text(&sandbox, ".")).unwrap();
+        for text in wanted {
+            assert!(
+                left.contains(&text),
+                "`{arguments}` lost {text}: {}",
+                run.stderr
+            );
+        }
+    }
+}
+
 #[test]
 fn a_new_version_may_replace_its_input_and_says_what_goes() {
     let sandbox = Sandbox::new();

@@ -110,13 +110,13 @@ fn columns_stand_in_for_tags_but_are_not_judged_as_tags() {
 
 #[test]
 fn a_finding_has_the_line_of_its_row_and_its_column_there() {
-    let csv =
-        "id,pgn\n1,\"[White \"\"A\"\"]\n\n1. e4 *\"\n2,\"{\"\"é\"\"} e5\"\n3,e4 * d4 *\n4,N/A\n5\n";
+    let csv = "id,pgn\n1,\"[White \"\"A\"\"]\n\n1. e4 *\"\n2,\"{\"\"é\"\"} e5\"\n\
+               3,e4 * d4 *\n4,none\n5\n";
     let run = pipe("validate --format json --column pgn", csv).exits(1);
     let expected = [
         json!([5, 12, "illegal-move"]),
         json!([6, 8, "malformed-row"]),
-        json!([7, 3, "malformed-row"]),
+        json!([7, 3, "unknown-token"]),
         json!([8, 1, "malformed-row"]),
     ];
     assert_eq!(findings(&run), expected);
@@ -128,6 +128,32 @@ fn a_finding_has_the_line_of_its_row_and_its_column_there() {
         json!([4, 1, "malformed-row"]),
     ];
     assert_eq!(findings(&run), expected);
+}
+
+#[test]
+fn a_rating_is_a_number_beside_a_position_too() {
+    let table = format!("FEN,m,WhiteElo\n{PUSHED},e5,1500.0\n{PUSHED},e5,\n");
+    for column in ["FEN", "m"] {
+        let run = pipe(
+            &format!("export --column {column} --fields WhiteElo"),
+            &table,
+        );
+        assert_eq!(
+            run.rows(),
+            [json!({"WhiteElo": 1500}), json!({"WhiteElo": null})]
+        );
+    }
+}
+
+#[test]
+fn cells_that_a_request_passes_by_are_mentioned() {
+    let table = "m;line;Rating;Date\ne4;x;1500;2020-01-02\ne4;y;1 600;3/1/2020\ne4;z;;\n";
+    let export = "export --column m --fields line,tag:line --where Rating>1000 --where Date=2020";
+    let run = pipe(export, table).exits(0);
+    assert_eq!(run.rows(), [json!({"line": 2, "tag:line": "x"})]);
+    run.says("in 1 of the rows, as with `1 600`")
+        .says("`3/1/2020`")
+        .says("write `tag:line`");
 }
 
 #[test]

@@ -9,7 +9,8 @@ use crate::engine::Database;
 pub(crate) struct TableArgs {
     /// Read CSV, JSON Lines or Parquet, and take a position or a game from this column
     ///
-    /// The other columns are fields, like tags. `fen` writes the table back with this column rewritten, and `filter` writes the selected rows.
+    /// The other columns are fields, like tags. `fen` writes the table back with this column
+    /// rewritten, and `filter` writes the selected rows.
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
 

@@ -227,7 +227,7 @@ impl Archive {
         let is_table = |name: &&String| Sought::Tables.fits(name);
         if self.not_chess.iter().any(is_workbook) {
             return Err(unsupported(
-                "this is a spreadsheet or another office document, which is not read; save it as CSV",
+                "this is a workbook or a document, which is not read; save it as CSV",
             ));
         } else if let Some(table) = self.not_chess.iter().find(is_table) {
             return Err(io::Error::other(NeedsColumn::in_archive(table)));

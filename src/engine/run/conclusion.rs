@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::Log;
 use crate::{
     engine::{Database, Error, NoticeKind, Result, counted},
-    fields::Census,
+    fields::{CellWatch, Census},
     openings::Openings,
 };
 
 pub(super) struct Conclusion {
     census: Census,
+    cells: CellWatch,
     /// The highest number at which a range of selected records starts.
     highest_start: Option<u64>,
     openings: Openings,
@@ -22,6 +23,7 @@ impl Conclusion {
     pub(super) fn new(database: &Database) -> Conclusion {
         Conclusion {
             census: database.selection.census.clone(),
+            cells: database.selection.cells.clone(),
             highest_start: database.selection.highest_start(),
             openings: database.openings.clone(),
             unfit: BTreeMap::new(),
@@ -58,6 +60,9 @@ impl Log {
         if self.conclusion.census.has_broken_variation() {
             let text = "some variations have a fault, and were read only up to it";
             self.notice(NoticeKind::Remark, text);
+        }
+        for remark in self.conclusion.cells.remarks() {
+            self.notice(NoticeKind::Remark, remark);
         }
         for missing in self.conclusion.census.missing() {
             if missing.is_misspelled && self.report.selected == 0 {

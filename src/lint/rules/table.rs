@@ -2,7 +2,7 @@
 
 use super::{input::first_line, results, tags};
 use crate::{
-    lint::{Finding, Findings, rule::rules},
+    lint::{Finding, Findings, Remedy, rule::rules},
     record::{Game, RowFault},
     syntax::{Span, delimited, leaf},
 };
@@ -10,9 +10,9 @@ use crate::{
 rules! {
     MALFORMED_ROW = "malformed-row", Deny {
         summary: "A row of a table does not give one record",
-        explanation: "It has more or fewer cells than the header, so that they may have shifted; or it is no JSON \
-            object; or its cell holds no record, or more than one. The next row is still read. \
-            The examples are read with `--column moves`.",
+        explanation: "It has more or fewer cells than the header, so that they may have \
+            shifted; or it is no JSON object; or its cell holds no record, or more than one. \
+            The next row is still read. The examples are read with `--column moves`.",
         bad: "White,moves\nTal, M,1. e4 e5",
         good: "White,moves\n\"Tal, M\",1. e4 e5",
     }
@@ -21,7 +21,10 @@ rules! {
 /// The message for a table that was given without a column. Short reports show no help.
 pub(crate) fn needs_column(names: &[String]) -> String {
     let columns = delimited::list_of_columns(names);
-    format!("this is a table with {columns}; `--column NAME` reads chess from one")
+    format!(
+        "this is a table with {columns}; {} reads chess from one",
+        Remedy::Column
+    )
 }
 
 /// Moves the finding about such a table to its header, and lists the columns.
@@ -35,6 +38,7 @@ pub(super) fn with_columns(finding: Finding, text: &[u8]) -> Finding {
         span: Span::new(end - header.len(), end).head(80),
         message: needs_column(&names),
         help: None,
+        remedies: vec![Remedy::Column],
         ..finding
     }
 }

@@ -39,6 +39,9 @@ impl<'a> Candidate<'a> {
         let is_unread = matches!(record.item, Item::Unread { .. });
         if !is_unread {
             selection.census.count(record);
+            if let Some(row) = record.place.row {
+                selection.cells.count(row);
+            }
         }
         if let Some(ranges) = &selection.records {
             let number = record.place.record;

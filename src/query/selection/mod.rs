@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     board::Variant,
-    fields::{Census, Field, FieldOptions, Needs, Record, View},
+    fields::{CellWatch, Census, Field, FieldOptions, Needs, Record, View},
     openings::Openings,
     record::{Game, Item, Place, ReadOptions},
 };
@@ -51,6 +51,7 @@ pub struct Selection {
     is_active: bool,
     pub(crate) options: FieldOptions,
     pub(crate) census: Census,
+    pub(crate) cells: CellWatch,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -177,6 +178,7 @@ impl Selection {
     pub(crate) fn prepare(&mut self, openings: &Openings) {
         self.options.openings = openings.clone();
         self.watch(&[]);
+        self.cells = CellWatch::new(self.census.fields(), self.program.expectations());
     }
 
     /// Whether it selects every record.

@@ -183,7 +183,7 @@ pub(crate) fn write_value(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
             _ => {}
         },
         kind if kind.is_integer() => downcast_integer_array! {
-            array => out.extend_from_slice(itoa::Buffer::new().format(array.value(index)).as_bytes()),
+            array => out.extend(itoa::Buffer::new().format(array.value(index)).bytes()),
             _ => {}
         },
         _ => downcast_temporal_array! {

@@ -8,8 +8,8 @@ use crate::engine::{
 impl Database {
     /// Reads every input as a table, and takes a position or a game from this column of each row.
     ///
-    /// A table is CSV with commas, semicolons or tabs, JSON Lines, or Parquet. Its other columns are
-    /// fields, like tags. A directory gives its tables.
+    /// A table is CSV with commas, semicolons or tabs, JSON Lines, or Parquet. Its other columns
+    /// are fields, like tags. A directory gives its tables.
     /// [`Positions::fen`](crate::jobs::Positions::fen) and [`Filter`](crate::jobs::Filter) write a
     /// table again, and jobs that rewrite their input refuse one.
     ///

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::{Columns, columns::is_same};
 use crate::{
-    lint::{Diagnostic, rules::table::needs_column},
+    lint::{Diagnostic, Remedy, rules::table::needs_column},
     record::{Chunk, Content, Row, RowFault, Unread},
     syntax::{
         Span,
@@ -158,6 +158,7 @@ pub(crate) fn list_keys(chunk: &Chunk, diagnostics: &mut [Diagnostic]) {
     {
         diagnostic.message = message;
         diagnostic.help = None;
+        diagnostic.detail.remedies = vec![Remedy::Column];
     }
 }
 

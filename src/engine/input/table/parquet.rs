@@ -35,6 +35,17 @@ impl TableReader {
             .map_err(|error| invalid(format!("the Parquet file is cut off or corrupt: {error}")))?;
         let metadata = builder.metadata().clone();
         let groups = metadata.row_groups();
+        let mut columns = groups.iter().flat_map(RowGroupMetaData::columns);
+        if columns.any(|column| {
+            matches!(
+                column.compression(),
+                Compression::BROTLI(_) | Compression::LZO
+            )
+        }) {
+            return Err(invalid(
+                "Parquet with Brotli or LZO is not read; write it with zstd or Snappy",
+            ));
+        }
         let first_column = groups.first().and_then(|group| group.columns().first());
         let mut layout = Layout::new(builder.schema().clone(), options)?;
         layout.storage = Some(Storage {

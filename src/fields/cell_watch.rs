@@ -1,0 +1,121 @@
+//! Finding the cells of a table that a request would pass by in silence.
+
+use std::sync::{
+    Arc, Mutex, PoisonError,
+    atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+};
+
+use super::{Field, number};
+use crate::{
+    record::Row,
+    syntax::{
+        tag_value::{Date, is_unknown},
+        text::{decode, excerpt},
+    },
+};
+
+/// The columns of this many rows are compared with the built-in fields.
+const SAMPLED: usize = 100;
+
+/// What a query takes a column's values for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Expected {
+    Number,
+    Date,
+}
+
+/// Its clones count together.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CellWatch(Arc<Watched>);
+
+#[derive(Debug, Default)]
+struct Watched {
+    compared: Vec<Compared>,
+    /// Built-in fields, each with whether it hides a column of the same name.
+    builtins: Vec<(String, AtomicBool)>,
+    sampled_rows: AtomicUsize,
+}
+
+#[derive(Debug)]
+struct Compared {
+    name: String,
+    expected: Expected,
+    /// How many values were something else, and the least of them, which no thread count changes.
+    unfit: Mutex<(u64, Vec<u8>)>,
+}
+
+impl CellWatch {
+    pub(crate) fn new<'a>(
+        named: impl Iterator<Item = &'a Field>,
+        comparisons: impl Iterator<Item = (&'a Field, Expected)>,
+    ) -> CellWatch {
+        let mut watched = Watched::default();
+        for field in named.filter(|field| field.tag_name().is_none()) {
+            let name = field.name().to_owned();
+            watched.builtins.push((name, AtomicBool::new(false)));
+        }
+        for (field, expected) in comparisons {
+            if let Some(name) = field.tag_name()
+                && watched.compared.iter().all(|known| known.name != name)
+            {
+                watched.compared.push(Compared {
+                    name: name.to_owned(),
+                    expected,
+                    unfit: Mutex::default(),
+                });
+            }
+        }
+        CellWatch(Arc::new(watched))
+    }
+
+    pub(crate) fn count(&self, row: &Row) {
+        for column in &self.0.compared {
+            let value = row.value(column.name.as_bytes()).unwrap_or_default();
+            let fits = match column.expected {
+                Expected::Number => number(&decode(value)).is_some(),
+                Expected::Date => Date::lenient(value.trim_ascii()).is_some(),
+            };
+            if !fits && !is_unknown(value) {
+                let mut unfit = column.unfit.lock().unwrap_or_else(PoisonError::into_inner);
+                if unfit.0 == 0 || value < &unfit.1[..] {
+                    unfit.1 = value.to_vec();
+                }
+                unfit.0 += 1;
+            }
+        }
+        if self.0.sampled_rows.load(Relaxed) < SAMPLED {
+            self.0.sampled_rows.fetch_add(1, Relaxed);
+            for (name, is_hiding) in &self.0.builtins {
+                let is_column = row.others().any(|(column, _)| column == name.as_bytes());
+                is_hiding.fetch_or(is_column, Relaxed);
+            }
+        }
+    }
+
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for column in &self.0.compared {
+            let (count, example) = &*column.unfit.lock().unwrap_or_else(PoisonError::into_inner);
+            let form = match column.expected {
+                Expected::Number => "no plain number",
+                Expected::Date => "no date of the form 2020-01-31",
+            };
+            if *count > 0 {
+                remarks.push(format!(
+                    "`{}` holds {form}, and so counts as absent, in {count} of the rows, \
+                     as with `{}`",
+                    excerpt(column.name.as_bytes()),
+                    excerpt(example)
+                ));
+            }
+        }
+        for (name, is_hiding) in &self.0.builtins {
+            if is_hiding.load(Relaxed) {
+                remarks.push(format!(
+                    "`{name}` is a built-in field; for the column of that name, write `tag:{name}`"
+                ));
+            }
+        }
+        remarks
+    }
+}
