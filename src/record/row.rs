@@ -124,7 +124,10 @@ impl Row {
     /// A cell's index and its value, unless that is blank.
     fn filled(&self, cell: Option<usize>) -> Option<(usize, &[u8])> {
         let value = self.value_of(cell?);
-        (!skip_blank(value).is_empty()).then_some((cell?, value))
+        // Databases export an empty cell as this word, which would be read as a null move.
+        let has_name = !self.cells[cell?].name.range().is_empty();
+        let is_null = has_name && value.eq_ignore_ascii_case(b"NULL");
+        (!is_null && !skip_blank(value).is_empty()).then_some((cell?, value))
     }
 
     /// What the main cell holds, if that is plain to see.
@@ -300,6 +303,11 @@ mod tests {
             ("fen", "the end"),
         ];
         assert_eq!(composed(&row(&cells)), "[White \"\\\"A\\\" B\"]\ne4");
+    }
+
+    #[test]
+    fn the_null_of_a_database_is_an_empty_cell() {
+        assert_eq!(composed(&row(&[("moves", "NULL"), ("White", "A")])), "");
     }
 
     #[test]
