@@ -14,8 +14,10 @@ use crate::{
 
 /// All text of the file, which may be in any container and encoding that an input may be.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let mut options = ReadOptions::default();
-    options.notation = Some(Notation::Positions);
+    let options = ReadOptions {
+        notation: Some(Notation::Positions),
+        ..ReadOptions::default()
+    };
     let mut text = Vec::new();
     let database = Database::open(path).options(options).threads(1);
     database.run(CopyLines, &mut text)?;
