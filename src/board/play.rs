@@ -160,7 +160,7 @@ impl Position {
 
 impl Placement {
     /// Moves the pieces for castling, en passant, a promotion or a null move.
-    #[inline]
+    #[inline(always)]
     pub(super) fn make_special(&mut self, us: Color, played: Move) -> Option<Piece> {
         let Move { kind, from, to, .. } = played;
         let mut captured = None;

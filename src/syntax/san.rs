@@ -231,7 +231,7 @@ pub(crate) fn standard_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let (rest, written) = match input.first() {
         Some(b'a'..=b'h') => pawn_move(input)?,
         Some(b'O') => castling(input)?,
-        _ => alt((piece_move, drop)).parse(input)?,
+        _ => piece_move(input).or_else(|_| drop(input))?,
     };
     let (rest, check) = opt(check_mark).parse(rest)?;
     match rest.first() {
@@ -326,6 +326,7 @@ fn piece_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
     alt((destination(), from_file, from_rank)).parse(rest)
 }
 
+#[inline(never)]
 fn drop(input: &[u8]) -> Parsed<'_, WrittenMove> {
     let pawn = value(Letter::latin(b'P'), byte(b'P'));
     (opt(alt((pawn, english_letter))), byte(b'@'), square)

@@ -107,6 +107,7 @@ impl Position {
     }
 
     /// Offers each legal move to `accept` until it takes one.
+    #[cold]
     #[inline(never)]
     pub(in crate::board) fn any_variant_move(&self, accept: &mut dyn FnMut(Move) -> bool) -> bool {
         if self.is_goal_reached() {

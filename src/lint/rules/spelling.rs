@@ -130,18 +130,13 @@ pub(crate) fn is_plainly_standard(ply: &Ply) -> bool {
 }
 
 /// Whether a move was read by the standard grammar, and has the right marks and origin.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_standard(ply: &Ply) -> bool {
     let written = ply.written;
     let capture = Marks::CAPTURE.only_if(ply.undo.is_capture());
     let check = Marks::CHECK.only_if(ply.after.is_check());
     let has_right_marks = if ply.after.is_variant() {
-        let is_marked = |mark: Marks| written.marks == capture | mark;
-        is_marked(check)
-            || ([Marks::MATE, Marks::CHECK, Marks::NONE]
-                .into_iter()
-                .any(is_marked)
-                && takes_any_mark(ply))
+        has_marks_of_variant(ply, capture, check)
     } else if ply.after.is_checkmate() {
         written.marks == capture | Marks::MATE
     } else {
@@ -149,6 +144,13 @@ pub(crate) fn is_standard(ply: &Ply) -> bool {
     };
     has_right_marks
         && (written.from_file, written.from_rank) == least_origin(ply.played(), ply.origins)
+}
+
+#[inline(never)]
+fn has_marks_of_variant(ply: &Ply, capture: Marks, check: Marks) -> bool {
+    let is_marked = |mark: Marks| ply.written.marks == capture | mark;
+    let last_marks = [Marks::MATE, Marks::CHECK, Marks::NONE];
+    is_marked(check) || (last_marks.into_iter().any(is_marked) && takes_any_mark(ply))
 }
 
 /// Whether a move ends the game of a variant. Programs differ on that mark, so `#`, `+` and none
