@@ -87,6 +87,8 @@ impl Rounds {
             other: earlier.place,
         });
         if bookings.len() < MAX_BOOKINGS {
+            // Most of these lists never get a second entry.
+            bookings.reserve_exact(1);
             bookings.push(Booking {
                 label: label.to_owned(),
                 id: seat.id(),
