@@ -21,7 +21,7 @@ pub(super) fn read(
 ) -> Result<Index> {
     let mut known = database
         .alike(paths.iter().map(Input::path))
-        .options(database.options.clone())
+        .options(database.options)
         .threads(database.threads);
     known.control = database.control();
     known.control.expect_more(known.size().unwrap_or(0));
