@@ -82,7 +82,7 @@ fn puzzles_are_played_from_their_position() {
     let puzzles = format!("Id,FEN,Moves,Rating\na,{PUSHED},e7e5 g1f3,900\nb,{PUSHED},c7c5,2100\n");
     let columns = "--column FEN --moves-column Moves";
     let run = pipe(&format!("validate --format json {columns}"), &puzzles).exits(0);
-    assert_eq!(findings(&run), [json!(0); 0]);
+    assert_eq!(findings(&run), Vec::<Value>::new());
     let export = format!("export {columns} --format csv --fields Id,line,san --where Rating<1000");
     assert_eq!(
         pipe(&export, &puzzles).exits(0).text(),
