@@ -24,6 +24,8 @@ enum Peer {
     PgnReader,
     PgnExtract,
     Polyglot,
+    /// The `zstd` program, which only decompresses.
+    Zstd,
 }
 
 /// The form in which the games are given.
@@ -31,6 +33,8 @@ enum Peer {
 enum Form {
     Pgn,
     Zstd,
+    /// Frames of 32 MiB, as in Lichess's dumps.
+    Pzstd,
     /// The positions of the first games.
     Fen,
     /// Generated games of all the variants, whatever the file is.
@@ -42,9 +46,16 @@ const SEARCH: &str =
     r#"filter --query flip(holds(material("KRP*vKRP*"),4))or(P[d4]and(not(P[c,e])))"#;
 
 /// Our arguments, the input, the peer, and its arguments.
-const JOBS: [(&str, Form, Peer, &str); 13] = [
+const JOBS: &[(&str, Form, Peer, &str)] = &[
     ("validate -q", Form::Pgn, Peer::PgnReader, "replay"),
     ("validate -q", Form::Zstd, Peer::PgnReader, "replay"),
+    ("validate -q", Form::Pzstd, Peer::Zstd, "-tq"),
+    (
+        "filter --where WhiteElo>=2500",
+        Form::Pzstd,
+        Peer::Zstd,
+        "-tq",
+    ),
     ("validate -q", Form::Variants, Peer::PgnReader, "variants"),
     ("fen --at 1..", Form::Pgn, Peer::PgnReader, "fens"),
     (
@@ -110,15 +121,17 @@ fn main() {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let pgn_reader = build_peer(scratch);
     let pgn_extract = find_program("pgn-extract");
+    let zstd = find_program("zstd");
     let polyglot = find_program("polyglot");
 
     println!(
         "| chesskit | Input | Peer | MB/s, 1 thread | Ratio, 1 thread | Ratio, {threads} threads |\n|---|---|---|--:|--:|--:|"
     );
-    for (ours, form, peer, theirs) in JOBS {
+    for &(ours, form, peer, theirs) in JOBS {
         let (name, program) = match peer {
             Peer::PgnReader => ("pgn-reader", &pgn_reader),
             Peer::PgnExtract => ("pgn-extract", &pgn_extract),
+            Peer::Zstd => ("zstd", &zstd),
             Peer::Polyglot => ("polyglot", &polyglot),
         };
         let Some(program) = program else {
@@ -187,6 +200,7 @@ fn convert(games: &Path, form: Form, directory: &Path) -> PathBuf {
     let path = match form {
         Form::Pgn => return games.to_owned(),
         Form::Variants => return generate_variants(directory),
+        Form::Pzstd => return write_frames(games, directory),
         Form::Zstd => directory.join("games.pgn.zst"),
         Form::Fen => directory.join("positions.fen"),
     };
@@ -200,6 +214,23 @@ fn convert(games: &Path, form: Form, directory: &Path) -> PathBuf {
             .arg(games);
         writer.stdout(file).stderr(Stdio::null()).status().unwrap();
     }
+    path
+}
+
+/// Each frame follows a skippable one that holds its length. The window is kept to 4 MiB, so that
+/// a file of repeated games does not compress to nothing.
+fn write_frames(games: &Path, directory: &Path) -> PathBuf {
+    let mut compressor = zstd::bulk::Compressor::new(12).unwrap();
+    compressor.window_log(22).unwrap();
+    let mut frames = Vec::new();
+    for text in fs::read(games).unwrap().chunks(32 << 20) {
+        let frame = compressor.compress(text).unwrap();
+        let header = [0x184d_2a50, 4, frame.len() as u32].map(u32::to_le_bytes);
+        frames.extend(header.as_flattened());
+        frames.extend(frame);
+    }
+    let path = directory.join("frames.pgn.zst");
+    fs::write(&path, frames).unwrap();
     path
 }
 

@@ -107,6 +107,14 @@ fn position_lines_are_divided_with_any_line_end() {
 }
 
 #[test]
+fn games_on_lines_are_divided_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", "e4 e5\n".repeat(30));
+    let (text, busy) = of_shards(&sandbox, "fen --from lines a.txt", 4);
+    assert_eq!((text, busy), (format!("{AFTER_E4_E5}\n").repeat(30), 4));
+}
+
+#[test]
 fn what_cannot_be_divided_goes_to_one_shard_whole() {
     let sandbox = Sandbox::new();
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());

@@ -1,5 +1,6 @@
 //! Opens the inputs one after the other, and hands out their chunks.
 
+mod shards;
 mod tables;
 
 use std::{
@@ -8,7 +9,7 @@ use std::{
     io,
     iter::Enumerate,
     ops::ControlFlow,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{
         Arc,
         mpsc::{Receiver, channel},
@@ -19,7 +20,7 @@ use super::{
     Input, Origin, Reader, Source,
     archive::{self, Archive},
     container::{self, Container, unsupported},
-    shard::{Layout, Portion, Share, Stored},
+    shard::Portion,
     table::{Block, Columns, TableReader},
     zstd,
 };
@@ -226,7 +227,7 @@ impl Feed {
             #[cfg(feature = "parquet")]
             Origin::Arrow(_, batches) => {
                 let reader = TableReader::of_arrow(batches, &self.options);
-                let opened = reader.map(|reader| self.open_table(&name, reader, None, None));
+                let opened = reader.map(|reader| self.open_table(&name, reader, None, false, None));
                 return self.check(name, opened);
             }
             Origin::Fen(_) if self.options.columns.is_given() => {
@@ -239,51 +240,6 @@ impl Feed {
         };
         let opened = self.open_stream(&name, self.control.counted(reader), None);
         self.check(name, opened);
-    }
-
-    /// Opens a shard's part of the input. Continues if the shard is to read all of it.
-    fn open_share(&mut self, input: &Input) -> io::Result<ControlFlow<()>> {
-        let name = input.name();
-        let part = match &input.share {
-            Share::Whole => return Ok(ControlFlow::Continue(())),
-            Share::Nothing => return Ok(ControlFlow::Break(())),
-            Share::Part(part) => part,
-            Share::Unknown => {
-                input.file_path().map(Path::metadata).transpose()?;
-                return Err(unsupported(
-                    "only files can be divided into shards, and this is a stream",
-                ));
-            }
-        };
-        let FeedOptions {
-            notation,
-            encoding,
-            threads,
-            access,
-            ..
-        } = self.options;
-        let stored = match &input.origin {
-            _ if matches!(access, Access::Diff | Access::Rewrite) => None,
-            _ if self.options.reads_rows() => None,
-            Origin::File(path) => Some(Stored::File(path)),
-            Origin::Memory(bytes) => Some(Stored::Memory(Arc::clone(bytes))),
-            _ => None,
-        };
-        if let Some(stored) = stored
-            && let Some(layout) = Layout::of(&stored, notation, encoding)?
-        {
-            let decompress = |frames| zstd::decode_frames(frames, threads);
-            if let Some(text) = part.open(&stored, &layout, &self.control, decompress)? {
-                self.open_text(&name, text, None, None)?;
-            }
-            return Ok(ControlFlow::Break(()));
-        }
-        if part.holds_middle() {
-            return Ok(ControlFlow::Continue(()));
-        }
-        let text = format!("{name} is not divided, and another shard reads all of it");
-        self.notice(Notice::new(NoticeKind::Remark, text));
-        Ok(ControlFlow::Break(()))
     }
 
     fn open_fen(&mut self, name: String, text: String) {
@@ -390,7 +346,7 @@ impl Feed {
         let encoding = text.encoding()?;
         if self.options.reads_rows() {
             let reader = TableReader::of_text(Box::new(text), encoding, &self.options)?;
-            self.open_table(name, reader, encoding, remarks);
+            self.open_table(name, reader, encoding, !portion.is_first, remarks);
             return Ok(());
         }
         if file.is_some() && encoding.is_some_and(|encoding| encoding.name().starts_with("UTF-16"))

@@ -37,6 +37,7 @@ impl Feed {
         name: &str,
         reader: TableReader,
         encoding: Option<Encoding>,
+        starts_late: bool,
         remarks: Option<Receiver<&'static str>>,
     ) {
         if let count @ 1.. = reader.lines_skipped() {
@@ -49,7 +50,7 @@ impl Feed {
             input: self.input,
             file: None,
             encoding,
-            starts_late: false,
+            starts_late,
             table: Some(Arc::clone(&reader.table)),
             settings: self.settings.clone(),
         };
@@ -70,7 +71,7 @@ impl Feed {
     ) -> io::Result<()> {
         let progress = (!is_counted).then(|| self.control.clone());
         let reader = TableReader::of_parquet(file, progress, &self.options)?;
-        self.open_table(name, reader, None, None);
+        self.open_table(name, reader, None, false, None);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Convert, Lines, Note};
+use super::convert::{Convert, Lines, Note};
 use crate::{
     engine::{
         NoticeKind, Result,
