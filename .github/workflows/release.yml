@@ -54,8 +54,45 @@ jobs:
           name: ${{ matrix.target }}
           path: dist/*
 
+  # One abi3 wheel for each platform serves every Python from 3.10.
+  wheels:
+    needs: test
+    strategy:
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --locked --out dist
+          manylinux: "2_28"
+      - name: Test the wheel
+        run: |
+          python -m venv "$RUNNER_TEMP/venv"
+          source "$RUNNER_TEMP"/venv/*/activate
+          pip install --requirement python/tests/requirements.txt dist/*.whl
+          pytest
+      - name: Make the source distribution, and install from it
+        if: matrix.os == 'ubuntu-latest'
+        run: |
+          source "$RUNNER_TEMP"/venv/*/activate
+          maturin sdist --out dist
+          pip install --force-reinstall dist/*.tar.gz
+          chesskit validate --strict fixtures/games.pgn
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist/*
+
   publish:
-    needs: build
+    needs: [build, wheels]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -67,5 +104,5 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          sha256sum chesskit-* > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes chesskit-* SHA256SUMS
+          sha256sum chesskit* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes chesskit* SHA256SUMS

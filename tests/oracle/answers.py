@@ -69,7 +69,7 @@ def random_game(dice: random.Random, most_plies: int) -> Game:
 
 
 def sample() -> list[Game]:
-    """Short games, one with a pawn pinned against en passant, and two that run to each of the endings."""
+    """Short games, one with a pawn pinned against en passant, and two for each of the endings."""
     dice = random.Random(1)
     games = [random_game(dice, dice.randint(2, 90)) for _ in range(20)]
     pinned = game_of("e4 e5 f4 exf4 e5 Qe7 d4 d5")

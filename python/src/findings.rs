@@ -1,0 +1,108 @@
+//! Findings as Arrow batches, with the keys of `chesskit validate --format json`.
+
+use std::{ops::ControlFlow, sync::Arc, time::Instant};
+
+use arrow_array::{
+    ArrayRef, BooleanArray, Int64Array, ListArray, RecordBatch, StringArray, StructArray,
+};
+use arrow_buffer::OffsetBuffer;
+use arrow_schema::{Field, SchemaRef};
+use chesskit::{Database, Diagnostic, Error, Related, Repair};
+
+use crate::{run::Outlet, table::BATCH_DELAY};
+
+const BATCH_ROWS: usize = 8 << 10;
+
+/// With the name of its input.
+type Finding = (String, Diagnostic);
+
+pub fn schema() -> SchemaRef {
+    batch(&[]).schema()
+}
+
+pub fn job(database: Database, out: &Outlet<RecordBatch>) -> Result<(), Error> {
+    let mut pending = Vec::new();
+    let mut since = Instant::now();
+    let result = out.drain(database.findings()?, |finding| {
+        pending.push(finding);
+        if pending.len() < BATCH_ROWS && since.elapsed() < BATCH_DELAY {
+            return ControlFlow::Continue(());
+        }
+        let flow = out.send(batch(&std::mem::take(&mut pending)));
+        since = Instant::now();
+        flow
+    });
+    if !pending.is_empty() {
+        let _ = out.send(batch(&pending));
+    }
+    result
+}
+
+fn batch(findings: &[Finding]) -> RecordBatch {
+    let all: Vec<&Diagnostic> = findings.iter().map(|(_, found)| found).collect();
+    let fixable: BooleanArray = all.iter().map(|it| Some(it.is_fixable())).collect();
+    RecordBatch::from(named([
+        ("file", texts(findings, |(file, _)| Some(file))),
+        ("line", numbers(&all, |it| Some(it.line))),
+        ("column", numbers(&all, |it| Some(it.column))),
+        ("end_column", numbers(&all, |it| Some(it.end_column))),
+        ("record", numbers(&all, |it| it.record)),
+        ("rule", texts(&all, |it| Some(it.rule))),
+        ("severity", texts(&all, |it| Some(it.severity.to_string()))),
+        ("message", texts(&all, |it| Some(&it.message))),
+        ("help", texts(&all, |it| it.help.as_ref())),
+        ("fixable", Arc::new(fixable)),
+        ("repairs", lists(&all, Diagnostic::repairs, repairs)),
+        ("related", lists(&all, Diagnostic::related, related)),
+    ]))
+}
+
+fn repairs(all: &[&Repair]) -> StructArray {
+    named([
+        ("ply", numbers(all, |it| Some(it.ply.into()))),
+        ("line", numbers(all, |it| Some(it.line))),
+        ("column", numbers(all, |it| Some(it.column))),
+        ("written", texts(all, |it| Some(&it.written))),
+        ("move", texts(all, |it| Some(&it.san))),
+    ])
+}
+
+fn related(all: &[&Related]) -> StructArray {
+    named([
+        ("file", texts(all, |it| it.file.as_ref())),
+        ("line", numbers(all, |it| Some(it.line))),
+        ("column", numbers(all, |it| Some(it.column))),
+        ("end_column", numbers(all, |it| Some(it.end_column))),
+        ("record", numbers(all, |it| it.record)),
+        ("message", texts(all, |it| Some(&it.message))),
+    ])
+}
+
+fn named<const N: usize>(columns: [(&str, ArrayRef); N]) -> StructArray {
+    let with_field = |(name, column): (&str, ArrayRef)| {
+        let field = Field::new(name, column.data_type().clone(), true);
+        (Arc::new(field), column)
+    };
+    StructArray::from(Vec::from(columns.map(with_field)))
+}
+
+fn texts<'a, T, S: AsRef<str>>(items: &'a [T], text: impl Fn(&'a T) -> Option<S>) -> ArrayRef {
+    Arc::new(items.iter().map(text).collect::<StringArray>())
+}
+
+fn numbers<T>(items: &[T], number: impl Fn(&T) -> Option<u64>) -> ArrayRef {
+    let signed = |item| number(item).and_then(|number| i64::try_from(number).ok());
+    Arc::new(items.iter().map(signed).collect::<Int64Array>())
+}
+
+fn lists<T>(
+    all: &[&Diagnostic],
+    list: fn(&Diagnostic) -> &[T],
+    to_arrow: fn(&[&T]) -> StructArray,
+) -> ArrayRef {
+    let items: Vec<&T> = all.iter().flat_map(|it| list(it)).collect();
+    let items: ArrayRef = Arc::new(to_arrow(&items));
+    let field = Arc::new(Field::new_list_field(items.data_type().clone(), true));
+    let offsets = OffsetBuffer::from_lengths(all.iter().map(|it| list(it).len()));
+    Arc::new(ListArray::new(field, offsets, items, None))
+}

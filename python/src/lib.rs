@@ -1,0 +1,44 @@
+//! The extension module `chesskit._native`. It translates arguments, results and errors, and
+//! leaves all chess to the library's public interface.
+//!
+//! The `///` comments of what Python sees are its docstrings. `chesskit/_native.pyi` has the types.
+
+#[cfg(panic = "abort")]
+compile_error!("a panic would kill the interpreter; run maturin or pip in the repository's root");
+
+mod capsule;
+mod column;
+mod findings;
+mod frame;
+mod functions;
+mod game;
+mod keywords;
+mod moves;
+mod normalize;
+mod notes;
+mod options;
+mod position;
+mod run;
+mod source;
+mod stream;
+mod table;
+mod values;
+mod words;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        functions::{GameReader, games, plies, positions, read_games, run_command, validate},
+        game::{Game, Node},
+        moves::Move,
+        normalize::{Column, normalize_fen},
+        notes::DataWarning,
+        position::{Position, RepetitionKey},
+        table::Table,
+    };
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals, reason = "Python fixes the name")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,230 @@
+//! From keyword arguments to a `Database`. All are checked by the call, before anything is read.
+
+use std::path::PathBuf;
+
+use chesskit::{
+    Config, Database, Error, Input, OnInvalid, Openings, ReadOptions, Schema, Selection, Severity,
+    Shard, Validator,
+};
+use pyo3::{
+    prelude::*,
+    types::{PyBool, PyInt, PyRange},
+};
+
+use crate::{
+    keywords::{Keywords, extract},
+    words::{self, InputNotation, bad_argument},
+};
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub read: ReadOptions,
+    pub threads: usize,
+    pub shard: Option<Shard>,
+    pub on_invalid: OnInvalid,
+    keeps_partial: bool,
+    has_record_per_line: bool,
+    pub column: Option<String>,
+    pub moves_column: Option<String>,
+    selection: Selection,
+    limit: Option<u64>,
+    openings: Openings,
+    config: Option<Config>,
+    rules: Option<Validator>,
+}
+
+impl Options {
+    pub fn database(&self, inputs: Vec<Input>) -> Result<Database, Error> {
+        let mut database = Database::new(inputs)
+            .options(self.read)
+            .threads(self.threads)
+            .keep_partial(self.keeps_partial)
+            .on_invalid(self.on_invalid)
+            .openings(self.openings.clone())
+            .select(self.selection.clone());
+        if let Some(name) = &self.column {
+            database = database.column(name);
+        }
+        if let Some(name) = &self.moves_column {
+            database = database.moves_column(name);
+        }
+        if self.has_record_per_line {
+            database = database.record_per_line();
+        }
+        if let Some(limit) = self.limit {
+            database = database.limit(limit);
+        }
+        if let Some(config) = &self.config {
+            database = database.configure(config)?;
+        }
+        if let Some(rules) = &self.rules {
+            database = database.rules(rules);
+        }
+        if let Some(shard) = self.shard {
+            database = database.shard(shard);
+        }
+        Ok(database)
+    }
+
+    /// The options that hold even for a bare list of FENs.
+    pub fn for_positions(keywords: &mut Keywords<'_>) -> PyResult<Options> {
+        let mut read = ReadOptions::default().chess960(keywords.flag("chess960")?);
+        if let Some(name) = keywords.text("variant")? {
+            read = read.variant(words::parse("variant", &name)?);
+        }
+        Ok(Options {
+            read,
+            threads: keywords.take("threads")?.unwrap_or(0),
+            ..Options::default()
+        })
+    }
+
+    /// The options of every function that reads a source.
+    pub fn for_reading(keywords: &mut Keywords<'_>) -> PyResult<Options> {
+        let mut options = Options::for_positions(keywords)?;
+        if let Some(label) = keywords.text("encoding")? {
+            let read = options.read.encoding(&label);
+            options.read = read.map_err(|error| bad_argument("encoding", error))?;
+        }
+        if let Some(code) = keywords.text("language")?.filter(|code| code != "auto") {
+            let read = options.read.language(&code);
+            options.read = read.map_err(|error| bad_argument("language", error))?;
+        }
+        if let Some(word) = keywords.text("notation")? {
+            match words::meaning("notation", &word, words::INPUT_NOTATIONS)? {
+                InputNotation::Pgn => options.read = options.read.pgn(),
+                InputNotation::Positions => options.read = options.read.position_lines(),
+                InputNotation::RecordPerLine => options.has_record_per_line = true,
+            }
+        }
+        if let Some(value) = keywords.any("shard")? {
+            options.shard = Some(shard(&value)?);
+        }
+        options.keeps_partial = keywords.flag("keep_partial")?;
+        options.column = keywords.text("column")?;
+        options.moves_column = keywords.text("moves_column")?;
+        Ok(options)
+    }
+
+    pub fn take_on_invalid(&mut self, keywords: &mut Keywords<'_>) -> PyResult<()> {
+        if let Some(word) = keywords.text("on_invalid")? {
+            self.on_invalid = words::meaning("on_invalid", &word, words::POLICIES)?;
+        }
+        Ok(())
+    }
+
+    pub fn take_selection(&mut self, keywords: &mut Keywords<'_>) -> PyResult<()> {
+        let mut selection = Selection::new();
+        for text in keywords.texts("where")? {
+            let narrowed = selection.condition(&text);
+            selection = narrowed.map_err(|error| bad_argument("where", error))?;
+        }
+        for text in keywords.texts("query")? {
+            let narrowed = selection.query(&text);
+            selection = narrowed.map_err(|error| bad_argument("query", error))?;
+        }
+        if let Some(numbers) = keywords.any("records")? {
+            selection = with_records(selection, &numbers)?;
+        }
+        selection = with_sample(selection, keywords)?;
+        self.selection = selection.in_variations(keywords.flag("in_variations")?);
+        self.limit = keywords.take("limit")?;
+        if let Some(path) = keywords.any("openings")? {
+            self.openings = openings(&path)?;
+        }
+        self.take_on_invalid(keywords)
+    }
+
+    pub fn take_rules(&mut self, keywords: &mut Keywords<'_>) -> PyResult<()> {
+        let mut validator = Validator::new();
+        // `allow` is last, so that one rule can be taken out of a group.
+        for (keyword, severity) in [
+            ("warn", Some(Severity::Warning)),
+            ("deny", Some(Severity::Error)),
+            ("allow", None),
+        ] {
+            for rule in keywords.names(keyword)? {
+                let changed = validator.level(&rule, severity);
+                validator = changed.map_err(|error| bad_argument(keyword, error))?;
+            }
+        }
+        if let Some(mode) = keywords.text("ep_mode")? {
+            validator = validator.en_passant(words::parse("ep_mode", &mode)?);
+        }
+        self.rules = Some(validator);
+        self.config = match keywords.any("config")? {
+            None => None,
+            Some(flag) if flag.is_instance_of::<PyBool>() => {
+                flag.is_truthy()?.then_some(Config::Nearest)
+            }
+            Some(path) => Some(Config::File(extract("config", &path)?)),
+        };
+        Ok(())
+    }
+}
+
+/// Sets how the FENs in the rows are written.
+pub fn with_style(mut schema: Schema, keywords: &mut Keywords<'_>) -> PyResult<Schema> {
+    if let Some(mode) = keywords.text("ep_mode")? {
+        schema = schema.en_passant(words::parse("ep_mode", &mode)?);
+    }
+    if let Some(word) = keywords.text("castling")? {
+        schema = schema.castling(words::meaning("castling", &word, words::CASTLING_STYLES)?);
+    }
+    Ok(schema)
+}
+
+fn shard(value: &Bound<'_, PyAny>) -> PyResult<Shard> {
+    let Ok([index, count]) = value.extract::<[u32; 2]>() else {
+        let reason = "give a part, from 1, and the number of parts, as in (2, 8)";
+        return Err(bad_argument("shard", reason));
+    };
+    Shard::new(index, count).map_err(|error| bad_argument("shard", error))
+}
+
+fn with_records(mut selection: Selection, numbers: &Bound<'_, PyAny>) -> PyResult<Selection> {
+    let number = |value: &Bound<'_, PyAny>| match extract("records", value)? {
+        0 => Err(bad_argument("records", "records count from 1")),
+        number => Ok::<u64, _>(number),
+    };
+    let none = || bad_argument("records", "there is no number in it");
+    if numbers.is_instance_of::<PyInt>() {
+        let only = number(numbers)?;
+        return Ok(selection.records(only..=only));
+    }
+    // A range may hold billions, and is not counted through.
+    if numbers.is_instance_of::<PyRange>() && numbers.getattr("step")?.eq(1)? {
+        let range = number(&numbers.getattr("start")?)?..number(&numbers.getattr("stop")?)?;
+        if range.is_empty() {
+            return Err(none());
+        }
+        return Ok(selection.records(range));
+    }
+    let mut is_empty = true;
+    for item in numbers.try_iter()? {
+        let one = number(&item?)?;
+        selection = selection.records(one..=one);
+        is_empty = false;
+    }
+    if is_empty { Err(none()) } else { Ok(selection) }
+}
+
+fn with_sample(selection: Selection, keywords: &mut Keywords<'_>) -> PyResult<Selection> {
+    match (keywords.take::<f64>("sample")?, keywords.take("seed")?) {
+        (None, None) => Ok(selection),
+        (None, Some(_)) => Err(bad_argument("seed", "it has no effect without `sample`")),
+        (Some(fraction), seed) if (0.0..=1.0).contains(&fraction) => {
+            Ok(selection.sample(fraction, seed.unwrap_or(0)))
+        }
+        (Some(_), _) => Err(bad_argument("sample", "give a fraction from 0 to 1")),
+    }
+}
+
+fn openings(argument: &Bound<'_, PyAny>) -> PyResult<Openings> {
+    let path: PathBuf = extract("openings", argument)?;
+    // Python's own errors name the file.
+    let python_path = path.as_path().into_pyobject(argument.py())?;
+    let text: Vec<u8> = python_path.call_method0("read_bytes")?.extract()?;
+    Openings::parse(&text)
+        .map_err(|error| bad_argument("openings", format!("{}: {error}", path.display())))
+}

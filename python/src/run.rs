@@ -1,0 +1,258 @@
+//! A job on threads of its own, and the wait for its results.
+//!
+//! Those threads never touch Python. The thread that wants a result does all that needs the
+//! interpreter while it waits: it looks for Ctrl-C, reads a Python file, and gives the warning.
+
+use std::{
+    io::{self, Cursor, Read},
+    ops::ControlFlow,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
+    },
+    thread,
+    time::Duration,
+};
+
+use chesskit::{Control, Database, Error, Message, OnInvalid, Results};
+use pyo3::{
+    exceptions::{PyOSError, PyRuntimeError, PyValueError},
+    prelude::*,
+};
+
+use crate::{
+    notes::{self, Notes},
+    options::Options,
+    source::Source,
+    words::value_error,
+};
+
+/// How long a wait lasts before it looks for Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(50);
+/// How much is asked of a Python file at once.
+const BLOCK_SIZE: usize = 1 << 20;
+
+enum Event<T> {
+    Item(T),
+    /// The next block of the Python file is wanted.
+    Read(SyncSender<Vec<u8>>),
+    End(Result<(), Error>),
+    Panic(String),
+}
+
+/// The job's side of a run.
+pub struct Outlet<T> {
+    events: SyncSender<Event<T>>,
+    notes: Arc<Mutex<Notes>>,
+}
+
+impl<T> Outlet<T> {
+    /// Waits for room. Breaks if the run has been dropped.
+    pub fn send(&self, item: T) -> ControlFlow<()> {
+        match self.events.send(Event::Item(item)) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
+    }
+
+    /// Gives each result to `take`, and notes the records that give none.
+    pub fn drain<R>(
+        &self,
+        mut results: Results<R>,
+        mut take: impl FnMut(R) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        loop {
+            let next = results.next();
+            lock(&self.notes).count(results.report());
+            match next {
+                None => return Ok(()),
+                Some(Ok(result)) => {
+                    if take(result).is_break() {
+                        return Err(Error::Cancelled);
+                    }
+                }
+                Some(Err(Error::Record { file, diagnostic })) => {
+                    lock(&self.notes).add(Message::Finding { file, diagnostic });
+                }
+                Some(Err(error)) => return Err(error),
+            }
+        }
+    }
+}
+
+/// Python's side of a run. Dropping it stops the job.
+pub struct Run<T> {
+    /// `None` once the run has ended.
+    events: Option<Receiver<Event<T>>>,
+    control: Control,
+    notes: Arc<Mutex<Notes>>,
+    on_invalid: OnInvalid,
+    /// What becomes of an invalid record, as the warning says it.
+    pub treatment: &'static str,
+    source: Arc<Source>,
+    file_offset: u64,
+}
+
+impl<T: Send + 'static> Run<T> {
+    /// Starts `job`, which may be `lead` items ahead of the caller.
+    pub fn start(
+        py: Python<'_>,
+        source: &Arc<Source>,
+        options: &Options,
+        lead: usize,
+        job: impl FnOnce(Database, &Outlet<T>) -> Result<(), Error> + Send + 'static,
+    ) -> PyResult<Run<T>> {
+        let (sender, events) = sync_channel(lead);
+        let reader = FileReader {
+            events: sender.clone(),
+            block: Cursor::default(),
+        };
+        let inputs = source.open(py, reader, options.shard.is_some())?;
+        let database = py.detach(|| options.database(inputs)).map_err(exception)?;
+        let notes = Arc::new(Mutex::new(Notes::default()));
+        let run = Run {
+            events: Some(events),
+            control: database.control(),
+            notes: Arc::clone(&notes),
+            on_invalid: options.on_invalid,
+            treatment: match options.on_invalid {
+                OnInvalid::Keep => "kept without moves or positions",
+                _ => "left out",
+            },
+            source: Arc::clone(source),
+            file_offset: 0,
+        };
+        let outlet = Outlet {
+            events: sender,
+            notes: Arc::clone(&notes),
+        };
+        let database = database.on_message(move |message| lock(&notes).add(message));
+        thread::Builder::new().spawn(move || {
+            let last = catch_panic(|| job(database, &outlet)).map_or_else(Event::Panic, Event::End);
+            let _ = outlet.events.send(last);
+        })?;
+        Ok(run)
+    }
+
+    /// Waits for the next item without holding the GIL. An error ends the run.
+    pub fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
+        let next = self.wait(py);
+        if !matches!(next, Ok(Some(_))) {
+            self.stop();
+        }
+        next
+    }
+
+    fn wait(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
+        while let Some(events) = &mut self.events {
+            let event = py.detach(move || events.recv_timeout(PATIENCE));
+            py.check_signals()?;
+            match event {
+                Ok(Event::Item(item)) => return Ok(Some(item)),
+                Ok(Event::Read(reply)) => {
+                    let block = self.source.read_file(py, self.file_offset, BLOCK_SIZE)?;
+                    self.file_offset += block.len() as u64;
+                    let _ = reply.send(block);
+                }
+                Ok(Event::End(result)) => {
+                    self.finish(py, result)?;
+                    break;
+                }
+                Ok(Event::Panic(message)) => return Err(bug(&message)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Err(bug("a thread has vanished")),
+            }
+        }
+        Ok(None)
+    }
+
+    fn finish(&self, py: Python<'_>, result: Result<(), Error>) -> PyResult<()> {
+        let notes = std::mem::take(&mut *lock(&self.notes));
+        let is_stopped = self.on_invalid == OnInvalid::Stop && notes.has_faults();
+        if is_stopped {
+            let text = notes.text("has stopped the reading").unwrap_or_default();
+            return Err(PyValueError::new_err(text));
+        }
+        if let Some(text) = notes.text(self.treatment) {
+            notes::warn(py, &text)?;
+        }
+        result.map_err(exception)
+    }
+}
+
+impl<T> Run<T> {
+    fn stop(&mut self) {
+        self.control.cancel();
+        self.events = None;
+    }
+}
+
+/// A reader that leaves early, as under a LIMIT, is still told what was left out on its way.
+impl<T> Drop for Run<T> {
+    fn drop(&mut self) {
+        if self.events.is_none() {
+            return;
+        }
+        self.stop();
+        let Some(text) = lock(&self.notes).text(self.treatment) else {
+            return;
+        };
+        Python::try_attach(|py| {
+            // This may happen while an exception is on its way, which has to be kept.
+            let pending = PyErr::take(py);
+            if let Err(error) = notes::warn(py, &text) {
+                error.write_unraisable(py, None);
+            }
+            if let Some(pending) = pending {
+                pending.restore(py);
+            }
+        });
+    }
+}
+
+/// Stands in for a Python file on the job's threads.
+struct FileReader<T> {
+    events: SyncSender<Event<T>>,
+    block: Cursor<Vec<u8>>,
+}
+
+impl<T> Read for FileReader<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.block.position() == self.block.get_ref().len() as u64 {
+            let (reply, answer) = sync_channel(1);
+            // If the run has ended, `reply` is dropped, and there is no answer.
+            let _ = self.events.send(Event::Read(reply));
+            self.block = Cursor::new(answer.recv().map_err(io::Error::other)?);
+        }
+        self.block.read(buffer)
+    }
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The error is the panic's message.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
+        text.unwrap_or("a panic").to_owned()
+    })
+}
+
+pub fn bug(message: &str) -> PyErr {
+    PyRuntimeError::new_err(format!("a bug in chesskit: {message}"))
+}
+
+pub fn exception(error: Error) -> PyErr {
+    match error {
+        Error::Input(error) if error.is_cut_off() => PyOSError::new_err(format!(
+            "{error}; keep_partial=True uses the whole records before the cut"
+        )),
+        // The kind chooses the class, such as FileNotFoundError.
+        Error::Input(error) => io::Error::new(error.cause.kind(), error.to_string()).into(),
+        Error::System(error) => error.into(),
+        other => value_error(other),
+    }
+}
