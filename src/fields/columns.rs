@@ -77,9 +77,9 @@ pub struct Column {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Columns {
-    columns: Vec<Column>,
-    rows: usize,
-    size: usize,
+    pub(super) columns: Vec<Column>,
+    pub(super) rows: usize,
+    pub(super) size: usize,
 }
 
 impl Columns {
@@ -136,7 +136,7 @@ impl Columns {
     }
 
     /// About how many bytes the rows take.
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.size
     }
 }
@@ -145,17 +145,23 @@ impl Columns {
 pub(crate) struct ColumnSink {
     /// What a batch starts as.
     empty: Columns,
+    /// The length of the latest batch, for which the next gets room at once.
+    latest_rows: usize,
 }
 
 impl ColumnSink {
     pub(crate) fn new(fields: &[Field]) -> ColumnSink {
         let empty = Columns::new(fields);
-        ColumnSink { empty }
+        ColumnSink {
+            empty,
+            latest_rows: 0,
+        }
     }
 
     #[cold]
     fn start(&self, batch: &mut Columns) {
         batch.clone_from(&self.empty);
+        batch.reserve(self.latest_rows + self.latest_rows / 4);
     }
 }
 
@@ -179,6 +185,7 @@ impl Sink for ColumnSink {
     #[inline]
     fn end_row(&mut self, batch: &mut Columns) {
         batch.rows += 1;
+        self.latest_rows = batch.rows;
         batch.size += 8 * batch.columns.len();
     }
 }

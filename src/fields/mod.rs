@@ -3,6 +3,7 @@
 //! A [`Field`] is read from a [`View`] of a record, and gives a [`Value`]. [`Rows`] passes values
 //! to a [`Sink`], which is text or columns.
 
+mod append;
 #[cfg(feature = "parquet")]
 mod arrow;
 mod cell_watch;

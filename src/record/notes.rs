@@ -33,6 +33,15 @@ impl Notes {
         has_plus: &OnceCell<bool>,
     ) -> Notes {
         let mut notes = Notes::default();
+        // In a dump, nearly every move has one comment, and then comes the next move.
+        if let [first, rest @ ..] = &game.syntax.tokens[index + 1..]
+            && matches!(first.kind, TokenKind::Comment(CommentKind::Lichess))
+            && starts_with_move(rest)
+            && let Some(comment) = first.comment(game.text)
+        {
+            notes.read_lichess(comment);
+            return notes;
+        }
         for token in following(game, index) {
             let Some(comment) = comment(token, game) else {
                 continue;
@@ -74,8 +83,15 @@ impl Notes {
         let minutes = digit(hours) * 60 + digit(m1) * 10 + digit(m2);
         self.clock
             .get_or_insert((minutes * 60 + digit(s1) * 10 + digit(s2)) * 1000);
-        if !before.is_empty() {
-            self.read_commands(before);
+        if before.is_empty() {
+            return;
+        }
+        match lichess_centipawns(before) {
+            Some(count) if self.evaluation.is_none() => {
+                self.evaluation = Some(Evaluation::Centipawns(count));
+                self.depth = None;
+            }
+            _ => self.read_commands(before),
         }
     }
 
@@ -108,6 +124,30 @@ impl Notes {
             self.depth = self.depth.or(engine.depth);
         }
     }
+}
+
+/// Whether the first token is a move, or the number of one.
+#[inline]
+fn starts_with_move(tokens: &[Token]) -> bool {
+    let kind = |index: usize| tokens.get(index).map(|token| token.kind);
+    let after_number = usize::from(matches!(kind(0), Some(TokenKind::Number(_))));
+    matches!(kind(after_number), Some(TokenKind::Move(_)))
+}
+
+/// Reads ` [%eval -0.3]` and ` [%eval 1.25]`, whose digits the parser has checked. Mates and scores
+/// of ten pawns or more are left to the general parser.
+#[inline]
+fn lichess_centipawns(command: &[u8]) -> Option<i64> {
+    let number = command.strip_prefix(b" [%eval ")?;
+    let is_negative = number.first() == Some(&b'-');
+    let (units, tenths, hundredths) = match number[usize::from(is_negative)..] {
+        [units, b'.', tenths, hundredths, b']'] => (units, tenths, hundredths),
+        [units, b'.', tenths, b']'] => (units, tenths, b'0'),
+        _ => return None,
+    };
+    let digit = |byte: u8| i64::from(byte & 15);
+    let size = digit(units) * 100 + digit(tenths) * 10 + digit(hundredths);
+    Some(if is_negative { -size } else { size })
 }
 
 /// The text of a token that is a comment on a move, as a `%` line is not.
@@ -176,4 +216,21 @@ fn starts_with_plus(game: &Game<'_>) -> bool {
 pub(crate) fn comments<'a>(game: &Game<'a>, ply: &Ply) -> impl Iterator<Item = &'a [u8]> + use<'a> {
     let game = *game;
     following(&game, ply.index).filter_map(move |token| comment(token, &game))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_short_way_reads_lichess_comments_as_the_general_one_does() {
+        for score in [
+            "0.0", "-0.0", "0.3", "-0.07", "9.99", "-1.25", "12.5", "-10.01", "#3", "#-12",
+        ] {
+            let comment = format!(" [%eval {score}] [%clk 1:02:03] ");
+            let (mut short, mut general) = (super::Notes::default(), super::Notes::default());
+            short.read_lichess(comment.as_bytes());
+            general.read_commands(comment.as_bytes());
+            assert!(short.evaluation.is_some());
+            assert_eq!(format!("{short:?}"), format!("{general:?}"));
+        }
+    }
 }

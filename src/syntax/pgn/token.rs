@@ -93,6 +93,7 @@ impl ConflictMark {
 
 impl Token {
     /// The text of a comment, without its delimiters.
+    #[inline]
     pub(crate) fn comment(self, record: &[u8]) -> Option<&[u8]> {
         let TokenKind::Comment(kind) = self.kind else {
             return None;
