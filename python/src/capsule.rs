@@ -1,5 +1,4 @@
 //! Arrow's PyCapsule interface, through which data crosses without a copy and without a dependency.
-//! It is the only `unsafe` code.
 
 use std::{ffi::CStr, sync::Arc};
 

@@ -9,7 +9,7 @@ use arrow_buffer::OffsetBuffer;
 use arrow_schema::{Field, SchemaRef};
 use chesskit::{Database, Diagnostic, Error, Related, Repair};
 
-use crate::{run::Outlet, table::BATCH_DELAY};
+use crate::{rows::BATCH_DELAY, run::Outlet};
 
 const BATCH_ROWS: usize = 8 << 10;
 

@@ -13,9 +13,10 @@ use crate::{
     game::Game,
     keywords::{self, Keywords},
     options::{Options, with_style},
+    rows,
     run::{Run, bug, exception},
     source::Source,
-    table::{Table, rows_job},
+    table::Table,
     words::bad_argument,
 };
 
@@ -62,7 +63,7 @@ pub fn games(
     fields: Option<&Bound<'_, PyAny>>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Table> {
-    rows("games", source, schema(Per::Game, fields)?, options)
+    table("games", source, schema(Per::Game, fields)?, options)
 }
 
 /// A Table with a row for each ply. It takes the arguments of `games`.
@@ -78,7 +79,7 @@ pub fn plies(
     fields: Option<&Bound<'_, PyAny>>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Table> {
-    rows("plies", source, schema(Per::Ply, fields)?, options)
+    table("plies", source, schema(Per::Ply, fields)?, options)
 }
 
 /// A Table with a row for each line of FEN or EPD. It takes the arguments of `games`.
@@ -96,7 +97,7 @@ pub fn positions(
         Some(_) => schema(Per::Game, fields)?,
         None => Schema::positions(),
     };
-    rows("positions", source, schema, options)
+    table("positions", source, schema, options)
 }
 
 /// A Table of all that is wrong with a source, with the keys of `chesskit validate --format json`.
@@ -173,7 +174,7 @@ pub fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| chesskit::run_command(arguments))
 }
 
-fn rows(
+fn table(
     function: &'static str,
     source: &Bound<'_, PyAny>,
     schema: Schema,
@@ -188,7 +189,7 @@ fn rows(
         source: checked_source(source, &options)?,
         options: Arc::new(options),
         schema: schema.to_arrow(),
-        job: rows_job(schema),
+        job: rows::job(schema),
     })
 }
 

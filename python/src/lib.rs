@@ -12,12 +12,15 @@ mod findings;
 mod frame;
 mod functions;
 mod game;
+#[cfg(target_os = "linux")]
+mod huge_pages;
 mod keywords;
 mod moves;
 mod normalize;
 mod notes;
 mod options;
 mod position;
+mod rows;
 mod run;
 mod source;
 mod stream;

@@ -19,8 +19,9 @@ use crate::{
     column::TextColumn,
     keywords::Keywords,
     options::{Options, with_style},
+    rows,
     source::Source,
-    table::{Table, rows_job},
+    table::Table,
     values,
     words::value_error,
 };
@@ -74,7 +75,7 @@ pub fn normalize_fen(
         source: Arc::new(Source::column(column.clone())),
         options: Arc::new(options),
         schema: schema.to_arrow(),
-        job: rows_job(schema),
+        job: rows::job(schema),
     };
     Ok(Column(narrowed(merge(py, &column, &table)?)))
 }

@@ -1,14 +1,10 @@
 //! `chesskit.Table`: rows that are made while they are read.
 
-use std::{
-    ops::ControlFlow,
-    sync::{Arc, Mutex},
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
-use chesskit::{Database, Error, Schema};
+use chesskit::{Database, Error};
 use pyo3::{exceptions::PyTypeError, prelude::*, sync::MutexExt, types::PyDict};
 
 use crate::{
@@ -19,13 +15,6 @@ use crate::{
     stream::Stream,
     values,
 };
-
-/// The library's batches are small, so that they stay in the cache. Arrow's readers want large
-/// ones, and may write a row group for each.
-const BATCH_ROWS: usize = 128 << 10;
-const BATCH_BYTES: usize = 8 << 20;
-/// Rare matches are not held back for longer, once another has come.
-pub const BATCH_DELAY: Duration = Duration::from_millis(500);
 
 pub type Job = dyn Fn(Database, &Outlet<RecordBatch>) -> Result<(), Error> + Send + Sync;
 
@@ -48,7 +37,7 @@ pub struct Table {
 impl Table {
     pub fn start(&self, py: Python<'_>) -> PyResult<Run<RecordBatch>> {
         let job = Arc::clone(&self.job);
-        Run::start(py, &self.source, &self.options, 1, move |database, out| {
+        Run::start(py, &self.source, &self.options, 0, move |database, out| {
             job(database, out)
         })
     }
@@ -106,66 +95,6 @@ impl Table {
     fn __repr__(&self) -> String {
         let names: Vec<&str> = self.column_names().into_iter().map(|it| &**it).collect();
         format!("<chesskit.Table of {}>", names.join(", "))
-    }
-}
-
-/// The job that makes the rows of `schema`.
-pub fn rows_job(schema: Schema) -> Arc<Job> {
-    let arrow_schema = schema.to_arrow();
-    Arc::new(move |database, out| {
-        let mut pending = Pending::default();
-        let mut has_other_columns = false;
-        let result = out.drain(database.rows(&schema), |columns| {
-            let batch = columns.into_arrow();
-            has_other_columns = batch.schema_ref() != &arrow_schema;
-            if has_other_columns {
-                return ControlFlow::Break(());
-            }
-            pending.push(batch, out)
-        });
-        if has_other_columns {
-            let message = "the source holds position lines; read them with chesskit.positions";
-            return Err(Error::Request(message.to_owned()));
-        }
-        let _ = pending.send(out);
-        result
-    })
-}
-
-/// Small batches on their way to being one.
-#[derive(Default)]
-struct Pending {
-    batches: Vec<RecordBatch>,
-    rows: usize,
-    bytes: usize,
-    since: Option<Instant>,
-}
-
-impl Pending {
-    fn push(&mut self, batch: RecordBatch, out: &Outlet<RecordBatch>) -> ControlFlow<()> {
-        self.rows += batch.num_rows();
-        self.bytes += batch.get_array_memory_size();
-        self.batches.push(batch);
-        let since = self.since.get_or_insert_with(Instant::now);
-        if self.rows < BATCH_ROWS && self.bytes < BATCH_BYTES && since.elapsed() < BATCH_DELAY {
-            return ControlFlow::Continue(());
-        }
-        self.send(out)
-    }
-
-    fn send(&mut self, out: &Outlet<RecordBatch>) -> ControlFlow<()> {
-        let batches = std::mem::take(self).batches;
-        let Some(first) = batches.first() else {
-            return ControlFlow::Continue(());
-        };
-        match arrow_select::concat::concat_batches(first.schema_ref(), &batches) {
-            Ok(whole) => {
-                drop(batches);
-                out.send(whole)
-            }
-            // Together they are too large for Arrow's offsets.
-            Err(_) => batches.into_iter().try_for_each(|batch| out.send(batch)),
-        }
     }
 }
 

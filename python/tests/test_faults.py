@@ -136,7 +136,8 @@ def test_findings_have_the_keys_and_values_of_the_json_report() -> None:
         if isinstance(value, list):
             return [without_absent(item) for item in value]
         if isinstance(value, dict):
-            kept = (key for key in value if key != "type" and value[key] not in (None, []))
+            # The command adds its own flags to `help`.
+            kept = (key for key in value.keys() - {"type", "help"} if value[key] not in (None, []))
             return {key: without_absent(value[key]) for key in kept}
         return value
 
@@ -144,6 +145,7 @@ def test_findings_have_the_keys_and_values_of_the_json_report() -> None:
     *expected, _summary = json_lines("validate", "--format", "json", "--no-config", cases)
     assert any(finding.get("repairs") for finding in expected)
     findings = chesskit.validate(cases)
+    assert set(findings.column_names) >= set().union(*expected) - {"type"}
     for rows in (list(findings), pa.table(findings).to_pylist(), pl.DataFrame(findings).to_dicts()):
         assert without_absent(rows) == without_absent(expected)
 

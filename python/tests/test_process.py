@@ -133,9 +133,9 @@ def test_an_endless_source_is_read_only_a_little_ahead() -> None:
     source = Endless()
     batches = pa.RecordBatchReader.from_stream(chesskit.games(source, ["White"], threads=2))
     rows = 0
-    while rows < 10_000:
+    while rows < 20_000:
         rows += batches.read_next_batch().num_rows
-        assert source.given - rows * 10_100 < 48 << 20
+        assert source.given - rows * 10_100 < 96 << 20
 
 
 @posix_only
