@@ -130,7 +130,8 @@ impl Read for Run {
     }
 }
 
-/// The next entry of a run, whose value has not been read. Of equal keys, the earlier run's is less.
+/// The next entry of a run, whose value has not been read. Of equal keys, the earlier run's is
+/// less.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Head {
     key: Vec<u8>,

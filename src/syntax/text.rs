@@ -85,6 +85,20 @@ pub(crate) fn count_columns(bytes: &[u8]) -> u64 {
     }
 }
 
+/// Only Latin letters are simplified: different Chinese names, for one, are often pronounced alike.
+pub(crate) fn without_accents(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\u{c0}'..='\u{36f}' | '\u{1e00}'..='\u{1eff}' => {
+                plain.push_str(deunicode::deunicode_char(character).unwrap_or_default());
+            }
+            _ => plain.push(character),
+        }
+    }
+    plain
+}
+
 /// How the first line of `text` ends. LF if it does not.
 pub(crate) fn line_ending(text: &[u8]) -> &'static [u8] {
     match memchr::memchr2(b'\n', b'\r', text).map(|at| &text[at..]) {

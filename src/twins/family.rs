@@ -1,7 +1,7 @@
 //! Games that can differ only in their dates and their later moves, as a tree of those moves.
 //!
-//! An engine match has thousands of such games. In the tree, the search for a twin follows one path,
-//! and so takes no longer for their number.
+//! An engine match has thousands of such games. In the tree, the search for a twin follows one
+//! path, and so takes no longer for their number.
 
 use std::{
     collections::{BTreeMap, BTreeSet},

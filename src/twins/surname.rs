@@ -1,6 +1,6 @@
 //! The part of a player's name that stays the same from one database to the next.
 
-use crate::syntax::tag_value::is_unknown;
+use crate::syntax::{tag_value::is_unknown, text::without_accents};
 
 /// Words that belong to the surname after them.
 const PARTICLES: &[&str] = &[
@@ -65,16 +65,7 @@ fn without_given_names(mut words: &[String]) -> &[String] {
 
 /// Letters and digits alone, in lower case and without accents.
 fn fold(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for character in text.chars() {
-        // Only Latin letters are simplified: different Chinese names are often pronounced alike.
-        match character {
-            '\u{c0}'..='\u{36f}' | '\u{1e00}'..='\u{1eff}' => {
-                plain.push_str(deunicode::deunicode_char(character).unwrap_or_default());
-            }
-            _ => plain.push(character),
-        }
-    }
+    let plain = without_accents(text);
     let mut folded = String::with_capacity(plain.len());
     let letters = plain.chars().filter(|letter| letter.is_alphanumeric());
     let mut letters = letters.flat_map(char::to_lowercase).peekable();

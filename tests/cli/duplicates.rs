@@ -101,7 +101,8 @@ fn twins_are_what_comparing_every_pair_finds() {
 fn other_variants_and_other_drops_are_other_games() {
     let crazyhouse = "[Variant \"Crazyhouse\"]\n[FEN \"4k3/8/8/8/8/8/8/4K3[NB] w - - 0 1\"]\n\n";
     let text = format!(
-        "1. e4 *\n\n[Variant \"Atomic\"]\n\n1. e4 *\n\n{crazyhouse}1. N@a1 *\n\n{crazyhouse}1. B@a1 *\n\n"
+        "1. e4 *\n\n[Variant \"Atomic\"]\n\n1. e4 *\n\n\
+         {crazyhouse}1. N@a1 *\n\n{crazyhouse}1. B@a1 *\n\n"
     );
     for sameness in ["players", "moves", "twins"] {
         assert_eq!(

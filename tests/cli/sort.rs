@@ -41,7 +41,8 @@ fn the_start_of_a_file_stays_there_and_moved_records_are_kept_apart() {
     let text = "\u{feff}% mine\r\n[White \"B\"]\r\n\r\n1. e4 *\r\n\r\n[White \"A\"]\r\n\r\n1. d4 *";
     assert_eq!(
         pipe("sort --by White", text).exits(0).text(),
-        "\u{feff}% mine\r\n\r\n[White \"A\"]\r\n\r\n1. d4 *\r\n\r\n[White \"B\"]\r\n\r\n1. e4 *\r\n\r\n"
+        "\u{feff}% mine\r\n\r\n[White \"A\"]\r\n\r\n1. d4 *\r\n\r\n\
+         [White \"B\"]\r\n\r\n1. e4 *\r\n\r\n"
     );
     let text = "\u{feff}1. e4 *\n\n[White \"A\"]\n";
     let sorted = pipe("sort --by White", text).exits(0);

@@ -127,7 +127,8 @@ impl Splitter {
         // A part is no new version of a whole input.
         self.guard
             .check_file(&self.directory.join(&name), Content::Other)?;
-        // If the file system takes two names for the same, this fails where appending would mix two files.
+        // If the file system takes two names for the same, this fails where appending would mix two
+        // files.
         File::create_new(self.staging.path().join(&name))
             .map_err(|cause| self.failed(&name, cause))?;
         let older = self

@@ -1,6 +1,6 @@
 //! Whether two names are one person's.
 
-use crate::syntax::tag_value::is_unknown;
+use crate::syntax::{tag_value::is_unknown, text::without_accents};
 
 /// A name without its case, accents, punctuation and order of words: `Müller, Jan` and `jan muller`
 /// give the same.
@@ -14,18 +14,7 @@ pub(super) fn key(name: &str) -> String {
 }
 
 pub(super) fn words(name: &str) -> Vec<String> {
-    let mut plain = String::new();
-    for character in name.chars() {
-        // Only Latin letters are simplified. Different Chinese names, for one, are often pronounced
-        // alike.
-        match character {
-            '\u{c0}'..='\u{36f}' | '\u{1e00}'..='\u{1eff}' => {
-                plain.push_str(deunicode::deunicode_char(character).unwrap_or_default());
-            }
-            _ => plain.push(character),
-        }
-    }
-    plain
+    without_accents(name)
         .split(|character: char| !character.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .map(str::to_lowercase)

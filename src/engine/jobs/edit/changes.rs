@@ -16,7 +16,7 @@ use crate::{
         Span,
         pgn::{Outcome, TagName},
         sniff::Notation,
-        text::{Charset, excerpt},
+        text::{Charset, excerpt, without_accents},
     },
 };
 
@@ -164,7 +164,7 @@ impl Editor {
         {
             return name.into();
         }
-        deunicode::deunicode(name).into()
+        without_accents(name).into()
     }
 
     /// New values are written in the game's own encoding.

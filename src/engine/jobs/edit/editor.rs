@@ -137,7 +137,8 @@ impl Job for Editor {
                 let record = Record::new(item, context.place);
                 self.game(game, &record, context.selection, out)
             }
-            // Only the start of an input that is not chess has been read, so there is no copying it.
+            // Only the start of an input that is not chess has been read, so there is no copying
+            // it.
             Item::Unread {
                 reason: Unread::NotChess(_),
                 ..

@@ -21,11 +21,12 @@ use crate::{
     syntax::{pgn::Outcome, text::excerpt},
 };
 
-/// Changes the tags and results of the selected games, as `chesskit edit` does, and copies all else.
+/// Changes the tags and results of the selected games, as `chesskit edit` does, and copies all
+/// else.
 ///
-/// The changes are made in the order of the fields below. A name means the tags that have it exactly
-/// or, in a game without any, those that have it in another letter case. A change that cannot be made
-/// is reported, and the game counts as [invalid](Report::invalid).
+/// The changes are made in the order of the fields below. A name means the tags that have it
+/// exactly or, in a game without any, those that have it in another letter case. A change that
+/// cannot be made is reported, and the game counts as [invalid](Report::invalid).
 ///
 /// ```
 /// use chesskit::{Database, Input, Output, jobs::{Edit, ValueMap}};

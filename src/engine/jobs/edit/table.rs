@@ -88,7 +88,8 @@ impl ValueMap {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let text = text.trim_start_matches('\u{feff}');
         let readings = DELIMITERS.map(|delimiter| read_rows(text, delimiter));
-        // Rows that were typed with spaces must not hand a table with tabs to the commas in its names.
+        // Rows that were typed with spaces must not hand a table with tabs to the commas in its
+        // names.
         let is_likely = |rows: &&Vec<Row>| {
             let fitting = rows.iter().filter(|row| row.fits()).count();
             fitting > 0 && 2 * fitting >= rows.len()

@@ -59,8 +59,8 @@ fn has_words(comment: &[u8]) -> bool {
     })
 }
 
-/// Sorting brings together the records that may be the same, the best first. So only one family at a
-/// time is in memory.
+/// Sorting brings together the records that may be the same, the best first. So only one family at
+/// a time is in memory.
 pub(super) struct Contest {
     sorter: Sorter,
     entrants: u64,

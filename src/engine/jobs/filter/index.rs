@@ -93,7 +93,8 @@ impl Index {
         Ok(())
     }
 
-    /// Inserts the key unless it is a repeat, so that what is dropped always has a twin that is kept.
+    /// Inserts the key unless it is a repeat, so that what is dropped always has a twin that is
+    /// kept.
     pub(super) fn is_repeat(&mut self, key: &Key) -> io::Result<bool> {
         let is_repeat = self.contains(key)?;
         if !is_repeat {

@@ -71,7 +71,8 @@ pub enum Keep {
 ///
 /// let folder = tempfile::tempdir()?;
 /// let by_result = Split::By("Result".to_owned());
-/// let report = Filter::default().split(Database::open("fixtures/late-capture.pgn"), by_result, folder.path())?;
+/// let database = Database::open("fixtures/late-capture.pgn");
+/// let report = Filter::default().split(database, by_result, folder.path())?;
 /// assert_eq!(report.files, 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -1,4 +1,5 @@
-//! The decisions that depend on other records: whether one is a duplicate, and whether it is the best.
+//! The decisions that depend on other records: whether one is a duplicate, and whether it is the
+//! best.
 
 use std::ops::ControlFlow;
 
@@ -102,7 +103,8 @@ impl<'a> Sieve<'a> {
                 is_undecided = true;
             }
         }
-        // A record in doubt does not match, so the inverse has it, and the two together are the input.
+        // A record in doubt does not match, so the inverse has it, and the two together are the
+        // input.
         if self.invert {
             *entry.verdict = match *entry.verdict {
                 Verdict::Taken => Verdict::Ignored,
