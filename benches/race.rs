@@ -79,18 +79,18 @@ const JOBS: &[(&str, Form, Peer, &str)] = &[
         Peer::PgnExtract,
         "--quiet -s -D",
     ),
-    // Without a file after `-e`, pgn-extract reads the table that its package has installed.
+    // pgn-extract needs its table of openings, which Debian installs at this path.
     (
         "edit --opening",
         Form::Pgn,
         Peer::PgnExtract,
-        "--quiet -s -e",
+        "--quiet -s -e/usr/share/pgn-extract/eco.pgn",
     ),
     (
         "edit --opening --ply-count --fix-results --set Site=Here --drop-tag Round",
         Form::Pgn,
         Peer::PgnExtract,
-        "--quiet -s -e --plycount --fixresulttags",
+        "--quiet -s -e/usr/share/pgn-extract/eco.pgn --plycount --fixresulttags",
     ),
     // Both keep every move, however rare.
     (
