@@ -76,17 +76,20 @@ fn sound_tokens(game: &Game<'_>, damage: Option<(Damage, Span)>) -> usize {
 
 /// In a table's list of moves, UCI is as usual as SAN.
 fn is_uci(word: &[u8]) -> bool {
-    let [
-        b'a'..=b'h',
-        b'1'..=b'8',
-        b'a'..=b'h',
-        b'1'..=b'8',
-        rest @ ..,
-    ] = word
-    else {
-        return false;
-    };
-    matches!(rest, [] | [b'q' | b'r' | b'b' | b'n' | b'k'])
+    match word {
+        [
+            b'a'..=b'h',
+            b'1'..=b'8',
+            b'a'..=b'h',
+            b'1'..=b'8',
+            rest @ ..,
+        ] => {
+            matches!(rest, [] | [b'q' | b'r' | b'b' | b'n' | b'k'])
+        }
+        // A drop, which in UCI has no mark of check.
+        [b'P' | b'N' | b'B' | b'R' | b'Q', b'@', _, _] => true,
+        _ => false,
+    }
 }
 
 /// A check that is taken for no mate because a reply is written. Playing that reply is the search

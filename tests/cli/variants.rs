@@ -204,3 +204,12 @@ fn a_variants_own_ending_is_no_mate_and_no_stalemate() {
     let run = pipe("filter --count --where ending=king-exploded", game);
     assert_eq!(run.exits(0).lines(), ["1"]);
 }
+
+#[test]
+fn a_drop_among_the_uci_moves_of_a_table_needs_no_mark() {
+    let table = "FEN,Moves\n4k3/8/8/8/8/8/8/4K3/NP w - - 0 1,N@f6 e8e7 P@e4\n";
+    let arguments = " --column FEN --moves-column Moves --variant crazyhouse";
+    assert_eq!(messages(arguments, table), [""; 0]);
+    let faulty = table.replace("P@e4", "N@e4");
+    assert!(messages(arguments, &faulty)[0].contains("pocket has no knight"));
+}
