@@ -92,7 +92,8 @@ impl GameEnd {
         }
     }
 
-    /// A win for the side that `has_won`. A composed position may have two, so `first` is asked first.
+    /// A win for the side that `has_won`. A composed position may have two, so `first` is asked
+    /// first.
     #[inline]
     pub(super) fn first_win(
         ending: Ending,

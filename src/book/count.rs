@@ -91,7 +91,7 @@ pub(crate) struct BookRules {
 
 impl BookRules {
     /// Appends a count for each different move of the game, and returns how many plies it has left
-    /// out. `None` if the game is in doubt, and what was appended is then void.
+    /// out. `None` if the game cannot be replayed, and what was appended must then be discarded.
     pub(crate) fn count(
         self,
         game: &Game<'_>,
@@ -120,10 +120,8 @@ fn remove_repeats(counts: &mut Vec<MoveCount>, first: usize) {
     // One bit for each key seen. Most games set none twice, and then need no sorting.
     let mut seen = [0u64; 512];
     let may_repeat = counts[first..].iter().any(|count| {
-        let (word, bit) = (
-            &mut seen[(count.key >> 6) as usize % 512],
-            1 << (count.key % 64),
-        );
+        let word = &mut seen[(count.key >> 6) as usize % 512];
+        let bit = 1 << (count.key % 64);
         let was_seen = *word & bit != 0;
         *word |= bit;
         was_seen
@@ -161,7 +159,8 @@ impl Visitor for Counter<'_> {
             self.left_out += 1;
             return;
         }
-        let (played, mover) = (ply.played(), !ply.after.turn());
+        let played = ply.played();
+        let mover = !ply.after.turn();
         let key = if ply.depth == 0 {
             let next = self.before.polyglot_key_after(self.key, played, &ply.after);
             self.before.clone_from(&ply.after);

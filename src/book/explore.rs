@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// Each different move that `game` plays from `position`, by whatever order of moves it got there.
-/// `None` if the game is in doubt.
+/// `None` if the game cannot be replayed.
 pub(crate) fn next_moves(
     game: &Game<'_>,
     start: &Position,

@@ -12,7 +12,7 @@ const MAX_THREADS: usize = 1024;
 
 pub(crate) type Listener = Box<dyn FnMut(Message) + Send>;
 
-/// What to do with a record whose position or main line is in doubt.
+/// What to do with a record that cannot be read or replayed.
 ///
 /// ```
 /// use chesskit::{Database, Input, OnInvalid};

@@ -24,7 +24,8 @@ pub(super) fn check(game: &Game<'_>, findings: &mut Findings<'_>) {
     let damage = game.damage();
     let start = game.start();
     if start == Err(NoStart::OtherVariant) {
-        // Its moves need not even be tokens of chess, but a comment that is not closed is a fault in any variant.
+        // Its moves need not even be tokens of chess, but a comment that is not closed is a fault
+        // in any variant.
         input::unsupported_variant(game, findings);
         return structure::check(
             game,
@@ -319,7 +320,8 @@ impl<'a, 'b> Checker<'a, 'b> {
             );
         }
 
-        // Moves that are missing show as a wrong number and then an illegal move, and are one fault.
+        // Moves that are missing show as a wrong number and then an illegal move, and are one
+        // fault.
         let recent = &self.tokens[index.saturating_sub(2)..index];
         if let Some(number) = self.numbering.reported
             && (recent.iter().any(|token| token.span == number)

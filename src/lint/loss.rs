@@ -100,7 +100,8 @@ fn collect(item: &Item<'_>) -> Vec<Finding> {
 }
 
 fn suggests_loss(finding: &Finding, item: &Item<'_>) -> bool {
-    let (rule, text) = (finding.rule, item.text());
+    let rule = finding.rule;
+    let text = item.text();
     if *rule == annotations::NESTED_BRACE {
         let comment = &text[finding.span.end()..];
         let length = memchr::memchr(b'}', comment).unwrap_or(comment.len());

@@ -70,12 +70,12 @@ fn names_are_unique() {
 
 fn page() -> Result<String, std::fmt::Error> {
     let mut page = String::from(
-        "# Rules\n\n\
-         <!-- Generated from src/lint/rules. To update: UPDATE_DOCS=1 cargo test --lib manual -->\n\n\
-         An **error** means that the text is unreadable, has more than one meaning, or says something false. A **warning** means\n\
-         that it has one reading, but is not written as the standard says, or is suspicious. Rules that are **off** cover everyday\n\
-         habits. [Validating](validate.md) says how to change a level, and `chesskit explain RULE` prints an entry of this page.\n\n\
-         | Rule | Default | `--fix` | Summary |\n|---|---|---|---|\n",
+        "# Rules\n\n<!-- Generated from src/lint/rules. To update: UPDATE_DOCS=1 cargo test --lib \
+         manual -->\n\nAn **error** means that the text is unreadable, has more than one meaning, \
+         or says something false. A **warning** means\nthat it has one reading, but is not written \
+         as the standard says, or is suspicious. Rules that are **off** cover everyday\nhabits. \
+         [Validating](validate.md) says how to change a level, and `chesskit explain RULE` prints \
+         an entry of this page.\n\n| Rule | Default | `--fix` | Summary |\n|---|---|---|---|\n",
     );
     for rule in rules::all() {
         writeln!(
@@ -92,7 +92,8 @@ fn page() -> Result<String, std::fmt::Error> {
         if let Some(group) = rules::group_of(rules[0]) {
             writeln!(
                 page,
-                "\n`--warn {group}` turns them all on. [For arbiters](arbiters.md) shows them at work."
+                "\n`--warn {group}` turns them all on. [For arbiters](arbiters.md) shows them at \
+                 work."
             )?;
         }
         for rule in rules {
@@ -118,10 +119,8 @@ fn page() -> Result<String, std::fmt::Error> {
 
 #[test]
 fn the_manual_is_up_to_date() {
-    let (path, page) = (
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/rules.md"),
-        page().unwrap(),
-    );
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/rules.md");
+    let page = page().unwrap();
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&path, &page).unwrap();
     }

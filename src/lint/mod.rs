@@ -45,8 +45,8 @@ pub(crate) struct Settings {
     /// The rules for this input, in place of those that the options give to all.
     pub(crate) variant: Option<Variant>,
     pub(crate) is_epd_file: bool,
-    /// For callers that only say why a record is unusable: no earlier move is searched for the cause of an illegal one,
-    /// and no game is compared with the others of its event.
+    /// For callers that only say why a record is unusable: no earlier move is searched for the
+    /// cause of an illegal one, and no game is compared with the others of its event.
     pub(crate) is_brief: bool,
 }
 
@@ -93,7 +93,7 @@ pub(crate) fn check(item: &Item<'_>, settings: &Settings) -> Vec<Finding> {
     findings.finish()
 }
 
-/// The findings that leave an item's position or main line in doubt.
+/// The findings that leave an item without a position, or without a main line to replay.
 #[cold]
 pub(crate) fn fatal_findings(item: &Item<'_>) -> Vec<Finding> {
     let mut findings = check(item, &Settings::brief());

@@ -57,7 +57,8 @@ impl<'a> Game<'a> {
         self.tag(name).map(|tag| tag.value.of(self.text))
     }
 
-    /// The value of a tag that a user has named. The exact name wins over one in another letter case.
+    /// The value of a tag that a user has named. The exact name wins over one in another letter
+    /// case.
     pub(crate) fn value(&self, name: &[u8]) -> Option<Cow<'a, [u8]>> {
         let tags = || self.syntax.tags.iter();
         let tag = tags()
@@ -93,7 +94,8 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// The FEN tag's value, unless it is empty, and its fields. Their spans count from the value's start.
+    /// The FEN tag's value, unless it is empty, and its fields. Their spans count from the value's
+    /// start.
     #[inline]
     pub(crate) fn fen(&self) -> Option<(Span, Result<Fen, FenError>)> {
         let value = self.tag(TagName::Fen)?.value;
@@ -177,8 +179,8 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// Replays the game from `start`. `None` if the main line is in doubt, in which case the linter says why and what
-    /// the visitor has seen is void.
+    /// Replays the game from `start`. `None` if the main line cannot be replayed, in which case the
+    /// linter says why and what the visitor has seen must be discarded.
     #[inline(always)]
     pub(crate) fn visit(&self, start: &Position, visitor: &mut impl Visitor) -> Option<MainLine> {
         if self.damage().is_some() {

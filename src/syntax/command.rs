@@ -92,7 +92,8 @@ fn thousandths(input: &[u8]) -> Parsed<'_, u32> {
 }
 
 /// The comment with each time and evaluation that was wrapped over a line in one piece again.
-/// A writer that turned the line break into a space would leave `0: 05:00`, which few programs read.
+/// A writer that turned the line break into a space would leave `0: 05:00`, which few programs
+/// read.
 pub(crate) fn join_wrapped_values(comment: &[u8]) -> Cow<'_, [u8]> {
     if memchr::memchr2(b'\n', b'\r', comment).is_none() {
         return Cow::Borrowed(comment);

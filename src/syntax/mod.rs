@@ -1,4 +1,4 @@
-//! Bytes to values with spans. All the nom code is here, and none of it knows whether a move is legal.
+//! Bytes to values with spans. None of this code knows whether a move is legal.
 
 pub(crate) mod command;
 pub(crate) mod delimited;

@@ -44,10 +44,12 @@ impl NotChess {
     }
 }
 
-/// With this much text and no sign of either notation, the input is read as PGN, which can step over any text.
+/// With this much text and no sign of either notation, the input is read as PGN, which can step
+/// over any text.
 pub(crate) const MOST_TEXT_SNIFFED: usize = 64 << 10;
 
-/// `None` asks for more text. One line is enough as a rule, so that a co-process gets its first answer.
+/// `None` asks for more text. One line is enough as a rule, so that a co-process gets its first
+/// answer.
 pub(crate) fn sniff(head: &[u8], is_complete: bool) -> Option<Result<Notation, NotChess>> {
     let is_complete = is_complete || head.len() >= MOST_TEXT_SNIFFED;
     let head = &head[..head.len().min(MOST_TEXT_SNIFFED)];

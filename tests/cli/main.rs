@@ -73,7 +73,7 @@ impl Sandbox {
         names
     }
 
-    /// Arguments are parted by spaces, and `␣` is a space within one.
+    /// Arguments are separated by spaces, and `␣` is a space within one.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_chesskit"));
         command

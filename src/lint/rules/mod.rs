@@ -66,7 +66,8 @@ pub(crate) fn selectable_names() -> impl Iterator<Item = &'static str> {
     all().map(|rule| rule.name).chain(groups)
 }
 
-/// Whether `--repair` puts right what the rule reports: a right that the board rules out, or a mark that is false.
+/// Whether the option `repair` puts right what the rule reports: a right that the board rules out,
+/// or a mark that is false.
 pub(crate) fn is_repairable(rule: &Rule) -> bool {
     use {position::*, spelling::*};
     [

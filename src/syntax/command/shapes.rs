@@ -2,8 +2,9 @@
 
 use crate::syntax::leaf::{Parsed, byte, digit, fail, flag, in_ranges, literal, run1};
 
-/// A whole comment as Lichess writes it after every move: `{ [%eval 0.3] [%clk 0:01:00] }`, or either command alone.
-/// Knowing it by its shape spares those millions of comments a search for their end and another for their commands.
+/// A whole comment as Lichess writes it after every move: `{ [%eval 0.3] [%clk 0:01:00] }`, or
+/// either command alone. Knowing it by its shape spares those millions of comments a search for
+/// their end and another for their commands.
 #[inline(always)]
 pub(in crate::syntax) fn lichess_comment(input: &[u8]) -> Parsed<'_, ()> {
     let (name, ()) = literal("{ [%")(input)?;

@@ -1,7 +1,7 @@
 //! The import format of PGN, and the ways in which real files depart from it.
 //!
-//! The parser never fails. Every byte that is not blank ends up in exactly one tag or token, so what it
-//! cannot read is reported and not skipped.
+//! The parser never fails. Every byte that is not blank ends up in exactly one tag or token, so
+//! what it cannot read is reported and not skipped.
 
 mod boundary;
 mod comment;

@@ -17,8 +17,8 @@ pub(crate) fn starts_game(line: &[u8]) -> bool {
     any_tag(line, line, true).is_ok() || starts_movetext(line)
 }
 
-/// Whether a line outside any game is movetext. In doubt it is, so that a game with a bad start is
-/// an error and not text that is skipped.
+/// Whether a line outside any game is movetext. If that is unclear it is, so that a game with a bad
+/// start is an error and not text that is skipped.
 pub(super) fn starts_movetext(input: &[u8]) -> bool {
     let line = leaf::rest_of_line(&input[..input.len().min(LOOKAHEAD)]).1;
     let line = &line[..line.len() - stray_text(line).len()];

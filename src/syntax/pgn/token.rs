@@ -1,4 +1,5 @@
-//! The tokens of movetext. A variation is an `Open` and a `Close`, so nothing that reads them recurses.
+//! The tokens of movetext. A variation is an `Open` and a `Close`, so nothing that reads them
+//! recurses.
 
 use super::Outcome;
 use crate::syntax::{Span, san::WrittenMove};

@@ -58,7 +58,7 @@ impl Matcher {
             .map_or(Needs::NOTHING, Field::needs)
     }
 
-    /// `None` if the answer depends on moves that are in doubt.
+    /// `None` if the answer depends on moves that cannot be replayed.
     fn matches<'a>(
         &self,
         record: &Record<'_>,

@@ -52,7 +52,8 @@ pub(crate) enum Highlight {
 impl Snapshot {
     /// The position after `ply`, or else at the end, of the record with this number, from 1.
     ///
-    /// There is none if the record is in doubt before that point, and the report then says why.
+    /// There is none if the record cannot be replayed before that point, and the report then says
+    /// why.
     pub fn of(
         database: Database,
         record: u64,
@@ -184,7 +185,7 @@ impl Job for Snap {
             }
             _ => false,
         });
-        // If the language is in doubt, so is every move.
+        // If the language is ambiguous, so is every move.
         let is_start_usable = self.ply.is_some()
             && findings
                 .iter()
