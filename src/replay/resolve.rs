@@ -336,7 +336,7 @@ mod tests {
                 }
             }
         }
-        // Of the position's 48 moves, two castle, and five go to a square that both rooks face.
-        assert_eq!(obvious, 41);
+        // All of the position's 48 moves but the two that castle.
+        assert_eq!(obvious, 46);
     }
 }
