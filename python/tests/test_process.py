@@ -163,9 +163,9 @@ def test_threads_share_a_table() -> None:
     assert heights == [2000] * 4
 
 
-@pytest.mark.skipif(not hasattr(chesskit._native, "_panicking_table"), reason="needs a debug build")
+@pytest.mark.skipif(not hasattr(chesskit.Table, "_panicking"), reason="needs a debug build")
 def test_a_panic_is_an_exception() -> None:
-    table = chesskit._native._panicking_table(GOOD)
+    table = chesskit.games(GOOD)._panicking()
     with pytest.raises(RuntimeError, match="a bug in chesskit: on purpose"):
         list(table)
     with pytest.raises(pa.ArrowException, match="a bug in chesskit: on purpose"):
