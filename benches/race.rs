@@ -1,7 +1,7 @@
 //! Times chesskit beside its peers: `cargo bench --bench race [-- FILE.pgn]`.
 //!
-//! Without a file, it makes seeded random games. The programs run in turn, and a ratio is the median of the ratios within
-//! each round, which cancels most of a machine's changes of pace.
+//! Without a file, it makes seeded random games. The programs run in turn, and a ratio is the
+//! median of the ratios within each round, which cancels most of a machine's changes of pace.
 
 #[path = "../tests/support/mod.rs"]
 mod support;
@@ -173,7 +173,8 @@ fn visit(games: &Path) {
     }
 }
 
-/// Runs `visit` in a process of its own, as `validate` is. It should take at most 1.2 times as long.
+/// Runs `visit` in a process of its own, as `validate` is. It should take at most 1.2 times as
+/// long.
 fn race_visit(games: &Path) {
     let this_program = env::current_exe().unwrap();
     let ratio = median((0..ROUNDS).map(|_| {

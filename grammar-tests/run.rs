@@ -104,8 +104,8 @@ fn outline(line: &Line) -> String {
 }
 
 impl Production {
-    /// The parser reads the last bytes of a text with its general grammar, and the rest with a faster
-    /// one. Padding brings a short case to that one too.
+    /// The parser reads the last bytes of a text with its general grammar, and the rest with a
+    /// faster one. Padding brings a short case to that one too.
     fn run(self) {
         let padded = Production {
             input: format!("{}{:100}", self.input, ""),

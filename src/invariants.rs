@@ -172,7 +172,7 @@ fn check_item(item: &Item<'_>) {
     }
 }
 
-/// Every byte that `skip` does not pass over lies in exactly one span.
+/// Every byte that `skip` does not skip lies in exactly one span.
 fn assert_covered(text: &[u8], mut spans: Vec<Span>, skip: fn(&[u8]) -> &[u8]) {
     spans.sort_by_key(|span| span.start());
     let mut end = 0;
@@ -307,7 +307,8 @@ mod tests {
             .for_each(|data| check(&data));
     }
 
-    /// Many kinds of damage meet at many cuts, which is where a result could come to depend on the chunk size.
+    /// Many kinds of damage meet at many cuts, which is where a result could come to depend on the
+    /// chunk size.
     #[test]
     fn they_hold_for_cases_spliced_at_random() {
         let (cases, mut random) = (inputs("grammar-tests/cases"), fastrand::Rng::with_seed(1));

@@ -1,6 +1,8 @@
-//! Read, check and write chess notation: PGN, FEN and EPD, for chess, Chess960 and the variants of Lichess.
+//! Read, check and write chess notation: PGN, FEN and EPD, for chess, Chess960 and the variants of
+//! Lichess.
 //!
-//! Every move is replayed on a rules core, and text that cannot be read is reported and never skipped.
+//! Every move is replayed on a rules core, and text that cannot be read is reported and never
+//! skipped.
 //!
 //! | To | Use |
 //! |---|---|
@@ -8,6 +10,7 @@
 //! | Choose the en-passant convention | [`EnPassantMode`] |
 //! | Parse and write EPD | [`Epd`] |
 //! | Stream games from any reader | [`Games`] |
+//! | Look at each ply without copying | [`GameView`], [`PlyView`] |
 //! | Edit a game, and write it as PGN | [`Game`], [`PgnOptions`] |
 //! | Find what is wrong with an input | [`Validator`] |
 //!
@@ -26,7 +29,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | None | The above. It uses no files, no threads and no C |
-//! | `engine` | `Database` and `jobs`: every job of the command line, on any input and on all cores |
+//! | `engine` | `Database` and `jobs`: the jobs of the command line, on all cores |
+//! | `parquet` | Parquet files and Arrow arrays, in and out |
 //! | `cli` (default) | The `chesskit` command |
 //!
 //! `docs/library.md` in the repository is a guide, and `examples/` has whole programs.

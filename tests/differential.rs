@@ -18,7 +18,8 @@ fn oracle_moves(board: &Board) -> Vec<cozy_chess::Move> {
     moves
 }
 
-/// The oracle stops the halfmove clock at 100, and names the en-passant square after every double push.
+/// The oracle stops the halfmove clock at 100, and names the en-passant square after every double
+/// push.
 fn assert_same(position: &Position, board: &Board) {
     let ours = position.to_fen(EnPassantMode::Always, CastlingStyle::Shredder);
     let capped = position.halfmove_clock().min(100).to_string();
@@ -114,7 +115,8 @@ fn random_chess960_games_agree_move_for_move() {
     }
 }
 
-/// The lexer and the resolver each have a short path. It must accept exactly the moves that the oracle has.
+/// The lexer and the resolver each have a short path. It must accept exactly the moves that the
+/// oracle has.
 #[test]
 fn a_game_accepts_a_plain_move_exactly_if_it_is_legal() {
     let mut random = Rng::with_seed(3);

@@ -3,7 +3,8 @@
 #[path = "docs/grammar.rs"]
 mod grammar;
 
-/// A `console` block is a transcript, and must be what the binary prints. `TRYCMD=overwrite` updates them.
+/// A `console` block is a transcript, and must be what the binary prints. `TRYCMD=overwrite`
+/// updates them.
 #[test]
 fn transcripts_are_true() {
     trycmd::TestCases::new().case("README.md").case("docs/*.md");
@@ -13,7 +14,8 @@ fn transcripts_are_true() {
 mod shell {
     use std::{env, fs, path::Path, process::Command};
 
-    /// Runs the `sh` blocks of a page as one script, beside a copy of the fixtures. Any command that fails, fails the test.
+    /// Runs the `sh` blocks of a page as one script, beside a copy of the fixtures. Any command
+    /// that fails, fails the test.
     fn run_page(page: &str) -> String {
         run_script(page, &script_of(page))
     }

@@ -1,4 +1,5 @@
-//! `peer replay FILE` plays every main line with pgn-reader and shakmaty, and `peer fens FILE` also prints each position.
+//! `peer replay FILE` plays every main line with pgn-reader and shakmaty, and `peer fens FILE` also
+//! prints each position.
 //! `peer variants FILE` plays each under the rules of its Variant tag. `peer normalise FILE`
 //! rewrites FEN lines.
 

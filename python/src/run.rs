@@ -187,7 +187,7 @@ impl<T> Run<T> {
     }
 }
 
-/// A reader that leaves early, as under a LIMIT, is still told what was left out on its way.
+/// A reader that leaves early, as under a LIMIT, still gets a warning of what was left out.
 impl<T> Drop for Run<T> {
     fn drop(&mut self) {
         if self.events.is_none() {

@@ -108,8 +108,8 @@ impl Position {
         outermost_rook(&self.placement, color, side) == Some(rook)
     }
 
-    /// Whether the rights, written as X-FEN, are read back without being told that this is
-    /// Chess960.
+    /// Whether the rights, written as X-FEN, are read back the same by a reader that does not
+    /// know that this is Chess960.
     pub(crate) fn castling_is_unambiguous(&self) -> bool {
         let is_orthodox = |color: Color, side: Side| {
             self.castling_rook(color, side)

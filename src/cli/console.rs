@@ -22,7 +22,8 @@ pub(super) fn choose_color(choice: clap::ColorChoice) {
     .write_global();
 }
 
-/// Styles that vanish where there is to be no colour. Bulk output bypasses anstream, which would scan every byte.
+/// Styles that vanish where there is to be no colour. Bulk output bypasses anstream, which would
+/// scan every byte.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Palette {
     pub(super) is_colored: bool,

@@ -1,5 +1,5 @@
-//! The command line. A command is its arguments, a job of the engine and a printer. Only this module
-//! prints, exits or names a flag.
+//! The command line. A command is its arguments, a job of the engine and a printer. Only this
+//! module prints, exits or names a flag.
 
 mod args;
 mod commands;

@@ -85,7 +85,8 @@ impl Printer {
         self.progress = None;
     }
 
-    /// `treatment` says what became of the invalid records under the default policy, as in "left out".
+    /// `treatment` says what became of the invalid records under the default policy, as in "left
+    /// out".
     pub(super) fn finish(mut self, report: &Report, treatment: &str) -> Status {
         self.end_progress();
         if let count @ 1.. = self.shared.not_shown.load(Ordering::Relaxed) {

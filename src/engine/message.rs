@@ -124,7 +124,8 @@ pub struct Report {
     pub has_games: bool,
     /// Whether some input was FEN or EPD.
     pub has_positions: bool,
-    /// The first 100 messages, unless [`Database::on_message`](crate::Database::on_message) took them.
+    /// The first 100 messages, unless [`Database::on_message`](crate::Database::on_message) took
+    /// them.
     pub messages: Vec<Message>,
 }
 

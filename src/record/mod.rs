@@ -1,4 +1,5 @@
-//! Games and position lines as their consumers see them, and the reader that finds them in a stream.
+//! Games and position lines as their consumers see them, and the reader that finds them in a
+//! stream.
 
 mod chunks;
 mod damage;

@@ -2,7 +2,7 @@
 
 use super::{Sandbox, bad, game, good, pipe};
 
-/// A game whose twins can be told from its fields alone.
+/// A game whose twins can be detected from its fields alone.
 #[derive(Clone)]
 struct Copy {
     player: usize,

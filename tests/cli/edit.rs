@@ -1,4 +1,4 @@
-//! `edit` changes what it is told to, and nothing else.
+//! `edit` changes what it is asked to, and nothing else.
 
 use super::{Sandbox, annotated_games, bad, game, good, pipe};
 

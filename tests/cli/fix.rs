@@ -98,8 +98,8 @@ mod unix {
         );
     }
 
-    /// A limit on the size of files stands in for both: past it, a write kills the process or, with the signal ignored, fails
-    /// as on a full disk.
+    /// A limit on the size of files stands in for both: past it, a write kills the process or, with
+    /// the signal ignored, fails as on a full disk.
     #[test]
     fn a_kill_or_a_full_disk_leaves_the_original_whole() {
         for (prelude, status) in [("", None), ("trap '' XFSZ;", Some(2))] {

@@ -15,8 +15,8 @@ pub fn random_move(random: &mut Rng, position: &Position) -> Option<Move> {
     rare.copied().or_else(|| random.choice(moves))
 }
 
-/// Movetext of up to `plies` plies without its marker, and the position at its end. `annotate` may add text after each
-/// move, given the position before it.
+/// Movetext of up to `plies` plies without its marker, and the position at its end. `annotate` may
+/// add text after each move, given the position before it.
 pub fn random_line(
     random: &mut Rng,
     start: &Position,

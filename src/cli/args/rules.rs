@@ -20,7 +20,7 @@ pub(crate) struct RuleArgs {
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rules)]
     allow: Vec<Rules>,
 
-    /// Make a rule a warning; `tournament` is all that compare the games of an event
+    /// Make a rule a warning; `tournament` names all the rules that compare the games of an event
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = super::rules)]
     warn: Vec<Rules>,
 

@@ -45,7 +45,7 @@ pub(crate) struct Export {
     #[arg(value_name = "INPUT")]
     paths: Vec<PathBuf>,
 
-    /// What a row of a game stands for
+    /// Write a row for each game, or for each ply
     #[arg(long, value_name = "UNIT", default_value = "game", value_parser = args::word_of(&[("game", Per::Game), ("ply", Per::Ply)]))]
     per: Per,
 

@@ -71,7 +71,7 @@ pub(crate) struct Fmt {
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["check", "diff", "write"])]
     mark: Option<String>,
 
-    /// Copy without a word the records whose findings are in FILE
+    /// Do not report the findings that are in this baseline; their records are still copied
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 

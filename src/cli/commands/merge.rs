@@ -33,7 +33,7 @@ pub(crate) struct Merge {
     #[arg(long, value_name = "N")]
     max_plies: Option<usize>,
 
-    /// Leave out the lines that fewer than N games hold
+    /// Leave out the lines that fewer than N games contain
     #[arg(long, value_name = "N", default_value = "1")]
     min_games: NonZeroU32,
 

@@ -36,7 +36,8 @@ impl Reporter for Github {
             "file={},line={line},endLine={line},col={column},endColumn={end_column}",
             property(file)
         );
-        // The log shows only the message, and holds the findings past the ten that become annotations.
+        // The log shows only the message, and holds the findings past the ten that become
+        // annotations.
         let message = format!(
             "{}:{line}:{column}: {}",
             printable(file),

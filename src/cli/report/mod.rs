@@ -50,7 +50,8 @@ impl Format {
         }
     }
 
-    /// Whether a finding is shown when the user has set no cap, given how many of its rule and of all rules have been.
+    /// Whether a finding is shown when the user has set no cap, given how many of its rule and of
+    /// all rules have been.
     pub(super) fn shows_by_default(self, severity: Severity, of_rule: u64, of_all: u64) -> bool {
         match self {
             Format::Human => of_rule < 20,
@@ -177,7 +178,8 @@ fn place(file: &str, related: &Related) -> String {
     format!("{file}:{}:{}", related.line, related.column)
 }
 
-/// JSON with nothing in it that a terminal or a CI runner would act on. The escapes leave its value as it is.
+/// JSON with nothing in it that a terminal or a CI runner would act on. The escapes leave its value
+/// as it is.
 fn inert_json(value: &impl Serialize) -> Result<String> {
     let json = serde_json::to_string(value).map_err(std::io::Error::from)?;
     let safe = printable(&json);

@@ -1,8 +1,8 @@
 //! The file of known findings, which do not fail a run.
 //!
-//! An entry is keyed on the rule and on a hash of the record's text, so it holds wherever the record
-//! moves. Its file and its description are for people, and for deciding which entries a run is in a
-//! position to call stale.
+//! An entry is keyed on the rule and on a hash of the record's text, so it holds wherever the
+//! record moves. Its file and its description are for people, and for deciding which entries a run
+//! is in a position to call stale.
 
 mod entries;
 mod file;
@@ -106,7 +106,8 @@ impl Baseline {
     fn add(&mut self, file: &str, diagnostic: &Diagnostic) -> io::Result<()> {
         let hash = hash_of(diagnostic);
         let kind = self.entries.kind(file, diagnostic.rule);
-        // The findings of one record come together. Copies of it are merged when the file is written.
+        // The findings of one record come together. Copies of it are merged when the file is
+        // written.
         let found = self.entries.list[self.stored..].iter_mut().rev();
         if let Some(entry) = found
             .take_while(|entry| entry.hash == hash)
@@ -123,7 +124,8 @@ impl Baseline {
         self.entries.push(kind, hash, 1, &about)
     }
 
-    /// An entry of the finding's own file is used first, so that the right one is left over as stale.
+    /// An entry of the finding's own file is used first, so that the right one is left over as
+    /// stale.
     fn use_entry(&mut self, file: &str, diagnostic: &Diagnostic) -> bool {
         let hash = hash_of(diagnostic);
         let list = &self.entries.list;

@@ -149,8 +149,8 @@ pub(super) fn decompress(
     })
 }
 
-/// A decoder that fails loses what it has decoded in that call. It is always asked for one block, so
-/// that the text before a fault does not depend on who reads it.
+/// A decoder that fails loses what it has decoded in that call. It is always asked for one block,
+/// so that the text before a fault does not depend on who reads it.
 pub(super) fn in_blocks(container: Container, decoder: impl Read + Send + 'static) -> Reader {
     Box::new(BufReader::with_capacity(
         BLOCK_SIZE,

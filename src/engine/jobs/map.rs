@@ -19,9 +19,9 @@ impl Database {
         self.map(|game| game.to_game())
     }
 
-    /// Calls `work` for each selected game, on the worker threads, and gives the values in the order
-    /// of the input. Where `work` finds a game unplayable, the item is an [`Error::Record`] with the
-    /// reason.
+    /// Calls `work` for each selected game, on the worker threads, and gives the values in the
+    /// order of the input. Where `work` finds a game unplayable, the item is an [`Error::Record`]
+    /// with the reason.
     ///
     /// ```
     /// let checks = chesskit::Database::open("fixtures/clocks.pgn").map(|game| {

@@ -85,8 +85,8 @@ impl Perft {
         }
     }
 
-    /// Verifies the operations `D1 20`, `D2 400` and so on, up to the depth. `report` gets each wrong
-    /// count, with the name of its input.
+    /// Verifies the operations `D1 20`, `D2 400` and so on, up to the depth. `report` gets each
+    /// wrong count, with the name of its input.
     pub fn verify(
         self,
         database: Database,

@@ -80,7 +80,8 @@ impl Positions {
         }
     }
 
-    /// As EPD, with the operations of position lines, and if asked the counters as `hmvc` and `fmvn`.
+    /// As EPD, with the operations of position lines, and if asked the counters as `hmvc` and
+    /// `fmvn`.
     pub fn epd(has_counters: bool) -> Positions {
         let shape = Shape::Epd { has_counters };
         Positions {

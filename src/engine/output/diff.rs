@@ -1,7 +1,7 @@
 //! A unified diff of a stream, which `patch` and `git apply` accept.
 //!
-//! `similar` compares one record at a time. Hunks are put together here, since their context crosses
-//! records.
+//! `similar` compares one record at a time. Hunks are put together here, since their context
+//! crosses records.
 
 use std::{
     collections::VecDeque,
@@ -14,7 +14,8 @@ use super::{Spool, Writer};
 use crate::{engine::Result, syntax::text::printable};
 
 const CONTEXT: usize = 3;
-/// Longer pieces are compared line against line, since finding the smallest diff takes quadratic time.
+/// Longer pieces are compared line against line, since finding the smallest diff takes quadratic
+/// time.
 const MAX_LINES: usize = 2000;
 /// How much of a hunk, or of a line that has not ended, is held in memory.
 const MEMORY: usize = 1 << 20;

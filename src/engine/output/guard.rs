@@ -158,7 +158,7 @@ impl Guard {
         Err(refused(name, Refusal::IsReadBack))
     }
 
-    /// Before anything is written. If the file is an input, the run has yet to earn its replacement.
+    /// Before anything is written. If the file is an input, the result is checked after the run.
     pub(super) fn check_file(&self, path: &Path, content: Content) -> Result<Option<Replacement>> {
         let uses = self.uses(FileId::of_path(path));
         if uses.is_empty() {

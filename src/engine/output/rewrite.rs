@@ -82,7 +82,8 @@ impl Rewriter {
         self.diff = Diff::new(&relative_name(Path::new(&source.name)));
     }
 
-    /// The blank lines after a record can come as a piece of their own, which `continues` the one before.
+    /// The blank lines after a record can come as a piece of their own, which `continues` the one
+    /// before.
     pub(crate) fn push(
         &mut self,
         source: &Source,
@@ -99,7 +100,8 @@ impl Rewriter {
         Ok(())
     }
 
-    /// Marks the source as changed although its text is not, because writing it changes its encoding.
+    /// Marks the source as changed although its text is not, because writing it changes its
+    /// encoding.
     pub(crate) fn force(&mut self) {
         self.is_changed = true;
     }

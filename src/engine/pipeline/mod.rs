@@ -2,8 +2,9 @@
 //! no chess.
 //!
 //! Workers take turns at the source, so that a task is worked on by the core that has just read it.
-//! With each task a worker queues a channel for its results, and the caller drains those channels in
-//! their order. The queue and the channels are all bounded, so a slow caller holds the workers back.
+//! With each task a worker queues a channel for its results, and the caller drains those channels
+//! in their order. The queue and the channels are all bounded, so a slow caller holds the workers
+//! back.
 
 mod read_ahead;
 mod worker;
@@ -72,7 +73,8 @@ pub(crate) enum Next<Output> {
 
 /// Running workers, from which the caller pulls the outputs.
 pub(crate) struct Pipeline<W: Worker> {
-    // The channels come first, so that they are closed, and wake the workers, before `_joiner` waits.
+    // The channels come first, so that they are closed, and wake the workers, before `_joiner`
+    // waits.
     queue: Receiver<Queued<W::Output>>,
     current: Option<Receiver<Part<W::Output>>>,
     pool: Arc<Pool<W::Output>>,

@@ -143,8 +143,8 @@ impl<J: Job> ChunkWorker<J> {
         self.job.needs_numbers() || self.selection.needs_numbers()
     }
 
-    /// What came before the chunk. Other workers are given what comes after it at once, so that they
-    /// need not wait for the real work. `None` if the run has ended.
+    /// What came before the chunk. Other workers are given what comes after it at once, so that
+    /// they need not wait for the real work. `None` if the run has ended.
     fn count_before(&mut self, chunk: &Chunk, count_link: &CountLink) -> Option<Count> {
         let mut own = Count::default();
         if !self.is_alone {

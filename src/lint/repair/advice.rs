@@ -1,4 +1,4 @@
-//! From ranked changes to what the user is told. The thinner the evidence, the less is said.
+//! From ranked changes to the advice for the user. The thinner the evidence, the less is said.
 
 use super::{
     Change, Cost,

@@ -185,8 +185,8 @@ impl Matches {
             .is_some_and(|word| word >> (visited % 64) & 1 == 1)
     }
 
-    /// Replays the game, and shows `each` the plies that lead to a match. `None` if the game is in
-    /// doubt.
+    /// Replays the game, and shows `each` the plies that lead to a match. `None` if the game
+    /// cannot be judged.
     pub(crate) fn each_ply(
         &self,
         game: &Game<'_>,

@@ -22,7 +22,7 @@ pub(crate) struct Storage {
 }
 
 impl TableReader {
-    /// `progress` is told of the file's bytes as its rows are read.
+    /// `progress` counts the file's bytes as its rows are read.
     pub(in crate::engine::input) fn of_parquet(
         file: File,
         progress: Option<Control>,

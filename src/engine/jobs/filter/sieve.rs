@@ -103,8 +103,8 @@ impl<'a> Sieve<'a> {
                 is_undecided = true;
             }
         }
-        // A record in doubt does not match, so the inverse has it, and the two together are the
-        // input.
+        // A record that cannot be judged does not match, so the inverse has it, and the two
+        // together are the input.
         if self.invert {
             *entry.verdict = match *entry.verdict {
                 Verdict::Taken => Verdict::Ignored,

@@ -24,8 +24,8 @@ use crate::{
     write::pgn::{Mark, Strip},
 };
 
-/// Writes records in canonical form, as `chesskit fmt` does. One with errors is copied as it is, and
-/// reported at the levels of the [rules](Database::rules).
+/// Writes records in canonical form, as `chesskit fmt` does. One with errors is copied as it is,
+/// and reported at the levels of the [rules](Database::rules).
 ///
 /// Where an input has been [configured](Database::configure), the settings under `[fmt]` take the
 /// place of the job's own.
@@ -43,7 +43,8 @@ use crate::{
 pub struct Format {
     /// How to write games, and the en-passant and castling fields of positions.
     pub options: PgnOptions,
-    /// Ends every line of a game after this many plies, as [`Game::truncate`](crate::Game::truncate).
+    /// Ends every line of a game after this many plies, as
+    /// [`Game::truncate`](crate::Game::truncate).
     pub max_plies: Option<usize>,
     /// Starts each game after this many plies. `max_plies` still counts from the old start.
     pub drop_plies: usize,
@@ -139,7 +140,8 @@ impl Batch for Texts {
 #[derive(Default)]
 struct Note {
     old: Range<usize>,
-    /// Nothing but blank lines, or more of a record that is too large. It continues what came before.
+    /// Nothing but blank lines, or more of a record that is too large. It continues what came
+    /// before.
     is_continuation: bool,
     /// The new text is the old, and not a canonical form.
     is_copy: bool,

@@ -130,7 +130,8 @@ impl Convert {
         Ok(())
     }
 
-    /// `None` if the game cannot be replayed. `failure` gets the first of the moves to play that is illegal.
+    /// `None` if the game cannot be replayed. `failure` gets the first of the moves to play that is
+    /// illegal.
     #[inline(always)]
     fn game(
         &self,

@@ -152,7 +152,8 @@ fn legal_moves(position: &Position) -> Vec<String> {
         .collect()
 }
 
-/// The three questions that the conventions ask, each with its answer and the field that follows from it.
+/// The three questions that the conventions ask, each with its answer and the field that follows
+/// from it.
 fn en_passant(snapshot: &Snapshot) -> Vec<String> {
     let position = &snapshot.position;
     let row = |mode: EnPassantMode, reason: String| {

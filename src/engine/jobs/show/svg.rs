@@ -1,4 +1,5 @@
-//! The board as an SVG image. The pieces are paths, so it needs no chess font and refers to nothing outside itself.
+//! The board as an SVG image. The pieces are paths, so it needs no chess font and refers to nothing
+//! outside itself.
 
 use std::fmt::{self, Write};
 
