@@ -101,7 +101,7 @@ impl BookRules {
         let first = counts.len();
         let mut counter = Counter {
             rules: self,
-            outcome: game.outcome(),
+            outcome: game.known_outcome(),
             first_ply: ply_index(start),
             key: start.polyglot_key(),
             before: start.clone(),

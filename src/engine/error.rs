@@ -113,6 +113,9 @@ pub enum Refusal {
     /// The file is an input, and some of it could not be read or used.
     #[error("is an input, and is not replaced, since some of it would be lost")]
     WouldLose,
+    /// The file is an input, and the output has no place for its operations or remarks.
+    #[error("is an input, and is not replaced, since its operations or remarks would be lost")]
+    WouldLoseText,
     /// The file is an input, and none of its records is in the output.
     #[error("is an input, and is not replaced, since none of its records was selected")]
     WouldEmpty,

@@ -33,6 +33,8 @@ struct Watched {
     compared: Vec<Compared>,
     /// Built-in fields, each with whether it hides a column of the same name.
     builtins: Vec<(String, AtomicBool)>,
+    /// The other names, each with whether several columns have it.
+    columns: Vec<(String, AtomicBool)>,
     sampled_rows: AtomicUsize,
 }
 
@@ -50,9 +52,12 @@ impl CellWatch {
         comparisons: impl Iterator<Item = (&'a Field, Expected)>,
     ) -> CellWatch {
         let mut watched = Watched::default();
-        for field in named.filter(|field| field.tag_name().is_none()) {
-            let name = field.name().to_owned();
-            watched.builtins.push((name, AtomicBool::new(false)));
+        for field in named {
+            let (list, name) = match field.tag_name() {
+                Some(name) => (&mut watched.columns, name),
+                None => (&mut watched.builtins, field.name()),
+            };
+            list.push((name.to_owned(), AtomicBool::new(false)));
         }
         for (field, expected) in comparisons {
             if let Some(name) = field.tag_name()
@@ -89,6 +94,10 @@ impl CellWatch {
                 let is_column = row.others().any(|(column, _)| column == name.as_bytes());
                 is_hiding.fetch_or(is_column, Relaxed);
             }
+            for (name, is_repeated) in &self.0.columns {
+                let namesakes = row.names().filter(|column| *column == name.as_bytes());
+                is_repeated.fetch_or(namesakes.count() > 1, Relaxed);
+            }
         }
     }
 
@@ -113,6 +122,14 @@ impl CellWatch {
             if is_hiding.load(Relaxed) {
                 remarks.push(format!(
                     "`{name}` is a built-in field; for the column of that name, write `tag:{name}`"
+                ));
+            }
+        }
+        for (name, is_repeated) in &self.0.columns {
+            if is_repeated.load(Relaxed) {
+                let name = excerpt(name.as_bytes());
+                remarks.push(format!(
+                    "several columns are named `{name}`; the first is used"
                 ));
             }
         }

@@ -161,7 +161,7 @@ fn of_game<'s>(
     let record = view.record;
     let tokens = &game.syntax.tokens;
     Some(match builtin {
-        Builtin::Winner => match game.outcome() {
+        Builtin::Winner => match game.known_outcome() {
             Outcome::Win(winner) => color(winner),
             _ => return None,
         },
@@ -274,7 +274,13 @@ fn of_ply<'s>(
         Builtin::Clock => Value::Milliseconds(notes.clock?),
         Builtin::TimeSpent => Value::Milliseconds(match notes.time_spent {
             Some(time) => time,
-            None => step.movers_previous_clock? - notes.clock? + view.record.increment(),
+            None => {
+                let fall = step.movers_previous_clock? - notes.clock?;
+                let Some(periods) = view.record.periods() else {
+                    return Some(Value::Unfit);
+                };
+                periods.time_spent(move_number.into(), fall)?
+            }
         }),
         Builtin::CpBefore => Value::Integer(step.previous_centipawns?),
         Builtin::CpAfter => Value::Integer(notes.centipawns()?),

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     record::{Item, Place},
-    syntax::{epd::Operand, text::Charset, time_control::TimeControl},
+    syntax::{epd::Operand, tag_value, text::Charset, time_control::Periods},
 };
 
 /// It remembers what would be slow to work out again for each ply.
@@ -17,7 +17,7 @@ pub(crate) struct Record<'a> {
     /// Set by a replay that wanted the variations, and could not follow one to its end.
     pub(crate) has_broken_variation: Cell<bool>,
     charset: OnceCell<Charset>,
-    increment: OnceCell<i64>,
+    periods: OnceCell<Option<Periods>>,
     /// For `Notes::of`.
     pub(super) has_plus: OnceCell<bool>,
 }
@@ -37,7 +37,7 @@ impl<'a> Record<'a> {
             place,
             has_broken_variation: Cell::new(false),
             charset: OnceCell::new(),
-            increment: OnceCell::new(),
+            periods: OnceCell::new(),
             has_plus: OnceCell::new(),
         }
     }
@@ -101,12 +101,12 @@ impl<'a> Record<'a> {
         charset.decode(bytes)
     }
 
-    /// In milliseconds, and 0 if the record does not say.
-    pub(super) fn increment(&self) -> i64 {
-        *self.increment.get_or_init(|| {
-            let tag = self.named("TimeControl");
-            let period = tag.and_then(|tag| TimeControl::first_period(&tag.text));
-            period.map_or(0, |period| period.increment)
-        })
+    /// `None` if the record has a time control that cannot be read.
+    pub(super) fn periods(&self) -> Option<&Periods> {
+        let read = || match self.named("TimeControl") {
+            Some(tag) if !tag_value::is_unknown(&tag.text) => Periods::read(&tag.text),
+            _ => Some(Periods::default()),
+        };
+        self.periods.get_or_init(read).as_ref()
     }
 }

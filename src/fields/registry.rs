@@ -87,7 +87,8 @@ fields! {
              repetition, fifty-moves, or a variant's own ending"
     }
     Game {
-        Winner "winner" Text NOTHING "white or black; absent for a draw or an open game"
+        Winner "winner" Text NOTHING
+            "white or black, by the Result tag or else the marker; absent for a draw or an open game"
         TimeBase "time_base" Float NOTHING "The seconds of the first period of TimeControl"
         TimeIncrement "time_increment" Float NOTHING
             "The seconds added for each move in that period"

@@ -7,7 +7,10 @@ use super::{
 };
 use crate::{
     record::{Game, Item},
-    syntax::pgn::{self, Outcome, TagName, TokenKind},
+    syntax::{
+        fen,
+        pgn::{self, Outcome, TagName, TokenKind},
+    },
 };
 
 /// The signs that moves or games were lost in or around `item`, at most one for each rule.
@@ -17,6 +20,7 @@ use crate::{
 pub(crate) fn loss_warnings(item: &Item<'_>) -> Vec<Finding> {
     let is_suspect = match item {
         Item::Game(game) => is_suspect(game),
+        Item::Position(line) => line.has_stray_check_count(),
         Item::Between { tokens, .. } => !tokens.is_empty(),
         _ => false,
     };
@@ -24,6 +28,22 @@ pub(crate) fn loss_warnings(item: &Item<'_>) -> Vec<Finding> {
         collect(item)
     } else {
         Vec::new()
+    }
+}
+
+/// For a command that uses the result of a game, and so has to choose if two are written.
+#[inline]
+pub(crate) fn warn_of_two_results(item: &Item<'_>, findings: &mut Vec<Finding>) {
+    let Item::Game(game) = item else { return };
+    let results = game.result_tag().zip(game.marker());
+    if results.is_none_or(|(in_tag, in_marker)| in_tag == in_marker) {
+        return;
+    }
+    let mut found = super::check(item, &Settings::brief()).into_iter();
+    if let Some(mut finding) = found.find(|finding| *finding.rule == results::RESULT_MISMATCH) {
+        finding.severity = Severity::Warning;
+        findings.push(finding);
+        findings.sort_by_key(|finding| finding.span.start());
     }
 }
 
@@ -111,6 +131,10 @@ fn suggests_loss(finding: &Finding, item: &Item<'_>) -> bool {
             .any(|part| count_moves(part) > 0 || part.windows(2).any(|pair| pair == b"\"]"));
     }
     match item {
+        Item::Position(_) => text
+            .get(finding.span.start()..)
+            .and_then(|rest| rest.split(u8::is_ascii_whitespace).next())
+            .is_some_and(fen::is_check_count),
         Item::Game(game) if *rule == results::MISSING_MARKER => {
             is_said_to_be_finished(game) && !game.board_gives_result()
         }

@@ -25,7 +25,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use diagnostic::{Location, Locator, locate_in_row};
 pub(crate) use finding::{Finding, Findings};
 pub(crate) use help::{Help, Remedy};
-pub(crate) use loss::loss_warnings;
+pub(crate) use loss::{loss_warnings, warn_of_two_results};
 pub use related::{Related, Repair};
 pub(crate) use rule::{Level, Levels, Rule};
 pub(crate) use sequence::Sequence;

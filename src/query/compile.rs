@@ -276,6 +276,9 @@ fn meeting(
             Scale::Number if is_quoted && !operator.is_regex() => {
                 return fault(value, format!("`{name}` is a number, and this is text"));
             }
+            Scale::Mixed if !is_quoted && operator.is_ordered() && holds_words(&operand.field) => {
+                return fault(value, format!("`{name}` is text, and this is a number"));
+            }
             Scale::Text if !is_quoted => {
                 return fault(
                     value,
@@ -293,7 +296,23 @@ fn is_number(field: &Field) -> bool {
 }
 
 fn may_be_number(field: &Field) -> bool {
-    is_number(field) || matches!(field.scale(), Scale::Mixed | Scale::Round)
+    is_number(field)
+        || (matches!(field.scale(), Scale::Mixed | Scale::Round) && !holds_words(field))
+}
+
+/// Only in this spelling, since a table's column `white` may well hold a count.
+fn holds_words(field: &Field) -> bool {
+    const TAGS: [&str; 8] = [
+        "Event",
+        "Site",
+        "White",
+        "Black",
+        "ECO",
+        "Opening",
+        "Termination",
+        "Variant",
+    ];
+    field.tag_name().is_some_and(|name| TAGS.contains(&name))
 }
 
 /// `Result = 1-0` and `TimeControl = 180+2` are no arithmetic, though `WhiteElo = 2500-100` is.

@@ -154,6 +154,14 @@ impl<'a> Game<'a> {
             .unwrap_or(Outcome::Open)
     }
 
+    /// As `outcome`, but a Result tag of `*` gives way to the marker too.
+    pub(crate) fn known_outcome(&self) -> Outcome {
+        match self.outcome() {
+            Outcome::Open => self.marker().unwrap_or(Outcome::Open),
+            outcome => outcome,
+        }
+    }
+
     /// The value for a Result tag. A result that PGN has no marker for, such as a forfeit, stays as
     /// it is written.
     pub(crate) fn result_text(&self) -> Cow<'a, [u8]> {

@@ -107,6 +107,20 @@ impl PositionLine<'_> {
         self.fen.as_ref().ok()?.canonical_board(self.text)
     }
 
+    /// Whether the fields are followed by Three-check's `+1+2`, which other rules do not read.
+    #[inline]
+    pub(crate) fn has_stray_check_count(&self) -> bool {
+        let first = self.operations.list.first();
+        first.is_some_and(|operation| fen::is_check_count(operation.opcode.of(self.text)))
+    }
+
+    /// Whether it has more to say than a FEN can.
+    #[inline]
+    pub(crate) fn has_more_than_fen(&self) -> bool {
+        let mut operations = self.operations.list.iter();
+        operations.any(|operation| self.counter_value(operation).is_none())
+    }
+
     pub(crate) fn continuation(&self) -> Option<(Continuation, Span)> {
         for operation in &self.operations.list {
             let name = operation.opcode.of(self.text);

@@ -15,7 +15,7 @@ use nom::{
 
 use super::{
     command::{self, Evaluation},
-    leaf::{self, Parsed, byte, fail, is_line_end, is_space, number, whole},
+    leaf::{self, Parsed, byte, is_line_end, is_space, number, whole},
     time_control::thousandths,
 };
 use crate::board::Color;
@@ -146,8 +146,13 @@ fn score_and_depth(text: &[u8]) -> Option<EngineComment> {
     let any_score = alt((score.map(Some), value(None, mate)));
     let (rest, (evaluation, (), depth)) = (any_score, byte(b'/'), number).parse(text).ok()?;
     let (rest, word) = next_word(rest)?;
+    let (_, written_score) = leaf::run(text, |byte| byte != b'/');
+    let is_like_result = !written_score.iter().any(|byte| b"M#".contains(byte))
+        && !matches!(written_score, [.., b'.', _, _]);
     let (time_spent, viewpoint) = match whole(seconds, word) {
         Some(time) => (Some(time), Viewpoint::Mover),
+        // Such as `1/2` and `4.5/9`.
+        None if is_like_result => return None,
         None if word.is_empty() => (None, Viewpoint::Unstated),
         // In prose such as `4.5/9 in the last event`, no time follows.
         None => match command::clock(word) {
@@ -177,7 +182,7 @@ fn next_word(input: &[u8]) -> Option<(&[u8], &[u8])> {
     Some(leaf::run(start, |byte| !is_space(byte)))
 }
 
-/// Pawns with two decimals, or `M` and the plies to mate, the move itself included.
+/// Pawns, or `M` and the plies to mate, the move itself included.
 fn score(input: &[u8]) -> Parsed<'_, Evaluation> {
     let sign = opt(alt((value(-1, byte(b'-')), value(1, byte(b'+')))));
     let (size, sign) = sign.map(|sign| sign.unwrap_or(1)).parse(input)?;
@@ -186,10 +191,6 @@ fn score(input: &[u8]) -> Parsed<'_, Evaluation> {
         return Ok((rest, Evaluation::MateIn(sign * i64::from(plies / 2))));
     }
     let (rest, pawns) = thousandths(size)?;
-    // `1/2` and `4.5/9` are results.
-    if !matches!(size[..size.len() - rest.len()], [.., b'.', _, _]) {
-        return fail();
-    }
     Ok((rest, Evaluation::Centipawns(sign * (pawns / 10))))
 }
 
@@ -217,6 +218,7 @@ mod tests {
         for (comment, evaluation) in [
             ("+0.31/12 0.45s", Centipawns(-31)),
             ("0.00/12 1s, Draw by adjudication", Centipawns(0)),
+            ("+0.3/12 0.45s", Centipawns(-30)),
             ("-M2/9 0.1s", MateIn(1)),
             ("+M5/9\n0.1s", MateIn(-2)),
             ("d=33, mt=130435, wv=-0.72, R50=49,", Centipawns(-72)),

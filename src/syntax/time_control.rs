@@ -1,14 +1,14 @@
-//! The first period of a TimeControl tag, and the decimal numbers in which times and scores are
+//! The periods of a TimeControl tag, and the decimal numbers in which times and scores are
 //! written.
 
 use nom::{
     Parser,
     branch::alt,
-    combinator::opt,
+    combinator::{opt, value},
     sequence::{preceded, terminated},
 };
 
-use super::leaf::{Parsed, byte, inline_space, number, run1};
+use super::leaf::{Parsed, byte, inline_space, number, run1, whole};
 
 /// In milliseconds. They are ordered by base and then by increment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,24 +20,74 @@ pub(crate) struct TimeControl {
 impl TimeControl {
     /// `300`, `180+2`, `10+0.1`, `40/7200:3600` or the sandglass `*180`.
     pub(crate) fn first_period(text: &[u8]) -> Option<TimeControl> {
-        let moves = terminated(number, byte(b'/')).map(|_| ());
-        let plus = (inline_space, byte(b'+'), inline_space);
-        let mut period = (
-            opt(alt((moves, byte(b'*')))),
-            thousandths,
-            opt(preceded(plus, thousandths)),
-        );
-        let (rest, (_, base, increment)) = period.parse(text.trim_ascii()).ok()?;
+        let (rest, first) = period(text.trim_ascii()).ok()?;
+        let is_bare = first.moves.is_none() && first.control.increment == 0;
         let is_whole = match rest {
             [] => true,
-            // `1:00` is a minute or an hour, and no second and then nothing.
-            [b':', next, ..] => *next != b'0',
+            // `1:00` and `1:30:00` are times as a clock shows them, and not a period of one second.
+            [b':', b'0', ..] => false,
+            [b':', _, _] | [b':', _, _, b':' | b'+', ..] => !is_bare,
+            [b':', _, ..] => true,
             _ => false,
         };
-        is_whole.then_some(TimeControl {
-            base,
-            increment: increment.unwrap_or(0),
-        })
+        is_whole.then_some(first.control)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Period {
+    /// `None` if it lasts to the end of the game.
+    moves: Option<u32>,
+    control: TimeControl,
+}
+
+fn period(input: &[u8]) -> Parsed<'_, Period> {
+    let moves = alt((
+        terminated(number, byte(b'/')).map(Some),
+        value(None, byte(b'*')),
+    ));
+    let plus = (inline_space, byte(b'+'), inline_space);
+    let (rest, (moves, base, increment)) =
+        (opt(moves), thousandths, opt(preceded(plus, thousandths))).parse(input)?;
+    let increment = increment.unwrap_or(0);
+    let control = TimeControl { base, increment };
+    Ok((
+        rest,
+        Period {
+            moves: moves.flatten(),
+            control,
+        },
+    ))
+}
+
+/// All periods of a time control. The default is a game without one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Periods(Vec<Period>);
+
+impl Periods {
+    pub(crate) fn read(text: &[u8]) -> Option<Periods> {
+        TimeControl::first_period(text)?;
+        let parts = text.split(|&byte| byte == b':');
+        let periods = parts.map(|part| whole(period, part.trim_ascii()));
+        periods.collect::<Option<_>>().map(Periods)
+    }
+
+    /// How long the move with this number took, if the mover's clock fell by `fall` milliseconds.
+    ///
+    /// `None` where the time of a new period was added, which clocks do at different moments.
+    pub(crate) fn time_spent(&self, move_number: u32, fall: i64) -> Option<i64> {
+        let mut increment = 0;
+        let mut last_move = 0_u32;
+        for period in &self.0 {
+            increment = period.control.increment;
+            last_move = last_move.saturating_add(period.moves.unwrap_or(u32::MAX));
+            if move_number <= last_move {
+                break;
+            }
+        }
+        let adds_time = self.0.len() > 1 || self.0.iter().any(|period| period.moves.is_some());
+        let spent = fall + increment;
+        (spent >= 0 || !adds_time).then_some(spent)
     }
 }
 
@@ -69,8 +119,27 @@ mod tests {
             let period = TimeControl::first_period(text.as_bytes());
             assert_eq!(period, Some(TimeControl { base, increment }), "{text}");
         }
-        for text in ["-", "?", "", "15 min. + 10 s. per move", "1:00", "40/"] {
+        for text in [
+            "-",
+            "?",
+            "",
+            "15 min. + 10 s. per move",
+            "1:00",
+            "1:30",
+            "1:30:00",
+            "90:30+30",
+            "40/",
+        ] {
             assert_eq!(TimeControl::first_period(text.as_bytes()), None, "{text}");
         }
+    }
+
+    #[test]
+    fn a_move_gets_the_increment_of_its_period() {
+        let periods = Periods::read(b"40/6000:20/3000:900+30").unwrap();
+        assert_eq!(periods.time_spent(60, 5000), Some(5000));
+        assert_eq!(periods.time_spent(61, 5000), Some(35_000));
+        // The second period's 3000 seconds have been added.
+        assert_eq!(periods.time_spent(40, 5000 - 3_000_000), None);
     }
 }

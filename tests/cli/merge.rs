@@ -136,3 +136,10 @@ fn variants_are_kept_apart_and_drops_survive() {
     let run = pipe("book", &games).exits(0).says("2 games left out");
     assert_eq!(run.stdout.len(), 2 * 16);
 }
+
+#[test]
+fn stripping_variations_keeps_the_other_games() {
+    let games = "1. e4 (1. c4) e5 *\n\n1. e4 c5 *\n\n1. d4 *\n";
+    let merged = pipe("merge --strip variations", games).exits(0);
+    assert_eq!(movetext(merged.text()), "1. e4 (1. d4) 1... e5 (1... c5) *");
+}

@@ -300,3 +300,109 @@ fn a_mate_marked_as_a_check_is_found_even_if_a_move_follows() {
     assert_eq!((followed.len(), &followed[0]), (2, &alone[0]));
     assert!(rules("1. f3 e5 2. a4 Qh4+ 3. g3").is_empty());
 }
+
+#[test]
+fn a_command_that_uses_the_result_says_when_there_are_two() {
+    let torn = "[Result \"1-0\"]\n\n1. e4 0-1\n";
+    for command in [
+        "merge",
+        "explore",
+        "book -o b.bin",
+        "export --fields winner",
+    ] {
+        pipe(command, torn).exits(0).says("result-mismatch");
+    }
+    assert_eq!(pipe("fen", torn).exits(0).stderr, "");
+
+    let only_marker = "[Result \"*\"]\n\n1. e4 0-1\n";
+    assert_eq!(
+        pipe("export --fields winner", only_marker).summary()["winner"],
+        "black"
+    );
+    assert_eq!(
+        pipe("explore --format json", only_marker).summary()["black"],
+        1
+    );
+}
+
+#[test]
+fn positions_do_not_replace_operations_or_remarks() {
+    let board = "4k3/8/8/8/8/8/8/R3K3 w - -";
+    let sandbox = Sandbox::new();
+    for (command, name, text) in [
+        ("fen", "a.epd", format!("{board} bm Ra8+;\n")),
+        ("fen", "a.epd", format!("# Rook endings\n{board} 0 1\n")),
+        ("epd", "a.epd", format!("# Rook endings\n{board}\n")),
+        (
+            "fen --column FEN",
+            "a.csv",
+            format!("id,FEN\n1,{board} bm Ra8+;\n"),
+        ),
+    ] {
+        sandbox.write(name, &text);
+        let run = sandbox.run(&format!("{command} {name} -o {name}"));
+        run.exits(2).says("operations or remarks would be lost");
+        assert_eq!(sandbox.read(name), text);
+    }
+    sandbox.write("a.epd", format!("{board} hmvc 3; fmvn 9;\n\n"));
+    sandbox.run("fen a.epd -o a.epd").exits(0);
+    assert_eq!(sandbox.read("a.epd"), format!("{board} 3 9\n"));
+}
+
+#[test]
+fn a_count_of_checks_is_not_dropped_in_silence() {
+    pipe("fen", "4k3/8/8/8/8/8/8/R3K3 w - - 0 9 +1+2\n")
+        .exits(0)
+        .says("Three-check");
+}
+
+#[test]
+fn time_spent_is_not_guessed_under_an_unreadable_time_control() {
+    let game = "[TimeControl \"90 min + 30 s\"]\n\n\
+                1. e4 {[%clk 1:30:00]} e5 {[%clk 1:30:00]} 2. d4 {[%clk 1:29:00]} *";
+    let run = pipe("export --per ply --fields time_spent", game).says("`time_spent` has 1 value");
+    assert!(run.summary()["time_spent"].is_null());
+}
+
+#[test]
+fn what_a_command_cannot_do_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.pgn", good())
+        .run("book a.pgn -o a.bin")
+        .exits(0);
+    for (arguments, words) in [
+        ("explore a.bin --shard 1/2", "no selection, limit or shard"),
+        ("show a.pgn --shard 2/2", "cannot be divided into shards"),
+        ("fmt a.pgn -o a.parquet", "not Parquet"),
+        ("filter a.pgn -o a.parquet", "not Parquet"),
+        ("fen a.pgn -o a.parquet", "not Parquet"),
+        (
+            "sort --by White --from lines a.pgn",
+            "does not take `--from lines`",
+        ),
+        (
+            "filter --unique twins a.pgn",
+            "did you mean `--unique=twins`?",
+        ),
+        ("filter --query Black=B a.pgn", "`Black` is none"),
+        ("filter --query White+1>0 a.pgn", "`White` is none"),
+        ("filter --query White>3 a.pgn", "`White` is text"),
+        ("explain querys", "did you mean `query`?"),
+    ] {
+        sandbox.run(arguments).exits(2).says(words);
+    }
+    assert!(
+        sandbox
+            .run("explain edit-refused")
+            .exits(0)
+            .text()
+            .contains("copied")
+    );
+}
+
+#[test]
+fn a_name_that_two_columns_have_is_pointed_out() {
+    let table = "moves,score,score\n1. e4,1,2\n";
+    pipe("export --column moves --fields score", table).says("several columns are named `score`");
+}

@@ -122,6 +122,17 @@ impl ReadArgs {
         Ok(options)
     }
 
+    /// As `database`, for the commands that read no tables.
+    pub(crate) fn database_without_rows(&self, inputs: Vec<Input>) -> Result<Database> {
+        if self.from == Some(Reading::ByLine) {
+            bail!(
+                "this command does not take `--from lines`; \
+                 validate, fen, epd, filter, export, stats, merge, explore and book do"
+            );
+        }
+        self.database(inputs)
+    }
+
     /// One unreadable input does not stop the others.
     pub(crate) fn database(&self, inputs: Vec<Input>) -> Result<Database> {
         let mut database = Database::new(inputs)

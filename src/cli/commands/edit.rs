@@ -111,8 +111,10 @@ impl Edit {
             job.revision = Some(Revision::Diff);
             output = self.output.patch_output();
         }
-        let (mut printer, database) =
-            Printer::attach(self.select.apply(self.read.database(inputs)?)?);
+        let (mut printer, database) = Printer::attach(
+            self.select
+                .apply(self.read.database_without_rows(inputs)?)?,
+        );
         let report = job.run(database, output)?;
         printer.end_progress();
         let games = format!("{} of {}", report.changed, counted(report.records, "game"));

@@ -11,9 +11,11 @@ use crate::{
         args::{self, OutputArgs, Rules},
         console::{BOLD, Palette},
     },
+    engine::jobs::EDIT_REFUSED,
     fields,
     lint::{Rule, rules},
     query,
+    syntax::similar::nearest,
 };
 
 const WIDTH: usize = 88;
@@ -41,13 +43,21 @@ enum Topic {
     Rules(Rules),
     Fields,
     Queries,
+    /// What `edit` reports, which is no rule of `validate`.
+    Refusal,
 }
 
 fn topic(name: &str) -> Result<Topic, String> {
     match name {
         "fields" | "field" => Ok(Topic::Fields),
         "queries" | "query" => Ok(Topic::Queries),
-        _ => args::rules(name).map(Topic::Rules),
+        _ if name == EDIT_REFUSED.name => Ok(Topic::Refusal),
+        _ => args::rules(name).map(Topic::Rules).map_err(|no_rule| {
+            match nearest(name, ["fields", "queries", "query"]) {
+                Some(meant) => format!("there is no rule `{name}`; did you mean `{meant}`?"),
+                None => no_rule,
+            }
+        }),
     }
 }
 
@@ -58,6 +68,15 @@ impl Explain {
             None => list(palette)?,
             Some(Topic::Fields) => fit_columns(&fields::summary()),
             Some(Topic::Queries) => fit_columns(&query::reference()),
+            Some(Topic::Refusal) => {
+                let Rule {
+                    name,
+                    summary,
+                    explanation,
+                    ..
+                } = EDIT_REFUSED;
+                fit_columns(&format!("{name}: {summary}\n\n{explanation}"))
+            }
             Some(Topic::Rules(rules)) => {
                 let entries = rules.iter().map(|rule| describe(rule, palette));
                 entries.collect::<Result<Vec<_>>>()?.join("\n")

@@ -6,7 +6,7 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{ArgGroup, Args};
 
 use crate::{
@@ -133,7 +133,19 @@ struct SplitArgs {
 }
 
 impl Filter {
+    /// Without its `=`, the value of `--unique` is taken for an input.
+    fn sameness_among_paths(&self) -> Option<&'static str> {
+        let is_missing_path = |word: &&str| {
+            let mut paths = self.paths.iter();
+            paths.any(|path| path.as_os_str() == *word && !path.exists())
+        };
+        SAMENESS.iter().map(|(word, _)| *word).find(is_missing_path)
+    }
+
     pub(super) fn run(self) -> Result<Status> {
+        if let (Some(_), Some(word)) = (self.duplicates.unique, self.sameness_among_paths()) {
+            bail!("there is no file `{word}`; did you mean `--unique={word}`?");
+        }
         let job = jobs::Filter {
             validity: match (self.valid, self.invalid) {
                 (true, _) => Some(Validity::Valid),

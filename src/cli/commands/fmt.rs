@@ -112,7 +112,7 @@ impl Fmt {
         }
         let database = self
             .read
-            .database(inputs)?
+            .database_without_rows(inputs)?
             .options(self.read.options()?.repair(self.repair));
         // What is only printed is not the configuration's to exclude.
         let excluded = if revision.is_some() {

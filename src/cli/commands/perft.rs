@@ -62,7 +62,7 @@ impl Perft {
             Some(path) => args::inputs(std::slice::from_ref(path))?,
             None => args::inputs_or_fens(std::slice::from_ref(&self.position))?,
         };
-        let database = self.read.database(inputs)?;
+        let database = self.read.database_without_rows(inputs)?;
         let out = self
             .output
             .output()

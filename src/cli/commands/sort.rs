@@ -52,7 +52,9 @@ impl Sort {
             by: self.by,
             to_utf8: self.recode.to_utf8(),
         };
-        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let database = self
+            .read
+            .database_without_rows(args::inputs(&self.paths)?)?;
         let (printer, database) = Printer::attach(self.select.apply(database)?);
         let report = job.run(database, self.output.output())?;
         Ok(printer.finish(&report, "could not be replayed"))

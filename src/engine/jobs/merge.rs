@@ -15,6 +15,7 @@ use crate::{
         Dropped,
         merge::{MergeError, Merger, Written},
     },
+    lint,
     record::{Item, MAX_RECORD},
     syntax::{
         pgn::{MAX_DEPTH, MAX_TOKENS},
@@ -81,9 +82,12 @@ impl Merge {
         out.put(&all.remarks)?;
         let mut written = Written::default();
         let mut too_large = 0;
+        // The games' own variations have been stripped. Those that are left are other games.
+        let mut style = self.options.style;
+        style.strip.variations = false;
         for merged in all.merger.games(self.min_games) {
             let (plies_before, mut size) = (written.plies, 0);
-            merged.write(&self.options.style, &mut written, |text| {
+            merged.write(&style, &mut written, |text| {
                 log.check_cancelled()?;
                 size += text.len();
                 let step = to_write.min(text.len() as u64);
@@ -200,8 +204,11 @@ impl Job for GameReader {
             Item::Position(_) if verdict == Verdict::Taken => {
                 return Handled::new(Verdict::Ignored, piece, Vec::new());
             }
-            Item::Game(_) if verdict == Verdict::Taken && !strip.variations => {
-                games_only::warn_of_variations(item, &mut findings);
+            Item::Game(_) if verdict == Verdict::Taken => {
+                lint::warn_of_two_results(item, &mut findings);
+                if !strip.variations {
+                    games_only::warn_of_variations(item, &mut findings);
+                }
             }
             Item::Between {
                 text,

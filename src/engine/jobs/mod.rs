@@ -32,6 +32,8 @@ mod stats;
 mod validate;
 
 pub use book::Book;
+#[cfg(feature = "cli")]
+pub(crate) use edit::EDIT_REFUSED;
 pub use edit::{Edit, ValueMap};
 pub use explore::{BookMove, Explore, NextMove};
 pub use export::Export;

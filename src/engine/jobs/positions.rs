@@ -115,9 +115,14 @@ impl Positions {
         } else {
             Content::Positions
         };
+        let guard = Guard::new(&database);
         let mut sink = LineWriter {
             table: job.writes_table.then(|| TableWriter::rewriting(&output)),
-            out: output.open(&Guard::new(&database), content)?,
+            out: if job.writes_table {
+                output.open_any(&guard, content)?
+            } else {
+                output.open(&guard, content)?
+            },
             seen: self.unique.then(Seen::default),
             has_warned: false,
             too_short: 0,

@@ -213,6 +213,8 @@ impl Replacement {
             Some(Refusal::IsInput)
         } else if input.has_loss || is_cut_short {
             Some(Refusal::WouldLose)
+        } else if input.omits_text {
+            Some(Refusal::WouldLoseText)
         } else if input.kept == 0 && (input.dropped > 0 || is_at_limit) {
             Some(Refusal::WouldEmpty)
         } else {

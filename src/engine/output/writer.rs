@@ -95,8 +95,19 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Output<'a> {
-    /// Every output is opened here, so that none gets past the guard.
+    /// For anything but a table.
     pub(crate) fn open(self, guard: &Guard, content: Content) -> Result<Writer<'a>> {
+        if let (Some(path), Some("parquet")) = (self.path(), self.extension().as_deref()) {
+            return Err(Error::Request(format!(
+                "{}: this output is not Parquet; an export can write that",
+                display_name(path)
+            )));
+        }
+        self.open_any(guard, content)
+    }
+
+    /// Every output is opened here, so that none gets past the guard.
+    pub(crate) fn open_any(self, guard: &Guard, content: Content) -> Result<Writer<'a>> {
         let path = match self.0 {
             Destination::File(path) => path,
             Destination::Stream {

@@ -86,7 +86,7 @@ impl Show {
     pub(super) fn run(self) -> Result<Status> {
         let database = self
             .read
-            .database(args::inputs_or_fens(self.path.as_slice())?)?;
+            .database_without_rows(args::inputs_or_fens(self.path.as_slice())?)?;
         let database = SelectArgs::with_openings(database, self.openings.as_deref())?;
         let guard = Guard::new(&database);
         let mut text = Some(self.output.output());

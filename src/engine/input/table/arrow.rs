@@ -1,12 +1,14 @@
 //! Arrow's record batches as blocks of rows, with each value as text.
 
-use std::{fmt::Display, io, io::Write};
+use std::{fmt::Display, io, io::Write, sync::Arc};
 
 use arrow_array::{
-    Array, ArrowPrimitiveType, PrimitiveArray, RecordBatch, RecordBatchReader, cast::AsArray,
-    downcast_dictionary_array, downcast_integer_array, downcast_temporal_array, types::*,
+    Array, ArrayRef, ArrowPrimitiveType, PrimitiveArray, RecordBatch, RecordBatchReader,
+    cast::AsArray, downcast_dictionary_array, downcast_integer_array, downcast_temporal_array,
+    types::*,
 };
 use arrow_schema::{DataType, SchemaRef};
+use serde_json::Value;
 
 use super::{
     Block, Format, NeedsColumn, Rows, Table, TableReader,
@@ -140,7 +142,7 @@ fn is_text(kind: &DataType) -> bool {
     }
 }
 
-/// Null is no text. The items of a list and the members of a struct have spaces between them.
+/// Null is no text. A list of plain values has spaces between them, and other nested values are JSON.
 pub(crate) fn write_value(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
     use DataType::*;
     if array.is_null(index) {
@@ -166,14 +168,10 @@ pub(crate) fn write_value(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
         Decimal64(..) => write_decimal::<Decimal64Type>(array, index, out),
         Decimal128(..) => write_decimal::<Decimal128Type>(array, index, out),
         Decimal256(..) => write_decimal::<Decimal256Type>(array, index, out),
-        List(_) => write_items(&array.as_list::<i32>().value(index), out),
-        LargeList(_) => write_items(&array.as_list::<i64>().value(index), out),
-        FixedSizeList(..) => write_items(&array.as_fixed_size_list().value(index), out),
-        Map(..) => write_items(&array.as_map().value(index), out),
-        Struct(_) => {
-            for (number, member) in array.as_struct().columns().iter().enumerate() {
-                out.extend((number > 0).then_some(b' '));
-                write_value(member, index, out);
+        Struct(_) | List(_) | LargeList(_) | FixedSizeList(..) | Map(..) => {
+            match items_of(array, index) {
+                Some(items) if !items.data_type().is_nested() => write_items(&items, out),
+                _ => write_json(array, index, out),
             }
         }
         Dictionary(..) => downcast_dictionary_array! {
@@ -190,6 +188,48 @@ pub(crate) fn write_value(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
             array => write_time(array, index, out),
             _ => {}
         },
+    }
+}
+
+/// `None` for what is no list. A map is a list of structs.
+fn items_of(array: &dyn Array, index: usize) -> Option<ArrayRef> {
+    Some(match array.data_type() {
+        DataType::List(_) => array.as_list::<i32>().value(index),
+        DataType::LargeList(_) => array.as_list::<i64>().value(index),
+        DataType::FixedSizeList(..) => array.as_fixed_size_list().value(index),
+        DataType::Map(..) => Arc::new(array.as_map().value(index)),
+        _ => return None,
+    })
+}
+
+fn write_json(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
+    let kind = array.data_type();
+    if array.is_null(index) || kind.is_null() {
+        out.extend_from_slice(b"null");
+    } else if let Some(items) = items_of(array, index) {
+        out.push(b'[');
+        for item in 0..items.len() {
+            out.extend((item > 0).then_some(b','));
+            write_json(&items, item, out);
+        }
+        out.push(b']');
+    } else if let Some(members) = array.as_struct_opt() {
+        out.push(b'{');
+        for (number, field) in members.fields().iter().enumerate() {
+            out.extend((number > 0).then_some(b','));
+            show(format_args!("{}:", Value::from(&**field.name())), out);
+            write_json(members.column(number), index, out);
+        }
+        out.push(b'}');
+    } else {
+        let start = out.len();
+        write_value(array, index, out);
+        // `NaN` is no number in JSON.
+        let is_number = kind.is_numeric() && out.last().is_some_and(u8::is_ascii_digit);
+        if !is_number && *kind != DataType::Boolean {
+            let text = out.split_off(start);
+            show(Value::from(String::from_utf8_lossy(&text)), out);
+        }
     }
 }
 
@@ -221,4 +261,30 @@ where
 fn show(value: impl Display, out: &mut Vec<u8>) {
     // A vector takes whatever is written to it.
     let _ = write!(out, "{value}");
+}
+
+#[cfg(test)]
+mod tests {
+    use arrow_array::{Float64Array, ListArray, StringArray, StructArray};
+
+    use super::*;
+
+    fn text(array: &dyn Array) -> String {
+        crate::write::to_string(|out| write_value(array, 0, out))
+    }
+
+    #[test]
+    fn a_plain_list_has_spaces_and_a_struct_is_json() {
+        let list = ListArray::from_iter_primitive::<Int32Type, _, _>([Some([Some(1), Some(2)])]);
+        assert_eq!(text(&list), "1 2");
+        let members: Vec<(&str, ArrayRef)> = vec![
+            ("name", Arc::new(StringArray::from(vec!["a \"b\""]))),
+            ("cp", Arc::new(Float64Array::from(vec![None]))),
+            ("pv", Arc::new(list)),
+        ];
+        assert_eq!(
+            text(&StructArray::try_from(members).unwrap()),
+            r#"{"name":"a \"b\"","cp":null,"pv":[1,2]}"#
+        );
+    }
 }

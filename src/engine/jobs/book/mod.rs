@@ -15,6 +15,7 @@ use crate::{
         output::{Content, Guard, Writer},
         run::{Context, Entry, Handled, Job, Log, Sink, Tables, Verdict},
     },
+    lint,
     record::Item,
     syntax::sniff::Notation,
 };
@@ -179,15 +180,18 @@ impl Job for MoveCounter {
             };
             note = Counted::Game {
                 plies_left_out,
-                is_open: game.outcome() == Outcome::Open,
+                is_open: game.known_outcome() == Outcome::Open,
             };
             true
         });
         if verdict == Verdict::Taken && !matches!(note, Counted::Game { .. }) {
             return Handled::new(Verdict::Ignored, note, Vec::new());
         }
-        if verdict == Verdict::Taken && self.0.in_variations {
-            games_only::warn_of_variations(item, &mut findings);
+        if verdict == Verdict::Taken {
+            lint::warn_of_two_results(item, &mut findings);
+            if self.0.in_variations {
+                games_only::warn_of_variations(item, &mut findings);
+            }
         }
         Handled::new(verdict, note, findings)
     }

@@ -208,12 +208,13 @@ impl Editor {
 }
 
 /// It is not among the rules of `validate`, since the fault is not in the game.
-static EDIT_REFUSED: Rule = Rule {
+pub(crate) static EDIT_REFUSED: Rule = Rule {
     name: "edit-refused",
     level: Level::Deny,
     is_fixable: false,
     summary: "An edit would damage a game",
-    explanation: "The game is left as it is.",
+    explanation: "The fault is not in the game, which is copied as it is. The message says which \
+        change could not be made.",
     bad: "",
     good: "",
 };

@@ -10,6 +10,8 @@ mod usage;
 
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::changes::EDIT_REFUSED;
 pub use self::table::ValueMap;
 use self::{editor::Editor, sink::EditWriter, usage::Usage};
 use super::Revision;

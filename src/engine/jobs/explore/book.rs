@@ -60,8 +60,8 @@ impl Explore {
     }
 
     pub(crate) fn book_with_log(&self, mut database: Database) -> Result<(Vec<BookMove>, Log)> {
-        if !database.selection.is_empty() || database.limit.is_some() {
-            let text = "a book has no games, and so takes no selection and no limit";
+        if !database.selection.is_empty() || database.limit.is_some() || database.shard.is_some() {
+            let text = "a book has no games, and so takes no selection, limit or shard";
             return Err(Error::Request(text.to_owned()));
         }
         if !holds(&self.position) {

@@ -17,6 +17,7 @@ use crate::{
         input::Source,
         run::{Context, Entry, Handled, Job, Log, Sink, Tables, Verdict},
     },
+    lint,
     record::Item,
     syntax::sniff::Notation,
     write::san::MoveStyle,
@@ -145,14 +146,17 @@ impl Job for MoveFinder {
                 return false;
             };
             out.batch().extend(moves);
-            note = Searched::Game(game.outcome());
+            note = Searched::Game(game.known_outcome());
             true
         });
         if verdict == Verdict::Taken && !matches!(note, Searched::Game(_)) {
             return Handled::new(Verdict::Ignored, note, Vec::new());
         }
-        if verdict == Verdict::Taken && self.variations {
-            games_only::warn_of_variations(item, &mut findings);
+        if verdict == Verdict::Taken {
+            lint::warn_of_two_results(item, &mut findings);
+            if self.variations {
+                games_only::warn_of_variations(item, &mut findings);
+            }
         }
         Handled::new(verdict, note, findings)
     }

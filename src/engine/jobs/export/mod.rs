@@ -57,7 +57,7 @@ impl Export {
         });
         let has_header = self.format != TableFormat::JsonLines;
         let mut sink = RowWriter {
-            out: output.open(&Guard::new(&database), Content::Other)?,
+            out: output.open_any(&Guard::new(&database), Content::Other)?,
             layout: Layout::new(&database, &self.schema, has_header),
             job: self,
         };

@@ -7,7 +7,7 @@ use crate::{
         run::{Batch, Context, Entry, Handled, Job, Log, Out, Tables, Verdict},
     },
     fields::{self, Field, FieldOptions, Outlet, Per, PlyChoice, Record, Rows, Schema},
-    lint::Summary,
+    lint::{self, Summary},
     query::Candidate,
     record::{Game, Item},
     syntax::sniff::Notation,
@@ -35,6 +35,7 @@ impl RowNote {
 pub(super) struct Tabulate<S> {
     games: Rows<S>,
     positions: Rows<S>,
+    has_winner: bool,
 }
 
 impl<S: fields::Sink> Tabulate<S> {
@@ -58,6 +59,7 @@ impl<S: fields::Sink> Tabulate<S> {
         Tabulate {
             games: rows(Notation::Pgn),
             positions: rows(Notation::Positions),
+            has_winner: schema.chosen().iter().any(|field| field.name() == "winner"),
         }
     }
 }
@@ -148,7 +150,11 @@ where
         } else {
             &mut self.games
         };
-        let (verdict, findings) = context.take_with(item, |out, record| write(rows, record, out));
+        let (verdict, mut findings) =
+            context.take_with(item, |out, record| write(rows, record, out));
+        if self.has_winner && verdict == Verdict::Taken {
+            lint::warn_of_two_results(item, &mut findings);
+        }
         let is_left_out = verdict == Verdict::LeftOut && item.is_record();
         let is_empty_line =
             (is_line || context.place.row.is_some()) && matches!(item, Item::Between { .. });

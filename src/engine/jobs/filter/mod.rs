@@ -126,7 +126,11 @@ impl Filter {
         // A stream can only add to a file, and by then that has been read.
         let guard = self.guard(&mut database, output.path().is_some());
         let table = TableWriter::new(Some(&output), self.to_utf8);
-        let out = output.open(&guard, Content::Records)?;
+        let out = if database.reads_rows() {
+            output.open_any(&guard, Content::Records)?
+        } else {
+            output.open(&guard, Content::Records)?
+        };
         self.run_to(database, Destination::One(out), Some(table), None)
     }
 

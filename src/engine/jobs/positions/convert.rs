@@ -19,6 +19,8 @@ pub(super) struct Lines {
     pub(super) text: Vec<u8>,
     /// For finding repeats: where each line starts, and the fingerprint of its position.
     pub(super) keys: Vec<(usize, Fingerprint)>,
+    /// The input has operations or remarks that the lines lack, so they must not replace it.
+    pub(super) omits_text: bool,
 }
 
 impl Batch for Lines {
@@ -36,6 +38,11 @@ impl Batch for Lines {
     #[inline]
     fn weight(&self) -> usize {
         self.text.len() + self.keys.weight()
+    }
+
+    fn clear(&mut self) {
+        self.truncate(0);
+        self.omits_text = false;
     }
 }
 
@@ -200,6 +207,9 @@ impl Convert {
         failure: &mut Option<String>,
     ) -> Option<Note> {
         let position = line.position()?;
+        if matches!(self.shape, Shape::Fen) && line.has_more_than_fen() {
+            lines.omits_text = true;
+        }
         if !self.moves.is_empty() {
             *failure = self
                 .write_after_moves(lines, &position, Some(line), &self.at)
@@ -290,6 +300,8 @@ impl Job for Convert {
             if is_unusable_record && matches!(item, Item::Position(_)) {
                 verdict = Verdict::Copied;
             }
+        } else if !item.is_record() && !leaf::skip_blank(item.text()).is_empty() {
+            context.out.batch().omits_text = true;
         }
         Handled::new(verdict, note.unwrap_or(Note::Plain), findings)
     }

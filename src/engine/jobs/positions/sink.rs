@@ -61,6 +61,7 @@ impl Sink<Convert> for LineWriter<'_> {
     }
 
     fn entry(&mut self, entry: Entry<'_, Convert>, log: &mut Log) -> Result<()> {
+        log.inputs[entry.source.input].omits_text |= entry.batch.omits_text;
         match (entry.note, entry.row) {
             (Note::MayHaveLostSquare, _) if !self.has_warned => {
                 self.has_warned = true;
@@ -74,7 +75,7 @@ impl Sink<Convert> for LineWriter<'_> {
             (Note::Unchanged, Some(row)) => return self.put_row(row, None),
             _ => {}
         }
-        let Lines { text, keys } = &*entry.batch;
+        let Lines { text, keys, .. } = &*entry.batch;
         if self.seen.is_none() || *entry.verdict != Verdict::Taken {
             return self.put(&text[entry.range], entry.row);
         }

@@ -59,6 +59,10 @@ impl Snapshot {
         record: u64,
         ply: Option<u32>,
     ) -> Result<(Option<Snapshot>, Report)> {
+        if database.shard.is_some() {
+            let text = "one position cannot be divided into shards";
+            return Err(Error::Request(text.to_owned()));
+        }
         let mut finder = Finder {
             wanted: record,
             found: None,

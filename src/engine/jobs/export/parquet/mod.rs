@@ -37,7 +37,7 @@ pub(super) fn export(
     }
     let job = Tabulate::new(&mut database, schema, ColumnSink::new);
     let mut sink = ParquetSink {
-        out: output.open(&Guard::new(&database), Content::Other)?,
+        out: output.open_any(&Guard::new(&database), Content::Other)?,
         batches: Batches::new(&database, schema, Queue::new()),
         threads: database.thread_count(),
         file: None,
