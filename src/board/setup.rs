@@ -64,6 +64,20 @@ impl Setup {
         if self.variant != Variant::Standard {
             return self.variant_position(declared_chess960);
         }
+        let (castling, chess960) = self.check_as_chess(declared_chess960)?;
+        Ok(self.unchecked_position(castling, chess960))
+    }
+
+    /// The arguments for `unchecked_position`, if this is chess and nothing is wrong with it.
+    #[inline(always)]
+    pub(crate) fn sound_rights(&self, declared_chess960: bool) -> Option<(Bitboard, bool)> {
+        if self.variant != Variant::Standard {
+            return None;
+        }
+        self.check_as_chess(declared_chess960).ok()
+    }
+
+    fn check_as_chess(&self, declared_chess960: bool) -> Result<(Bitboard, bool), Vec<SetupFault>> {
         let board = &self.placement;
         let mut faults = Vec::new();
         for color in Color::ALL {
@@ -85,11 +99,12 @@ impl Setup {
             ));
         }
 
-        let (castling, chess960) = self.rights(declared_chess960, &mut faults);
-        if !faults.is_empty() {
-            return Err(faults);
+        let rights = self.rights(declared_chess960, &mut faults);
+        if faults.is_empty() {
+            Ok(rights)
+        } else {
+            Err(faults)
         }
-        Ok(self.unchecked_position(castling, chess960))
     }
 
     /// The rooks that may castle, and whether they do so as in Chess960. A castling or en-passant
@@ -118,7 +133,7 @@ impl Setup {
     }
 
     #[inline(always)]
-    pub(super) fn unchecked_position(&self, castling: Bitboard, chess960: bool) -> Position {
+    pub(crate) fn unchecked_position(&self, castling: Bitboard, chess960: bool) -> Position {
         let board = &self.placement;
         let state = State {
             castling,

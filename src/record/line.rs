@@ -65,7 +65,13 @@ impl LineSyntax {
         content: &[u8],
         options: ReadOptions,
     ) -> PositionLine<'a> {
-        let fen = self.fen.insert(fen::parse_as(content, options.variant));
+        let fen = match &mut self.fen {
+            Some(earlier) => {
+                fen::parse_over(earlier, content, options.variant);
+                earlier
+            }
+            none => none.insert(fen::parse_as(content, options.variant)),
+        };
         let operations = &mut self.operations;
         operations.parse(content, fen.as_ref().map_or(content.len(), |fen| fen.end));
         if let Ok(fen) = fen
@@ -99,7 +105,12 @@ impl PositionLine<'_> {
         if !self.operations.list.is_empty() && self.continuation().is_some() {
             return None;
         }
-        self.options.position(&self.fen.as_ref().ok()?.setup).ok()
+        let setup = &self.fen.as_ref().ok()?.setup;
+        match setup.sound_rights(self.options.chess960) {
+            // Built here, so that it need not be moved out of a `Result`.
+            Some((castling, chess960)) => Some(setup.unchecked_position(castling, chess960)),
+            None => self.options.position(setup).ok(),
+        }
     }
 
     #[inline]

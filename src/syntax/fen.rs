@@ -11,8 +11,8 @@ pub(crate) use values::castling_claim;
 pub(crate) use variants::parse_as;
 
 use self::{
-    board::{lenient_placement, placement},
-    values::{castling, counter, en_passant, lenient_castling, lenient_turn, turn},
+    board::lenient_placement,
+    values::{counter, lenient_castling, lenient_turn},
 };
 use super::{
     Span,
@@ -20,7 +20,7 @@ use super::{
     opcode::Operands,
     san::square,
 };
-use crate::board::{CastlingClaims, Counters, Setup};
+use crate::board::{CastlingClaims, Counters, Extras, Setup, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Field {
@@ -73,6 +73,14 @@ pub(crate) struct Fen {
 }
 
 impl Fen {
+    /// Something to read over.
+    const BLANK: Fen = Fen {
+        setup: Setup::INITIAL,
+        spans: [Span::EMPTY; 6],
+        quirk: None,
+        end: 0,
+    };
+
     pub(crate) fn span(&self, field: Field) -> Span {
         self.spans[field as usize]
     }
@@ -102,68 +110,108 @@ pub(crate) fn parse(text: &[u8]) -> Result<Fen, FenError> {
     parsed
 }
 
+/// As `parse_as`, into the place of an earlier result. A `Fen` is large, and moving it into place
+/// would take a tenth of the time of a line.
+#[inline(always)]
+pub(crate) fn parse_over(earlier: &mut Result<Fen, FenError>, text: &[u8], variant: Variant) {
+    if variant == Variant::Standard
+        && let Ok(fen) = earlier
+        && fill_plain(fen, text).is_ok()
+    {
+        return;
+    }
+    *earlier = parse_as(text, variant);
+}
+
 /// Reads fields that start the text and are separated by white space.
 #[inline]
 fn parse_plain(text: &[u8]) -> Result<Fen, FenError> {
+    let mut fen = Fen::BLANK;
+    fill_plain(&mut fen, text)?;
+    Ok(fen)
+}
+
+/// Unless it fails, nothing is left of what `fen` held.
+fn fill_plain(fen: &mut Fen, text: &[u8]) -> Result<(), FenError> {
+    let Fen {
+        setup,
+        spans,
+        quirk,
+        end,
+    } = fen;
+    *spans = Fen::BLANK.spans;
+    *quirk = None;
     let mut fields = Fields {
         text,
         rest: text,
-        spans: [Span::default(); 6],
-        quirk: None,
+        spans,
+        quirk,
         end: 0,
     };
     if !text.first().is_some_and(u8::is_ascii_graphic) {
         fields.skip_separator(leaf::skip_blank(text));
     }
-    let setup = match literal("startpos")(fields.rest) {
+    match literal("startpos")(fields.rest) {
         Ok((rest, ())) if at_field_end(rest) => {
             fields.accept(Field::Board, rest);
             fields.note(Quirk::Startpos, fields.spans[0]);
-            Setup::INITIAL
+            *setup = Setup::INITIAL;
         }
-        _ => fields.setup()?,
-    };
-    Ok(Fen {
-        setup,
-        spans: fields.spans,
-        quirk: fields.quirk,
-        end: fields.end,
-    })
+        _ => fields.fill(setup)?,
+    }
+    *end = fields.end;
+    Ok(())
 }
 
 struct Fields<'a> {
     text: &'a [u8],
     rest: &'a [u8],
-    spans: [Span; 6],
-    quirk: Option<(Quirk, Span)>,
+    spans: &'a mut [Span; 6],
+    quirk: &'a mut Option<(Quirk, Span)>,
     end: usize,
 }
 
 impl<'a> Fields<'a> {
     #[inline(always)]
-    fn setup(&mut self) -> Result<Setup, FenError> {
-        let placement = self.field(Field::Board, placement, lenient_placement)?;
-        let turn = self.field(Field::Turn, turn, lenient_turn)?;
-        let mut setup = Setup {
+    fn fill(&mut self, setup: &mut Setup) -> Result<(), FenError> {
+        let Setup {
             placement,
             turn,
-            castling: CastlingClaims::default(),
-            ..Setup::INITIAL
-        };
+            castling,
+            en_passant,
+            counters,
+            variant,
+            extras,
+        } = setup;
+        *castling = CastlingClaims::default();
+        *en_passant = None;
+        *counters = Counters::INITIAL;
+        *variant = Variant::Standard;
+        *extras = Extras::NONE;
+
+        // Not through `field`, which would move the board.
+        match board::placement(self.rest) {
+            Ok((rest, board)) if at_field_end(rest) => {
+                *placement = board;
+                self.accept(Field::Board, rest);
+            }
+            _ => *placement = self.lenient_field(Field::Board, lenient_placement)?,
+        }
+        *turn = self.field(Field::Turn, values::turn, lenient_turn)?;
         if self.is_missing(Field::Castling) {
-            return Ok(setup);
+            return Ok(());
         }
-        setup.castling = self.field(Field::Castling, castling::<true>, lenient_castling)?;
+        *castling = self.field(Field::Castling, values::castling::<true>, lenient_castling)?;
         if self.is_missing(Field::EnPassant) {
-            return Ok(setup);
+            return Ok(());
         }
-        setup.en_passant = self.field(Field::EnPassant, en_passant, |word| {
+        *en_passant = self.field(Field::EnPassant, values::en_passant, |word| {
             whole(values::lenient_en_passant, &word.to_ascii_lowercase())
         })?;
         if self.rest.first().is_some_and(u8::is_ascii_digit) || self.has_faulty_counters() {
-            setup.counters = self.counters()?;
+            *counters = self.counters()?;
         }
-        Ok(setup)
+        Ok(())
     }
 
     #[inline(always)]
@@ -206,6 +254,15 @@ impl<'a> Fields<'a> {
             self.accept(field, rest);
             return Ok(parsed);
         }
+        self.lenient_field(field, lenient)
+    }
+
+    #[inline(always)]
+    fn lenient_field<T>(
+        &mut self,
+        field: Field,
+        lenient: fn(&[u8]) -> Option<T>,
+    ) -> Result<T, FenError> {
         let (rest, word) = self.word();
         let span = Span::consumed(self.text, self.rest, rest);
         let parsed = lenient(word).ok_or(FenError { field, span })?;
