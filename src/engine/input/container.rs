@@ -8,7 +8,7 @@ use std::{
 use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 
-use super::{Reader, zstd};
+use super::{Reader, frames, zstd};
 use crate::record::peek;
 
 pub(super) const BLOCK_SIZE: usize = 128 << 10;
@@ -51,7 +51,7 @@ impl Container {
 /// The container that `reader` starts with, if any, and a reader that still has those bytes.
 pub(super) fn identify(mut reader: Reader, name: &str) -> io::Result<(Option<Container>, Reader)> {
     let mut head = Vec::new();
-    peek(&mut reader, &mut head, zstd::HEADER_SIZE)?;
+    peek(&mut reader, &mut head, frames::HEADER_SIZE)?;
     let container = of(&head, name)?;
     Ok((container, Box::new(io::Cursor::new(head).chain(reader))))
 }
@@ -59,7 +59,7 @@ pub(super) fn identify(mut reader: Reader, name: &str) -> io::Result<(Option<Con
 /// The container that starts with these bytes. One that is not read is an error.
 pub(super) fn of(head: &[u8], name: &str) -> io::Result<Option<Container>> {
     let container = match head {
-        _ if zstd::announced_length(head).is_some() => Some(Container::ZstdFrames),
+        _ if frames::announced_length(head).is_some() => Some(Container::ZstdFrames),
         // A skippable frame may come first.
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Container::Zstd),
         [0x1f, 0x8b, ..] => Some(Container::Gzip),

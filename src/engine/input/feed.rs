@@ -20,9 +20,9 @@ use super::{
     Input, Origin, Reader, Source,
     archive::{self, Archive},
     container::{self, Container, unsupported},
+    frames,
     shard::Portion,
     table::{Block, Columns, TableReader},
-    zstd,
 };
 use crate::{
     engine::{Control, InputError, Notice, NoticeKind, output::FileState, pipeline::ReadAhead},
@@ -99,9 +99,10 @@ pub(crate) struct Feed {
     inputs: Enumerate<std::vec::IntoIter<Input>>,
     options: FeedOptions,
     control: Control,
-    /// The index and the settings of the current input.
+    /// These three are of the current input.
     input: usize,
     settings: Settings,
+    may_block: bool,
     archives: Vec<Archive>,
     /// The size of the zip file that is being read, which counts as progress once it is done.
     archive_size: u64,
@@ -117,6 +118,7 @@ impl Feed {
             control,
             input: 0,
             settings: Settings::default(),
+            may_block: false,
             archives: Vec::new(),
             archive_size: 0,
             current: None,
@@ -211,6 +213,7 @@ impl Feed {
 
     fn open_input(&mut self, input: Input) {
         self.settings = input.settings.clone();
+        self.may_block = input.may_block();
         match self.open_share(&input) {
             Ok(ControlFlow::Continue(())) => {}
             Ok(ControlFlow::Break(())) => return,
@@ -317,14 +320,18 @@ impl Feed {
                     return Ok(());
                 }
                 Some(Container::Parquet) => return self.open_parquet_stream(name, rest),
-                Some(Container::ZstdFrames) => zstd::decode_frames(rest, threads)?,
+                Some(Container::ZstdFrames) => frames::decode(rest, threads)?,
                 Some(container) => container::decompress(container, rest, remark_sender.clone())?,
             };
             is_read_ahead = container == Some(Container::ZstdFrames);
             nesting += 1;
         }
         if nesting > 0 && threads > 1 && !is_read_ahead {
-            reader = Box::new(ReadAhead::new(reader)?);
+            reader = Box::new(if self.may_block {
+                ReadAhead::of_pipe(reader)?
+            } else {
+                ReadAhead::of_stored(reader)?
+            });
         }
         let text = Portion {
             reader,

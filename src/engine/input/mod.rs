@@ -3,6 +3,7 @@
 mod archive;
 mod container;
 mod feed;
+mod frames;
 mod shard;
 pub(crate) mod table;
 mod walk;

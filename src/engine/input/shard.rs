@@ -14,7 +14,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Input, Origin, Reader, container, zstd};
+use super::{Input, Origin, Reader, container, frames, zstd};
 use crate::{
     engine::{Control, Error},
     record::{Encoding, Text, UpToNextRecord},
@@ -172,7 +172,7 @@ impl Layout {
         notation: Option<Notation>,
         encoding: Option<Encoding>,
     ) -> io::Result<Option<Layout>> {
-        let frames = Some(zstd::frame_offsets(&mut stored.open()?)?).filter(|all| !all.is_empty());
+        let frames = Some(frames::offsets(&mut stored.open()?)?).filter(|all| !all.is_empty());
         let mut text: Reader = Box::new(stored.open()?);
         if frames.is_some() {
             text = zstd::decode(BufReader::new(text))?;

@@ -1,11 +1,12 @@
-//! A reader that runs on threads of its own, a bounded way ahead of its consumer.
+//! A reader that runs on a thread of its own, a bounded way ahead of its consumer.
 //!
 //! It is for sources that are costly to read, such as a decompressor. Workers that took turns at
 //! one would mostly sleep while they wait for their turn, and would drag its state from core to
-//! core. A source that comes in independent parts gets a thread for each of the next few.
+//! core.
 
 use std::{
     io::{self, Cursor, Read},
+    ops::RangeInclusive,
     sync::{
         Arc, Mutex,
         mpsc::{Receiver, SyncSender, TryRecvError, sync_channel},
@@ -13,88 +14,70 @@ use std::{
     thread,
 };
 
-const BLOCK_SIZE: usize = 128 << 10;
+/// Each block may wake a worker, and small ones would cost a tenth of the time in that.
+const STORED_BLOCK: usize = 1 << 20;
+/// As much as a decoder gives at once.
+const PIPE_BLOCK: usize = 128 << 10;
 /// Enough to keep the workers busy while the thread waits for a core.
-const STREAM_AHEAD: usize = 4 << 20;
+const AHEAD: usize = 6 << 20;
 
-/// Empty at the end of a part.
-type Block = Vec<u8>;
-type Blocks = Receiver<io::Result<Block>>;
-/// Blocks that have been read. The last in is the first out, since it may still be in a cache.
-type Spares = Arc<Mutex<Vec<Block>>>;
+/// A buffer, and how much of it is filled. Nothing is, at the end of the input.
+type Block = io::Take<Cursor<Vec<u8>>>;
+/// Buffers that have been read. The last in is the first out, since it may still be in a cache.
+type Spares = Arc<Mutex<Vec<Vec<u8>>>>;
 
 pub(crate) struct ReadAhead {
-    /// `None` says that there are no more, so that threads that have died cannot be taken for that.
-    parts: Receiver<Option<Blocks>>,
-    part: Option<Blocks>,
+    blocks: Receiver<io::Result<Block>>,
     spares: Spares,
-    current: Cursor<Block>,
+    current: Block,
     /// What came after the bytes that the last read gave.
     failure: Option<io::Error>,
     is_finished: bool,
 }
 
 impl ReadAhead {
-    pub(crate) fn new(input: impl Read + Send + 'static) -> io::Result<ReadAhead> {
-        ReadAhead::in_parts(std::iter::once(Ok(input)), 1, STREAM_AHEAD)
+    /// For an input that never waits for another program.
+    pub(crate) fn of_stored(input: impl Read + Send + 'static) -> io::Result<ReadAhead> {
+        ReadAhead::start(input, STORED_BLOCK..=STORED_BLOCK)
     }
 
-    /// Reads `threads` of the parts at once, and holds about `ahead` bytes of each at the most.
-    pub(crate) fn in_parts<R: Read>(
-        parts: impl Iterator<Item = io::Result<R>> + Send + 'static,
-        threads: usize,
-        ahead: usize,
+    /// Passes on each read at once, since the next may be long in coming.
+    pub(crate) fn of_pipe(input: impl Read + Send + 'static) -> io::Result<ReadAhead> {
+        ReadAhead::start(input, 1..=PIPE_BLOCK)
+    }
+
+    fn start(
+        input: impl Read + Send + 'static,
+        sizes: RangeInclusive<usize>,
     ) -> io::Result<ReadAhead> {
-        // The part that is being consumed is no longer in the queue.
-        let (queue, receiver) = sync_channel(threads - 1);
-        let source = Arc::new(Mutex::new(Source { parts, queue }));
+        let (filled, blocks) = sync_channel(AHEAD / sizes.end());
         let spares = Spares::default();
-        for _ in 0..threads {
-            let (source, spares) = (Arc::clone(&source), Arc::clone(&spares));
-            // The thread is not joined: it may be blocked on a pipe that has nothing more to say.
-            thread::Builder::new().spawn(move || serve(&source, &spares, ahead))?;
-        }
+        let own_spares = Arc::clone(&spares);
+        // The thread is not joined: it may be blocked on a pipe that has nothing more to say.
+        thread::Builder::new().spawn(move || serve(input, sizes, &filled, &own_spares))?;
         Ok(ReadAhead {
-            parts: receiver,
-            part: None,
+            blocks,
             spares,
-            current: Cursor::default(),
+            current: Cursor::new(Vec::new()).take(0),
             failure: None,
             is_finished: false,
         })
     }
 
-    /// Moves on by a block or a part. Without `may_wait`, false says that nothing was ready.
+    /// Moves on by a block. Without `may_wait`, false says that none was ready.
     fn advance(&mut self, may_wait: bool) -> io::Result<bool> {
-        let Some(part) = &self.part else {
-            let Some(part) = receive(&self.parts, may_wait)? else {
-                return Ok(false);
-            };
-            self.is_finished = part.is_none();
-            self.part = part;
-            return Ok(true);
+        let failed = |_| io::Error::other("the reading thread has failed");
+        let block = match self.blocks.try_recv() {
+            Ok(block) => block?,
+            Err(TryRecvError::Empty) if !may_wait => return Ok(false),
+            Err(_) => self.blocks.recv().map_err(failed)??,
         };
-        let Some(block) = receive(part, may_wait)?.transpose()? else {
-            return Ok(false);
-        };
-        if block.is_empty() {
-            self.part = None;
-            return Ok(true);
-        }
-        let emptied = std::mem::replace(&mut self.current, Cursor::new(block));
+        self.is_finished = block.limit() == 0;
+        let emptied = std::mem::replace(&mut self.current, block);
         if let Ok(mut spares) = self.spares.lock() {
-            spares.push(emptied.into_inner());
+            spares.push(emptied.into_inner().into_inner());
         }
         Ok(true)
-    }
-}
-
-fn receive<T>(channel: &Receiver<T>, may_wait: bool) -> io::Result<Option<T>> {
-    let failed = || io::Error::other("the reading thread has failed");
-    match channel.try_recv() {
-        Ok(message) => Ok(Some(message)),
-        Err(TryRecvError::Empty) if !may_wait => Ok(None),
-        Err(_) => channel.recv().map(Some).map_err(|_| failed()),
     }
 }
 
@@ -120,58 +103,33 @@ impl Read for ReadAhead {
     }
 }
 
-/// What only one thread at a time may touch, so that the parts are queued in their order.
-struct Source<Parts> {
-    parts: Parts,
-    queue: SyncSender<Option<Blocks>>,
-}
-
-/// Reads one part after another, until they end or nobody listens.
-fn serve<R: Read>(
-    source: &Mutex<Source<impl Iterator<Item = io::Result<R>>>>,
-    spares: &Spares,
-    ahead: usize,
-) -> Option<()> {
-    loop {
-        let mut source = source.lock().ok()?;
-        let Some(part) = source.parts.next() else {
-            return source.queue.send(None).ok();
-        };
-        let (filled, blocks) = sync_channel(ahead / BLOCK_SIZE + 1);
-        source.queue.send(Some(blocks)).ok()?;
-        drop(source);
-        match part {
-            Ok(part) => fill(part, &filled, spares)?,
-            Err(error) => filled.send(Err(error)).ok()?,
-        }
-    }
-}
-
-/// Sends each read at once. `None` if the input has failed, or nobody listens.
-fn fill(
+/// Sends blocks of such sizes, until the input ends or fails, or nobody listens.
+fn serve(
     mut input: impl Read,
+    sizes: RangeInclusive<usize>,
     filled: &SyncSender<io::Result<Block>>,
     spares: &Spares,
 ) -> Option<()> {
-    loop {
-        let mut block = spares.lock().ok()?.pop().unwrap_or_default();
-        block.resize(BLOCK_SIZE, 0);
-        match input.read(&mut block) {
-            Ok(0) => {
-                spares.lock().ok()?.push(block);
-                return filled.send(Ok(Block::new())).ok();
-            }
-            Ok(count) => {
-                block.truncate(count);
-                filled.send(Ok(block)).ok()?;
-            }
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => {
-                filled.send(Err(error)).ok()?;
-                return None;
+    let mut end = None;
+    while end.is_none() {
+        let spare = spares.lock().ok()?.pop();
+        let spare = spare.filter(|buffer| !buffer.is_empty());
+        let mut buffer = spare.unwrap_or_else(|| vec![0; *sizes.end()]);
+        let mut length = 0;
+        while length < *sizes.start() && end.is_none() {
+            match input.read(&mut buffer[length..]) {
+                Ok(0) => end = Some(Ok(Cursor::new(Vec::new()).take(0))),
+                Ok(count) => length += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => end = Some(Err(error)),
             }
         }
+        if length > 0 {
+            let block = Cursor::new(buffer).take(length as u64);
+            filled.send(Ok(block)).ok()?;
+        }
     }
+    filled.send(end?).ok()
 }
 
 #[cfg(test)]
@@ -191,11 +149,11 @@ mod tests {
 
     #[test]
     fn every_byte_comes_in_order() {
-        let bytes: Vec<u8> = (0..2 * STREAM_AHEAD + 7)
+        let bytes: Vec<u8> = (0..2 * AHEAD + 7)
             .map(|index| (index % 251) as u8)
             .collect();
         let (mut reader, mut all) = (
-            ReadAhead::new(Cursor::new(bytes.clone())).unwrap(),
+            ReadAhead::of_stored(Cursor::new(bytes.clone())).unwrap(),
             Vec::new(),
         );
         reader.read_to_end(&mut all).unwrap();
@@ -204,22 +162,14 @@ mod tests {
     }
 
     #[test]
-    fn parts_keep_their_order_whatever_their_sizes() {
-        let part = |number: u8| vec![number; usize::from(number % 7) * BLOCK_SIZE / 2];
-        let parts = (0..30).map(move |number| Ok(Cursor::new(part(number))));
-        let mut all = Vec::new();
-        let mut reader = ReadAhead::in_parts(parts, 3, BLOCK_SIZE).unwrap();
-        reader.read_to_end(&mut all).unwrap();
-        assert!(all == (0..30).flat_map(part).collect::<Vec<u8>>());
-    }
-
-    #[test]
     fn a_panic_is_not_taken_for_the_end() {
-        let parts = (0..2).map(|number| match number {
-            0 => Ok(&b"ab"[..]),
-            _ => panic!("broken"),
-        });
-        let mut reader = ReadAhead::in_parts(parts, 2, BLOCK_SIZE).unwrap();
+        struct Broken;
+        impl Read for Broken {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                panic!("broken")
+            }
+        }
+        let mut reader = ReadAhead::of_stored(Broken).unwrap();
         assert!(reader.read_to_end(&mut Vec::new()).is_err());
     }
 
@@ -235,7 +185,7 @@ mod tests {
             writer.send(message).unwrap();
         }
         let mut all = Vec::new();
-        let error = ReadAhead::new(Pipe(pipe))
+        let error = ReadAhead::of_stored(Pipe(pipe))
             .unwrap()
             .read_to_end(&mut all)
             .unwrap_err();
@@ -247,7 +197,7 @@ mod tests {
         let (writer, pipe) = channel();
         writer.send(Ok(&b"ab"[..])).unwrap();
         assert_eq!(
-            ReadAhead::new(Pipe(pipe))
+            ReadAhead::of_pipe(Pipe(pipe))
                 .unwrap()
                 .read(&mut [0; 100])
                 .unwrap(),

@@ -40,7 +40,7 @@ pub(crate) trait Job: Clone + Send + 'static {
 
     /// How much input makes a chunk: about as much as gives one batch.
     fn read_size(&self) -> usize {
-        512 << 10
+        256 << 10
     }
 
     fn access(&self) -> Access {

@@ -9,8 +9,8 @@ use crate::{
         input::{
             Input, Origin,
             container::unsupported,
+            frames,
             shard::{Layout, Share, Stored},
-            zstd,
         },
     },
     syntax::sniff::Notation,
@@ -53,7 +53,7 @@ impl Feed {
         if let Some(stored) = stored
             && let Some(layout) = Layout::of(&stored, by_lines.or(notation), encoding)?
         {
-            let decompress = |frames| zstd::decode_frames(frames, threads);
+            let decompress = |stored| frames::decode(stored, threads);
             if let Some(text) = part.open(&stored, &layout, &self.control, decompress)? {
                 self.open_text(&name, text, None, None)?;
             }
