@@ -102,7 +102,7 @@ pub(super) fn common_tokens(text: &[u8], mut at: usize, game: &mut GameSyntax) -
     at
 }
 
-#[inline(always)]
+#[inline(never)]
 fn other_comment(input: &[u8]) -> Parsed<'_, TokenKind> {
     match clocks_comment(input) {
         Ok((rest, ())) => Ok((rest, TokenKind::Comment(CommentKind::Clocks))),
