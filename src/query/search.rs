@@ -5,13 +5,13 @@
 //! so they take time in proportion to the game however they nest.
 
 use super::{
-    board::Changes,
+    board::{Changes, Men},
     comparison::Fixed,
     program::{Node, NodeId, Program, Test},
     truth::{Lines, Truth},
 };
 use crate::{
-    board::Position,
+    board::{Placement, Position},
     fields::{GameFacts, Needs, Trail, View},
     record::Item,
     replay::{LineFault, Ply, Visitor},
@@ -111,6 +111,13 @@ struct Running<'a> {
     holds: bool,
 }
 
+/// As `Running`, for the commonest test. It is so cheap that a choice among tests would cost more.
+struct RunningMen {
+    men: Men,
+    node: NodeId,
+    holds: bool,
+}
+
 pub(super) struct Search<'a> {
     program: &'a Program,
     known: Vec<Known>,
@@ -118,6 +125,8 @@ pub(super) struct Search<'a> {
     running: Vec<Running<'a>>,
     /// What some test depends on. Other moves need no look.
     depends_on: Changes,
+    running_men: Vec<RunningMen>,
+    men_depend_on: Changes,
     in_variations: bool,
     /// Only if a field or the variations need it.
     trail: Option<Trail>,
@@ -135,24 +144,31 @@ impl<'a> Search<'a> {
         in_variations: bool,
     ) -> Search<'a> {
         let mut scratch = Vec::new();
-        let mut running = Vec::new();
-        let mut all = Changes::NONE;
+        let (mut running, mut running_men) = (Vec::new(), Vec::new());
+        let (mut all, mut men_depend_on) = (Changes::NONE, Changes::NONE);
         for (node, kind) in program.nodes.iter().enumerate() {
-            if let (Node::OfPosition(test, depends_on), Known::DependsOnMoves) = (kind, known[node])
-            {
-                let fixed = match test {
-                    Test::Comparison(comparison) => comparison.fixed(&view, &mut scratch),
-                    _ => Fixed::Nothing,
-                };
-                all = all.with(*depends_on);
-                running.push(Running {
-                    test,
-                    depends_on: *depends_on,
-                    node,
-                    fixed,
-                    holds: false,
-                });
+            let (Node::OfPosition(test, depends_on), Known::DependsOnMoves) = (kind, known[node])
+            else {
+                continue;
+            };
+            if let Test::AnyMen(men) = *test {
+                men_depend_on = men_depend_on.with(*depends_on);
+                let holds = false;
+                running_men.push(RunningMen { men, node, holds });
+                continue;
             }
+            let fixed = match test {
+                Test::Comparison(comparison) => comparison.fixed(&view, &mut scratch),
+                _ => Fixed::Nothing,
+            };
+            all = all.with(*depends_on);
+            running.push(Running {
+                test,
+                depends_on: *depends_on,
+                node,
+                fixed,
+                holds: false,
+            });
         }
         let most_positions = match view.record.item {
             Item::Game(game) => 1 + game.syntax.tokens.len(),
@@ -164,6 +180,8 @@ impl<'a> Search<'a> {
             view,
             running,
             depends_on: all,
+            running_men,
+            men_depend_on,
             in_variations,
             trail: (in_variations || program.needs.has(Needs::PLY))
                 .then(|| Trail::new(program.needs)),
@@ -175,6 +193,7 @@ impl<'a> Search<'a> {
 
     /// Tests the position before any move.
     pub(super) fn start(&mut self, position: &Position) {
+        self.test_men(position.placement());
         for running in &mut self.running {
             if holds(running, &self.view, position, None, &mut self.scratch) {
                 running.holds = true;
@@ -183,17 +202,32 @@ impl<'a> Search<'a> {
         }
     }
 
+    #[inline(always)]
+    fn test_men(&mut self, board: &Placement) {
+        for running in &mut self.running_men {
+            if running.men.on(board).is_any() != running.holds {
+                running.holds = !running.holds;
+                self.truth.set(running.node, self.lines.positions - 1);
+            }
+        }
+    }
+
     #[inline(never)]
     fn test(&mut self, ply: &Ply, changes: Changes) {
-        let mut view = self.view;
+        let with_ply;
+        let mut view = &self.view;
         if let (Some(trail), Item::Game(game)) = (&mut self.trail, view.record.item) {
             let step = trail.advance(view.record, game, ply);
             self.lines.note_parent(step.parent);
-            view.ply = Some((ply, step));
+            with_ply = View {
+                ply: Some((ply, step)),
+                ..*view
+            };
+            view = &with_ply;
         }
         for running in &mut self.running {
             if running.depends_on.touch(changes)
-                && holds(running, &view, &ply.after, Some(ply), &mut self.scratch) != running.holds
+                && holds(running, view, &ply.after, Some(ply), &mut self.scratch) != running.holds
             {
                 running.holds = !running.holds;
                 self.truth.set(running.node, self.lines.positions - 1);
@@ -252,6 +286,9 @@ impl Visitor for Search<'_> {
         } else {
             Changes::of(ply)
         };
+        if self.men_depend_on.touch(changes) {
+            self.test_men(ply.after.placement());
+        }
         if self.depends_on.touch(changes) || self.trail.is_some() {
             self.test(ply, changes);
         }
