@@ -23,9 +23,9 @@ impl Scanner {
         items: &'a mut Items,
         chunk: &'a Chunk,
         options: record::ReadOptions,
-        is_unwanted: Option<TagTest<'_>>,
+        tags_suffice: Option<TagTest<'_>>,
     ) -> Option<Item<'a>> {
-        items.at_or_skimmed(chunk, self.offset, options, is_unwanted)
+        items.at_or_skimmed(chunk, self.offset, options, tags_suffice)
     }
 
     /// Moves past `item`, and gives its findings their places within the chunk.

@@ -279,7 +279,7 @@ fn of_ply<'s>(
                 let Some(periods) = view.record.periods() else {
                     return Some(Value::Unfit);
                 };
-                periods.time_spent(move_number.into(), fall)?
+                periods.time_spent(move_number, fall)?
             }
         }),
         Builtin::CpBefore => Value::Integer(step.previous_centipawns?),

@@ -57,7 +57,11 @@ fn matching(selection: &Selection) -> Vec<bool> {
         let record = Record::new(&item, place);
         let candidate = selection.screen(&record);
         if let Item::Game(game) = &item {
-            assert!(candidate.is_none() || !selection.tags_reject(game));
+            match selection.verdict_of_tags(game) {
+                Some(true) => assert!(candidate.as_ref().is_some_and(|it| it.is_decided())),
+                Some(false) => assert!(candidate.is_none()),
+                None => {}
+            }
         }
         let matches = candidate.map(|candidate| candidate.matches().expect("the record is sound"));
         for position in 0..POSITIONS {

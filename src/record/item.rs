@@ -110,14 +110,14 @@ impl Items {
         self.at_or_skimmed(chunk, offset, options, None)
     }
 
-    /// As `at`. A game of whose tags `is_unwanted` says so may come without its moves.
+    /// As `at`. A game of whose tags `tags_suffice` says so may come without its moves.
     #[inline(always)]
     pub(crate) fn at_or_skimmed<'a>(
         &'a mut self,
         chunk: &'a Chunk,
         offset: usize,
         options: ReadOptions,
-        is_unwanted: Option<TagTest<'_>>,
+        tags_suffice: Option<TagTest<'_>>,
     ) -> Option<Item<'a>> {
         let text = chunk.text().get(offset..).filter(|text| !text.is_empty())?;
         let item = match chunk.content {
@@ -128,7 +128,7 @@ impl Items {
                 chunk.is_first && offset == 0,
                 chunk.is_last,
                 options,
-                is_unwanted,
+                tags_suffice,
             ),
         };
         if item.text().len() > MAX_RECORD && !matches!(item, Item::Unread { .. }) {
@@ -160,13 +160,13 @@ impl Items {
         starts_input: bool,
         is_last_chunk: bool,
         options: ReadOptions,
-        is_unwanted: Option<TagTest<'_>>,
+        tags_suffice: Option<TagTest<'_>>,
     ) -> Item<'a> {
-        let section = match is_unwanted {
+        let section = match tags_suffice {
             None => self.game.parse(text),
-            Some(is_unwanted) => {
+            Some(tags_suffice) => {
                 let of_header = |syntax: &GameSyntax| {
-                    is_unwanted(&Game {
+                    tags_suffice(&Game {
                         text,
                         syntax,
                         options,

@@ -11,7 +11,8 @@ pub(crate) enum Charset {
 
 impl Charset {
     pub(crate) fn of(record: &[u8]) -> Charset {
-        if str::from_utf8(record).is_ok() {
+        // Several times as fast as `str::from_utf8`, and whole chunks are asked about.
+        if encoding_rs::Encoding::utf8_valid_up_to(record) == record.len() {
             Charset::Utf8
         } else {
             Charset::Windows1252

@@ -62,6 +62,11 @@ pub(crate) trait Job: Clone + Send + 'static {
         false
     }
 
+    /// Whether the job looks at nothing of a game but its text, its tags and its marker.
+    fn only_copies(&self) -> bool {
+        false
+    }
+
     /// Whether the results depend on the encoding, so that a guess at it has to be announced.
     fn decodes_text(&self) -> bool {
         false

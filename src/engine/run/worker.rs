@@ -199,11 +199,16 @@ impl<J: Job> ChunkWorker<J> {
             out,
         };
         let options = source.settings.options(self.options);
-        let tags_reject: TagTest<'_> = &|game| self.selection.tags_reject(game);
-        let may_skim = self.job.drops_unselected() && self.selection.may_skip_movetext();
-        let is_unwanted = may_skim.then_some(tags_reject);
+        let only_copies = self.job.only_copies();
+        let tags_suffice: TagTest<'_> = &|game| {
+            let verdict = self.selection.verdict_of_tags(game);
+            verdict.is_some_and(|is_selected| only_copies || !is_selected)
+        };
+        let may_drop = self.job.drops_unselected() && self.selection.has_query();
+        let may_skim = (only_copies || may_drop) && self.selection.may_skip_movetext();
+        let tags_suffice = may_skim.then_some(tags_suffice);
         let mut scanner = Scanner::default();
-        while let Some(item) = scanner.peek(&mut self.items, chunk, options, is_unwanted) {
+        while let Some(item) = scanner.peek(&mut self.items, chunk, options, tags_suffice) {
             if self.keeps_partial && is_cut_off(&item) {
                 context.out.packet.has_cut_game = true;
                 break;

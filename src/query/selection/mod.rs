@@ -196,23 +196,29 @@ impl Selection {
         nodes.any(|node| matches!(node, Node::OfPosition(..)))
     }
 
-    /// Whether the game is not selected, whatever follows its tags. Its tokens are not looked at.
-    pub(crate) fn tags_reject(&self, game: &Game<'_>) -> bool {
+    /// Whether the game meets the conditions, if that is so whatever follows its tags. Its tokens
+    /// are not looked at.
+    pub(crate) fn verdict_of_tags(&self, game: &Game<'_>) -> Option<bool> {
         let Some(root) = self.root else {
-            return false;
+            return Some(true);
         };
         let item = Item::Game(*game);
         let record = Record::new(&item, Place::default());
         let view = View::new(&record, self.options.style);
         let known = self.program.before_movetext.clone();
-        screen(&self.program, root, &view, known)[root] == Known::Never
+        match screen(&self.program, root, &view, known)[root] {
+            Known::Always => Some(true),
+            Known::Never => Some(false),
+            Known::DependsOnMoves | Known::NotAsked => None,
+        }
     }
 
-    /// Whether to ask `tags_reject` before the moves are read. Not while a field of the comments
-    /// has yet to be met, since it may be in a game that is not selected.
+    /// Whether to ask `verdict_of_tags` before the moves are read. Not while a field of the
+    /// comments has yet to be met, since it may be in a game whose moves would be skipped.
     pub(crate) fn may_skip_movetext(&self) -> bool {
         let mut nodes = self.program.nodes.iter();
-        nodes.any(|node| matches!(node, Node::OfTags(_))) && !self.census.awaits_comments()
+        let may_decide = self.root.is_none() || nodes.any(|node| matches!(node, Node::OfTags(_)));
+        may_decide && !self.census.awaits_comments()
     }
 
     /// The highest number at which a range of records starts.

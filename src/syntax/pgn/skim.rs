@@ -1,4 +1,4 @@
-//! Finding the end of a game without reading its moves, for a game that nobody wants.
+//! Finding the end of a game without reading its moves, for a game that is only dropped or copied.
 //!
 //! It accepts only movetext in which nothing but the marker could end the game or start another.
 //! Anything else is left to the parser, so that skimming never changes where a record ends.

@@ -205,6 +205,12 @@ impl Job for Matcher {
         !self.filter.invert
     }
 
+    fn only_copies(&self) -> bool {
+        self.filter.validity.is_none()
+            && self.filter.sameness().is_none()
+            && self.label_field.as_ref().is_none_or(Field::reads_only_tags)
+    }
+
     fn decodes_text(&self) -> bool {
         self.filter.to_utf8 || self.label_field.is_some()
     }

@@ -62,13 +62,13 @@ impl GameSyntax {
         self.parse_or_skim(text, None)
     }
 
-    /// As `parse`. If `is_unwanted` says so of a game's tags, the game may get no tokens but its
+    /// As `parse`. If `tags_suffice` says so of a game's tags, the game may get no tokens but its
     /// marker. It still ends where `parse` would end it.
     #[inline]
     pub(crate) fn parse_or_skim(
         &mut self,
         text: &[u8],
-        is_unwanted: Option<&dyn Fn(&GameSyntax) -> bool>,
+        tags_suffice: Option<&dyn Fn(&GameSyntax) -> bool>,
     ) -> Section {
         self.clear();
         let mut parser = Parser {
@@ -82,7 +82,8 @@ impl GameSyntax {
         let kind = parser.prelude();
         if kind == SectionKind::Game {
             parser.standard_tags();
-            if !is_unwanted.is_some_and(|is_unwanted| is_unwanted(parser.game) && parser.skim()) {
+            if !tags_suffice.is_some_and(|tags_suffice| tags_suffice(parser.game) && parser.skim())
+            {
                 parser.movetext();
             }
         }
