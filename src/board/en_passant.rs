@@ -60,7 +60,12 @@ impl Position {
     /// The en-passant square, if `mode` would write one.
     #[inline]
     pub fn en_passant_square(&self, mode: EnPassantMode) -> Option<Square> {
-        self.state.en_passant.filter(|&square| match mode {
+        let square = self.state.en_passant?;
+        self.is_written(square, mode).then_some(square)
+    }
+
+    fn is_written(&self, square: Square, mode: EnPassantMode) -> bool {
+        match mode {
             EnPassantMode::Always => true,
             EnPassantMode::Capturable => self.en_passant_capturers().is_any(),
             EnPassantMode::Legal if self.is_variant() => {
@@ -69,7 +74,7 @@ impl Position {
             EnPassantMode::Legal => self
                 .en_passant_capturers()
                 .any(|from| self.is_safe(self.step(Role::Pawn, from, square))),
-        })
+        }
     }
 
     /// The pawns beside the one that has just made a double push, pinned or not.

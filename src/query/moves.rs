@@ -94,7 +94,8 @@ impl MovePattern {
         Some(MovePattern { shape, marks })
     }
 
-    #[inline]
+    /// Inlined, it would make every other kind of test prepare for it.
+    #[inline(never)]
     pub(super) fn matches(&self, ply: &Ply) -> bool {
         let played = ply.played();
         let has_shape = match self.shape {
