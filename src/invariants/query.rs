@@ -73,12 +73,13 @@ fn matching(selection: &Selection) -> Vec<bool> {
 
 #[cfg(test)]
 mod tests {
-    /// The fuzzer's dictionary has a word in quotes on each line.
+    /// The fuzzer's dictionary has a word in quotes on each line, and may hold only ASCII.
     #[test]
     fn they_hold_for_words_joined_at_random() {
         let lines = include_str!("../../tests/fuzz/query.dict").lines();
         let words: Vec<String> = lines
             .map(|line| line[1..line.len() - 1].replace("\\\"", "\""))
+            .map(|word| word.replace("\\xc3\\xa9", "é"))
             .collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..10_000 {
