@@ -164,10 +164,8 @@ pub(crate) fn canonical(
         }
         if !list.is_empty() {
             let rest = line.text[written.end..].trim_ascii_end();
-            // What touched a closing quote or a link must not become part of the last field.
-            let is_apart = rest.first().is_none_or(|byte| b" \t,;|".contains(byte));
-            if needs_counters && !is_apart {
-                out.push(b' ');
+            if needs_counters || position.is_variant() {
+                fen::keep_apart(out, rest);
             }
             out.extend_from_slice(rest);
         }

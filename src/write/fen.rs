@@ -318,6 +318,14 @@ pub(crate) fn four_fields(out: &mut Vec<u8>, position: &Position, style: FenStyl
     fields::<WITH_BOARD, NO_COUNTERS>(out, position, style);
 }
 
+/// Adds a space after a FEN if `rest` would else become part of its last field, as text may that
+/// has touched a closing quote or a link.
+pub(crate) fn keep_apart(out: &mut Vec<u8>, rest: &[u8]) {
+    if rest.first().is_some_and(|byte| !b" \t,;|".contains(byte)) {
+        out.push(b' ');
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -164,6 +164,7 @@ pub(crate) fn least_origin(played: Move, origins: Bitboard) -> (Option<File>, Op
 
 /// In Chess960, castling is written as the king taking its rook. `position` is any of the same
 /// game.
+#[inline]
 pub(crate) fn uci(out: &mut Vec<u8>, position: &Position, played: Move) {
     if played.kind == MoveKind::Null {
         return out.extend_from_slice(b"0000");

@@ -156,7 +156,9 @@ impl<'a> Header<'a> {
             .of(&written, self.start, self.is_declared_chess960);
         let mut text = Vec::new();
         fen::fen(&mut text, self.start, style);
-        text.extend_from_slice(tag.value[written.end..].trim_ascii_end());
+        let rest = tag.value[written.end..].trim_ascii_end();
+        fen::keep_apart(&mut text, rest);
+        text.extend_from_slice(rest);
         Some(text)
     }
 }
