@@ -13,7 +13,7 @@ const TWO_RANKS: usize = 16;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Undo {
     pub(super) state: State,
-    pub(super) captured: Option<Piece>,
+    pub(crate) captured: Option<Piece>,
     pub(super) variant: VariantUndo,
     pub(crate) played: Move,
 }

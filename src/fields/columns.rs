@@ -280,7 +280,8 @@ impl Values {
             }
             (Values::Key(keys), Value::Key(key)) => keys.push(key),
             (Values::Board(bytes), Value::Board(squares)) => {
-                bytes.extend_from_slice(squares);
+                // A copy of a known length needs no call.
+                bytes.extend_from_slice(&squares[..64]);
                 *size += squares.len();
             }
             (

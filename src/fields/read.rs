@@ -9,7 +9,7 @@ use super::{
     trail,
 };
 use crate::{
-    board::{Color, Position},
+    board::{Color, MoveKind, Piece, Position},
     openings::Openings,
     record::{Game, Item, OperandReading, PositionLine, notes, without_zero_fraction},
     replay::Ply,
@@ -60,15 +60,22 @@ impl Field {
     #[inline(always)]
     pub(crate) fn read<'s>(&self, view: &View<'_>, scratch: &'s mut Vec<u8>) -> Value<'s> {
         scratch.clear();
-        let value = match (&self.source, view.ply, view.record.item) {
-            (Source::Builtin(builtin), Some((ply, step)), Item::Game(game))
-                if builtin.entry().grain == Grain::Ply =>
-            {
-                of_ply(*builtin, view, game, ply, step, scratch)
+        let value = match (self.ply_builtin(), view.ply, view.record.item) {
+            (Some(builtin), Some((ply, step)), Item::Game(game)) => {
+                of_ply(builtin, view, game, ply, step, scratch)
             }
             _ => self.of_record(view, scratch),
         };
         value.unwrap_or(Value::Null)
+    }
+
+    /// Which field this is, if it has a value for each ply.
+    #[inline(always)]
+    pub(super) fn ply_builtin(&self) -> Option<Builtin> {
+        match self.source {
+            Source::Builtin(builtin) if builtin.entry().grain == Grain::Ply => Some(builtin),
+            _ => None,
+        }
     }
 
     /// The value as plain text, unless it is absent. A tag is as written, even if it should be a
@@ -239,8 +246,9 @@ fn of_position<'s>(
     })
 }
 
+/// `scratch` must be empty.
 #[inline(always)]
-fn of_ply<'s>(
+pub(super) fn of_ply<'s>(
     builtin: Builtin,
     view: &View<'_>,
     game: &Game<'_>,
@@ -305,8 +313,8 @@ fn of_ply<'s>(
         Builtin::FenAfter => fen(scratch, after, view.style),
         Builtin::PolyglotBefore => Value::Key(ply.before().polyglot_key()),
         Builtin::LegalMovesBefore => Value::Integer(ply.before().perft(1) as i64),
-        Builtin::BoardBefore => board(scratch, &ply.before()),
-        Builtin::BoardAfter => board(scratch, after),
+        Builtin::BoardBefore => board_before(scratch, ply),
+        Builtin::BoardAfter => Value::Board(board(scratch, after)),
         _ => return None,
     })
 }
@@ -334,15 +342,32 @@ fn fen<'s>(scratch: &'s mut Vec<u8>, position: &Position, style: FenStyle) -> Va
     Value::Notation(scratch)
 }
 
-#[inline]
-fn board<'s>(scratch: &'s mut Vec<u8>, position: &Position) -> Value<'s> {
+/// The number that stands for a piece on a board: its slot, but 7 to 12 for Black's 9 to 14.
+#[inline(always)]
+fn piece_code(slot: u8) -> u8 {
+    slot - ((slot & 8) >> 2)
+}
+
+#[inline(always)]
+fn board<'s>(scratch: &'s mut Vec<u8>, position: &Position) -> &'s mut [u8] {
     let mut squares = *position.placement().slots();
     for slot in &mut squares {
-        // Black's slots are 9 to 14.
-        *slot -= (*slot & 8) >> 2;
+        *slot = piece_code(*slot);
     }
     scratch.extend_from_slice(&squares);
-    Value::Board(scratch)
+    scratch
+}
+
+/// Most moves change only two squares, which are quicker to put back than the whole position.
+fn board_before<'s>(scratch: &'s mut Vec<u8>, ply: &Ply) -> Value<'s> {
+    let played = ply.played();
+    if played.kind != MoveKind::Normal || played.promotion.is_some() || ply.after.is_variant() {
+        return Value::Board(board(scratch, &ply.before()));
+    }
+    let squares = board(scratch, &ply.after);
+    squares[played.from.index()] = squares[played.to.index()];
+    squares[played.to.index()] = piece_code(Piece::slot(ply.undo.captured) as u8);
+    Value::Board(squares)
 }
 
 /// All tags or all operations, as an object. Of two with one name, the first is taken, as

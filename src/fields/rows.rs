@@ -2,6 +2,7 @@
 
 use super::{
     FactsVisitor, Field, FieldOptions, GameFacts, Needs, Per, Record, Sink, Trail, Value, View,
+    read::of_ply, registry::Builtin,
 };
 use crate::{
     board::Position,
@@ -132,10 +133,9 @@ impl<S: Sink> Rows<S> {
         };
         let mut cells = Vec::with_capacity(self.fields.len());
         for (field, scratch) in self.fields.iter().zip(&mut self.scratches) {
-            cells.push(if field.needs().has(Needs::PLY) {
-                Cell::OfPly(field, scratch)
-            } else {
-                Cell::Constant(field.read(&view, scratch))
+            cells.push(match field.ply_builtin() {
+                Some(builtin) => Cell::OfPly(builtin, scratch),
+                None => Cell::Constant(field.read(&view, scratch)),
             });
         }
         let mut writer = PlyWriter {
@@ -174,7 +174,7 @@ fn write_row<'a, S: Sink>(
 enum Cell<'a> {
     /// The same in every row of the game, and so looked up once.
     Constant(Value<'a>),
-    OfPly(&'a Field, &'a mut Vec<u8>),
+    OfPly(Builtin, &'a mut Vec<u8>),
 }
 
 struct PlyWriter<'a, S, O, F> {
@@ -198,15 +198,15 @@ impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_,
         if !(self.choice.is_wanted)(step.visited) {
             return;
         }
-        let view = View {
-            ply: Some((ply, step)),
-            ..self.view
-        };
+        let (view, game) = (&self.view, self.game);
         let values = self.cells.iter_mut().map(
             #[inline(always)]
             |cell| match cell {
                 Cell::Constant(value) => *value,
-                Cell::OfPly(field, scratch) => field.read(&view, scratch),
+                Cell::OfPly(builtin, scratch) => {
+                    scratch.clear();
+                    of_ply(*builtin, view, game, ply, step, scratch).unwrap_or(Value::Null)
+                }
             },
         );
         write_row(self.sink, self.out.batch(), values, self.unfit);

@@ -125,6 +125,18 @@ fn fields_of_a_move() {
 }
 
 #[test]
+fn the_board_before_a_move_is_the_board_after_the_last() {
+    // A double push, en passant, a step, a promotion, a capture and castling.
+    let game = "[FEN \"4k3/1P1p4/8/4P3/8/8/r7/4K2R b K - 0 5\"]\n\n\
+        5... d5 6. exd6 Kd7 7. b8=N+ Kxd6 8. O-O Rf2 9. Rxf2 *";
+    let before = csv("board_before", Per::Ply, game);
+    let after = csv("board_after", Per::Ply, game);
+    assert_eq!(before[1..], after[..7]);
+    // From a1: White's king and rook, and Black's rook on a2.
+    assert!(before[0].starts_with("0 0 0 0 6 0 0 4 10 0 "));
+}
+
+#[test]
 fn a_variation_has_the_past_of_the_move_that_it_replaces() {
     let game = "[TimeControl \"60+1\"]\n\n\
         1. e4 { [%eval 0.3] [%clk 0:01:00] } e5 { [%eval 0.5] [%clk 0:00:59] } \

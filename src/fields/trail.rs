@@ -43,7 +43,7 @@ impl Trail {
     }
 
     /// Call it for every ply, or for every ply of the main line.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn advance(&mut self, record: &Record<'_>, game: &Game<'_>, ply: &Ply) -> &Step {
         let starts_variation = ply.depth > 0 && ply.number == 1;
         while self.outer.len() > ply.depth - usize::from(starts_variation) {
