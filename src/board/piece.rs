@@ -103,7 +103,7 @@ pub struct Piece(NonZeroU8);
 
 impl Piece {
     /// The bits of a slot that hold the role.
-    pub(super) const ROLE_BITS: u8 = 0b0111;
+    pub(crate) const ROLE_BITS: u8 = 0b0111;
     /// The bit of a slot that Black's pieces have: a white rook is 0100, and a black one 1100.
     pub(super) const BLACK: u8 = 0b1000;
 

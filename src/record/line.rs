@@ -102,15 +102,29 @@ impl PositionLine<'_> {
     /// `None` if the position cannot be read. The linter says why.
     #[inline(always)]
     pub(crate) fn position(&self) -> Option<Position> {
+        self.with_position(Position::clone)
+    }
+
+    /// As `position`, but lent where it is built. A `Position` is large, and moving it in and out
+    /// of an `Option` would take a tenth of the time of a line.
+    #[inline(always)]
+    pub(crate) fn with_position<T>(&self, then: impl FnOnce(&Position) -> T) -> Option<T> {
         if !self.operations.list.is_empty() && self.continuation().is_some() {
             return None;
         }
         let setup = &self.fen.as_ref().ok()?.setup;
-        match setup.sound_rights(self.options.chess960) {
-            // Built here, so that it need not be moved out of a `Result`.
-            Some((castling, chess960)) => Some(setup.unchecked_position(castling, chess960)),
-            None => self.options.position(setup).ok(),
-        }
+        let (sound, other);
+        let position = match setup.sound_rights(self.options.chess960) {
+            Some((castling, chess960)) => {
+                sound = setup.unchecked_position(castling, chess960);
+                &sound
+            }
+            None => {
+                other = self.options.position(setup).ok()?;
+                &other
+            }
+        };
+        Some(then(position))
     }
 
     #[inline]

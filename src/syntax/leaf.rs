@@ -108,11 +108,17 @@ pub(crate) fn run_until(input: &[u8], stops: impl Fn(u8x16) -> u8x16) -> (&[u8],
     }
 }
 
+/// Fewer than sixteen bytes, and then zeros.
 #[cold]
 fn padded(tail: &[u8]) -> u8x16 {
-    u8x16::from(std::array::from_fn(|index| {
-        tail.get(index).copied().unwrap_or(0)
-    }))
+    // The end of a FEN is mostly eight bytes or more, which two loads that overlap can take.
+    let (Some(first), Some(last)) = (tail.first_chunk(), tail.last_chunk()) else {
+        return u8x16::from(std::array::from_fn(|index| {
+            tail.get(index).copied().unwrap_or(0)
+        }));
+    };
+    let [first, last] = [first, last].map(|half| u128::from(u64::from_le_bytes(*half)));
+    u8x16::from((first | last << (8 * (tail.len() - 8))).to_le_bytes())
 }
 
 /// The lanes that hold one of `wanted`.

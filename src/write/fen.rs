@@ -1,12 +1,13 @@
 //! FEN.
 
+mod board;
 mod variants;
 
 pub(crate) use variants::pocket;
 
 use crate::{
     board::{Color, EnPassantMode, File, Position, Rank, Side, Square},
-    syntax::fen::{Fen, PIECE_LETTERS},
+    syntax::fen::Fen,
 };
 
 /// How castling rights are written.
@@ -84,18 +85,14 @@ impl FenStyle {
 
 /// More bytes than any FEN has. As a power of two, it bounds an index at the cost of one `and`.
 const LONGEST_FEN: usize = 128;
-/// No rank starts later than this: seven full ranks and their slashes take 63 bytes.
-const LATEST_RANK_START: usize = 64;
-const BYTE_VALUES: usize = 256;
 
-/// The text so far. The room to spare lets any byte be an offset within a rank, so that no index
-/// needs checking.
-struct Line {
-    bytes: [u8; LATEST_RANK_START + BYTE_VALUES],
+/// The text so far, in room that has been made at the end of the output.
+struct Line<'a> {
+    bytes: &'a mut [u8; LONGEST_FEN],
     length: usize,
 }
 
-impl Line {
+impl Line<'_> {
     #[inline(always)]
     fn push(&mut self, byte: u8) {
         self.push_if(true, byte);
@@ -122,100 +119,8 @@ impl Line {
     }
 }
 
-/// How a rank with some occupancy is written: its digits in place, and where the letter of each
-/// file goes.
-///
-/// For pieces on e and h, `digits` is `4_2_`, `length` is 4, and `offsets` is `4 4 4 4 1 4 4 3`.
-/// Writing all eight letters at their offsets then gives `4k2r`, with no branch on what is empty.
-#[derive(Clone, Copy)]
-struct RankLayout {
-    digits: [u8; 8],
-    /// An empty square's letter goes just past the end, where the slash then covers it.
-    offsets: [u8; 8],
-    length: u8,
-}
-
-/// By the occupied squares of a rank, with the a-file in the lowest bit.
-static LAYOUTS: [RankLayout; BYTE_VALUES] = {
-    let mut layouts = [RankLayout::of(0); BYTE_VALUES];
-    let mut occupancy = 1;
-    while occupancy < BYTE_VALUES {
-        layouts[occupancy] = RankLayout::of(occupancy as u8);
-        occupancy += 1;
-    }
-    layouts
-};
-
-impl RankLayout {
-    const fn of(occupancy: u8) -> RankLayout {
-        const fn is_empty(occupancy: u8, file: usize) -> bool {
-            occupancy >> file & 1 == 0
-        }
-        let mut digits = [0; 8];
-        let mut offsets = [0; 8];
-        let mut length = 0;
-        let mut file = 0;
-        while file < 8 {
-            if file > 0 && is_empty(occupancy, file - 1) && is_empty(occupancy, file) {
-                digits[length - 1] += 1;
-            } else {
-                digits[length] = b'1';
-                offsets[file] = length as u8;
-                length += 1;
-            }
-            file += 1;
-        }
-        let mut file = 0;
-        while file < 8 {
-            if is_empty(occupancy, file) {
-                offsets[file] = length as u8;
-            }
-            file += 1;
-        }
-        RankLayout {
-            digits,
-            offsets,
-            length: length as u8,
-        }
-    }
-}
-
-/// `PIECE_LETTERS`, for any byte.
-static LETTERS: [u8; BYTE_VALUES] = {
-    let mut letters = [b' '; BYTE_VALUES];
-    letters
-        .split_at_mut(PIECE_LETTERS.len())
-        .0
-        .copy_from_slice(PIECE_LETTERS);
-    letters
-};
-
 #[inline(always)]
-fn board(line: &mut Line, position: &Position) {
-    let placement = position.placement();
-    let occupancies = placement.occupied().0.to_le_bytes();
-    for (row, occupancy) in placement
-        .slots()
-        .as_chunks::<8>()
-        .0
-        .iter()
-        .zip(occupancies)
-        .rev()
-    {
-        let layout = &LAYOUTS[usize::from(occupancy)];
-        let text = &mut line.bytes[line.length.min(LATEST_RANK_START)..][..BYTE_VALUES];
-        text[..8].copy_from_slice(&layout.digits);
-        for file in 0..8 {
-            text[usize::from(layout.offsets[file])] = LETTERS[usize::from(row[file])];
-        }
-        line.length += usize::from(layout.length);
-        line.push(b'/');
-    }
-    line.length -= 1;
-}
-
-#[inline(always)]
-fn castling(line: &mut Line, position: &Position, style: CastlingStyle) {
+fn castling(line: &mut Line<'_>, position: &Position, style: CastlingStyle) {
     let rooks = position.castling_rooks();
     if !position.is_chess960() && style == CastlingStyle::XFen {
         for (file, rank, letter) in [
@@ -261,13 +166,15 @@ fn fields<const BOARD: bool, const COUNTERS: bool>(
     position: &Position,
     style: FenStyle,
 ) {
-    let mut line = Line {
-        bytes: [0; _],
-        length: 0,
+    let start = out.len();
+    out.extend_from_slice(&[0; LONGEST_FEN]);
+    let bytes = out.last_chunk_mut().expect("the room has just been made");
+    let length = if BOARD {
+        board::write(bytes, position.placement())
+    } else {
+        0
     };
-    if BOARD {
-        board(&mut line, position);
-    }
+    let mut line = Line { bytes, length };
     line.push(b' ');
     line.push(b"wb"[position.turn() as usize]);
     line.push(b' ');
@@ -284,7 +191,8 @@ fn fields<const BOARD: bool, const COUNTERS: bool>(
         line.counter(position.halfmove_clock());
         line.counter(position.fullmove_number());
     }
-    out.extend_from_slice(&line.bytes[..line.length]);
+    let end = start + line.length;
+    out.truncate(end);
 }
 
 /// All six fields.
@@ -330,28 +238,6 @@ pub(crate) fn keep_apart(out: &mut Vec<u8>, rest: &[u8]) {
 mod tests {
     use super::*;
     use crate::board::testing::position;
-
-    #[test]
-    fn a_layout_places_digits_and_letters() {
-        let layout = RankLayout::of(0b1001_0000);
-        assert_eq!([layout.digits[0], layout.digits[2]], *b"42");
-        assert_eq!(layout.offsets, [4, 4, 4, 4, 1, 4, 4, 3]);
-        assert_eq!(layout.length, 4);
-    }
-
-    #[test]
-    fn every_occupancy_of_a_rank_is_written() {
-        for occupancy in 0..=u8::MAX {
-            let mut rank: String = (0..8)
-                .map(|file| if occupancy >> file & 1 == 1 { 'N' } else { '.' })
-                .collect();
-            for gap in (1..=8).rev() {
-                rank = rank.replace(&".".repeat(gap), &gap.to_string());
-            }
-            let text = format!("k7/8/8/8/{rank}/8/8/K7 w - - 9 10");
-            assert_eq!(position(&text).to_string(), text);
-        }
-    }
 
     #[test]
     fn the_longest_fen_fits() {

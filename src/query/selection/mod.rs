@@ -249,12 +249,17 @@ impl Selection {
     /// Decides all that needs no replay. `None` if the record is not selected.
     #[inline(always)]
     pub(crate) fn screen<'a>(&'a self, record: &'a Record<'a>) -> Option<Candidate<'a>> {
-        let mut candidate = Candidate {
+        let candidate = || Candidate {
             selection: self,
             record,
             known: Vec::new(),
         };
-        (!self.is_active || candidate.screen()).then_some(candidate)
+        // A candidate of its own stays in registers, since nothing borrows it.
+        if !self.is_active {
+            return Some(candidate());
+        }
+        let mut screened = candidate();
+        screened.screen().then_some(screened)
     }
 
     /// `None` if the answer depends on moves that cannot be replayed.

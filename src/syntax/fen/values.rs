@@ -5,7 +5,7 @@ use nom::{Parser, branch::alt, combinator::value};
 use crate::{
     board::{CastlingClaim, CastlingClaims, Color, Counters, File, Side, Square},
     syntax::{
-        leaf::{Parsed, byte, class, dash, fail, number, whole},
+        leaf::{Parsed, byte, class, dash, fail, literal, number, whole},
         san::square,
     },
 };
@@ -45,6 +45,10 @@ pub(super) fn castling<const IN_ORDER: bool>(input: &[u8]) -> Parsed<'_, Castlin
     let mut claims = CastlingClaims::default();
     if let Ok((rest, ())) = byte(b'-')(input) {
         return Ok((rest, claims));
+    }
+    // By far the commonest rights need no loop.
+    if let Ok((rest @ [b' ', ..], ())) = literal("KQkq")(input) {
+        return Ok((rest, CastlingClaims::ORTHODOX));
     }
     let (mut rest, mut previous) = class(castling_claim)(input)?;
     claims = claims.with(previous);

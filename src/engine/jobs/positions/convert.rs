@@ -204,29 +204,29 @@ impl Convert {
         &self,
         lines: &mut Lines,
         line: &PositionLine<'_>,
+        position: &Position,
         failure: &mut Option<String>,
-    ) -> Option<Note> {
-        let position = line.position()?;
+    ) -> Note {
         if matches!(self.shape, Shape::Fen) && line.has_more_than_fen() {
             lines.omits_text = true;
         }
         if !self.moves.is_empty() {
             *failure = self
-                .write_after_moves(lines, &position, Some(line), &self.at)
+                .write_after_moves(lines, position, Some(line), &self.at)
                 .err();
             let is_short =
                 matches!(&self.at, At::Plies(plies) if self.moves.len() < *plies.start() as usize);
-            return Some(if is_short {
+            return if is_short {
                 Note::TooShort
             } else {
                 Note::Plain
-            });
+            };
         }
-        self.write(lines, &position, Some((line, Keep::All)));
+        self.write(lines, position, Some((line, Keep::All)));
         if self.style.en_passant == EnPassantMode::Always && position.may_have_lost_en_passant() {
-            return Some(Note::MayHaveLostSquare);
+            return Note::MayHaveLostSquare;
         }
-        Some(Note::Plain)
+        Note::Plain
     }
 }
 
@@ -262,7 +262,8 @@ impl Job for Convert {
             note = match item {
                 Item::Game(game) => self.game(out, game, candidate, &mut failure),
                 _ if !candidate.matches()?.is_any() => Some(Note::NotSelected),
-                Item::Position(line) => self.line(out.batch(), line, &mut failure),
+                Item::Position(line) => line
+                    .with_position(|position| self.line(out.batch(), line, position, &mut failure)),
                 _ => None,
             };
             Some(note? != Note::NotSelected)
