@@ -113,18 +113,10 @@ impl PositionLine<'_> {
             return None;
         }
         let setup = &self.fen.as_ref().ok()?.setup;
-        let (sound, other);
-        let position = match setup.sound_rights(self.options.chess960) {
-            Some((castling, chess960)) => {
-                sound = setup.unchecked_position(castling, chess960);
-                &sound
-            }
-            None => {
-                other = self.options.position(setup).ok()?;
-                &other
-            }
-        };
-        Some(then(position))
+        match setup.sound_rights(self.options.chess960) {
+            Some((castling, chess960)) => Some(then(&setup.unchecked_position(castling, chess960))),
+            None => self.options.position(setup).as_ref().ok().map(then),
+        }
     }
 
     #[inline]

@@ -90,15 +90,19 @@ pub(crate) fn in_ranges<'a>(low: [u8; 8], high: [u8; 8]) -> impl Fn(&'a [u8]) ->
 ///
 /// The lanes become one bit each, the first byte's lowest. Stopping at quotes, `ab"c"` gives
 /// `0b10100`, whose two trailing zeros are the length of the run. In the last block, the bit after
-/// the last byte is set too, so that the run ends with the input.
+/// the last byte is set too, so that the run ends with the input. That block overlaps the one before,
+/// whose bits are shifted out.
 #[inline(always)]
 pub(crate) fn run_until(input: &[u8], stops: impl Fn(u8x16) -> u8x16) -> (&[u8], &[u8]) {
     let mut length = 0;
     loop {
         let rest = &input[length..];
-        let found = match rest.first_chunk() {
-            Some(block) => stops(u8x16::from(*block)).to_bitmask(),
-            None => stops(padded(rest)).to_bitmask() | 1 << rest.len(),
+        let found = if let Some(block) = rest.first_chunk() {
+            stops(u8x16::from(*block)).to_bitmask()
+        } else if let Some(block) = input.last_chunk() {
+            (stops(u8x16::from(*block)).to_bitmask() | 1 << 16) >> (16 - rest.len())
+        } else {
+            stops(padded(rest)).to_bitmask() | 1 << rest.len()
         };
         if found != 0 {
             let (taken, rest) = input.split_at(length + found.trailing_zeros() as usize);
@@ -108,17 +112,11 @@ pub(crate) fn run_until(input: &[u8], stops: impl Fn(u8x16) -> u8x16) -> (&[u8],
     }
 }
 
-/// Fewer than sixteen bytes, and then zeros.
 #[cold]
 fn padded(tail: &[u8]) -> u8x16 {
-    // The end of a FEN is mostly eight bytes or more, which two loads that overlap can take.
-    let (Some(first), Some(last)) = (tail.first_chunk(), tail.last_chunk()) else {
-        return u8x16::from(std::array::from_fn(|index| {
-            tail.get(index).copied().unwrap_or(0)
-        }));
-    };
-    let [first, last] = [first, last].map(|half| u128::from(u64::from_le_bytes(*half)));
-    u8x16::from((first | last << (8 * (tail.len() - 8))).to_le_bytes())
+    u8x16::from(std::array::from_fn(|index| {
+        tail.get(index).copied().unwrap_or(0)
+    }))
 }
 
 /// The lanes that hold one of `wanted`.
