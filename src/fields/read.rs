@@ -246,7 +246,7 @@ fn of_position<'s>(
     })
 }
 
-/// `scratch` must be empty.
+/// `scratch` must be empty. No value is made out of line, so that it can stay in registers.
 #[inline(always)]
 pub(super) fn of_ply<'s>(
     builtin: Builtin,
@@ -308,12 +308,12 @@ pub(super) fn of_ply<'s>(
             }
             Value::Integers(scratch.trim_ascii_end())
         }
-        Builtin::Comment => comment(view.record, game, ply, scratch)?,
+        Builtin::Comment => Value::Text(comment(view.record, game, ply, scratch)?),
         Builtin::FenBefore => fen(scratch, &ply.before(), view.style),
         Builtin::FenAfter => fen(scratch, after, view.style),
         Builtin::PolyglotBefore => Value::Key(ply.before().polyglot_key()),
         Builtin::LegalMovesBefore => Value::Integer(ply.before().perft(1) as i64),
-        Builtin::BoardBefore => board_before(scratch, ply),
+        Builtin::BoardBefore => Value::Board(board_before(scratch, ply)),
         Builtin::BoardAfter => Value::Board(board(scratch, after)),
         _ => return None,
     })
@@ -330,6 +330,7 @@ fn copied<'s>(scratch: &'s mut Vec<u8>, moves: &[u8]) -> &'s [u8] {
     scratch
 }
 
+#[inline(always)]
 fn color(color: Color) -> Value<'static> {
     Value::Notation(match color {
         Color::White => b"white",
@@ -337,6 +338,7 @@ fn color(color: Color) -> Value<'static> {
     })
 }
 
+#[inline(always)]
 fn fen<'s>(scratch: &'s mut Vec<u8>, position: &Position, style: FenStyle) -> Value<'s> {
     fen::fen(scratch, position, style);
     Value::Notation(scratch)
@@ -359,15 +361,15 @@ fn board<'s>(scratch: &'s mut Vec<u8>, position: &Position) -> &'s mut [u8] {
 }
 
 /// Most moves change only two squares, which are quicker to put back than the whole position.
-fn board_before<'s>(scratch: &'s mut Vec<u8>, ply: &Ply) -> Value<'s> {
+fn board_before<'s>(scratch: &'s mut Vec<u8>, ply: &Ply) -> &'s [u8] {
     let played = ply.played();
     if played.kind != MoveKind::Normal || played.promotion.is_some() || ply.after.is_variant() {
-        return Value::Board(board(scratch, &ply.before()));
+        return board(scratch, &ply.before());
     }
     let squares = board(scratch, &ply.after);
     squares[played.from.index()] = squares[played.to.index()];
     squares[played.to.index()] = piece_code(Piece::slot(ply.undo.captured) as u8);
-    Value::Board(squares)
+    squares
 }
 
 /// All tags or all operations, as an object. Of two with one name, the first is taken, as
@@ -389,7 +391,7 @@ fn comment<'s>(
     game: &Game<'_>,
     ply: &Ply,
     scratch: &'s mut Vec<u8>,
-) -> Option<Value<'s>> {
+) -> Option<&'s [u8]> {
     for comment in notes::comments(game, ply) {
         for word in record.decode(&prose(comment)).split_ascii_whitespace() {
             scratch.extend_from_slice(word.as_bytes());
@@ -397,7 +399,7 @@ fn comment<'s>(
         }
     }
     scratch.pop()?;
-    Some(Value::Text(scratch))
+    Some(scratch)
 }
 
 /// A clock or an evaluation that cannot be read stays in the comment, so that it is not lost.

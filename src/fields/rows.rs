@@ -199,17 +199,22 @@ impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_,
             return;
         }
         let (view, game) = (&self.view, self.game);
-        let values = self.cells.iter_mut().map(
-            #[inline(always)]
-            |cell| match cell {
-                Cell::Constant(value) => *value,
+        let batch = self.out.batch();
+        // Not `write_row`: with a `put` of its own, each field goes straight to its kind of column.
+        for (column, cell) in self.cells.iter_mut().enumerate() {
+            let fits = match cell {
+                Cell::Constant(value) => self.sink.put(batch, column, *value),
                 Cell::OfPly(builtin, scratch) => {
                     scratch.clear();
-                    of_ply(*builtin, view, game, ply, step, scratch).unwrap_or(Value::Null)
+                    let value = of_ply(*builtin, view, game, ply, step, scratch);
+                    self.sink.put(batch, column, value.unwrap_or(Value::Null))
                 }
-            },
-        );
-        write_row(self.sink, self.out.batch(), values, self.unfit);
+            };
+            if !fits {
+                self.unfit[column] += 1;
+            }
+        }
+        self.sink.end_row(batch);
         self.out.between_plies(self.game);
     }
 

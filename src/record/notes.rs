@@ -25,7 +25,7 @@ pub(crate) struct Notes {
 impl Notes {
     /// Of the move at this token. The first value of each kind counts.
     /// `has_plus` remembers, from one move of the game to the next, how its scores are written.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(
         game: &Game<'_>,
         index: usize,
@@ -42,6 +42,17 @@ impl Notes {
             notes.read_lichess(comment);
             return notes;
         }
+        Notes::of_any_comments(game, index, mover, has_plus)
+    }
+
+    #[inline(never)]
+    fn of_any_comments(
+        game: &Game<'_>,
+        index: usize,
+        mover: Color,
+        has_plus: &OnceCell<bool>,
+    ) -> Notes {
+        let mut notes = Notes::default();
         for token in following(game, index) {
             let Some(comment) = comment(token, game) else {
                 continue;
@@ -66,7 +77,7 @@ impl Notes {
     }
 
     /// Most comments there are end in a clock of one shape, whose digits the parser has checked.
-    #[inline]
+    #[inline(always)]
     fn read_lichess(&mut self, comment: &[u8]) {
         let Some((before, time)) = comment
             .strip_suffix(b"] ")

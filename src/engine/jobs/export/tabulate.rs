@@ -36,6 +36,7 @@ pub(super) struct Tabulate<S> {
     games: Rows<S>,
     positions: Rows<S>,
     has_winner: bool,
+    is_alone: bool,
 }
 
 impl<S: fields::Sink> Tabulate<S> {
@@ -60,6 +61,7 @@ impl<S: fields::Sink> Tabulate<S> {
             games: rows(Notation::Pgn),
             positions: rows(Notation::Positions),
             has_winner: schema.chosen().iter().any(|field| field.name() == "winner"),
+            is_alone: database.thread_count() == 1,
         }
     }
 }
@@ -123,6 +125,9 @@ where
     fn read_size(&self) -> usize {
         match self.games.per() {
             Per::Game => 256 << 10,
+            // Each batch wakes the thread that takes it.
+            Per::Ply if self.is_alone => 160 << 10,
+            // A worker with more than one packet of rows would wait for those before it.
             Per::Ply => 48 << 10,
         }
     }
