@@ -12,8 +12,6 @@ mod findings;
 mod frame;
 mod functions;
 mod game;
-#[cfg(target_os = "linux")]
-mod huge_pages;
 mod keywords;
 mod moves;
 mod normalize;
@@ -27,6 +25,11 @@ mod stream;
 mod table;
 mod values;
 mod words;
+
+/// It asks for huge pages and reuses those of a freed batch. With the system's allocator, getting
+/// fresh memory for a table of boards costs about as much as replaying the games.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pyo3::pymodule]
 mod _native {
