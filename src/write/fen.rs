@@ -236,7 +236,6 @@ pub(crate) fn keep_apart(out: &mut Vec<u8>, rest: &[u8]) {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::board::testing::position;
 
     #[test]
