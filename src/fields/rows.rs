@@ -199,22 +199,17 @@ impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_,
             return;
         }
         let (view, game) = (&self.view, self.game);
-        let batch = self.out.batch();
-        // Not `write_row`: with a `put` of its own, each field goes straight to its kind of column.
-        for (column, cell) in self.cells.iter_mut().enumerate() {
-            let fits = match cell {
-                Cell::Constant(value) => self.sink.put(batch, column, *value),
+        let values = self.cells.iter_mut().map(
+            #[inline(always)]
+            |cell| match cell {
+                Cell::Constant(value) => *value,
                 Cell::OfPly(builtin, scratch) => {
                     scratch.clear();
-                    let value = of_ply(*builtin, view, game, ply, step, scratch);
-                    self.sink.put(batch, column, value.unwrap_or(Value::Null))
+                    of_ply(*builtin, view, game, ply, step, scratch).unwrap_or(Value::Null)
                 }
-            };
-            if !fits {
-                self.unfit[column] += 1;
-            }
-        }
-        self.sink.end_row(batch);
+            },
+        );
+        write_row(self.sink, self.out.batch(), values, self.unfit);
         self.out.between_plies(self.game);
     }
 

@@ -120,7 +120,7 @@ impl Items {
         tags_suffice: Option<TagTest<'_>>,
     ) -> Option<Item<'a>> {
         let text = chunk.text().get(offset..).filter(|text| !text.is_empty())?;
-        let mut item = Some(match chunk.content {
+        let item = match chunk.content {
             Content::Unread(reason) => Item::Unread { text, reason },
             Content::Records(Notation::Positions) => self.line(text, options),
             Content::Records(Notation::Pgn) => self.section(
@@ -130,18 +130,14 @@ impl Items {
                 options,
                 tags_suffice,
             ),
-        });
-        // Replaced where it stands, since moving an item stalls the processor.
-        if let Some(item) = &mut item
-            && item.text().len() > MAX_RECORD
-            && !matches!(item, Item::Unread { .. })
-        {
-            *item = Item::Unread {
+        };
+        if item.text().len() > MAX_RECORD && !matches!(item, Item::Unread { .. }) {
+            return Some(Item::Unread {
                 text: item.text(),
                 reason: Unread::Oversized,
-            };
+            });
         }
-        item
+        Some(item)
     }
 
     /// The first item of a text that stands alone.

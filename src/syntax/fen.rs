@@ -245,7 +245,7 @@ impl<'a> Fields<'a> {
     fn field<T>(
         &mut self,
         field: Field,
-        standard: fn(&'a [u8]) -> Parsed<'a, T>,
+        standard: impl Fn(&'a [u8]) -> Parsed<'a, T>,
         lenient: fn(&[u8]) -> Option<T>,
     ) -> Result<T, FenError> {
         if let Ok((rest, parsed)) = standard(self.rest)
