@@ -127,9 +127,13 @@ struct SplitArgs {
     #[arg(conflicts_with = "output")]
     out_dir: Option<PathBuf>,
 
-    /// Add to the files that are there, instead of replacing them
+    /// Add to the files that are there
     #[arg(long, requires = "split")]
     append: bool,
+
+    /// Replace the files that are there
+    #[arg(long, requires = "split", conflicts_with = "append")]
+    overwrite: bool,
 }
 
 impl Filter {
@@ -156,6 +160,7 @@ impl Filter {
             keep: self.duplicates.keep.unwrap_or_default(),
             not_in: self.duplicates.not_in,
             append: self.splitting.append,
+            overwrite: self.splitting.overwrite,
             invert: self.invert,
             to_utf8: self.recode.to_utf8(),
         };

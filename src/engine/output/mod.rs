@@ -21,7 +21,7 @@ pub(crate) use guard::{Content, FileId, FileState, Guard};
 pub use rewrite::Revision;
 pub(crate) use rewrite::{Rewriter, once_each};
 pub(crate) use seam::{Edges, Seam};
-pub(crate) use split::Splitter;
+pub(crate) use split::{Existing, Splitter};
 pub(crate) use table::TableWriter;
 pub(crate) use temporary::{Spool, in_temporary_folder, on_first_temporary, remove_temporaries};
 pub(crate) use writer::Writer;

@@ -22,6 +22,27 @@ use crate::{
 const MAX_PENDING: usize = 8 << 20;
 const MAX_STEM: usize = 100;
 
+/// What a split does about a file that is there already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Existing {
+    Refuse,
+    Append,
+    Overwrite,
+}
+
+impl Existing {
+    pub(crate) fn choose(append: bool, overwrite: bool) -> Result<Existing> {
+        match (append, overwrite) {
+            (false, false) => Ok(Existing::Refuse),
+            (true, false) => Ok(Existing::Append),
+            (false, true) => Ok(Existing::Overwrite),
+            (true, true) => Err(Error::Request(
+                "files cannot be both added to and replaced".to_owned(),
+            )),
+        }
+    }
+}
+
 struct Part {
     name: String,
     pending: Vec<u8>,
@@ -36,6 +57,7 @@ pub(crate) struct Splitter {
     staging: TempDir,
     _listed: Listed,
     guard: Guard,
+    policy: Existing,
     parts: Vec<Part>,
     by_label: HashMap<(String, &'static str), usize>,
     /// In lower case, since some file systems ignore case.
@@ -46,7 +68,7 @@ pub(crate) struct Splitter {
 }
 
 impl Splitter {
-    pub(crate) fn new(directory: &Path, guard: Guard) -> Result<Splitter> {
+    pub(crate) fn new(directory: &Path, guard: Guard, policy: Existing) -> Result<Splitter> {
         let (staging, listed) = Listed::create(|| {
             fs::create_dir_all(directory)?;
             tempfile::Builder::new()
@@ -54,7 +76,8 @@ impl Splitter {
                 .tempdir_in(directory)
         })
         .map_err(|cause| Error::write(format!("to {}", display_name(directory)), cause))?;
-        Ok(Splitter {
+        let splitter = Splitter {
+            policy,
             directory: directory.to_owned(),
             staging,
             _listed: listed,
@@ -64,11 +87,15 @@ impl Splitter {
             names: HashSet::new(),
             existing: None,
             pending: 0,
-        })
+        };
+        match policy {
+            Existing::Append => splitter.appending(),
+            _ => Ok(splitter),
+        }
     }
 
     /// Files that exist are added to. Each is copied first, so that a failure leaves it whole.
-    pub(crate) fn appending(mut self) -> Result<Splitter> {
+    fn appending(mut self) -> Result<Splitter> {
         let failed = |cause| Error::write(format!("to {}", display_name(&self.directory)), cause);
         let mut existing: HashMap<String, Vec<String>> = HashMap::new();
         for entry in fs::read_dir(&self.directory).map_err(failed)? {
@@ -127,6 +154,12 @@ impl Splitter {
         // A part is no new version of a whole input.
         self.guard
             .check_file(&self.directory.join(&name), Content::Other)?;
+        if self.policy == Existing::Refuse && self.directory.join(&name).exists() {
+            let name = display_name(&self.directory.join(&name));
+            return Err(Error::Request(format!(
+                "{name} exists; --append adds to such files, and --overwrite replaces them"
+            )));
+        }
         // If the file system takes two names for the same, this fails where appending would mix two
         // files.
         File::create_new(self.staging.path().join(&name))

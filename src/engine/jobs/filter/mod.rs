@@ -20,7 +20,7 @@ use self::{
 use crate::{
     engine::{
         Database, Error, Input, NoticeKind, Output, Report, Result,
-        output::{Content, Guard, Splitter, TableWriter},
+        output::{Content, Existing, Guard, Splitter, TableWriter},
     },
     fields::{Field, Per},
     record::Sameness,
@@ -111,9 +111,11 @@ pub struct Filter {
     /// Drop the records that these files or directories have: in the sense of `unique` or, without
     /// that, with the same players and moves.
     pub not_in: Vec<PathBuf>,
-    /// Whether a [split](Filter::split) adds to the files that exist, in place of replacing them.
-    /// Numbered files go on from the highest number.
+    /// Whether a [split](Filter::split) adds to the files that exist. Numbered files go on from
+    /// the highest number.
     pub append: bool,
+    /// Whether a split replaces the files that exist. Without this or `append`, it is refused.
+    pub overwrite: bool,
     /// Write the records that would otherwise be dropped.
     pub invert: bool,
     /// Whether to write as UTF-8 the records that are not, taking them for Windows-1252.
@@ -147,10 +149,9 @@ impl Filter {
             return Err(Error::Request(text.to_owned()));
         }
         let table = Some(TableWriter::new(None, self.to_utf8));
-        let mut splitter = Splitter::new(directory, self.guard(&mut database, !self.append))?;
-        if self.append {
-            splitter = splitter.appending()?;
-        }
+        let existing = Existing::choose(self.append, self.overwrite)?;
+        let guard = self.guard(&mut database, !self.append);
+        let splitter = Splitter::new(directory, guard, existing)?;
         match split {
             Split::Every(size) => {
                 self.run_to(database, Destination::Numbered(splitter, size), table, None)
