@@ -7,10 +7,10 @@ use std::{
     process::Command,
 };
 
-use chesskit::{CastlingStyle, EnPassantMode, Epd, Games, Line, Validator};
+use chesskit::{CastlingStyle, EnPassantMode, Epd, Games, Validator};
 use libtest_mimic::{Arguments, Trial};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -82,23 +82,18 @@ fn trial(name: String, run: impl FnOnce() + Send + 'static) -> Trial {
 }
 
 /// `e4 $1 {comment} (d4) e5`.
-fn outline(line: &Line) -> String {
-    let comments = |comments: &[String]| {
-        comments
-            .iter()
-            .map(|comment| format!("{{{comment}}}"))
-            .collect::<Vec<_>>()
-    };
-    let mut words = comments(&line.comments);
-    for node in &line.moves {
-        words.push(node.san.clone());
-        words.extend(node.nags.iter().map(|nag| format!("${nag}")));
-        words.extend(comments(&node.comments));
-        words.extend(
-            node.variations
-                .iter()
-                .map(|variation| format!("({})", outline(variation))),
-        );
+fn outline(line: &Value) -> String {
+    let list = |value: &Value| value.as_array().unwrap().clone();
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let braced = |comment: &Value| format!("{{{}}}", text(comment));
+    let mut words: Vec<String> = list(&line["comments"]).iter().map(braced).collect();
+    for node in list(&line["moves"]) {
+        words.push(text(&node["san"]));
+        words.extend(list(&node["nags"]).iter().map(|nag| format!("${nag}")));
+        words.extend(list(&node["comments"]).iter().map(braced));
+        for variation in list(&node["variations"]) {
+            words.push(format!("({})", outline(&variation)));
+        }
     }
     words.join(" ")
 }
@@ -140,7 +135,8 @@ impl Production {
         if let Some(wanted) = self.games {
             assert_eq!(
                 games()
-                    .map(|game| game.map_or("!".to_owned(), |game| outline(game.main_line())))
+                    .map(|game| game
+                        .map_or("!".to_owned(), |game| outline(&json!(game)["main_line"])))
                     .collect::<Vec<_>>(),
                 wanted
             );

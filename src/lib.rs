@@ -7,6 +7,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Parse and write FEN and SAN; list and play moves | [`Position`] |
+//! | Take moves back, and count repetitions | [`History`] |
 //! | Choose the en-passant convention | [`EnPassantMode`] |
 //! | Parse and write EPD | [`Epd`] |
 //! | Stream games from any reader | [`Games`] |
@@ -69,7 +70,7 @@ pub use api::{
     ReadOptions, Unplayable, Validator,
 };
 pub use board::{
-    Color, EnPassantMode, Ending, File, Move, Piece, Position, Rank, RepetitionKey, Role,
+    Color, EnPassantMode, Ending, File, History, Move, Piece, Position, Rank, RepetitionKey, Role,
     Side as CastlingSide, Square, Variant,
 };
 /// The entry point of the binary. It is not part of the library's interface.
@@ -95,7 +96,6 @@ pub use write::{
     fen::CastlingStyle,
     pgn::{PgnLayout, PgnOptions, PgnPart},
     san::MoveNotation,
-    tree::{Line, Node},
 };
 
 /// Runs the examples of the library's guide.

@@ -42,7 +42,12 @@ fn assert_survives_writing(game: &Game) {
         (game.start(), game.end()),
         "{text}"
     );
-    assert_eq!(again.main_line(), game.main_line());
+    let moves = |game: &Game| {
+        game.main_nodes()
+            .map(|node| game.played(node))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(moves(&again), moves(game));
     assert_eq!(again.to_string(), text);
     assert_eq!(findings(&text), [""; 0], "{text}");
 }

@@ -107,12 +107,6 @@ impl Game {
         Position(self.0.end().clone())
     }
 
-    /// The moves, with their comments, NAGs and variations, as nested dicts and lists.
-    fn main_line<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let json = serde_json::to_string(self.0.main_line()).map_err(value_error)?;
-        py.import("json")?.call_method1("loads", (json,))
-    }
-
     /// The places of the moves of the main line.
     fn main_nodes(&self) -> Vec<Node> {
         self.0.main_nodes().map(Node).collect()

@@ -105,7 +105,7 @@ def test_a_game_is_walked() -> None:
     assert game.nags(first) == [1]
     assert (str(game.start()), str(game.position(first))) == (START, NORMAL)
     assert game.end() == after("e4 e5 Nf3")
-    assert [move["san"] for move in game.main_line()["moves"]] == ["e4", "e5", "Nf3"]
+    assert [game.san(node) for node in game.main_nodes()] == ["e4", "e5", "Nf3"]
 
 
 def movetext(game: Game) -> str:

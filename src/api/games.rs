@@ -92,9 +92,9 @@ impl PgnOptions {
 /// assert!(error.to_string().starts_with("1:13: error[illegal-move]"));
 ///
 /// let game = games.next().unwrap()?;
-/// let moves = &game.main_line().moves;
-/// assert_eq!(moves[0].comments, ["solid"]);
-/// assert_eq!(moves[1].variations[0].moves[0].san, "Nf6");
+/// let d4 = game.main_nodes().next().unwrap();
+/// assert!(game.comments(d4).eq(["solid"]));
+/// assert_eq!(game.san(game.next_moves(d4)[1]).unwrap(), "Nf6");
 /// # Ok::<(), chesskit::ReadError>(())
 /// ```
 pub struct Games<R> {

@@ -14,7 +14,7 @@ use crate::{
 ///
 /// let french = ReadOptions::default().language("fr")?;
 /// let game = Games::with_options("1. e4 e5 2. Re2 *".as_bytes(), french).next().unwrap()?;
-/// assert_eq!(game.main_line().moves[2].san, "Ke2");
+/// assert_eq!(game.san(game.last_node()).unwrap(), "Ke2");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{IllegalMove, ParseError};
 use crate::{
-    CastlingStyle, EnPassantMode, Ending, Move, Outcome, Position, Square, Variant,
+    CastlingStyle, EnPassantMode, Ending, History, Move, Outcome, Position, Square, Variant,
     lint::{self, Findings, Settings, rules},
     record::{Item, Items, PositionLine, ReadOptions},
     replay::resolve,
@@ -18,6 +18,9 @@ use crate::{
     },
     write::{self, fen::FenStyle, san::MoveStyle},
 };
+
+/// Article 9.6.2 of the Laws.
+const SEVENTY_FIVE_MOVES_IN_PLIES: u32 = 150;
 
 /// Gives the one position line that `text` is to `read`.
 pub(super) fn read_line<T>(
@@ -123,8 +126,31 @@ impl Position {
         parse_fen(text, variant, false)
     }
 
-    /// The result, if no move can be played: after mate, stalemate or the end of a variant's game.
+    /// The result, if the game is over without a claim: by mate, stalemate, insufficient material,
+    /// 75 moves without a capture or a pawn move, or a variant's own end. [`History::outcome`]
+    /// knows fivefold repetition too.
+    ///
+    /// ```
+    /// use chesskit::{Outcome, Position};
+    ///
+    /// let kings: Position = "4k3/8/8/8/8/8/8/4K3 w - - 0 60".parse()?;
+    /// assert_eq!(kings.outcome(), Some(Outcome::Draw));
+    /// assert_eq!(Position::default().outcome(), None);
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
     pub fn outcome(&self) -> Option<Outcome> {
+        match self.ending()? {
+            Ending::InsufficientMaterial => Some(Outcome::Draw),
+            Ending::FiftyMoves => {
+                (self.halfmove_clock() >= SEVENTY_FIVE_MOVES_IN_PLIES).then_some(Outcome::Draw)
+            }
+            _ => self.outcome_without_moves(),
+        }
+    }
+
+    /// The result, if no move can be played. Only that overrules a written result, since real
+    /// games go on after the other draws.
+    pub(crate) fn outcome_without_moves(&self) -> Option<Outcome> {
         self.game_end().map(Outcome::of_game_end)
     }
 
@@ -207,6 +233,30 @@ impl Position {
     /// With file letters where `KQkq` would not be read back as Chess960.
     fn unambiguous_fen(&self, en_passant: EnPassantMode) -> String {
         self.to_fen(en_passant, FenStyle::default().unambiguous(self).castling)
+    }
+}
+
+impl History {
+    /// As [`Position::play`], and remembers the move.
+    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        self.position().allows(played)?;
+        self.apply(played);
+        Ok(())
+    }
+
+    /// As [`Position::outcome`], and a draw if the position has stood five times.
+    ///
+    /// ```
+    /// let mut history = chesskit::History::default();
+    /// while history.outcome().is_none() {
+    ///     history.play(history.position().legal_moves()[0])?;
+    /// }
+    /// assert!(history.ending().is_some());
+    /// # Ok::<(), chesskit::IllegalMove>(())
+    /// ```
+    pub fn outcome(&self) -> Option<Outcome> {
+        let by_repetition = || (self.repetitions() >= 5).then_some(Outcome::Draw);
+        self.position().outcome().or_else(by_repetition)
     }
 }
 
@@ -331,6 +381,19 @@ serialize_as_displayed!(Square, Ending, EnPassantMode, Outcome, Variant);
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_draws_that_need_no_claim_are_outcomes() {
+        for (fen, result) in [
+            ("4k3/8/8/8/8/8/8/4K3 w - - 0 100", Some("1/2-1/2")),
+            ("4k3/8/8/8/8/8/8/R3K3 w - - 149 100", None),
+            ("4k3/8/8/8/8/8/8/R3K3 w - - 150 100", Some("1/2-1/2")),
+            ("R3k3/8/4K3/8/8/8/8/8 b - - 150 100", Some("1-0")),
+        ] {
+            let position: Position = fen.parse().unwrap();
+            assert_eq!(position.outcome().map(Outcome::text), result, "{fen}");
+        }
+    }
 
     #[test]
     fn serde_keeps_chess960() {

@@ -41,13 +41,6 @@ impl Validator {
         self
     }
 
-    /// Whether to read every record as Chess960.
-    #[must_use]
-    pub fn chess960(mut self, chess960: bool) -> Validator {
-        self.options.record.chess960 = chess960;
-        self
-    }
-
     /// Sets how [`validate`](Validator::validate) reads its input.
     #[must_use]
     pub fn options(mut self, options: ReadOptions) -> Validator {

@@ -231,7 +231,7 @@ mod tests {
     use crate::Games;
 
     #[test]
-    fn a_ply_a_node_and_the_nested_lists_agree_on_whose_a_nag_is() {
+    fn a_ply_and_a_node_agree_on_whose_a_nag_is() {
         let pgn = "$14 1. e4 $1 ($142 1. d4 $3) $2 {a} $4 e5 2. $5 Nf3 *";
         let wanted = [vec![14, 1, 2, 4], vec![5], vec![]];
 
@@ -247,7 +247,5 @@ mod tests {
             .main_nodes()
             .map(|node| game.nags(node).collect::<Vec<_>>());
         assert_eq!(of_nodes.collect::<Vec<_>>(), wanted);
-        let of_lists = game.main_line().moves.iter().map(|node| node.nags.clone());
-        assert_eq!(of_lists.collect::<Vec<_>>(), wanted);
     }
 }

@@ -36,7 +36,7 @@ impl Game {
     /// a comment of the move before it.
     pub fn add_comment_before(&mut self, node: NodeId, text: &str) -> Result<(), EditError> {
         self.check_move(node)?;
-        let tree = self.tree_mut();
+        let tree = &mut self.tree;
         let previous = tree[node].previous;
         let note = tree.text_note(TextKind::Free, text);
         tree[previous].notes.push(note);
@@ -44,7 +44,7 @@ impl Game {
     }
 
     fn insert_comment(&mut self, node: NodeId, text: &str) {
-        let tree = self.tree_mut();
+        let tree = &mut self.tree;
         let notes = &tree[node].notes;
         let last_comment = notes.iter().rposition(|note| tree.comment(note).is_some());
         let first_variation = notes.iter().position(|note| note.variation().is_some());
@@ -59,7 +59,7 @@ impl Game {
     /// Removes the comments after `node` and, if it starts a variation, those before it.
     pub fn clear_comments(&mut self, node: NodeId) -> Result<(), EditError> {
         self.check_node(node)?;
-        let tree = self.tree_mut();
+        let tree = &mut self.tree;
         let head = tree.head_before(node).filter(|&head| head != NodeId::START);
         for id in head.into_iter().chain([node]) {
             let mut notes = std::mem::take(&mut tree[id].notes);
@@ -82,7 +82,7 @@ impl Game {
     pub fn add_nag(&mut self, node: NodeId, nag: u8) -> Result<(), EditError> {
         self.check_move(node)?;
         if self.nags(node).all(|known| known != u16::from(nag)) {
-            let notes = &mut self.tree_mut()[node].notes;
+            let notes = &mut self.tree[node].notes;
             let last = notes.iter().rposition(|note| note.nag().is_some());
             notes.insert(last.map_or(0, |last| last + 1), Note::Nag(nag.into()));
         }
@@ -92,7 +92,7 @@ impl Game {
     /// Takes a NAG from a move, if it has it.
     pub fn remove_nag(&mut self, node: NodeId, nag: u16) -> Result<(), EditError> {
         self.check_move(node)?;
-        let tree = self.tree_mut();
+        let tree = &mut self.tree;
         tree.claim_early_nags(node);
         tree[node].notes.retain(|note| *note != Note::Nag(nag));
         Ok(())

@@ -1,6 +1,6 @@
 //! Making less of a game: its first plies, its later plies, or one line at a time.
 
-use std::{ops::AddAssign, sync::OnceLock};
+use std::ops::AddAssign;
 
 use super::{
     Game,
@@ -31,7 +31,7 @@ impl Game {
     }
 
     pub(crate) fn cut_after_ply(&mut self, plies: usize) -> Dropped {
-        let tree = self.tree_mut();
+        let tree = &mut self.tree;
         let mut dropped = Dropped::default();
         // The heads of lines, each with the plies that have been played there.
         let mut waiting = vec![(NodeId::START, 0)];
@@ -65,7 +65,8 @@ impl Game {
             return Dropped::default();
         };
         self.start = self.replay(last_dropped);
-        let tree = self.tree_mut();
+        let tree = &mut self.tree;
+        tree.forget_checkpoints();
         let first_kept = tree[last_dropped].next.take();
         let mut dropped = tree.cut_after(NodeId::START);
         dropped.annotations += std::mem::take(&mut tree[NodeId::START].notes).len() as u64;
@@ -137,7 +138,6 @@ impl Game {
             other_result: self.other_result.clone(),
             tree,
             last,
-            main_line: OnceLock::new(),
             ..*self
         };
         if end != self.last {

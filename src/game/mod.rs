@@ -11,7 +11,7 @@ mod tags;
 pub(crate) mod tests;
 mod tree;
 
-use std::{fmt, sync::OnceLock};
+use std::fmt;
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
@@ -21,12 +21,12 @@ pub use tree::NodeId;
 use tree::Tree;
 
 use crate::{
-    CastlingStyle, EnPassantMode, Line, Outcome, PgnOptions, Position,
+    CastlingStyle, EnPassantMode, Outcome, PgnOptions, Position,
     syntax::{pgn::TagName, tag_value::VariantTag, text::Charset},
     write::{
         self,
         pgn::{Header, Movetext, PgnStyle, TagPair},
-        tree::LineBuilder,
+        tree::{Line, LineBuilder},
     },
 };
 
@@ -48,6 +48,7 @@ use crate::{
 /// assert!(game.add_moves(sicilian, "Ke3").is_err());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Game {
     tags: Vec<(String, String)>,
     start: Position,
@@ -60,8 +61,6 @@ pub struct Game {
     tree: Tree,
     /// The end of the main line.
     last: NodeId,
-    /// Made from the tree when it is first asked for, and dropped by every edit.
-    main_line: OnceLock<Line>,
 }
 
 impl Game {
@@ -75,7 +74,6 @@ impl Game {
             is_declared_chess960: false,
             tree: Tree::with_capacity(0),
             last: NodeId::START,
-            main_line: OnceLock::new(),
             start,
         };
         game.describe_start();
@@ -119,21 +117,16 @@ impl Game {
         &self.end
     }
 
-    /// The moves, with their comments, NAGs and variations, as nested lists.
-    ///
-    /// The lists are made at the first call. [`main_nodes`](Game::main_nodes) and
-    /// [`played`](Game::played) give the moves without that cost.
-    pub fn main_line(&self) -> &Line {
-        self.main_line.get_or_init(|| {
-            let mut builder = LineBuilder::new(Charset::Utf8);
-            self.tree.feed(&self.start, &mut builder);
-            builder.finish()
-        })
+    /// The moves as the field `tree` has them, which is the same for every spelling of a game.
+    fn nested_lines(&self) -> Line {
+        let mut builder = LineBuilder::new(Charset::Utf8);
+        self.tree.feed(&self.start, &mut builder);
+        builder.finish()
     }
 
     /// The game as PGN, with the blank line that ends it.
     ///
-    /// The part of a variation that could not be played ([`Line::unread`]) is written as a comment.
+    /// The part of a variation that could not be played is written as a comment.
     pub fn to_pgn(&self, options: &PgnOptions) -> String {
         write::to_string(|out| self.write(out, &options.style))
     }
@@ -160,12 +153,6 @@ impl Game {
         };
         write::pgn::game_with(out, header, style, feed);
     }
-
-    /// Every edit of the moves or their annotations goes through here.
-    fn tree_mut(&mut self) -> &mut Tree {
-        self.main_line.take();
-        &mut self.tree
-    }
 }
 
 /// A game from the initial position, without tags or moves.
@@ -175,27 +162,13 @@ impl Default for Game {
     }
 }
 
-impl Clone for Game {
-    fn clone(&self) -> Game {
-        Game {
-            tags: self.tags.clone(),
-            start: self.start.clone(),
-            end: self.end.clone(),
-            other_result: self.other_result.clone(),
-            tree: self.tree.clone(),
-            main_line: OnceLock::new(),
-            ..*self
-        }
-    }
-}
-
-/// Games are equal if their tags, start, result and [`main_line`](Game::main_line) are.
+/// Games are equal if their tags, start, result, moves and annotations are.
 impl PartialEq for Game {
     fn eq(&self, other: &Game) -> bool {
         self.tags == other.tags
             && self.start == other.start
             && self.outcome == other.outcome
-            && self.main_line() == other.main_line()
+            && self.nested_lines() == other.nested_lines()
     }
 }
 
@@ -215,7 +188,7 @@ impl fmt::Debug for Game {
             .field("start", &self.start)
             .field("end", &self.end)
             .field("outcome", &self.outcome)
-            .field("main_line", self.main_line())
+            .field("main_line", &self.nested_lines())
             .finish()
     }
 }
@@ -227,7 +200,7 @@ impl Serialize for Game {
         fields.serialize_field("start", &self.start)?;
         fields.serialize_field("end", &self.end)?;
         fields.serialize_field("outcome", &self.outcome)?;
-        fields.serialize_field("main_line", self.main_line())?;
+        fields.serialize_field("main_line", &self.nested_lines())?;
         fields.end()
     }
 }

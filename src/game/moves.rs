@@ -4,13 +4,18 @@ use super::{
     EditError, Game,
     tree::{NodeId, Note, Tree},
 };
-use crate::{Move, Position, syntax::pgn::MAX_DEPTH, write::san::MoveStyle};
+use crate::{History, Move, Position, syntax::pgn::MAX_DEPTH, write::san::MoveStyle};
 
 /// Moves and variations. A node that the game does not have gives `None` or nothing.
 ///
 /// When an edit changes the main line, a PlyCount tag is kept true. The result stays, unless the
 /// line now ends in mate or stalemate, which decides it.
 impl Game {
+    /// Whether `node` is the start, or a move of this game that has not been removed.
+    pub fn contains(&self, node: NodeId) -> bool {
+        self.tree.has(node)
+    }
+
     /// The moves of the main line.
     pub fn main_nodes(&self) -> impl Iterator<Item = NodeId> {
         self.tree.line_after(NodeId::START)
@@ -50,7 +55,7 @@ impl Game {
         Some(MoveStyle::SAN.text(&before, self.played(node)?))
     }
 
-    /// The position after `node`. It is found by playing the moves that lead there.
+    /// The position after `node`.
     pub fn position(&self, node: NodeId) -> Option<Position> {
         if !self.tree.has(node) {
             return None;
@@ -61,14 +66,20 @@ impl Game {
         Some(self.replay(node))
     }
 
+    /// The position after `node` with the moves that lead there, which tell repetitions.
+    ///
+    /// ```
+    /// let game: chesskit::Game = "1. Nf3 Nf6 2. Ng1 Ng8 *".parse()?;
+    /// assert_eq!(game.history(game.last_node()).unwrap().repetitions(), 2);
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
+    pub fn history(&self, node: NodeId) -> Option<History> {
+        self.contains(node)
+            .then(|| self.tree.replay(&self.start, node))
+    }
+
     pub(super) fn replay(&self, node: NodeId) -> Position {
-        let mut position = self.start.clone();
-        for id in self.tree.path(node) {
-            if let Some(played) = self.tree[id].played {
-                position.apply(played);
-            }
-        }
-        position
+        self.tree.replay(&self.start, node).position().clone()
     }
 
     /// Plays a move after `node`, and returns its place.
@@ -89,7 +100,7 @@ impl Game {
             Some(_) if self.tree.depth(node) >= MAX_DEPTH => return Err(EditError::TooDeep),
             Some(&first) => self.tree.open_variation(first),
         };
-        let added = self.tree_mut().extend_line(line_end, played);
+        let added = self.tree.extend_line(line_end, played);
         if line_end == self.last {
             self.set_end(added, position);
         }
@@ -100,7 +111,7 @@ impl Game {
     /// stay, and the first takes its place.
     pub fn remove_move(&mut self, node: NodeId) -> Result<(), EditError> {
         self.check_move(node)?;
-        self.tree_mut().remove(node);
+        self.tree.remove(node);
         self.find_end();
         Ok(())
     }
@@ -133,7 +144,7 @@ impl Game {
         if nodes.iter().any(|&(_, depth)| depth > MAX_DEPTH) {
             return Err(EditError::TooDeep);
         }
-        *self.tree_mut() = tree;
+        self.tree = tree;
         self.find_end();
         Ok(())
     }

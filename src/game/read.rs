@@ -1,7 +1,5 @@
 //! An owned game out of a record.
 
-use std::sync::OnceLock;
-
 use super::{
     Game,
     tree::{NodeId, Note, Tree},
@@ -54,7 +52,6 @@ impl Game {
             is_declared_chess960: record.fen_options().chess960,
             last: builder.latest,
             tree: builder.tree,
-            main_line: OnceLock::new(),
         })
     }
 }

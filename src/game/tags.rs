@@ -88,7 +88,7 @@ impl Game {
 
     /// The result that the end of the main line forces.
     pub(super) fn decided_outcome(&self) -> Option<Outcome> {
-        self.end.outcome()
+        self.end.outcome_without_moves()
     }
 
     pub(super) fn put_outcome(&mut self, outcome: Outcome) {

@@ -99,7 +99,7 @@ fn assert_writers_agree(record: &record::Game<'_>) {
         );
     }
     assert_eq!(
-        *game.main_line(),
+        game.nested_lines(),
         write::tree::tree(record, &game.start).unwrap().0
     );
 }
@@ -190,6 +190,52 @@ fn random_edits_keep_the_game_sound() {
 }
 
 #[test]
+fn a_node_of_another_game_is_refused() {
+    let mut ours = game("1. e4 e5 *");
+    let foreign = game("1. e4 e5 *").last_node();
+    assert!(!ours.contains(foreign) && ours.contains(NodeId::START));
+    assert_eq!((ours.san(foreign), ours.position(foreign)), (None, None));
+    assert_eq!(ours.remove_move(foreign), Err(EditError::UnknownNode));
+    assert_eq!(ours.add_comment(foreign, "a"), Err(EditError::UnknownNode));
+    assert_eq!(ours.add_moves(foreign, "Nf3"), Err(EditError::UnknownNode));
+    assert_eq!(movetext(&ours), "1. e4 e5 *");
+}
+
+#[test]
+fn a_clone_knows_only_the_nodes_from_before_it_was_made() {
+    let mut original = game("1. e4 *");
+    let e4 = original.last_node();
+    let mut clone = original.clone();
+    let e5 = original.add_moves(e4, "e5").unwrap();
+    let c5 = clone.add_moves(e4, "c5").unwrap();
+    assert!(!clone.contains(e5) && !original.contains(c5));
+    original.remove_move(e5).unwrap();
+    original.add_moves(e4, "e5").unwrap();
+    assert!(!original.contains(e5));
+}
+
+#[test]
+fn a_position_is_replayed_from_a_checkpoint_that_follows_the_start() {
+    let mut long = game(&("Nf3 Nf6 Ng1 Ng8 ".repeat(10) + "*"));
+    let nodes: Vec<NodeId> = long.main_nodes().collect();
+    for (index, &node) in nodes.iter().enumerate().rev() {
+        assert_eq!(
+            long.san(node).unwrap(),
+            ["Nf3", "Nf6", "Ng1", "Ng8"][index % 4]
+        );
+    }
+    assert_eq!(long.history(nodes[39]).unwrap().repetitions(), 11);
+    long.drop_plies(4);
+    assert_eq!(long.history(nodes[39]).unwrap().repetitions(), 10);
+}
+
+#[test]
+fn a_result_may_differ_from_a_draw_by_material() {
+    let mut ended = game("[FEN \"4k3/8/8/8/8/8/4r3/4K3 w - - 0 1\"]\n\n1. Kxe2 *");
+    assert_eq!(ended.set_outcome(Outcome::Win(Color::White)), Ok(()));
+}
+
+#[test]
 fn promoting_swaps_a_variation_with_its_parent_line() {
     let mut edited = game("1. e4 e5 (1... c5) ({Solid} $5 1... e6 2. d4 (2. d3)) 2. Nf3 *");
     edited.promote_variation(find(&edited, "e4 e6 d4")).unwrap();
@@ -202,13 +248,13 @@ fn promoting_swaps_a_variation_with_its_parent_line() {
 #[test]
 fn removing_a_move_keeps_its_alternatives() {
     let mut edited = game("[PlyCount \"3\"]\n\n1. e4 e5 (1... c5 (1... e6)) (1... d5) 2. Nf3 *");
-    assert_eq!(edited.main_line().moves.len(), 3);
+    assert_eq!(edited.main_nodes().count(), 3);
     edited.remove_move(find(&edited, "e4 c5")).unwrap();
     assert_eq!(movetext(&edited), "1. e4 e5 (1... e6) (1... d5) 2. Nf3 *");
     edited.remove_move(find(&edited, "e4 e5")).unwrap();
     assert_eq!(movetext(&edited), "1. e4 e6 (1... d5) *");
     assert_eq!(
-        (edited.tag("PlyCount"), edited.main_line().moves.len()),
+        (edited.tag("PlyCount"), edited.main_nodes().count()),
         (Some("2"), 2)
     );
 }
@@ -272,10 +318,6 @@ fn annotations_go_before_variations_and_any_text_stays_a_comment() {
 #[test]
 fn a_faulty_variation_is_written_as_a_comment() {
     let faulty = game("1. e4 (1. d4 Ke3 2. c4) *");
-    assert_eq!(
-        faulty.main_line().moves[0].variations[0].unread.as_deref(),
-        Some("Ke3 2. c4")
-    );
     assert_eq!(movetext(&faulty), "1. e4 (1. d4 { Ke3 2. c4 }) *");
 }
 

@@ -11,18 +11,24 @@
 //!                         └ head ── d4 ── d5
 //! ```
 
-use std::ops::{Index, IndexMut, Range};
+use std::{
+    ops::{Index, IndexMut, Range},
+    sync::{
+        OnceLock,
+        atomic::{AtomicU32, Ordering},
+    },
+};
 
 use crate::{
-    board::{Move, Position},
+    board::{History, Move, Position},
     record::{MovetextSink, TextKind},
     replay::{Ply, Resolved},
 };
 
 /// A place in one [`Game`](crate::Game): its start, or a move in any of its lines.
 ///
-/// It names the same move whatever is edited, until that move is removed. It holds for clones of
-/// the game too, and means nothing in any other game.
+/// It names the same move whatever is edited, and in later clones of the game too. Any other game
+/// refuses it, and so does this one once the move is removed.
 ///
 /// ```
 /// use chesskit::{Game, NodeId};
@@ -32,15 +38,29 @@ use crate::{
 /// let replies = game.next_moves(e4);
 /// assert_eq!(game.san(replies[1]).as_deref(), Some("c5"));
 /// assert_eq!(game.parent(replies[1]), Some(e4));
+/// assert!(!"1. e4 *".parse::<Game>()?.contains(e4));
 /// # Ok::<(), chesskit::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NodeId(u32);
+pub struct NodeId {
+    index: u32,
+    /// That of the tree which made the node.
+    stamp: u32,
+}
 
 impl NodeId {
-    /// The place before the first move.
-    pub const START: NodeId = NodeId(0);
+    /// The place before the first move, in every game.
+    pub const START: NodeId = NodeId { index: 0, stamp: 0 };
 }
+
+/// A number that tells one tree's nodes from those of others.
+fn new_stamp() -> u32 {
+    static NEXT: AtomicU32 = AtomicU32::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+/// `Tree::replay` remembers the position after every so many moves.
+const CHECKPOINT_PLIES: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Node {
@@ -51,6 +71,9 @@ pub(super) struct Node {
     pub(super) next: Option<NodeId>,
     pub(super) notes: Vec<Note>,
     pub(super) is_removed: bool,
+    stamp: u32,
+    /// The position after the move, if `Tree::replay` has kept it.
+    checkpoint: OnceLock<Box<History>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,11 +101,24 @@ impl Note {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Tree {
     nodes: Vec<Node>,
     /// All comments, end to end, which saves an allocation for each.
     text: String,
+    /// For the nodes that are added.
+    stamp: u32,
+}
+
+/// A clone has the same nodes. Those that either tree adds later are unknown to the other.
+impl Clone for Tree {
+    fn clone(&self) -> Tree {
+        Tree {
+            nodes: self.nodes.clone(),
+            text: self.text.clone(),
+            stamp: new_stamp(),
+        }
+    }
 }
 
 impl Index<NodeId> for Tree {
@@ -90,14 +126,14 @@ impl Index<NodeId> for Tree {
 
     #[inline]
     fn index(&self, id: NodeId) -> &Node {
-        &self.nodes[id.0 as usize]
+        &self.nodes[id.index as usize]
     }
 }
 
 impl IndexMut<NodeId> for Tree {
     #[inline]
     fn index_mut(&mut self, id: NodeId) -> &mut Node {
-        &mut self.nodes[id.0 as usize]
+        &mut self.nodes[id.index as usize]
     }
 }
 
@@ -107,6 +143,7 @@ impl Tree {
         let mut tree = Tree {
             nodes: Vec::with_capacity(nodes + 1),
             text: String::new(),
+            stamp: new_stamp(),
         };
         tree.push(None, NodeId::START);
         tree
@@ -114,13 +151,18 @@ impl Tree {
 
     #[inline]
     fn push(&mut self, played: Option<Move>, previous: NodeId) -> NodeId {
-        let id = NodeId(self.nodes.len() as u32);
+        let id = NodeId {
+            index: self.nodes.len() as u32,
+            stamp: self.stamp,
+        };
         self.nodes.push(Node {
             played,
             previous,
             next: None,
             notes: Vec::new(),
             is_removed: false,
+            stamp: self.stamp,
+            checkpoint: OnceLock::new(),
         });
         id
     }
@@ -164,10 +206,11 @@ impl Tree {
         str::from_utf8(kind.comment(self.text(range).as_bytes())?).ok()
     }
 
-    /// Whether `id` is the start, or a move that has not been removed.
+    /// Whether `id` is the start, or a move of this tree that has not been removed.
     pub(super) fn has(&self, id: NodeId) -> bool {
-        let node = self.nodes.get(id.0 as usize);
-        id == NodeId::START || node.is_some_and(|node| node.played.is_some() && !node.is_removed)
+        let node = self.nodes.get(id.index as usize);
+        let is_move = |node: &Node| node.played.is_some() && !node.is_removed;
+        id == NodeId::START || node.is_some_and(|node| node.stamp == id.stamp && is_move(node))
     }
 
     /// The head of the line that the move `id` is the first of. The main line's head is the start.
@@ -208,6 +251,36 @@ impl Tree {
         }
         path.reverse();
         path
+    }
+
+    /// The position after `id`. It is played from the nearest checkpoint, so that asking for every
+    /// node of a game, in any order, takes linear time.
+    pub(super) fn replay(&self, start: &Position, mut id: NodeId) -> History {
+        let mut path = Vec::new();
+        while id != NodeId::START && self[id].checkpoint.get().is_none() {
+            path.push(&self[id]);
+            id = self.parent(id);
+        }
+        let mut history = match self[id].checkpoint.get() {
+            Some(checkpoint) => History::clone(checkpoint),
+            None => History::new(start.clone()),
+        };
+        for (node, plies) in path.into_iter().rev().zip(1..) {
+            if let Some(played) = node.played {
+                history.apply(played);
+            }
+            if plies % CHECKPOINT_PLIES == 0 {
+                node.checkpoint.get_or_init(|| Box::new(history.clone()));
+            }
+        }
+        history
+    }
+
+    /// For a new start, since the checkpoints hold the moves from the old one.
+    pub(super) fn forget_checkpoints(&mut self) {
+        for node in &mut self.nodes {
+            node.checkpoint.take();
+        }
     }
 
     /// The moves that follow `id` in its line.

@@ -1,59 +1,40 @@
-//! A game as nested lists of moves, annotations and variations.
+//! A game as nested lists of moves, annotations and variations, for the field `tree` and for serde.
 
 use serde::Serialize;
 
 use super::san::{self, MoveStyle};
 use crate::{
-    board::{Move, Position},
+    board::Position,
     record::{Game, MovetextSink, TextKind},
     replay::{MainLine, Ply},
     syntax::text::Charset,
 };
 
 /// A sequence of moves: a game's main line, or a variation.
-///
-/// ```
-/// let game: chesskit::Game = "{Open} 1. e4 e5 *".parse()?;
-/// let line = game.main_line();
-/// assert_eq!((line.comments[0].as_str(), line.moves.len()), ("Open", 2));
-/// # Ok::<(), chesskit::ParseError>(())
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Line {
+pub(crate) struct Line {
     /// The comments before the first move.
-    pub comments: Vec<String>,
+    comments: Vec<String>,
     /// The moves, in order.
-    pub moves: Vec<Node>,
+    moves: Vec<Node>,
     /// The text from a fault on, in a variation that could not be played to its end.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub unread: Option<String>,
+    unread: Option<String>,
 }
 
 /// A move of a game, with what the annotator has said of it.
-///
-/// ```
-/// let game: chesskit::Game = "1. Nf3! (1. e4) *".parse()?;
-/// let node = &game.main_line().moves[0];
-/// assert_eq!((node.uci.as_str(), node.nags[0], node.variations.len()), ("g1f3", 1, 1));
-/// # Ok::<(), chesskit::ParseError>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Node {
-    /// The move, to be given to [`Position::play`].
-    #[serde(skip)]
-    pub played: Move,
+struct Node {
     /// The move in standard algebraic notation, however the game spelled it.
-    pub san: String,
+    san: String,
     /// The move in UCI notation.
-    pub uci: String,
+    uci: String,
     /// Its numeric annotation glyphs. `!` is 1, `?` is 2, and so on.
-    pub nags: Vec<u16>,
+    nags: Vec<u16>,
     /// The comments after it.
-    pub comments: Vec<String>,
+    comments: Vec<String>,
     /// The lines that could have been played in its place.
-    pub variations: Vec<Line>,
+    variations: Vec<Line>,
 }
 
 /// `None` if the main line cannot be replayed.
@@ -94,7 +75,6 @@ impl LineBuilder {
 impl MovetextSink for LineBuilder {
     fn ply(&mut self, ply: &Ply) {
         self.line.moves.push(Node {
-            played: ply.played(),
             san: super::to_string(|out| MoveStyle::SAN.ply(out, ply)),
             uci: super::to_string(|out| san::uci(out, &ply.after, ply.played())),
             nags: std::mem::take(&mut self.early_nags),
@@ -141,12 +121,18 @@ impl MovetextSink for LineBuilder {
 
 #[cfg(test)]
 mod tests {
-    use crate::Game;
+    use super::*;
+    use crate::game::tests::with_record;
+
+    fn moves(text: &str) -> Vec<Node> {
+        with_record(text.as_bytes(), |game| {
+            tree(game, &Position::default()).unwrap().0.moves
+        })
+    }
 
     #[test]
     fn a_nag_belongs_to_the_move_before_it_or_else_to_the_first() {
-        let game: Game = "$14 1. e4 $1 ($142 1. d4) $2 e5 *".parse().unwrap();
-        let moves = &game.main_line().moves;
+        let moves = moves("$14 1. e4 $1 ($142 1. d4) $2 e5 *");
         assert_eq!(moves[0].nags, [14, 1, 2]);
         assert_eq!(moves[0].variations[0].moves[0].nags, [142]);
         assert!(moves[1].nags.is_empty());
@@ -154,8 +140,7 @@ mod tests {
 
     #[test]
     fn the_rest_of_a_broken_variation_is_kept_as_text() {
-        let game: Game = "1. e4 ({a} 1. d4 Ke7 2. c4) *".parse().unwrap();
-        let variation = &game.main_line().moves[0].variations[0];
+        let variation = &moves("1. e4 ({a} 1. d4 Ke7 2. c4) *")[0].variations[0];
         assert_eq!(variation.comments, ["a"]);
         assert_eq!(variation.unread.as_deref(), Some("Ke7 2. c4"));
     }

@@ -1,35 +1,38 @@
 //! `fmt`, `filter`, `export` and `stats`.
 
-use chesskit::{Games, Line};
+use chesskit::Games;
 use serde_json::json;
 
 use super::*;
 
 /// Every move, NAG, comment word and variation, in order.
 fn content(pgn: &str) -> Vec<String> {
-    fn walk(line: &Line, words: &mut Vec<String>) {
-        words.extend(
-            line.comments
-                .iter()
-                .flat_map(|comment| comment.split_whitespace())
-                .map(str::to_owned),
-        );
-        for node in &line.moves {
-            words.push(format!("{} {:?}", node.uci, node.nags));
-            words.extend(
-                node.comments
-                    .iter()
-                    .flat_map(|comment| comment.split_whitespace())
-                    .map(str::to_owned),
-            );
-            node.variations
-                .iter()
-                .for_each(|variation| walk(variation, words));
+    fn walk(line: &serde_json::Value, words: &mut Vec<String>) {
+        let add_comments = |owner: &serde_json::Value, words: &mut Vec<String>| {
+            for comment in owner["comments"].as_array().unwrap() {
+                words.extend(
+                    comment
+                        .as_str()
+                        .unwrap()
+                        .split_whitespace()
+                        .map(str::to_owned),
+                );
+            }
+        };
+        add_comments(line, words);
+        for node in line["moves"].as_array().unwrap() {
+            words.push(format!("{} {}", node["uci"], node["nags"]));
+            add_comments(node, words);
+            for variation in node["variations"].as_array().unwrap() {
+                walk(variation, words);
+            }
         }
         words.push(")".to_owned());
     }
     let mut words = Vec::new();
-    Games::new(pgn.as_bytes()).for_each(|game| walk(game.unwrap().main_line(), &mut words));
+    for game in Games::new(pgn.as_bytes()) {
+        walk(&json!(game.unwrap())["main_line"], &mut words);
+    }
     words
 }
 

@@ -34,7 +34,8 @@ impl Database {
     ///
     /// let puzzles = Input::text("FEN,Moves\n4k3/8/8/8/8/8/8/R3K3 w - - 0 1,a1a8 e8e7\n");
     /// let database = Database::new([puzzles]).column("FEN").moves_column("Moves");
-    /// assert_eq!(database.games().next().unwrap()?.main_line().moves[0].san, "Ra8+");
+    /// let game = database.games().next().unwrap()?;
+    /// assert_eq!(game.san(game.main_nodes().next().unwrap()).unwrap(), "Ra8+");
     /// # Ok::<(), chesskit::Error>(())
     /// ```
     pub fn moves_column(mut self, name: impl Into<String>) -> Database {

@@ -18,7 +18,7 @@ pub(super) fn right_result(
     game: &Game<'_>,
     end: &Position,
 ) -> Result<Option<Outcome>, Vec<Finding>> {
-    let by_board = end.outcome();
+    let by_board = end.outcome_without_moves();
     let syntax = game.syntax;
     // A second marker follows the first as stray text.
     let has_more = syntax.marker.is_some_and(|at| at + 1 < syntax.tokens.len());
