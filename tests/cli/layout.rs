@@ -120,7 +120,7 @@ fn a_mistake_in_the_settings_is_shown_at_its_place() {
     for (config, message) in [
         (
             "[fmt]\nlayuot = \"lines\"",
-            "2:1: unknown key `layuot`; did you mean",
+            "2:1: unknown field `layuot`, expected one of `layout`",
         ),
         ("[fmt]\nstrip = [\"clock\"]", "2:10: `clock` is not one of"),
         ("[fmt]\nmax-plies = -1", "chesskit.toml:2:13"),
@@ -128,7 +128,7 @@ fn a_mistake_in_the_settings_is_shown_at_its_place() {
             "[fmt]\nlayout = \"lines\"\nwidth = 9",
             "3:9: `width` is only",
         ),
-        ("layout = \"lines\"", "it goes under `[fmt]`"),
+        ("layout = \"lines\"", "1:1: unknown field `layout`"),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("chesskit.toml", config);

@@ -60,11 +60,49 @@ fn a_version_1_configuration_is_read_whole() {
 }
 
 #[test]
+fn a_configuration_elsewhere_does_not_exclude_the_inputs_by_their_folder() {
+    let sandbox = Sandbox::new();
+    let config =
+        "exclude = ['vendor/']\n[[overrides]]\npaths = ['old']\nrules.illegal-move = 'warn'";
+    sandbox
+        .write("ci/chesskit.toml", config)
+        .write("vendor/games/a.pgn", bad())
+        .write("ours/vendor/a.pgn", bad())
+        .write("ours/a.pgn", good())
+        .write("old/a.pgn", bad());
+    let validate = |inputs| sandbox.run(&format!("validate --config ci/chesskit.toml {inputs}"));
+    validate("vendor/games").exits(1);
+    validate("ours vendor").exits(1);
+    validate("ours old").exits(0);
+    validate("ours/a.pgn ours/vendor/a.pgn")
+        .exits(0)
+        .says("ours/vendor/a.pgn is excluded");
+    validate("vendor/games/a.pgn")
+        .exits(2)
+        .says("ci/chesskit.toml excludes every input");
+}
+
+#[test]
+fn an_excluded_directory_is_named_and_a_pattern_can_take_a_file_back() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("chesskit.toml", "exclude = ['vendor/', '!ours.pgn']")
+        .write("vendor/a.pgn", bad());
+    sandbox
+        .run("validate vendor")
+        .exits(0)
+        .says("vendor is excluded");
+    sandbox.write("vendor/ours.pgn", bad());
+    let run = sandbox.run("validate --format short vendor").exits(1);
+    assert!(matches!(run.lines()[..], [line] if line.starts_with("vendor/ours.pgn:")));
+}
+
+#[test]
 fn a_mistake_in_the_configuration_is_placed_and_explained() {
     for (text, message) in [
         (
             "exlude = []",
-            "chesskit.toml:1:1: unknown key `exlude`; did you mean `exclude`?",
+            "chesskit.toml:1:1: unknown field `exlude`, expected one of `version`, `ep-mode`",
         ),
         (
             "[rules]\nilegal-move = 'warn'",
@@ -74,7 +112,13 @@ fn a_mistake_in_the_configuration_is_placed_and_explained() {
             "[rules]\nillegal-move = 'loud'",
             "chesskit.toml:2:16: `loud` is not",
         ),
-        ("[[overrides]]\npath = ['a']", "did you mean `paths`?"),
+        (
+            "[[overrides]]\npath = ['a']",
+            "2:1: unknown field `path`, expected one of `paths`",
+        ),
+        ("[[overrides]]\nvariant = 'atomic'", "missing field `paths`"),
+        ("paths = ['a']", "1:1: unknown field `paths`"),
+        ("exclude = ['a', '[b']", "1:17: error parsing glob '[b'"),
         ("version = 2\nnew-key = 1", "needs a newer chesskit"),
         ("ep-mode = 3", "chesskit.toml:1:11"),
     ] {

@@ -1,7 +1,7 @@
 //! The settings under `[fmt]`.
 
 use serde::Deserialize;
-use toml::{Spanned, de::DeTable};
+use toml::Spanned;
 
 use super::Mistake;
 use crate::{
@@ -9,17 +9,6 @@ use crate::{
     syntax::similar::did_you_mean,
     write::pgn::{PgnStyle, Strip},
 };
-
-/// Dropping the first plies is not among them, since each run would drop more.
-pub(super) const KEYS: &[&str] = &[
-    "layout",
-    "width",
-    "notation",
-    "strip",
-    "fen-comments",
-    "max-plies",
-    "split-variations",
-];
 
 /// How one input is to be formatted, as far as a configuration or the command line says.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,8 +45,13 @@ impl FormatSettings {
     }
 }
 
+/// Dropping the first plies is not among the settings, since each run would drop more.
 #[derive(Default, Deserialize)]
-#[serde(rename_all = "kebab-case", expecting = "a table of settings")]
+#[serde(
+    deny_unknown_fields,
+    rename_all = "kebab-case",
+    expecting = "a table of settings"
+)]
 pub(super) struct FormatSection {
     layout: Option<Spanned<String>>,
     width: Option<Spanned<usize>>,
@@ -94,14 +88,6 @@ impl FormatSection {
             settings.strip = Some(parts.collect::<Result<_, _>>()?);
         }
         Ok(settings)
-    }
-}
-
-/// `section` is the top level or an override.
-pub(super) fn check_keys(section: &DeTable<'_>) -> Result<(), Mistake> {
-    match section.get("fmt").and_then(|fmt| fmt.get_ref().as_table()) {
-        Some(table) => super::check_keys(table, KEYS),
-        None => Ok(()),
     }
 }
 

@@ -60,7 +60,7 @@ pub struct Input {
     pub(crate) is_walked: bool,
     pub(crate) share: Share,
     /// On the first input of a directory, the directory.
-    first_of: Option<PathBuf>,
+    pub(crate) first_of: Option<PathBuf>,
 }
 
 impl Input {
