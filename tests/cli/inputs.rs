@@ -132,6 +132,40 @@ fn what_cannot_be_read_is_named() {
 }
 
 #[test]
+fn the_databases_of_other_programs_in_a_directory_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d/a.pgn", good());
+    for name in ["d/old.cbh", "d/old.cbg", "d/deep/base.SI4"] {
+        sandbox.write(name, [0; 9]);
+    }
+    let run = sandbox.run("filter --count d").exits(0);
+    assert_eq!(run.lines(), ["1"]);
+    run.says("d/old.cbg, d/old.cbh: a ChessBase database")
+        .says("d/deep/base.SI4: a SCID database");
+}
+
+#[test]
+fn unfinished_parts_are_no_part_of_a_data_set() {
+    let table = &b"moves\ne4 e5\n"[..];
+    let names = [
+        "d/0.csv",
+        "d/_id=7/0.csv",
+        "d/_own.csv",
+        "d/_temporary/0/0.csv",
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("d.zip", zip(&names.map(|name| (name, table))));
+    for name in names {
+        sandbox.write(name, table);
+    }
+    let count = |input| sandbox.run(&format!("filter --count --column moves {input}"));
+    for input in ["d", "d.zip"] {
+        assert_eq!(count(input).exits(0).says("d/_temporary").lines(), ["3"]);
+    }
+    assert_eq!(count("d/_temporary").exits(0).lines(), ["1"]);
+}
+
+#[test]
 fn a_directory_is_walked_in_order_and_a_missing_file_stops_nothing() {
     let sandbox = Sandbox::new();
     sandbox

@@ -149,7 +149,12 @@ impl Archive {
             if name.ends_with('/') || parts.clone().any(is_macos_metadata) {
                 continue;
             }
-            if parts.any(|part| part.starts_with('.') && part != "." && part != "..") {
+            let is_hidden = |part: &str| {
+                let is_directory = !name.ends_with(part);
+                (part.starts_with('.') && part != "." && part != "..")
+                    || sought.is_bookkeeping(part, is_directory)
+            };
+            if parts.any(is_hidden) {
                 self.hidden.push(name);
                 continue;
             }

@@ -4,7 +4,7 @@
 //! frame that holds its compressed length, so even a pipe can be cut into frames without decoding.
 
 use std::{
-    io::{self, BufReader, Cursor, Read, Seek, SeekFrom},
+    io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom},
     sync::{
         Arc, Mutex,
         mpsc::{Receiver, SyncSender, sync_channel},
@@ -36,8 +36,9 @@ pub(super) fn announced_length(bytes: &[u8]) -> Option<u32> {
 
 /// The text of the frames, of which up to `threads` are decoded at once.
 pub(super) fn decode(input: Reader, threads: usize) -> io::Result<Reader> {
+    let input = BufReader::with_capacity(BLOCK_SIZE, input);
     if threads == 1 {
-        return stream::decode(BufReader::with_capacity(BLOCK_SIZE, input));
+        return stream::decode_announced(input);
     }
     let threads = threads.min(MAX_DECODERS);
     let (queue, promises) = sync_channel(threads);
@@ -88,13 +89,13 @@ impl Read for InOrder {
 /// What only one thread at a time may touch, so that the frames are queued in their order.
 struct Source {
     /// `None` once it has ended, or has been handed on.
-    input: Option<Reader>,
+    input: Option<BufReader<Reader>>,
     queue: SyncSender<Option<Promise>>,
 }
 
 enum Piece {
-    /// It is in the caller's bytes.
-    Frame,
+    /// Whole frames with their headers, which are in the caller's bytes.
+    Frames,
     /// From the first frame that is not as announced, one decoder takes all the rest, and so finds
     /// the same faults as on one thread.
     Rest(Reader),
@@ -106,11 +107,17 @@ impl Source {
         bytes.clear();
         let rest: Reader = match read_frame(&mut input, bytes) {
             Ok(true) => {
+                // Handing a small frame to a thread costs more than decoding it, so the frames
+                // that have arrived with it go along. Waiting for more would hold up a slow pipe.
+                while let Some(size) = size_with_header(input.buffer()) {
+                    bytes.extend_from_slice(&input.buffer()[..size]);
+                    input.consume(size);
+                }
                 self.input = Some(input);
-                return Some(Piece::Frame);
+                return Some(Piece::Frames);
             }
             Ok(false) if bytes.is_empty() => return None,
-            Ok(false) => input,
+            Ok(false) => Box::new(input),
             Err(error) => Box::new(Failing(Some(error))),
         };
         let head = Cursor::new(std::mem::take(bytes));
@@ -130,7 +137,7 @@ fn serve(source: &Mutex<Source>, spares: &Spares) -> Option<()> {
         source.queue.send(Some(promise)).ok()?;
         drop(source);
         let text = match piece {
-            Piece::Frame => match FrameText::decode(&bytes[HEADER_SIZE..], spares) {
+            Piece::Frames => match FrameText::decode(&bytes, spares) {
                 Ok(text) => Ok(Box::new(text) as Reader),
                 // It is too long, or has a fault before which the text is still wanted.
                 Err(_) => as_stream(Box::new(Cursor::new(std::mem::take(&mut bytes)))),
@@ -142,11 +149,11 @@ fn serve(source: &Mutex<Source>, spares: &Spares) -> Option<()> {
 }
 
 fn as_stream(input: Reader) -> io::Result<Reader> {
-    let text = stream::decode(BufReader::with_capacity(BLOCK_SIZE, input))?;
+    let text = stream::decode_announced(BufReader::with_capacity(BLOCK_SIZE, input))?;
     Ok(Box::new(ReadAhead::of_pipe(text)?))
 }
 
-/// The whole text of a frame. Decoding it in one call spares a copy out of the decoder's window.
+/// The whole text of some frames. Decoding it in one call spares a copy out of the decoder's window.
 struct FrameText {
     /// `None` only while it is dropped.
     buffer: Option<MmapMut>,
@@ -193,14 +200,22 @@ impl Drop for FrameText {
 }
 
 /// Whether `bytes` now hold a header and exactly the frame that it announces.
-fn read_frame(input: &mut Reader, bytes: &mut Vec<u8>) -> io::Result<bool> {
+fn read_frame(input: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<bool> {
     input.take(HEADER_SIZE as u64).read_to_end(bytes)?;
     let Some(length @ ..=MAX_HELD_FRAME) = announced_length(bytes) else {
         return Ok(false);
     };
     bytes.reserve_exact(length as usize);
     input.take(length.into()).read_to_end(bytes)?;
-    Ok(zstd::zstd_safe::find_frame_compressed_size(&bytes[HEADER_SIZE..]) == Ok(length as usize))
+    Ok(size_with_header(bytes).is_some())
+}
+
+/// The size of a header and its frame, if `bytes` start with both and the frame is as announced.
+fn size_with_header(bytes: &[u8]) -> Option<usize> {
+    let length = announced_length(bytes)? as usize;
+    let frame = bytes[HEADER_SIZE..].get(..length)?;
+    let is_whole = zstd::zstd_safe::find_frame_compressed_size(frame) == Ok(length);
+    (is_whole && frame.starts_with(&FRAME_MAGIC)).then_some(HEADER_SIZE + length)
 }
 
 /// Gives an error in its place in the stream, after the bytes that were read before it.
@@ -271,6 +286,32 @@ mod tests {
     }
 
     #[test]
+    fn a_header_without_its_frame_is_a_cut() {
+        let (first, second) = (frame(b"a"), frame(b"b"));
+        for after in [&[][..], &second] {
+            let bytes = [&first, &second[..HEADER_SIZE], after].concat();
+            for threads in [1, 2] {
+                let (text, fault) =
+                    drain(decode(Box::new(Cursor::new(bytes.clone())), threads).unwrap());
+                assert_eq!(text, b"a");
+                assert_eq!(fault.as_deref(), Some("the zstd data is cut off"));
+            }
+        }
+    }
+
+    #[test]
+    fn small_frames_are_handed_over_together() {
+        let frames = frame(b"a").repeat(100);
+        let input = Some(BufReader::new(
+            Box::new(Cursor::new(frames.clone())) as Reader
+        ));
+        let queue = sync_channel(1).0;
+        let mut bytes = Vec::new();
+        let piece = Source { input, queue }.next(&mut bytes);
+        assert!(matches!(piece, Some(Piece::Frames)) && bytes == frames);
+    }
+
+    #[test]
     fn a_wrong_length_costs_no_text() {
         let mut bytes = [frame(b"a"), frame(b"b")].concat();
         bytes[LENGTH_PREFIX.len()] += 3;
@@ -292,7 +333,7 @@ mod tests {
                 bytes[at] ^= 0xff;
             }
             let trickle = BufReader::with_capacity(777, Cursor::new(bytes.clone()));
-            let serial = drain(stream::decode(trickle).unwrap());
+            let serial = drain(stream::decode_announced(trickle).unwrap());
             assert!(serial == in_parallel(&bytes), "round {round}");
             faults += usize::from(serial.1.is_some());
         }

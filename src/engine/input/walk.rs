@@ -1,10 +1,10 @@
 //! Finding the chess files of a directory.
 
-use std::{io, path::Path};
+use std::{collections::BTreeMap, io, path::Path};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Input, Origin, display_name, table};
+use super::{Input, Origin, container::database_program, display_name, table};
 use crate::engine::{Notice, NoticeKind};
 
 /// The inputs, with the files of each directory in its place.
@@ -62,12 +62,25 @@ fn walk(directory: &Path, sought: Sought) -> Vec<Origin> {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
     let mut origins = Vec::new();
-    for entry in WalkDir::new(directory)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_visible)
-    {
+    // The names of the files that make up each database of another program.
+    let mut databases = BTreeMap::<_, Vec<String>>::new();
+    let walker = WalkDir::new(directory).sort_by_file_name();
+    let mut entries = walker.into_iter().filter_entry(is_visible);
+    while let Some(entry) = entries.next() {
         match entry {
+            Ok(entry) if entry.depth() == 0 => {}
+            Ok(entry) if is_bookkeeping(&entry, sought) => {
+                if entry.file_type().is_dir() {
+                    entries.skip_current_dir();
+                }
+                let reason = "no part of the data set, since its name starts with `_`, so it is \
+                    read only if it is named";
+                origins.push(skipped(entry.path(), reason));
+            }
+            Ok(entry) if entry.path_is_symlink() && entry.path().is_dir() => {
+                let reason = "a link to a directory, so it is read only if it is named";
+                origins.push(skipped(entry.path(), reason));
+            }
             Ok(entry) if sought.fits(&entry.file_name().to_string_lossy()) => {
                 match entry.path().metadata() {
                     Ok(found) if found.is_dir() => {}
@@ -81,6 +94,13 @@ fn walk(directory: &Path, sought: Sought) -> Vec<Origin> {
                     _ => origins.push(Origin::File(entry.into_path())),
                 }
             }
+            Ok(entry) if sought == Sought::Chess && !entry.file_type().is_dir() => {
+                if let Some(program) = database_program(&entry.file_name().to_string_lossy()) {
+                    let database = (entry.path().with_extension(""), program);
+                    let names = databases.entry(database).or_default();
+                    names.push(display_name(entry.path()));
+                }
+            }
             Ok(_) => {}
             Err(error) => {
                 let path = error.path().unwrap_or(directory).to_owned();
@@ -91,7 +111,15 @@ fn walk(directory: &Path, sought: Sought) -> Vec<Origin> {
             }
         }
     }
-    if origins.is_empty() {
+    for ((_, program), names) in databases {
+        let names = names.join(", ");
+        let text = format!("{names}: a {program} database, which is not read; export it as PGN");
+        origins.push(Origin::Skipped(Notice::new(NoticeKind::Unread, text)));
+    }
+    if origins
+        .iter()
+        .all(|origin| matches!(origin, Origin::Skipped(_)))
+    {
         let reason = match sought {
             Sought::Chess => "the directory holds no .pgn, .fen or .epd file",
             Sought::Tables => "the directory holds no .csv, .tsv, .jsonl or .parquet file",
@@ -101,12 +129,26 @@ fn walk(directory: &Path, sought: Sought) -> Vec<Origin> {
     origins
 }
 
+fn is_bookkeeping(entry: &DirEntry, sought: Sought) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    sought.is_bookkeeping(&name, entry.file_type().is_dir())
+}
+
 fn skipped(path: &Path, reason: &str) -> Origin {
     let text = format!("{}: {reason}", display_name(path));
     Origin::Skipped(Notice::new(NoticeKind::Unread, text))
 }
 
 impl Sought {
+    /// Spark, Hive and Arrow keep unfinished parts and logs under names that start with `_`, such
+    /// as `_temporary/`. A folder such as `_id=7/` is a partition, and `_old.csv` is someone's own.
+    pub(super) fn is_bookkeeping(self, name: &str, is_directory: bool) -> bool {
+        self == Sought::Tables
+            && name.starts_with('_')
+            && !name.contains('=')
+            && (is_directory || name.ends_with(".parquet"))
+    }
+
     /// Whether a name ends in a fitting extension, compressed or not. TWIC and others name their
     /// archives plain `.zip`.
     pub(super) fn fits(self, name: &str) -> bool {
