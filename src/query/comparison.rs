@@ -7,6 +7,7 @@ use regex::Regex;
 use super::{
     board::{Changes, Men},
     operand::Operand,
+    regexes::RegexBudget,
 };
 use crate::{
     board::Placement,
@@ -72,23 +73,24 @@ pub(super) enum Check {
 }
 
 impl Check {
-    pub(super) fn new(field: &Field, operator: Operator, text: &str) -> Result<Check, String> {
+    pub(super) fn new(
+        field: &Field,
+        operator: Operator,
+        text: &str,
+        regexes: &mut RegexBudget,
+    ) -> Result<Check, String> {
         if !operator.is_regex() {
-            let target = Target::parse(field.name(), &field.scale(), text, operator.is_ordered())?;
-            return Ok(Check::Order(operator, target));
+            return Check::of_order(field, operator, text);
         }
         if matches!(field.scale(), Scale::Boolean) {
             return Err(format!("`{}` is true or false, and no text", field.name()));
         }
-        Regex::new(text).map(Check::Regex).map_err(|error| {
-            // The lines before the last repeat the expression.
-            let error = error.to_string();
-            let cause = error.lines().last().unwrap_or_default();
-            format!(
-                "this is no regular expression: {}",
-                cause.trim_start_matches("error: ")
-            )
-        })
+        regexes.compile(text).map(Check::Regex)
+    }
+
+    fn of_order(field: &Field, operator: Operator, text: &str) -> Result<Check, String> {
+        let target = Target::parse(field.name(), &field.scale(), text, operator.is_ordered())?;
+        Ok(Check::Order(operator, target))
     }
 
     pub(super) fn accepts(&self, found: &[u8]) -> bool {
@@ -279,5 +281,5 @@ fn check_from(
     view: &View<'_>,
     scratch: &mut Vec<u8>,
 ) -> Option<Check> {
-    Check::new(&left.field, operator, &right.text(view, scratch)?).ok()
+    Check::of_order(&left.field, operator, &right.text(view, scratch)?).ok()
 }

@@ -7,6 +7,7 @@ use super::{
     grammar::{self, Expression, Kind},
     operand::{Operand, operands},
     program::{Node, NodeId, Program, Test},
+    regexes::RegexBudget,
 };
 use crate::{
     fields::{Field, FieldType, Scale, number},
@@ -176,7 +177,7 @@ impl Compiler<'_> {
     ) -> Result<NodeId, Fault> {
         let comparisons = match (self.side(left)?, self.side(right)?) {
             (Side::Fields(operands), Side::Text(text)) => {
-                meeting(operands, operator, &text, right)?
+                meeting(operands, operator, &text, right, &mut self.program.regexes)?
             }
             _ if operator.is_regex() => {
                 return fault(
@@ -184,18 +185,28 @@ impl Compiler<'_> {
                     "`~` goes between a field and a regular expression in double quotes",
                 );
             }
-            (Side::Text(text), Side::Fields(operands)) => {
-                meeting(operands, operator.reversed(), &text, left)?
-            }
+            (Side::Text(text), Side::Fields(operands)) => meeting(
+                operands,
+                operator.reversed(),
+                &text,
+                left,
+                &mut self.program.regexes,
+            )?,
             (Side::Fields(operands), Side::Numerals(text))
                 if takes_as_written(&operands[0].field, &text) =>
             {
-                meeting(operands, operator, &text, right)?
+                meeting(operands, operator, &text, right, &mut self.program.regexes)?
             }
             (Side::Numerals(text), Side::Fields(operands))
                 if takes_as_written(&operands[0].field, &text) =>
             {
-                meeting(operands, operator.reversed(), &text, left)?
+                meeting(
+                    operands,
+                    operator.reversed(),
+                    &text,
+                    left,
+                    &mut self.program.regexes,
+                )?
             }
             (Side::Fields(lefts), Side::Fields(mut rights))
                 if !is_number(&lefts[0].field) && !is_number(&rights[0].field) =>
@@ -266,12 +277,13 @@ fn meeting(
     operator: Operator,
     text: &str,
     value: &Expression,
+    regexes: &mut RegexBudget,
 ) -> Result<Vec<Comparison>, Fault> {
     let mut comparisons = Vec::new();
     for operand in operands {
         let is_quoted = matches!(value.kind, Kind::Text(_));
         let name = operand.field.name();
-        let check = at(value, Check::new(&operand.field, operator, text))?;
+        let check = at(value, Check::new(&operand.field, operator, text, regexes))?;
         match operand.field.scale() {
             Scale::Number if is_quoted && !operator.is_regex() => {
                 return fault(value, format!("`{name}` is a number, and this is text"));

@@ -35,7 +35,7 @@ pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault
     };
     let mut alternatives = Vec::new();
     for operand in operands(name).map_err(|cause| Fault::new(0..at, cause))? {
-        let check = Check::new(&operand.field, operator, value)
+        let check = Check::new(&operand.field, operator, value, &mut program.regexes)
             .map_err(|cause| Fault::new(value_span.clone(), cause))?;
         alternatives.push(program.add_comparison(Comparison::Meets(operand, check)));
     }

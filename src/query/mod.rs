@@ -15,6 +15,7 @@ mod moves;
 mod operand;
 mod positions;
 mod program;
+mod regexes;
 mod search;
 mod selection;
 #[cfg(test)]

@@ -7,6 +7,7 @@ use super::{
     comparison::Comparison,
     moves::MovePattern,
     positions::PositionSet,
+    regexes::RegexBudget,
     search::Known,
 };
 use crate::fields::{Expected, Field, Needs};
@@ -83,6 +84,7 @@ pub(super) struct Program {
     pub(super) fields: Vec<Field>,
     /// The rules under which the FENs of a query are read.
     pub(super) variant: crate::Variant,
+    pub(super) regexes: RegexBudget,
 }
 
 impl Program {

@@ -4,18 +4,21 @@
 //! |---|---|
 //! | cutechess, fastchess | `+0.31/12 0.45s`, `-M4/20 0.1s, tl=9.5s` |
 //! | TCEC | `d=33, mt=130435, tl=697426, wv=0.72`, and earlier `ev=0.72, d=33, mt=00:02:10` |
+//! | OpenBench | `+0.57 17/28 583 363004`: the depth and the deepest line, milliseconds, nodes |
+//! | Banksia | `+0.3/21 2424 1511177`: milliseconds, nodes |
+//! | Others | `+63/9 0.063s` in centipawns, `+0.16/17/932682 338ms`, `+1.16/8, 0.004s` |
 //! | ChessBase, XBoard | `0.31/12 45`, `+0.31/12 45` |
 
 use nom::{
     Parser,
     branch::alt,
     combinator::{opt, value},
-    sequence::{preceded, terminated},
+    sequence::{preceded, separated_pair, terminated},
 };
 
 use super::{
     command::{self, Evaluation},
-    leaf::{self, Parsed, byte, is_line_end, is_space, number, whole},
+    leaf::{self, Parsed, byte, is_line_end, is_space, literal, number, whole},
     time_control::thousandths,
 };
 use crate::board::Color;
@@ -30,8 +33,16 @@ enum Viewpoint {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum ScoreValue {
+    /// Of the position after the move.
+    After(Evaluation),
+    /// ChessBase's `#3`: the moves to mate, counted from before the move.
+    MateBefore(i64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Score {
-    evaluation: Evaluation,
+    value: ScoreValue,
     viewpoint: Viewpoint,
 }
 
@@ -48,19 +59,15 @@ impl EngineComment {
     /// Of any other comment, nothing is set.
     pub(crate) fn read(comment: &[u8]) -> EngineComment {
         let comment = comment.trim_ascii();
-        let mut parts = comment.split(|&byte| byte == b',');
-        let first = parts.next().unwrap_or_default();
-        let mut found = match score_and_depth(&unwrapped(first)) {
-            Some(found) => found,
-            None if is_key_list(comment) => {
-                let mut found = EngineComment::default();
-                found.read_pair(first);
-                found
-            }
-            None => return EngineComment::default(),
-        };
-        for part in parts {
-            found.read_pair(part);
+        if let Some(found) = starting_with_score(comment) {
+            return found;
+        }
+        let mut found = EngineComment::default();
+        let parts = comment.split(|&byte| byte == b',');
+        // cutechess writes the time alone for an engine that gave no score.
+        found.time_spent = parts.clone().next().and_then(|first| whole(time, first));
+        if found.time_spent.is_some() || is_key_list(comment) {
+            parts.for_each(|part| found.read_pair(part));
         }
         found
     }
@@ -78,10 +85,18 @@ impl EngineComment {
             Viewpoint::Mover => true,
             Viewpoint::Unstated => game_has_plus(),
         };
-        Some(match score.evaluation {
-            evaluation if !is_movers || mover == Color::White => evaluation,
-            Evaluation::Centipawns(count) => Evaluation::Centipawns(-count),
-            Evaluation::MateIn(moves) => Evaluation::MateIn(-moves),
+        let movers_sign = if mover == Color::White { 1 } else { -1 };
+        let sign = if is_movers { movers_sign } else { 1 };
+        Some(match score.value {
+            ScoreValue::After(Evaluation::Centipawns(count)) => {
+                Evaluation::Centipawns(sign * count)
+            }
+            ScoreValue::After(Evaluation::MateIn(moves)) => Evaluation::MateIn(sign * moves),
+            // The side that mates has just played one of its moves.
+            ScoreValue::MateBefore(moves) if (sign * moves).signum() == movers_sign => {
+                Evaluation::MateIn(sign * moves - movers_sign)
+            }
+            ScoreValue::MateBefore(moves) => Evaluation::MateIn(sign * moves),
         })
     }
 
@@ -92,7 +107,7 @@ impl EngineComment {
         let text = pair[at + 1..].trim_ascii();
         let whites = || {
             Some(Score {
-                evaluation: whole(score, text)?,
+                value: ScoreValue::After(whole(score, text)?),
                 viewpoint: Viewpoint::White,
             })
         };
@@ -133,59 +148,91 @@ fn unwrapped(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     joined.into()
 }
 
-/// `+0.31/12 0.45s`, of which cutechess may write the time alone.
-fn score_and_depth(text: &[u8]) -> Option<EngineComment> {
-    if let Some(time) = whole(seconds, text) {
-        return Some(EngineComment {
-            time_spent: Some(time),
-            ..EngineComment::default()
-        });
-    }
-    // ChessBase's `#3` does not say from which position it counts, so it gives no score.
-    let mate = (opt(byte(b'-')), byte(b'#'), opt(byte(b'-')), number);
-    let any_score = alt((score.map(Some), value(None, mate)));
-    let (rest, (evaluation, (), depth)) = (any_score, byte(b'/'), number).parse(text).ok()?;
-    let (rest, word) = next_word(rest)?;
-    let (_, written_score) = leaf::run(text, |byte| byte != b'/');
-    let is_like_result = !written_score.iter().any(|byte| b"M#".contains(byte))
-        && !matches!(written_score, [.., b'.', _, _]);
-    let (time_spent, viewpoint) = match whole(seconds, word) {
-        Some(time) => (Some(time), Viewpoint::Mover),
-        // Such as `1/2` and `4.5/9`.
-        None if is_like_result => return None,
-        None if word.is_empty() => (None, Viewpoint::Unstated),
-        // In prose such as `4.5/9 in the last event`, no time follows.
-        None => match command::clock(word) {
-            Some(time) if matches!(rest.trim_ascii(), [] | [b'(' | b'0'..=b'9', ..]) => {
-                (Some(time.0 as i64), Viewpoint::Unstated)
-            }
-            _ => return None,
-        },
-    };
-    Some(EngineComment {
-        score: evaluation.map(|evaluation| Score {
-            evaluation,
-            viewpoint,
-        }),
-        depth: Some(depth),
-        time_spent,
-        clock: None,
-    })
-}
-
-/// What follows the next word, and that word. `None` if it touches what came before.
-fn next_word(input: &[u8]) -> Option<(&[u8], &[u8])> {
-    let (start, space) = leaf::run(input, is_space);
-    if space.is_empty() && !start.is_empty() {
+/// A comment that starts with a score and a depth. Parts that are not known are skipped, if the
+/// others show that the comment is no prose such as `4.5/9 in the last event`.
+fn starting_with_score(comment: &[u8]) -> Option<EngineComment> {
+    let text = unwrapped(comment);
+    let (rest, written) = leaf::run(&text, |byte| byte != b'/' && !is_space(byte));
+    let value = score_value(written)?;
+    let is_separator = |byte: &u8| is_space(*byte) || b",;".contains(byte);
+    let after_slash = terminated(preceded(byte(b'/'), number), opt((byte(b'/'), number)));
+    let of_openbench = preceded(
+        leaf::run1(is_space),
+        separated_pair(number, byte(b'/'), number).map(|(depth, _)| depth),
+    );
+    let (rest, depth) = alt((after_slash, of_openbench)).parse(rest).ok()?;
+    if !rest.first().is_none_or(is_separator) {
         return None;
     }
-    Some(leaf::run(start, |byte| !is_space(byte)))
+    let mut found = EngineComment {
+        depth: Some(depth),
+        ..EngineComment::default()
+    };
+    let words: Vec<&[u8]> = rest
+        .split(is_separator)
+        .filter(|word| !word.is_empty())
+        .collect();
+    let mut is_after_prose = false;
+    for word in &words {
+        match whole(time, word) {
+            // In prose, `1990s` is no time.
+            Some(_) if is_after_prose && !word.contains(&b'.') && !word.ends_with(b"ms") => {}
+            Some(time) => found.time_spent = found.time_spent.or(Some(time)),
+            None if word.contains(&b'=') => found.read_pair(word),
+            None => is_after_prose |= word[0].is_ascii_alphabetic(),
+        }
+    }
+    if let (None, [time, nodes, ..]) = (found.time_spent, &words[..])
+        && nodes.iter().all(u8::is_ascii_digit)
+    {
+        found.time_spent = whole(number, time).map(i64::from);
+    }
+    // Only programs that give the mover's score write a time in these forms.
+    let mut viewpoint = Viewpoint::Mover;
+    if found.time_spent.is_none() {
+        viewpoint = Viewpoint::Unstated;
+        let before_comma = rest.split(|&byte| byte == b',').next()?.trim_ascii();
+        let (after_time, first_word) = leaf::run(before_comma, |byte| !is_space(byte));
+        let seconds = command::clock(first_word);
+        let has_prose = !before_comma.is_empty()
+            && !first_word.contains(&b'=')
+            && !(seconds.is_some()
+                && matches!(after_time.trim_ascii(), [] | [b'(' | b'0'..=b'9', ..]));
+        // Nobody writes the points of a tournament with a sign or with two decimal places.
+        let is_mate = written.iter().any(|byte| b"M#".contains(byte));
+        let signs_of_score = u8::from(is_mate || matches!(written, [.., b'.', _, _]))
+            + u8::from(is_mate || matches!(written, [b'+' | b'-', ..]));
+        if signs_of_score <= u8::from(has_prose) {
+            return None;
+        }
+        found.time_spent = seconds.filter(|_| !has_prose).map(|time| time.0 as i64);
+    }
+    found.score = found.score.or(Some(Score { value, viewpoint }));
+    Some(found)
+}
+
+/// The score before a depth. A number without a point counts centipawns.
+fn score_value(written: &[u8]) -> Option<ScoreValue> {
+    let mate = (sign, byte(b'#'), sign, number);
+    if let Some((before, (), after, moves)) = whole(mate, written) {
+        return Some(ScoreValue::MateBefore(before * after * i64::from(moves)));
+    }
+    let centipawns =
+        (sign, number).map(|(sign, size)| Evaluation::Centipawns(sign * i64::from(size)));
+    let evaluation = whole(centipawns, written).or_else(|| whole(score, written))?;
+    Some(ScoreValue::After(evaluation))
+}
+
+/// -1 for a minus, and otherwise 1.
+fn sign(input: &[u8]) -> Parsed<'_, i64> {
+    opt(alt((value(-1, byte(b'-')), value(1, byte(b'+')))))
+        .map(|sign| sign.unwrap_or(1))
+        .parse(input)
 }
 
 /// Pawns, or `M` and the plies to mate, the move itself included.
 fn score(input: &[u8]) -> Parsed<'_, Evaluation> {
-    let sign = opt(alt((value(-1, byte(b'-')), value(1, byte(b'+')))));
-    let (size, sign) = sign.map(|sign| sign.unwrap_or(1)).parse(input)?;
+    let (size, sign) = sign(input)?;
     if let Ok((rest, plies)) = preceded((byte(b'M'), opt(byte(b'#'))), number).parse(size) {
         // One ply has been played, and the side that mates has the last one.
         return Ok((rest, Evaluation::MateIn(sign * i64::from(plies / 2))));
@@ -194,14 +241,16 @@ fn score(input: &[u8]) -> Parsed<'_, Evaluation> {
     Ok((rest, Evaluation::Centipawns(sign * (pawns / 10))))
 }
 
-fn seconds(input: &[u8]) -> Parsed<'_, i64> {
-    terminated(thousandths, byte(b's')).parse(input)
+/// `0.45s` or `338ms`, in milliseconds.
+fn time(input: &[u8]) -> Parsed<'_, i64> {
+    let milliseconds = terminated(thousandths, literal("ms")).map(|count| count / 1000);
+    alt((milliseconds, terminated(thousandths, byte(b's')))).parse(input)
 }
 
 /// Milliseconds, `9.5s` or `00:02:10`.
 fn duration(text: &[u8]) -> Option<i64> {
     whole(number.map(i64::from), text)
-        .or_else(|| whole(seconds, text))
+        .or_else(|| whole(time, text))
         .or_else(|| Some(command::clock(text)?.0 as i64))
 }
 
@@ -226,6 +275,16 @@ mod tests {
             (" ev=14.11, d=20, mt=00:00:03, ", Centipawns(1411)),
             ("ev=0.50, d=20, wv=-0.50", Centipawns(-50)),
             ("0.\r\n60/21 826 (Re1)", Centipawns(60)),
+            ("+63/9 0.063s", Centipawns(-63)),
+            ("0/9 0.063s", Centipawns(0)),
+            ("-0.57 17/22 520 671767", Centipawns(57)),
+            ("+M5 20/9 100 5000", MateIn(-2)),
+            ("0.0/21 2424 1511177", Centipawns(0)),
+            ("-0.28/16/589355 221ms", Centipawns(28)),
+            ("-0.51/6, 0.003s", Centipawns(51)),
+            ("+1.24/13 n=357486 hashfull 0.199s", Centipawns(-124)),
+            ("-#3/20 5", MateIn(-2)),
+            ("#3/20 5", MateIn(3)),
         ] {
             assert_eq!(after_blacks_move(comment), Some(evaluation), "{comment}");
         }
@@ -250,6 +309,16 @@ mod tests {
                 Some(60_000),
             ),
             ("#43/26 55", Some(26), 55_000, None),
+            ("+0.57 17/28 583 363004, White mates", Some(17), 583, None),
+            ("+0.3/21 2424 1511177", Some(21), 2424, None),
+            ("+0.16/17/932682 338ms", Some(17), 338, None),
+            ("+1.16/8, 0.004s", Some(8), 4, None),
+            (
+                "+0.01/13 sd=25 (e5) 0.267s tl=1s",
+                Some(13),
+                267,
+                Some(1000),
+            ),
         ] {
             let found = EngineComment::read(comment.as_bytes());
             assert_eq!(
@@ -269,6 +338,10 @@ mod tests {
             "1.50/2 was needed",
             "d=4 is the rule",
             "1990s theory",
+            "3/4 of my games in the 1990s",
+            "+2 5/9 so far",
+            "12/5/1997",
+            "1/2-1/2",
             "",
         ] {
             let found = EngineComment::read(comment.as_bytes());

@@ -29,7 +29,6 @@ fn every_command_selects_alike() {
     }
     assert_eq!(run("stats --format json").summary()["games"], 2);
     assert_eq!(run("epd").lines().len(), 2);
-    assert_eq!(run("fen --at 1").lines().len(), 2);
     assert_eq!(run("fen --at match").lines().len(), 3);
     assert_eq!(
         run("fen --at first-match").lines()[1],
@@ -39,6 +38,26 @@ fn every_command_selects_alike() {
         run("export --per ply --format csv --fields record,san").lines(),
         ["record,san", "2,exd6", "4,exd6", "4,axb3"]
     );
+}
+
+#[test]
+fn at_writes_only_the_positions_that_match() {
+    let count = |options: &str| {
+        pipe(&format!("fen {options}"), games())
+            .exits(0)
+            .lines()
+            .len()
+    };
+    for (at, wanted) in [("4", 0), ("5", 2), ("6..", 1), ("all", 3)] {
+        assert_eq!(
+            count(&format!("--at {at} --query en_passant")),
+            wanted,
+            "{at}"
+        );
+    }
+    assert_eq!(count("--at 4 --query ever(en_passant)"), 2);
+    assert_eq!(count("--at 0 --query P[e4]"), 0);
+    assert_eq!(count("--at 2 --query p[d5] --in-variations"), 1);
 }
 
 #[test]

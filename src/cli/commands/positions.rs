@@ -53,8 +53,8 @@ struct Common {
     #[command(flatten)]
     style: StyleArgs,
 
-    /// Which positions of a game: end, all, ply N or plies A..B, where 0 is the start; or those
-    /// at which the query holds: match, first-match
+    /// Which positions of a game: its end; or, of those at which the query holds, ply N, plies
+    /// A..B (0 is the start), all, match or first-match
     #[arg(long, value_name = "PLIES", default_value = "end", value_parser = args::plies)]
     at: At,
 

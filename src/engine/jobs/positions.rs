@@ -24,7 +24,7 @@ pub enum At {
     /// The last.
     #[default]
     End,
-    /// Those after these plies. 0 is the start.
+    /// Those after these plies, if the database's selection holds there. 0 is the start.
     Plies(RangeInclusive<u32>),
     /// Those at which the database's selection holds.
     Match,

@@ -184,18 +184,22 @@ impl Convert {
             matches.each_ply(game, &start, |ply| write_match(&ply.after))?;
             return Some(Note::Plain);
         };
-        if plies.contains(&0) {
+        let mut has_written = plies.contains(&0) && matches.has(0);
+        if has_written {
             write(&start);
         }
-        let main_line = game.main_line(&start, |ply| {
-            if plies.contains(&ply.number) {
+        let main_line = matches.each_ply(game, &start, |ply| {
+            if ply.depth == 0 && plies.contains(&ply.number) {
+                has_written = true;
                 write(&ply.after);
             }
         })?;
-        Some(if main_line.plies < *plies.start() {
+        Some(if has_written {
+            Note::Plain
+        } else if main_line.plies < *plies.start() {
             Note::TooShort
         } else {
-            Note::Plain
+            Note::NotSelected
         })
     }
 
