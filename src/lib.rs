@@ -7,6 +7,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Parse and write FEN and SAN; list and play moves | [`Position`] |
+//! | Find attackers, pins and pieces | [`Position`], [`Bitboard`] |
 //! | Take moves back, and count repetitions | [`History`] |
 //! | Choose the en-passant convention | [`EnPassantMode`] |
 //! | Parse and write EPD | [`Epd`] |
@@ -70,8 +71,8 @@ pub use api::{
     ReadOptions, Unplayable, Validator,
 };
 pub use board::{
-    Color, EnPassantMode, Ending, File, History, Move, Piece, Position, Rank, RepetitionKey, Role,
-    Side as CastlingSide, Square, Variant,
+    Bitboard, Color, EnPassantMode, Ending, File, History, Move, Piece, Position, Rank,
+    RepetitionKey, Role, Side as CastlingSide, Square, Variant,
 };
 /// The entry point of the binary. It is not part of the library's interface.
 #[cfg(feature = "cli")]

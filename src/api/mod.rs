@@ -4,6 +4,7 @@
 mod epd;
 mod error;
 mod games;
+mod history;
 mod options;
 mod position;
 mod stream;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{IllegalMove, ParseError};
 use crate::{
-    CastlingStyle, EnPassantMode, Ending, History, Move, Outcome, Position, Square, Variant,
+    CastlingStyle, Color, EnPassantMode, Ending, Move, Outcome, Position, Square, Variant,
     lint::{self, Findings, Settings, rules},
     record::{Item, Items, PositionLine, ReadOptions},
     replay::resolve,
@@ -127,8 +127,8 @@ impl Position {
     }
 
     /// The result, if the game is over without a claim: by mate, stalemate, insufficient material,
-    /// 75 moves without a capture or a pawn move, or a variant's own end. [`History::outcome`]
-    /// knows fivefold repetition too.
+    /// 75 moves without a capture or a pawn move, or a variant's own end.
+    /// [`History::outcome`](crate::History::outcome) knows fivefold repetition too.
     ///
     /// ```
     /// use chesskit::{Outcome, Position};
@@ -202,6 +202,12 @@ impl Position {
     }
 
     /// A move in standard algebraic notation, with its `+` or `#`.
+    ///
+    /// ```
+    /// let position = chesskit::Position::default();
+    /// assert_eq!(position.san(position.parse_move("g1f3")?)?, "Nf3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn san(&self, played: Move) -> Result<String, IllegalMove> {
         self.allows(played)
             .map(|()| MoveStyle::SAN.text(self, played))
@@ -209,12 +215,39 @@ impl Position {
 
     /// A move in UCI notation. Castling is the king's two steps or, in Chess960, the king taking
     /// its rook.
+    ///
+    /// ```
+    /// let position = chesskit::Position::default();
+    /// assert_eq!(position.uci(position.parse_move("Nf3")?)?, "g1f3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn uci(&self, played: Move) -> Result<String, IllegalMove> {
         self.allows(played)
             .map(|()| write::to_string(|out| write::san::uci(out, self, played)))
     }
 
-    fn allows(&self, played: Move) -> Result<(), IllegalMove> {
+    /// Whether a move checks the enemy king.
+    ///
+    /// ```
+    /// let position: chesskit::Position = "5k2/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+    /// assert!(position.gives_check(position.parse_move("O-O")?)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn gives_check(&self, played: Move) -> Result<bool, IllegalMove> {
+        self.allows(played).map(|()| self.after(played).is_check())
+    }
+
+    /// An image of the board as `bottom` sees it. It refers to nothing outside itself.
+    ///
+    /// ```
+    /// let svg = chesskit::Position::default().to_svg(chesskit::Color::White);
+    /// assert!(svg.starts_with("<svg") && svg.contains("white king on e1"));
+    /// ```
+    pub fn to_svg(&self, bottom: Color) -> String {
+        write::svg::image(self, None, bottom)
+    }
+
+    pub(super) fn allows(&self, played: Move) -> Result<(), IllegalMove> {
         if self.is_legal(played) {
             Ok(())
         } else {
@@ -233,30 +266,6 @@ impl Position {
     /// With file letters where `KQkq` would not be read back as Chess960.
     fn unambiguous_fen(&self, en_passant: EnPassantMode) -> String {
         self.to_fen(en_passant, FenStyle::default().unambiguous(self).castling)
-    }
-}
-
-impl History {
-    /// As [`Position::play`], and remembers the move.
-    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
-        self.position().allows(played)?;
-        self.apply(played);
-        Ok(())
-    }
-
-    /// As [`Position::outcome`], and a draw if the position has stood five times.
-    ///
-    /// ```
-    /// let mut history = chesskit::History::default();
-    /// while history.outcome().is_none() {
-    ///     history.play(history.position().legal_moves()[0])?;
-    /// }
-    /// assert!(history.ending().is_some());
-    /// # Ok::<(), chesskit::IllegalMove>(())
-    /// ```
-    pub fn outcome(&self) -> Option<Outcome> {
-        let by_repetition = || (self.repetitions() >= 5).then_some(Outcome::Draw);
-        self.position().outcome().or_else(by_repetition)
     }
 }
 

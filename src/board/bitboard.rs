@@ -1,32 +1,52 @@
 //! Sets of squares.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use std::{
+    fmt,
+    ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not},
+};
 
 use super::{File, Rank, Square};
 
-/// Bit `n` stands for the square with index `n`. Iterating yields the squares from a1 to h8.
+/// A set of squares, with `&`, `|`, `^` and `!`. It yields and displays them from a1 to h8.
+///
+/// ```
+/// use chesskit::{Bitboard, Color, File, Position, Role};
+///
+/// let pawns = Position::default().pieces(Color::White, Role::Pawn);
+/// let on_the_edge = pawns & (Bitboard::file(File::A) | Bitboard::file(File::H));
+/// assert_eq!(on_the_edge.to_string(), "a2 h2");
+/// assert!(on_the_edge.has("a2".parse()?) && (pawns & Bitboard::LIGHT).len() == 4);
+/// assert_eq!(u64::from(pawns), 0xff00);
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Bitboard(pub(crate) u64);
+pub struct Bitboard(pub(crate) u64);
 
 impl Bitboard {
-    pub(crate) const EMPTY: Bitboard = Bitboard(0);
-    pub(crate) const ALL: Bitboard = Bitboard(!0);
-    pub(crate) const LIGHT: Bitboard = Bitboard(0x55aa_55aa_55aa_55aa);
+    /// No square.
+    pub const EMPTY: Bitboard = Bitboard(0);
+    /// Every square.
+    pub const ALL: Bitboard = Bitboard(!0);
+    /// The light squares, such as h1.
+    pub const LIGHT: Bitboard = Bitboard(0x55aa_55aa_55aa_55aa);
     pub(crate) const CORNERS: Bitboard = Bitboard(0x8100_0000_0000_0081);
     pub(crate) const BACK_RANKS: Bitboard = Bitboard(0xff00_0000_0000_00ff);
 
+    /// This square alone.
     #[inline]
-    pub(crate) const fn of(square: Square) -> Bitboard {
+    pub const fn of(square: Square) -> Bitboard {
         Bitboard(1 << square.index())
     }
 
+    /// The squares of a file.
     #[inline]
-    pub(crate) const fn file(file: File) -> Bitboard {
+    pub const fn file(file: File) -> Bitboard {
         Bitboard(0x0101_0101_0101_0101 << file as u8)
     }
 
+    /// The squares of a rank.
     #[inline]
-    pub(crate) const fn rank(rank: Rank) -> Bitboard {
+    pub const fn rank(rank: Rank) -> Bitboard {
         Bitboard(0xff << (rank as u8 * 8))
     }
 
@@ -37,8 +57,9 @@ impl Bitboard {
         Bitboard(self.0 & (keep as u64).wrapping_neg())
     }
 
+    /// Whether it has no square.
     #[inline]
-    pub(crate) const fn is_empty(self) -> bool {
+    pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
@@ -52,13 +73,15 @@ impl Bitboard {
         self.without_first().is_any()
     }
 
+    /// Whether it has this square.
     #[inline]
-    pub(crate) const fn has(self, square: Square) -> bool {
+    pub const fn has(self, square: Square) -> bool {
         self.0 >> square.index() & 1 != 0
     }
 
+    /// How many squares it has.
     #[inline]
-    pub(crate) const fn len(self) -> u32 {
+    pub const fn len(self) -> u32 {
         self.0.count_ones()
     }
 
@@ -74,8 +97,9 @@ impl Bitboard {
         Square::at((self.0 | 1 << 63).trailing_zeros())
     }
 
+    /// Its square with the lowest index.
     #[inline]
-    pub(crate) const fn first(self) -> Option<Square> {
+    pub const fn first(self) -> Option<Square> {
         if self.is_empty() {
             None
         } else {
@@ -101,6 +125,33 @@ impl Iterator for Bitboard {
         let square = self.first()?;
         *self = self.without_first();
         Some(square)
+    }
+}
+
+impl FromIterator<Square> for Bitboard {
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Bitboard {
+        let sets = squares.into_iter().map(Bitboard::of);
+        sets.fold(Bitboard::EMPTY, BitOr::bitor)
+    }
+}
+
+/// Bit `n` stands for the square whose [`index`](Square::index) is `n`.
+impl From<u64> for Bitboard {
+    fn from(bits: u64) -> Bitboard {
+        Bitboard(bits)
+    }
+}
+
+impl From<Bitboard> for u64 {
+    fn from(squares: Bitboard) -> u64 {
+        squares.0
+    }
+}
+
+impl fmt::Display for Bitboard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<String> = self.map(|square| square.to_string()).collect();
+        formatter.write_str(&names.join(" "))
     }
 }
 

@@ -21,7 +21,8 @@ pub enum Side {
 }
 
 impl Side {
-    pub(crate) const ALL: [Side; 2] = [Side::King, Side::Queen];
+    /// The kingside, and then the queenside.
+    pub const ALL: [Side; 2] = [Side::King, Side::Queen];
 
     #[inline]
     pub(crate) fn of(king: Square, rook: Square) -> Side {

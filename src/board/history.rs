@@ -76,7 +76,7 @@ impl History {
         let step = self.latest.take()?;
         self.position = self.position.before(&step.undo);
         self.latest = step.earlier.clone();
-        Some(step.undo.played)
+        Some(step.undo.played())
     }
 
     /// The moves that have been played, the last one first.
@@ -89,7 +89,7 @@ impl History {
     /// # Ok::<(), chesskit::ParseError>(())
     /// ```
     pub fn moves_backwards(&self) -> impl Iterator<Item = Move> {
-        self.steps().map(|step| step.undo.played)
+        self.steps().map(|step| step.undo.played())
     }
 
     /// How often the position has stood, this time included.

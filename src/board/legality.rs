@@ -6,7 +6,15 @@ use super::{
 
 impl Position {
     /// Whether a move, which may come from another position, can be played in this one.
-    pub(crate) fn is_legal(&self, played: Move) -> bool {
+    ///
+    /// ```
+    /// let mut position = chesskit::Position::default();
+    /// let e4 = position.parse_move("e4")?;
+    /// position.play(e4)?;
+    /// assert!(!position.is_legal(e4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn is_legal(&self, played: Move) -> bool {
         let Move { role, from, to, .. } = played;
         match played.kind {
             MoveKind::Castle => self.castle(Side::of(from, to)).ok() == Some(played),
@@ -102,7 +110,10 @@ impl Position {
         } else {
             MoveKind::Normal
         };
-        Move::new(kind, role, from, to)
+        Move {
+            captures: is_en_passant | self.placement.at(to).is_some(),
+            ..Move::new(kind, role, from, to)
+        }
     }
 
     /// A pass, which would leave a king that is in check to be taken, and cannot follow a variant's

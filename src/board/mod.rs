@@ -7,6 +7,7 @@ mod claims;
 mod en_passant;
 mod ending;
 mod history;
+mod inspect;
 mod legality;
 mod move_code;
 mod movegen;
@@ -24,7 +25,7 @@ pub(crate) mod testing;
 mod variants;
 mod zobrist;
 
-pub(crate) use bitboard::Bitboard;
+pub use bitboard::Bitboard;
 pub use castling::Side;
 pub(crate) use castling::{CastlingFault, CastlingPath};
 pub(crate) use claims::{CastlingClaim, CastlingClaims, StaleRight};

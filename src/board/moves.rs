@@ -1,5 +1,10 @@
 //! A move that the rules have accepted.
 
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+};
+
 use super::{CastlingPath, Color, Role, Side, Square, en_passant_victim};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +30,7 @@ pub(crate) enum MoveKind {
 /// assert_eq!(played.castling_side(), Some(CastlingSide::King));
 /// # Ok::<(), chesskit::ParseError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Move {
     pub(crate) kind: MoveKind,
     pub(crate) role: Role,
@@ -34,6 +39,22 @@ pub struct Move {
     /// move.
     pub(crate) to: Square,
     pub(crate) promotion: Option<Role>,
+    /// Only for `is_capture`. The rules ask the position, so the replay loop need not set it.
+    pub(crate) captures: bool,
+}
+
+/// Moves are equal if the same piece goes the same way, whatever it captures.
+impl PartialEq for Move {
+    #[inline]
+    fn eq(&self, other: &Move) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Hash for Move {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key().hash(hasher);
+    }
 }
 
 impl Move {
@@ -45,6 +66,7 @@ impl Move {
             from,
             to,
             promotion: None,
+            captures: false,
         }
     }
 
@@ -54,6 +76,11 @@ impl Move {
             promotion: Some(role),
             ..self
         }
+    }
+
+    #[inline]
+    fn key(self) -> (MoveKind, Role, Square, Square, Option<Role>) {
+        (self.kind, self.role, self.from, self.to, self.promotion)
     }
 
     /// The kind of piece that moves. For castling and null moves, the king.
@@ -91,6 +118,18 @@ impl Move {
         self.promotion
     }
 
+    /// Whether it takes a piece, in the position that it comes from.
+    ///
+    /// ```
+    /// let game: chesskit::Game = "1. e4 d5 2. exd5 *".parse()?;
+    /// let captures = game.main_nodes().map(|node| game.played(node).unwrap().is_capture());
+    /// assert!(captures.eq([false, false, true]));
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
+    pub fn is_capture(self) -> bool {
+        self.captures
+    }
+
     /// Whether this is a capture en passant.
     pub fn is_en_passant(self) -> bool {
         self.kind == MoveKind::EnPassant
@@ -118,6 +157,35 @@ impl Move {
     }
 }
 
+/// In long algebraic notation, which needs no position. [`Position::san`](crate::Position::san) and
+/// [`Position::uci`](crate::Position::uci) give the other spellings.
+///
+/// ```
+/// assert_eq!(chesskit::Position::default().parse_move("Nf3")?.to_string(), "Ng1-f3");
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
+impl fmt::Display for Move {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Move { role, from, to, .. } = *self;
+        match (self.kind, self.castling_side()) {
+            (_, Some(Side::King)) => return formatter.write_str("O-O"),
+            (_, Some(Side::Queen)) => return formatter.write_str("O-O-O"),
+            (MoveKind::Null, _) => return formatter.write_str("--"),
+            (MoveKind::Drop, _) => return write!(formatter, "{}@{to}", role.to_char()),
+            _ => {}
+        }
+        if role != Role::Pawn {
+            write!(formatter, "{}", role.to_char())?;
+        }
+        let sign = if self.captures { 'x' } else { '-' };
+        write!(formatter, "{from}{sign}{to}")?;
+        match self.promotion {
+            Some(promotion) => write!(formatter, "={}", promotion.to_char()),
+            None => Ok(()),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -133,6 +201,14 @@ mod tests {
             (square("g1"), square("g1"))
         );
         assert_eq!(played.castling_side(), Some(Side::King));
+    }
+
+    #[test]
+    fn a_move_displays_in_long_algebraic_notation() {
+        let position = position("r3k3/1P6/8/3pP3/8/8/8/R3K2R w KQ d6");
+        for text in ["b7xa8=N", "e5xd6", "e5-e6", "Ra1xa8", "O-O", "O-O-O", "--"] {
+            assert_eq!(position.parse_move(text).unwrap().to_string(), text);
+        }
     }
 
     #[test]

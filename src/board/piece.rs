@@ -18,7 +18,8 @@ pub enum Color {
 }
 
 impl Color {
-    pub(crate) const ALL: [Color; 2] = [Color::White, Color::Black];
+    /// White, and then Black.
+    pub const ALL: [Color; 2] = [Color::White, Color::Black];
 }
 
 impl Not for Color {
@@ -67,7 +68,8 @@ pub enum Role {
 }
 
 impl Role {
-    pub(crate) const ALL: [Role; 6] = [
+    /// From the pawn to the king.
+    pub const ALL: [Role; 6] = [
         Role::Pawn,
         Role::Knight,
         Role::Bishop,
@@ -76,6 +78,27 @@ impl Role {
         Role::King,
     ];
     pub(crate) const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
+
+    /// The kind with this English letter, in either case.
+    ///
+    /// ```
+    /// use chesskit::Role;
+    ///
+    /// assert_eq!((Role::from_char('n'), Role::from_char('x')), (Some(Role::Knight), None));
+    /// ```
+    pub fn from_char(letter: char) -> Option<Role> {
+        let capital = letter.to_ascii_uppercase();
+        Role::ALL.into_iter().find(|role| role.to_char() == capital)
+    }
+
+    /// Its English letter, as a capital.
+    ///
+    /// ```
+    /// assert_eq!(String::from_iter(chesskit::Role::ALL.map(|role| role.to_char())), "PNBRQK");
+    /// ```
+    pub const fn to_char(self) -> char {
+        ['P', 'N', 'B', 'R', 'Q', 'K'][self as usize - 1]
+    }
 
     pub(crate) const fn name(self) -> &'static str {
         ["pawn", "knight", "bishop", "rook", "queen", "king"][self as usize - 1]
@@ -113,6 +136,36 @@ impl Piece {
         match NonZeroU8::new(role as u8 | (color as u8 * Piece::BLACK)) {
             Some(code) => Piece(code),
             None => unreachable!(),
+        }
+    }
+
+    /// The piece with this letter in a FEN, where White has the capitals.
+    ///
+    /// ```
+    /// use chesskit::{Color, Piece, Role};
+    ///
+    /// assert_eq!(Piece::from_char('q'), Some(Piece::new(Color::Black, Role::Queen)));
+    /// ```
+    pub fn from_char(letter: char) -> Option<Piece> {
+        let color = if letter.is_ascii_uppercase() {
+            Color::White
+        } else {
+            Color::Black
+        };
+        Some(Piece::new(color, Role::from_char(letter)?))
+    }
+
+    /// Its letter in a FEN.
+    ///
+    /// ```
+    /// use chesskit::{Color, Piece, Role};
+    ///
+    /// assert_eq!(Piece::new(Color::Black, Role::Knight).to_char(), 'n');
+    /// ```
+    pub const fn to_char(self) -> char {
+        match self.color() {
+            Color::White => self.role().to_char(),
+            Color::Black => self.role().to_char().to_ascii_lowercase(),
         }
     }
 

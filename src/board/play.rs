@@ -36,6 +36,15 @@ impl Undo {
         self.captured.is_some()
     }
 
+    /// The move, which knows whether it has captured.
+    #[inline(always)]
+    pub(crate) fn played(&self) -> Move {
+        Move {
+            captures: self.is_capture(),
+            ..self.played
+        }
+    }
+
     /// The number of the move, and whose it was.
     #[inline]
     pub(crate) fn move_number(&self) -> (u32, Color) {

@@ -1,5 +1,7 @@
 //! When two positions count as the same, and how often one has stood.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Bitboard, Color, EnPassantMode, Ending, Position, Role};
 
 /// What makes two positions the same under Article 9.2.3 of the Laws, as plain bytes for comparing
@@ -24,7 +26,7 @@ pub(crate) type Identity = [[u8; 8]; 9];
 /// assert_eq!(position.repetition_key(), start.repetition_key());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RepetitionKey(Identity);
 
 impl Position {
@@ -108,6 +110,7 @@ impl Repetitions {
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
     use crate::board::testing::{play, position};
 

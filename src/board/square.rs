@@ -62,6 +62,15 @@ impl File {
         })
     }
 
+    /// The file with this letter, from `a` to `h`.
+    ///
+    /// ```
+    /// assert_eq!(chesskit::File::from_char('c'), Some(chesskit::File::C));
+    /// ```
+    pub fn from_char(letter: char) -> Option<File> {
+        File::new(u8::try_from(letter).ok()?.checked_sub(b'a')?)
+    }
+
     /// 0 for the a-file, and so on to 7.
     #[inline]
     pub const fn index(self) -> u8 {
@@ -129,6 +138,15 @@ impl Rank {
             7 => Rank::Eighth,
             _ => return None,
         })
+    }
+
+    /// The rank with this digit, from `1` to `8`.
+    ///
+    /// ```
+    /// assert_eq!(chesskit::Rank::from_char('3'), Some(chesskit::Rank::Third));
+    /// ```
+    pub fn from_char(digit: char) -> Option<Rank> {
+        Rank::new(u8::try_from(digit).ok()?.checked_sub(b'1')?)
     }
 
     /// The rank that `color` calls by this number, counting from its own side.

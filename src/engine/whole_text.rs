@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::{
-    ReadOptions,
+    Openings, ReadOptions,
     engine::{
-        Database, Result,
+        Database, Error, Result,
+        input::display_name,
         run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
     },
     record::Item,
@@ -22,6 +23,15 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     let database = Database::open(path).options(options).threads(1);
     database.run(CopyLines, &mut text)?;
     Ok(decode(&text).into_owned())
+}
+
+impl Openings {
+    /// As [`parse`](Openings::parse), for a file in any container and encoding.
+    pub fn open(path: impl AsRef<Path>) -> Result<Openings> {
+        let path = path.as_ref();
+        Openings::parse(read_text(path)?.as_bytes())
+            .map_err(|error| Error::Request(format!("{}: {error}", display_name(path))))
+    }
 }
 
 #[derive(Clone)]

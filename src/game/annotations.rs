@@ -1,10 +1,18 @@
 //! A game's comments and NAGs.
 
+use std::time::Duration;
+
 use super::{
     EditError, Game,
     tree::{NodeId, Note},
 };
-use crate::record::TextKind;
+use crate::{
+    Evaluation,
+    record::{
+        TextKind,
+        notes::{Notes, is_signed_score},
+    },
+};
 
 /// Comments and NAGs. Those of [`NodeId::START`] are the comments before the game's first move.
 impl Game {
@@ -21,6 +29,40 @@ impl Game {
     fn comments_at(&self, node: Option<NodeId>) -> impl Iterator<Item = &str> {
         let notes = node.into_iter().flat_map(|node| &self.tree[node].notes);
         notes.filter_map(|note| self.tree.comment(note))
+    }
+
+    /// The time that the mover has left, by `[%clk]` or an engine's comment.
+    ///
+    /// ```
+    /// let game: chesskit::Game = "1. e4 {[%clk 0:03:00]} *".parse()?;
+    /// assert_eq!(game.clock(game.last_node()).unwrap().as_secs(), 180);
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
+    pub fn clock(&self, node: NodeId) -> Option<Duration> {
+        let milliseconds = self.read_comments(node)?.clock?;
+        Some(Duration::from_millis(milliseconds.try_into().ok()?))
+    }
+
+    /// The score of the position after `node`, by `[%eval]` or an engine's comment.
+    ///
+    /// ```
+    /// let game: chesskit::Game = "1. e4 {+0.30/12 0.1s} e5 {-0.20/13 0.4s} *".parse()?;
+    /// let for_white = chesskit::Evaluation::Centipawns(20);
+    /// assert_eq!(game.evaluation(game.last_node()), Some(for_white));
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
+    pub fn evaluation(&self, node: NodeId) -> Option<Evaluation> {
+        self.read_comments(node)?.evaluation
+    }
+
+    fn read_comments(&self, node: NodeId) -> Option<Notes> {
+        let mover = !self.position(node)?.turn();
+        let has_plus = || {
+            let nodes = self.tree.subtree(NodeId::START).into_iter();
+            let mut comments = nodes.flat_map(|(id, _)| self.comments_at(Some(id)));
+            comments.any(|comment| is_signed_score(comment.as_bytes()))
+        };
+        Some(Notes::of_comments(self.comments(node), mover, has_plus))
     }
 
     /// Adds a comment after those that `node` has.

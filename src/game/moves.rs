@@ -88,6 +88,9 @@ impl Game {
     /// very move, nothing is added.
     pub fn add_move(&mut self, node: NodeId, played: Move) -> Result<NodeId, EditError> {
         let mut position = self.position(node).ok_or(EditError::UnknownNode)?;
+        // The move may come from another position.
+        let captures = position.is_capture(played);
+        let played = Move { captures, ..played };
         if let Err(error) = position.play(played) {
             return Err(EditError::IllegalMove(error.to_string()));
         }

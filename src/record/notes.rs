@@ -69,6 +69,20 @@ impl Notes {
         notes
     }
 
+    /// Of a move of an owned game, by its comments.
+    pub(crate) fn of_comments<'a>(
+        comments: impl Iterator<Item = &'a str>,
+        mover: Color,
+        has_plus: impl Fn() -> bool,
+    ) -> Notes {
+        let mut notes = Notes::default();
+        for comment in comments {
+            notes.read_commands(comment.as_bytes());
+            notes.read_engine_comment(comment.as_bytes(), mover, &has_plus);
+        }
+        notes
+    }
+
     pub(crate) fn centipawns(&self) -> Option<i64> {
         match self.evaluation {
             Some(Evaluation::Centipawns(count)) => Some(count),
@@ -220,7 +234,12 @@ fn up_to_next_move<'a>(
 fn starts_with_plus(game: &Game<'_>) -> bool {
     let tokens = game.syntax.tokens.iter();
     let mut comments = tokens.filter_map(|token| token.comment(game.text));
-    comments.any(|comment| matches!(comment.trim_ascii(), [b'+', b'0'..=b'9', ..]))
+    comments.any(is_signed_score)
+}
+
+/// Whether a comment starts with a score such as `+0.3`.
+pub(crate) fn is_signed_score(comment: &[u8]) -> bool {
+    matches!(comment.trim_ascii(), [b'+', b'0'..=b'9', ..])
 }
 
 /// The comments that belong to a move, without their delimiters.

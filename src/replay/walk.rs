@@ -66,7 +66,7 @@ impl Ply {
 
     #[inline(always)]
     pub(crate) fn played(&self) -> Move {
-        self.undo.played
+        self.undo.played()
     }
 
     pub(crate) fn before(&self) -> Position {

@@ -1,9 +1,31 @@
 //! A board as lines of text.
 
-use crate::{
-    board::{Color, File, Piece, Position, Rank, Square},
-    syntax::fen::PIECE_LETTERS,
-};
+use crate::board::{Color, EnPassantMode, File, Move, Piece, Position, Rank, Square};
+
+/// Why a square stands out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Highlight {
+    Check,
+    EnPassant,
+    LastMove,
+}
+
+impl Highlight {
+    /// `last` is the move that led to `position`.
+    pub(crate) fn of(position: &Position, last: Option<Move>, square: Square) -> Option<Highlight> {
+        let touches =
+            |last: Move| !last.is_null() && [last.from, last.destination()].contains(&square);
+        if position.is_check() && square == position.our_king() {
+            Some(Highlight::Check)
+        } else if position.en_passant_square(EnPassantMode::Always) == Some(square) {
+            Some(Highlight::EnPassant)
+        } else if last.is_some_and(touches) {
+            Some(Highlight::LastMove)
+        } else {
+            None
+        }
+    }
+}
 
 /// The squares row by row from the top, as `bottom` sees them.
 pub(crate) fn rows(bottom: Color) -> [[Square; 8]; 8] {
@@ -40,11 +62,7 @@ pub(crate) fn draw(
 
 /// The letter of FEN, or a dot.
 pub(crate) fn letter(piece: Option<Piece>) -> char {
-    if piece.is_some() {
-        char::from(PIECE_LETTERS[Piece::slot(piece)])
-    } else {
-        '.'
-    }
+    piece.map_or('.', Piece::to_char)
 }
 
 /// The smallest form, in ASCII.

@@ -5,6 +5,7 @@ pub(crate) mod epd;
 pub(crate) mod fen;
 pub(crate) mod pgn;
 pub(crate) mod san;
+pub(crate) mod svg;
 pub(crate) mod tree;
 mod wrap;
 

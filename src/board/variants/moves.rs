@@ -18,20 +18,9 @@ impl Position {
         self.is_variant() && self.rules().goal(self).is_some()
     }
 
-    /// Whether `step` takes a piece.
-    #[inline]
-    pub(crate) fn is_capture(&self, step: Move) -> bool {
-        self.placement.color(!self.turn()).has(step.to) || step.is_en_passant()
-    }
-
-    /// The pieces that give check to the side to move.
-    pub(crate) fn checkers(&self) -> Bitboard {
-        self.checkers_on(&self.placement, self.turn())
-    }
-
     /// The pieces that give check to `color` on `board`, under this position's rules.
     #[inline]
-    pub(super) fn checkers_on(&self, board: &Placement, color: Color) -> Bitboard {
+    pub(in crate::board) fn checkers_on(&self, board: &Placement, color: Color) -> Bitboard {
         match board.pieces(color, Role::King).first() {
             Some(king) => self
                 .rules()

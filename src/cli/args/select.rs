@@ -101,9 +101,7 @@ impl SelectArgs {
         let Some(path) = path else {
             return Ok(database);
         };
-        let text = read_text(path).map_err(|error| anyhow!("--openings: {error}"))?;
-        let openings = Openings::parse(text.as_bytes())
-            .map_err(|error| anyhow!("--openings: {}: {error}", display_name(path)))?;
+        let openings = Openings::open(path).map_err(|error| anyhow!("--openings: {error}"))?;
         database.protected.push(path.to_owned());
         Ok(database.openings(openings))
     }

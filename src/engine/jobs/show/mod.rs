@@ -1,8 +1,8 @@
 //! One position out of a database, drawn and explained.
 
 mod facts;
-mod svg;
 
+pub(crate) use crate::write::diagram::Highlight;
 use crate::{
     Color, EnPassantMode, Opening, Openings, Square,
     board::{Ending, Move, Position, Repetitions},
@@ -14,6 +14,7 @@ use crate::{
     openings::LatestOpening,
     record::{Game, Item},
     syntax::{pgn::TagName, text::excerpt},
+    write::svg,
 };
 
 /// A position with what led to it, as `chesskit show` draws it.
@@ -39,14 +40,6 @@ pub struct Snapshot {
     players: Option<String>,
     /// The last one that the moves so far have reached.
     opening: Option<Opening>,
-}
-
-/// Why a square stands out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Highlight {
-    Check,
-    EnPassant,
-    LastMove,
 }
 
 impl Snapshot {
@@ -102,23 +95,15 @@ impl Snapshot {
 
     /// An image that needs no font and refers to nothing outside itself.
     pub fn to_svg(&self, bottom: Color) -> String {
-        // Writing to a string cannot fail.
-        svg::draw(self, bottom).unwrap_or_default()
+        svg::image(&self.position, self.last_move(), bottom)
     }
 
     pub(crate) fn highlight(&self, square: Square) -> Option<Highlight> {
-        let position = &self.position;
-        let touches =
-            |last: &Move| !last.is_null() && [last.origin(), last.destination()].contains(&square);
-        if position.is_check() && square == position.our_king() {
-            Some(Highlight::Check)
-        } else if position.en_passant_square(EnPassantMode::Always) == Some(square) {
-            Some(Highlight::EnPassant)
-        } else if self.last.as_ref().is_some_and(|(_, last)| touches(last)) {
-            Some(Highlight::LastMove)
-        } else {
-            None
-        }
+        Highlight::of(&self.position, self.last_move(), square)
+    }
+
+    fn last_move(&self) -> Option<Move> {
+        self.last.as_ref().map(|&(_, last)| last)
     }
 
     fn of_position(position: Position, openings: &Openings) -> Snapshot {

@@ -3,12 +3,8 @@
 
 use std::fmt::{self, Write};
 
-use super::{Highlight, Snapshot};
-use crate::{
-    Color, Piece, Position, Role, Variant,
-    board::{Bitboard, CHECKS_TO_WIN, Pocket},
-    write::diagram,
-};
+use super::diagram::{self, Highlight};
+use crate::board::{Bitboard, CHECKS_TO_WIN, Color, Move, Piece, Pocket, Position, Role, Variant};
 
 const SQUARE: usize = 48;
 const MARGIN: usize = 20;
@@ -46,8 +42,13 @@ fn shape(role: Role) -> (&'static str, &'static str) {
     }
 }
 
-pub(super) fn draw(snapshot: &Snapshot, bottom: Color) -> Result<String, fmt::Error> {
-    let position = &snapshot.position;
+/// The board as `bottom` sees it. `last` is the move that led to `position`.
+pub(crate) fn image(position: &Position, last: Option<Move>, bottom: Color) -> String {
+    // Writing to a string cannot fail.
+    draw(position, last, bottom).unwrap_or_default()
+}
+
+fn draw(position: &Position, last: Option<Move>, bottom: Color) -> Result<String, fmt::Error> {
     let has_panels = matches!(
         position.variant(),
         Variant::Crazyhouse | Variant::ThreeCheck
@@ -84,7 +85,7 @@ pub(super) fn draw(snapshot: &Snapshot, bottom: Color) -> Result<String, fmt::Er
                     "#b08a62"
                 }
             )?;
-            match snapshot.highlight(square) {
+            match Highlight::of(position, last, square) {
                 Some(Highlight::LastMove) => write!(
                     svg,
                     r##"<rect class="last-move" {area} fill="#9bc400" opacity=".5"/>"##
@@ -101,7 +102,7 @@ pub(super) fn draw(snapshot: &Snapshot, bottom: Color) -> Result<String, fmt::Er
                 }
                 None => {}
             }
-            if let Some(piece) = snapshot.position.piece_at(square) {
+            if let Some(piece) = position.piece_at(square) {
                 draw_piece(&mut svg, piece, format_args!("{piece} on {square}"))?;
             }
             svg.push_str("</g>\n");
