@@ -119,12 +119,12 @@ impl Game {
             let Some(played) = source[id].played else {
                 continue;
             };
-            let before = last;
-            last = tree.extend_line(before, played);
+            last = tree.extend_line(last, played);
+            // What opens a variation follows its move here. Before the move, it would belong to
+            // the previous one.
             if let Some(head) = source.head_before(id).filter(|&head| head != NodeId::START) {
                 for note in &source[head].notes {
-                    let owner = if note.nag().is_some() { last } else { before };
-                    tree.copy_note(owner, source, note);
+                    tree.copy_note(last, source, note);
                 }
             }
             for note in source.annotations(id) {
@@ -243,7 +243,7 @@ mod tests {
         let expected = [
             "{ i } $1 1. e4 { a } { c } 1... e5 1-0",
             "{ i } $1 1. e4 { a } { c } 1... c5 *",
-            "{ i } { b } 1. f3 $2 e5 2. g4 Qh4# 0-1",
+            "{ i } 1. f3 { b } $2 1... e5 2. g4 Qh4# 0-1",
         ];
         assert_eq!(lines, expected);
     }

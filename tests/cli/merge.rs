@@ -52,6 +52,37 @@ fn splitting_and_merging_keep_every_line() {
 }
 
 #[test]
+fn the_first_game_keeps_its_main_line_unless_games_are_counted() {
+    let games = "1. e4 (1. d4?!) *\n\n1. d4 *\n\n1. d4 *\n\n1. e4 *\n";
+    let (as_given, by_games) = ("1. e4 (1. d4 $6) *", "1. d4 $6 (1. e4) *");
+    for (options, expected) in [
+        ("", as_given),
+        (" --order games", by_games),
+        (" --min-games 1", by_games),
+        (" --min-games 2 --order input", as_given),
+    ] {
+        let run = pipe(&format!("merge{options}"), games).exits(0);
+        assert_eq!(movetext(run.text()), expected, "{options}");
+    }
+}
+
+#[test]
+fn splitting_leaves_the_comment_that_opens_a_variation_with_its_move() {
+    let study = "1. e4 e5 ({Weaker is} 1... f6) *\n\n";
+    let lines = pipe("fmt --split-variations", study).exits(0);
+    let merged = pipe("merge", lines.text()).exits(0);
+    assert_eq!(
+        movetext(merged.text()),
+        "1. e4 e5 (1... f6 { Weaker is }) *"
+    );
+    let with_study = pipe("merge", study.to_owned() + lines.text()).exits(0);
+    assert_eq!(
+        movetext(with_study.text()),
+        "1. e4 e5 ({ Weaker is } 1... f6) *"
+    );
+}
+
+#[test]
 fn threads_do_not_change_a_merge() {
     let games = annotated_games(4, 400);
     let run = |threads| pipe(&format!("merge --max-plies 6 -j{threads}"), &games).exits(0);

@@ -12,15 +12,17 @@ use crate::{
         args::{self, LayoutArgs, OutputArgs, ReadArgs, SelectArgs},
         printer::Printer,
     },
-    engine::jobs,
+    engine::jobs::{self, MergeOrder},
 };
+
+const ORDERS: &[(&str, MergeOrder)] = &[("input", MergeOrder::Input), ("games", MergeOrder::Games)];
 
 /// Merge games into one tree of variations for each start position
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   chesskit merge repertoire.pgn new-lines.pgn -o merged.pgn
-  chesskit merge --where 'White~Carlsen' --max-plies 16 --min-games 3 games/
+  chesskit merge --where 'White~Carlsen' --max-plies 16 --order games games/
   chesskit merge --max-plies 12 --min-games 100 --strip comments,nags dump.pgn.zst
 
 `chesskit fmt --split-variations` does the reverse.")]
@@ -34,8 +36,13 @@ pub(crate) struct Merge {
     max_plies: Option<usize>,
 
     /// Leave out the lines that fewer than N games contain
-    #[arg(long, value_name = "N", default_value = "1")]
-    min_games: NonZeroU32,
+    #[arg(long, value_name = "N")]
+    min_games: Option<NonZeroU32>,
+
+    /// Which move is the main line: the first in the input, or the one that most games contain
+    /// [default: input, or games with --min-games]
+    #[arg(long, value_parser = args::word_of(ORDERS))]
+    order: Option<MergeOrder>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -57,7 +64,8 @@ impl Merge {
     pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
         let mut job = jobs::Merge {
             max_plies: self.max_plies,
-            min_games: self.min_games.get(),
+            min_games: self.min_games.map_or(0, NonZeroU32::get),
+            order: self.order,
             options: PgnOptions::default(),
         };
         self.layout.settings().restyle(&mut job.options.style);

@@ -13,7 +13,7 @@ use crate::{
     },
     game::{
         Dropped,
-        merge::{MergeError, Merger, Written},
+        merge::{MergeError, MergeOrder, Merger, Written},
     },
     lint,
     record::{Item, MAX_RECORD},
@@ -36,7 +36,7 @@ const MAX_NAMED_TAGS: usize = 12;
 
 /// Merges games into one for each start position, as `chesskit merge` does.
 ///
-/// The move that most games hold is the main line, and the others are variations. Each comment and
+/// The first game keeps its main line, and the moves that others add are variations. Each comment and
 /// NAG of a move is kept once. A merged game has the tags that all its games share.
 ///
 /// ```
@@ -45,7 +45,7 @@ const MAX_NAMED_TAGS: usize = 12;
 /// let games = Database::new([Input::text("1. d4 {Solid} *\n\n1. e4 e5 *\n\n1. e4 c5 *\n")]);
 /// let mut text = Vec::new();
 /// let report = Merge::default().run(games, Output::writer(&mut text))?;
-/// assert!(text.ends_with(b"1. e4 (1. d4 { Solid }) 1... e5 (1... c5) *\n\n"));
+/// assert!(text.ends_with(b"1. d4 { Solid } (1. e4 e5 (1... c5)) *\n\n"));
 /// assert_eq!(report.selected, 3);
 /// # Ok::<(), chesskit::Error>(())
 /// ```
@@ -56,6 +56,9 @@ pub struct Merge {
     pub max_plies: Option<usize>,
     /// Leaves out the lines that fewer games hold.
     pub min_games: u32,
+    /// The order of the moves from one position. Without one, it is that of the input, or by games
+    /// if `min_games` is above 0.
+    pub order: Option<MergeOrder>,
     /// How to write the result. What they strip is removed before merging, and takes no memory.
     pub options: PgnOptions,
 }
@@ -85,7 +88,11 @@ impl Merge {
         // The games' own variations have been stripped. Those that are left are other games.
         let mut style = self.options.style;
         style.strip.variations = false;
-        for merged in all.merger.games(self.min_games) {
+        let order = self.order.unwrap_or(match self.min_games {
+            0 => MergeOrder::Input,
+            _ => MergeOrder::Games,
+        });
+        for merged in all.merger.games(self.min_games, order) {
             let (plies_before, mut size) = (written.plies, 0);
             merged.write(&style, &mut written, |text| {
                 log.check_cancelled()?;

@@ -51,4 +51,4 @@ pub(crate) use validate::FindingSink;
 pub use validate::{Fixing, Totals, Validate};
 
 pub use super::{baseline::Baseline, output::Revision};
-pub use crate::record::Sameness;
+pub use crate::{game::merge::MergeOrder, record::Sameness};

@@ -5,7 +5,10 @@ mod notes;
 mod tests;
 mod trie;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap, HashSet},
+};
 
 use notes::{Notes, Side};
 use trie::{BranchId, Place, Trie};
@@ -25,6 +28,16 @@ use crate::{
 
 /// A merged game is written in pieces of about this size. In tests, nearly every word is one.
 const PIECE_SIZE: usize = if cfg!(test) { 0 } else { 64 << 10 };
+
+/// Which of the moves from one position is the main line of a merged game, and how the others follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MergeOrder {
+    /// As they first appear in the input, so the first game keeps its main line.
+    Input,
+    /// By the number of games that hold them, and among equals as they first appear.
+    Games,
+}
 
 /// Why games cannot be merged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,15 +106,17 @@ impl Merger {
                 differing.insert(name.to_owned());
             }
         };
+        let new_tags: HashSet<_> = game.tags.iter().collect();
         header.tags.retain(|tag| {
-            let stays = !is_free(&tag.0) || game.tags.contains(tag);
+            let stays = !is_free(&tag.0) || new_tags.contains(tag);
             if !stays {
                 note_difference(&tag.0);
             }
             stays
         });
+        let shared_tags: HashSet<_> = header.tags.iter().collect();
         for tag in &game.tags {
-            if is_free(&tag.0) && !header.tags.contains(tag) {
+            if is_free(&tag.0) && !shared_tags.contains(tag) {
                 note_difference(&tag.0);
             }
         }
@@ -177,11 +192,16 @@ impl Merger {
     }
 
     /// The merged games, without the moves and starts that fewer than `min_games` games hold.
-    pub(crate) fn games(&self, min_games: u32) -> impl Iterator<Item = Merged<'_>> {
+    pub(crate) fn games(
+        &self,
+        min_games: u32,
+        order: MergeOrder,
+    ) -> impl Iterator<Item = Merged<'_>> {
         let games = self.groups.iter().map(move |group| Merged {
             merger: self,
             group,
             min_games,
+            order,
         });
         games.filter(move |game| self.trie.games(Place::Branch(game.group.root)) >= min_games)
     }
@@ -217,6 +237,7 @@ pub(crate) struct Merged<'a> {
     merger: &'a Merger,
     group: &'a Group,
     min_games: u32,
+    order: MergeOrder,
 }
 
 /// A line that is being written.
@@ -244,6 +265,16 @@ impl Merged<'_> {
         put(&rest)
     }
 
+    /// The moves that are written after `place`, the main line's first.
+    fn children(&self, place: Place) -> Vec<Place> {
+        let trie = &self.merger.trie;
+        let mut children = trie.children(place, self.min_games);
+        if self.order == MergeOrder::Games {
+            children.sort_by_key(|&child| Reverse(trie.games(child)));
+        }
+        children
+    }
+
     /// The group's header, with the main line alone, and tags that are true of that.
     fn header(&self) -> Game {
         let trie = &self.merger.trie;
@@ -251,7 +282,7 @@ impl Merged<'_> {
         let mut place = Place::Branch(self.group.root);
         let mut last = NodeId::START;
         let mut end = game.start.clone();
-        while let Some(&next) = trie.children(place, self.min_games).first()
+        while let Some(&next) = self.children(place).first()
             && let Some(played) = trie.code(next).to_move(&end)
         {
             last = game.tree.extend_line(last, played);
@@ -271,10 +302,10 @@ impl Merged<'_> {
         written: &mut Written,
         put: &mut impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let Merger { trie, notes, .. } = self.merger;
+        let notes = &self.merger.notes;
         let root = Place::Branch(self.group.root);
         written.games += 1;
-        written.annotations += notes.feed(root, Side::After, None, sink);
+        written.annotations += notes.feed(root, &[Side::After], sink);
         let mut line = OpenLine::new(self.group.header.start.clone(), root, 0);
         let mut parents = Vec::new();
         loop {
@@ -288,11 +319,13 @@ impl Merged<'_> {
                 let inner = OpenLine::new(line.ply.before(), variation, parents.len() + 1);
                 parents.push(std::mem::replace(&mut line, inner));
                 sink.open();
-                written.annotations += notes.feed(variation, Side::Before, None, sink);
+                written.annotations += notes.feed(variation, &[Side::Before], sink);
                 self.play(&mut line, variation, sink, written);
-            } else if let [first, others @ ..] = &trie.children(line.place, self.min_games)[..] {
-                written.annotations += notes.feed(*first, Side::Before, Some(line.place), sink);
+                written.annotations += notes.feed(variation, &[Side::After], sink);
+            } else if let [first, others @ ..] = &self.children(line.place)[..] {
                 self.play(&mut line, *first, sink, written);
+                // Within a line, a comment before a move would belong to the previous move.
+                written.annotations += notes.feed(*first, &[Side::Before, Side::After], sink);
                 line.variations.extend(others.iter().rev());
             } else if let Some(parent) = parents.pop() {
                 line = parent;
@@ -318,7 +351,6 @@ impl Merged<'_> {
         line.place = place;
         sink.ply(&line.ply);
         written.plies += 1;
-        written.annotations += self.merger.notes.feed(place, Side::After, None, sink);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// On which side of its move an annotation is written.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
     Before,
     After,
@@ -24,9 +24,8 @@ enum Annotation {
 
 impl Annotation {
     /// Comments are the same if their words are, since writing a game rewraps them.
-    fn key(&self, branch: BranchId, side: Side) -> u128 {
+    fn key(&self, branch: BranchId) -> u128 {
         let mut bytes = branch.to_le_bytes().to_vec();
-        bytes.push(side as u8);
         match self {
             Annotation::Nag(value) => bytes.extend([b'$'].into_iter().chain(value.to_le_bytes())),
             Annotation::Text(kind, text) => {
@@ -46,7 +45,7 @@ impl Annotation {
 
 #[derive(Default)]
 pub(super) struct Notes {
-    lists: HashMap<(BranchId, Side), Vec<Annotation>>,
+    lists: HashMap<BranchId, Vec<(Side, Annotation)>>,
     keys: HashSet<u128>,
 }
 
@@ -55,50 +54,42 @@ impl Notes {
         self.keys.len() as u64
     }
 
-    /// Adds a comment or a NAG of `tree`, unless the move has it already.
+    /// Adds a comment or a NAG of `tree`, unless the move has it already on either side.
     pub(super) fn add(&mut self, branch: BranchId, side: Side, tree: &Tree, note: &Note) {
         let (annotation, side) = match note {
             Note::Nag(value) => (Annotation::Nag(*value), Side::After),
             Note::Text(kind, range) => (Annotation::Text(*kind, tree.text(range).into()), side),
             Note::Variation(_) => return,
         };
-        if self.keys.insert(annotation.key(branch, side)) {
-            let list = self.lists.entry((branch, side));
+        if self.keys.insert(annotation.key(branch)) {
+            let list = self.lists.entry(branch);
             list.or_insert_with(|| Vec::with_capacity(1))
-                .push(annotation);
+                .push((side, annotation));
         }
     }
 
-    /// Gives `sink` the NAGs and then the comments on one side of a move, and returns their number.
-    /// Those that `previous` has after it are not said again.
-    pub(super) fn feed(
-        &self,
-        place: Place,
-        side: Side,
-        previous: Option<Place>,
-        sink: &mut impl MovetextSink,
-    ) -> u64 {
+    /// Gives `sink` the NAGs of a move and then its comments, from each of `sides` in turn. Returns
+    /// their number.
+    pub(super) fn feed(&self, place: Place, sides: &[Side], sink: &mut impl MovetextSink) -> u64 {
         let Place::Branch(branch) = place else {
             return 0;
         };
-        let Some(list) = self.lists.get(&(branch, side)) else {
+        let Some(list) = self.lists.get(&branch) else {
             return 0;
         };
-        for annotation in list {
+        let chosen = sides
+            .iter()
+            .flat_map(|wanted| list.iter().filter(move |(side, _)| side == wanted));
+        for (_, annotation) in chosen.clone() {
             if let Annotation::Nag(value) = annotation {
                 sink.nag(*value);
             }
         }
-        for annotation in list {
-            if let Some(Place::Branch(previous)) = previous
-                && self.keys.contains(&annotation.key(previous, Side::After))
-            {
-                continue;
-            }
+        for (_, annotation) in chosen.clone() {
             if let Annotation::Text(kind, text) = annotation {
                 sink.text(*kind, text.as_bytes());
             }
         }
-        list.len() as u64
+        chosen.count() as u64
     }
 }

@@ -9,13 +9,21 @@ use crate::{
 };
 
 fn merge(games: impl IntoIterator<Item = Game>, min_games: u32) -> (Vec<Game>, Dropped) {
+    merge_in_order(games, min_games, MergeOrder::Input)
+}
+
+fn merge_in_order(
+    games: impl IntoIterator<Item = Game>,
+    min_games: u32,
+    order: MergeOrder,
+) -> (Vec<Game>, Dropped) {
     let mut merger = Merger::default();
     for game in games {
         merger.add(&game).unwrap();
     }
     let mut written = Written::default();
     let mut games = Vec::new();
-    for merged in merger.games(min_games) {
+    for merged in merger.games(min_games, order) {
         let write = |layout, written: &mut Written| {
             let style = PgnOptions::default().layout(layout).style;
             let mut text = String::new();
@@ -57,15 +65,30 @@ fn annotations(game: &Game) -> BTreeSet<String> {
 }
 
 #[test]
-fn the_move_that_most_games_hold_is_the_main_line() {
+fn the_main_line_is_the_first_move_or_the_commonest() {
     let games = [
         "1. d4 (1. d4) (1. d4) 1-0",
         "1. e4 e5 (1... c5) 0-1",
         "1. e4 c5 2. Nf3 *",
     ];
+    assert_eq!(merged_text(&games), "1. d4 (1. e4 e5 (1... c5 2. Nf3)) *");
+    let (by_games, _) = merge_in_order(games.map(game), 1, MergeOrder::Games);
     assert_eq!(
-        merged_text(&games),
+        movetext(&by_games[0]),
         "1. e4 (1. d4) 1... c5 (1... e5) 2. Nf3 *"
+    );
+}
+
+#[test]
+fn a_comment_that_opens_a_variation_stays_with_its_move() {
+    let (study, played) = ("1. e4 e5 ({Weaker is} 1... f6 {a}) *", "1. e4 f6 {b} *");
+    assert_eq!(
+        merged_text(&[study, played]),
+        "1. e4 e5 ({ Weaker is } 1... f6 { a } { b }) *"
+    );
+    assert_eq!(
+        merged_text(&[played, study]),
+        "1. e4 f6 { Weaker is } { b } { a } (1... e5) *"
     );
 }
 
@@ -73,11 +96,11 @@ fn the_move_that_most_games_hold_is_the_main_line() {
 fn annotations_are_kept_once() {
     let games = [
         "{i} 1. e4! {a b} e5 ({c} $2 1... f5) *",
-        "[A \"b\"] {i} $1 1. e4 {a\nb} {c} f5 $6 {d} *",
+        "[A \"b\"] {i} $1 1. e4 {a\nb} f5 $6 {c} {d} *",
     ];
     assert_eq!(
         merged_text(&games),
-        "{ i } 1. e4 $1 { a b } { c } 1... f5 $2 $6 { d } (1... e5) *"
+        "{ i } 1. e4 $1 { a b } 1... e5 ({ c } 1... f5 $2 $6 { d }) *"
     );
 }
 

@@ -3,8 +3,6 @@
 //! Most of a game is moves that no other game has. Those are kept as a *tail*, in two bytes each,
 //! and a tail gives up its first move to a branch only when that is looked at.
 
-use std::cmp::Reverse;
-
 use crate::board::MoveCode;
 
 /// A position in the trie, by its index.
@@ -135,8 +133,8 @@ impl Trie {
         }
     }
 
-    /// The moves after `place` that at least `min_games` games hold. The commonest comes first, and
-    /// among equals the one that was added first.
+    /// The moves after `place` that at least `min_games` games hold, in the order in which they
+    /// were added.
     pub(super) fn children(&self, place: Place, min_games: u32) -> Vec<Place> {
         let mut children = Vec::new();
         match place {
@@ -156,7 +154,6 @@ impl Trie {
             }
         }
         children.retain(|&child| self.games(child) >= min_games);
-        children.sort_by_key(|&child| Reverse(self.games(child)));
         children
     }
 }
