@@ -7,17 +7,25 @@ use crate::{
     board::{Color, MoveCode, Position},
     record::Game,
     replay::{Ply, Visitor},
-    syntax::pgn::Outcome,
+    syntax::pgn::{Outcome, Token, TokenKind},
 };
 
+/// The NAGs for `?` and `??`.
+const MISTAKES: [u16; 2] = [2, 4];
+
 /// How some games went on from one position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct MoveCount {
     pub(crate) key: u64,
     pub(crate) code: MoveCode,
     pub(crate) games: u32,
-    /// Two for each win of the mover's, and one for each draw.
+    /// Two for each win of the mover's, and one for each draw. A game that marks the move as a
+    /// mistake gives none.
     pub(crate) points: u32,
+    /// Whether one of the games marks the move `?` or `??`.
+    pub(crate) is_mistake: bool,
+    /// Whether one of the games has no result, as in a repertoire.
+    pub(crate) lacks_result: bool,
 }
 
 impl MoveCount {
@@ -28,26 +36,42 @@ impl MoveCount {
         if is_same {
             self.games = self.games.saturating_add(other.games);
             self.points = self.points.saturating_add(other.points);
+            self.is_mistake |= other.is_mistake;
+            self.lacks_result |= other.lacks_result;
         }
         is_same
     }
 
+    /// The weight before scaling. A move of a game without a result has not lost, so it gets 1 at
+    /// least, unless it is marked as a mistake.
+    pub(crate) fn weight(&self, is_uniform: bool) -> u32 {
+        if is_uniform {
+            u32::from(!self.is_mistake)
+        } else {
+            self.points
+                .max(u32::from(self.lacks_result && !self.is_mistake))
+        }
+    }
+
     /// For a temporary file.
-    pub(crate) fn to_bytes(self) -> [u8; 18] {
-        let mut bytes = [0; 18];
+    pub(crate) fn to_bytes(self) -> [u8; 19] {
+        let mut bytes = [0; 19];
         bytes[..8].copy_from_slice(&self.key.to_le_bytes());
         bytes[8..10].copy_from_slice(&self.code.0.to_le_bytes());
         bytes[10..14].copy_from_slice(&self.games.to_le_bytes());
-        bytes[14..].copy_from_slice(&self.points.to_le_bytes());
+        bytes[14..18].copy_from_slice(&self.points.to_le_bytes());
+        bytes[18] = u8::from(self.is_mistake) | u8::from(self.lacks_result) << 1;
         bytes
     }
 
-    pub(crate) fn from_bytes(bytes: [u8; 18]) -> MoveCount {
+    pub(crate) fn from_bytes(bytes: [u8; 19]) -> MoveCount {
         MoveCount {
             key: u64::from_le_bytes(from_fn(|at| bytes[at])),
             code: MoveCode(u16::from_le_bytes(from_fn(|at| bytes[8 + at]))),
             games: u32::from_le_bytes(from_fn(|at| bytes[10 + at])),
             points: u32::from_le_bytes(from_fn(|at| bytes[14 + at])),
+            is_mistake: bytes[18] & 1 != 0,
+            lacks_result: bytes[18] & 2 != 0,
         }
     }
 }
@@ -64,12 +88,14 @@ pub(crate) fn combine(counts: &mut Vec<MoveCount>) {
 
 /// The entries of one position, best first. If a weight would overflow, all are scaled alike, and
 /// none that had points becomes 0.
-pub(crate) fn weigh(counts: &mut [MoveCount]) -> impl Iterator<Item = BookEntry> {
+pub(crate) fn weigh(counts: &mut [MoveCount], is_uniform: bool) -> impl Iterator<Item = BookEntry> {
     const MAX_WEIGHT: u64 = u16::MAX as u64;
-    counts.sort_by_key(|count| Reverse((count.points, count.games)));
-    let best = counts.first().map_or(0, |count| u64::from(count.points));
+    counts.sort_by_key(|count| Reverse((count.weight(is_uniform), count.games)));
+    let best = counts
+        .first()
+        .map_or(0, |count| u64::from(count.weight(is_uniform)));
     counts.iter().map(move |count| {
-        let mut weight = u64::from(count.points);
+        let mut weight = u64::from(count.weight(is_uniform));
         if best > MAX_WEIGHT && weight > 0 {
             weight = (weight * MAX_WEIGHT / best).max(1);
         }
@@ -107,6 +133,8 @@ impl BookRules {
             before: start.clone(),
             counts,
             left_out: 0,
+            line: Line::default(),
+            parents: Vec::new(),
         };
         game.visit(start, &mut counter)?;
         let left_out = counter.left_out;
@@ -128,8 +156,9 @@ fn remove_repeats(counts: &mut Vec<MoveCount>, first: usize) {
     });
     if may_repeat {
         let mut own = counts.split_off(first);
-        own.sort_unstable();
-        own.dedup();
+        // If the game marks the move anywhere, that count is the one that stays.
+        own.sort_unstable_by_key(|count| (count.key, count.code, !count.is_mistake));
+        own.dedup_by_key(|count| (count.key, count.code));
         counts.append(&mut own);
     }
 }
@@ -148,11 +177,53 @@ struct Counter<'a> {
     key: u64,
     counts: &'a mut Vec<MoveCount>,
     left_out: u64,
+    line: Line,
+    /// The lines from which the open variations branch.
+    parents: Vec<Line>,
+}
+
+/// The move of a line to which a NAG belongs.
+#[derive(Clone, Copy, Default)]
+enum Line {
+    /// The first move, which is still to come.
+    #[default]
+    Start,
+    /// The first move, for which a `?` has come already.
+    MarkedStart,
+    /// The latest move, by its index among the counts.
+    Counted(usize),
+    /// The latest move, which is not in the book.
+    LeftOut,
+}
+
+impl Counter<'_> {
+    fn mark_mistake(&mut self) {
+        match self.line {
+            Line::Start => self.line = Line::MarkedStart,
+            Line::Counted(index) => {
+                self.counts[index].is_mistake = true;
+                self.counts[index].points = 0;
+            }
+            Line::MarkedStart | Line::LeftOut => {}
+        }
+    }
 }
 
 impl Visitor for Counter<'_> {
     #[inline]
+    fn token(&mut self, _: usize, token: &Token, _: usize, _: &Position) {
+        match token.kind {
+            TokenKind::Nag(value, _) if MISTAKES.contains(&value) => self.mark_mistake(),
+            TokenKind::Open => self.parents.push(std::mem::take(&mut self.line)),
+            TokenKind::Close => self.line = self.parents.pop().unwrap_or(Line::LeftOut),
+            _ => {}
+        }
+    }
+
+    #[inline]
     fn ply(&mut self, ply: &Ply) {
+        let is_marked = matches!(self.line, Line::MarkedStart);
+        self.line = Line::LeftOut;
         let number = ply_index(&ply.after) - self.first_ply;
         let is_too_late = self.rules.max_plies.is_some_and(|max| number > max as u64);
         if is_too_late || (ply.depth > 0 && !self.rules.in_variations) {
@@ -177,19 +248,25 @@ impl Visitor for Counter<'_> {
             Outcome::Draw => 1,
             _ => 0,
         };
+        self.line = Line::Counted(self.counts.len());
         self.counts.push(MoveCount {
             key,
             code: MoveCode::of(played),
             games: 1,
             points,
+            is_mistake: false,
+            lacks_result: self.outcome == Outcome::Open,
         });
+        if is_marked {
+            self.mark_mistake();
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::tests::with_record;
+    use crate::{Square, game::tests::with_record};
 
     fn counts(rules: BookRules, text: &str) -> (Vec<MoveCount>, u64) {
         let mut counts = Vec::new();
@@ -244,6 +321,31 @@ mod tests {
     }
 
     #[test]
+    fn a_mark_belongs_to_the_move_of_its_own_line() {
+        let rules = BookRules {
+            in_variations: true,
+            side: Some(Color::White),
+            ..BookRules::default()
+        };
+        for (text, expected) in [
+            ("1. e4 (1. f3?) (1. g4 {a} $4) (1. b4?!) f6? 1-0", "f3 g4"),
+            ("1. f3 (1. e4) $2 ($2 1. g4 e5 2. d4) 1-0", "f3 g4"),
+            ("1. f3 (1. f3?) *", "f3"),
+        ] {
+            let (mut found, _) = counts(rules, text);
+            found.retain(|count| count.weight(false) == 0);
+            found.sort_by_key(|count| count.code);
+            let destination =
+                |count: &MoveCount| Square::at(u32::from(count.code.0 % 64)).to_string();
+            assert_eq!(
+                Vec::from_iter(found.iter().map(destination)).join(" "),
+                expected,
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
     fn weights_are_scaled_only_if_one_would_overflow() {
         let weights = |points: [u32; 4]| {
             let mut counts = points.map(|points| MoveCount {
@@ -251,8 +353,10 @@ mod tests {
                 code: MoveCode(1),
                 games: 1,
                 points,
+                is_mistake: false,
+                lacks_result: false,
             });
-            weigh(&mut counts)
+            weigh(&mut counts, false)
                 .map(|entry| entry.weight)
                 .collect::<Vec<_>>()
         };

@@ -22,7 +22,7 @@ fn a_book_has_the_bytes_of_the_format() {
     let run = pipe("book", GAMES)
         .exits(0)
         .says("1 ply left out (variations")
-        .says("1 game without a result added no weight")
+        .says("the moves of 1 game without a result")
         .says("4 moves in 3 positions, from 4 games");
     let expected = [
         entry(AFTER_E4_D5, 28, 36, 2),
@@ -38,6 +38,26 @@ fn a_book_has_the_bytes_of_the_format() {
     let run = pipe("book --side black --variations --uniform", GAMES);
     let expected = [entry(AFTER_E4, 51, 35, 1), entry(AFTER_E4, 50, 34, 1)];
     assert_eq!(run.stdout, expected.concat());
+}
+
+#[test]
+fn a_repertoire_is_played_without_its_mistakes() {
+    let study = "1. e4 (1. f3?) (1. g4??) (1. b4?!) *\n\n1. f3 *\n";
+    let expected = [(9, 25, 1), (12, 28, 1), (13, 21, 0), (14, 30, 0)];
+    let expected = expected.map(|(from, to, weight)| entry(START, from, to, weight));
+    for command in ["book --variations", "book --variations --uniform"] {
+        let run = pipe(command, study).exits(0).says("0 for 2 moves marked");
+        assert_eq!(run.stdout, expected.concat());
+    }
+}
+
+#[test]
+fn a_mark_takes_away_only_the_points_of_its_own_game() {
+    let run = pipe("book", "1. e4? 1-0\n\n1. e4 1/2-1/2\n\n1. f3?? 1-0\n").exits(0);
+    assert_eq!(
+        run.stdout,
+        [entry(START, 12, 28, 1), entry(START, 13, 21, 0)].concat()
+    );
 }
 
 #[test]

@@ -26,9 +26,10 @@ const SIDES: &[(&str, Color)] = &[("white", Color::White), ("black", Color::Blac
 #[command(after_help = "\
 Examples:
   chesskit book --max-plies 24 --min-games 3 games.pgn -o book.bin
-  chesskit book --variations --uniform --side black repertoire.pgn -o black.bin
+  chesskit book --variations --side black repertoire.pgn -o black.bin
 
-A move's weight is twice the mover's wins plus the draws. `chesskit explore book.bin` shows them.")]
+A move's weight is twice the mover's wins plus the draws, and at least 1 if a game without a result
+plays it. A game that marks a move `?` or `??` adds no weight. `chesskit explore book.bin` shows them.")]
 pub(crate) struct Book {
     /// Files or directories [default: standard input]
     #[arg(value_name = "INPUT")]
@@ -50,7 +51,7 @@ pub(crate) struct Book {
     #[arg(long)]
     variations: bool,
 
-    /// Give every move the weight 1, whatever the results
+    /// Give every move the weight 1 whatever the results, or 0 if it is marked `?` or `??`
     #[arg(long)]
     uniform: bool,
 

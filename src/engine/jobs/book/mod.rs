@@ -22,8 +22,9 @@ use crate::{
 
 /// Writes a Polyglot opening book, as `chesskit book` does.
 ///
-/// A move's weight is twice the mover's wins plus the draws. A book holds standard chess only, and
-/// a notice counts the other games. Past 96 MiB, the counts go to a temporary file.
+/// A move's weight is twice the mover's wins plus the draws, and at least 1 if a game without a
+/// result plays it. A game that marks the move `?` or `??` adds no weight. A book holds standard
+/// chess only, and a notice counts the other games. Past 96 MiB, the counts go to a temporary file.
 ///
 /// ```
 /// use chesskit::{Database, Input, Output, jobs::Book};
@@ -48,7 +49,7 @@ pub struct Book {
     pub side: Option<Color>,
     /// Whether the moves of variations count too.
     pub variations: bool,
-    /// Whether every move gets the weight 1, as suits a repertoire, which has no results.
+    /// Whether every move gets the weight 1, or 0 if any game marks it `?` or `??`.
     pub uniform: bool,
 }
 
@@ -97,7 +98,9 @@ impl Book {
         }
         if counts.without_result > 0 && !self.uniform {
             let games = counted(counts.without_result, "game");
-            let text = format!("{games} without a result added no weight");
+            let text = format!(
+                "the moves of {games} without a result have the weight 1, unless other games give them more"
+            );
             log.notice(NoticeKind::NoWeight, text);
         }
     }
@@ -109,7 +112,7 @@ impl Book {
         out: &mut Writer<'_>,
         log: &mut Log,
     ) -> Result<String> {
-        let (mut positions, mut moves, mut rare) = (0, 0, 0);
+        let (mut positions, mut moves, mut rare, mut mistakes) = (0, 0, 0, 0);
         let mut entries: Vec<[u8; BookEntry::SIZE]> = Vec::new();
         for sums in parts {
             log.check_cancelled()?;
@@ -118,15 +121,21 @@ impl Book {
             sums.retain(|sum| sum.games >= self.min_games);
             rare += (all - sums.len()) as u64;
             moves += sums.len() as u64;
-            if self.uniform {
-                sums.iter_mut().for_each(|sum| sum.points = 1);
-            }
+            let is_barred = |sum: &&MoveCount| sum.is_mistake && sum.weight(self.uniform) == 0;
+            mistakes += sums.iter().filter(is_barred).count() as u64;
             entries.clear();
             for position in sums.chunk_by_mut(|a, b| a.key == b.key) {
                 positions += 1;
-                entries.extend(weigh(position).map(BookEntry::to_bytes));
+                entries.extend(weigh(position, self.uniform).map(BookEntry::to_bytes));
             }
             out.put(entries.as_flattened())?;
+        }
+        if mistakes > 0 {
+            let text = format!(
+                "the weight is 0 for {} marked `?` or `??`",
+                counted(mistakes, "move")
+            );
+            log.notice(NoticeKind::Remark, text);
         }
         if rare > 0 {
             let (rare, least) = (counted(rare, "move"), self.min_games);

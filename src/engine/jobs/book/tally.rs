@@ -111,14 +111,28 @@ mod tests {
                     code: MoveCode(random.u16(..3)),
                     games: 1,
                     points: random.u32(..3),
+                    is_mistake: random.u8(..4) == 0,
+                    lacks_result: random.bool(),
                 };
                 tally.add(count).unwrap();
-                let sum = expected.entry((count.key, count.code)).or_insert((0, 0));
-                *sum = (sum.0 + 1, sum.1 + count.points);
+                let sum = expected
+                    .entry((count.key, count.code))
+                    .or_insert((0, 0, false, false));
+                *sum = (
+                    sum.0 + 1,
+                    sum.1 + count.points,
+                    sum.2 | count.is_mistake,
+                    sum.3 | count.lacks_result,
+                );
             }
             assert_eq!(tally.file_length > 0, capacity < PART_CAPACITY);
             let sums = tally.into_sums(Control::default()).flat_map(Result::unwrap);
-            let sums = sums.map(|sum| ((sum.key, sum.code), (sum.games, sum.points)));
+            let sums = sums.map(|sum| {
+                (
+                    (sum.key, sum.code),
+                    (sum.games, sum.points, sum.is_mistake, sum.lacks_result),
+                )
+            });
             assert!(sums.eq(expected));
         }
     }
