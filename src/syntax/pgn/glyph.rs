@@ -7,7 +7,7 @@ use nom::{
     sequence::{delimited, preceded, terminated},
 };
 
-use super::{NagForm, TokenKind};
+use super::{NagForm, TokenKind, movetext::word_end};
 use crate::syntax::leaf::{Parsed, byte, class, dash, literal, number, run1, spelled};
 
 pub(super) const ONLY_MOVE: u16 = 7;
@@ -16,6 +16,7 @@ const BLACK_IS_BETTER: u16 = 17;
 const WHITE_IS_WINNING: u16 = 18;
 const BLACK_IS_WINNING: u16 = 19;
 pub(super) const NOVELTY: u16 = 146;
+pub(super) const DIAGRAM: u16 = 201;
 
 const SUFFIXES: &[(&str, u16)] = &[
     ("!!", 3),
@@ -115,6 +116,16 @@ pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
     alt((emphatic, symbol, dashed, novelty, legacy_plus_minus))
         .map(|value| TokenKind::Nag(value, NagForm::Glyph))
         .parse(input)
+}
+
+/// A lone `D`, with which SCID asks for a diagram. It is also a queen's letter, so it is not read
+/// as the end of a move, as other symbols are.
+pub(super) fn diagram_mark(input: &[u8]) -> Parsed<'_, TokenKind> {
+    value(
+        TokenKind::Nag(DIAGRAM, NagForm::Glyph),
+        (byte(b'D'), word_end),
+    )
+    .parse(input)
 }
 
 /// `(!)` or `(?)`.

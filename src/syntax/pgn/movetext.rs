@@ -11,7 +11,7 @@ use super::{
     CommentKind, GameSyntax, Token, TokenKind,
     boundary::Gap,
     comment::plain_comment,
-    glyph::{bracketed_suffix, glyph, standard_nag},
+    glyph::{bracketed_suffix, diagram_mark, glyph, standard_nag},
     marker::{outcome, unmistakable_score},
 };
 use crate::syntax::{
@@ -141,7 +141,7 @@ pub(super) fn any_token(input: &[u8]) -> (&[u8], TokenKind) {
         b'.' => value(TokenKind::Dots, run1(|byte| byte == b'.')).parse(input),
         b',' => Ok((&input[1..], TokenKind::Stray)),
         b'[' | b']' | b'}' => fail(),
-        b'A'..=b'Z' | b'a'..=b'z' => alt((any_move, glyph)).parse(input),
+        b'A'..=b'Z' | b'a'..=b'z' => alt((any_move, glyph, diagram_mark)).parse(input),
         _ => number_or_symbol(input),
     };
     known.unwrap_or_else(|_| (unknown(input), TokenKind::Unknown))

@@ -10,7 +10,7 @@ use super::{
     CommentKind, ConflictMark, GameSyntax, NagForm, Tag, TagName, Token, TokenKind, Wrapper,
     boundary::{Gap, is_first_column, next_likely_start},
     comment::brace_comment,
-    glyph::{NOVELTY, ONLY_MOVE},
+    glyph::{DIAGRAM, NOVELTY, ONLY_MOVE},
     limits::{LOOKAHEAD, MAX_DEPTH, MAX_ODD_WORDS, MAX_TAGS, MAX_TOKENS},
     marker::outcome,
     markup::wrapper,
@@ -268,9 +268,9 @@ impl<'a> Parser<'a> {
     /// The kind of a token that means something else where it stands.
     fn in_context(&self, kind: TokenKind, rest: &[u8]) -> TokenKind {
         let is_unknown = match kind {
-            // In `2. N f3` the `N` is a knight separated from its square, and a box is a figurine
-            // that the font lacked.
-            TokenKind::Nag(ONLY_MOVE | NOVELTY, NagForm::Glyph) => {
+            // In `2. N f3` or `2. D h5` the letter is a piece separated from its square, and a box
+            // is a figurine that the font lacked.
+            TokenKind::Nag(ONLY_MOVE | NOVELTY | DIAGRAM, NagForm::Glyph) => {
                 matches!(self.last_kind(), Some(TokenKind::Number(_)))
             }
             // Three dashes on a line of their own are a rule.
