@@ -135,3 +135,62 @@ fn a_mistake_in_the_settings_is_shown_at_its_place() {
         sandbox.pipe("fmt", good()).exits(2).says(message);
     }
 }
+
+#[test]
+fn a_sign_of_lost_moves_is_not_erased_from_the_input() {
+    for (moves, rule) in [
+        ("1.e4 e5 3.Nf3 *", "wrong-move-number"),
+        ("1.e4 (1.d4 d5 3.c4) e5 *", "wrong-move-number"),
+        ("1.e4 e5", "missing-marker"),
+        ("1.e4 e5 2. *", "missing-move"),
+        ("1.e4 e5; 2.Nf3 Nc6\n*", "moves-in-comment"),
+        ("1.e4 e5 {Solid 2.Qh5 Nc6 {Threat} *", "nested-brace"),
+    ] {
+        let suspect = format!("[White \"A\"]\n\n{moves}\n\n");
+        let text = suspect.clone() + &game("B", "1.d4   d5");
+        for command in ["fmt --write a.pgn", "fmt a.pgn -o a.pgn"] {
+            let sandbox = Sandbox::new();
+            sandbox
+                .write("a.pgn", &text)
+                .run(command)
+                .exits(1)
+                .says(rule);
+            assert_eq!(
+                sandbox.read("a.pgn"),
+                suspect.clone() + &game("B", "1. d4 d5")
+            );
+            assert_eq!(sandbox.run("fmt --diff a.pgn").says(rule).text(), "");
+        }
+        assert!(
+            pipe("fmt", &text)
+                .exits(0)
+                .says(rule)
+                .text()
+                .contains("1. e4")
+        );
+    }
+}
+
+#[test]
+fn a_marker_that_was_never_meant_to_be_there_is_no_sign_of_lost_moves() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.pgn", "1.e4 e5\n")
+        .run("fmt --write a.pgn")
+        .exits(0);
+    assert!(sandbox.read("a.pgn").ends_with("\n1. e4 e5 *\n\n"));
+    for _ in 0..2 {
+        sandbox.run("fmt --write --strip results a.pgn").exits(0);
+    }
+}
+
+#[test]
+fn a_lone_d_after_a_move_is_the_nag_for_a_diagram() {
+    let run = pipe("fmt", game("?", "1.d4 D d5 += D {x} 2.c4 $1 D")).exits(0);
+    assert_eq!(
+        run.text(),
+        game("?", "1. d4 $201 d5 $14 $201 { x } 2. c4 $1 $201")
+    );
+    // This is a German queen's move with a stray space, and no pawn's move.
+    pipe("fen", "1.e4 e5 2. D h3 *").exits(1);
+}

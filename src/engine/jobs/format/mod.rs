@@ -27,6 +27,9 @@ use crate::{
 /// Writes records in canonical form, as `chesskit fmt` does. One with errors is copied as it is,
 /// and reported at the levels of the [rules](Database::rules).
 ///
+/// Formatting erases the signs of lost moves, such as a gap in the move numbers. So with a revision,
+/// or if the output replaces an input, a game with such a sign is copied and reported too.
+///
 /// Where an input has been [configured](Database::configure), the settings under `[fmt]` take the
 /// place of the job's own.
 ///
@@ -90,6 +93,7 @@ impl Format {
             Content::Records
         };
         let out = output.open(&Guard::new(&database), content)?;
+        let is_in_place = self.revision.is_some() || out.replaces_input();
         let mut sink = FormatWriter::new(out, self.revision.map(Rewriter::new), self.baseline);
         sink.lists_files = self.revision == Some(Revision::Check);
         let job = Formatter {
@@ -98,6 +102,7 @@ impl Format {
             repairs: database.options.record.repair,
             to_utf8: self.to_utf8,
             revision: self.revision,
+            is_in_place,
         };
         let mut log = database.run(job, &mut sink)?;
         if self.revision.is_none() && log.report.has_games && log.report.has_positions {
@@ -157,6 +162,8 @@ struct Formatter {
     repairs: bool,
     to_utf8: bool,
     revision: Option<Revision>,
+    /// Whether the new text takes the place of the old, or is compared with it as if it did.
+    is_in_place: bool,
 }
 
 /// What the linter has to say about an item that is to be formatted.
@@ -197,6 +204,13 @@ impl Formatter {
                     review.remarks.push(warning);
                 }
             }
+        }
+        if self.is_in_place {
+            let signs = review
+                .remarks
+                .extract_if(.., |remark| is_sign_of_lost_moves(remark, item, strip));
+            review.obstacles.extend(signs);
+            review.obstacles.sort_by_key(|finding| finding.span.start());
         }
         review
     }
@@ -250,6 +264,18 @@ impl Formatter {
             Verdict::Copied
         };
         (verdict, obstacles)
+    }
+}
+
+/// Whether a remark points to text that may be all that shows that moves were lost.
+fn is_sign_of_lost_moves(remark: &Finding, item: &Item<'_>, strip: Strip) -> bool {
+    match item {
+        // Bare moves are typed without a marker, and a stripped marker is missing afterwards too.
+        Item::Game(game) if *remark.rule == rules::results::MISSING_MARKER => {
+            !game.syntax.tags.is_empty() && !strip.results && !game.board_gives_result()
+        }
+        Item::Position(_) => false,
+        _ => !rules::is_repairable(remark.rule),
     }
 }
 
