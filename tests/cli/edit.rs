@@ -221,3 +221,28 @@ fn files_are_rewritten_or_compared() {
         .says("1 of 2 games changed, 1 file rewritten");
     assert_eq!(sandbox.read("a.pgn"), good().replace("[Site \"?\"]\n", ""));
 }
+
+#[test]
+fn a_new_opening_takes_the_place_of_the_old_variation() {
+    let game = "[Opening \"French\"]\n[Variation \"advance\"]\n[SubVariation \"Steinitz\"]\n\n1. e4 c6 *\n";
+    let run = pipe("edit --opening", game)
+        .exits(0)
+        .says("SubVariation in 1 game");
+    assert_eq!(
+        run.text(),
+        "[Opening \"Caro-Kann Defense\"]\n[ECO \"B10\"]\n\n1. e4 c6 *\n"
+    );
+    let run = pipe(
+        "edit --opening --set Variation=advance --rename-tag SubVariation=Old",
+        game,
+    );
+    assert!(
+        run.text()
+            .contains("[Variation \"advance\"]\n[Old \"Steinitz\"]\n")
+    );
+    let without_opening = game.replace("1. e4 c6 ", "");
+    assert_eq!(
+        pipe("edit --opening", &without_opening).text(),
+        without_opening
+    );
+}

@@ -26,7 +26,7 @@ The changes are made in the order of their list above. Games that are not select
 Examples:
   chesskit edit --map player=names.tsv --write games/
   chesskit edit --set 'Event=Club Championship' --where 'Date=2024' --diff games.pgn
-  chesskit edit --opening --drop-tag Variation --fix-results games.pgn -o named.pgn")]
+  chesskit edit --opening --fix-results games.pgn -o named.pgn")]
 pub(crate) struct Edit {
     /// Files or directories [default: standard input]
     #[arg(value_name = "INPUT")]
@@ -77,7 +77,7 @@ struct Changes {
     #[arg(long, value_name = "TAG=VALUE", value_parser = pair, group = "change")]
     set: Vec<(String, String)>,
 
-    /// Write the ECO and Opening tags
+    /// Write the ECO and Opening tags, which also replace Variation and SubVariation
     #[arg(long, group = "change")]
     opening: bool,
 

@@ -71,7 +71,7 @@ impl Editor {
                         continue;
                     };
                     self.usage.count_row(number, row);
-                    let new = &map.rows[row].1;
+                    let (_, new) = map.row(row);
                     header.set_value(index, new.into());
                     if header.slots[index].name == b"Result" {
                         result = standard_outcome(new);
@@ -130,6 +130,7 @@ impl Editor {
         if let Some(opening) = play.opening {
             header.set("ECO", (&opening.eco).into());
             header.set("Opening", self.opening_name(game, &opening.name));
+            self.drop_old_variation(header);
         } else if self.edit.opening {
             self.usage.count_game_without_opening();
         }
@@ -153,6 +154,27 @@ impl Editor {
                 None
             }
             _ => None,
+        }
+    }
+
+    /// Variation and SubVariation continue the old name of the opening, and the new name includes its
+    /// variation. A tag that this edit sets, or renames to one of the two, stays.
+    fn drop_old_variation(&self, header: &mut Header<'_>) {
+        let mut has_dropped = false;
+        for name in ["Variation", "SubVariation"] {
+            let mut written = self.edit.set.iter().map(|(set, _)| set);
+            if written.any(|set| set.eq_ignore_ascii_case(name)) {
+                continue;
+            }
+            for index in header.named(name) {
+                if header.old_name(index).eq_ignore_ascii_case(name.as_bytes()) {
+                    header.slots[index].is_dropped = true;
+                    has_dropped = true;
+                }
+            }
+        }
+        if has_dropped {
+            self.usage.count_dropped_variation();
         }
     }
 

@@ -56,7 +56,8 @@ pub struct Edit {
     pub map: Vec<(String, ValueMap)>,
     /// Tags and their values. One that is missing is added. Result also sets the marker.
     pub set: Vec<(String, String)>,
-    /// Whether to write ECO and Opening, by the database's [openings](Database::openings).
+    /// Whether to write ECO and Opening, by the database's [openings](Database::openings). They
+    /// replace Variation and SubVariation too.
     pub opening: bool,
     /// Whether to write PlyCount.
     pub ply_count: bool,

@@ -16,6 +16,7 @@ pub(super) struct Usage {
     /// For each row of each map, whether some game had its old value.
     rows: Vec<Vec<AtomicBool>>,
     without_opening: AtomicU64,
+    dropped_variations: AtomicU64,
     has_windows_1252: AtomicBool,
     /// A game that was ASCII, and so gave no hint at its file's encoding, has become UTF-8.
     has_new_utf8: AtomicBool,
@@ -31,12 +32,13 @@ impl Usage {
             .filter(|name| is_old(name) || !is_new(name));
         let read: Vec<Field> = read.map(Field::tag).collect();
         let set: Vec<Field> = edit.set.iter().map(|(name, _)| Field::tag(name)).collect();
-        let unused = |map: &ValueMap| map.rows.iter().map(|_| AtomicBool::new(false)).collect();
+        let unused = |map: &ValueMap| map.rows().map(|_| AtomicBool::new(false)).collect();
         Usage {
             read_tags: Census::default().with(&read),
             set_tags: Census::default().with(&set),
             rows: edit.map.iter().map(|(_, map)| unused(map)).collect(),
             without_opening: AtomicU64::new(0),
+            dropped_variations: AtomicU64::new(0),
             has_windows_1252: AtomicBool::new(false),
             has_new_utf8: AtomicBool::new(false),
         }
@@ -67,6 +69,10 @@ impl Usage {
         self.without_opening.fetch_add(1, Relaxed);
     }
 
+    pub(super) fn count_dropped_variation(&self) {
+        self.dropped_variations.fetch_add(1, Relaxed);
+    }
+
     pub(super) fn report(&self, edit: &Edit, log: &mut Log) {
         for missing in self.read_tags.missing() {
             log.notice(NoticeKind::NoEffect, missing.message);
@@ -81,6 +87,12 @@ impl Usage {
         if self.has_windows_1252.load(Relaxed) && self.has_new_utf8.load(Relaxed) {
             let text = "some games are in Windows-1252, and others have got new values in UTF-8";
             log.notice(NoticeKind::MixedEncodings, text);
+        }
+        if let count @ 1.. = self.dropped_variations.load(Relaxed) {
+            let games = counted(count, "game");
+            let text =
+                format!("the new Opening tag replaces Variation and SubVariation in {games}");
+            log.notice(NoticeKind::Dropped, text);
         }
         if let count @ 1.. = self.without_opening.load(Relaxed) {
             let games = counted(count, "game");
@@ -107,13 +119,13 @@ fn report_rows(tag: &str, map: &ValueMap, used: &[AtomicBool], log: &mut Log) {
         let text = format!("{name}: {rows} without a new value skipped, the first on line {first}");
         log.notice(NoticeKind::NoEffect, text);
     }
-    let rows = map.rows.iter().zip(used);
+    let rows = map.rows().zip(used);
     let mut unused = rows.filter(|(_, is_used)| !is_used.load(Relaxed));
     if let Some(((first, _), _)) = unused.next() {
         let text = format!(
             "{name}: {} of {} matched no game, such as `{}`",
             1 + unused.count(),
-            counted(map.rows.len() as u64, "row"),
+            counted(used.len() as u64, "row"),
             excerpt(first.as_bytes())
         );
         log.notice(NoticeKind::NoEffect, text);
