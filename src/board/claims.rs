@@ -45,7 +45,10 @@ impl CastlingClaim {
         granted: Bitboard,
     ) -> Result<Square, StaleRight> {
         let color = self.color();
-        let king = board.king(color);
+        let king = board
+            .pieces(color, Role::King)
+            .first()
+            .ok_or(StaleRight::NoKing)?;
         let rook = match self {
             CastlingClaim::Side(_, side) if !chess960 => return orthodox_rook(board, color, side),
             _ if king.rank() != Rank::First.of(color) => return Err(StaleRight::KingMoved(king)),
@@ -96,6 +99,8 @@ impl CastlingClaims {
 /// Why the board rules a claimed right out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StaleRight {
+    /// As White in Horde.
+    NoKing,
     KingMoved(Square),
     NoRookOn(Square),
     NoRookOnSide(Side),

@@ -19,7 +19,7 @@ pub enum Ending {
     /// The side to move is not in check and has no legal move. In Antichess it has won.
     Stalemate,
     /// Bare kings, with at most one knight or with bishops that all stand on one colour. A variant
-    /// has its own test.
+    /// has its own test, which may count pawns that are blocked for good.
     InsufficientMaterial,
     /// The position has stood at least three times.
     Repetition,
@@ -113,7 +113,9 @@ impl Position {
     pub fn ending(&self) -> Option<Ending> {
         if let Some(game_end) = self.game_end() {
             Some(game_end.ending)
-        } else if self.rules().has_insufficient_material(&self.placement) {
+        } else if self.rules().has_insufficient_material(&self.placement)
+            || self.rules().is_blocked(self)
+        {
             Some(Ending::InsufficientMaterial)
         } else if self.halfmove_clock() >= FIFTY_MOVES_IN_PLIES && self.can_make_progress() {
             Some(Ending::FiftyMoves)

@@ -163,6 +163,9 @@ fn castling(
                 piece_on(position, by)
             )
         }
+        CastlingFault::NoRight if position.placement().pieces(us, Role::King).is_empty() => {
+            format!("{us} has no king")
+        }
         CastlingFault::NoRight => {
             let history = history();
             let ours = || {

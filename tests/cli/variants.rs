@@ -213,3 +213,17 @@ fn a_drop_among_the_uci_moves_of_a_table_needs_no_mark() {
     let faulty = table.replace("P@e4", "N@e4");
     assert!(messages(arguments, &faulty)[0].contains("pocket has no knight"));
 }
+
+#[test]
+fn no_message_gives_the_horde_a_king() {
+    let fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/PPPPPPPP w KQkq - 0 1\n";
+    for text in [
+        fen,
+        "1. a5 a6 2. O-O *\n",
+        "1. Ke5 *\n",
+        "1. a5 a6 2. a4 h6+ *\n",
+    ] {
+        let run = pipe("validate --variant horde --format short", text);
+        assert!(run.text().contains("White has no king"), "{}", run.text());
+    }
+}

@@ -4,7 +4,9 @@
 //! any number: there is no check and no castling, and a pawn may become a king. A player who has no
 //! piece left, or no move, wins.
 
-use super::rules::{Objection, Rules, are_opposite_bishops};
+use super::rules::{
+    Objection, Rules, are_on_opposite_colours, are_opposite_bishops, are_pawns_stuck,
+};
 use crate::board::{
     Bitboard, CastlingClaims, Color, Ending, GameEnd, Move, Piece, Placement, Position, Role,
     Setup, Square, attacks,
@@ -57,6 +59,18 @@ impl Rules for Antichess {
 
     fn has_insufficient_material(&self, board: &Placement) -> bool {
         are_opposite_bishops(board, board.occupied())
+    }
+
+    /// Each side has a bishop to move for ever, and no bishop can meet an enemy.
+    fn is_blocked(&self, position: &Position) -> bool {
+        let board = &position.placement;
+        let [white, black] = Color::ALL.map(|color| board.color(color));
+        let bishops = board.role(Role::Bishop);
+        board.occupied() == bishops | board.role(Role::Pawn)
+            && (white & bishops).is_any()
+            && (black & bishops).is_any()
+            && are_on_opposite_colours(white, black)
+            && are_pawns_stuck(position)
     }
 }
 
@@ -112,6 +126,22 @@ mod tests {
         assert_ends(&after(last_piece, "Rxa2"), Ending::NoPieces, "0-1");
         let blocked = position(Antichess, "8/8/8/p7/P7/8/8/8 w - -");
         assert_ends(&blocked, Ending::Stalemate, "1-0");
+    }
+
+    #[test]
+    fn blocked_pawns_draw_if_no_bishop_can_take_one() {
+        let ending = |fen: &str| position(Antichess, fen).ending();
+        assert_eq!(
+            ending("7b/8/8/p7/P7/8/8/1B6 b - -"),
+            Some(Ending::InsufficientMaterial)
+        );
+        for fen in [
+            "7b/8/8/1p6/1P6/8/8/1B6 b - -",
+            "7b/8/8/p7/8/8/P7/1B6 b - -",
+            "8/8/8/p7/P7/8/8/1B6 w - -",
+        ] {
+            assert_eq!(ending(fen), None, "{fen}");
+        }
     }
 
     #[test]

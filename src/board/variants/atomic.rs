@@ -7,7 +7,10 @@
 
 use super::{
     play::around,
-    rules::{Objection, Rules, are_opposite_bishops, king_safety},
+    rules::{
+        Objection, Rules, are_on_opposite_colours, are_opposite_bishops, are_pawns_stuck,
+        king_safety,
+    },
 };
 use crate::board::{
     Bitboard, Color, Ending, GameEnd, Move, Placement, Position, Rank, Role, Square, Undo,
@@ -107,6 +110,20 @@ impl Rules for Atomic {
             men.len() <= 1 && (board.role(Role::Queen) | board.role(Role::Pawn)).is_empty();
         is_one_weak_piece || (men.len() == 2 && men == board.role(Role::Knight))
     }
+
+    /// Kings cannot capture, so they cannot free a pawn. Nor can one side's bishops, if the other
+    /// side's pawns are all on the other colour.
+    fn is_blocked(&self, position: &Position) -> bool {
+        let board = &position.placement;
+        let bishops = board.role(Role::Bishop);
+        let has_only_harmless_bishops = |color: Color| {
+            bishops == board.pieces(color, Role::Bishop)
+                && are_on_opposite_colours(bishops, board.pieces(!color, Role::Pawn))
+        };
+        board.occupied() == board.role(Role::King) | board.role(Role::Pawn) | bishops
+            && (bishops.is_empty() || Color::ALL.into_iter().any(has_only_harmless_bishops))
+            && are_pawns_stuck(position)
+    }
 }
 
 /// The pieces around `centre` that a capture there explodes.
@@ -167,6 +184,23 @@ mod tests {
         let start = position(Atomic, "4r1nk/8/8/8/8/8/8/4K1R1 w - -");
         assert!(start.is_check());
         assert_ends(&after(start, "Rxg8"), Ending::KingExploded, "1-0");
+    }
+
+    #[test]
+    fn blocked_pawns_draw_if_nothing_can_capture() {
+        for (fen, is_drawn) in [
+            ("4k3/8/8/p7/P7/P7/8/4K3 b - -", true),
+            ("4k3/8/8/pp6/PP6/8/8/4K3 b - -", false),
+            ("4k3/7p/8/p7/P7/8/8/4K3 b - -", false),
+            ("4k3/8/8/p7/P7/8/8/4KB2 b - -", true),
+            ("4k3/8/8/p7/P7/8/8/2B1K3 b - -", false),
+            ("4k3/8/8/p7/P7/8/8/4K1N1 b - -", false),
+            ("4k3/8/8/p7/Pp6/1P6/8/4K3 b - -", true),
+            ("4k3/8/8/p7/Pp6/1P6/8/4K3 b - a3", false),
+        ] {
+            let expected = is_drawn.then_some(Ending::InsufficientMaterial);
+            assert_eq!(position(Atomic, fen).ending(), expected, "{fen}");
+        }
     }
 
     #[test]

@@ -58,6 +58,20 @@ impl Rules for Horde {
     fn has_insufficient_material(&self, _: &Placement) -> bool {
         false
     }
+
+    /// Black can move only the king, and each such move stalemates White.
+    fn is_blocked(&self, position: &Position) -> bool {
+        let stalemates = |step: Move| {
+            let mut after = position.clone();
+            after.apply(step);
+            after.is_stalemate()
+        };
+        position.turn() == Color::Black
+            && position
+                .legal_moves()
+                .into_iter()
+                .all(|step| step.role == Role::King && stalemates(step))
+    }
 }
 
 #[cfg(test)]
@@ -78,6 +92,22 @@ mod tests {
     fn a_double_push_from_the_first_rank_gives_no_en_passant_square() {
         let pushed = after(position(Horde, "k7/8/8/8/8/1p6/8/P7 w - -"), "a3");
         assert_eq!(pushed.en_passant_square(EnPassantMode::Always), None);
+    }
+
+    #[test]
+    fn a_stalemate_that_black_cannot_lift_is_a_draw() {
+        for (fen, is_drawn) in [
+            ("4k3/8/8/p7/P7/8/8/8 b - -", true),
+            ("4k3/7p/8/p7/P7/8/8/8 b - -", false),
+            ("4k3/8/8/p7/P7/8/7P/8 b - -", false),
+            // The king takes the last pawn, or steps out of its way.
+            ("8/8/8/p7/Pk6/8/8/8 b - -", false),
+            ("k7/P7/P7/8/8/8/8/8 b - -", true),
+            ("8/8/8/k7/P7/P7/8/8 b - -", false),
+        ] {
+            let expected = is_drawn.then_some(Ending::InsufficientMaterial);
+            assert_eq!(position(Horde, fen).ending(), expected, "{fen}");
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The points in which a variant can differ from chess.
 
 use crate::board::{
-    Bitboard, Color, GameEnd, Move, Placement, Position, Role, Setup, Square, Undo,
+    Bitboard, Color, GameEnd, Move, Piece, Placement, Position, Role, Setup, Square, Undo, attacks,
 };
 
 /// Why a piece may not make a move that its way of moving allows.
@@ -73,6 +73,12 @@ pub(in crate::board) trait Rules {
 
     /// Whether neither side has the material to win.
     fn has_insufficient_material(&self, board: &Placement) -> bool;
+
+    /// Whether neither side can win because the pawns are blocked for good. The game is not over by
+    /// mate, stalemate or the variant's goal.
+    fn is_blocked(&self, _position: &Position) -> bool {
+        false
+    }
 }
 
 /// The one objection that chess has.
@@ -91,7 +97,29 @@ pub(super) fn are_opposite_bishops(board: &Placement, men: Bitboard) -> bool {
     men == board.role(Role::Bishop)
         && white.is_any()
         && white != men
-        && (white == men & Bitboard::LIGHT || white == men & !Bitboard::LIGHT)
+        && are_on_opposite_colours(white, men ^ white)
+}
+
+/// Whether every pawn has another pawn in its way, and nothing to capture.
+pub(super) fn are_pawns_stuck(position: &Position) -> bool {
+    let board = &position.placement;
+    let is_stuck = |color: Color, pawn: Square| {
+        let targets = attacks::reach(Piece::new(color, Role::Pawn), pawn) & board.color(!color);
+        board.role(Role::Pawn).has(pawn.ahead(color, 1)) && targets.is_empty()
+    };
+    let all_are_stuck = |color: Color| {
+        board
+            .pieces(color, Role::Pawn)
+            .all(|pawn| is_stuck(color, pawn))
+    };
+    Color::ALL.into_iter().all(all_are_stuck) && position.en_passant_capturers().is_empty()
+}
+
+/// Whether all of `one` are on squares of one colour, and all of `other` on the other.
+pub(super) fn are_on_opposite_colours(one: Bitboard, other: Bitboard) -> bool {
+    [Bitboard::LIGHT, !Bitboard::LIGHT]
+        .into_iter()
+        .any(|squares| (one & !squares).is_empty() && (other & squares).is_empty())
 }
 
 pub(super) struct Chess;

@@ -17,6 +17,7 @@ pub(super) fn stale_castling(
     for &(claim, reason) in stale {
         let color = claim.color();
         let cause = match reason {
+            StaleRight::NoKing => format!("{color} has no king"),
             StaleRight::KingMoved(king) => format!("{color}'s king is on {king}"),
             StaleRight::NoRookOn(square) => format!("{color} has no rook on {square}"),
             StaleRight::NoRookOnSide(side) => format!("{color} has no rook on the {}", side.name()),
