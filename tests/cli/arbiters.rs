@@ -16,7 +16,7 @@ fn pairing(round: &str, white: &str, black: &str, tags: &[(&str, &str)]) -> Stri
         ("Black", black),
     ];
     let tag = |(name, value): &(&str, &str)| format!("[{name} \"{value}\"]\n");
-    roster.iter().chain(tags).map(tag).collect::<String>() + "\n1. e4 *\n\n"
+    roster.iter().chain(tags).map(tag).collect::<String>() + "\n1. e4 1-0\n\n"
 }
 
 /// The record and the rule of each finding.
@@ -210,7 +210,7 @@ fn the_findings_are_the_same_on_any_number_of_threads() {
     }
     let run = |threads: u8| {
         sandbox.run(&format!(
-            "validate . --warn tournament --format json -j {threads}"
+            "validate . --warn changed-rating --format json -j {threads}"
         ))
     };
     let (one, several) = (run(1), run(4));
@@ -223,4 +223,89 @@ fn the_findings_are_the_same_on_any_number_of_threads() {
         one.summary()["rules"],
         json!({"changed-rating": 3, "illegal-move": 2})
     );
+}
+
+/// A game of Alpha and Beta, with the moves and the result in `movetext`.
+fn board(round: &str, white: &str, movetext: &str) -> String {
+    let black = if white == "Alpha" { "Beta" } else { "Alpha" };
+    pairing(round, white, black, &[]).replace("1. e4 1-0", movetext)
+}
+
+#[test]
+fn a_board_that_is_entered_twice_is_no_double_round() {
+    let long = |result: &str| format!("{} {result}", "Nf3 Nf6 Ng1 Ng8 Nc3 Nc6 Nb1 Nb8 ".repeat(3));
+    let (won, drawn) = (long("1-0"), long("1/2-1/2"));
+    let short = "1. e4 e5 1-0";
+    for (first, second, is_repeated) in [
+        (("1.1", short), ("1.1", "Alpha", "1. e4 e5 0-1"), true),
+        (("1", short), ("1", "Beta", short), true),
+        (("1", short), ("1", "Beta", "1. e4 e5 2. Nf3 0-1"), true),
+        (("1", short), ("1", "Alpha", "0-1"), true),
+        (("1.1", short), ("1.1", "Alpha", "1. e3 e5 1-0"), true),
+        (("1.1", &won), ("1.7", "Beta", &won), true),
+        (("1.1", &drawn), ("1.2", "Beta", &drawn), false),
+        (("1.1", short), ("1.1", "Beta", "1. d4 1-0"), false),
+        (("1", short), ("1", "Alpha", "1. d4 1-0"), false),
+        (("1", "1-0"), ("1", "Beta", "1-0"), false),
+        (("1", short), ("2", "Alpha", short), false),
+    ] {
+        let games = [
+            board(first.0, "Alpha", first.1),
+            board(second.0, second.1, second.2),
+        ];
+        let expected = Vec::from_iter(is_repeated.then_some("2 repeated-board"));
+        assert_eq!(tournament(&games), expected, "{games:?}");
+    }
+}
+
+#[test]
+fn a_game_that_was_played_needs_a_result_and_both_names() {
+    for (black, date, movetext, expected) in [
+        ("Beta", "2020.01.01", "1. e4 *", Some("1 unfinished-game")),
+        ("Beta", "2020.01.01", "*", Some("1 unfinished-game")),
+        ("Beta", "2204.01.01", "*", None),
+        ("Bye", "2020.01.01", "*", None),
+        ("?", "2020.01.01", "1. e4 1-0", Some("1 unknown-player")),
+        ("N.N.", "2020.01.01", "0-1", Some("1 unknown-player")),
+        ("spielfrei", "2020.01.01", "1-0", None),
+        ("", "2020.01.01", "1-0", None),
+    ] {
+        let game = pairing("1", "Alpha", black, &[("Date", date)]).replace("1. e4 1-0", movetext);
+        assert_eq!(
+            tournament(&[game]),
+            Vec::from_iter(expected),
+            "{black} {movetext}"
+        );
+    }
+    let forfeit = pairing(
+        "1",
+        "Alpha",
+        "Beta",
+        &[("Date", "2020.01.01"), ("Result", "+/-")],
+    );
+    assert_eq!(
+        tournament(&[forfeit.replace("1. e4 1-0", "*")]),
+        ["1 result-spelling"]
+    );
+}
+
+#[test]
+fn a_win_needs_men_with_which_some_mate_is_possible() {
+    for (second_rank, is_possible) in [
+        ("7r", false),
+        ("N7", false),
+        ("N6q", false),
+        ("B6r", false),
+        ("B1b5", false),
+        ("Bb6", true),
+        ("B6n", true),
+        ("N6r", true),
+        ("NN6", true),
+        ("P7", true),
+    ] {
+        let fen = format!("3k4/8/8/8/8/8/{second_rank}/4K3 w - - 0 1");
+        let game = pairing("1", "Alpha", "Beta", &[("SetUp", "1"), ("FEN", &fen)]);
+        let expected = Vec::from_iter((!is_possible).then_some("1 impossible-win"));
+        assert_eq!(tournament(&[game.replace("1. e4 ", "")]), expected, "{fen}");
+    }
 }

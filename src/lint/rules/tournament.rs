@@ -1,20 +1,23 @@
 //! Rules for those who submit or publish an event. They are off by default, and `tournament` names
 //! them all.
 
+mod outcome;
+
 use std::sync::Arc;
 
+use super::input::first_line;
 use crate::{
     board::Color,
     lint::{
         Finding, Findings, Rule,
         finding::Pending,
         rule::rules,
-        tournament::{Pairing, Question, Topic, Value, calendar},
+        tournament::{Pairing, Question, Topic, Value, calendar, names},
     },
     record::Game,
     syntax::{
         Span,
-        pgn::{Token, TokenKind},
+        pgn::{Outcome, TagName},
     },
 };
 
@@ -36,6 +39,44 @@ rules! {
         good: "[Event \"Open\"]\n[Round \"1.1\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n\n\
             1. e4 *\n\n[Event \"Open\"]\n[Round \"2.1\"]\n[White \"Gamma\"]\n[Black \"Beta\"]\n\n\
             1. d4 *",
+    }
+    REPEATED_BOARD = "repeated-board", Allow {
+        summary: "One game of an event is entered twice",
+        explanation: "Two entries for the same players and the same Round are one game if the \
+            moves of one start with all those of the other, whatever the colours and the results. \
+            With the same colours and date, it is enough that one has no moves, or that Round \
+            names a board, as `3.12` does. On different boards of a round, they must have the \
+            same 20 or more plies, and not both be draws. Other games between two players are \
+            taken for a double round, a match or a tie-break.",
+        bad: "[Event \"Open\"]\n[Round \"1\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n\n\
+            1. e4 e5 1-0\n\n[Event \"Open\"]\n[Round \"1\"]\n[White \"Beta\"]\n[Black \"Alpha\"]\n\n\
+            1. e4 e5 1-0",
+        good: "[Event \"Open\"]\n[Round \"1\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n\n\
+            1. e4 e5 1-0\n\n[Event \"Open\"]\n[Round \"1\"]\n[White \"Beta\"]\n[Black \"Alpha\"]\n\n\
+            1. d4 d5 1-0",
+    }
+    UNKNOWN_PLAYER = "unknown-player", Allow {
+        summary: "A game has been played, but a player has no name",
+        explanation: "White or Black is missing, or is `?`, `NN` or the like. A bye is not \
+            reported, nor is a pairing that has no moves and no result yet.",
+        bad: "[White \"Alpha\"]\n[Black \"?\"]\n\n1. e4 1-0",
+        good: "[White \"Alpha\"]\n[Black \"Beta\"]\n\n1. e4 1-0",
+    }
+    UNFINISHED_GAME = "unfinished-game", Allow {
+        summary: "A game of an event has no result",
+        explanation: "The result is `*`, or is missing. Forfeits such as `+/-` are results. A \
+            pairing without moves is reported only if it has both players and its date has come.",
+        bad: "1. e4 e5 *",
+        good: "1. e4 e5 1/2-1/2",
+    }
+    IMPOSSIBLE_WIN = "impossible-win", Allow {
+        summary: "A game is won by a player who cannot give mate",
+        explanation: "The Laws make it a draw if a player runs out of time or resigns, and no \
+            series of legal moves lets the opponent mate. A bare king never can, and a lone knight \
+            or bishop only if the loser has men that can block their own king. A game whose \
+            Termination is `rules infraction` or `abandoned` is not reported, nor is a variant.",
+        bad: "[SetUp \"1\"]\n[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"]\n\n1. Ra7 0-1",
+        good: "[SetUp \"1\"]\n[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"]\n\n1. Ra7 1/2-1/2",
     }
     NAME_SPELLING = "name-spelling", Allow {
         summary: "One player's name is spelled in two ways in an event",
@@ -113,6 +154,7 @@ pub(crate) fn check(game: &Game<'_>, findings: &mut Findings<'_>) {
 fn check_tags(game: &Game<'_>, findings: &mut Findings<'_>) {
     let pairing = Arc::new(Pairing::of(game));
     check_date(game, findings);
+    outcome::check(game, &pairing, findings);
     if let [_, Some(black)] = &pairing.seats
         && pairing.is_against_self()
     {
@@ -126,6 +168,9 @@ fn check_tags(game: &Game<'_>, findings: &mut Findings<'_>) {
         );
     }
     for color in Color::ALL {
+        if pairing.seats[color as usize].is_none() && has_begun(game) {
+            check_nameless(game, color, findings);
+        }
         check_id(game, color, findings);
         check_title(game, color, findings);
         if pairing.event.is_some() {
@@ -149,6 +194,10 @@ fn ask_about_player(pairing: &Arc<Pairing>, color: Color, findings: &mut Finding
         let finding = Finding::new(rule, span, "").help(help);
         findings.add(finding.pending(Pending::Tournament(question)));
     };
+    if color == Color::White {
+        let help = "keep the entry that the scoresheets bear out; if these are two games, give each its own Round";
+        ask(&REPEATED_BOARD, Topic::Board, seat.name.span, help);
+    }
     if !pairing.has_teams && !pairing.is_against_self() {
         let help = "one of the two games has the wrong round or the wrong player; \
             if they are of different stages, say so in a Stage tag";
@@ -165,6 +214,28 @@ fn ask_about_player(pairing: &Arc<Pairing>, color: Color, findings: &mut Finding
         let help = "look the player up in FIDE's rating list";
         ask(&CHANGED_FIDE_ID, Topic::Id, span, help);
     }
+}
+
+/// For a player whose name stands for nobody in particular.
+fn check_nameless(game: &Game<'_>, color: Color, findings: &mut Findings<'_>) {
+    let name = Value::of(game, &color.to_string());
+    // Pairing programs leave the opponent of a bye empty, or write `-`.
+    let is_blank = |value: &[u8]| matches!(value.trim_ascii(), b"" | b"-");
+    let tag = game.tag([TagName::White, TagName::Black][color as usize]);
+    let is_unpaired =
+        game.syntax.plies == 0 && tag.is_none_or(|tag| is_blank(tag.value.of(game.text)));
+    if is_unpaired || name.is_some_and(|name| names::is_bye(&name.text)) {
+        return;
+    }
+    let span = tag.map_or_else(|| first_line(game.text), |tag| tag.span);
+    findings.add(
+        Finding::new(
+            &UNKNOWN_PLAYER,
+            span,
+            format!("the player of {color} is not named"),
+        )
+        .help("look the player up in the pairings; if there was no opponent, write `bye`"),
+    );
 }
 
 fn check_id(game: &Game<'_>, color: Color, findings: &mut Findings<'_>) {
@@ -230,7 +301,6 @@ fn check_date(game: &Game<'_>, findings: &mut Findings<'_>) {
 
 /// Broadcasts publish the pairings of the rounds to come.
 fn has_begun(game: &Game<'_>) -> bool {
-    let is_move = |token: &Token| matches!(token.kind, TokenKind::Move(_));
-    game.syntax.tokens.iter().any(is_move)
-        || Value::of(game, "Result").is_some_and(|result| result.text != "*")
+    let has_result = Value::of(game, "Result").is_some_and(|result| result.text != "*");
+    game.syntax.plies > 0 || has_result || game.outcome() != Outcome::Open
 }

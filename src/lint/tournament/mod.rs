@@ -5,14 +5,16 @@
 //! those in order, confirms or drops it. What is remembered grows with the players and the
 //! pairings, and not with the moves.
 
+mod boards;
 pub(super) mod calendar;
-mod names;
+pub(super) mod names;
 mod pairing;
 mod players;
 mod rounds;
 
 use std::{collections::HashMap, sync::Arc};
 
+use boards::Boards;
 use pairing::EventKey;
 pub(super) use pairing::{Pairing, Value};
 use players::Players;
@@ -30,6 +32,7 @@ pub(crate) struct Question {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Topic {
+    Board,
     Round,
     Name,
     Rating,
@@ -60,6 +63,7 @@ pub(super) struct Events(HashMap<EventKey, Box<Event>>);
 struct Event {
     players: Players,
     rounds: Rounds,
+    boards: Boards,
 }
 
 impl Events {
@@ -69,6 +73,7 @@ impl Events {
         let seat = pairing.seats[question.color as usize].as_ref()?;
         let event = self.0.entry(pairing.event.clone()?).or_default();
         match question.topic {
+            Topic::Board => event.boards.enter(pairing, place),
             Topic::Round => {
                 let opponent = pairing.seats[!question.color as usize].as_ref()?;
                 event.rounds.book(pairing, seat, opponent, place)

@@ -23,14 +23,22 @@ pub(super) fn words(name: &str) -> Vec<String> {
 
 /// Whether the name stands for nobody in particular: an unknown player, or a bye.
 pub(super) fn is_placeholder(name: &str) -> bool {
-    const PLACEHOLDERS: [&str; 16] = [
+    const UNKNOWN: [&str; 8] = [
         "",
         "nn",
         "anonymous",
+        "unknown",
         "white",
         "black",
         "tbd",
         "tba",
+    ];
+    is_unknown(name.as_bytes()) || UNKNOWN.contains(&words(name).concat().as_str()) || is_bye(name)
+}
+
+/// Whether the name says that there was no opponent.
+pub(crate) fn is_bye(name: &str) -> bool {
+    const BYES: [&str; 9] = [
         "bye",
         "spielfrei",
         "exempt",
@@ -42,8 +50,7 @@ pub(super) fn is_placeholder(name: &str) -> bool {
         "forfeit",
     ];
     let words = words(name);
-    is_unknown(name.as_bytes())
-        || PLACEHOLDERS.contains(&words.concat().as_str())
+    BYES.contains(&words.concat().as_str())
         || (words.iter().any(|word| word == "bye") && words.iter().all(|word| is_about_a_bye(word)))
 }
 

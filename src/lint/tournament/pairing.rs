@@ -1,6 +1,6 @@
 //! What the tags of one game say about its event, its round and its players.
 
-use super::names;
+use super::{boards::Sheet, names};
 use crate::{
     board::Color,
     record::Game,
@@ -114,6 +114,7 @@ pub(crate) struct Pairing {
     /// Whether the event's name or site suggests a display or an online show, where one player
     /// takes on many.
     pub(crate) may_be_display: bool,
+    pub(super) sheet: Sheet,
 }
 
 impl Pairing {
@@ -150,6 +151,7 @@ impl Pairing {
             seats: Color::ALL.map(|color| Seat::of(game, color)),
             has_teams: value("WhiteTeam").is_some() || value("BlackTeam").is_some(),
             may_be_display,
+            sheet: Sheet::of(game),
         }
     }
 
