@@ -1,4 +1,4 @@
-//! Removing temporary files when the user presses Ctrl-C.
+//! Removing temporary files when the user presses Ctrl-C, or the process is told to end.
 
 use crate::engine::output::on_first_temporary;
 
@@ -13,15 +13,18 @@ pub(super) fn clean_up_when_interrupted() {
 #[cfg(unix)]
 fn watch_signals() {
     use signal_hook::{
-        consts::{SIGINT, SIGTERM},
+        consts::{SIGHUP, SIGINT, SIGTERM},
         iterator::Signals,
         low_level::emulate_default_handler,
     };
 
+    // `nohup`, and a shell that starts a job in the background, ask for a signal to be ignored.
+    let mut fatal = vec![SIGHUP, SIGINT, SIGTERM];
+    fatal.retain(|&signal| !is_ignored(signal));
     let (ready, is_ready) = std::sync::mpsc::channel();
     let watch = move || {
         // Without a watcher, a signal ends the process as it always does.
-        let Ok(mut signals) = Signals::new([SIGINT, SIGTERM]) else {
+        let Ok(mut signals) = Signals::new(fatal) else {
             return;
         };
         let _ = ready.send(());
@@ -34,6 +37,25 @@ fn watch_signals() {
     if std::thread::Builder::new().spawn(watch).is_ok() {
         let _ = is_ready.recv();
     }
+}
+
+/// `sigaction` would tell, but it cannot be called without `unsafe`.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => (mask >> (signal - 1)) & 1 == 1,
+        None => child_survives(signal),
+    }
+}
+
+/// For systems without Linux's `/proc`. A child inherits the signals that its parent ignores.
+#[cfg(unix)]
+fn child_survives(signal: i32) -> bool {
+    let mut shell = std::process::Command::new("/bin/sh");
+    let run = shell.arg("-c").arg(format!("kill -{signal} $$")).output();
+    run.is_ok_and(|run| run.status.success())
 }
 
 #[cfg(windows)]
@@ -49,3 +71,17 @@ fn watch_signals() {
 
 #[cfg(not(any(unix, windows)))]
 fn watch_signals() {}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    use super::*;
+
+    #[test]
+    fn both_ways_of_asking_agree() {
+        for signal in [SIGHUP, SIGINT, SIGTERM] {
+            assert_eq!(child_survives(signal), is_ignored(signal));
+        }
+    }
+}

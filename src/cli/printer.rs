@@ -18,7 +18,7 @@ use super::{
     report,
 };
 use crate::engine::{
-    Database, Error, InputError, Message, NoticeKind, OnInvalid, Report, counted,
+    Database, Error, InputError, Message, NoticeKind, OnInvalid, Refusal, Report, counted,
     input::{NotInPlace, table::NeedsColumn},
 };
 
@@ -152,9 +152,13 @@ pub(super) fn error(error: &anyhow::Error) {
         Some(Error::MissingBaseline(_)) => {
             "; `chesskit validate --update-baseline` creates it".to_owned()
         }
-        Some(Error::Refused { reason, .. }) if *reason != crate::Refusal::Changed => {
-            "; write to another file".to_owned()
+        Some(Error::Refused { reason, .. }) => match reason {
+            Refusal::Changed => "; run the command again",
+            Refusal::Exists => "; `--append` adds to such files, and `--overwrite` replaces them",
+            Refusal::NoRecords => "; to get an empty result, remove the file first",
+            _ => "; write to another file",
         }
+        .to_owned(),
         _ => String::new(),
     };
     console::error(format_args!("{error:#}{hint}"));

@@ -122,7 +122,13 @@ pub enum Refusal {
     /// The file is an input, and the job named a field that no record has.
     #[error("is an input, and is not replaced, since no record has a field that was named")]
     MissingField,
-    /// The file is no longer what was read.
-    #[error("was changed by another program while it was read, and is not rewritten")]
+    /// The file has changed or appeared since the job first looked at it.
+    #[error("was changed by another program during the run, and is not replaced")]
     Changed,
+    /// The file holds something, and the inputs have no records to put in its place.
+    #[error("is not replaced, since the input has no records")]
+    NoRecords,
+    /// The file belongs to a split that is neither to add to files nor to replace them.
+    #[error("exists already, and no file is written")]
+    Exists,
 }

@@ -81,8 +81,8 @@ fn new_tags_go_where_they_belong() {
     );
     edits("--set round=2", "[Round 1]\n*", "[Round \"2\"]\n*");
     edits(
-        "--drop-tag A,C",
-        "[B \"\"]\n[A \"1\" (x)]\n[C \"2\"] [A \"3\"] *",
+        "--drop-tag A,C,D",
+        "[B \"\"]\n[A \"1\" (x)]\n[C \"2\"] [D \"3\"] *",
         "[B \"\"]\n *",
     );
 }

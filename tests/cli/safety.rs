@@ -1,5 +1,9 @@
 //! No way of writing destroys a game.
 
+mod reading_back;
+mod replacing;
+mod writers;
+
 use std::{
     fs::{self, File},
     io::{Read, Write},
@@ -89,6 +93,8 @@ const COMMANDS: &[&str] = &[
     "filter --where Whyte=Nobody IN -o OUT",
     "filter --split-by White --out-dir . IN",
     "filter --split-every 2 --out-dir . IN",
+    "filter --split-by White --overwrite --out-dir . IN",
+    "filter --split-every 2 --overwrite --out-dir . IN",
     "filter --split-by White --append --out-dir . IN",
     "filter --split-every 2 --append --out-dir . IN",
     "filter --unique=twins --keep best IN -o OUT",
@@ -329,22 +335,4 @@ fn an_open_descriptor_is_appended_to() {
         assert!(run.status.success());
         assert_eq!(sandbox.read("all.pgn"), bad() + &good());
     }
-}
-
-#[cfg(unix)]
-#[test]
-fn an_interrupted_run_leaves_no_temporary_file() {
-    let sandbox = Sandbox::new();
-    let mut child = sandbox.command("fmt -o out.pgn").spawn().unwrap();
-    let _open_pipe = child.stdin.take();
-    while sandbox.list(".").is_empty() {
-        std::thread::yield_now();
-    }
-    let kill = format!("kill -TERM {}", child.id());
-    std::process::Command::new("sh")
-        .args(["-c", &kill])
-        .status()
-        .unwrap();
-    assert_eq!(child.wait().unwrap().code(), None);
-    assert_eq!(sandbox.list("."), [""; 0]);
 }

@@ -81,11 +81,9 @@ fn a_key_that_cannot_be_meant_is_refused() {
         ("Date:down", "`asc` or `desc`"),
         ("Rond", "did you mean `Round`"),
         ("clock", "each ply"),
+        ("WhiteElo", "no record has"),
     ] {
         let run = pipe(&format!("sort --by {key}"), good()).exits(2);
         assert!(run.says(cause).stdout.is_empty());
     }
-    pipe("sort --by WhiteElo", good())
-        .exits(0)
-        .says("no record has");
 }

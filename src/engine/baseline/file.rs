@@ -16,7 +16,7 @@ use super::entries::Entries;
 use crate::{
     engine::{
         Output, Result,
-        output::{Content, Guard},
+        output::{Content, FileState, Guard},
     },
     syntax::leaf::BYTE_ORDER_MARK,
 };
@@ -102,10 +102,11 @@ fn check_version(Versioned { version }: Versioned) -> io::Result<()> {
 
 /// One sorted line for each entry, so that a change to one game is a change to one line. Gives the
 /// number of findings.
-pub(super) fn write(path: &Path, entries: &mut Entries) -> Result<u64> {
+pub(super) fn write(path: &Path, old: Option<FileState>, entries: &mut Entries) -> Result<u64> {
     entries.sort_and_merge();
     // It has been read as a baseline, so it holds no games.
     let mut out = Output::file(path).open(&Guard::default(), Content::Other)?;
+    out.expect_old(old);
     out.put(format!("{{\n  \"version\": {VERSION},\n  \"findings\": ["))?;
     let mut findings = 0;
     for index in 0..entries.list.len() {

@@ -14,7 +14,7 @@ use std::{
 };
 
 use self::entries::{Entries, Entry};
-use super::{Error, NoticeKind, Result, counted, input::display_name, run::Log};
+use super::{Error, NoticeKind, Result, counted, input::display_name, output::FileState, run::Log};
 use crate::lint::Diagnostic;
 
 const STALE_SHOWN: usize = 20;
@@ -37,6 +37,8 @@ const STALE_SHOWN: usize = 20;
 /// ```
 pub struct Baseline {
     path: PathBuf,
+    /// How the file was before it was read, so that an update does not undo another.
+    state: Option<FileState>,
     /// The stored ones, sorted by hash, and after them those that an update has found.
     entries: Entries,
     stored: usize,
@@ -57,6 +59,7 @@ impl Baseline {
 
     fn read(path: &Path, is_updating: bool) -> Result<Baseline> {
         let name = display_name(path);
+        let state = FileState::at(path);
         let mut entries = match file::read(path, is_updating) {
             Ok(entries) => entries,
             Err(error) if error.kind() == io::ErrorKind::NotFound && is_updating => {
@@ -76,6 +79,7 @@ impl Baseline {
             .sort_unstable_by_key(|entry| (entry.hash, entry.about));
         Ok(Baseline {
             path: path.to_owned(),
+            state,
             stored: entries.list.len(),
             entries,
             is_updating,
@@ -168,7 +172,7 @@ impl Baseline {
             self.entries
                 .list
                 .retain(|_| is_in_reach.next() != Some(true));
-            let count = file::write(&self.path, &mut self.entries)?;
+            let count = file::write(&self.path, self.state, &mut self.entries)?;
             log.notice(
                 NoticeKind::Remark,
                 format!("the baseline now holds {}", counted(count, "finding")),

@@ -56,6 +56,11 @@ pub(super) fn identify(mut reader: Reader, name: &str) -> io::Result<(Option<Con
     Ok((container, Box::new(io::Cursor::new(head).chain(reader))))
 }
 
+/// The name of the container that starts with these bytes, if one does.
+pub(crate) fn container_name(head: &[u8]) -> io::Result<Option<&'static str>> {
+    Ok(of(head, "")?.map(Container::name))
+}
+
 /// The container that starts with these bytes. One that is not read is an error.
 pub(super) fn of(head: &[u8], name: &str) -> io::Result<Option<Container>> {
     let container = match head {

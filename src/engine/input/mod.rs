@@ -16,6 +16,7 @@ use std::{
     sync::Arc,
 };
 
+pub(crate) use container::container_name;
 pub(crate) use feed::{Access, Event, Feed, FeedOptions, NotInPlace};
 pub use shard::Shard;
 pub(crate) use shard::Share;

@@ -1,38 +1,74 @@
-//! What has to be known of a file before records can be added to it.
+//! Copying a file to which records are to be added, if they can be.
 
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom},
 };
 
-use super::{Edges, Seam};
+use super::{Edges, Seam, seam::for_each_item};
 use crate::{
-    record::{Items, ReadOptions, Text},
-    syntax::sniff::Notation,
+    engine::input::container_name,
+    record::Text,
+    syntax::{
+        pgn::last_boundary,
+        sniff::{MOST_TEXT_SNIFFED, Notation, sniff},
+    },
 };
 
-/// Enough for the last game or, if that is longer, to see whether it has a marker.
-const TAIL: u64 = 16 << 10;
+/// As a rule this holds the start of the last game.
+const SHORT_TAIL: u64 = 16 << 10;
+/// A comment that was opened before this can swallow no more games.
+const LONG_TAIL: u64 = 2 << 20;
 
-/// How the file ends, so that a record after it can be kept apart.
-pub(super) fn seam_at_end(mut file: &File, notation: Notation) -> io::Result<Seam> {
-    if let Some(encoding) = Text::new(file, None).encoding()? {
-        let text = format!("nothing can be added to a file in {}", encoding.name());
-        return Err(io::Error::other(text));
+/// Gives how the file ends, so that a record after it can be kept apart.
+pub(super) fn copy_for_appending(
+    mut old: &File,
+    copy: &mut File,
+    notation: Notation,
+) -> io::Result<Seam> {
+    check_takes(old, notation)?;
+    old.rewind()?;
+    io::copy(&mut old, copy)?;
+    let mut tail = read_tail(old, SHORT_TAIL)?;
+    if notation == Notation::Pgn {
+        match last_boundary(&tail, 0) {
+            Some(start) => drop(tail.drain(..start)),
+            None => tail = read_tail(old, LONG_TAIL)?,
+        }
     }
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL)))?;
+    let mut seam = Seam::default();
+    for_each_item(&tail, notation, |item| {
+        seam.wrote(Edges::of(item), item.text());
+    });
+    Ok(seam)
+}
+
+/// Fails unless plain text in this notation could be read back from the end of the file.
+fn check_takes(mut file: &File, notation: Notation) -> io::Result<()> {
+    let mut head = Vec::new();
+    file.take(MOST_TEXT_SNIFFED as u64).read_to_end(&mut head)?;
+    file.rewind()?;
+    let obstacle = if let Some(container) = container_name(&head)? {
+        format!("{container} data")
+    } else if let Some(encoding) = Text::new(file, None).encoding()? {
+        format!("a file in {}", encoding.name())
+    } else {
+        match sniff(&head, false) {
+            Some(Err(kind)) => kind.description().to_owned(),
+            Some(Ok(found)) if found != notation => "a file of another notation".to_owned(),
+            _ => return Ok(()),
+        }
+    };
+    Err(io::Error::other(format!(
+        "nothing can be added to {obstacle}"
+    )))
+}
+
+fn read_tail(mut file: &File, length: u64) -> io::Result<Vec<u8>> {
+    file.seek(SeekFrom::Start(
+        file.metadata()?.len().saturating_sub(length),
+    ))?;
     let mut tail = Vec::new();
     file.read_to_end(&mut tail)?;
-    let mut seam = Seam::default();
-    seam.wrote(&tail);
-    let mut items = Items::default();
-    let mut rest = &tail[..];
-    while !rest.is_empty() {
-        let item = items.first(rest, notation, ReadOptions::default());
-        if item.is_record() {
-            seam.wrote_record(Edges::of(&item));
-        }
-        rest = &rest[item.text().len().max(1)..];
-    }
-    Ok(seam)
+    Ok(tail)
 }

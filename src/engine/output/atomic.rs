@@ -2,13 +2,13 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Write},
+    io::{self, Read, Seek, Write},
     path::{Path, PathBuf},
 };
 
 use tempfile::NamedTempFile;
 
-use super::{FileState, temporary::Listed};
+use super::{FileState, access, lock::Lock, temporary::Listed};
 use crate::engine::{Error, Result, input::display_name};
 
 /// A new file beside its destination. Dropping it deletes it.
@@ -23,24 +23,17 @@ pub(super) struct AtomicFile {
 impl AtomicFile {
     pub(super) fn create(path: &Path) -> io::Result<AtomicFile> {
         let destination = follow_links(path)?;
-        let directory = match destination.parent() {
-            Some(parent) if !parent.as_os_str().is_empty() => parent,
-            _ => Path::new("."),
-        };
+        let is_replacement = destination.exists();
         // Left to itself, tempfile makes a private file and puts its own path into every error.
         let (temporary, listed) = Listed::create(|| {
             let mut builder = tempfile::Builder::new();
             builder.prefix(".chesskit-").suffix(".tmp");
-            builder.make_in(directory, |path| File::create_new(path))
+            builder.make_in(directory_of(&destination), |path| {
+                access::create_new(path, is_replacement)
+            })
         })?;
-        if let Ok(old) = fs::metadata(&destination) {
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                // Only root may give a file away, and for anyone else their own is the right owner.
-                let _ = fchown(temporary.as_file(), Some(old.uid()), Some(old.gid()));
-            }
-            temporary.as_file().set_permissions(old.permissions())?;
+        if is_replacement {
+            access::copy_access(&destination, temporary.as_file())?;
         }
         Ok(AtomicFile {
             temporary,
@@ -50,14 +43,27 @@ impl AtomicFile {
         })
     }
 
-    /// `read_as` is the state in which the old file was read, if it was.
-    pub(super) fn commit(self, read_as: Option<FileState>) -> Result<()> {
+    /// Whether the old file is blank, or has the very bytes of the new one.
+    pub(super) fn loses_nothing(&self) -> io::Result<bool> {
+        /// An output that is made from no records is never larger than this.
+        const MOST: u64 = 1 << 20;
+        let (mut old, mut new) = (Vec::new(), Vec::new());
+        File::open(&self.destination)?
+            .take(MOST)
+            .read_to_end(&mut old)?;
+        let mut file = self.temporary.as_file();
+        file.rewind()?;
+        file.take(MOST).read_to_end(&mut new)?;
+        Ok((old.len() as u64) < MOST && (old.trim_ascii().is_empty() || old == new))
+    }
+
+    /// `old` is what the job found at the destination. If that has changed, it is not replaced.
+    pub(super) fn commit(self, old: Option<FileState>) -> Result<()> {
         let failed = |cause| Error::write(display_name(&self.path), cause);
         // The sync can take seconds, so the old file is looked at after it.
         self.temporary.as_file().sync_all().map_err(failed)?;
-        if let Some(state) = read_as {
-            state.check_unchanged(&self.path)?;
-        }
+        let _lock = Lock::acquire(&[directory_of(&self.destination)]).map_err(failed)?;
+        FileState::check_unchanged(old, &self.path)?;
         self.temporary
             .persist(&self.destination)
             .map_err(|error| failed(error.error))?;
@@ -72,6 +78,13 @@ impl Write for AtomicFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.temporary.as_file_mut().flush()
+    }
+}
+
+pub(super) fn directory_of(path: &Path) -> &Path {
+    match path.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
     }
 }
 

@@ -64,15 +64,26 @@ impl FileState {
         })
     }
 
-    fn of_path(path: &Path) -> io::Result<FileState> {
-        FileState::of(&File::open(path)?)
+    /// `None` if nothing is there.
+    pub(crate) fn at(path: &Path) -> Option<FileState> {
+        let metadata = path.metadata().ok()?;
+        Some(FileState {
+            id: FileId::of_path(path),
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+        })
     }
 
-    /// The last thing to ask before a file that was read is replaced.
-    pub(super) fn check_unchanged(self, path: &Path) -> Result<()> {
-        match FileState::of_path(path) {
-            Ok(now) if now == self => Ok(()),
-            _ => Err(refused(display_name(path), Refusal::Changed)),
+    pub(super) fn id(self) -> Option<FileId> {
+        self.id
+    }
+
+    /// The last thing to ask, under the lock, before a file is put at `path`.
+    pub(super) fn check_unchanged(old: Option<FileState>, path: &Path) -> Result<()> {
+        if FileState::at(path) == old {
+            Ok(())
+        } else {
+            Err(refused(display_name(path), Refusal::Changed))
         }
     }
 }
@@ -94,7 +105,6 @@ pub(super) struct Replacement {
     content: Content,
     /// It may have been named more than once.
     inputs: Vec<usize>,
-    pub(super) state: FileState,
 }
 
 enum Reading {
@@ -166,15 +176,7 @@ impl Guard {
         }
         let inputs: Option<Vec<usize>> = uses.iter().copied().collect();
         match inputs {
-            Some(inputs) if content != Content::Other => {
-                let state = FileState::of_path(path)
-                    .map_err(|cause| Error::write(display_name(path), cause))?;
-                Ok(Some(Replacement {
-                    content,
-                    inputs,
-                    state,
-                }))
-            }
+            Some(inputs) if content != Content::Other => Ok(Some(Replacement { content, inputs })),
             _ => Err(refused(display_name(path), Refusal::IsInput)),
         }
     }
@@ -223,6 +225,106 @@ impl Replacement {
     }
 }
 
-fn refused(name: String, reason: Refusal) -> Error {
+pub(super) fn refused(name: String, reason: Refusal) -> Error {
     Error::Refused { name, reason }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    /// A folder with an input, a hard link to it, a file of settings and another file.
+    fn guarded_folder() -> (tempfile::TempDir, Guard) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        for name in ["input", "settings", "other"] {
+            fs::write(path(name), "1. e4 *").unwrap();
+        }
+        fs::hard_link(path("input"), path("link")).unwrap();
+        let mut database = Database::open(path("input"));
+        database.protected.push(path("settings"));
+        let guard = Guard::new(&database);
+        (folder, guard)
+    }
+
+    fn reason<T>(result: Result<T>) -> Option<Refusal> {
+        match result {
+            Err(Error::Refused { reason, .. }) => Some(reason),
+            _ => None,
+        }
+    }
+
+    #[test]
+    fn only_a_new_version_may_replace_an_input_under_any_name() {
+        let (folder, guard) = guarded_folder();
+        let check = |name, content| guard.check_file(&folder.path().join(name), content);
+        for name in ["input", "link"] {
+            assert!(check(name, Content::Records).unwrap().is_some());
+            assert_eq!(reason(check(name, Content::Other)), Some(Refusal::IsInput));
+        }
+        let settings = check("settings", Content::Records);
+        assert_eq!(reason(settings), Some(Refusal::IsInput));
+        for name in ["other", "missing"] {
+            assert!(check(name, Content::Other).unwrap().is_none());
+        }
+    }
+
+    #[test]
+    fn a_stream_may_not_add_to_an_input() {
+        let (folder, guard) = guarded_folder();
+        let check = |name| guard.check_stream(FileId::of_path(&folder.path().join(name)), "out");
+        assert_eq!(reason(check("link")), Some(Refusal::IsReadBack));
+        assert!(check("other").is_ok());
+    }
+
+    #[test]
+    fn a_file_that_grows_appears_goes_or_is_swapped_has_changed() {
+        let (folder, _) = guarded_folder();
+        let (path, other) = (folder.path().join("new"), folder.path().join("other"));
+        let changes: [&dyn Fn() -> io::Result<()>; 4] = [
+            &|| fs::write(&path, "1. e4"),
+            &|| fs::write(&path, "1. d4 *"),
+            &|| fs::rename(&other, &path),
+            &|| fs::remove_file(&path),
+        ];
+        for change in changes {
+            let old = FileState::at(&path);
+            assert!(FileState::check_unchanged(old, &path).is_ok());
+            change().unwrap();
+            let result = FileState::check_unchanged(old, &path);
+            assert_eq!(reason(result), Some(Refusal::Changed));
+        }
+    }
+
+    #[test]
+    fn only_deselected_records_may_go_and_never_all() {
+        let refusal = |content, change: fn(&mut InputLog), is_cut_short| {
+            let mut input = InputLog::default();
+            (input.has_games, input.kept, input.dropped) = (true, 2, 1);
+            change(&mut input);
+            let inputs = vec![0];
+            Replacement { content, inputs }.refusal(input, is_cut_short, false)
+        };
+        let records = |change| refusal(Content::Records, change, false);
+        assert_eq!(records(|_| {}), None);
+        assert_eq!(records(|input| input.kept = 0), Some(Refusal::WouldEmpty));
+        assert_eq!(
+            records(|input| input.has_loss = true),
+            Some(Refusal::WouldLose)
+        );
+        assert_eq!(
+            records(|input| input.omits_text = true),
+            Some(Refusal::WouldLoseText)
+        );
+        assert_eq!(
+            refusal(Content::Records, |_| {}, true),
+            Some(Refusal::WouldLose)
+        );
+        assert_eq!(
+            refusal(Content::Positions, |_| {}, false),
+            Some(Refusal::IsInput)
+        );
+    }
 }

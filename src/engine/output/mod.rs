@@ -1,9 +1,13 @@
 //! Where results go: a stream, or a file that appears whole or not at all.
 
+mod access;
 mod append;
 mod atomic;
+mod batch;
 mod diff;
 mod guard;
+mod lock;
+mod names;
 mod rewrite;
 mod seam;
 mod split;
@@ -20,7 +24,7 @@ use std::{
 pub(crate) use guard::{Content, FileId, FileState, Guard};
 pub use rewrite::Revision;
 pub(crate) use rewrite::{Rewriter, once_each};
-pub(crate) use seam::{Edges, Seam};
+pub(crate) use seam::{Edges, Join, Seam};
 pub(crate) use split::{Existing, Splitter};
 pub(crate) use table::TableWriter;
 pub(crate) use temporary::{Spool, in_temporary_folder, on_first_temporary, remove_temporaries};

@@ -1,18 +1,41 @@
-//! What has to stand between two copied records that were not neighbours, so that they read back as
-//! the same two.
+//! What has to stand between two records that were not neighbours, or that have been changed, so
+//! that they read back as the same two.
 
 use crate::{
-    record::Item,
-    syntax::{pgn::Outcome, text::line_ending},
+    engine::{Error, Result},
+    record::{Item, Items, ReadOptions},
+    syntax::{
+        pgn::{CommentKind, Outcome, Token, TokenKind},
+        sniff::Notation,
+        text::line_ending,
+    },
     write,
 };
+
+/// Ends a comment that would swallow the next game. The comment may hide moves, so a spare brace
+/// keeps its game invalid.
+const COMMENT_END: &[u8] = b"{never closed}}";
+/// A game without a marker is remembered with at most this much of the text after it.
+const MAX_TEXT_AFTER: usize = 64 << 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Kind {
+    /// Text between records, or more of a record that is too large to parse.
+    #[default]
+    Text,
+    Game,
+    Position,
+    /// The start of a record that has not been parsed.
+    Unread,
+}
 
 /// How a record starts and ends, as far as its neighbours are concerned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Edges {
-    is_game: bool,
+    kind: Kind,
     has_tags: bool,
     has_moves: bool,
+    has_open_comment: bool,
     /// For a game without a termination marker, the one that would fit.
     missing_marker: Option<Outcome>,
 }
@@ -20,91 +43,329 @@ pub(crate) struct Edges {
 impl Edges {
     #[inline]
     pub(crate) fn of(item: &Item<'_>) -> Edges {
-        let Item::Game(game) = item else {
-            return Edges::default();
+        let only = |kind| Edges {
+            kind,
+            ..Edges::default()
         };
-        Edges {
-            is_game: true,
-            has_tags: !game.syntax.tags.is_empty(),
-            has_moves: game.syntax.plies > 0,
-            missing_marker: game.syntax.marker.is_none().then(|| game.outcome()),
+        match item {
+            Item::Game(game) => Edges {
+                kind: Kind::Game,
+                has_tags: !game.syntax.tags.is_empty(),
+                has_moves: game.syntax.plies > 0,
+                has_open_comment: game.syntax.is_damaged && has_open_comment(&game.syntax.tokens),
+                missing_marker: game.syntax.marker.is_none().then(|| game.outcome()),
+            },
+            Item::Position(_) => only(Kind::Position),
+            _ if item.is_record() => only(Kind::Unread),
+            _ => only(Kind::Text),
         }
     }
 
-    /// The three flags from the lowest bit on, and above them the missing marker, counted from 1.
+    /// `None` unless `text` reads as exactly one game.
+    pub(crate) fn of_only_game(text: &[u8]) -> Option<Edges> {
+        match records_in(text)[..] {
+            [edges] => Some(edges),
+            _ => None,
+        }
+    }
+
+    /// Those of `text`, which is the canonical form of the record.
+    pub(crate) fn formatted_as(self, text: &[u8]) -> Edges {
+        Edges {
+            has_tags: text.starts_with(b"["),
+            has_open_comment: false,
+            missing_marker: None,
+            ..self
+        }
+    }
+
+    /// Whether it ends where it does, whatever text follows.
+    pub(crate) fn is_finished(self) -> bool {
+        self.missing_marker.is_none() && !self.has_open_comment
+    }
+
+    /// From the lowest bit on: the kind, the three flags, and the missing marker, counted from 1.
     pub(crate) fn to_byte(self) -> u8 {
         let mut markers = Outcome::ALL.into_iter();
         let marker = markers.position(|marker| Some(marker) == self.missing_marker);
-        u8::from(self.is_game)
-            | u8::from(self.has_tags) << 1
-            | u8::from(self.has_moves) << 2
-            | marker.map_or(0, |index| index as u8 + 1) << 3
+        self.kind as u8
+            | u8::from(self.has_tags) << 2
+            | u8::from(self.has_moves) << 3
+            | u8::from(self.has_open_comment) << 4
+            | marker.map_or(0, |index| index as u8 + 1) << 5
     }
 
     pub(crate) fn from_byte(byte: u8) -> Edges {
-        let marker = usize::from(byte >> 3).checked_sub(1);
+        let marker = usize::from(byte >> 5).checked_sub(1);
         Edges {
-            is_game: byte & 1 != 0,
-            has_tags: byte & 2 != 0,
-            has_moves: byte & 4 != 0,
+            kind: [Kind::Text, Kind::Game, Kind::Position, Kind::Unread][usize::from(byte & 3)],
+            has_tags: byte & 4 != 0,
+            has_moves: byte & 8 != 0,
+            has_open_comment: byte & 16 != 0,
             missing_marker: marker.and_then(|index| Outcome::ALL.get(index).copied()),
         }
     }
 }
 
+fn has_open_comment(tokens: &[Token]) -> bool {
+    let unclosed = TokenKind::Comment(CommentKind::Unclosed);
+    tokens.iter().any(|token| token.kind == unclosed)
+}
+
+pub(super) fn for_each_item(mut text: &[u8], notation: Notation, mut visit: impl FnMut(&Item<'_>)) {
+    let mut items = Items::default();
+    while !text.is_empty() {
+        let item = items.first(text, notation, ReadOptions::default());
+        visit(&item);
+        text = &text[item.text().len().max(1)..];
+    }
+}
+
+fn records_in(pgn: &[u8]) -> Vec<Edges> {
+    let mut records = Vec::new();
+    for_each_item(pgn, Notation::Pgn, |item| {
+        records.extend(item.is_record().then(|| Edges::of(item)));
+    });
+    records
+}
+
+/// How a piece of text stands to the one that was written before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Join {
+    /// It followed that in the input, and is as it was.
+    Neighbour,
+    /// It has a new text, and gets a separator only if it cannot do without.
+    Changed,
+    /// It comes from elsewhere, and gets at least a blank line.
+    Apart,
+}
+
+/// A comment that is never closed. Only the tags of a game are sure to end it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum OpenComment {
+    #[default]
+    None,
+    /// No record has been written since, so it can still be closed.
+    AtEnd,
+    /// Games without tags have followed it, as they did in the input.
+    Earlier,
+}
+
 /// The end of what has been written to one file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Seam {
+    /// Whether a separator has CRLF if the text after it has.
+    matches_line_ends: bool,
     /// Enough to hold two CRLFs.
     last_bytes: Vec<u8>,
     last_record: Edges,
+    /// The text from the start of the last record on, if that is not finished.
+    unfinished: Vec<u8>,
+    open_comment: OpenComment,
+    /// Whether the last record, or some text after it, is new or has a new place.
+    is_altered: bool,
 }
 
 impl Seam {
     const KEPT: usize = 4;
 
-    #[inline]
-    pub(crate) fn wrote(&mut self, bytes: &[u8]) {
-        self.last_bytes
-            .extend_from_slice(&bytes[bytes.len().saturating_sub(Seam::KEPT)..]);
-        self.last_bytes
-            .drain(..self.last_bytes.len().saturating_sub(Seam::KEPT));
-    }
-
-    /// Call it after `wrote` has seen the record's text.
-    #[inline]
-    pub(crate) fn wrote_record(&mut self, edges: Edges) {
-        self.last_record = edges;
-    }
-
-    /// What to write before a record that did not follow the last one in its input.
-    pub(crate) fn before(&self, next: Edges) -> Vec<u8> {
-        let last = self.last_record;
-        // Without a marker, moves would join the tags before them, and so would more tags.
-        match last.missing_marker {
-            Some(outcome) if !last.has_moves || !next.has_tags => [
-                write::separator(&self.last_bytes, false),
-                outcome.text().as_bytes(),
-                b"\n\n",
-            ]
-            .concat(),
-            _ => self.blank_space(next).to_vec(),
+    pub(crate) fn matching_line_ends() -> Seam {
+        Seam {
+            matches_line_ends: true,
+            ..Seam::default()
         }
     }
 
-    /// As `before`, but with CRLF if that is what the next record's `text` has.
-    pub(crate) fn before_in_kind(&self, next: Edges, text: &[u8]) -> Vec<u8> {
-        let separator = self.before(next);
-        if separator.is_empty() || line_ending(text) != b"\r\n" || self.last_bytes.ends_with(b"\r")
+    /// What to write before `text`. The caller has to write both.
+    #[inline]
+    pub(crate) fn before(&mut self, next: Edges, text: &[u8], join: Join) -> Result<Vec<u8>> {
+        if let (Kind::Game, Kind::Position) | (Kind::Position, Kind::Game) =
+            (self.last_record.kind, next.kind)
         {
-            return separator;
+            let text = "games and position lines cannot share an output, since only one kind \
+                could be read back from it";
+            return Err(Error::Request(text.to_owned()));
         }
-        let lines: Vec<&[u8]> = separator.split(|&byte| byte == b'\n').collect();
-        lines.join(&b"\r\n"[..])
+        let is_in_doubt = !self.unfinished.is_empty() || self.open_comment != OpenComment::None;
+        let mut separator = match join {
+            Join::Apart if is_in_doubt => self.safe_separator(next, text, join)?,
+            Join::Apart => self.blank_space(next).to_vec(),
+            _ if is_in_doubt && !text.trim_ascii().is_empty() => {
+                self.safe_separator(next, text, join)?
+            }
+            _ => Vec::new(),
+        };
+        if self.matches_line_ends
+            && !separator.is_empty()
+            && line_ending(text) == b"\r\n"
+            && !self.last_bytes.ends_with(b"\r")
+        {
+            let lines: Vec<&[u8]> = separator.split(|&byte| byte == b'\n').collect();
+            separator = lines.join(&b"\r\n"[..]);
+        }
+        self.wrote(Edges::default(), &separator);
+        self.wrote(next, text);
+        self.is_altered = match next.kind {
+            Kind::Text => self.is_altered || join != Join::Neighbour,
+            _ => join != Join::Neighbour,
+        };
+        Ok(separator)
     }
 
     /// The line end, or between games the blank line, that is still missing.
     pub(crate) fn blank_space(&self, next: Edges) -> &'static [u8] {
-        write::separator(&self.last_bytes, next.is_game || self.last_record.is_game)
+        let is_pgn = next.kind == Kind::Game || self.last_record.kind == Kind::Game;
+        write::separator(&self.last_bytes, is_pgn)
+    }
+
+    /// Where a game without a marker ends depends on much, so the parser is asked.
+    #[cold]
+    fn safe_separator(&mut self, next: Edges, text: &[u8], join: Join) -> Result<Vec<u8>> {
+        let is_new = join != Join::Neighbour || (self.is_altered && next.kind != Kind::Text);
+        if !is_new {
+            return Ok(Vec::new());
+        }
+        let last = self.last_record;
+        let blank = self.blank_space(next).to_vec();
+        let on_a_line =
+            |word: &[u8]| [write::separator(&self.last_bytes, false), word, b"\n\n"].concat();
+        let marker = last.missing_marker.map(|outcome| outcome.text().as_bytes());
+        let marked = marker.map(on_a_line);
+        // Without a marker, other programs would join moves or tags to the game before them.
+        let needs_marker = !last.has_moves || !next.has_tags;
+        let candidates = match join {
+            _ if join != Join::Neighbour && self.would_be_swallowed(next, text) => {
+                if self.open_comment == OpenComment::Earlier {
+                    return Err(inseparable());
+                }
+                self.open_comment = OpenComment::None;
+                let both = marker.map(|marker| on_a_line(&[COMMENT_END, b" ", marker].concat()));
+                vec![both, Some(on_a_line(COMMENT_END))]
+            }
+            Join::Apart if needs_marker => vec![marked, Some(blank)],
+            Join::Apart => vec![Some(blank), marked],
+            _ => vec![Some(Vec::new()), Some(blank), marked],
+        };
+        let wanted = records_in(&self.unfinished).len() + records_in(text).len();
+        let separates = |separator: &Vec<u8>| {
+            self.unfinished.is_empty()
+                || records_in(&[&self.unfinished, separator, text].concat()).len() == wanted
+        };
+        let mut candidates = candidates.into_iter().flatten();
+        let separator = candidates.find(separates).ok_or_else(inseparable)?;
+        if !separator.trim_ascii().is_empty() {
+            self.last_record.missing_marker = None;
+            self.unfinished.clear();
+        }
+        Ok(separator)
+    }
+
+    fn would_be_swallowed(&self, next: Edges, text: &[u8]) -> bool {
+        let mut before_tags = text.iter().take_while(|&&byte| byte != b'[');
+        self.open_comment != OpenComment::None
+            && match next.kind {
+                Kind::Position => false,
+                Kind::Game if !next.has_tags => true,
+                _ => before_tags.any(|&byte| byte == b'}'),
+            }
+    }
+
+    /// Takes note of text that needs no separator.
+    #[inline]
+    pub(crate) fn wrote(&mut self, edges: Edges, text: &[u8]) {
+        self.last_bytes
+            .extend_from_slice(&text[text.len().saturating_sub(Seam::KEPT)..]);
+        self.last_bytes
+            .drain(..self.last_bytes.len().saturating_sub(Seam::KEPT));
+        if edges.kind == Kind::Text {
+            return self.wrote_between(text);
+        }
+        self.last_record = edges;
+        self.unfinished.clear();
+        if !edges.is_finished() {
+            self.unfinished.extend_from_slice(text);
+        }
+        self.open_comment = match self.open_comment {
+            _ if edges.has_open_comment => OpenComment::AtEnd,
+            _ if edges.has_tags || edges.kind != Kind::Game => OpenComment::None,
+            OpenComment::None => OpenComment::None,
+            _ => OpenComment::Earlier,
+        };
+    }
+
+    #[inline]
+    fn wrote_between(&mut self, text: &[u8]) {
+        if (1..MAX_TEXT_AFTER).contains(&self.unfinished.len()) {
+            self.unfinished.extend_from_slice(text);
+        }
+        if text.contains(&b'{') && self.last_record.kind != Kind::Position {
+            for_each_item(text, Notation::Pgn, |item| {
+                if matches!(item, Item::Between { tokens, .. } if has_open_comment(tokens)) {
+                    self.open_comment = OpenComment::AtEnd;
+                }
+            });
+        }
+    }
+}
+
+fn inseparable() -> Error {
+    let text = "a game without a result, or with a comment that is never closed, would swallow the \
+        next one in the output; validate the input to find it";
+    Error::Request(text.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Writes the items of each text, and puts the texts together in the given way.
+    fn joined(texts: &[&str], join: Join) -> Result<String> {
+        let (mut seam, mut out) = (Seam::default(), Vec::new());
+        for text in texts {
+            let mut pieces = Vec::new();
+            for_each_item(text.as_bytes(), Notation::Pgn, |item| {
+                pieces.push((Edges::of(item), item.text().to_vec()));
+            });
+            for (index, (edges, text)) in pieces.into_iter().enumerate() {
+                assert_eq!(Edges::from_byte(edges.to_byte()), edges);
+                let join = if index == 0 { join } else { Join::Neighbour };
+                out.extend(seam.before(edges, &text, join)?);
+                out.extend(text);
+            }
+        }
+        Ok(String::from_utf8(out).unwrap())
+    }
+
+    #[test]
+    fn a_changed_game_gets_a_marker_only_if_it_needs_one() {
+        let after_bye = |next| joined(&["[White \"A\"]\n\n", next], Join::Changed).unwrap();
+        assert_eq!(
+            after_bye("[White \"B\"]\n"),
+            "[White \"A\"]\n\n[White \"B\"]\n"
+        );
+        assert_eq!(
+            after_bye("[Black \"B\"]\n"),
+            "[White \"A\"]\n\n*\n\n[Black \"B\"]\n"
+        );
+    }
+
+    #[test]
+    fn a_comment_is_closed_only_before_a_game_without_tags() {
+        let after_comment = |next| joined(&["1. e4 {best\n", next], Join::Apart).unwrap();
+        assert_eq!(
+            after_comment("[White \"B\"] *"),
+            "1. e4 {best\n\n[White \"B\"] *"
+        );
+        assert_eq!(
+            after_comment("{intro} 1. a3 *"),
+            "1. e4 {best\n{never closed}} *\n\n{intro} 1. a3 *"
+        );
+    }
+
+    #[test]
+    fn a_comment_that_can_no_longer_be_closed_is_refused() {
+        let first = "[White \"A\"]\n\n1. e4 {best\n\n1. d4 *\n";
+        assert!(joined(&[first, "{intro} 1. a3 *"], Join::Apart).is_err());
+        assert!(joined(&[first, "[White \"B\"] *"], Join::Apart).is_ok());
     }
 }

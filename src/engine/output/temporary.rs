@@ -22,6 +22,17 @@ pub(crate) fn on_first_temporary(hook: fn()) {
     let _ = FIRST_HOOK.set(hook);
 }
 
+/// While it lives, a signal does not end the process: `remove_temporaries` waits for it.
+pub(super) struct Uninterrupted {
+    _list: MutexGuard<'static, Vec<PathBuf>>,
+}
+
+pub(super) fn uninterrupted() -> Uninterrupted {
+    Uninterrupted {
+        _list: temporaries(),
+    }
+}
+
 /// For a process that is about to be killed. No more can be made while the result is held.
 pub(crate) fn remove_temporaries() -> impl Sized {
     let paths = temporaries();

@@ -10,11 +10,12 @@ use std::{
 use flate2::{Compression, write::GzEncoder};
 
 use super::{
-    Content, Destination, FileId, Guard, Output,
+    Content, Destination, FileId, FileState, Guard, Output,
     atomic::{AtomicFile, is_descriptor},
-    guard::Replacement,
+    guard::{Replacement, refused},
+    names::promised_format,
 };
-use crate::engine::{Error, NoticeKind, Result, input::display_name, run::Log};
+use crate::engine::{Error, NoticeKind, Refusal, Result, input::display_name, run::Log};
 
 const BUFFER_SIZE: usize = 64 << 10;
 
@@ -89,6 +90,8 @@ pub(crate) struct Writer<'a> {
     name: String,
     /// It is a file that appears only at the end.
     is_atomic: bool,
+    /// The file that was in its place when the job began.
+    old: Option<FileState>,
     replaces: Option<Replacement>,
     /// The reader of a pipe has gone, which is a quiet stop.
     is_closed: bool,
@@ -106,8 +109,31 @@ impl<'a> Output<'a> {
         self.open_any(guard, content)
     }
 
-    /// Every output is opened here, so that none gets past the guard.
+    /// For a table, which may be Parquet.
     pub(crate) fn open_any(self, guard: &Guard, content: Content) -> Result<Writer<'a>> {
+        self.open_as(&[], guard, content)
+    }
+
+    /// For an image or a document, which may have one of `own_extensions`. Every output is opened
+    /// here, so that none gets past the guard.
+    pub(crate) fn open_as(
+        self,
+        own_extensions: &[&str],
+        guard: &Guard,
+        content: Content,
+    ) -> Result<Writer<'a>> {
+        if let (Some(path), Some(extension)) = (self.path(), self.extension())
+            && !own_extensions.contains(&extension.as_str())
+            && let Some(format) = promised_format(&extension)
+        {
+            let name = display_name(path);
+            return Err(Error::Request(match own_extensions.first() {
+                Some(own) => {
+                    format!("{name}: this output is a .{own} file, and not a .{extension}")
+                }
+                None => format!("{name}: .{extension} names {format}, which this output is not"),
+            }));
+        }
         let path = match self.0 {
             Destination::File(path) => path,
             Destination::Stream {
@@ -129,11 +155,14 @@ impl<'a> Output<'a> {
                 Encoder::for_name(&path, Target::Stream(Box::new(file))).map_err(failed)?;
             return Ok(Writer::new(encoder, name));
         }
+        // This comes first, so that a change at any later moment is seen.
+        let old = FileState::at(&path);
         let replaces = guard.check_file(&path, content)?;
         let file = AtomicFile::create(&path).map_err(failed)?;
         let encoder = Encoder::for_name(&path, Target::Atomic(file)).map_err(failed)?;
         Ok(Writer {
             is_atomic: true,
+            old,
             replaces,
             ..Writer::new(encoder, name)
         })
@@ -146,9 +175,15 @@ impl<'a> Writer<'a> {
             encoder,
             name,
             is_atomic: false,
+            old: None,
             replaces: None,
             is_closed: false,
         }
+    }
+
+    /// For a file that was read before the output was opened: how it was then.
+    pub(crate) fn expect_old(&mut self, old: Option<FileState>) {
+        self.old = old;
     }
 
     /// Whether it is going to take the place of an input.
@@ -220,14 +255,17 @@ impl<'a> Writer<'a> {
         if let Some(replacement) = &self.replaces {
             replacement.check(&self.name, log)?;
         }
-        self.commit()
+        // An empty input is often a failed command earlier in a pipe.
+        let lacks_records = log.report.records == 0 && !log.is_at_limit();
+        let must_lose_nothing = lacks_records && self.old.is_some() && self.replaces.is_none();
+        self.commit(must_lose_nothing)
     }
 
     /// Ends an output that is worth having however the run went, such as a report. It is for
     /// `Content::Other`, which never replaces an input.
     pub(crate) fn close(self) -> Result<()> {
         debug_assert!(self.replaces.is_none(), "only `finish` asks the guard");
-        self.commit()
+        self.commit(false)
     }
 
     /// Puts all there is to say, and closes.
@@ -236,17 +274,17 @@ impl<'a> Writer<'a> {
         self.close()
     }
 
-    fn commit(mut self) -> Result<()> {
+    fn commit(mut self, must_lose_nothing: bool) -> Result<()> {
         if self.flush()?.is_break() {
             return Ok(());
         }
-        match self
-            .encoder
-            .finish()
-            .map_err(|cause| Error::write(&self.name, cause))?
-        {
-            Target::Atomic(file) => file.commit(self.replaces.map(|replacement| replacement.state)),
-            Target::Stream(_) => Ok(()),
+        let failed = |cause| Error::write(&self.name, cause);
+        let Target::Atomic(file) = self.encoder.finish().map_err(failed)? else {
+            return Ok(());
+        };
+        if must_lose_nothing && !file.loses_nothing().map_err(failed)? {
+            return Err(refused(self.name, Refusal::NoRecords));
         }
+        file.commit(self.old)
     }
 }

@@ -100,7 +100,7 @@ impl Show {
             Some(_) => {}
         }
         let image = image
-            .map(|image| image.open(&guard, Content::Other))
+            .map(|image| image.open_as(&["svg"], &guard, Content::Other))
             .transpose()?;
         let text = text
             .map(|text| text.open(&guard, Content::Other))

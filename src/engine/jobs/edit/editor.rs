@@ -2,7 +2,10 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Edit, Revision, Usage, changes::Play};
+use super::{
+    Edit, Revision, Usage,
+    changes::{EDIT_REFUSED, Play},
+};
 use crate::{
     Severity,
     engine::{
@@ -20,7 +23,7 @@ use crate::{
     query::Selection,
     record::{Game, Item, Unread},
     replay::{Ply, Visitor},
-    syntax::text::Charset,
+    syntax::{Span, text::Charset},
 };
 
 /// An item's part of the batch is its new text and then, if that may be needed, the old.
@@ -56,12 +59,13 @@ impl Visitor for OpeningFinder<'_> {
 }
 
 impl Editor {
-    /// Appends the new text of a game, and nothing if it stays as it is.
+    /// Appends the new text of a game and updates its `edges`, unless it stays as it is.
     fn game(
         &self,
         game: &Game<'_>,
         record: &Record<'_>,
         selection: &Selection,
+        edges: &mut Edges,
         out: &mut Vec<u8>,
     ) -> (Verdict, Vec<Finding>) {
         self.usage.count_tags(record);
@@ -102,6 +106,14 @@ impl Editor {
         if let Err(obstacle) = self.rewrite(game, play, &mut findings, out) {
             out.truncate(start);
             findings.push(*obstacle);
+        } else if may_read_differently(game, *edges, &out[start..]) {
+            if let Some(new_edges) = Edges::of_only_game(&out[start..]) {
+                *edges = new_edges;
+            } else {
+                out.truncate(start);
+                let message = "with the new tags, this would not be read as one game";
+                findings.push(Finding::new(&EDIT_REFUSED, Span::new(0, 1), message));
+            }
         }
         findings.sort_by_key(|finding| finding.span.start());
         let is_error = |finding: &Finding| finding.severity == Severity::Error;
@@ -111,6 +123,14 @@ impl Editor {
             (Verdict::Taken, findings)
         }
     }
+}
+
+/// Whether the new text of a game may start or end elsewhere than the old, which is rare.
+fn may_read_differently(game: &Game<'_>, edges: Edges, new: &[u8]) -> bool {
+    let is_plain =
+        edges.is_finished() && !game.syntax.tags.is_empty() && !game.syntax.has_repeated_tag;
+    let is_safe = new.is_empty() || (is_plain && new.starts_with(b"["));
+    !is_safe
 }
 
 impl Job for Editor {
@@ -132,10 +152,11 @@ impl Job for Editor {
     fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, Editor>) -> Handled<Note> {
         let out = context.out.batch();
         let start = out.len();
+        let mut edges = Edges::of(item);
         let (verdict, findings) = match item {
             Item::Game(game) => {
                 let record = Record::new(item, context.place);
-                self.game(game, &record, context.selection, out)
+                self.game(game, &record, context.selection, &mut edges, out)
             }
             // Only the start of an input that is not chess has been read, so there is no copying
             // it.
@@ -168,7 +189,7 @@ impl Job for Editor {
             new,
             old,
             is_changed,
-            edges: Edges::of(item),
+            edges,
         };
         Handled::new(verdict, note, findings)
     }

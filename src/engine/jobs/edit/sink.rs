@@ -7,7 +7,7 @@ use crate::{
     engine::{
         Result,
         input::Source,
-        output::{Rewriter, Seam, Writer},
+        output::{Join, Rewriter, Seam, Writer},
         run::{Entry, Log, Sink, Verdict},
     },
     lint::Diagnostic,
@@ -21,6 +21,7 @@ pub(super) struct EditWriter<'a> {
     pub(super) is_in_place: bool,
     limit: Option<u64>,
     seam: Seam,
+    /// Whether the next text starts another input within one output.
     is_at_start: bool,
     /// The games of the current source.
     changed: u64,
@@ -33,7 +34,7 @@ impl<'a> EditWriter<'a> {
             rewriter,
             is_in_place: false,
             limit,
-            seam: Seam::default(),
+            seam: Seam::matching_line_ends(),
             is_at_start: false,
             changed: 0,
         }
@@ -47,9 +48,10 @@ impl<'a> EditWriter<'a> {
 
 impl Sink<Editor> for EditWriter<'_> {
     fn start(&mut self, source: &Source, _: Option<Notation>, _: &mut Log) -> Result<()> {
-        self.is_at_start = true;
+        self.is_at_start = self.rewriter.is_none();
         if let Some(rewriter) = &mut self.rewriter {
             rewriter.start(source);
+            self.seam = Seam::matching_line_ends();
         }
         Ok(())
     }
@@ -68,22 +70,23 @@ impl Sink<Editor> for EditWriter<'_> {
         } else {
             self.changed += u64::from(note.is_changed);
         }
+        let join = if std::mem::take(&mut self.is_at_start) {
+            Join::Apart
+        } else if note.is_changed && !is_past_limit {
+            Join::Changed
+        } else {
+            Join::Neighbour
+        };
+        let separator = self.seam.before(note.edges, new, join)?;
         if let Some(rewriter) = &mut self.rewriter {
             let encoding = entry.source.encoding;
             if encoding.is_some_and(|encoding| encoding != encoding_rs::UTF_8) && !new.is_ascii() {
                 rewriter.force();
             }
+            rewriter.push(entry.source, &[], &separator, true, &mut self.out)?;
             return rewriter.push(entry.source, old, new, false, &mut self.out);
         }
-        if std::mem::take(&mut self.is_at_start) {
-            let separator = self.seam.before_in_kind(note.edges, new);
-            self.seam.wrote(&separator);
-            self.out.put(separator)?;
-        }
-        self.seam.wrote(new);
-        if entry.records > 0 {
-            self.seam.wrote_record(note.edges);
-        }
+        self.out.put(separator)?;
         self.out.put(new)
     }
 

@@ -19,7 +19,7 @@ use self::{
 };
 use crate::{
     engine::{
-        Database, Error, Input, NoticeKind, Output, Report, Result,
+        Database, Error, Input, Output, Report, Result,
         output::{Content, Existing, Guard, Splitter, TableWriter},
     },
     fields::{Field, Per},
@@ -219,7 +219,6 @@ impl Filter {
         let control = database.control();
         let writer = RecordWriter::new(destination, table.filter(|_| database.reads_rows()));
         let mut sieve = Sieve::new(&self, writer, known);
-        let has_rows = database.reads_rows();
         let job = Matcher {
             filter: self,
             label_field,
@@ -229,12 +228,7 @@ impl Filter {
             log.notice(notice.kind, notice.text);
         }
         match sieve.finish(limit, control, &mut log)?.finish()? {
-            Destination::One(out) => {
-                if log.report.has_games && log.report.has_positions && !has_rows {
-                    log.notice(NoticeKind::Remark, MIXED_NOTATIONS);
-                }
-                out.finish(&mut log)?;
-            }
+            Destination::One(out) => out.finish(&mut log)?,
             Destination::Count(mut out) => {
                 out.put(format!("{}\n", log.report.selected))?;
                 out.finish(&mut log)?;

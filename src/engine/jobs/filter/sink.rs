@@ -6,7 +6,7 @@ use crate::{
     engine::{
         Result,
         input::{Source, table::StoredRow},
-        output::{Edges, Seam, Splitter, TableWriter, Writer},
+        output::{Edges, Join, Seam, Splitter, TableWriter, Writer},
     },
     syntax::sniff::Notation,
 };
@@ -74,13 +74,16 @@ impl<'a> RecordWriter<'a> {
         }
     }
 
-    fn put(&mut self, part: usize, bytes: &[u8]) -> Result<()> {
+    fn put(&mut self, part: usize, edges: Edges, bytes: &[u8], join: Join) -> Result<()> {
         if let Some(table) = &mut self.table {
             return table.put_lines(part, bytes, &mut |part, bytes| {
                 self.destination.put(part, bytes)
             });
         }
-        self.seams[part].wrote(bytes);
+        if !matches!(self.destination, Destination::Count(_)) {
+            let separator = self.seams[part].before(edges, bytes, join)?;
+            self.destination.put(part, &separator)?;
+        }
         self.destination.put(part, bytes)
     }
 
@@ -109,20 +112,26 @@ impl<'a> RecordWriter<'a> {
                 }
             });
         }
-        let previous = std::mem::replace(&mut self.previous, Previous::WentTo(part));
         // Records that were neighbours stay as they were. Others are kept apart.
-        if !matches!(previous, Previous::WentTo(same) if same == part) && self.table.is_none() {
-            self.put(part, &self.seams[part].before(edges))?;
-        }
-        if let Previous::None(preamble) = previous {
-            self.put(part, &preamble)?;
-        }
-        self.seams[part].wrote_record(edges);
+        let (join, mut preamble) =
+            match std::mem::replace(&mut self.previous, Previous::WentTo(part)) {
+                Previous::WentTo(same) if same == part => (Join::Neighbour, Vec::new()),
+                Previous::None(preamble) => (Join::Apart, preamble),
+                _ => (Join::Apart, Vec::new()),
+            };
         match (&mut self.table, row) {
-            (Some(table), Some(row)) => table.put(part, row, None, &mut |part, bytes| {
-                self.destination.put(part, bytes)
-            }),
-            _ => self.put(part, text),
+            (Some(table), Some(row)) => {
+                let mut put = |part, bytes: &[u8]| self.destination.put(part, bytes);
+                if !preamble.is_empty() {
+                    table.put_lines(part, &preamble, &mut put)?;
+                }
+                table.put(part, row, None, &mut put)
+            }
+            _ if preamble.is_empty() => self.put(part, edges, text, join),
+            _ => {
+                preamble.extend_from_slice(text);
+                self.put(part, edges, &preamble, join)
+            }
         }
     }
 
@@ -134,7 +143,9 @@ impl<'a> RecordWriter<'a> {
         match &mut self.previous {
             Previous::None(preamble) => preamble.extend_from_slice(text),
             Previous::Dropped => {}
-            &mut Previous::WentTo(part) => self.put(part, text)?,
+            &mut Previous::WentTo(part) => {
+                self.put(part, Edges::default(), text, Join::Neighbour)?
+            }
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::{
         Result,
         input::Source,
         jobs::Baseline,
-        output::{Rewriter, Seam, Writer},
+        output::{Edges, Join, Rewriter, Seam, Writer},
         run::{Entry, Log, Sink, Verdict},
     },
     lint::{Diagnostic, Level, Severity, rules},
@@ -22,8 +22,11 @@ pub(super) struct FormatWriter<'a> {
     pub(super) cuts: Cuts,
     rewriter: Option<Rewriter>,
     baseline: Option<Baseline>,
-    /// The end of what was written last, if that was copied and so may lack its line end.
-    after_copy: Option<Seam>,
+    seam: Seam,
+    /// Whether the last text was copied, and so may lack its line end.
+    is_after_copy: bool,
+    /// Whether the next text has another neighbour than it had in the input.
+    is_after_gap: bool,
 }
 
 impl<'a> FormatWriter<'a> {
@@ -38,29 +41,32 @@ impl<'a> FormatWriter<'a> {
             cuts: Cuts::default(),
             rewriter,
             baseline,
-            after_copy: None,
+            seam: Seam::default(),
+            is_after_copy: false,
+            is_after_gap: false,
         }
     }
 
     /// What has to stand before `new`, so that a copied record before it reads back the same.
-    fn separator(&mut self, note: &Note, new: &[u8]) -> Vec<u8> {
+    fn separator(&mut self, note: &Note, new: &[u8]) -> Result<Vec<u8>> {
         if new.is_empty() {
-            return Vec::new();
+            self.is_after_gap |= !note.is_continuation;
+            return Ok(Vec::new());
         }
-        let separator = match &self.after_copy {
-            Some(seam) if !note.is_continuation => seam.blank_space(note.edges).to_vec(),
-            _ => Vec::new(),
+        let mut separator = Vec::new();
+        if self.is_after_copy && !note.is_continuation {
+            separator.extend(self.seam.blank_space(note.edges));
+            self.seam.wrote(Edges::default(), &separator);
+        }
+        let is_after_gap = std::mem::take(&mut self.is_after_gap);
+        let (edges, join) = match (note.is_copy, is_after_gap) {
+            (true, false) => (note.edges, Join::Neighbour),
+            (true, true) => (note.edges, Join::Changed),
+            (false, _) => (note.edges.formatted_as(new), Join::Changed),
         };
-        if note.is_copy || (self.after_copy.is_some() && note.is_continuation) {
-            let seam = self.after_copy.get_or_insert_default();
-            seam.wrote(new);
-            if !note.is_continuation {
-                seam.wrote_record(note.edges);
-            }
-        } else {
-            self.after_copy = None;
-        }
-        separator
+        separator.extend(self.seam.before(edges, new, join)?);
+        self.is_after_copy = note.is_copy || (self.is_after_copy && note.is_continuation);
+        Ok(separator)
     }
 }
 
@@ -73,9 +79,11 @@ fn is_fault(diagnostic: &Diagnostic) -> bool {
 
 impl Sink<Formatter> for FormatWriter<'_> {
     fn start(&mut self, source: &Source, _: Option<Notation>, _: &mut Log) -> Result<()> {
+        self.is_after_gap = true;
         if let Some(rewriter) = &mut self.rewriter {
             rewriter.start(source);
-            self.after_copy = None;
+            self.seam = Seam::default();
+            self.is_after_copy = false;
         }
         Ok(())
     }
@@ -92,13 +100,13 @@ impl Sink<Formatter> for FormatWriter<'_> {
             self.cuts += **cuts;
         }
         // A formatted record brings its own blank line.
-        let is_spare = note.is_continuation && note.is_copy && self.after_copy.is_none();
+        let is_spare = note.is_continuation && note.is_copy && !self.is_after_copy;
         let new = if is_spare {
             &[]
         } else {
             &entry.batch.new[entry.range]
         };
-        let separator = self.separator(note, new);
+        let separator = self.separator(note, new)?;
         let Some(rewriter) = &mut self.rewriter else {
             self.out.put(separator)?;
             return self.out.put(new);

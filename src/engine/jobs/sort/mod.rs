@@ -7,11 +7,11 @@ use std::{ops::Range, str::FromStr};
 use self::sink::Gatherer;
 use super::{
     copying::{copied_text, damage_warnings},
-    filter::{MIXED_NOTATIONS, recode_as_utf8},
+    filter::recode_as_utf8,
 };
 use crate::{
     engine::{
-        Database, Error, NoticeKind, Output, Report, Result,
+        Database, Error, Output, Report, Result,
         output::{Content, Edges, Guard},
         run::{Context, Handled, Job, Verdict},
     },
@@ -100,14 +100,8 @@ impl Sort {
         };
         let mut sink = Gatherer::new();
         let mut log = database.run(job, &mut sink)?;
-        for missing in census.missing() {
-            if missing.is_misspelled {
-                return Err(Error::Request(missing.message));
-            }
-            log.notice(NoticeKind::NoEffect, missing.message);
-        }
-        if log.report.has_games && log.report.has_positions {
-            log.notice(NoticeKind::Remark, MIXED_NOTATIONS);
+        if let Some(missing) = census.missing().into_iter().next() {
+            return Err(Error::Request(missing.message));
         }
         sink.write(&mut out, limit, control, &mut log)?;
         out.finish(&mut log)?;

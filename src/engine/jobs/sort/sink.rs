@@ -6,7 +6,7 @@ use crate::{
         Control, NoticeKind, Result, counted,
         held::{self, Piece},
         input::Source,
-        output::{Seam, Writer},
+        output::{Join, Seam, Writer},
         run::{Entry, Log, Sink, Verdict},
         sorter::Sorter,
     },
@@ -56,7 +56,7 @@ impl Gatherer {
         if self.is_marked == Some(true) {
             out.put(BYTE_ORDER_MARK)?;
         }
-        let mut seam = Seam::default();
+        let mut seam = Seam::matching_line_ends();
         let mut records = 0;
         let mut neighbour = None;
         while !out.is_closed()
@@ -70,16 +70,13 @@ impl Gatherer {
                 }
                 continue;
             }
-            if neighbour != Some(piece.number) {
-                let separator = seam.before_in_kind(piece.edges, piece.text);
-                seam.wrote(&separator);
-                out.put(separator)?;
-            }
+            let join = if neighbour == Some(piece.number) {
+                Join::Neighbour
+            } else {
+                Join::Apart
+            };
+            out.put(seam.before(piece.edges, piece.text, join)?)?;
             out.put(piece.text)?;
-            seam.wrote(piece.text);
-            if piece.is_record {
-                seam.wrote_record(piece.edges);
-            }
             neighbour = Some(piece.number + 1);
         }
         Ok(())
