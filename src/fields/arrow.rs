@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use arrow_array::{
-    ArrayRef, BooleanArray, FixedSizeBinaryArray, Float64Array, Int64Array, ListArray, RecordBatch,
-    StringArray, UInt64Array,
+    ArrayRef, BooleanArray, Date32Array, FixedSizeBinaryArray, Float64Array, Int64Array, ListArray,
+    RecordBatch, StringArray, TimestampMicrosecondArray, UInt64Array,
+    types::{ArrowTimestampType, Date32Type, TimestampMicrosecondType},
 };
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{Field, SchemaRef};
 
-use super::{Column, Columns, Schema, Values};
+use super::{Column, Columns, FieldType, Schema, Values};
 
 const BOARD_SIZE: i32 = 64;
 
@@ -24,7 +25,8 @@ impl Columns {
     /// The same rows for Apache Arrow's libraries, without a copy.
     ///
     /// The types are `Boolean`, `Int64`, `Float64`, `UInt64` for keys, `Utf8` for text and JSON,
-    /// `List`, and `FixedSizeBinary(64)` for boards.
+    /// `List`, and `FixedSizeBinary(64)` for boards. A table's column may also be `Date32`, or a
+    /// `Timestamp` of microseconds.
     ///
     /// ```
     /// use chesskit::{Database, Per, Schema};
@@ -42,11 +44,12 @@ impl Columns {
             let Column {
                 name,
                 validity,
+                field_type,
                 values,
-                ..
             } = column;
             let nulls = NullBuffer::new(BooleanBuffer::new(validity.into(), 0, rows));
-            let array = array(values, rows, Some(nulls).filter(|it| it.null_count() > 0));
+            let nulls = Some(nulls).filter(|it| it.null_count() > 0);
+            let array = array(values, field_type, rows, nulls);
             fields.push(Field::new(name, array.data_type().clone(), true));
             arrays.push(array);
         }
@@ -58,13 +61,41 @@ impl Columns {
     }
 }
 
-fn array(values: Values, rows: usize, nulls: Option<NullBuffer>) -> ArrayRef {
+/// The number that stands for a date or a timestamp, which is given as a table's cell has it.
+pub(super) fn since_1970(text: &str, field_type: FieldType) -> Option<i64> {
+    match field_type {
+        FieldType::Date => Some(Date32Type::from_naive_date(text.parse().ok()?).into()),
+        FieldType::Timestamp | FieldType::UtcTimestamp => {
+            let moment = text.replacen(' ', "T", 1).parse().ok()?;
+            TimestampMicrosecondType::from_naive_datetime(moment, None)
+        }
+        _ => None,
+    }
+}
+
+fn array(
+    values: Values,
+    field_type: FieldType,
+    rows: usize,
+    nulls: Option<NullBuffer>,
+) -> ArrayRef {
     match values {
         Values::Boolean(bits) => {
             let bits = BooleanBuffer::new(bits.into(), 0, rows);
             Arc::new(BooleanArray::new(bits, nulls))
         }
-        Values::Integer(numbers) => Arc::new(Int64Array::new(numbers.into(), nulls)),
+        Values::Integer(numbers) => match field_type {
+            FieldType::Date => {
+                let days = numbers.into_iter().map(|days| days as i32);
+                Arc::new(Date32Array::new(days.collect(), nulls))
+            }
+            FieldType::Timestamp | FieldType::UtcTimestamp => {
+                let zone = (field_type == FieldType::UtcTimestamp).then_some("UTC");
+                let moments = TimestampMicrosecondArray::new(numbers.into(), nulls);
+                Arc::new(moments.with_timezone_opt(zone))
+            }
+            _ => Arc::new(Int64Array::new(numbers.into(), nulls)),
+        },
         Values::Float(numbers) => Arc::new(Float64Array::new(numbers.into(), nulls)),
         Values::Key(keys) => Arc::new(UInt64Array::new(keys.into(), nulls)),
         Values::Board(bytes) => {

@@ -5,9 +5,9 @@ use std::sync::{
     atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
 };
 
-use super::{Field, number};
+use super::{Field, cells::cell_number};
 use crate::{
-    record::Row,
+    record::{Row, without_time},
     syntax::{
         tag_value::{Date, is_unknown},
         text::{decode, excerpt},
@@ -75,10 +75,15 @@ impl CellWatch {
 
     pub(crate) fn count(&self, row: &Row) {
         for column in &self.0.compared {
-            let value = row.value(column.name.as_bytes()).unwrap_or_default();
+            let Some((value, kind)) = row.typed_value(column.name.as_bytes()) else {
+                continue;
+            };
+            let day = without_time(value.trim_ascii());
             let fits = match column.expected {
-                Expected::Number => number(&decode(value)).is_some(),
-                Expected::Date => Date::lenient(value.trim_ascii()).is_some(),
+                // A date compares with a year.
+                Expected::Number if matches!(day, [_, _, _, _, b'-', _, _, b'-', _, _]) => true,
+                Expected::Number => cell_number(&decode(value), kind, row).is_some(),
+                Expected::Date => Date::lenient(day).is_some(),
             };
             if !fits && !is_unknown(value) {
                 let mut unfit = column.unfit.lock().unwrap_or_else(PoisonError::into_inner);
@@ -99,6 +104,11 @@ impl CellWatch {
                 is_repeated.fetch_or(namesakes.count() > 1, Relaxed);
             }
         }
+    }
+
+    /// Whether the request names this built-in field.
+    pub(crate) fn names(&self, builtin: &str) -> bool {
+        self.0.builtins.iter().any(|(name, _)| name == builtin)
     }
 
     pub(crate) fn remarks(&self) -> Vec<String> {

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::{Field, FieldType, Sink, Value, value::items};
+use crate::record::without_zero_fraction;
 
 /// The values of one column. A null has a zero, or nothing between its offsets.
 ///
@@ -14,7 +15,7 @@ use super::{Field, FieldType, Sink, Value, value::items};
 pub enum Values {
     /// A bit for each row.
     Boolean(Vec<u8>),
-    /// A number for each row.
+    /// A number for each row. Dates and timestamps are such numbers too.
     Integer(Vec<i64>),
     /// A number for each row.
     Float(Vec<f64>),
@@ -174,7 +175,9 @@ impl Sink for ColumnSink {
             self.start(batch);
         }
         let column = &mut batch.columns[column];
-        let is_present = column.values.push(batch.rows, value, &mut batch.size);
+        let is_present = column.values.push(batch.rows, value, &mut batch.size)
+            || (!matches!(value, Value::Null)
+                && column.push_cell(batch.rows, value, &mut batch.size));
         if !is_present {
             column.values.push_null(batch.rows);
         }
@@ -194,7 +197,10 @@ impl Column {
     fn new(name: String, field_type: FieldType) -> Column {
         let values = match field_type {
             FieldType::Boolean => Values::Boolean(Vec::new()),
-            FieldType::Integer => Values::Integer(Vec::new()),
+            FieldType::Integer
+            | FieldType::Date
+            | FieldType::Timestamp
+            | FieldType::UtcTimestamp => Values::Integer(Vec::new()),
             FieldType::Float => Values::Float(Vec::new()),
             FieldType::Key => Values::Key(Vec::new()),
             FieldType::Text | FieldType::Json => Values::Text {
@@ -218,6 +224,30 @@ impl Column {
             validity: Vec::new(),
             values,
         }
+    }
+
+    /// Converts a table's cell to the column's type. False, with nothing pushed, if it does not fit.
+    #[inline(never)]
+    fn push_cell(&mut self, row: usize, value: Value<'_>, size: &mut usize) -> bool {
+        let bytes = match value {
+            Value::Numeral(text) | Value::Text(text) => text,
+            Value::Boolean(true) => b"true",
+            Value::Boolean(false) => b"false",
+            _ => return false,
+        };
+        let text = str::from_utf8(bytes).unwrap_or_default();
+        let converted = match (&mut self.values, self.field_type) {
+            (Values::Float(numbers), _) => return text.parse().map(|it| numbers.push(it)).is_ok(),
+            (_, FieldType::Text) => Some(Value::Text(bytes)),
+            (_, FieldType::Boolean) => text.parse().ok().map(Value::Boolean),
+            (_, FieldType::Key) => text.parse().ok().map(Value::Key),
+            (_, FieldType::Integer) => Some(Value::Numeral(without_zero_fraction(bytes))),
+            #[cfg(feature = "parquet")]
+            (_, field_type) => super::arrow::since_1970(text, field_type).map(Value::Integer),
+            #[cfg(not(feature = "parquet"))]
+            _ => None,
+        };
+        converted.is_some_and(|value| self.values.push(row, value, size))
     }
 
     /// Whether the row has no value.

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use super::cells::compare_dates;
+use crate::record::without_time;
 use crate::syntax::{
     tag_value::{self, Date},
     text::excerpt,
@@ -103,7 +105,11 @@ impl Target {
     pub(crate) fn compare(&self, found: &str) -> Option<Ordering> {
         let found = found.trim();
         match self {
-            Target::Number(wanted) => number(found)?.partial_cmp(wanted),
+            Target::Number(wanted) => match number(found) {
+                Some(found) => found.partial_cmp(wanted),
+                // A year, or a month such as 2020.10, has been taken for a number.
+                None => compare_dates(found, format!("{wanted:.2}").trim_end_matches(".00")),
+            },
             Target::TimeControl(wanted) => {
                 Some(TimeControl::first_period(found.as_bytes())?.cmp(wanted))
             }
@@ -113,12 +119,19 @@ impl Target {
                 {
                     return Some(found.cmp(&wanted));
                 }
-                Some(found.cmp(wanted))
+                // pandas writes `True`, and spreadsheets `TRUE`.
+                let is_both = |word: &str| {
+                    found.eq_ignore_ascii_case(word) && wanted.eq_ignore_ascii_case(word)
+                };
+                if is_both("true") || is_both("false") {
+                    return Some(Ordering::Equal);
+                }
+                compare_dates(found, wanted).or_else(|| Some(found.cmp(wanted)))
             }
             // As far as the wanted date goes, so `2020` is the whole year. An unknown part that
             // would decide fails.
             Target::Date(wanted) => {
-                let found = Date::lenient(found.as_bytes())?;
+                let found = Date::lenient(without_time(found.as_bytes()))?;
                 for (found, wanted) in found.parts().into_iter().zip(wanted.parts()) {
                     let Some(wanted) = wanted else { break };
                     if found? != wanted {

@@ -120,6 +120,8 @@ pub(crate) struct Field {
     pub(super) source: Source,
     /// What else the name may have been meant as, should no record have such a tag.
     pub(crate) advice: Option<String>,
+    /// The type that a table gives its column of this name.
+    pub(super) column_type: Option<FieldType>,
 }
 
 impl Field {
@@ -146,6 +148,7 @@ impl Field {
                 name,
                 source: Source::Builtin(entry.builtin),
                 advice: None,
+                column_type: None,
             }),
             None => match misspelled(&name) {
                 Some(meant) => Err(FieldError::Misspelled { name, meant }),
@@ -166,6 +169,7 @@ impl Field {
                 is_numeric_tag: tag_value::is_numeric(name),
             },
             advice: None,
+            column_type: None,
         }
     }
 
@@ -209,6 +213,9 @@ impl Field {
     }
 
     pub(crate) fn field_type(&self) -> FieldType {
+        if let Some(column_type) = self.column_type {
+            return column_type;
+        }
         match &self.source {
             Source::Builtin(builtin) => builtin.entry().field_type,
             Source::Named {

@@ -7,6 +7,7 @@ mod append;
 #[cfg(feature = "parquet")]
 mod arrow;
 mod cell_watch;
+mod cells;
 mod census;
 mod columns;
 mod compare;

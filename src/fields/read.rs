@@ -5,13 +5,14 @@ use std::{borrow::Cow, collections::HashSet};
 use super::{
     Field, GameFacts, Record, Step, Value,
     field::{Source, is_integer_opcode},
+    record::Named,
     registry::{Builtin, Grain},
     trail,
 };
 use crate::{
     board::{Color, MoveKind, Piece, Position},
     openings::Openings,
-    record::{Game, Item, OperandReading, PositionLine, notes, without_zero_fraction},
+    record::{CellKind, Game, Item, OperandReading, PositionLine, notes, without_zero_fraction},
     replay::Ply,
     syntax::{
         command::{self, Evaluation},
@@ -106,6 +107,7 @@ impl Field {
             (Builtin::Record, _) if record.place.record == 0 => Some(Value::RecordNumber),
             (Builtin::Record, _) => Some(Value::Integer(record.place.record as i64)),
             (Builtin::File, _) => Some(text(scratch, record.place.file)),
+            (Builtin::Line, _) if record.place.line == 0 => None,
             (Builtin::Line, _) => Some(Value::Integer(record.place.line as i64)),
             (Builtin::Ending, _) => Some(Value::Notation(view.facts?.ending?.name().as_bytes())),
             (_, Item::Game(game)) => of_game(builtin, view, game, scratch),
@@ -121,12 +123,21 @@ fn named<'s>(
     is_numeric_tag: bool,
     scratch: &'s mut Vec<u8>,
 ) -> Option<Value<'s>> {
-    let value = record.named(name)?.text;
+    let Named {
+        text: value, cell, ..
+    } = record.named(name)?;
+    let is_rating = is_numeric_tag && epd::integer(without_zero_fraction(&value)).is_some();
+    match cell {
+        Some(CellKind::Boolean) => return Some(Value::Boolean(*value == *b"true")),
+        Some(CellKind::Number) if !is_rating => {
+            scratch.extend_from_slice(&value);
+            return Some(Value::Numeral(scratch));
+        }
+        _ => {}
+    }
+    let is_numeric_tag = is_numeric_tag || cell == Some(CellKind::Integer);
     let is_position = matches!(record.item, Item::Position(_));
-    let is_cell = record
-        .place
-        .row
-        .is_some_and(|row| row.has_column(name.as_bytes()));
+    let is_cell = cell.is_some();
     let value = match value {
         Cow::Borrowed(cell) if is_cell && is_numeric_tag => without_zero_fraction(cell).into(),
         value => value,

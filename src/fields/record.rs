@@ -3,11 +3,18 @@
 use std::{
     borrow::Cow,
     cell::{Cell, OnceCell},
+    collections::HashSet,
 };
 
+use super::{cells::cell_number, number};
 use crate::{
-    record::{Item, Place},
-    syntax::{epd::Operand, tag_value, text::Charset, time_control::Periods},
+    record::{CellKind, Item, Place, Row},
+    syntax::{
+        epd::Operand,
+        tag_value,
+        text::{Charset, decode},
+        time_control::Periods,
+    },
 };
 
 /// It remembers what would be slow to work out again for each ply.
@@ -27,6 +34,8 @@ pub(crate) struct Named<'a> {
     /// Operands are joined by spaces.
     pub(crate) text: Cow<'a, [u8]>,
     pub(crate) operands: &'a [Operand],
+    /// What its table says of it, if it is a cell.
+    pub(super) cell: Option<CellKind>,
 }
 
 impl<'a> Record<'a> {
@@ -43,25 +52,55 @@ impl<'a> Record<'a> {
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<Named<'a>> {
-        if let Some(text) = self.place.row.and_then(|row| row.value(name.as_bytes())) {
+        if let Some(row) = self.place.row
+            && let Some((text, kind)) = row.typed_value(name.as_bytes())
+            && !self.tag_comes_first(name.as_bytes(), row)
+        {
             return Some(Named {
                 text: text.into(),
                 operands: &[],
+                cell: Some(kind),
             });
         }
         match self.item {
             Item::Game(game) => Some(Named {
                 text: game.value(name.as_bytes())?,
                 operands: &[],
+                cell: None,
             }),
             Item::Position(line) => {
                 let operation = line.operations.find(line.text, name.as_bytes())?;
                 Some(Named {
                     text: line.operands_text(operation).into(),
                     operands: line.operations.operands(operation),
+                    cell: None,
                 })
             }
             _ => None,
+        }
+    }
+
+    /// Whether a name means a tag of the game in the row's cell, although a column has it too. It
+    /// does if the tag's value is known, unless only the column has the name in this letter case.
+    fn tag_comes_first(&self, name: &[u8], row: &Row) -> bool {
+        let Item::Game(game) = self.item else {
+            return false;
+        };
+        let is_exact_column = row.names().any(|column| column == name);
+        let own_start = game.cell_start.unwrap_or(0) as usize;
+        game.syntax.tags.iter().any(|tag| {
+            let own = tag.name.of(game.text);
+            tag.span.start() >= own_start
+                && (own == name || (!is_exact_column && own.eq_ignore_ascii_case(name)))
+                && !tag_value::is_unknown(&tag.text(game.text))
+        })
+    }
+
+    /// The value of a tag, an operation or a cell as a number.
+    pub(crate) fn number(&self, named: &Named<'_>) -> Option<f64> {
+        match self.place.row.zip(named.cell) {
+            Some((row, kind)) => cell_number(&decode(&named.text), kind, row),
+            None => number(&decode(&named.text)),
         }
     }
 
@@ -69,6 +108,7 @@ impl<'a> Record<'a> {
     pub(super) fn pairs(&self) -> Vec<(&'a [u8], Cow<'a, [u8]>)> {
         let cells = self.place.row.into_iter().flat_map(|row| row.others());
         let mut pairs: Vec<_> = cells.map(|(name, value)| (name, value.into())).collect();
+        let cell_count = pairs.len();
         match self.item {
             Item::Game(game) => {
                 let own_start = game.cell_start.unwrap_or(0) as usize;
@@ -76,6 +116,15 @@ impl<'a> Record<'a> {
                     if tag.span.start() >= own_start {
                         pairs.push((tag.name.of(game.text), tag.text(game.text)));
                     }
+                }
+                if cell_count > 0 && pairs.len() > cell_count {
+                    let tags = pairs.split_off(cell_count);
+                    let known = tags
+                        .iter()
+                        .filter(|(_, value)| !tag_value::is_unknown(value));
+                    let known: HashSet<&[u8]> = known.map(|(name, _)| *name).collect();
+                    pairs.retain(|(column, _)| !known.contains(column));
+                    pairs.extend(tags);
                 }
             }
             Item::Position(line) => {

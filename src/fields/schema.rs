@@ -71,6 +71,17 @@ impl Schema {
         &self.chosen
     }
 
+    /// Gives the field of a table's column the type that the column has.
+    pub(crate) fn set_column_type(&mut self, name: &str, found: FieldType) {
+        // These are integers even where pandas has made floats of them.
+        let is_rating = ["WhiteElo", "BlackElo"].map(|tag| tag.eq_ignore_ascii_case(name));
+        for field in &mut self.chosen {
+            if field.tag_name() == Some(name) && !is_rating.contains(&true) {
+                field.column_type = (found != FieldType::Text).then_some(found);
+            }
+        }
+    }
+
     pub(crate) fn fields_for(&self, notation: Notation) -> Vec<Field> {
         if self.chosen.is_empty() {
             Field::defaults(notation, self.per)

@@ -1,6 +1,11 @@
 //! Rows as JSON Lines, CSV or TSV.
 
+use std::borrow::Cow;
+
 use super::{Field, Sink, Value, value::items};
+
+/// East Asian spreadsheets take these for `=`, `+`, `-` and `@`.
+const FULL_WIDTH_SIGNS: [&str; 4] = ["＝", "＋", "－", "＠"];
 
 /// How rows are written. [`Export`](crate::jobs::Export) has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,15 +74,19 @@ impl TextSink {
 
     #[inline]
     fn put_delimited(&self, out: &mut Vec<u8>, value: Value<'_>) {
-        let (Value::Text(text) | Value::Json(text)) = value else {
-            return value.write_plain(out);
+        let text = match value {
+            Value::Text(text) | Value::Json(text) => text,
+            // A null move starts as a formula does.
+            Value::Notation(text @ [b'-', ..]) | Value::Words(text @ [b'-', ..]) => text,
+            _ => return value.write_plain(out),
+        };
+        let text = match self.guards_formulas {
+            true => &defused(text, self.csv.get_delimiter()),
+            false => text,
         };
         let is_quoted = self.csv.should_quote(text);
         if is_quoted {
             out.push(b'"');
-        }
-        if self.guards_formulas && is_formula(text) {
-            out.push(b'\'');
         }
         if !is_quoted {
             return out.extend_from_slice(text);
@@ -157,14 +166,65 @@ fn put_json(out: &mut Vec<u8>, value: Value<'_>) {
     }
 }
 
+/// The text with a `'` before all that a spreadsheet would run as a formula. One that expects
+/// another delimiter ignores our quotes, and starts a cell after each such byte or line break.
+fn defused(text: &[u8], delimiter: u8) -> Cow<'_, [u8]> {
+    let ends_cell = |byte: &u8| *byte != delimiter && b",;\t\n\r".contains(byte);
+    let needs_guard = |(index, piece): (usize, &[u8])| match index {
+        0 => is_formula(text),
+        _ => is_formula(piece.split(ends_cell).next().unwrap_or_default()),
+    };
+    let pieces = || text.split_inclusive(ends_cell).enumerate();
+    if !pieces().any(needs_guard) {
+        return Cow::Borrowed(text);
+    }
+    let mut guarded = Vec::new();
+    for (index, piece) in pieces() {
+        guarded.extend(needs_guard((index, piece)).then_some(b'\''));
+        guarded.extend_from_slice(piece);
+    }
+    Cow::Owned(guarded)
+}
+
 /// A number, and a lone `-` for "none", are harmless.
 fn is_formula(text: &[u8]) -> bool {
-    match text {
+    let padding = text
+        .iter()
+        .take_while(|byte| b" \n\"".contains(byte))
+        .count();
+    match &text[padding..] {
         [b'+' | b'-', rest @ ..] => !rest
             .iter()
             .all(|byte| byte.is_ascii_digit() || *byte == b'.'),
         [b'=' | b'@' | b'\t' | b'\r', ..] => true,
-        [b' ', ..] => matches!(text.trim_ascii_start(), rest @ [_, ..] if is_formula(rest)),
-        _ => false,
+        rest => FULL_WIDTH_SIGNS
+            .iter()
+            .any(|sign| rest.starts_with(sign.as_bytes())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_delimiter_makes_a_formula_of_a_cell() {
+        for (text, delimiter, expected) in [
+            ("=1+1", b',', "'=1+1"),
+            (" ＝1+1", b',', "' ＝1+1"),
+            ("x;=1+1;＠a", b',', "x;'=1+1;'＠a"),
+            ("x;\"=1\"", b',', "x;'\"=1\""),
+            ("x\t+a\n-b", b',', "x\t'+a\n'-b"),
+            ("x,=1", b'\t', "x,'=1"),
+            ("x,=1", b',', "x,=1"),
+            ("-1.5", b',', "-1.5"),
+            ("a;-1.5;-;b", b',', "a;-1.5;-;b"),
+        ] {
+            assert_eq!(
+                defused(text.as_bytes(), delimiter),
+                expected.as_bytes(),
+                "{text}"
+            );
+        }
     }
 }

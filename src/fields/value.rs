@@ -5,7 +5,8 @@ use crate::write;
 /// Stands in text for [`Value::RecordNumber`]. UTF-8 has no such byte.
 pub(crate) const RECORD_NUMBER: u8 = 0xff;
 
-/// The type of a field. It follows from the field's name alone, never from the data.
+/// The type of a field. It follows from the field's name alone, except for the columns of a table
+/// under [`Database::with_column_types`](crate::Database::with_column_types).
 ///
 /// ```
 /// assert_eq!(chesskit::FieldType::TextList.name(), "text list");
@@ -32,6 +33,12 @@ pub enum FieldType {
     Board,
     /// A JSON object, as text.
     Json,
+    /// A day, as the number of days since 1970.
+    Date,
+    /// A date and a time without a time zone, as the number of microseconds since 1970.
+    Timestamp,
+    /// The same, in UTC.
+    UtcTimestamp,
 }
 
 impl FieldType {
@@ -47,6 +54,9 @@ impl FieldType {
             FieldType::IntegerList => "integer list",
             FieldType::Board => "board",
             FieldType::Json => "JSON",
+            FieldType::Date => "date",
+            FieldType::Timestamp => "timestamp",
+            FieldType::UtcTimestamp => "UTC timestamp",
         }
     }
 }
@@ -63,7 +73,7 @@ pub(crate) enum Value<'a> {
     RecordNumber,
     Boolean(bool),
     Integer(i64),
-    /// An integer from the input, of any size, with its `+` if it had one.
+    /// A number from the input, of any size, with its `+` if it had one.
     Numeral(&'a [u8]),
     /// A float that counts seconds, kept exact.
     Milliseconds(i64),

@@ -69,7 +69,7 @@ impl Operand {
     #[inline]
     pub(super) fn number(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> Option<f64> {
         match self.field.tag_name() {
-            Some(name) => number(&decode(&view.record.named(name)?.text)),
+            Some(name) => view.record.number(&view.record.named(name)?),
             None => as_number(self.value(view, scratch)),
         }
     }
@@ -91,6 +91,18 @@ impl Operand {
             let Some(named) = view.record.named(name) else {
                 return false;
             };
+            if let (Some(row), Check::Order(operator, Target::Number(wanted))) =
+                (view.record.place.row, check)
+            {
+                match view.record.number(&named) {
+                    Some(found) => return operator.accepts(found.partial_cmp(wanted)),
+                    // It could be either of two numbers, as `1.500` could.
+                    None if row.has_decimal_comma && number(&decode(&named.text)).is_some() => {
+                        return false;
+                    }
+                    None => {}
+                }
+            }
             let line = view.record.item.text();
             return check.accepts(&named.text)
                 || named

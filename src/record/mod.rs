@@ -26,5 +26,5 @@ pub(crate) use line::{Continuation, OperandReading, PositionLine};
 pub(crate) use movetext::{MovetextSink, TextKind};
 pub(crate) use next_record::UpToNextRecord;
 pub(crate) use place::Place;
-pub(crate) use row::{Row, RowFault, RowText, without_zero_fraction};
+pub(crate) use row::{CellKind, Row, RowFault, RowText, without_time, without_zero_fraction};
 pub(crate) use transcode::{Encoding, Text, peek};

@@ -6,7 +6,8 @@ pub(crate) struct Place<'a> {
     pub(crate) file: &'a str,
     /// From 1, counting through all inputs.
     pub(crate) record: u64,
-    /// From 1: the line of its input on which the record's text starts.
+    /// From 1: the line of its input on which the record's text starts. It is 0 in a shard that
+    /// starts inside the input.
     pub(crate) line: u64,
     /// The row of a table that holds it.
     pub(crate) row: Option<&'a super::Row>,

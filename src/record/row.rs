@@ -15,6 +15,8 @@ pub(crate) enum RowFault {
         found: u32,
         expected: u32,
     },
+    /// With the quote's offset.
+    UnclosedQuote(u32),
     /// With the offset at which it stops being one.
     NoJsonObject(u32),
     RepeatedKey,
@@ -23,8 +25,21 @@ pub(crate) enum RowFault {
     TextAfterRecord(u32),
 }
 
+/// What a table says about a cell's value, which is held as text in any case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CellKind {
+    Text,
+    /// `true` or `false`.
+    Boolean,
+    /// A number, as JSON writes one.
+    Number,
+    /// Text that is meant as a whole number, as a rating is.
+    Integer,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Cell {
+    kind: CellKind,
     name: Span,
     value: Span,
     /// Where the value stands in the row as it is stored.
@@ -40,6 +55,8 @@ pub(crate) struct Row {
     pub(crate) main: Option<usize>,
     /// The cell with the moves to play from there.
     pub(crate) moves: Option<usize>,
+    /// Its cells are separated by semicolons, as spreadsheets do where one half is `0,5`.
+    pub(crate) has_decimal_comma: bool,
 }
 
 impl Row {
@@ -48,6 +65,7 @@ impl Row {
         self.cells.clear();
         self.main = None;
         self.moves = None;
+        self.has_decimal_comma = false;
     }
 
     /// Adds the cell whose value `write` appends, and gives its index.
@@ -64,6 +82,7 @@ impl Row {
         // Such a row is not read, and its spans must stay within 32 bits.
         self.text.truncate(middle.max(MAX_RECORD + 1));
         self.cells.push(Cell {
+            kind: CellKind::Text,
             name: Span::new(start, middle),
             value: Span::new(middle, self.text.len()),
             source,
@@ -71,10 +90,15 @@ impl Row {
         self.cells.len() - 1
     }
 
+    pub(crate) fn set_kind(&mut self, cell: usize, kind: CellKind) {
+        self.cells[cell].kind = kind;
+    }
+
     /// The exact name wins over one in another letter case. An empty cell has no value.
-    pub(crate) fn value(&self, name: &[u8]) -> Option<&[u8]> {
-        let value = self.cell(name)?.value.of(&self.text);
-        (!value.is_empty()).then_some(value)
+    pub(crate) fn typed_value(&self, name: &[u8]) -> Option<(&[u8], CellKind)> {
+        let cell = self.cell(name)?;
+        let value = cell.value.of(&self.text);
+        (!value.is_empty()).then_some((value, cell.kind))
     }
 
     pub(crate) fn has_column(&self, name: &[u8]) -> bool {
@@ -148,11 +172,24 @@ pub(crate) fn without_zero_fraction(number: &[u8]) -> &[u8] {
     number.strip_suffix(b".0").unwrap_or(number)
 }
 
+/// The date of a timestamp such as `2020-01-31 18:30:00` or `2020-01-31T18:30Z`, and any other text
+/// as it is.
+pub(crate) fn without_time(text: &[u8]) -> &[u8] {
+    match text.split_at_checked(10) {
+        Some((date, [b' ' | b'T', b'0'..=b'9', ..])) if date[0].is_ascii_digit() => date,
+        _ => text,
+    }
+}
+
 /// The tags that something reads, which a column may name in any letter case.
 const READ_TAGS: [&str; 13] = [
     "Event", "Site", "Date", "Round", "White", "Black", "Result", "WhiteElo", "BlackElo", "ECO",
     "Opening", "UTCDate", "Variant",
 ];
+
+fn is_named(name: &[u8], wanted: &str) -> bool {
+    name.eq_ignore_ascii_case(wanted.as_bytes())
+}
 
 /// The text of a row's record. A game without tags of its own borrows the other cells as tags, so
 /// that everything which reads games can read it.
@@ -193,24 +230,42 @@ impl RowText {
     }
 
     fn borrow_tags(&mut self, row: &Row) {
-        let has_start_column = row.main.is_some() && row.moves.is_some();
-        for cell in 0..row.cells.len() {
-            let Some((name, value)) = row.other(cell) else {
-                continue;
-            };
-            let is_named = |tag: &str| name.eq_ignore_ascii_case(tag.as_bytes());
+        let others = || (0..row.cells.len()).filter_map(|cell| Some((cell, row.other(cell)?)));
+        let find = |wanted: &str| {
+            let mut named = others().filter(|(_, (name, _))| is_named(name, wanted));
+            named.next().map(|(cell, (_, value))| (cell, value))
+        };
+        // A column `fen` is as often the final position, so of that only the tag's name is taken.
+        let fen_tag = others().find(|(_, (name, _))| *name == b"FEN");
+        let start = (find("initialFen").or_else(|| find("initial_fen")))
+            .or(fen_tag.map(|(cell, (_, value))| (cell, value)));
+        if let Some((cell, fen)) = start.filter(|(_, fen)| *fen != b"startpos")
+            && (row.main.is_none() || row.moves.is_none())
+        {
+            self.borrow_start(cell, fen);
+        }
+        for (cell, (name, value)) in others() {
             let is_tag_name = name.first().is_some_and(u8::is_ascii_alphabetic)
                 && name.iter().all(|&c| c.is_ascii_alphanumeric() || c == b'_');
-            // A column `fen` is as often the final position, so only the tag's own name is taken.
-            if name == b"FEN" && !has_start_column {
-                self.borrow_start(cell, value);
-            } else if is_tag_name && !is_named("FEN") && !is_named("SetUp") {
-                let known = READ_TAGS.into_iter().find(|tag| is_named(tag));
+            if is_tag_name && !is_named(name, "FEN") && !is_named(name, "SetUp") {
+                let known = READ_TAGS.into_iter().find(|tag| is_named(name, tag));
                 let value = match known {
                     Some("WhiteElo" | "BlackElo") => without_zero_fraction(value),
+                    Some("Date" | "UTCDate") => without_time(value),
                     _ => value,
                 };
                 self.borrow(cell, known.map_or(name, str::as_bytes), value);
+            }
+        }
+        // Lichess's rows have no result, but a winner or a status.
+        if find("Result").is_none()
+            && let Some((cell, word)) = find("winner").or_else(|| find("status"))
+        {
+            match &word.to_ascii_lowercase()[..] {
+                b"white" => self.borrow(cell, b"Result", b"1-0"),
+                b"black" => self.borrow(cell, b"Result", b"0-1"),
+                b"draw" | b"stalemate" => self.borrow(cell, b"Result", b"1/2-1/2"),
+                _ => {}
             }
         }
     }
@@ -319,8 +374,9 @@ mod tests {
     #[test]
     fn the_exact_name_wins_and_an_empty_cell_has_no_value() {
         let row = row(&[("id", "1"), ("ID", "2"), ("note", "")]);
-        assert_eq!(row.value(b"ID"), Some(&b"2"[..]));
-        assert_eq!(row.value(b"Id"), Some(&b"1"[..]));
-        assert_eq!((row.value(b"note"), row.has_column(b"note")), (None, true));
+        let value = |name: &[u8]| Some(row.typed_value(name)?.0);
+        assert_eq!(value(b"ID"), Some(&b"2"[..]));
+        assert_eq!(value(b"Id"), Some(&b"1"[..]));
+        assert_eq!((value(b"note"), row.has_column(b"note")), (None, true));
     }
 }

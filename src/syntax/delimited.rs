@@ -1,10 +1,14 @@
 //! Rows and cells of CSV, with any separator.
 //!
-//! CSV crates give values. A table that is written back needs the place of each cell too.
+//! `csv-core` reads the quotes. This adds the place of each cell, which a table that is written
+//! back needs, and notices a quote that is never closed.
 
-use std::ops::Range;
+use std::{cell::RefCell, collections::BTreeMap, ops::Range};
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::{
+    fen,
     leaf::{self, is_line_end},
     pgn,
     sniff::looks_like_position,
@@ -15,65 +19,25 @@ pub(crate) const SEPARATORS: [u8; 3] = *b",;\t";
 /// A table of one column has none.
 pub(crate) type Separator = Option<u8>;
 
-/// Where a cell's text stands in its row, without its quotes and the blanks around it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Cell {
-    pub(crate) range: Range<usize>,
-    pub(crate) is_quoted: bool,
+thread_local! {
+    /// A reader for each separator, with room for a value. Building one costs as much as many rows.
+    static READERS: RefCell<BTreeMap<Separator, (Reader, Vec<u8>)>> = RefCell::default();
 }
 
-impl Cell {
-    pub(crate) fn write_value(&self, row: &[u8], out: &mut Vec<u8>) {
-        let mut text = &row[self.range.clone()];
-        while self.is_quoted
-            && let Some(quote) = memchr::memchr(b'"', text)
-        {
-            out.extend_from_slice(&text[..=quote]);
-            text = text.get(quote + 2..).unwrap_or_default();
-        }
-        out.extend_from_slice(text);
-    }
-}
-
-enum Closing {
-    At(usize),
-    /// The opening quote is part of the text, as in `"Deep" Blue`.
-    Nowhere,
-    /// The text has ended before that could be decided.
-    Unknown,
-}
-
-/// The quote that closes the one at `opening`. Only a separator or the row's end may follow it.
-fn closing_quote(text: &[u8], opening: usize, separator: Separator, is_whole: bool) -> Closing {
-    let mut at = opening + 1;
-    while let Some(distance) = memchr::memchr(b'"', &text[at..]) {
-        at += distance + 1;
-        if text.get(at) == Some(&b'"') {
-            at += 1;
-            continue;
-        }
-        return match text[at..].iter().find(|&&byte| byte != b' ') {
-            None if !is_whole => Closing::Unknown,
-            Some(&next) if !is_line_end(next) && Some(next) != separator => Closing::Nowhere,
-            _ => Closing::At(at - 1),
-        };
-    }
-    if is_whole {
-        Closing::Nowhere
-    } else {
-        Closing::Unknown
-    }
+/// How a row ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RowEnd {
+    /// The row's length, with its line end.
+    pub(crate) length: usize,
+    /// Where a quote opens that is never closed. The row then ends with that quote's line.
+    pub(crate) unclosed_quote: Option<usize>,
 }
 
 /// The length of the first line, with its end. `None` asks for more text.
 pub(crate) fn line_length(text: &[u8], is_whole: bool) -> Option<usize> {
-    match memchr::memchr2(b'\n', b'\r', text) {
-        Some(end) => after_line_end(text, end, is_whole),
-        None => is_whole.then_some(text.len()),
-    }
-}
-
-fn after_line_end(text: &[u8], end: usize, is_whole: bool) -> Option<usize> {
+    let Some(end) = memchr::memchr2(b'\n', b'\r', text) else {
+        return is_whole.then_some(text.len());
+    };
     match text[end..] {
         [b'\r', b'\n', ..] => Some(end + 2),
         // It may be half of a CRLF.
@@ -84,61 +48,126 @@ fn after_line_end(text: &[u8], end: usize, is_whole: bool) -> Option<usize> {
 
 /// As `line_length`, but a line break between quotes does not end a row.
 pub(crate) fn row_length(text: &[u8], separator: Separator, is_whole: bool) -> Option<usize> {
-    let mut at = 0;
-    while let Some(distance) = memchr::memchr3(b'\n', b'\r', b'"', &text[at..]) {
-        at += distance;
-        if text[at] != b'"' {
-            return after_line_end(text, at, is_whole);
-        }
-        let before = text[..at].iter().rfind(|&&byte| byte != b' ');
-        if before.is_none_or(|&byte| Some(byte) == separator) {
-            match closing_quote(text, at, separator, is_whole) {
-                Closing::At(closing) => at = closing,
-                Closing::Nowhere => {}
-                Closing::Unknown => return None,
-            }
-        }
-        at += 1;
+    let length = line_length(text, is_whole)?;
+    if memchr::memchr(b'"', &text[..length]).is_none() {
+        return Some(length);
     }
-    is_whole.then_some(text.len())
+    Some(read_quoted_row(text, separator, is_whole, |_, _| {})?.length)
 }
 
-/// The cells of one whole row, of which there is at least one.
-pub(crate) fn cells(row: &[u8], separator: Separator) -> impl Iterator<Item = Cell> {
+/// Calls `each` with the place and the value of each cell of the first row, without the quotes and
+/// the blanks around it.
+pub(crate) fn read_row(
+    text: &[u8],
+    separator: Separator,
+    mut each: impl FnMut(Range<usize>, &[u8]),
+) -> RowEnd {
+    let line = &text[..line_length(text, true).unwrap_or(text.len())];
+    if line.contains(&b'"')
+        && let Some(end) = read_quoted_row(text, separator, true, &mut each)
+    {
+        return end;
+    }
     let mut start = 0;
-    std::iter::from_fn(move || {
-        let indent = row.get(start..)?.iter().take_while(|&&byte| byte == b' ');
-        let first = start + indent.count();
-        let end_after = |at: usize| {
-            let distance = separator.and_then(|separator| memchr::memchr(separator, &row[at..]));
-            distance.map_or(row.len(), |distance| at + distance)
-        };
-        if row.get(first) == Some(&b'"')
-            && let Closing::At(closing) = closing_quote(row, first, separator, true)
-        {
-            start = end_after(closing) + 1;
-            return Some(Cell {
-                range: first + 1..closing,
-                is_quoted: true,
-            });
-        }
-        let end = end_after(first);
-        start = end + 1;
-        Some(Cell {
-            range: first..first + row[first..end].trim_ascii_end().len(),
-            is_quoted: false,
+    for cell in line.split(|&byte| Some(byte) == separator) {
+        let first = start + spaces(cell);
+        let value = cell[spaces(cell)..].trim_ascii_end();
+        each(first..first + value.len(), value);
+        start += cell.len() + 1;
+    }
+    RowEnd {
+        length: line.len(),
+        unclosed_quote: None,
+    }
+}
+
+fn read_quoted_row(
+    text: &[u8],
+    separator: Separator,
+    is_whole: bool,
+    mut each: impl FnMut(Range<usize>, &[u8]),
+) -> Option<RowEnd> {
+    let row_end = |last_line: usize, unclosed_quote| {
+        Some(RowEnd {
+            length: last_line + line_length(&text[last_line..], is_whole)?,
+            unclosed_quote,
         })
+    };
+    READERS.with_borrow_mut(|readers| {
+        let (reader, buffer) = readers.entry(separator).or_insert_with(|| {
+            let delimiter = separator.unwrap_or(0);
+            (ReaderBuilder::new().delimiter(delimiter).build(), vec![])
+        });
+        reader.reset();
+        let mut start = 0;
+        loop {
+            start += spaces(&text[start..]);
+            let (stored, value, is_last) = read_cell(reader, &text[start..], is_whole, buffer)?;
+            let cell = stored.trim_ascii_end();
+            // A quoted cell has two quotes around it, and two for each quote in its value.
+            let outer_quotes = quotes(cell).checked_sub(2 * quotes(value));
+            match (cell, outer_quotes) {
+                ([b'"', .., b'"'], Some(2)) => {
+                    let value = &value[..value.len() - (stored.len() - cell.len())];
+                    each(start + 1..start + cell.len() - 1, value);
+                }
+                ([b'"', ..], Some(1)) => return row_end(start, Some(start)),
+                _ if stored.iter().copied().any(is_line_end) => return row_end(start, Some(start)),
+                // The quotes of a cell such as `"Deep" Blue` are part of its text.
+                _ => each(start..start + cell.len(), cell),
+            }
+            if is_last {
+                return row_end(start + stored.len(), None);
+            }
+            start += stored.len() + 1;
+        }
     })
 }
 
-/// The cells of a header, as text.
-pub(crate) fn names(line: &[u8], separator: Separator) -> Vec<String> {
-    let name = |cell: Cell| {
-        let mut name = Vec::new();
-        cell.write_value(line, &mut name);
-        super::text::decode(&name).trim().to_owned()
-    };
-    cells(line, separator).map(name).collect()
+/// The first cell as it is stored, its value, and whether it ends its row. `None` asks for more text.
+fn read_cell<'a>(
+    reader: &mut Reader,
+    text: &'a [u8],
+    is_whole: bool,
+    buffer: &'a mut Vec<u8>,
+) -> Option<(&'a [u8], &'a [u8], bool)> {
+    let (mut at, mut length) = (0, 0);
+    while at < text.len() {
+        buffer.resize(buffer.len().max(length + 4096), 0);
+        let (result, read, written) = reader.read_field(&text[at..], &mut buffer[length..]);
+        (at, length) = (at + read, length + written);
+        if let ReadFieldResult::Field { record_end } = result {
+            return Some((&text[..at - 1], &buffer[..length], record_end));
+        }
+    }
+    is_whole.then_some((text, &buffer[..length], true))
+}
+
+fn spaces(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| byte == b' ').count()
+}
+
+fn quotes(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'"', text).count()
+}
+
+/// The cells of the first row as text, with a space for each line break.
+pub(crate) fn cells(text: &[u8], separator: Separator) -> Vec<String> {
+    let mut cells = Vec::new();
+    read_row(text, separator, |_, value| {
+        let value = super::text::decode(value).replace("\r\n", " ");
+        cells.push(value.replace(['\n', '\r'], " ").trim().to_owned());
+    });
+    cells
+}
+
+/// The separator of the first row, and that row's cells. Of the separators under which the row
+/// `fits`, or else of all, it is the one that gives the most cells.
+pub(crate) fn sniff(text: &[u8], fits: impl Fn(&[String]) -> bool) -> (Separator, Vec<String>) {
+    let choices = SEPARATORS.into_iter().rev().map(Some).chain([None]);
+    let readings = choices.map(|separator| (separator, cells(text, separator)));
+    let best = readings.max_by_key(|(_, cells)| (fits(cells), cells.len()));
+    best.unwrap_or_default()
 }
 
 /// "the columns `a`, `b`", for a message.
@@ -156,55 +185,71 @@ pub(crate) fn list_of_columns(names: &[String]) -> String {
     format!("the column{plural} {}", shown.join(", "))
 }
 
-/// The separator that cuts the line into the most cells.
-pub(crate) fn likeliest_separator(line: &[u8]) -> Separator {
-    let count = |separator: &u8| cells(line, Some(*separator)).count();
-    let best = SEPARATORS.into_iter().rev().max_by_key(count);
-    best.filter(|separator| count(separator) > 1)
+/// How a table of chess starts.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum TableStart {
+    Header(Vec<String>),
+    /// With a row, which has chess in the column with this number.
+    Row(usize),
 }
 
-/// The first line of `text` that is the header of a table of chess, and the text after it.
-pub(crate) fn find_header(text: &[u8]) -> Option<(&[u8], &[u8])> {
+/// How a table of chess starts with `line`, if one does. `next` is the line after it.
+pub(crate) fn table_start(line: &[u8], next: &[u8]) -> Option<TableStart> {
+    let is_remark = matches!(line, [b'#' | b';' | b'%' | b'{' | b'[', ..]);
+    if is_remark || !line.iter().any(|byte| SEPARATORS.contains(byte)) {
+        return None;
+    }
+    let (separator, first) = sniff(line, |_| true);
+    let second = cells(next, Some(separator?));
+    let is_game = pgn::starts_with_tag(next) || leaf::skip_blank(next).starts_with(b"{");
+    let is_alike = first.len() == second.len() && !is_game;
+    // A line that starts with chess is a record, whatever follows that.
+    let chess_column = |cells: &[String]| cells.iter().position(|cell| is_chess(cell));
+    if let Some(column) = chess_column(&first) {
+        let is_confirmed = match next {
+            [] => fen::parse(first[column].as_bytes()).is_ok(),
+            _ => is_alike && chess_column(&second) == Some(column),
+        };
+        let is_record = column == 0 || starts_numbered(line) || fen::parse(line).is_ok();
+        return (is_confirmed && !is_record).then_some(TableStart::Row(column + 1));
+    }
+    // A whole PGN goes on over the next lines.
+    let open_quote = read_row(next, separator, |_, _| {}).unclosed_quote;
+    let opens_game = open_quote.is_some_and(|quote| next[quote..].starts_with(b"\"["));
+    // A heading above a game may have commas too, so a game in the first cell needs a fitting name.
+    let has_chess = (second.iter().skip(1).any(|cell| is_chess(cell))
+        || second
+            .first()
+            .is_some_and(|cell| looks_like_position(cell.as_bytes())))
+        && !pgn::starts_game(line)
+        && !starts_numbered(next);
+    let has_chess_name = first.iter().any(|name| is_name_of_chess(name));
+    let is_header = if opens_game {
+        second.len() < first.len()
+    } else {
+        is_alike && !looks_like_position(line) && (has_chess_name || has_chess)
+    };
+    (is_header && first.iter().all(|name| name.len() <= 60)).then_some(TableStart::Header(first))
+}
+
+/// The line of `text` with which a table of chess starts, and how it starts.
+pub(crate) fn find_table(text: &[u8]) -> Option<(Range<usize>, TableStart)> {
     let mut rest = leaf::skip_blank(text);
     while !rest.is_empty() {
+        let start = text.len() - rest.len();
         let (after, line) = leaf::rest_of_line(rest);
         rest = leaf::skip_blank(after);
-        if is_header(line, leaf::rest_of_line(rest).1) {
-            return Some((line, after));
+        if let Some(found) = table_start(line, leaf::rest_of_line(rest).1) {
+            return Some((start..start + line.len(), found));
         }
     }
     None
 }
 
-/// Whether `header` names the columns of a table of chess, whose first row starts with `next`.
-///
-/// A heading above a game may have commas too, so a game in the first cell needs a fitting name.
-pub(super) fn is_header(header: &[u8], next: &[u8]) -> bool {
-    let Some(separator) = likeliest_separator(header) else {
-        return false;
-    };
-    let is_chess = |text: &[u8]| looks_like_position(text) || pgn::starts_game(text);
-    let is_remark = matches!(header, [b'#' | b';' | b'%' | b'{' | b'[', ..]);
-    let names = names(header, Some(separator));
-    if is_remark || names.iter().any(|name| name.len() > 60) {
-        return false;
-    }
-    let has_chess_name = names.iter().any(|name| is_name_of_chess(name));
-    let values: Vec<&[u8]> = cells(next, Some(separator))
-        .map(|cell| &next[cell.range])
-        .collect();
-    // A whole PGN goes on over the next lines.
-    if let Some(open) = values.iter().position(|value| value.starts_with(b"\"[")) {
-        return open < names.len();
-    }
-    let has_chess = values.iter().enumerate().any(|(index, value)| {
-        looks_like_position(value) || (index > 0 && value.contains(&b' ') && is_chess(value))
-    });
-    let is_game = pgn::starts_with_tag(next) || leaf::skip_blank(next).starts_with(b"{");
-    values.len() == names.len()
-        && !is_game
-        && !looks_like_position(header)
-        && (has_chess_name || (has_chess && !pgn::starts_game(header) && !starts_numbered(next)))
+/// Whether a cell is plainly a position, or a game of several moves.
+pub(crate) fn is_chess(cell: &str) -> bool {
+    let cell = cell.as_bytes();
+    looks_like_position(cell) || (cell.contains(&b' ') && pgn::starts_game(cell))
 }
 
 /// Whether the text starts as `1. e4` does.
@@ -213,7 +258,7 @@ fn starts_numbered(text: &[u8]) -> bool {
     !digits.is_empty() && rest.starts_with(b".")
 }
 
-fn is_name_of_chess(name: &str) -> bool {
+pub(crate) fn is_name_of_chess(name: &str) -> bool {
     let usual = ["fen", "epd", "pgn", "moves", "movetext", "san", "uci"];
     usual.iter().any(|usual| name.eq_ignore_ascii_case(usual))
 }
@@ -231,10 +276,10 @@ mod tests {
             ("\"a,\"\"b\"\"\n\",", &["a,\"b\"", ""]),
             (" a , \"b, c\" ,\"\"\n", &["a", "b, c", ""]),
             ("\"Deep\" Blue,5\"", &["\"Deep\" Blue", "5\""]),
-            ("\"open,b", &["\"open", "b"]),
+            ("\"a\",", &["a", ""]),
             ("", &[""]),
         ] {
-            assert_eq!(names(row.as_bytes(), Some(b',')), expected, "{row}");
+            assert_eq!(cells(row.as_bytes(), Some(b',')), expected, "{row}");
         }
     }
 
@@ -251,8 +296,35 @@ mod tests {
     }
 
     #[test]
+    fn a_quote_that_is_never_closed_costs_only_its_row() {
+        for (text, quote, length) in [
+            ("a,\"b", 2, 4),
+            ("a,\"b\nc,d\n", 2, 5),
+            ("a,\"b\nc,\"d\"\n", 2, 5),
+            ("\"a,\"b\"\r\nc", 0, 8),
+            ("\"a\nb\",\"c\nd", 6, 9),
+        ] {
+            let end = read_row(text.as_bytes(), Some(b','), |_, _| {});
+            assert_eq!((end.unclosed_quote, end.length), (Some(quote), length));
+        }
+    }
+
+    #[test]
+    fn rows_without_a_header_are_told_from_records() {
+        let start = |line: &str, next: &str| table_start(line.as_bytes(), next.as_bytes());
+        let row = format!("a,{FEN},900");
+        assert_eq!(start(&row, &row), Some(TableStart::Row(2)));
+        assert_eq!(start("7;x;e4 e5", "8;y;d4 d5"), Some(TableStart::Row(3)));
+        assert_eq!(start(&format!("{FEN},0.5"), &format!("{FEN},1")), None);
+        assert_eq!(start(&format!("Study 1, {FEN}"), "1. Ke2 *"), None);
+    }
+
+    #[test]
     fn a_header_is_told_from_a_heading() {
-        let is = |header: &str, next: &str| is_header(header.as_bytes(), next.as_bytes());
+        let is = |header: &str, next: &str| {
+            let start = table_start(header.as_bytes(), next.as_bytes());
+            matches!(start, Some(TableStart::Header(_)))
+        };
         assert!(is("id,position", &format!("1,{FEN}")));
         assert!(is("FEN;score", &format!("{FEN};0,5")));
         assert!(is("moves\tid", "1. e4 e5\t7"));

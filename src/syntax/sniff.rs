@@ -20,7 +20,7 @@ pub(crate) enum NotChess {
     Binary,
     WebPage,
     Json,
-    /// CSV with a header.
+    /// CSV.
     Table,
     RichText,
     Pdf,
@@ -66,8 +66,13 @@ pub(crate) fn sniff(head: &[u8], is_complete: bool) -> Option<Result<Notation, N
         let (after, line) = leaf::rest_of_line(rest);
         if after.is_empty() && !is_complete {
             return None;
-        } else if delimited::is_header(std::mem::replace(&mut previous, line), line) {
+        } else if delimited::table_start(std::mem::replace(&mut previous, line), line).is_some() {
             return Some(Err(NotChess::Table));
+        } else if delimited::table_start(line, b"").is_some() {
+            // It has a FEN in a later cell. The next line tells a row from the heading of a game.
+            if is_complete && leaf::skip_blank(after).is_empty() {
+                return Some(Err(NotChess::Table));
+            }
         } else if looks_like_position(line) {
             return Some(Ok(Notation::Positions));
         } else if let Ok(fen) = fen::parse(line) {

@@ -1,5 +1,6 @@
 //! Tables as inputs: CSV, JSON Lines and Parquet, and a record on each line.
 
+mod meaning;
 mod parquet;
 
 use serde_json::{Value, json};
@@ -147,11 +148,11 @@ fn a_rating_is_a_number_beside_a_position_too() {
 
 #[test]
 fn cells_that_a_request_passes_by_are_mentioned() {
-    let table = "m;line;Rating;Date\ne4;x;1500;2020-01-02\ne4;y;1 600;3/1/2020\ne4;z;;\n";
+    let table = "m;line;Rating;Date\ne4;x;1500;2020-01-02\ne4;y;1.600;3/1/2020\ne4;z;;\n";
     let export = "export --column m --fields line,tag:line --where Rating>1000 --where Date=2020";
     let run = pipe(export, table).exits(0);
     assert_eq!(run.rows(), [json!({"line": 2, "tag:line": "x"})]);
-    run.says("in 1 of the rows, as with `1 600`")
+    run.says("in 1 of the rows, as with `1.600`")
         .says("`3/1/2020`")
         .says("write `tag:line`");
 }

@@ -21,10 +21,16 @@ use crate::{
     syntax::sniff::{MOST_TEXT_SNIFFED, Notation, sniff},
 };
 
+/// Each shard has this many record numbers to itself.
+const NUMBERS_PER_SHARD: u64 = 10_000_000_000;
+/// With more, a record's number would be too large for the floats of jq and JavaScript.
+const MAX_SHARDS: u32 = 900_000;
+
 /// One of several parts of the inputs. Together and in order, the parts hold every record once.
 ///
 /// A plain file is divided by bytes, and one that `pzstd` wrote by frames. Any other file goes to
-/// one shard whole. Lines and records are counted from the start of the shard.
+/// one shard whole. The field `record` counts from 1 in the first shard, from 10,000,000,001 in the
+/// second, and so on.
 ///
 /// ```
 /// use chesskit::{Database, Shard};
@@ -46,12 +52,20 @@ pub struct Shard {
 impl Shard {
     /// Part `index` of `count`, counting from 1.
     pub fn new(index: u32, count: u32) -> Result<Shard, Error> {
-        if (1..=count).contains(&index) {
+        if count > MAX_SHARDS {
+            let text = format!("there can be at most {MAX_SHARDS} shards");
+            return Err(Error::Request(text));
+        } else if (1..=count).contains(&index) {
             return Ok(Shard { index, count });
         }
         Err(Error::Request(format!(
             "there is no shard {index} of {count}: shards count from 1 up to their number"
         )))
+    }
+
+    /// The number before that of its first record. It has to do without counting the other shards.
+    pub(crate) fn record_offset(self) -> u64 {
+        u64::from(self.index - 1) * NUMBERS_PER_SHARD
     }
 
     /// Tells each input what this shard reads of it.

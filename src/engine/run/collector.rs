@@ -17,6 +17,8 @@ use crate::{
 
 pub(super) struct Collector {
     pub(super) log: Log,
+    /// The request names the field `line`.
+    pub(super) wants_lines: bool,
     sequence: Sequence,
     current: SourceState,
 }
@@ -33,6 +35,7 @@ impl Collector {
     pub(super) fn new(log: Log) -> Collector {
         Collector {
             log,
+            wants_lines: false,
             sequence: Sequence::default(),
             current: SourceState::default(),
         }
@@ -84,6 +87,11 @@ impl Collector {
             is_abandoned: is_abandoned(content),
             ..SourceState::default()
         };
+        if source.starts_late && self.wants_lines {
+            let name = &source.name;
+            let text = format!("{name}: `line` is absent, since the shard starts inside the file");
+            self.log.notice(NoticeKind::Remark, text);
+        }
         self.sequence.start_input(&source.name);
         self.log.start_source(source, notation);
         self.log.inputs[source.input].has_loss |= self.current.is_abandoned;
@@ -115,6 +123,11 @@ impl Collector {
                 diagnostics.extend(self.sequence.place(diagnostic, mark.records > 0));
             }
             self.current.has_findings |= !diagnostics.is_empty();
+            if source.starts_late {
+                for number in diagnostics.iter_mut().filter_map(|it| it.record.as_mut()) {
+                    *number += self.log.record_offset;
+                }
+            }
             if mark.is_guessed && !self.current.has_guessed_encoding {
                 self.current.has_guessed_encoding = true;
                 let text = format!(
@@ -165,7 +178,7 @@ impl Collector {
         }
         if source.starts_late && self.current.has_findings {
             let name = &source.name;
-            let text = format!("{name}: lines and records are counted from the start of the shard");
+            let text = format!("{name}: lines are counted from the start of the shard");
             self.log.notice(NoticeKind::Remark, text);
         }
         let is_complete = is_read && !self.current.is_abandoned;

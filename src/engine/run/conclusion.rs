@@ -46,7 +46,7 @@ impl Log {
         }
         let has_read_all = !self.is_stopped() && self.report.unreadable == 0;
         if let Some(start) = self.conclusion.highest_start
-            && start > self.report.records
+            && start > self.record_offset + self.report.records
             && has_read_all
         {
             let records = counted(self.report.records, "record");

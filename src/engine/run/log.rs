@@ -34,6 +34,8 @@ pub(crate) struct Log {
     pub(crate) on_invalid: OnInvalid,
     /// No record had some field that was named.
     pub(crate) lacks_field: bool,
+    /// What the field `record` adds to the count of records. It is 0 except in a later shard.
+    pub(crate) record_offset: u64,
     pub(super) conclusion: Conclusion,
     /// Nothing after the record with this number is wanted.
     pub(super) last_record: Option<u64>,
@@ -60,6 +62,9 @@ impl Log {
                 .collect(),
             on_invalid: database.on_invalid,
             lacks_field: false,
+            record_offset: database
+                .shard
+                .map_or(0, crate::engine::Shard::record_offset),
             conclusion: Conclusion::new(database),
             last_record: None,
             keeps_partial: database.keeps_partial,
@@ -88,7 +93,7 @@ impl Log {
             .is_some_and(|limit| self.report.selected >= limit)
             || self
                 .last_record
-                .is_some_and(|last| self.report.records >= last)
+                .is_some_and(|last| self.record_offset + self.report.records >= last)
     }
 
     /// Long work after the run calls this now and then.

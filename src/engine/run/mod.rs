@@ -59,6 +59,18 @@ impl<J: Job> Plan<J> {
         let may_block = job.is_slow() || database.inputs.iter().any(Input::may_block);
         database.selection.prepare(&database.openings);
         let mut collector = Collector::new(Log::new(&mut database));
+        let offset = collector.log.record_offset;
+        if let (Some(shard), Some(start)) = (database.shard, database.selection.highest_start())
+            && offset > 0
+            && start <= offset
+        {
+            return Err(Error::Request(format!(
+                "a shard cannot count the records before it, so those of shard {shard} are \
+                 numbered from {}; select by those numbers, or read the input whole",
+                offset + 1
+            )));
+        }
+        collector.wants_lines = database.selection.cells.names("line");
         if job.drops_unselected() {
             collector.log.last_record = database.selection.last_record();
         }
@@ -72,7 +84,7 @@ impl<J: Job> Plan<J> {
             threads,
         };
         let worker = ChunkWorker::new(job, &database, threads);
-        let mut count_chain = worker.needs_numbers().then(CountChain::new);
+        let mut count_chain = worker.needs_numbers().then(|| CountChain::new(offset));
         let mut feed = Feed::new(database.inputs, options, database.control);
         let source = move |task: &mut Task| {
             let Some(event) = feed.next(&mut task.chunk) else {

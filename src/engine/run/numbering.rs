@@ -25,10 +25,11 @@ pub(super) struct CountLink {
 }
 
 impl CountChain {
-    pub(super) fn new() -> CountChain {
+    /// The first record gets the number after `records`.
+    pub(super) fn new(records: u64) -> CountChain {
         let (first, last) = sync_channel(1);
         // There is room for it, and its receiver is at hand.
-        let _ = first.send(Count::default());
+        let _ = first.send(Count { records, lines: 0 });
         CountChain { last }
     }
 

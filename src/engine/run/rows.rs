@@ -32,9 +32,10 @@ impl<J: Job> ChunkWorker<J> {
         let Some(table) = &source.table else {
             return ControlFlow::Continue(());
         };
+        // Without a link nobody knows the number here, and the sink fills it in.
         let mut record = match count_link {
-            Some(count_link) => records_before(table, block, &count_link)?,
-            None => 0,
+            Some(count_link) => Some(records_before(table, block, &count_link)?),
+            None => None,
         };
         let content = Content::Records(table.first_notation);
         packet.start = block.is_first.then_some(content);
@@ -77,14 +78,14 @@ impl<J: Job> ChunkWorker<J> {
                 None if !is_record && !is_copied => continue,
                 None => text.item(&mut self.items, &row, notation, self.options),
             };
-            record += u64::from(is_record);
+            record = record.map(|before| before + u64::from(is_record));
             let has_cells = is_record && !matches!(table.format, Format::Lines);
             let mut context = Context {
                 source,
                 place: Place {
                     file: &source.name,
-                    record,
-                    line,
+                    record: record.unwrap_or(0),
+                    line: if source.starts_late { 0 } else { line },
                     row: has_cells.then_some(&row),
                 },
                 notation: Some(notation),

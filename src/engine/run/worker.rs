@@ -215,6 +215,9 @@ impl<J: Job> ChunkWorker<J> {
             }
             if let Some(count) = count {
                 advance(count, &item, &mut context.place);
+                if source.starts_late {
+                    context.place.line = 0;
+                }
             }
             context.out.start = context.out.packet.batch.len();
             context.out.is_playable = None;

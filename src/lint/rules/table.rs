@@ -4,7 +4,11 @@ use super::{input::first_line, results, tags};
 use crate::{
     lint::{Finding, Findings, Remedy, rule::rules},
     record::{Game, RowFault},
-    syntax::{Span, delimited, leaf},
+    syntax::{
+        Span,
+        delimited::{self, TableStart},
+        leaf,
+    },
 };
 
 rules! {
@@ -27,16 +31,22 @@ pub(crate) fn needs_column(names: &[String]) -> String {
     )
 }
 
-/// Moves the finding about such a table to its header, and lists the columns.
+/// Moves the finding about such a table to its first line, and says which columns there are.
 pub(super) fn with_columns(finding: Finding, text: &[u8]) -> Finding {
-    let Some((header, rest)) = delimited::find_header(text) else {
+    let Some((line, start)) = delimited::find_table(text) else {
         return finding;
     };
-    let names = delimited::names(header, delimited::likeliest_separator(header));
-    let end = text.len() - rest.len();
+    let message = match start {
+        TableStart::Header(names) => needs_column(&names),
+        TableStart::Row(column) => format!(
+            "this is a table without a header, and with chess in column {column}; \
+             {} reads a column by its number",
+            Remedy::Column
+        ),
+    };
     Finding {
-        span: Span::new(end - header.len(), end).head(80),
-        message: needs_column(&names),
+        span: Span::new(line.start, line.end).head(80),
+        message,
         help: None,
         remedies: vec![Remedy::Column],
         ..finding
@@ -61,6 +71,8 @@ pub(super) fn malformed_row(fault: RowFault, findings: &mut Findings<'_>) {
                 "an empty cell still needs its separator; or the row is cut off, or is no data"
             })
         }
+        RowFault::UnclosedQuote(offset) => finding(from(offset), "this quote is never closed")
+            .help("end the cell with a quote, and write each quote inside it twice"),
         RowFault::NoJsonObject(offset) => finding(from(offset), "this row is no JSON object")
             .help("JSON Lines has one whole object on each line, in UTF-8"),
         RowFault::RepeatedKey => finding(whole, "this row has the key of its record twice"),

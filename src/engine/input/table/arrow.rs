@@ -7,14 +7,19 @@ use arrow_array::{
     cast::AsArray, downcast_dictionary_array, downcast_integer_array, downcast_temporal_array,
     types::*,
 };
-use arrow_schema::{DataType, SchemaRef};
+use arrow_schema::{DataType, IntervalUnit, SchemaRef, TimeUnit};
 use serde_json::Value;
 
 use super::{
     Block, Format, NeedsColumn, Rows, Table, TableReader,
     columns::{Chosen, invalid},
 };
-use crate::{engine::input::FeedOptions, record::Row, syntax::Span};
+use crate::{
+    engine::input::FeedOptions,
+    fields::FieldType,
+    record::{CellKind, Row},
+    syntax::Span,
+};
 
 pub(crate) type Batches = Box<dyn RecordBatchReader + Send>;
 
@@ -55,9 +60,19 @@ impl Layout {
 
     pub(super) fn read_row(&self, batch: &RecordBatch, index: usize, row: &mut Row) {
         for (field, array) in self.schema.fields().iter().zip(batch.columns()) {
-            row.push(field.name(), Span::default(), |out| {
+            let cell = row.push(field.name(), Span::default(), |out| {
                 write_value(array, index, out);
             });
+            // `NaN` and `inf` are no numbers in JSON.
+            let is_finite = row.value_of(cell).last().is_some_and(u8::is_ascii_digit);
+            let kind = match field_type(field.data_type()) {
+                Some(FieldType::Boolean) => CellKind::Boolean,
+                Some(FieldType::Integer | FieldType::Key | FieldType::Float) if is_finite => {
+                    CellKind::Number
+                }
+                _ => CellKind::Text,
+            };
+            row.set_kind(cell, kind);
         }
         row.main = self.chosen.main;
         row.moves = self.chosen.moves;
@@ -131,6 +146,31 @@ pub(super) fn size(batch: &RecordBatch) -> usize {
     batch.columns().iter().map(|array| size(array)).sum()
 }
 
+/// The name and the type of each column, except for those that hold only nulls.
+pub(super) fn column_types(schema: &SchemaRef) -> Vec<(String, FieldType)> {
+    let fields = schema.fields().iter();
+    let typed = fields.filter_map(|it| Some((it.name().clone(), field_type(it.data_type())?)));
+    typed.collect()
+}
+
+fn field_type(kind: &DataType) -> Option<FieldType> {
+    use DataType::*;
+    Some(match kind {
+        Null => return None,
+        Dictionary(_, values) => return field_type(values),
+        Boolean => FieldType::Boolean,
+        UInt64 => FieldType::Key,
+        Decimal32(_, 0) | Decimal64(_, 0) | Decimal128(_, 0) => FieldType::Integer,
+        kind if kind.is_integer() => FieldType::Integer,
+        kind if kind.is_numeric() => FieldType::Float,
+        Duration(_) => FieldType::Float,
+        Date32 | Date64 => FieldType::Date,
+        Timestamp(_, None) => FieldType::Timestamp,
+        Timestamp(_, Some(_)) => FieldType::UtcTimestamp,
+        _ => FieldType::Text,
+    })
+}
+
 /// A list of words counts, since it may be one of moves.
 fn is_text(kind: &DataType) -> bool {
     use DataType::*;
@@ -168,6 +208,32 @@ pub(crate) fn write_value(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
         Decimal64(..) => write_decimal::<Decimal64Type>(array, index, out),
         Decimal128(..) => write_decimal::<Decimal128Type>(array, index, out),
         Decimal256(..) => write_decimal::<Decimal256Type>(array, index, out),
+        Duration(TimeUnit::Second) => write_seconds::<DurationSecondType>(array, index, 1e0, out),
+        Duration(TimeUnit::Millisecond) => {
+            write_seconds::<DurationMillisecondType>(array, index, 1e3, out);
+        }
+        Duration(TimeUnit::Microsecond) => {
+            write_seconds::<DurationMicrosecondType>(array, index, 1e6, out);
+        }
+        Duration(TimeUnit::Nanosecond) => {
+            write_seconds::<DurationNanosecondType>(array, index, 1e9, out);
+        }
+        Interval(IntervalUnit::YearMonth) => {
+            let months = array.as_primitive::<IntervalYearMonthType>().value(index);
+            show(format_args!("P{months}M"), out);
+        }
+        Interval(IntervalUnit::DayTime) => {
+            let span = array.as_primitive::<IntervalDayTimeType>().value(index);
+            let seconds = f64::from(span.milliseconds) / 1e3;
+            show(format_args!("P{}DT{seconds}S", span.days), out);
+        }
+        Interval(IntervalUnit::MonthDayNano) => {
+            let span = array
+                .as_primitive::<IntervalMonthDayNanoType>()
+                .value(index);
+            let (months, days, seconds) = (span.months, span.days, span.nanoseconds as f64 / 1e9);
+            show(format_args!("P{months}M{days}DT{seconds}S"), out);
+        }
         Struct(_) | List(_) | LargeList(_) | FixedSizeList(..) | Map(..) => {
             match items_of(array, index) {
                 Some(items) if !items.data_type().is_nested() => write_items(&items, out),
@@ -242,6 +308,15 @@ fn write_items(items: &dyn Array, out: &mut Vec<u8>) {
 
 fn write_decimal<T: DecimalType>(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
     show(array.as_primitive::<T>().value_as_string(index), out);
+}
+
+/// A duration is a number of seconds, as a clock is.
+fn write_seconds<T>(array: &dyn Array, index: usize, per_second: f64, out: &mut Vec<u8>)
+where
+    T: ArrowPrimitiveType<Native = i64>,
+{
+    let count = array.as_primitive::<T>().value(index);
+    show(count as f64 / per_second, out);
 }
 
 /// As in ISO 8601. A moment that has a time zone is given in UTC.

@@ -49,8 +49,24 @@ impl Columns {
         wanted.any(|wanted| names.iter().any(|name| is_same(name, wanted)))
     }
 
+    /// The number of the column with the record, if all columns are asked for by number.
+    pub(super) fn first_number(&self) -> Option<usize> {
+        let wanted = self.main.iter().chain(&self.moves);
+        let numbers: Option<Vec<usize>> = wanted.map(|name| number(name)).collect();
+        numbers?.first().copied()
+    }
+
     pub(super) fn choose(&self, names: &[String]) -> io::Result<Chosen> {
-        let find = |wanted: &Option<String>| wanted.as_deref().map(|wanted| find(wanted, names));
+        self.choose_among(names, names.len())
+    }
+
+    /// For JSON, whose keys have no order and so no numbers.
+    pub(super) fn choose_by_name(&self, names: &[String]) -> io::Result<Chosen> {
+        self.choose_among(names, 0)
+    }
+
+    fn choose_among(&self, names: &[String], last_number: usize) -> io::Result<Chosen> {
+        let find = |wanted: &Option<String>| Some(find(wanted.as_ref()?, names, last_number));
         let chosen = Chosen {
             main: find(&self.main).transpose()?,
             moves: find(&self.moves).transpose()?,
@@ -68,13 +84,19 @@ pub(super) fn is_same(name: &str, wanted: &str) -> bool {
     name.trim().eq_ignore_ascii_case(wanted.trim())
 }
 
-/// The exact name wins over one in another letter case.
-fn find(wanted: &str, names: &[String]) -> io::Result<usize> {
+/// Columns count from 1.
+fn number(name: &str) -> Option<usize> {
+    name.parse().ok().filter(|&number| number > 0)
+}
+
+/// The exact name wins over one in another letter case, and that over a column's number.
+fn find(wanted: &str, names: &[String], last_number: usize) -> io::Result<usize> {
     let has_exact = names.iter().any(|name| name == wanted);
     let fits = |name: &String| name == wanted || (!has_exact && is_same(name, wanted));
     let mut found = (0..names.len()).filter(|&index| fits(&names[index]));
     let shown = excerpt(wanted.as_bytes());
-    match (found.next(), found.next()) {
+    let by_number = (0..last_number).find(|index| number(wanted) == Some(index + 1));
+    match (found.next().or(by_number), found.next()) {
         (Some(index), None) => Ok(index),
         (Some(first), Some(second)) => Err(invalid(format!(
             "columns {} and {} are both named `{shown}`; rename one",

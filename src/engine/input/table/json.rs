@@ -4,14 +4,14 @@ use std::{borrow::Cow, fmt};
 
 use serde::{
     Deserialize, Deserializer,
-    de::{MapAccess, Visitor},
+    de::{MapAccess, SeqAccess, Visitor},
 };
 use serde_json::value::RawValue;
 
 use super::{Columns, columns::is_same};
 use crate::{
     lint::{Diagnostic, Remedy, rules::table::needs_column},
-    record::{Chunk, Content, Row, RowFault, Unread},
+    record::{CellKind, Chunk, Content, Row, RowFault, Unread},
     syntax::{
         Span,
         leaf::{rest_of_line, skip_blank},
@@ -36,6 +36,26 @@ impl<'a, F: FnMut(&str, &'a str)> Visitor<'a> for Members<F> {
     fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<(), A::Error> {
         while let Some((key, value)) = map.next_entry::<Text<'a>, &'a RawValue>()? {
             (self.0)(&key.0, value.get());
+        }
+        Ok(())
+    }
+}
+
+/// Appends the strings of a list with spaces between them, and holds only one at a time.
+struct Words<'o>(&'o mut Vec<u8>);
+
+impl<'a> Visitor<'a> for Words<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list of strings")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<(), A::Error> {
+        let mut gap = None;
+        while let Some(Text(word)) = list.next_element()? {
+            self.0.extend(gap.replace(b' '));
+            self.0.extend_from_slice(word.as_bytes());
         }
         Ok(())
     }
@@ -84,6 +104,7 @@ pub(super) fn read_row(line: &[u8], columns: &Columns, row: &mut Row) -> Result<
         let quote = usize::from(value.starts_with('"'));
         let source = Span::new(start + quote, start + value.len() - quote);
         let cell = row.push(key, source, |out| write_value(value, out));
+        row.set_kind(cell, kind_of(value));
         main.offer(columns.main.as_deref(), key, cell);
         moves.offer(columns.moves.as_deref(), key, cell);
     })?;
@@ -103,6 +124,14 @@ pub(super) fn read_row(line: &[u8], columns: &Columns, row: &mut Row) -> Result<
     Ok(())
 }
 
+fn kind_of(value: &str) -> CellKind {
+    match value.as_bytes() {
+        [b't' | b'f', ..] => CellKind::Boolean,
+        [b'-' | b'0'..=b'9', ..] => CellKind::Number,
+        _ => CellKind::Text,
+    }
+}
+
 /// A string gives its text, a list of strings gives them with spaces between, null gives nothing,
 /// and any other value stays JSON.
 fn write_value(value: &str, out: &mut Vec<u8>) {
@@ -110,11 +139,13 @@ fn write_value(value: &str, out: &mut Vec<u8>) {
         && let Ok(Text(text)) = serde_json::from_str(value)
     {
         out.extend_from_slice(text.as_bytes());
-    } else if value.starts_with('[')
-        && let Ok(words) = serde_json::from_str::<Vec<Text<'_>>>(value)
-    {
-        let words: Vec<&str> = words.iter().map(|word| &*word.0).collect();
-        out.extend_from_slice(words.join(" ").as_bytes());
+    } else if value.starts_with('[') {
+        let start = out.len();
+        let mut parser = serde_json::Deserializer::from_str(value);
+        if parser.deserialize_seq(Words(out)).is_err() {
+            out.truncate(start);
+            out.extend_from_slice(value.as_bytes());
+        }
     } else if value != "null" {
         out.extend_from_slice(value.as_bytes());
     }

@@ -13,6 +13,7 @@ mod json;
 pub(crate) mod parquet;
 mod reader;
 mod text;
+mod types;
 
 use std::sync::Arc;
 

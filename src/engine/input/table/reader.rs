@@ -10,7 +10,7 @@ use super::{
     Block, Columns, Format, Rows, Table,
     columns::invalid,
     csv::{BOM, Header},
-    text::{RowEnd, TextRows},
+    text::TextRows,
 };
 use crate::{
     engine::input::{FeedOptions, Reader},
@@ -151,7 +151,7 @@ impl Table {
 /// Moves what stands before the first row to `head`.
 fn detect_format(rows: &mut TextRows, columns: &Columns, head: &mut Vec<u8>) -> io::Result<Format> {
     while matches!(rows.peek()?, [b'\n' | b'\r', ..]) && head.len() < 100 {
-        head.extend(rows.take_line()?);
+        head.extend(rows.take_row()?);
     }
     // An empty input has no rows, in whatever format.
     if rows.peek()?.is_empty() {
@@ -170,11 +170,7 @@ fn detect_format(rows: &mut TextRows, columns: &Columns, head: &mut Vec<u8>) -> 
             "this is {}, not CSV, JSON Lines or Parquet",
             kind.description()
         ))),
-        _ => {
-            let header = Header::find(rows, columns, head)?;
-            rows.row_end = RowEnd::OutsideQuotes(header.separator);
-            Ok(Format::Csv(header))
-        }
+        _ => Header::find(rows, columns, head).map(Format::Csv),
     }
 }
 
@@ -223,14 +219,15 @@ impl Survey {
                     self.keys.push(String::from_utf8_lossy(key).into_owned());
                 }
             }
-            self.has_named_keys |= self.keys.len() > count && columns.choose(&self.keys).is_ok();
+            self.has_named_keys |=
+                self.keys.len() > count && columns.choose_by_name(&self.keys).is_ok();
         }
     }
 
     /// Without any key, the rows have findings of their own.
     fn check_keys(&self, columns: &Columns) -> io::Result<()> {
         if !self.has_named_keys && !self.keys.is_empty() {
-            columns.choose(&self.keys)?;
+            columns.choose_by_name(&self.keys)?;
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use super::{Block, Rows, columns::invalid};
 use crate::{
     engine::input::Reader,
-    record::MAX_RECORD,
     syntax::{
         delimited::{self, Separator},
         text::count_lines,
@@ -14,6 +13,8 @@ use crate::{
 
 /// Reads start at this size and double, so that a small input needs no large buffer.
 const FIRST_READ: usize = 16 << 10;
+/// A worker holds several copies of a row, so this is less than a game of a PGN file may have.
+const MAX_ROW: usize = 16 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) enum RowEnd {
@@ -51,14 +52,14 @@ impl TextRows {
         }
     }
 
-    /// The text that comes next, up to the end of its first line at least.
+    /// The text that comes next, up to the end of its first row at least.
     pub(super) fn peek(&mut self) -> io::Result<&[u8]> {
         self.await_row()?;
         Ok(&self.pending)
     }
 
     /// It is empty at the end of the input.
-    pub(super) fn take_line(&mut self) -> io::Result<Vec<u8>> {
+    pub(super) fn take_row(&mut self) -> io::Result<Vec<u8>> {
         let length = self.await_row()?;
         Ok(self.take_bytes(length))
     }
@@ -104,11 +105,15 @@ impl TextRows {
     fn await_row(&mut self) -> io::Result<usize> {
         loop {
             let length = self.row_length(0);
-            if length.unwrap_or(self.pending.len()) > MAX_RECORD {
+            if length.unwrap_or(self.pending.len()) > MAX_ROW {
+                let other_cause = match self.row_end {
+                    RowEnd::Line => "",
+                    RowEnd::OutsideQuotes(_) => ", or a quote that is never closed",
+                };
                 return Err(invalid(format!(
-                    "the row on line {} has more than {} MiB, or a quote that is never closed",
+                    "the row on line {} has more than {} MiB{other_cause}",
                     self.lines + 1,
-                    MAX_RECORD >> 20
+                    MAX_ROW >> 20
                 )));
             } else if let Some(length) = length {
                 return Ok(length);

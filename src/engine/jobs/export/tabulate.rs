@@ -27,7 +27,7 @@ impl RowNote {
         for (field, count) in &entry.note.unfit {
             log.count_unfit(field, *count);
         }
-        entry.number + u64::from(entry.note.is_unfinished)
+        log.record_offset + entry.number + u64::from(entry.note.is_unfinished)
     }
 }
 

@@ -49,7 +49,8 @@ impl Files {
             }
             self.encode(table, new, &table.head, put)?;
             // Without a header, the head is at most a byte order mark and blank lines.
-            self.open_lines[new] &= matches!(table.format, Format::Csv(_));
+            self.open_lines[new] &=
+                matches!(&table.format, Format::Csv(header) if header.line.is_some());
         }
         Ok(())
     }

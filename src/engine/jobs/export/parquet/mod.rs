@@ -14,7 +14,7 @@ use super::{batches::Batches, tabulate::Tabulate};
 use crate::{
     engine::{
         Database, Error, Output, Report, Result,
-        input::Source,
+        input::{Origin, Source},
         output::{Content, Guard, Writer},
         run::{Entry, Log, Queue, Sink},
     },
@@ -35,9 +35,17 @@ pub(super) fn export(
                 .to_owned(),
         ));
     }
+    let out = output.open_any(&Guard::new(&database), Content::Other)?;
+    // The guard has seen which file the standard input is, so that can be read like any pipe.
+    for input in &mut database.inputs {
+        if matches!(input.origin, Origin::Stdin) {
+            input.origin = Origin::Reader(input.name(), Box::new(io::stdin()));
+        }
+    }
+    let schema = &database.with_column_types(schema.clone())?;
     let job = Tabulate::new(&mut database, schema, ColumnSink::new);
     let mut sink = ParquetSink {
-        out: output.open_any(&Guard::new(&database), Content::Other)?,
+        out,
         batches: Batches::new(&database, schema, Queue::new()),
         threads: database.thread_count(),
         file: None,
