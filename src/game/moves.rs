@@ -122,7 +122,7 @@ impl Game {
     /// Makes the variation in which `node` lies the first choice where it branches off. The move
     /// that it replaces starts the first variation. In the main line, nothing changes.
     ///
-    /// Comments before the variation's first move come to follow the move before it.
+    /// Comments before the variation's first move come to follow that move.
     pub fn promote_variation(&mut self, node: NodeId) -> Result<(), EditError> {
         self.check_move(node)?;
         let mut tree = self.tree.clone();
@@ -204,7 +204,10 @@ impl Tree {
             self[owner].notes.retain(|note| note.variation().is_none());
         }
         let introduction = std::mem::take(&mut self[head].notes);
-        self[parent].notes.extend(introduction);
+        // Before the move, these comments would belong to the previous one.
+        let notes = &mut self[promoted].notes;
+        let after_nags = notes.iter().take_while(|note| note.nag().is_some()).count();
+        notes.splice(after_nags..after_nags, introduction);
         self.link(parent, promoted);
         self.link(head, demoted);
 

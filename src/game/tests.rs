@@ -241,7 +241,7 @@ fn promoting_swaps_a_variation_with_its_parent_line() {
     edited.promote_variation(find(&edited, "e4 e6 d4")).unwrap();
     assert_eq!(
         movetext(&edited),
-        "1. e4 { Solid } 1... e6 $5 (1... e5 2. Nf3) (1... c5) 2. d4 (2. d3) *"
+        "1. e4 e6 $5 { Solid } (1... e5 2. Nf3) (1... c5) 2. d4 (2. d3) *"
     );
 }
 
