@@ -96,25 +96,8 @@ impl Editor {
         for &(index, new) in &renamed {
             header.slots[index].name = new.as_bytes();
         }
-        // Tags that had one name before were repeated already, and may stay so.
-        renamed.retain(|&(index, new)| header.old_name(index) != new.as_bytes());
-        renamed.dedup_by_key(|(index, _)| header.old_name(*index));
-        for (index, new) in renamed {
-            let mut namesakes = header.named(new).into_iter();
-            let is_other = |other: &usize| header.old_name(*other) != header.old_name(index);
-            let Some(other) = namesakes.find(is_other) else {
-                continue;
-            };
-            if header.value(other) == header.value(index) {
-                header.slots[index].is_dropped = true;
-                continue;
-            }
-            let message = format!(
-                "this tag cannot be renamed, since the game has a {new} tag that says `{}`",
-                excerpt(header.value(other).as_bytes())
-            );
-            let span = header.slots[index].tag.span;
-            return Err(obstacle(span, message));
+        for (_, new) in &self.edit.rename_tags {
+            drop_namesakes(header, new)?;
         }
         Ok(())
     }
@@ -227,6 +210,34 @@ impl Editor {
             Charset::Windows1252 => Err(unencodable(value)),
         }
     }
+}
+
+/// After renaming, removes the renamed tags that only repeat another tag called `name`. It is an
+/// error if their values differ.
+fn drop_namesakes(header: &mut Header<'_>, name: &str) -> Result<(), Box<Finding>> {
+    let mut namesakes = header.named(name);
+    // A tag that had the name already is the one that stays.
+    namesakes.sort_by_key(|&index| header.old_name(index) != name.as_bytes());
+    let Some((&kept, others)) = namesakes.split_first() else {
+        return Ok(());
+    };
+    let value = header.value(kept);
+    for &index in others {
+        // Tags that had one name before were repeated already, and may stay so.
+        let old_name = header.old_name(index);
+        if old_name == header.old_name(kept) || old_name == header.slots[index].name {
+            continue;
+        }
+        if header.value(index) != value {
+            let message = format!(
+                "this tag cannot be renamed, since the game has a {name} tag that says `{}`",
+                excerpt(value.as_bytes())
+            );
+            return Err(obstacle(header.slots[index].tag.span, message));
+        }
+        header.slots[index].is_dropped = true;
+    }
+    Ok(())
 }
 
 /// It is not among the rules of `validate`, since the fault is not in the game.
