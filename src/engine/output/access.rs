@@ -21,7 +21,7 @@ pub(super) fn copy_access(old: &Path, new: &File) -> io::Result<()> {
     let metadata = fs::metadata(old)?;
     #[cfg(unix)]
     {
-        unix::copy_ownership(&metadata, new)?;
+        unix::copy_ownership(old, &metadata, new)?;
         unix::copy_attributes(old, &metadata, new)?;
     }
     new.set_permissions(metadata.permissions())
@@ -40,12 +40,31 @@ mod unix {
 
     /// The attribute in which Linux keeps a file's ACL.
     const ACL: &str = "system.posix_acl_access";
+    const NAMED_USER: u8 = 2;
+    const OWNING_GROUP: u8 = 4;
 
-    pub(super) fn copy_ownership(old: &Metadata, new: &File) -> io::Result<()> {
+    /// After a version of four bytes, each entry is a kind and permissions of two bytes each, and an
+    /// id of four, all little-endian. Entries are sorted by kind and id.
+    fn split_acl(acl: &[u8]) -> (&[u8], &[[u8; 8]]) {
+        let (version, entries) = acl.split_at(acl.len().min(4));
+        (version, entries.as_chunks().0)
+    }
+
+    /// With an ACL, the group's bits of the mode are only an upper limit.
+    fn group_permissions(mode: u32, acl: &[u8]) -> u32 {
+        let entry = split_acl(acl)
+            .1
+            .iter()
+            .find(|entry| entry[0] == OWNING_GROUP);
+        (mode >> 3) & entry.map_or(0o7, |entry| u32::from(entry[2]))
+    }
+
+    pub(super) fn copy_ownership(path: &Path, old: &Metadata, new: &File) -> io::Result<()> {
         // Only root may give a file away, but any member of a group may give a file to the group.
         let _ = fchown(new, Some(old.uid()), Some(old.gid()))
             .or_else(|_| fchown(new, None, Some(old.gid())));
-        let group_matters = (old.mode() >> 3) & 0o7 != old.mode() & 0o7;
+        let acl = xattr::get(path, ACL).ok().flatten().unwrap_or_default();
+        let group_matters = group_permissions(old.mode(), &acl) != old.mode() & 0o7;
         if group_matters && new.metadata()?.gid() != old.gid() {
             return Err(io::Error::other(
                 "it would lose its group, of which you are not a member",
@@ -74,13 +93,9 @@ mod unix {
     }
 
     /// The ACL with an entry for `user`, who would otherwise be locked out of a file that was theirs.
-    ///
-    /// After a version of four bytes, each entry is a kind and permissions of two bytes each, and an
-    /// id of four, all little-endian. Entries are sorted by kind and id.
     fn with_user(acl: &[u8], user: u32, permissions: u8) -> Vec<u8> {
-        const NAMED_USER: u8 = 2;
-        let (version, entries) = acl.split_at(acl.len().min(4));
-        let mut entries = entries.as_chunks::<8>().0.to_vec();
+        let (version, entries) = split_acl(acl);
+        let mut entries = entries.to_vec();
         let key = |&[kind, _, _, _, id @ ..]: &[u8; 8]| (kind, u32::from_le_bytes(id));
         let mut added = [NAMED_USER, 0, permissions, 0, 0, 0, 0, 0];
         added[4..].copy_from_slice(&user.to_le_bytes());
@@ -108,6 +123,8 @@ mod unix {
             let wanted = acl(&[owner, (2, 6, 1001), member, group]);
             assert_eq!(with_user(&acl(&[owner, member, group]), 1001, 6), wanted);
             assert_eq!(with_user(&wanted, 1001, 6), wanted);
+            assert_eq!(group_permissions(0o660, &wanted), 0);
+            assert_eq!(group_permissions(0o660, &[]), 6);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::{
     io::{self, Read, Seek, SeekFrom},
 };
 
-use super::{Edges, Seam, seam::for_each_item};
+use super::{Edges, Seam, edges::for_each_item};
 use crate::{
     engine::input::container_name,
     record::Text,

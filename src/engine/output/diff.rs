@@ -1,7 +1,7 @@
 //! A unified diff of a stream, which `patch` and `git apply` accept.
 //!
-//! `similar` compares one record at a time. Hunks are put together here, since their context
-//! crosses records.
+//! `similar` compares one record at a time. Its own hunks are not used, since it holds each in
+//! memory. A file whose every line changes is one hunk, which `git apply` refuses if it is cut up.
 
 use std::{
     collections::VecDeque,
@@ -250,5 +250,45 @@ impl Diff {
         out.put(format!("@@ -{old} +{new} @@\n"))?;
         body.rewind()?;
         out.copy(body.get_mut())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{
+        Output,
+        output::{Content, Guard},
+    };
+
+    fn patch(pieces: &[(String, String)]) -> String {
+        let mut text = Vec::new();
+        let output = Output::writer(&mut text);
+        let mut out = output.open(&Guard::default(), Content::Other).unwrap();
+        let mut diff = Diff::new("a");
+        for (old, new) in pieces {
+            diff.push(old.as_bytes(), new.as_bytes(), &mut out).unwrap();
+        }
+        diff.finish(&mut out).unwrap();
+        out.close().unwrap();
+        String::from_utf8(text).unwrap()
+    }
+
+    #[test]
+    fn hunks_across_records_are_those_of_the_whole_text() {
+        // Changes with six equal lines between them share a hunk, and those with seven do not.
+        let line = |number| match number {
+            5 | 12 | 20 | 40 => (format!("{number}\n"), format!("{number}!\n")),
+            30 => (format!("{number}\n"), String::new()),
+            41 => ("end".to_owned(), "end".to_owned()),
+            _ => (format!("{number}\n"), format!("{number}\n")),
+        };
+        let pieces: Vec<(String, String)> = (1..=41).map(line).collect();
+        let (old, new): (String, String) = pieces.iter().cloned().unzip();
+        let whole = similar::TextDiff::from_lines(&old, &new);
+        assert_eq!(
+            patch(&pieces),
+            whole.unified_diff().header("a", "a").to_string()
+        );
     }
 }

@@ -5,6 +5,7 @@ mod append;
 mod atomic;
 mod batch;
 mod diff;
+mod edges;
 mod guard;
 mod lock;
 mod names;
@@ -21,10 +22,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub(crate) use edges::Edges;
 pub(crate) use guard::{Content, FileId, FileState, Guard};
 pub use rewrite::Revision;
 pub(crate) use rewrite::{Rewriter, once_each};
-pub(crate) use seam::{Edges, Join, Seam};
+pub(crate) use seam::{Join, Seam};
 pub(crate) use split::{Existing, Splitter};
 pub(crate) use table::TableWriter;
 pub(crate) use temporary::{Spool, in_temporary_folder, on_first_temporary, remove_temporaries};

@@ -131,3 +131,14 @@ fn games_and_position_lines_do_not_share_an_output() {
     }
     assert_eq!(count(&sandbox, "a.pgn b.fen"), 2);
 }
+
+#[test]
+fn bare_moves_do_not_replace_their_games() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pgn", good());
+    for place in ["--write", "-o a.pgn"] {
+        let arguments = format!("fmt --strip all-tags,results a.pgn {place}");
+        sandbox.run(&arguments).exits(2);
+        assert_eq!(sandbox.read("a.pgn"), good());
+    }
+}

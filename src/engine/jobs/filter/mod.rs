@@ -27,9 +27,6 @@ use crate::{
     syntax::text::Charset,
 };
 
-pub(super) const MIXED_NOTATIONS: &str =
-    "the output holds both games and position lines, and only one kind can be read back from it";
-
 /// Which records to keep, by their errors under the default rules. [`Filter`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Validity {

@@ -13,7 +13,7 @@ use super::{Baseline, Revision, dropped};
 use crate::{
     PgnOptions, Severity,
     engine::{
-        Database, Error, Input, NoticeKind, Output, Report, Result,
+        Database, Error, Input, Output, Report, Result,
         input::Access,
         output::{Content, Edges, Guard, Rewriter, once_each},
         run::{Batch, Context, Handled, Job, Out, Verdict},
@@ -87,7 +87,12 @@ impl Format {
                 .iter()
                 .try_for_each(|shape| shape.check_mark(mark, &database.selection))?;
         }
-        let content = if self.revision.is_some() {
+        let keeps_games_apart = shapes.iter().all(Shape::keeps_games_apart);
+        if self.revision == Some(Revision::Write) && !keeps_games_apart {
+            let text = "without tags and results, games may run together, so no file is rewritten";
+            return Err(Error::Request(text.to_owned()));
+        }
+        let content = if self.revision.is_some() || !keeps_games_apart {
             Content::Other
         } else {
             Content::Records
@@ -105,9 +110,6 @@ impl Format {
             is_in_place,
         };
         let mut log = database.run(job, &mut sink)?;
-        if self.revision.is_none() && log.report.has_games && log.report.has_positions {
-            log.notice(NoticeKind::Remark, super::filter::MIXED_NOTATIONS);
-        }
         dropped::note_stripped(&mut log, sink.cuts.stripped);
         dropped::note_plies(&mut log, sink.cuts.after_limit, "at the ends of games");
         dropped::note_plies(&mut log, sink.cuts.before_start, "at the starts of games");

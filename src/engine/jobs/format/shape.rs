@@ -68,6 +68,11 @@ impl Shape {
         Ok(shape)
     }
 
+    /// With neither tags nor results, the output is lines of moves, and no new version of its input.
+    pub(super) fn keeps_games_apart(&self) -> bool {
+        !(self.style.strip.all_tags && self.style.strip.results)
+    }
+
     /// Refuses a mark that has no place, or that might be dropped with its move.
     pub(super) fn check_mark(&self, mark: &str, selection: &Selection) -> Result<()> {
         let cause = if mark.trim().is_empty() {
