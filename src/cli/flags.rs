@@ -1,9 +1,28 @@
 //! The flags and commands that the help of a finding points to.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use crate::{
     Diagnostic,
     lint::{Remedy, illegal::list},
 };
+
+/// Whether the command that runs has `--column`.
+static READS_TABLES: AtomicBool = AtomicBool::new(false);
+
+/// Makes the advice fit the flags that this command has.
+pub(super) fn advise_for(command: &clap::Command) {
+    let mut flags = command.get_arguments().filter_map(clap::Arg::get_long);
+    READS_TABLES.store(flags.any(|flag| flag == "column"), Relaxed);
+}
+
+/// What reads chess from a table.
+pub(super) fn column() -> &'static str {
+    match READS_TABLES.load(Relaxed) {
+        true => "`--column NAME`",
+        false => "this command reads no tables, but `chesskit export --column NAME`",
+    }
+}
 
 /// Puts our own names in place of the library's.
 pub(super) fn name_flags(diagnostic: &mut Diagnostic) {
@@ -29,7 +48,7 @@ fn flag(remedy: &Remedy) -> String {
         Remedy::Format => "`chesskit fmt`".to_owned(),
         Remedy::FormatEnPassant(mode) => format!("`chesskit fmt --ep-mode={mode}`"),
         Remedy::ConvertToEpd => "`chesskit epd`".to_owned(),
-        Remedy::Column => "`--column NAME`".to_owned(),
+        Remedy::Column => column().to_owned(),
         Remedy::PlayMoves => "`chesskit fen --moves`".to_owned(),
     }
 }

@@ -85,7 +85,12 @@ pub fn main() -> ExitCode {
 /// assert_eq!(status, 1);
 /// ```
 pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let matches = Cli::command().get_matches_from(arguments);
+    let mut command = Cli::command();
+    let matches =
+        (command.try_get_matches_from_mut(arguments)).unwrap_or_else(|error| error.exit());
+    if let Some(own) = (matches.subcommand_name()).and_then(|name| command.find_subcommand(name)) {
+        flags::advise_for(own);
+    }
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     console::choose_color(cli.color);
     interrupt::clean_up_when_interrupted();

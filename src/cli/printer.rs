@@ -172,7 +172,7 @@ fn input_hint(error: &InputError) -> String {
         .get_ref()
         .is_some_and(|cause| cause.is::<NeedsColumn>())
     {
-        "; `--column NAME` reads chess from a column".to_owned()
+        format!("; {} reads chess from a column", flags::column())
     } else if error
         .cause
         .get_ref()

@@ -20,6 +20,8 @@ pub(crate) enum RowFault {
     /// With the offset at which it stops being one.
     NoJsonObject(u32),
     RepeatedKey,
+    /// With the most that a row may have.
+    TooManyKeys(u32),
     NoRecord,
     /// More follows the cell's first record, from this offset on.
     TextAfterRecord(u32),

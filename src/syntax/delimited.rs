@@ -161,13 +161,20 @@ pub(crate) fn cells(text: &[u8], separator: Separator) -> Vec<String> {
     cells
 }
 
+/// The separator with the highest score. A tie goes to none at all, and then to the comma.
+pub(crate) fn likeliest_separator<S: Ord>(score: impl Fn(Separator) -> S) -> Separator {
+    let choices = SEPARATORS.into_iter().rev().map(Some).chain([None]);
+    choices.max_by_key(|&separator| score(separator)).flatten()
+}
+
 /// The separator of the first row, and that row's cells. Of the separators under which the row
 /// `fits`, or else of all, it is the one that gives the most cells.
 pub(crate) fn sniff(text: &[u8], fits: impl Fn(&[String]) -> bool) -> (Separator, Vec<String>) {
-    let choices = SEPARATORS.into_iter().rev().map(Some).chain([None]);
-    let readings = choices.map(|separator| (separator, cells(text, separator)));
-    let best = readings.max_by_key(|(_, cells)| (fits(cells), cells.len()));
-    best.unwrap_or_default()
+    let separator = likeliest_separator(|separator| {
+        let cells = cells(text, separator);
+        (fits(&cells), cells.len())
+    });
+    (separator, cells(text, separator))
 }
 
 /// "the columns `a`, `b`", for a message.

@@ -76,6 +76,9 @@ pub(super) fn malformed_row(fault: RowFault, findings: &mut Findings<'_>) {
         RowFault::NoJsonObject(offset) => finding(from(offset), "this row is no JSON object")
             .help("JSON Lines has one whole object on each line, in UTF-8"),
         RowFault::RepeatedKey => finding(whole, "this row has the key of its record twice"),
+        RowFault::TooManyKeys(most) => {
+            finding(whole, &format!("this row has more than {most} keys"))
+        }
         RowFault::NoRecord => {
             let message = format!("`{}` is no game and no position", findings.quote(whole));
             finding(whole, &message).help("leave the cell empty where there is none")

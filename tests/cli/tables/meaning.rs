@@ -244,6 +244,26 @@ fn a_row_past_the_limit_is_refused() {
     let rows = format!("{{\"m\":\"e4\"}}\n{{\"m\":\"{}\"}}\n", " ".repeat(16 << 20));
     let run = pipe("stats --column m", rows).exits(2);
     run.says("line 2 has more than 16 MiB");
+    let rows = format!(
+        "{{{}\"m\":\"d4\"}}\n{{\"m\":\"e4\"}}",
+        "\"a\":0,".repeat(100_000)
+    );
+    let run = pipe("export --column m --fields san", rows).exits(1);
+    assert_eq!(
+        run.says("more than 100000 keys").rows(),
+        [json!({"san": ["e4"]})]
+    );
+}
+
+#[test]
+fn a_command_without_columns_points_to_one_that_has_them() {
+    let csv = format!("id,FEN\n1,{PUSHED}\n").into_bytes();
+    for table in [csv, stored(&typed())] {
+        for command in ["fmt", "sort --by Date"] {
+            pipe(command, &table).says("reads no tables, but `chesskit export --column NAME`");
+        }
+        pipe("fen", &table).says("; `--column NAME` reads");
+    }
 }
 
 #[test]

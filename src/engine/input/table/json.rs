@@ -19,6 +19,9 @@ use crate::{
     },
 };
 
+/// A key takes many times its size in memory.
+const MAX_KEYS: u32 = 100_000;
+
 /// A string that is copied only if it has escapes.
 #[derive(Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
@@ -99,7 +102,12 @@ impl Match {
 
 pub(super) fn read_row(line: &[u8], columns: &Columns, row: &mut Row) -> Result<(), RowFault> {
     let (mut main, mut moves) = (Match::default(), Match::default());
+    let mut count = 0;
     each_member(line, |key, value| {
+        count += 1;
+        if count > MAX_KEYS {
+            return;
+        }
         let start = value.as_ptr().addr() - line.as_ptr().addr();
         let quote = usize::from(value.starts_with('"'));
         let source = Span::new(start + quote, start + value.len() - quote);
@@ -108,7 +116,9 @@ pub(super) fn read_row(line: &[u8], columns: &Columns, row: &mut Row) -> Result<
         main.offer(columns.main.as_deref(), key, cell);
         moves.offer(columns.moves.as_deref(), key, cell);
     })?;
-    if main.is_repeated || moves.is_repeated {
+    if count > MAX_KEYS {
+        return Err(RowFault::TooManyKeys(MAX_KEYS));
+    } else if main.is_repeated || moves.is_repeated {
         return Err(RowFault::RepeatedKey);
     }
     // A key that is left out is an empty cell.

@@ -2,16 +2,18 @@
 
 use std::{collections::HashMap, path::Path};
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{
     engine::{Error, Result, input::display_name, read_text},
-    syntax::text::excerpt,
+    syntax::{
+        delimited::{SEPARATORS, Separator, likeliest_separator, read_row},
+        text::{count_lines, excerpt},
+    },
 };
 
-/// Names hold commas, so those come last.
-const DELIMITERS: [u8; 3] = *b"\t;,";
+/// So many rows decide on the separator.
+const SAMPLED_ROWS: usize = 10_000;
 
 /// Old values of a tag, each with the one that replaces it. [`Edit`](super::Edit) has an example.
 ///
@@ -38,6 +40,7 @@ struct Row {
     cells: usize,
     /// The cells up to the last one with text. Spreadsheets pad rows with empty cells.
     filled: usize,
+    has_unclosed_quote: bool,
 }
 
 impl Row {
@@ -95,21 +98,20 @@ impl ValueMap {
     pub fn open(path: impl AsRef<Path>) -> Result<ValueMap> {
         let path = path.as_ref();
         let name = display_name(path);
-        let mut map = ValueMap::parse(read_text(path)?)
+        let mut map = ValueMap::parse(&read_text(path)?)
             .map_err(|(line, cause)| Error::Settings(format!("{name}:{line}: {cause}")))?;
         map.path = Some(path.into());
         Ok(map)
     }
 
     /// An error has its line.
-    fn parse(mut text: String) -> Result<ValueMap, (u64, String)> {
-        for line_end in ["\r\n", "\r"] {
-            text = text.replace(line_end, "\n");
-        }
+    fn parse(text: &str) -> Result<ValueMap, (u64, String)> {
         let text = text.trim_start_matches('\u{feff}');
         let mut map = ValueMap::new();
-        for row in read_rows(text, delimiter_of(text)) {
-            if !row.fits() {
+        for row in read_rows(text, separator_of(text)) {
+            if row.has_unclosed_quote {
+                return Err((row.line, "a quote in this row is never closed".to_owned()));
+            } else if !row.fits() {
                 return Err((row.line, wrong_width(&row)));
             } else if row.new.is_empty() {
                 map.unfilled.push(row.line);
@@ -147,22 +149,17 @@ fn hash(value: &str) -> [u8; 16] {
     xxh3_128(value.as_bytes()).to_le_bytes()
 }
 
-/// The first delimiter that gives most rows two columns. Rows that were typed with spaces must not
-/// hand a table with tabs to the commas in its names.
-fn delimiter_of(text: &str) -> u8 {
-    let is_likely = |delimiter: &u8| {
-        let (mut all, mut fitting) = (0_usize, 0);
-        for row in read_rows(text, *delimiter) {
-            all += 1;
-            fitting += usize::from(row.fits());
-        }
-        fitting > 0 && 2 * fitting >= all
-    };
-    let splits_a_row = |delimiter: &u8| read_rows(text, *delimiter).any(|row| row.cells > 1);
-    let likely = DELIMITERS.into_iter().find(is_likely);
-    likely
-        .or_else(|| DELIMITERS.into_iter().find(splits_a_row))
-        .unwrap_or(DELIMITERS[0])
+/// The separator that gives most rows two columns. Names hold commas, so a tab or a semicolon wins
+/// even if some rows were typed with spaces.
+fn separator_of(text: &str) -> Separator {
+    likeliest_separator(|separator| {
+        let rows: Vec<Row> = read_rows(text, separator).take(SAMPLED_ROWS).collect();
+        let fitting = rows.iter().filter(|row| row.fits()).count();
+        let is_likely = fitting > 0 && 2 * fitting >= rows.len();
+        let splits_a_row = rows.iter().any(|row| row.cells > 1);
+        let rank = SEPARATORS.iter().position(|&it| Some(it) == separator);
+        (is_likely, splits_a_row, rank)
+    })
 }
 
 fn wrong_width(row: &Row) -> String {
@@ -178,36 +175,24 @@ fn wrong_width(row: &Row) -> String {
 }
 
 /// Without empty rows, and without Excel's `sep=;`.
-fn read_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let mut reader = ReaderBuilder::new().delimiter(delimiter).build();
-    let mut rest = text.as_bytes();
-    let mut cell = vec![0; rest.len() + 1];
-    let mut line = 1;
+fn read_rows(text: &str, separator: Separator) -> impl Iterator<Item = Row> {
+    let (mut rest, mut line) = (text.as_bytes(), 1);
     let rows = std::iter::from_fn(move || {
-        let blank_lines = rest.iter().take_while(|&&byte| byte == b'\n').count();
         let mut row = Row {
-            line: line + blank_lines as u64,
+            line,
             ..Row::default()
         };
-        let mut length = 0;
-        loop {
-            let (result, read, written) = reader.read_field(rest, &mut cell[length..]);
-            line += memchr::memchr_iter(b'\n', &rest[..read]).count() as u64;
-            rest = &rest[read..];
-            length += written;
-            let record_end = match result {
-                ReadFieldResult::Field { record_end } => record_end,
-                ReadFieldResult::InputEmpty => continue,
-                ReadFieldResult::End | ReadFieldResult::OutputFull => return None,
-            };
-            row.push(String::from_utf8_lossy(&cell[..length]).trim());
-            length = 0;
-            if record_end {
-                return Some(row);
-            }
-        }
+        let end = read_row(rest, separator, |_, cell| {
+            row.push(String::from_utf8_lossy(cell).trim());
+        });
+        row.has_unclosed_quote = end.unclosed_quote.is_some();
+        line += count_lines(rest.split_off(..end.length)?);
+        (end.length > 0).then_some(row)
     });
-    rows.filter(|row| row.filled > 0 && !(row.line == 1 && row.old.starts_with("sep=")))
+    rows.filter(|row| {
+        (row.filled > 0 || row.has_unclosed_quote)
+            && !(row.line == 1 && row.old.starts_with("sep="))
+    })
 }
 
 #[cfg(test)]
@@ -223,7 +208,7 @@ mod tests {
             "sep=;\rRéti,R;Réti, Richard\r\rTal;\"Tal, \"\"Misha\"\"\"\r",
             "Names,\n\"Réti,R\",\"Réti, Richard\"\nTal,\"Tal, \"\"Misha\"\"\"\n",
         ] {
-            let map = ValueMap::parse(text.to_owned()).unwrap();
+            let map = ValueMap::parse(text).unwrap();
             assert_eq!(Vec::from_iter(map.rows()), expected, "{text}");
         }
     }
@@ -235,10 +220,11 @@ mod tests {
             ("a,b\nAlpha,Alpha, A\n", 2, "3 columns"),
             ("a\tb\tc\n", 1, "3 columns"),
             ("a\tb\r\na\tc\r\n", 2, "both `b` and `c`"),
-            ("a\tb\nc\t\"d\ne\tf\n", 2, "line break"),
+            ("a\tb\nc\t\"d\ne\tf\n", 2, "never closed"),
+            ("a\tb\nc\t\"d\ne\"\n", 2, "line break"),
             ("\n", 1, "no old value"),
         ] {
-            let error = ValueMap::parse(text.to_owned()).unwrap_err();
+            let error = ValueMap::parse(text).unwrap_err();
             assert!(error.0 == line && error.1.contains(cause), "{error:?}");
         }
     }
