@@ -6,7 +6,7 @@ use crate::{
     Evaluation, Game, Move, Outcome, Position,
     record::{
         self,
-        notes::{self, Notes},
+        notes::{self, Notes, NotesCache},
     },
     replay::Ply,
     syntax::text::{self, Charset},
@@ -128,7 +128,7 @@ pub struct PlyView<'a> {
 #[derive(Default)]
 struct Memory {
     charset: OnceCell<Charset>,
-    has_plus: OnceCell<bool>,
+    notes: NotesCache,
 }
 
 impl<'a> PlyView<'a> {
@@ -178,7 +178,7 @@ impl<'a> PlyView<'a> {
         Some(Duration::from_millis(self.notes().clock?.try_into().ok()?))
     }
 
-    /// The score of the position that it leads to, by `[%eval]` or an engine's comment.
+    /// The score of the position that it leads to, by `[%eval]`, `[%evp]` or an engine's comment.
     ///
     /// ```
     /// use chesskit::{Evaluation, Games};
@@ -216,7 +216,7 @@ impl<'a> PlyView<'a> {
     #[inline]
     fn notes(&self) -> Notes {
         let (_, mover) = self.ply.undo.move_number();
-        Notes::of(self.game, self.ply.index, mover, &self.memory.has_plus)
+        Notes::of(self.game, self.ply.index, mover, &self.memory.notes)
     }
 }
 

@@ -13,11 +13,15 @@ use super::{
     Field, Needs, Per, Record,
     field::{COMMON_TAGS, Source},
     names,
-    registry::{Builtin, Grain},
+    registry::{
+        Builtin, GameField,
+        PlyField::{Clock, CpAfter, CpBefore, CpLoss, Depth, MateAfter, TimeSpent},
+        PositionField,
+    },
     trail,
 };
 use crate::{
-    record::{Item, Row},
+    record::{Item, Row, notes::Notes},
     syntax::{opcode::Operands, similar::nearest, text::excerpt},
 };
 
@@ -99,16 +103,10 @@ impl Census {
 
     /// Whether a field that only comments can give has not been met yet.
     pub(crate) fn awaits_comments(&self) -> bool {
-        use Builtin::{Clock, CpAfter, CpBefore, CpLoss, Depth, MateAfter, TimeSpent};
-        self.0.fields.iter().any(|(field, is_met)| {
-            let is_of_comments = matches!(
-                field.source,
-                Source::Builtin(
-                    Clock | TimeSpent | CpBefore | CpAfter | CpLoss | MateAfter | Depth
-                )
-            );
-            is_of_comments && !is_met.load(Relaxed)
-        })
+        self.0
+            .fields
+            .iter()
+            .any(|(field, is_met)| field.needs().has(Needs::NOTES) && !is_met.load(Relaxed))
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {
@@ -153,6 +151,8 @@ impl Missing {
                 message += &format!("; for the tag or opcode, write `tag:{name}`");
             } else if field.needs().has(Needs::PLY) && !has_games {
                 message += "; a position line has no plies";
+            } else if field.ply_field() == Some(TimeSpent) {
+                message += "; it takes [%emt], an engine's times, or clocks and a TimeControl tag";
             } else if let Some(advice) = field.advice_for_games(Per::Ply) {
                 message += &format!("; for games, did you mean {advice}?");
             }
@@ -192,22 +192,29 @@ fn has(record: &Record<'_>, field: &Field) -> bool {
         }
         Source::Builtin(builtin) => *builtin,
     };
-    let grain = builtin.entry().grain;
     let Item::Game(game) = record.item else {
-        return matches!(grain, Grain::Record | Grain::Position)
-            || matches!(builtin, Builtin::OpeningEco | Builtin::OpeningName);
+        return match builtin {
+            Builtin::Record(_) | Builtin::Position(_) => true,
+            Builtin::Game(field) => matches!(field, GameField::OpeningEco | GameField::OpeningName),
+            Builtin::Ply(_) => field.is_state_of_king(),
+        };
     };
+    let any_move = |is_wanted: &dyn Fn(&Notes) -> bool| trail::any_notes(record, game, is_wanted);
     match builtin {
-        Builtin::TimeBase | Builtin::TimeIncrement => record.named("TimeControl").is_some(),
-        Builtin::Fen => record.named("FEN").is_some(),
-        Builtin::Clock => trail::any_notes(record, game, |notes| notes.clock.is_some()),
-        Builtin::TimeSpent => trail::any_notes(record, game, |notes| {
-            notes.clock.or(notes.time_spent).is_some()
-        }),
-        Builtin::CpBefore | Builtin::CpAfter | Builtin::CpLoss | Builtin::MateAfter => {
-            trail::any_notes(record, game, |notes| notes.evaluation.is_some())
+        Builtin::Game(GameField::TimeBase | GameField::TimeIncrement) => {
+            record.named("TimeControl").is_some()
         }
-        Builtin::Depth => trail::any_notes(record, game, |notes| notes.depth.is_some()),
-        _ => grain != Grain::Position,
+        Builtin::Position(PositionField::Fen) => record.named("FEN").is_some(),
+        Builtin::Position(_) => false,
+        Builtin::Ply(Clock) => any_move(&|notes| notes.clock.is_some()),
+        Builtin::Ply(TimeSpent) => any_move(&|notes| {
+            notes.time_spent.is_some()
+                || (notes.clock.is_some() && record.clock_rules().has_control())
+        }),
+        Builtin::Ply(CpBefore | CpAfter | CpLoss | MateAfter) => {
+            any_move(&|notes| notes.evaluation.is_some())
+        }
+        Builtin::Ply(Depth) => any_move(&|notes| notes.depth.is_some()),
+        Builtin::Record(_) | Builtin::Game(_) | Builtin::Ply(_) => true,
     }
 }

@@ -2,7 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::cells::compare_dates;
+use super::{
+    cells::compare_dates,
+    order::{TimeOfDay, as_in_index},
+};
 use crate::record::without_time;
 use crate::syntax::{
     tag_value::{self, Date},
@@ -22,8 +25,11 @@ pub(crate) enum Scale {
     Round,
     TimeControl,
     Choice(Vec<&'static str>),
+    /// Notation, which is ordered by its bytes.
     Text,
-    /// Any other tag: numbers as numbers, and all else as text.
+    /// Ordered as in the index of a book.
+    Words,
+    /// Any other tag: numbers as numbers, times of day as times, and all else as words.
     Mixed,
 }
 
@@ -45,7 +51,10 @@ pub(crate) enum Target {
     Number(f64),
     Date(Date),
     TimeControl(TimeControl),
+    Time(TimeOfDay),
     Text(String),
+    /// As `Text`, but in the order of an index.
+    Words(String),
 }
 
 impl Target {
@@ -58,7 +67,11 @@ impl Target {
         is_ordered: bool,
     ) -> Result<Target, String> {
         let text = text.trim();
-        let as_text = Target::Text(text.to_owned());
+        let as_text = if is_ordered && *scale != Scale::Text {
+            Target::Words(text.to_owned())
+        } else {
+            Target::Text(text.to_owned())
+        };
         let is_not = |what: &str| {
             let (name, text) = (excerpt(name.as_bytes()), excerpt(text.as_bytes()));
             format!("`{name}` is {what}, and `{text}` is not")
@@ -76,7 +89,7 @@ impl Target {
         match scale {
             Scale::Boolean => one_of(&["true", "false"]),
             Scale::Choice(choices) => one_of(choices),
-            Scale::Text => Ok(as_text),
+            Scale::Text | Scale::Words => Ok(as_text),
             Scale::NumericTag | Scale::Date if tag_value::is_unknown(text.as_bytes()) => {
                 Ok(as_text)
             }
@@ -96,7 +109,10 @@ impl Target {
                 None => Ok(as_text),
             },
             Scale::Round if text.contains('.') => Ok(as_text),
-            Scale::Round | Scale::Mixed => Ok(number(text).map_or(as_text, Target::Number)),
+            Scale::Round | Scale::Mixed => Ok(number(text)
+                .map(Target::Number)
+                .or_else(|| TimeOfDay::read(text).map(Target::Time))
+                .unwrap_or(as_text)),
         }
     }
 
@@ -113,7 +129,16 @@ impl Target {
             Target::TimeControl(wanted) => {
                 Some(TimeControl::first_period(found.as_bytes())?.cmp(wanted))
             }
-            Target::Text(wanted) => {
+            // A time that is asked for without a zone matches in any zone.
+            Target::Time(wanted) => {
+                let found = TimeOfDay::read(found)?;
+                let by_seconds = found.seconds.cmp(&wanted.seconds);
+                Some(match wanted.suffix.as_str() {
+                    "" => by_seconds,
+                    suffix => by_seconds.then(found.suffix.as_str().cmp(suffix)),
+                })
+            }
+            Target::Text(wanted) | Target::Words(wanted) => {
                 if let Some(wanted) = dotted_numbers(wanted)
                     && let Some(found) = dotted_numbers(found)
                 {
@@ -126,7 +151,13 @@ impl Target {
                 if is_both("true") || is_both("false") {
                     return Some(Ordering::Equal);
                 }
-                compare_dates(found, wanted).or_else(|| Some(found.cmp(wanted)))
+                compare_dates(found, wanted).or_else(|| {
+                    let by_index = match self {
+                        Target::Words(_) => as_in_index(found).cmp(&as_in_index(wanted)),
+                        _ => Ordering::Equal,
+                    };
+                    Some(by_index.then(found.cmp(wanted)))
+                })
             }
             // As far as the wanted date goes, so `2020` is the whole year. An unknown part that
             // would decide fails.

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    FieldType, Needs, Scale,
-    registry::{Builtin, ENTRIES, Grain, names},
+    FieldType, Needs, Scale, number,
+    registry::{Builtin, GameField, PlyField, PositionField, RecordField, names},
 };
 use crate::syntax::{opcode::Operands, sniff::Notation, tag_value, text::excerpt};
 
@@ -134,19 +134,19 @@ impl Field {
             return Err(FieldError::NoName);
         }
         // `san` and `uci` stand twice, for a game and then for a ply.
-        let mut namesakes = ENTRIES.iter().filter(|entry| entry.name == name);
-        let entry = match per {
+        let mut namesakes = Builtin::ALL
+            .iter()
+            .filter(|known| known.entry().name == name);
+        let builtin = match per {
             Per::Game => namesakes.next(),
             Per::Ply => namesakes.next_back(),
         };
         let name = name.to_owned();
-        match entry {
-            Some(entry) if entry.grain == Grain::Ply && per == Per::Game => {
-                Err(FieldError::OfPly(name))
-            }
-            Some(entry) => Ok(Field {
+        match builtin {
+            Some(Builtin::Ply(_)) if per == Per::Game => Err(FieldError::OfPly(name)),
+            Some(&builtin) => Ok(Field {
                 name,
-                source: Source::Builtin(entry.builtin),
+                source: Source::Builtin(builtin),
                 advice: None,
                 column_type: None,
             }),
@@ -235,19 +235,43 @@ impl Field {
     }
 
     pub(crate) fn reads_only_tags(&self) -> bool {
-        use Builtin::{Tags, TimeBase, TimeIncrement};
+        use GameField::{Tags, TimeBase, TimeIncrement};
         matches!(
             self.source,
-            Source::Named { .. } | Source::Builtin(Tags | TimeBase | TimeIncrement)
+            Source::Named { .. } | Source::Builtin(Builtin::Game(Tags | TimeBase | TimeIncrement))
         )
+    }
+
+    /// Whether it is a field of a ply that a position line has too, because the position after the
+    /// move decides it.
+    pub(crate) fn is_state_of_king(&self) -> bool {
+        use PlyField::{Check, Checkmate, Stalemate};
+        matches!(
+            self.source,
+            Source::Builtin(Builtin::Ply(Check | Checkmate | Stalemate))
+        )
+    }
+
+    /// Whether it is a player's rating and `text` says that there is none. Programs write 0 for
+    /// that, or -1.
+    pub(crate) fn is_unrated(&self, text: &[u8]) -> bool {
+        matches!(text.trim_ascii_start(), [b'0' | b'-', ..])
+            && self.tag_name().is_some_and(is_rating)
+            && str::from_utf8(text)
+                .ok()
+                .and_then(number)
+                .is_some_and(|rating| rating <= 0.0)
     }
 
     /// Whether the style of FENs changes its values.
     pub(crate) fn is_fen(&self) -> bool {
-        use Builtin::{Fen, FenAfter, FenBefore, FenEnd, FenStart};
         matches!(
             self.source,
-            Source::Builtin(Fen | FenStart | FenEnd | FenBefore | FenAfter)
+            Source::Builtin(
+                Builtin::Position(PositionField::Fen)
+                    | Builtin::Game(GameField::FenStart | GameField::FenEnd)
+                    | Builtin::Ply(PlyField::FenBefore | PlyField::FenAfter)
+            )
         )
     }
 
@@ -260,11 +284,16 @@ impl Field {
             Source::Named { name, .. } => return Scale::of_tag(name),
         };
         match (builtin, builtin.entry().field_type) {
-            (Builtin::Side | Builtin::Winner, _) => Scale::Choice(COLORS.to_vec()),
-            (Builtin::Piece, _) => Scale::Choice(PIECES.to_vec()),
-            (Builtin::Promotion, _) => Scale::Choice(PIECES[1..].to_vec()),
-            (Builtin::Ending, _) => {
+            (Builtin::Ply(PlyField::Side) | Builtin::Game(GameField::Winner), _) => {
+                Scale::Choice(COLORS.to_vec())
+            }
+            (Builtin::Ply(PlyField::Piece), _) => Scale::Choice(PIECES.to_vec()),
+            (Builtin::Ply(PlyField::Promotion), _) => Scale::Choice(PIECES[1..].to_vec()),
+            (Builtin::Record(RecordField::Ending), _) => {
                 Scale::Choice(crate::Ending::ALL.map(crate::Ending::name).to_vec())
+            }
+            (Builtin::Game(GameField::OpeningName) | Builtin::Ply(PlyField::Comment), _) => {
+                Scale::Words
             }
             (_, FieldType::Boolean) => Scale::Boolean,
             (_, FieldType::Integer | FieldType::Float | FieldType::IntegerList) => Scale::Number,
@@ -274,18 +303,25 @@ impl Field {
 
     /// What to ask for instead, if the field can only ever be null for games.
     pub(crate) fn advice_for_games(&self, per: Per) -> Option<&'static str> {
-        let Source::Builtin(builtin) = self.source else {
+        let Source::Builtin(Builtin::Position(field)) = self.source else {
             return None;
         };
-        match (builtin, per) {
-            (Builtin::Fen, Per::Game) => Some("`fen_start` or `fen_end`"),
-            (Builtin::Fen, Per::Ply) => Some("`fen_before` or `fen_after`"),
-            (Builtin::Polyglot, _) => Some("`polyglot_before`, a field of each ply"),
-            (Builtin::Operations, _) => Some("`tags`"),
-            (Builtin::BmUci | Builtin::AmUci, _) => Some("`uci`"),
-            _ => None,
+        match (field, per) {
+            (PositionField::Fen, Per::Game) => Some("`fen_start` or `fen_end`"),
+            (PositionField::Fen, Per::Ply) => Some("`fen_before` or `fen_after`"),
+            (PositionField::Polyglot, _) => Some("`polyglot_before`, a field of each ply"),
+            (PositionField::Operations, _) => Some("`tags`"),
+            (PositionField::BmUci | PositionField::AmUci, _) => Some("`uci`"),
         }
     }
+}
+
+/// `WhiteElo`, `BlackUSCF` or a column such as `white_rating`, but no difference of ratings.
+fn is_rating(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let has_side = name.contains("white") || name.contains("black");
+    let kinds = ["elo", "rating", "uscf", "dwz"];
+    name == "elo" || (has_side && kinds.iter().any(|kind| name.ends_with(kind)))
 }
 
 pub(super) fn is_integer_opcode(name: &str) -> bool {

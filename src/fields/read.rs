@@ -1,22 +1,22 @@
-//! The value of each field.
+//! The value of each field. Those of a ply are in `read_ply`.
 
 use std::{borrow::Cow, collections::HashSet};
 
 use super::{
     Field, GameFacts, Record, Step, Value,
     field::{Source, is_integer_opcode},
+    read_ply::of_ply,
     record::Named,
-    registry::{Builtin, Grain},
+    registry::{Builtin, GameField, PlyField, PositionField, RecordField},
     trail,
 };
 use crate::{
-    board::{Color, MoveKind, Piece, Position},
+    board::{Color, Position},
     openings::Openings,
     record::{CellKind, Game, Item, OperandReading, PositionLine, notes, without_zero_fraction},
     replay::Ply,
     syntax::{
-        command::{self, Evaluation},
-        epd,
+        command, epd,
         pgn::{Outcome, TokenKind},
         tag_value,
         time_control::TimeControl,
@@ -25,7 +25,7 @@ use crate::{
         self,
         fen::{self, FenStyle},
         pgn::without_commands,
-        san::{self, MoveStyle},
+        san,
     },
 };
 
@@ -61,9 +61,9 @@ impl Field {
     #[inline(always)]
     pub(crate) fn read<'s>(&self, view: &View<'_>, scratch: &'s mut Vec<u8>) -> Value<'s> {
         scratch.clear();
-        let value = match (self.ply_builtin(), view.ply, view.record.item) {
-            (Some(builtin), Some((ply, step)), Item::Game(game)) => {
-                of_ply(builtin, view, game, ply, step, scratch)
+        let value = match (self.ply_field(), view.ply, view.record.item) {
+            (Some(field), Some((ply, step)), Item::Game(game)) => {
+                of_ply(field, view, game, ply, step, scratch)
             }
             _ => self.of_record(view, scratch),
         };
@@ -72,9 +72,9 @@ impl Field {
 
     /// Which field this is, if it has a value for each ply.
     #[inline(always)]
-    pub(super) fn ply_builtin(&self) -> Option<Builtin> {
+    pub(super) fn ply_field(&self) -> Option<PlyField> {
         match self.source {
-            Source::Builtin(builtin) if builtin.entry().grain == Grain::Ply => Some(builtin),
+            Source::Builtin(Builtin::Ply(field)) => Some(field),
             _ => None,
         }
     }
@@ -84,7 +84,8 @@ impl Field {
     pub(crate) fn text(&self, view: &View<'_>) -> Option<String> {
         if let Some(name) = self.tag_name() {
             let named = view.record.named(name)?;
-            return Some(view.record.decode(&named.text).into_owned());
+            let is_known = !self.is_unrated(&named.text);
+            return is_known.then(|| view.record.decode(&named.text).into_owned());
         }
         match self.read(view, &mut Vec::new()) {
             Value::Null | Value::Unfit => None,
@@ -95,37 +96,59 @@ impl Field {
     #[inline(never)]
     fn of_record<'s>(&self, view: &View<'_>, scratch: &'s mut Vec<u8>) -> Option<Value<'s>> {
         let record = view.record;
-        let builtin = match &self.source {
-            Source::Builtin(builtin) => *builtin,
-            Source::Named {
-                name,
-                is_numeric_tag,
-            } => return named(record, name, *is_numeric_tag, scratch),
-        };
-        match (builtin, record.item) {
-            (Builtin::Record, item) if !item.is_record() => None,
-            (Builtin::Record, _) if record.place.record == 0 => Some(Value::RecordNumber),
-            (Builtin::Record, _) => Some(Value::Integer(record.place.record as i64)),
-            (Builtin::File, _) => Some(text(scratch, record.place.file)),
-            (Builtin::Line, _) if record.place.line == 0 => None,
-            (Builtin::Line, _) => Some(Value::Integer(record.place.line as i64)),
-            (Builtin::Ending, _) => Some(Value::Notation(view.facts?.ending?.name().as_bytes())),
-            (_, Item::Game(game)) => of_game(builtin, view, game, scratch),
-            (_, Item::Position(line)) => of_position(builtin, view, line, scratch),
-            _ => None,
+        match (&self.source, record.item) {
+            (
+                Source::Named {
+                    name,
+                    is_numeric_tag,
+                },
+                _,
+            ) => {
+                let found = record
+                    .named(name)
+                    .filter(|found| !self.is_unrated(&found.text))?;
+                named(record, name, found, *is_numeric_tag, scratch)
+            }
+            (&Source::Builtin(Builtin::Record(field)), _) => of_any_record(field, view, scratch),
+            (&Source::Builtin(Builtin::Game(field)), Item::Game(game)) => {
+                of_game(field, view, game, scratch)
+            }
+            (&Source::Builtin(builtin), Item::Position(line)) => {
+                of_line(builtin, view, line, scratch)
+            }
+            // The field belongs to another kind of record.
+            (Source::Builtin(_), _) => None,
         }
     }
+}
+
+fn of_any_record<'s>(
+    field: RecordField,
+    view: &View<'_>,
+    scratch: &'s mut Vec<u8>,
+) -> Option<Value<'s>> {
+    let Record { item, place, .. } = view.record;
+    Some(match field {
+        RecordField::Record if !item.is_record() => return None,
+        RecordField::Record if place.record == 0 => Value::RecordNumber,
+        RecordField::Record => Value::Integer(place.record as i64),
+        RecordField::File => text(scratch, place.file),
+        RecordField::Line if place.line == 0 => return None,
+        RecordField::Line => Value::Integer(place.line as i64),
+        RecordField::Ending => Value::Notation(view.facts?.ending?.name().as_bytes()),
+    })
 }
 
 fn named<'s>(
     record: &Record<'_>,
     name: &str,
+    found: Named<'_>,
     is_numeric_tag: bool,
     scratch: &'s mut Vec<u8>,
 ) -> Option<Value<'s>> {
     let Named {
         text: value, cell, ..
-    } = record.named(name)?;
+    } = found;
     let is_rating = is_numeric_tag && epd::integer(without_zero_fraction(&value)).is_some();
     match cell {
         Some(CellKind::Boolean) => return Some(Value::Boolean(*value == *b"true")),
@@ -171,74 +194,90 @@ fn unfit_unless_unknown(value: &[u8]) -> Option<Value<'static>> {
 }
 
 fn of_game<'s>(
-    builtin: Builtin,
+    field: GameField,
     view: &View<'_>,
     game: &Game<'_>,
     scratch: &'s mut Vec<u8>,
 ) -> Option<Value<'s>> {
     let record = view.record;
     let tokens = &game.syntax.tokens;
-    Some(match builtin {
-        Builtin::Winner => match game.known_outcome() {
+    Some(match field {
+        GameField::Winner => match game.known_outcome() {
             Outcome::Win(winner) => color(winner),
             _ => return None,
         },
-        Builtin::TimeBase | Builtin::TimeIncrement => {
+        GameField::TimeBase | GameField::TimeIncrement => {
             let tag = record.named("TimeControl")?.text;
             match TimeControl::first_period(&tag) {
-                Some(period) if builtin == Builtin::TimeBase => Value::Milliseconds(period.base),
+                Some(period) if field == GameField::TimeBase => Value::Milliseconds(period.base),
                 Some(period) => Value::Milliseconds(period.increment),
                 None => unfit_unless_unknown(&tag)?,
             }
         }
-        Builtin::HasClock => Value::Boolean(trail::any_notes(record, game, |notes| {
+        GameField::HasClock => Value::Boolean(trail::any_notes(record, game, |notes| {
             notes.clock.is_some()
         })),
-        Builtin::HasEval => Value::Boolean(trail::any_notes(record, game, |notes| {
+        GameField::HasEval => Value::Boolean(trail::any_notes(record, game, |notes| {
             notes.evaluation.is_some()
         })),
-        Builtin::HasComments => {
+        GameField::HasComments => {
             let mut comments = tokens
                 .iter()
                 .filter_map(|token| notes::comment(token, game));
             Value::Boolean(comments.any(|comment| !prose(comment).trim_ascii().is_empty()))
         }
-        Builtin::HasVariations => {
+        GameField::HasVariations => {
             Value::Boolean(tokens.iter().any(|token| token.kind == TokenKind::Open))
         }
-        Builtin::Tags => pairs(record, scratch)?,
-        Builtin::Plies => Value::Integer(view.facts?.plies.into()),
-        Builtin::SanList => Value::Words(copied(scratch, &view.facts?.san)),
-        Builtin::UciList => Value::Words(copied(scratch, &view.facts?.uci)),
-        Builtin::Movetext => Value::Notation(copied(scratch, &view.facts?.movetext)),
-        Builtin::FenStart => fen(scratch, &view.facts?.start, view.style),
-        Builtin::FenEnd => fen(scratch, &view.facts?.end, view.style),
-        Builtin::OpeningEco => text(scratch, &view.facts?.opening?.eco),
-        Builtin::OpeningName => text(scratch, &view.facts?.opening?.name),
-        Builtin::Tree => {
+        GameField::Tags => pairs(record, scratch)?,
+        GameField::Plies => Value::Integer(view.facts?.plies.into()),
+        GameField::SanList => Value::Words(copied(scratch, &view.facts?.san)),
+        GameField::UciList => Value::Words(copied(scratch, &view.facts?.uci)),
+        GameField::Movetext => Value::Notation(copied(scratch, &view.facts?.movetext)),
+        GameField::FenStart => fen(scratch, &view.facts?.start, view.style),
+        GameField::FenEnd => fen(scratch, &view.facts?.end, view.style),
+        GameField::OpeningEco => text(scratch, &view.facts?.opening?.eco),
+        GameField::OpeningName => text(scratch, &view.facts?.opening?.name),
+        GameField::Tree => {
             let (tree, _) = write::tree::tree(game, &view.facts?.start)?;
             serde_json::to_writer(&mut *scratch, &tree).ok()?;
             Value::Json(scratch)
         }
-        _ => return None,
     })
 }
 
-fn of_position<'s>(
+/// A position line has its own fields, and those of games and plies that one position decides.
+fn of_line<'s>(
     builtin: Builtin,
     view: &View<'_>,
     line: &PositionLine<'_>,
     scratch: &'s mut Vec<u8>,
 ) -> Option<Value<'s>> {
-    Some(match builtin {
-        Builtin::Operations => pairs(view.record, scratch)?,
-        Builtin::Fen => fen(scratch, &view.facts?.end, view.style),
-        Builtin::Polyglot => Value::Key(view.facts?.end.polyglot_key()),
-        Builtin::OpeningEco => text(scratch, &view.facts?.opening?.eco),
-        Builtin::OpeningName => text(scratch, &view.facts?.opening?.name),
-        Builtin::BmUci | Builtin::AmUci => {
+    let is = |state: fn(&Position) -> bool| line.with_position(state).map(Value::Boolean);
+    match builtin {
+        Builtin::Position(field) => of_position(field, view, line, scratch),
+        Builtin::Game(GameField::OpeningEco) => Some(text(scratch, &view.facts?.opening?.eco)),
+        Builtin::Game(GameField::OpeningName) => Some(text(scratch, &view.facts?.opening?.name)),
+        Builtin::Ply(PlyField::Check) => is(Position::is_check),
+        Builtin::Ply(PlyField::Checkmate) => is(Position::is_checkmate),
+        Builtin::Ply(PlyField::Stalemate) => is(Position::is_stalemate),
+        Builtin::Record(_) | Builtin::Game(_) | Builtin::Ply(_) => None,
+    }
+}
+
+fn of_position<'s>(
+    field: PositionField,
+    view: &View<'_>,
+    line: &PositionLine<'_>,
+    scratch: &'s mut Vec<u8>,
+) -> Option<Value<'s>> {
+    Some(match field {
+        PositionField::Operations => pairs(view.record, scratch)?,
+        PositionField::Fen => fen(scratch, &view.facts?.end, view.style),
+        PositionField::Polyglot => Value::Key(view.facts?.end.polyglot_key()),
+        PositionField::BmUci | PositionField::AmUci => {
             let position = &view.facts?.end;
-            let opcode = if builtin == Builtin::BmUci {
+            let opcode = if field == PositionField::BmUci {
                 "bm"
             } else {
                 "am"
@@ -253,80 +292,6 @@ fn of_position<'s>(
             }
             Value::Words(scratch.trim_ascii_end())
         }
-        _ => return None,
-    })
-}
-
-/// `scratch` must be empty. No value is made out of line, so that it can stay in registers.
-#[inline(always)]
-pub(super) fn of_ply<'s>(
-    builtin: Builtin,
-    view: &View<'_>,
-    game: &Game<'_>,
-    ply: &Ply,
-    step: &Step,
-    scratch: &'s mut Vec<u8>,
-) -> Option<Value<'s>> {
-    let (move_number, mover) = ply.undo.move_number();
-    let (after, notes) = (&ply.after, &step.notes);
-    Some(match builtin {
-        Builtin::Ply => Value::Integer(step.number.into()),
-        Builtin::MoveNumber => Value::Integer(move_number.into()),
-        Builtin::Side => color(mover),
-        Builtin::San => {
-            MoveStyle::SAN.ply(scratch, ply);
-            Value::Notation(scratch)
-        }
-        Builtin::Uci => {
-            san::uci(scratch, after, ply.played());
-            Value::Notation(scratch)
-        }
-        Builtin::Piece if ply.played().is_null() => return None,
-        Builtin::Piece => Value::Notation(ply.played().role().name().as_bytes()),
-        Builtin::Promotion => Value::Notation(ply.played().promotion()?.name().as_bytes()),
-        Builtin::Capture => Value::Boolean(ply.undo.is_capture()),
-        Builtin::Castling => Value::Boolean(ply.played().is_castling()),
-        Builtin::EnPassant => Value::Boolean(ply.played().is_en_passant()),
-        Builtin::Check => Value::Boolean(after.is_check()),
-        Builtin::Checkmate => Value::Boolean(after.is_checkmate()),
-        Builtin::Stalemate => Value::Boolean(after.is_stalemate()),
-        Builtin::Clock => Value::Milliseconds(notes.clock?),
-        Builtin::TimeSpent => Value::Milliseconds(match notes.time_spent {
-            Some(time) => time,
-            None => {
-                let fall = step.movers_previous_clock? - notes.clock?;
-                let Some(periods) = view.record.periods() else {
-                    return Some(Value::Unfit);
-                };
-                periods.time_spent(move_number, fall)?
-            }
-        }),
-        Builtin::CpBefore => Value::Integer(step.previous_centipawns?),
-        Builtin::CpAfter => Value::Integer(notes.centipawns()?),
-        Builtin::CpLoss => {
-            let fall = step.previous_centipawns? - notes.centipawns()?;
-            Value::Integer(if mover == Color::White { fall } else { -fall })
-        }
-        Builtin::MateAfter => match notes.evaluation? {
-            Evaluation::MateIn(moves) => Value::Integer(moves),
-            Evaluation::Centipawns(_) => return None,
-        },
-        Builtin::Depth => Value::Integer(notes.depth?.into()),
-        Builtin::Nags => {
-            for nag in notes::nags(game, ply) {
-                write::integer(scratch, nag);
-                scratch.push(b' ');
-            }
-            Value::Integers(scratch.trim_ascii_end())
-        }
-        Builtin::Comment => Value::Text(comment(view.record, game, ply, scratch)?),
-        Builtin::FenBefore => fen(scratch, &ply.before(), view.style),
-        Builtin::FenAfter => fen(scratch, after, view.style),
-        Builtin::PolyglotBefore => Value::Key(ply.before().polyglot_key()),
-        Builtin::LegalMovesBefore => Value::Integer(ply.before().perft(1) as i64),
-        Builtin::BoardBefore => Value::Board(board_before(scratch, ply)),
-        Builtin::BoardAfter => Value::Board(board(scratch, after)),
-        _ => return None,
     })
 }
 
@@ -342,7 +307,7 @@ fn copied<'s>(scratch: &'s mut Vec<u8>, moves: &[u8]) -> &'s [u8] {
 }
 
 #[inline(always)]
-fn color(color: Color) -> Value<'static> {
+pub(super) fn color(color: Color) -> Value<'static> {
     Value::Notation(match color {
         Color::White => b"white",
         Color::Black => b"black",
@@ -350,37 +315,9 @@ fn color(color: Color) -> Value<'static> {
 }
 
 #[inline(always)]
-fn fen<'s>(scratch: &'s mut Vec<u8>, position: &Position, style: FenStyle) -> Value<'s> {
+pub(super) fn fen<'s>(scratch: &'s mut Vec<u8>, position: &Position, style: FenStyle) -> Value<'s> {
     fen::fen(scratch, position, style);
     Value::Notation(scratch)
-}
-
-/// The number that stands for a piece on a board: its slot, but 7 to 12 for Black's 9 to 14.
-#[inline(always)]
-fn piece_code(slot: u8) -> u8 {
-    slot - ((slot & 8) >> 2)
-}
-
-#[inline(always)]
-fn board<'s>(scratch: &'s mut Vec<u8>, position: &Position) -> &'s mut [u8] {
-    let mut squares = *position.placement().slots();
-    for slot in &mut squares {
-        *slot = piece_code(*slot);
-    }
-    scratch.extend_from_slice(&squares);
-    scratch
-}
-
-/// Most moves change only two squares, which are quicker to put back than the whole position.
-fn board_before<'s>(scratch: &'s mut Vec<u8>, ply: &Ply) -> &'s [u8] {
-    let played = ply.played();
-    if played.kind != MoveKind::Normal || played.promotion.is_some() || ply.after.is_variant() {
-        return board(scratch, &ply.before());
-    }
-    let squares = board(scratch, &ply.after);
-    squares[played.from.index()] = squares[played.to.index()];
-    squares[played.to.index()] = piece_code(Piece::slot(ply.undo.captured) as u8);
-    squares
 }
 
 /// All tags or all operations, as an object. Of two with one name, the first is taken, as
@@ -396,25 +333,8 @@ fn pairs<'s>(record: &Record<'_>, scratch: &'s mut Vec<u8>) -> Option<Value<'s>>
     Some(Value::Json(scratch))
 }
 
-/// The words of a move's comments, with one space between them.
-fn comment<'s>(
-    record: &Record<'_>,
-    game: &Game<'_>,
-    ply: &Ply,
-    scratch: &'s mut Vec<u8>,
-) -> Option<&'s [u8]> {
-    for comment in notes::comments(game, ply) {
-        for word in record.decode(&prose(comment)).split_ascii_whitespace() {
-            scratch.extend_from_slice(word.as_bytes());
-            scratch.push(b' ');
-        }
-    }
-    scratch.pop()?;
-    Some(scratch)
-}
-
 /// A clock or an evaluation that cannot be read stays in the comment, so that it is not lost.
-fn prose(comment: &[u8]) -> Vec<u8> {
+pub(super) fn prose(comment: &[u8]) -> Vec<u8> {
     without_commands(comment, |name, operands| match name {
         b"clk" => command::clock(operands).is_some(),
         b"eval" => command::eval(operands).is_some(),

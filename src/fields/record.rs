@@ -6,14 +6,13 @@ use std::{
     collections::HashSet,
 };
 
-use super::{cells::cell_number, number};
+use super::{cells::cell_number, clock::ClockRules, number};
 use crate::{
-    record::{CellKind, Item, Place, Row},
+    record::{CellKind, Item, Place, Row, notes::NotesCache},
     syntax::{
         epd::Operand,
         tag_value,
         text::{Charset, decode},
-        time_control::Periods,
     },
 };
 
@@ -24,9 +23,8 @@ pub(crate) struct Record<'a> {
     /// Set by a replay that wanted the variations, and could not follow one to its end.
     pub(crate) has_broken_variation: Cell<bool>,
     charset: OnceCell<Charset>,
-    periods: OnceCell<Option<Periods>>,
-    /// For `Notes::of`.
-    pub(super) has_plus: OnceCell<bool>,
+    clock_rules: OnceCell<ClockRules>,
+    pub(super) notes_cache: NotesCache,
 }
 
 /// The value of a tag or an operation, not yet decoded.
@@ -46,8 +44,8 @@ impl<'a> Record<'a> {
             place,
             has_broken_variation: Cell::new(false),
             charset: OnceCell::new(),
-            periods: OnceCell::new(),
-            has_plus: OnceCell::new(),
+            clock_rules: OnceCell::new(),
+            notes_cache: NotesCache::default(),
         }
     }
 
@@ -150,12 +148,7 @@ impl<'a> Record<'a> {
         charset.decode(bytes)
     }
 
-    /// `None` if the record has a time control that cannot be read.
-    pub(super) fn periods(&self) -> Option<&Periods> {
-        let read = || match self.named("TimeControl") {
-            Some(tag) if !tag_value::is_unknown(&tag.text) => Periods::read(&tag.text),
-            _ => Some(Periods::default()),
-        };
-        self.periods.get_or_init(read).as_ref()
+    pub(super) fn clock_rules(&self) -> &ClockRules {
+        self.clock_rules.get_or_init(|| ClockRules::of(self))
     }
 }

@@ -4,15 +4,6 @@ use std::{fmt::Write, ops::BitOr};
 
 use super::FieldType;
 
-/// What a field describes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Grain {
-    Record,
-    Game,
-    Ply,
-    Position,
-}
-
 /// A set of things that have to be worked out before a field can be read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Needs(u16);
@@ -48,37 +39,53 @@ impl BitOr for Needs {
 }
 
 pub(super) struct Entry {
-    pub(super) builtin: Builtin,
     pub(super) name: &'static str,
-    pub(super) grain: Grain,
     pub(super) field_type: FieldType,
     pub(super) needs: Needs,
+    /// Under which heading the reference lists it.
+    heading: &'static str,
     meaning: &'static str,
 }
 
+/// Each group of fields becomes an enum of its own. Its reader matches on that enum without a
+/// wildcard, so a field without a reader does not compile.
 macro_rules! fields {
-    ($($grain:ident {
-        $($builtin:ident $name:literal $type:ident $needs:ident $meaning:literal)+
+    ($($group:ident($enum:ident) $heading:literal {
+        $($field:ident $name:literal $type:ident $needs:ident $meaning:literal)+
     })+) => {
+        $(
+            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+            pub(super) enum $enum {
+                $($field),+
+            }
+        )+
+
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(super) enum Builtin {
-            $($($builtin),+),+
+            $($group($enum)),+
         }
 
-        /// In the order of `Builtin`.
-        pub(super) static ENTRIES: &[Entry] = &[$($(Entry {
-            builtin: Builtin::$builtin,
-            name: $name,
-            grain: Grain::$grain,
-            field_type: FieldType::$type,
-            needs: Needs::$needs,
-            meaning: $meaning,
-        }),+),+];
+        impl Builtin {
+            pub(super) const ALL: &[Builtin] = &[$($(Builtin::$group($enum::$field)),+),+];
+
+            #[inline]
+            pub(super) fn entry(self) -> &'static Entry {
+                match self {
+                    $($(Builtin::$group($enum::$field) => &Entry {
+                        name: $name,
+                        field_type: FieldType::$type,
+                        needs: Needs::$needs,
+                        heading: $heading,
+                        meaning: $meaning,
+                    }),+),+
+                }
+            }
+        }
     };
 }
 
 fields! {
-    Record {
+    Record(RecordField) "Fields of any record" {
         Record "record" Integer NUMBERS "Its number, from 1, counting through all inputs"
         File "file" Text NOTHING "The name of its input"
         Line "line" Integer NUMBERS "The line on which it starts"
@@ -86,7 +93,7 @@ fields! {
             "How the last position stands: checkmate, stalemate, insufficient-material, \
              repetition, fifty-moves, or a variant's own ending"
     }
-    Game {
+    Game(GameField) "Fields of a game" {
         Winner "winner" Text NOTHING
             "white or black, by the Result tag or else the marker; absent for a draw or an open game"
         TimeBase "time_base" Float NOTHING "The seconds of the first period of TimeControl"
@@ -110,7 +117,7 @@ fields! {
         Tags "tags" Json NOTHING "Every tag, with its value as written"
         Tree "tree" Json FACTS "The moves with their comments, NAGs and variations"
     }
-    Ply {
+    Ply(PlyField) "Fields of a ply" {
         Ply "ply" Integer PLY "Its number in the game, from 1"
         MoveNumber "move_number" Integer PLY "The number that PGN gives the move"
         Side "side" Text PLY "The mover: white or black"
@@ -122,17 +129,18 @@ fields! {
         Capture "capture" Boolean PLY "Whether it captures, en passant too"
         Castling "castling" Boolean PLY "Whether it castles"
         EnPassant "en_passant" Boolean PLY "Whether it captures en passant"
-        Check "check" Boolean PLY "Whether it gives check or mate"
-        Checkmate "checkmate" Boolean PLY "Whether it gives mate"
-        Stalemate "stalemate" Boolean PLY "Whether it gives stalemate"
+        Check "check" Boolean PLY "Whether it gives check or mate; of a position line, whether it is one"
+        Checkmate "checkmate" Boolean PLY "Whether it gives mate; of a position line, whether it is one"
+        Stalemate "stalemate" Boolean PLY "Whether it gives stalemate; of a position line, whether it is one"
         Clock "clock" Float NOTES "The seconds that the mover has left"
         TimeSpent "time_spent" Float NOTES
-            "Seconds, by [%emt] or an engine comment; else the mover's previous clock, less this \
-             one, plus the increment"
+            "The seconds that the move took: by [%emt] or an engine comment, or else by the clocks \
+             and the time control"
         CpBefore "cp_before" Integer NOTES "The cp_after of the previous ply"
         CpAfter "cp_after" Integer NOTES
             "The evaluation in centipawns, from White's side; absent if it is a mate"
-        CpLoss "cp_loss" Integer NOTES "The centipawns that the move lost, from the mover's side"
+        CpLoss "cp_loss" Integer NOTES
+            "The centipawns that the move lost, from 0 to 2000, as Lichess counts them"
         MateAfter "mate_after" Integer NOTES "The moves to mate; negative if Black mates"
         Depth "depth" Integer NOTES "The depth of the search behind the evaluation"
         Nags "nags" IntegerList PLY "Its NAGs: ! is 1, ? is 2, and so on"
@@ -146,7 +154,7 @@ fields! {
             "64 bytes from a1, b1 to h8: 0 empty, 1 to 6 White's PNBRQK, 7 to 12 Black's"
         BoardAfter "board_after" Board PLY "The same after the move"
     }
-    Position {
+    Position(PositionField) "Fields of a position line" {
         Fen "fen" Text FACTS "The position, with all six fields"
         Polyglot "polyglot" Key FACTS "Its Polyglot key"
         BmUci "bm_uci" TextList FACTS "The moves of bm, in UCI notation"
@@ -155,16 +163,9 @@ fields! {
     }
 }
 
-impl Builtin {
-    #[inline]
-    pub(super) fn entry(self) -> &'static Entry {
-        &ENTRIES[self as usize]
-    }
-}
-
 /// The names of the built-in fields.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> + Clone {
-    ENTRIES.iter().map(|entry| entry.name)
+    Builtin::ALL.iter().map(|builtin| builtin.entry().name)
 }
 
 /// The reference for a terminal.
@@ -177,13 +178,9 @@ pub(crate) fn summary() -> String {
 /// Every field with its type and meaning: as Markdown tables, or else as aligned text.
 pub(crate) fn reference(is_markdown: bool) -> String {
     let mut text = String::new();
-    for group in ENTRIES.chunk_by(|a, b| a.grain == b.grain) {
-        let heading = match group[0].grain {
-            Grain::Record => "Fields of any record",
-            Grain::Game => "Fields of a game",
-            Grain::Ply => "Fields of a ply",
-            Grain::Position => "Fields of a position line",
-        };
+    let entries = Vec::from_iter(Builtin::ALL.iter().map(|builtin| builtin.entry()));
+    for group in entries.chunk_by(|a, b| a.heading == b.heading) {
+        let heading = group[0].heading;
         // Writing to a string cannot fail.
         let _ = if is_markdown {
             writeln!(

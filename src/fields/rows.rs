@@ -2,7 +2,7 @@
 
 use super::{
     FactsVisitor, Field, FieldOptions, GameFacts, Needs, Per, Record, Sink, Trail, Value, View,
-    read::of_ply, registry::Builtin,
+    read_ply::of_ply, registry::PlyField,
 };
 use crate::{
     board::Position,
@@ -133,8 +133,8 @@ impl<S: Sink> Rows<S> {
         };
         let mut cells = Vec::with_capacity(self.fields.len());
         for (field, scratch) in self.fields.iter().zip(&mut self.scratches) {
-            cells.push(match field.ply_builtin() {
-                Some(builtin) => Cell::OfPly(builtin, scratch),
+            cells.push(match field.ply_field() {
+                Some(field) => Cell::OfPly(field, scratch),
                 None => Cell::Constant(field.read(&view, scratch)),
             });
         }
@@ -174,7 +174,7 @@ fn write_row<'a, S: Sink>(
 enum Cell<'a> {
     /// The same in every row of the game, and so looked up once.
     Constant(Value<'a>),
-    OfPly(Builtin, &'a mut Vec<u8>),
+    OfPly(PlyField, &'a mut Vec<u8>),
 }
 
 struct PlyWriter<'a, S, O, F> {
@@ -203,9 +203,9 @@ impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_,
             #[inline(always)]
             |cell| match cell {
                 Cell::Constant(value) => *value,
-                Cell::OfPly(builtin, scratch) => {
+                Cell::OfPly(field, scratch) => {
                     scratch.clear();
-                    of_ply(*builtin, view, game, ply, step, scratch).unwrap_or(Value::Null)
+                    of_ply(*field, view, game, ply, step, scratch).unwrap_or(Value::Null)
                 }
             },
         );

@@ -3,6 +3,7 @@
 use super::{
     Field, Scale, View,
     compare::{dotted_numbers, number},
+    order::{TimeOfDay, as_in_index},
 };
 use crate::syntax::{
     tag_value::{self, Date},
@@ -43,16 +44,28 @@ impl Key<'_> {
                 return;
             }
             Scale::Number | Scale::NumericTag => number(text).map(ordered_number),
-            Scale::TimeControl => TimeControl::first_period(text.as_bytes())
-                .map(|period| [period.base.to_be_bytes(), period.increment.to_be_bytes()].concat()),
+            Scale::TimeControl => TimeControl::first_period(text.as_bytes()).map(|period| {
+                [period.base, period.increment, period.delay]
+                    .map(i64::to_be_bytes)
+                    .concat()
+            }),
             Scale::Boolean | Scale::Choice(_) | Scale::Text => Some(ordered_text(text)),
-            // Numbers come first, then dotted numbers, then other text.
+            Scale::Words => Some(ordered_words(text)),
+            // Numbers come first, then dotted numbers, then times of day, then other text.
             Scale::Round | Scale::Mixed => Some(match (number(text), dotted_numbers(text)) {
                 (Some(number), _) if *scale == Scale::Mixed => {
                     [vec![0], ordered_number(number)].concat()
                 }
                 (_, Some(parts)) => [vec![1], ordered_parts(&parts)].concat(),
-                _ => [vec![2], ordered_text(text)].concat(),
+                _ => match TimeOfDay::read(text) {
+                    Some(time) => [
+                        vec![2],
+                        time.seconds.to_be_bytes().to_vec(),
+                        ordered_text(&time.suffix),
+                    ]
+                    .concat(),
+                    None => [vec![3], ordered_words(text)].concat(),
+                },
             }),
         };
         self.part(bytes);
@@ -84,6 +97,11 @@ fn ordered_text(text: &str) -> Vec<u8> {
     text.bytes().map(|byte| byte + 1).chain([0]).collect()
 }
 
+/// Two spellings that an index would not tell apart still stay apart, each with its own records.
+fn ordered_words(text: &str) -> Vec<u8> {
+    [ordered_text(&as_in_index(text)), ordered_text(text)].concat()
+}
+
 /// A 1 before each part and a 0 at the end, so that `2` comes before `2.1`.
 fn ordered_parts(parts: &[u64]) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -98,6 +116,7 @@ fn ordered_parts(parts: &[u64]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fields::Target;
 
     fn key(tag: &str, text: &str, is_descending: bool) -> Vec<u8> {
         let mut out = Vec::new();
@@ -116,9 +135,34 @@ mod tests {
             ("WhiteRatingDiff", &["-12", "-3", "0", "+4", "11"]),
             ("Date", &["1999.12.31", "2000.1.5", "2000.01.20"]),
             ("TimeControl", &["60+0", "180", "180+2", "40/7200:3600"]),
-            ("Event", &["9", "10.5", "Cup", "Cup A", "Éire"]),
+            ("Event", &["9", "10.5", "Cup", "Cup A", "Éire", "Final"]),
+            (
+                "EndTime",
+                &["12:30 AM", "9:05:03 PST", "10:15", "1:00 PM", "21:00:09"],
+            ),
+            (
+                "White",
+                &[
+                    "Anand",
+                    "Ávila",
+                    "de Firmian",
+                    "Giri",
+                    "Łasker",
+                    "Oates",
+                    "O'Kelly",
+                ],
+            ),
+            (
+                "White",
+                &["Van, Z", "van Wely, L", "Van-Zon, A", "Vanek, A"],
+            ),
         ] {
             for pair in ascending.windows(2) {
+                let later = Target::parse(tag, &Scale::of_tag(tag), pair[1], true).unwrap();
+                assert!(
+                    later.compare(pair[0]).is_none_or(|order| order.is_lt()),
+                    "{pair:?}"
+                );
                 assert!(
                     key(tag, pair[0], false) < key(tag, pair[1], false),
                     "{pair:?}"

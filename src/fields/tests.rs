@@ -95,6 +95,15 @@ fn fields_of_a_game() {
 }
 
 #[test]
+fn a_rating_of_zero_is_absent() {
+    let game = "[WhiteElo \"0\"]\n[BlackElo \"-1\"]\n[WhiteRatingDiff \"0\"]\n\n*";
+    assert_eq!(
+        csv("WhiteElo,BlackElo,WhiteRatingDiff", Per::Game, game),
+        [",,0"]
+    );
+}
+
+#[test]
 fn fields_of_a_move() {
     let game = "[FEN \"4k3/1P1p4/8/4P3/8/8/8/4K2R b K - 0 5\"]\n\n\
         5... d5 6. exd6 Kd7 7. b8=N+ Kxd6 8. O-O *";
@@ -145,7 +154,7 @@ fn a_variation_has_the_past_of_the_move_that_it_replaces() {
     assert_eq!(
         csv("ply,san,time_spent,cp_before,cp_loss,depth", Per::Ply, game),
         [
-            "1,e4,,,,",
+            "1,e4,,,0,",
             "2,e5,,30,20,",
             "3,Nf3,6,50,10,",
             "3,f4,-0.5,50,60,20",
@@ -154,6 +163,80 @@ fn a_variation_has_the_past_of_the_move_that_it_replaces() {
             "4,Nc6,2,40,50,"
         ]
     );
+}
+
+#[test]
+fn a_profile_evaluates_the_moves_of_the_main_line_that_have_no_score() {
+    let game = "{[%evp 0,3,19,38,25,30]} 1. e4 (1. d4) e5 {[%eval 0.5]} 2. Nf3 Nc6 *";
+    assert_eq!(
+        csv("san,cp_after", Per::Ply, game),
+        ["e4,38", "d4,", "e5,50", "Nf3,30", "Nc6,"]
+    );
+    let owned: crate::Game = game.parse().unwrap();
+    let scores = Vec::from_iter(owned.main_nodes().map(|node| owned.evaluation(node)));
+    let wanted = [Some(38), Some(50), Some(30), None];
+    assert_eq!(
+        scores,
+        wanted.map(|score| score.map(crate::Evaluation::Centipawns))
+    );
+}
+
+#[test]
+fn only_the_standard_start_has_a_score() {
+    assert_eq!(csv("cp_loss", Per::Ply, "1. g4 {[%eval -0.9]} *"), ["105"]);
+    let set_up = "[FEN \"4k3/8/8/8/8/8/8/R3K3 w - - 0 1\"]\n\n1. Ra7 {[%eval 0.0]} *";
+    assert_eq!(csv("ply,cp_loss", Per::Ply, set_up), ["1,"]);
+}
+
+/// The `time_spent` of the last two plies. Each side's clock falls by 5 seconds at each move, from
+/// `first_clock` for White and from three minutes for Black.
+fn last_times(tags: &[(&str, &str)], first_clock: usize, moves: &str) -> String {
+    let mut game = String::new();
+    for (name, value) in tags {
+        game += &format!("[{name} \"{value}\"]\n");
+    }
+    for (index, word) in moves.split_whitespace().enumerate() {
+        let clock = [first_clock, 180][index % 2] - 5 * (index / 2);
+        game += &format!("\n{word} {{[%clk {clock}]}}");
+    }
+    let rows = table(
+        TableFormat::JsonLines,
+        "time_spent",
+        Per::Ply,
+        &(game + " *"),
+    );
+    let last_two = rows[rows.len() - 2..].join(" ");
+    last_two.replace("{\"time_spent\":", "").replace('}', "")
+}
+
+#[test]
+fn the_increment_counts_only_where_the_clock_added_it() {
+    const CONTROL: (&str, &str) = ("TimeControl", "180+2");
+    const LICHESS: (&str, &str) = ("Site", "https://lichess.org/abcdefgh");
+    const BROADCAST: (&str, &str) = ("Site", "https://lichess.org/broadcast/a/b/c");
+    const ARENA: (&str, &str) = ("Event", "Hourly Blitz Arena");
+    let (open, mate) = ("f3 e5 g4 Nc6", "f3 e5 g4 Qh4#");
+    let [fourfold, fivefold] = [3, 4].map(|times| "Nf3 Nf6 Ng1 Ng8 ".repeat(times));
+    for (tags, first_clock, moves, wanted) in [
+        (&[CONTROL, LICHESS, ARENA][..], 180, open, "7 7"),
+        (&[CONTROL, LICHESS, ARENA], 90, open, "5 7"),
+        (&[CONTROL, LICHESS, ("Event", "Swiss")], 90, open, "7 7"),
+        (&[CONTROL, ARENA], 90, open, "7 7"),
+        (&[CONTROL, ("BlackBerserk", "true")], 180, open, "7 5"),
+        (&[CONTROL, LICHESS], 180, mate, "7 5"),
+        (&[CONTROL, BROADCAST], 180, mate, "7 7"),
+        (&[CONTROL, LICHESS], 180, &fourfold, "7 7"),
+        (&[CONTROL, LICHESS], 180, &fivefold, "7 5"),
+        (&[CONTROL, ("WhiteTimeControl", "180+9")], 180, open, "14 7"),
+        (&[("BlackTimeControl", "180")], 180, open, "null 5"),
+        (&[("TimeControl", "-")], 180, open, "null null"),
+    ] {
+        assert_eq!(
+            last_times(tags, first_clock, moves),
+            wanted,
+            "{tags:?} {moves}"
+        );
+    }
 }
 
 #[test]

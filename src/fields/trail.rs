@@ -3,9 +3,12 @@
 use super::{Needs, Record};
 use crate::{
     board::Color,
-    record::{Game, notes::Notes},
+    record::{
+        Game,
+        notes::{Notes, main_line_moves},
+    },
     replay::Ply,
-    syntax::pgn::TokenKind,
+    syntax::command::Evaluation,
 };
 
 /// A ply's place in its game. The start is a step too, with all zeroes.
@@ -18,9 +21,11 @@ pub(crate) struct Step {
     /// Counted from the start of the game, in a variation too.
     pub(super) number: u32,
     pub(super) notes: Notes,
-    pub(super) previous_centipawns: Option<i64>,
+    pub(super) previous_evaluation: Option<Evaluation>,
     opponents_clock: Option<i64>,
     pub(super) movers_previous_clock: Option<i64>,
+    /// White's and Black's clock after their first moves.
+    pub(super) first_clocks: [Option<i64>; 2],
 }
 
 /// Follows a replay, to give each ply its `Step`.
@@ -56,14 +61,18 @@ impl Trail {
         } else {
             step.parent = step.visited;
             step.number += 1;
-            step.previous_centipawns = step.notes.centipawns();
+            step.previous_evaluation = step.notes.evaluation;
             step.movers_previous_clock = step.opponents_clock;
             step.opponents_clock = step.notes.clock;
         }
         self.visited += 1;
         step.visited = self.visited;
         if self.reads_notes {
-            step.notes = Notes::of(game, ply.index, ply.undo.move_number().1, &record.has_plus);
+            let (_, mover) = ply.undo.move_number();
+            step.notes = Notes::of(game, ply.index, mover, &record.notes_cache);
+            if step.number <= 2 {
+                step.first_clocks[mover as usize] = step.notes.clock;
+            }
         }
         step
     }
@@ -75,20 +84,7 @@ pub(super) fn any_notes(
     game: &Game<'_>,
     is_wanted: impl Fn(&Notes) -> bool,
 ) -> bool {
-    let mut depth = 0;
-    for (index, token) in game.syntax.tokens.iter().enumerate() {
-        match token.kind {
-            TokenKind::Open => depth += 1,
-            TokenKind::Close => depth -= 1,
-            // Who moved changes only the sign of a score.
-            TokenKind::Move(_)
-                if depth == 0
-                    && is_wanted(&Notes::of(game, index, Color::White, &record.has_plus)) =>
-            {
-                return true;
-            }
-            _ => {}
-        }
-    }
-    false
+    // Who moved changes only the sign of a score.
+    main_line_moves(game, 0)
+        .any(|index| is_wanted(&Notes::of(game, index, Color::White, &record.notes_cache)))
 }

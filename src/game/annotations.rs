@@ -12,6 +12,7 @@ use crate::{
         TextKind,
         notes::{Notes, is_signed_score},
     },
+    syntax::command::Profile,
 };
 
 /// Comments and NAGs. Those of [`NodeId::START`] are the comments before the game's first move.
@@ -43,7 +44,7 @@ impl Game {
         Some(Duration::from_millis(milliseconds.try_into().ok()?))
     }
 
-    /// The score of the position after `node`, by `[%eval]` or an engine's comment.
+    /// The score of the position after `node`, by `[%eval]`, `[%evp]` or an engine's comment.
     ///
     /// ```
     /// let game: chesskit::Game = "1. e4 {+0.30/12 0.1s} e5 {-0.20/13 0.4s} *".parse()?;
@@ -52,7 +53,11 @@ impl Game {
     /// # Ok::<(), chesskit::ParseError>(())
     /// ```
     pub fn evaluation(&self, node: NodeId) -> Option<Evaluation> {
-        self.read_comments(node)?.evaluation
+        self.read_comments(node)?.evaluation.or_else(|| {
+            let mut before_moves = self.comments(NodeId::START).map(str::as_bytes);
+            let profile = before_moves.find_map(Profile::of)?;
+            profile.after_ply(1 + self.main_nodes().position(|main| main == node)?)
+        })
     }
 
     fn read_comments(&self, node: NodeId) -> Option<Notes> {

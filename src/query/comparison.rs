@@ -29,6 +29,7 @@ pub(super) enum Operator {
 
 impl Operator {
     /// `!=` and `!~` are compiled as the `not` of `=` and `~`, so they hold for an absent value.
+    /// `Program::negation` has the exception.
     pub(super) fn is_negative(self) -> bool {
         matches!(self, Operator::NotEqual | Operator::NotMatches)
     }
@@ -191,20 +192,21 @@ impl Comparison {
     /// `None` if it is the same either way.
     pub(super) fn flipped(&self) -> Option<Comparison> {
         let mut flipped = self.clone();
+        let mut is_changed = false;
         let operands = match &mut flipped {
-            Comparison::IsTrue(_) => return None,
-            Comparison::Meets(operand, _) => vec![operand],
+            Comparison::IsTrue(operand) | Comparison::Meets(operand, _) => vec![operand],
             Comparison::Fields(left, _, right) => vec![left, right],
-            Comparison::Sum(sum, _) if sum.men.is_empty() => return None,
             Comparison::Sum(sum, _) => {
+                is_changed = !sum.men.is_empty();
                 sum.men.iter_mut().for_each(|(_, men)| *men = men.flipped());
-                return Some(flipped);
+                sum.fields.iter_mut().map(|(_, operand)| operand).collect()
             }
         };
-        let mut is_changed = false;
-        for operand in operands.into_iter().filter(|operand| operand.can_flip()) {
-            operand.is_flipped = !operand.is_flipped;
-            is_changed = true;
+        for operand in operands {
+            if let Some(other) = operand.flipped() {
+                *operand = other;
+                is_changed = true;
+            }
         }
         is_changed.then_some(flipped)
     }

@@ -67,11 +67,12 @@ impl Compiler<'_> {
             Kind::And(parts) => Node::And(self.conditions(parts)?),
             Kind::Not(part) => Node::Not(self.condition(part)?),
             Kind::Compare(left, operator, right) => {
+                let first_field = self.program.fields.len();
                 let positive = self.comparison(left, *operator, right)?;
                 if !operator.is_negative() {
                     return Ok(positive);
                 }
-                Node::Not(positive)
+                return Ok(self.program.negation(positive, first_field));
             }
             Kind::Men(men) => return Ok(self.program.add_test(Test::AnyMen(*men))),
             Kind::Call(name, arguments) if name != "tag" => {
@@ -291,7 +292,7 @@ fn meeting(
             Scale::Mixed if !is_quoted && operator.is_ordered() && holds_words(&operand.field) => {
                 return fault(value, format!("`{name}` is text, and this is a number"));
             }
-            Scale::Text if !is_quoted => {
+            Scale::Text | Scale::Words if !is_quoted => {
                 return fault(
                     value,
                     format!("`{name}` is text, which goes in double quotes"),

@@ -5,7 +5,7 @@ use super::{
     error::Fault,
     grammar::operator,
     operand::operands,
-    program::{Node, NodeId, Program},
+    program::{NodeId, Program},
 };
 
 const OPERATOR_STARTS: [char; 5] = ['=', '!', '<', '>', '~'];
@@ -33,6 +33,7 @@ pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault
         }
         None => rest.trim(),
     };
+    let first_field = program.fields.len();
     let mut alternatives = Vec::new();
     for operand in operands(name).map_err(|cause| Fault::new(0..at, cause))? {
         let check = Check::new(&operand.field, operator, value, &mut program.regexes)
@@ -41,7 +42,7 @@ pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault
     }
     let any = program.any(alternatives);
     Ok(if operator.is_negative() {
-        program.add(Node::Not(any))
+        program.negation(any, first_field)
     } else {
         any
     })

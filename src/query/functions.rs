@@ -6,6 +6,7 @@ use super::{
     board::{Material, Pattern},
     compile::{Compiler, at, fault},
     error::Fault,
+    flip,
     grammar::{Expression, Kind},
     moves::MovePattern,
     positions::{PositionSet, Wanted},
@@ -58,7 +59,7 @@ pub(super) const FUNCTIONS: [(&str, &str, &str); 9] = [
     (
         "flip",
         "flip(QUERY)",
-        "As written, or with colours swapped and ranks mirrored",
+        "As written, or with all colours swapped and ranks mirrored",
     ),
     ("tag", "tag(\"My Tag\")", "A tag or an opcode of any name"),
 ];
@@ -75,7 +76,15 @@ impl Compiler<'_> {
         };
         let node = match (name, arguments) {
             ("flip", [query]) => {
+                let first_field = self.program.fields.len();
                 let inner = self.condition(query)?;
+                let mut fields = self.program.fields[first_field..].iter();
+                if let Some(field) = fields.find(|field| flip::is_impossible(field)) {
+                    let name = field.name();
+                    let cause =
+                        format!("`flip` cannot swap the colours in `{name}`; ask for it outside");
+                    return fault(query, cause);
+                }
                 return Ok(self.program.either_way(inner));
             }
             ("earlier", [query]) => Node::Earlier(self.condition(query)?),

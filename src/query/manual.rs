@@ -31,7 +31,7 @@ pub(crate) fn reference() -> String {
     let functions = FUNCTIONS.map(|(_, example, meaning)| (example, meaning));
     let mut text =
         "A query is judged at each position of a game, which matches if it holds at one.\n\
-        The fields of a ply describe the move that led there, and are absent at the start.\n\n"
+        The fields of a ply describe the move that led there, so no comparison of them holds at the start.\n\n"
             .to_owned();
     for (form, meaning) in basics.into_iter().chain(functions) {
         // Writing to a string cannot fail.

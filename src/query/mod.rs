@@ -8,6 +8,7 @@ mod comparison;
 mod compile;
 mod condition;
 mod error;
+mod flip;
 mod functions;
 mod grammar;
 mod manual;

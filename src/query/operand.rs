@@ -1,6 +1,11 @@
 //! A field in a condition, whose value may be seen from the other side.
 
-use super::comparison::Check;
+use std::borrow::Cow;
+
+use super::{
+    comparison::Check,
+    flip::{self, Flip},
+};
 use crate::{
     fields::{Field, FieldType, Per, Target, Value, View, number},
     record::Item,
@@ -12,64 +17,73 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(super) struct Operand {
     pub(super) field: Field,
-    /// Colours are swapped and ranks mirrored, as inside `flip`.
-    pub(super) is_flipped: bool,
+    /// Inside `flip`, how its value changes.
+    flip: Option<Flip>,
 }
 
 impl Operand {
     pub(super) fn new(field: Field) -> Operand {
-        Operand {
-            field,
-            is_flipped: false,
-        }
+        Operand { field, flip: None }
     }
 
-    pub(super) fn can_flip(&self) -> bool {
-        self.field.tag_name().is_none()
-            && matches!(self.field.name(), "side" | "winner" | "san" | "uci")
+    /// The same with colours swapped and ranks mirrored. `None` if that changes nothing.
+    pub(super) fn flipped(&self) -> Option<Operand> {
+        if let Some(name) = self.field.tag_name() {
+            let other = flip::other_side(name);
+            if other != name {
+                return Some(Operand::new(Field::tag(&other)));
+            }
+        }
+        let flip = Flip::of(&self.field)?;
+        Some(Operand {
+            field: self.field.clone(),
+            flip: self.flip.is_none().then_some(flip),
+        })
     }
 
     #[inline]
     fn value<'s>(&self, view: &View<'_>, scratch: &'s mut Vec<u8>) -> Value<'s> {
-        if !self.is_flipped {
-            return match self.field.read(view, scratch) {
-                // A position line is a game without moves.
-                Value::Null if view.facts.is_some() && self.field.name() == "plies" => {
-                    Value::Integer(0)
-                }
-                value => value,
-            };
-        }
-        let mirror = |byte: &u8| match byte {
-            b'1'..=b'8' => b'1' + b'8' - byte,
-            _ => *byte,
-        };
-        match self.field.read(view, scratch) {
-            Value::Notation(b"white") => Value::Notation(b"black"),
-            Value::Notation(b"black") => Value::Notation(b"white"),
-            Value::Notation(written) => {
-                *scratch = written.iter().map(mirror).collect();
-                Value::Notation(scratch)
+        match (self.field.read(view, scratch), self.flip) {
+            (Value::Integer(score), Some(Flip::Score)) => Value::Integer(-score),
+            // A position line is a game without moves.
+            (Value::Null, _) if view.facts.is_some() && self.field.name() == "plies" => {
+                Value::Integer(0)
             }
-            _ => Value::Null,
+            (value, _) => value,
+        }
+    }
+
+    /// Text of the record as the query sees it.
+    #[inline]
+    fn seen<'t>(&self, text: &'t [u8]) -> Cow<'t, [u8]> {
+        match self.flip {
+            None => text.into(),
+            Some(flip) => flip.apply(&decode(text)).into_bytes().into(),
         }
     }
 
     /// A tag as it is written.
     pub(super) fn text(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> Option<String> {
-        if self.field.tag_name().is_some() {
-            return self.field.text(view);
-        }
-        match self.value(view, scratch) {
-            Value::Null | Value::Unfit => None,
-            value => Some(write::to_string(|out| value.write_plain(out))),
-        }
+        let text = if self.field.tag_name().is_some() {
+            self.field.text(view)?
+        } else {
+            match self.value(view, scratch) {
+                Value::Null | Value::Unfit => return None,
+                value => write::to_string(|out| value.write_plain(out)),
+            }
+        };
+        Some(decode(&self.seen(text.as_bytes())).into_owned())
     }
 
     #[inline]
     pub(super) fn number(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> Option<f64> {
         match self.field.tag_name() {
-            Some(name) => view.record.number(&view.record.named(name)?),
+            Some(name) => {
+                let named = view.record.named(name)?;
+                view.record
+                    .number(&named)
+                    .filter(|_| !self.field.is_unrated(&named.text))
+            }
             None => as_number(self.value(view, scratch)),
         }
     }
@@ -87,10 +101,17 @@ impl Operand {
 
     /// A list meets the check if all of it or any one item does, so `bm=Nf3` holds for `bm Nf3 e4`.
     pub(super) fn meets(&self, check: &Check, view: &View<'_>, scratch: &mut Vec<u8>) -> bool {
+        let accepts = |text: &[u8]| check.accepts(&self.seen(text));
         if let Some(name) = self.field.tag_name() {
             let Some(named) = view.record.named(name) else {
                 return false;
             };
+            // Like `?`, a rating of 0 can be asked for as it is written, but is not low.
+            if matches!(check, Check::Order(operator, _) if operator.is_ordered())
+                && self.field.is_unrated(&named.text)
+            {
+                return false;
+            }
             if let (Some(row), Check::Order(operator, Target::Number(wanted))) =
                 (view.record.place.row, check)
             {
@@ -104,18 +125,18 @@ impl Operand {
                 }
             }
             let line = view.record.item.text();
-            return check.accepts(&named.text)
+            return accepts(&named.text)
                 || named
                     .operands
                     .iter()
-                    .any(|operand| check.accepts(&operand.value(line)));
+                    .any(|operand| accepts(&operand.value(line)));
         }
         // For a game, `fen` is the tag in lower case.
         if matches!(view.record.item, Item::Game(_)) && self.field.name() == "fen" {
             return view
                 .record
                 .named("FEN")
-                .is_some_and(|tag| check.accepts(&tag.text));
+                .is_some_and(|tag| accepts(&tag.text));
         }
         let value = self.value(view, scratch);
         if let (Some(found), Check::Order(operator, Target::Number(wanted))) =
@@ -125,15 +146,12 @@ impl Operand {
         }
         match value {
             Value::Null | Value::Unfit => false,
-            Value::Boolean(truth) => check.accepts(if truth { b"true" } else { b"false" }),
-            Value::Text(text) | Value::Notation(text) | Value::Json(text) => check.accepts(text),
+            Value::Boolean(truth) => accepts(if truth { b"true" } else { b"false" }),
+            Value::Text(text) | Value::Notation(text) | Value::Json(text) => accepts(text),
             Value::Words(list) | Value::Integers(list) => {
-                check.accepts(list)
-                    || list
-                        .split(|&byte| byte == b' ')
-                        .any(|item| check.accepts(item))
+                accepts(list) || list.split(|&byte| byte == b' ').any(accepts)
             }
-            _ => check.accepts(write::to_string(|out| value.write_plain(out)).as_bytes()),
+            _ => accepts(write::to_string(|out| value.write_plain(out)).as_bytes()),
         }
     }
 }

@@ -22,6 +22,11 @@ pub(super) enum Test {
     Pattern(Pattern),
     Positions(Arc<PositionSet>),
     Move(MovePattern),
+    /// Holds wherever the fields of a ply describe something: after any move and, for those that a
+    /// position line has too, on such a line.
+    HasPly {
+        or_is_line: bool,
+    },
     Comparison(Comparison),
 }
 
@@ -31,7 +36,7 @@ impl Test {
             Test::AnyMen(men) => men.depends_on(),
             Test::Material(_) => Changes::MATERIAL,
             Test::Pattern(pattern) => pattern.depends_on(),
-            Test::Positions(_) | Test::Move(_) => Changes::ALL,
+            Test::Positions(_) | Test::Move(_) | Test::HasPly { .. } => Changes::ALL,
             Test::Comparison(comparison) => comparison.depends_on(),
         }
     }
@@ -45,6 +50,7 @@ impl Test {
             Test::Pattern(pattern) => Test::Pattern(pattern.flipped()),
             Test::Positions(set) => Test::Positions(Arc::new(set.flipped())),
             Test::Move(pattern) => Test::Move(pattern.flipped()),
+            Test::HasPly { .. } => return None,
             Test::Comparison(comparison) => Test::Comparison(comparison.flipped()?),
         })
     }
@@ -149,9 +155,26 @@ impl Program {
         }
     }
 
+    /// Makes `!=` of `=`, and `!~` of `~`. `first_field` is the length that `fields` had before
+    /// `positive` was compiled. A comparison of a ply's field never holds where there is no ply.
+    pub(super) fn negation(&mut self, positive: NodeId, first_field: usize) -> NodeId {
+        let negation = self.add(Node::Not(positive));
+        let compared = self.fields[first_field..].iter();
+        let of_ply = Vec::from_iter(compared.filter(|field| field.needs().has(Needs::PLY)));
+        if of_ply.is_empty() {
+            return negation;
+        }
+        let or_is_line = of_ply.iter().all(|field| field.is_state_of_king());
+        let has_ply = self.add_test(Test::HasPly { or_is_line });
+        self.add(Node::And(vec![negation, has_ply]))
+    }
+
     /// The node, or the same with colours swapped and ranks mirrored.
     pub(super) fn either_way(&mut self, node: NodeId) -> NodeId {
+        // The user did not name the other side's tags, so it is no slip if no record has them.
+        let named = self.fields.len();
         let counterpart = self.flipped(node);
+        self.fields.truncate(named);
         if counterpart == node {
             return node;
         }

@@ -316,6 +316,9 @@ fn holds(
         Test::Pattern(pattern) => pattern.holds(board),
         Test::Positions(set) => set.has(position),
         Test::Move(pattern) => ply.is_some_and(|ply| pattern.matches(ply)),
+        Test::HasPly { or_is_line } => {
+            ply.is_some() || (*or_is_line && matches!(view.record.item, Item::Position(_)))
+        }
         Test::Comparison(comparison) => comparison.holds(&running.fixed, view, board, scratch),
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     board::Color,
     replay::Ply,
     syntax::{
-        command::{self, Evaluation, commands},
+        command::{self, Evaluation, Profile, commands},
         engine_comment::EngineComment,
         pgn::{CommentKind, Token, TokenKind},
     },
@@ -22,11 +22,33 @@ pub(crate) struct Notes {
     pub(crate) depth: Option<u32>,
 }
 
+/// What has to be known of a whole game to read the notes of a move. Each part is worked out when
+/// it is first needed.
+#[derive(Default)]
+pub(crate) struct NotesCache {
+    /// Whether some score has a plus, which tells whose side the scores take.
+    has_plus: OnceCell<bool>,
+    /// What `[%evp]` says of the moves, by the indices of their tokens.
+    profile: OnceCell<Vec<(usize, Evaluation)>>,
+}
+
 impl Notes {
-    /// Of the move at this token. The first value of each kind counts.
-    /// `has_plus` remembers, from one move of the game to the next, how its scores are written.
+    /// Of the move at this token. The first value of each kind counts, and the move's own
+    /// evaluation comes before that of `[%evp]`.
     #[inline(always)]
-    pub(crate) fn of(
+    pub(crate) fn of(game: &Game<'_>, index: usize, mover: Color, cache: &NotesCache) -> Notes {
+        let mut notes = Notes::of_own_comments(game, index, mover, &cache.has_plus);
+        if notes.evaluation.is_none() {
+            let profile = cache.profile.get_or_init(|| profile_by_token(game));
+            if let Ok(found) = profile.binary_search_by_key(&index, |(token, _)| *token) {
+                notes.evaluation = Some(profile[found].1);
+            }
+        }
+        notes
+    }
+
+    #[inline(always)]
+    fn of_own_comments(
         game: &Game<'_>,
         index: usize,
         mover: Color,
@@ -81,13 +103,6 @@ impl Notes {
             notes.read_engine_comment(comment.as_bytes(), mover, &has_plus);
         }
         notes
-    }
-
-    pub(crate) fn centipawns(&self) -> Option<i64> {
-        match self.evaluation {
-            Some(Evaluation::Centipawns(count)) => Some(count),
-            _ => None,
-        }
     }
 
     /// Most comments there are end in a clock of one shape, whose digits the parser has checked.
@@ -149,6 +164,36 @@ impl Notes {
             self.depth = self.depth.or(engine.depth);
         }
     }
+}
+
+fn profile_by_token(game: &Game<'_>) -> Vec<(usize, Evaluation)> {
+    let before_moves = up_to_next_move(game.syntax.tokens.iter(), TokenKind::Open);
+    let mut comments = before_moves.filter_map(|token| comment(token, game));
+    let Some(profile) = comments.find_map(Profile::of) else {
+        return Vec::new();
+    };
+    let moves = (1..).zip(main_line_moves(game, 0));
+    moves
+        .filter_map(|(ply, index)| Some((index, profile.after_ply(ply)?)))
+        .collect()
+}
+
+/// The indices of the main line's moves among the tokens, from `first` on, which is in no variation.
+pub(crate) fn main_line_moves<'a>(
+    game: &Game<'a>,
+    first: usize,
+) -> impl Iterator<Item = usize> + use<'a> {
+    let mut depth = 0;
+    let tokens = (first..).zip(&game.syntax.tokens[first..]);
+    tokens.filter_map(move |(index, token)| {
+        match token.kind {
+            TokenKind::Open => depth += 1,
+            TokenKind::Close => depth -= 1,
+            TokenKind::Move(_) if depth == 0 => return Some(index),
+            _ => {}
+        }
+        None
+    })
 }
 
 /// Whether the first token is a move, or the number of one.

@@ -1,6 +1,7 @@
 //! The commands inside comments, such as `[%clk 0:05:00]`.
 
 mod evaluation;
+mod profile;
 mod shapes;
 mod time;
 
@@ -10,6 +11,7 @@ use nom::{Parser, sequence::preceded};
 
 pub use evaluation::Evaluation;
 pub(crate) use evaluation::{eval, eval_with_depth};
+pub(crate) use profile::Profile;
 pub(crate) use shapes::lichess_halves;
 pub(super) use shapes::{clocks_comment, lichess_comment};
 pub(crate) use time::clock;

@@ -172,7 +172,7 @@ fn a_value_without_quotes_is_no_empty_answer() {
     pipe("filter --query Nf3", games())
         .exits(2)
         .says("moves(\"Nf3\")");
-    pipe("fen --query checkmate", PINNED).says("a position line has no plies");
+    pipe("fen --query capture", PINNED).says("a position line has no plies");
 }
 
 #[test]

@@ -88,7 +88,10 @@ fn tags_compare_alike_in_conditions_and_queries() {
 fn queries_hold_at_positions() {
     for (text, positions) in [
         ("capture", &[3, 4][..]),
-        (r#"piece != "pawn""#, &[0, 4, 5, 6]),
+        (r#"piece != "pawn""#, &[4, 5, 6]),
+        (r#"san !~ "^[a-h]""#, &[4, 5, 6]),
+        ("ply - 1 != 3", &[1, 2, 3, 5, 6]),
+        (r#"not piece = "pawn""#, &[0, 4, 5, 6]),
         ("ply = plies", &[6]),
         ("side = winner and ply > 2", &[4, 6]),
         ("time_spent = 12 and clock < time_base - 5", &[3]),
@@ -120,6 +123,82 @@ fn queries_hold_at_positions() {
         (r#"pattern("8/8/8/3p4/4P3/8/8/8")"#, &[2]),
     ] {
         assert_eq!(matching(&query(text), GAME), positions, "{text}");
+    }
+}
+
+#[test]
+fn flip_swaps_all_that_has_a_colour() {
+    let game = "[White \"Alpha\"]\n[Black \"Beta\"]\n[Result \"0-1\"]\n[WhiteElo \"2100\"]\n\
+        [BlackElo \"1900\"]\n[BlackTitle \"FM\"]\n\n\
+        1. f3 {[%eval -0.5]} e5 $17 {[%eval -0.6]} 2. g4 {[%eval #-1]} Qh4# 0-1";
+    for (text, positions) in [
+        (r#"checkmate and Result = "1-0""#, &[4][..]),
+        (
+            r#"checkmate and winner = "white" and WhiteElo < BlackElo"#,
+            &[4],
+        ),
+        (r#"winner = "white" and WhiteElo > BlackElo"#, &[]),
+        (
+            r#"checkmate and side = "white" and White = "Beta" and WhiteTitle"#,
+            &[4],
+        ),
+        (r#"side = "white" and White = "Alpha" and checkmate"#, &[]),
+        (r#"side = "white" and cp_after > 55"#, &[2]),
+        (
+            r#"side = "white" and cp_after - cp_before = 10 and cp_loss = 0"#,
+            &[2],
+        ),
+        ("mate_after = 1", &[3]),
+        ("nags = 16", &[2]),
+        (
+            r#"fen_after ~ "^rnbqkbnr/ppppp1pp/5p2/8/8/8/P{8}/RNBQKBNR w KQkq""#,
+            &[1],
+        ),
+        (r#"ply = 1 and movetext ~ "g5 Qh5#""#, &[1]),
+    ] {
+        let flipped = query(&format!("flip({text})"));
+        assert_eq!(matching(&flipped, game), positions, "{text}");
+    }
+    let line = "4k3/8/8/8/8/8/8/R3K3 w Q - bm Ra8+; ce 500;";
+    assert_eq!(
+        matching(&query(r#"flip(r and bm = "Ra1+" and ce > 0)"#), line),
+        [0]
+    );
+    let error = Selection::new().query(r#"flip(tags ~ "a")"#).unwrap_err();
+    assert!(error.cause().contains("cannot swap"), "{error}");
+}
+
+#[test]
+fn a_position_line_may_be_check_mate_or_stalemate() {
+    let lines = [
+        "4k3/8/8/8/8/8/8/4RK2 b - -",
+        "R3k3/8/4K3/8/8/8/8/8 b - -",
+        "k7/2Q5/8/8/8/8/8/4K3 b - -",
+    ];
+    for (text, wanted) in [
+        ("check", [true, true, false]),
+        ("checkmate", [false, true, false]),
+        ("stalemate = true", [false, false, true]),
+        ("checkmate != true", [true, false, true]),
+        (r#"piece != "pawn""#, [false; 3]),
+    ] {
+        let holds = lines.map(|line| !matching(&query(text), line).is_empty());
+        assert_eq!(holds, wanted, "{text}");
+    }
+}
+
+#[test]
+fn a_rating_of_zero_is_unknown() {
+    let game = "[WhiteElo \"0\"]\n[BlackElo \"900\"]\n[WhiteRatingDiff \"0\"]\n\n*";
+    for (text, is_met) in [
+        ("WhiteElo < 1000", false),
+        ("BlackElo - WhiteElo > 400", false),
+        ("WhiteElo < BlackElo", false),
+        ("WhiteElo = 0", true),
+        ("WhiteElo != 0", false),
+        ("WhiteRatingDiff < 1", true),
+    ] {
+        assert_eq!(!matching(&query(text), game).is_empty(), is_met, "{text}");
     }
 }
 

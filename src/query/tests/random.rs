@@ -22,6 +22,8 @@ struct Moment {
     /// The FEN letter on each square, or a space.
     squares: Vec<char>,
     last: Option<Played>,
+    /// White's and Black's.
+    ratings: [u32; 2],
 }
 
 #[derive(Clone)]
@@ -61,6 +63,7 @@ impl Moment {
         });
         Moment {
             squares: men(position),
+            ratings: [2000, 1995],
             last,
         }
     }
@@ -77,6 +80,7 @@ impl Moment {
             squares: (0..64)
                 .map(|index| swapped(self.squares[index ^ 56]))
                 .collect(),
+            ratings: [self.ratings[1], self.ratings[0]],
             last: self.last.clone().map(|last| Played {
                 is_whites: !last.is_whites,
                 to: last.to ^ 56,
@@ -177,6 +181,7 @@ fn random_test(rng: &mut Rng, models: &[Moment]) -> (String, Meaning) {
     match (rng.u8(..10), &model.last) {
         (0, _) => of_move("capture", |last| last.is_capture),
         (1, _) => of_move("check", |last| last.is_check),
+        (2, _) if rng.bool() => of_move("side != \"white\"", |last| !last.is_whites),
         (2, _) => of_move("side = \"white\"", |last| last.is_whites),
         (3, _) => random_material(rng, &model),
         (4, Some(Played { letter, to, .. })) if *letter != 'O' => {
@@ -195,7 +200,7 @@ fn random_test(rng: &mut Rng, models: &[Moment]) -> (String, Meaning) {
             let least = rng.u32(1990..2010);
             (
                 format!("WhiteElo >= {least}"),
-                Box::new(move |_, _| 2000 >= least),
+                Box::new(move |line, at| line[at].ratings[0] >= least),
             )
         }
         (6, _) => {
@@ -260,7 +265,7 @@ fn random_query(rng: &mut Rng, models: &[Moment], depth: u32) -> (String, Meanin
 
 /// Its text, and its positions.
 fn random_game(rng: &mut Rng, plies: usize) -> (String, Vec<Moment>) {
-    let mut text = "[WhiteElo \"2000\"]\n\n".to_owned();
+    let mut text = "[WhiteElo \"2000\"]\n[BlackElo \"1995\"]\n\n".to_owned();
     let mut position = Position::default();
     let mut line = vec![Moment::new(&position, None)];
     while line.len() <= plies
