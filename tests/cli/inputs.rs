@@ -145,6 +145,23 @@ fn the_databases_of_other_programs_in_a_directory_are_named() {
 }
 
 #[test]
+fn a_folder_gives_the_rules_to_rows_of_text_which_are_not_mixed_without_it() {
+    let sandbox = Sandbox::new();
+    // Only in Antichess may the king walk into a capture.
+    sandbox
+        .write(
+            "d/Variant=Antichess/0.csv",
+            "moves\ne4 f5 exf5 Kf7 a3 Kg6 fxg6\n",
+        )
+        .write("d/Variant=Standard/0.csv", "moves\ne4\n");
+    sandbox.run("validate --column moves d").exits(0);
+    let run = sandbox.run("filter --column moves --where Variant=Standard d");
+    assert_eq!(run.exits(0).lines(), ["moves", "e4"]);
+    let run = sandbox.run("filter --column moves d -o all.csv");
+    run.exits(2).says("`Variant`");
+}
+
+#[test]
 fn unfinished_parts_are_no_part_of_a_data_set() {
     let table = &b"moves\ne4 e5\n"[..];
     let names = [

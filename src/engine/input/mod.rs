@@ -3,6 +3,7 @@
 mod archive;
 mod container;
 mod feed;
+mod folders;
 mod frames;
 mod shard;
 pub(crate) mod table;
@@ -18,6 +19,7 @@ use std::{
 
 pub(crate) use container::container_name;
 pub(crate) use feed::{Access, Event, Feed, FeedOptions, NotInPlace};
+pub(crate) use folders::folder_columns;
 pub use shard::Shard;
 pub(crate) use shard::Share;
 pub(crate) use walk::expand;

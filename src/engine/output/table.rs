@@ -4,7 +4,7 @@
 mod parquet;
 mod text;
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use super::Output;
 #[cfg(feature = "parquet")]
@@ -12,7 +12,7 @@ use crate::engine::input::table::Format;
 use crate::engine::{
     Error, Result,
     input::{
-        Source,
+        Source, display_name, folder_columns,
         table::{self, StoredRow, Table},
     },
 };
@@ -27,41 +27,61 @@ pub(crate) struct TableWriter {
     is_terminal: bool,
     table: Option<Arc<Table>>,
     has_other_input: bool,
+    /// Whether the main column gets new values.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    rewrites: bool,
+    /// The columns that the folders of the output's own path stand for.
+    output_folders: Vec<(String, String)>,
+    /// Those of the current input's path, without the output's.
+    folders: Vec<(String, String)>,
+    /// For each file of text, those of its first row. Its rows get no columns added.
+    text_folders: HashMap<usize, Vec<(String, String)>>,
     text: text::Files,
     /// Kept for its memory.
     new_row: Vec<u8>,
     #[cfg(feature = "parquet")]
-    parquet: parquet::Files,
+    parquet: Option<parquet::Files>,
 }
 
 impl TableWriter {
     pub(crate) fn new(output: Option<&Output<'_>>, to_utf8: bool) -> TableWriter {
+        let path = output.and_then(Output::path).map(display_name);
         TableWriter {
             extension: output.and_then(Output::extension),
             is_terminal: output.is_some_and(Output::is_terminal),
             table: None,
             has_other_input: false,
+            rewrites: false,
+            output_folders: folder_columns(&path.unwrap_or_default()),
+            folders: Vec::new(),
+            text_folders: HashMap::new(),
             text: text::Files::new(to_utf8),
             new_row: Vec::new(),
             #[cfg(feature = "parquet")]
-            parquet: parquet::Files::default(),
+            parquet: None,
         }
     }
 
     /// For a sink that gives the main column new values.
     pub(crate) fn rewriting(output: &Output<'_>) -> TableWriter {
         TableWriter {
-            #[cfg(feature = "parquet")]
-            parquet: parquet::Files::rewriting(),
+            rewrites: true,
             ..TableWriter::new(Some(output), false)
         }
     }
 
     /// Checks that the rows of this source can follow the earlier ones.
     pub(crate) fn start(&mut self, source: &Source) -> Result<()> {
+        let of_input = source.table.iter().flat_map(|table| &table.folders);
+        let is_new =
+            |(name, _): &&(String, String)| self.output_folders.iter().all(|it| it.0 != *name);
+        let folders: Vec<_> = of_input.filter(is_new).cloned().collect();
+        let names = || folders.iter().map(|(name, _)| name);
         let fits = match (&self.table, &source.table) {
             (_, Some(own)) if own.is_empty => return Ok(()),
-            (Some(first), Some(own)) => first.is_like(own),
+            (Some(first), Some(own)) => {
+                first.is_like(own) && names().eq(self.folders.iter().map(|(name, _)| name))
+            }
             (Some(_), None) => false,
             (None, Some(_)) => !self.has_other_input,
             (None, None) => true,
@@ -77,10 +97,21 @@ impl TableWriter {
             Some(table) if self.table.is_none() => {
                 self.check_output(&source.name, table)?;
                 self.table = Some(Arc::clone(table));
+                #[cfg(feature = "parquet")]
+                if let Format::Arrow(layout) = &table.format {
+                    let added = names().cloned().collect();
+                    let files = parquet::Files::new(&source.name, layout, self.rewrites, added)?;
+                    self.parquet = Some(files);
+                }
             }
             Some(_) => {}
             None => self.has_other_input = true,
         }
+        #[cfg(feature = "parquet")]
+        if let Some(files) = &mut self.parquet {
+            files.set_added(folders.iter().map(|(_, value)| value.clone()).collect())?;
+        }
+        self.folders = folders;
         Ok(())
     }
 
@@ -115,8 +146,20 @@ impl TableWriter {
             return Ok(());
         };
         #[cfg(feature = "parquet")]
-        if let Format::Arrow(layout) = &table.format {
-            return self.parquet.put(layout, file, row, cell, put);
+        if let Some(files) = &mut self.parquet {
+            return files.put(file, row, cell, put);
+        }
+        if !self.folders.is_empty() {
+            let first = self
+                .text_folders
+                .entry(file)
+                .or_insert_with(|| self.folders.clone());
+            if let Some(((name, _), _)) = self.folders.iter().zip(&*first).find(|(a, b)| a != b) {
+                return Err(Error::Request(format!(
+                    "only their folders give the rows their `{name}`, which one table of them \
+                     would lose; split by it, or export it as a column"
+                )));
+            }
         }
         let mut text = row.block.text(row.index);
         if let (Some(cell), Some(span)) = (cell, row.cell) {
@@ -141,8 +184,8 @@ impl TableWriter {
             return Ok(());
         };
         #[cfg(feature = "parquet")]
-        if let Format::Arrow(layout) = &table.format {
-            return self.parquet.finish(layout, last, put);
+        if let Some(files) = self.parquet {
+            return files.finish(last, put);
         }
         self.text.start(&table, last, put)
     }

@@ -1,5 +1,8 @@
 //! Parquet, written and read back with the Arrow crates.
 
+mod hostile;
+mod types;
+
 use std::{fs::File, sync::Arc};
 
 use arrow_array::{
@@ -43,7 +46,7 @@ fn read(sandbox: &Sandbox, name: &str) -> Vec<RecordBatch> {
 #[test]
 fn typed_columns_are_fields_and_a_line_is_the_number_of_a_row() {
     let export = "export --column FEN --fields line,Rating,Date,Moves --where Date>1970.06";
-    let row = json!({"line": 3, "Rating": "2100", "Date": "1971-01-01", "Moves": "e7e4"});
+    let row = json!({"line": 3, "Rating": 2100, "Date": "1971-01-01", "Moves": "e7e4"});
     assert_eq!(pipe(export, puzzles()).exits(0).rows(), [row]);
     let validate = "validate --format json --column FEN --moves-column Moves";
     let run = pipe(validate, puzzles()).exits(1);
@@ -88,4 +91,29 @@ fn what_is_wrong_with_a_file_is_said_once() {
     pipe("stats --column FEN", &puzzles()[..200])
         .exits(2)
         .says("cut off");
+}
+
+#[test]
+fn a_folder_with_a_value_is_a_column_and_is_written_back_as_one() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("d/Event=A%20B/0.parquet", puzzles())
+        .write("d/Event=C/Rating=1/0.parquet", puzzles());
+    let export = |input| {
+        let export = "export --column FEN --fields Event,Rating --where Rating>2000 --format csv";
+        sandbox.run(&format!("{export} {input}")).exits(0)
+    };
+    let expected = ["Event,Rating", "A B,2100", "C,2100"];
+    assert_eq!(export("d").lines(), expected);
+    sandbox.run("filter --column FEN d -o all.parquet").exits(0);
+    assert_eq!(export("all.parquet").lines(), expected);
+    // The folder still holds the value of a file that stays in it.
+    let own = "d/Event=A%20B/0.parquet";
+    sandbox
+        .run(&format!("fen --column FEN {own} -o {own}"))
+        .exits(0);
+    assert_eq!(
+        read(&sandbox, own),
+        [batch([Some(NORMAL), None, Some(NORMAL)])]
+    );
 }

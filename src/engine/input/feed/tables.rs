@@ -35,7 +35,7 @@ impl Feed {
     pub(super) fn open_table(
         &mut self,
         name: &str,
-        reader: TableReader,
+        mut reader: TableReader,
         encoding: Option<Encoding>,
         starts_late: bool,
         remarks: Option<Receiver<&'static str>>,
@@ -44,6 +44,9 @@ impl Feed {
             let lines = counted(count, "line");
             let text = format!("{name}: the header comes after {lines} of other text");
             self.notice(Notice::new(NoticeKind::Remark, text));
+        }
+        if let Some(table) = Arc::get_mut(&mut reader.table) {
+            table.set_folders(name);
         }
         let source = Source {
             name: name.to_owned(),

@@ -95,7 +95,14 @@ impl TableReader {
         } else {
             Layout::new(schema, options)?
         };
-        let next = move || batches.next().transpose().map_err(io::Error::other);
+        let schema = layout.schema.clone();
+        let next = move || {
+            // This checks that the batch has the columns that the reader has promised.
+            let check =
+                |batch: RecordBatch| RecordBatch::try_new(schema.clone(), batch.columns().to_vec());
+            let batch = batches.next().map(|batch| check(batch?));
+            batch.transpose().map_err(io::Error::other)
+        };
         TableReader::of_batches(layout, next, options)
     }
 
@@ -106,8 +113,7 @@ impl TableReader {
         options: &FeedOptions,
     ) -> io::Result<TableReader> {
         let read_size = options.read_size;
-        let schema = layout.schema.clone();
-        let mut rest = RecordBatch::new_empty(schema.clone());
+        let mut rest = RecordBatch::new_empty(layout.schema.clone());
         let mut rows_per_block = 0;
         let mut lines = 0;
         let blocks = move || {
@@ -115,9 +121,7 @@ impl TableReader {
                 let Some(batch) = next()? else {
                     return Ok(None);
                 };
-                // This checks that the batch has the columns that the reader has promised.
-                rest = RecordBatch::try_new(schema.clone(), batch.columns().to_vec())
-                    .map_err(io::Error::other)?;
+                rest = batch;
                 let blocks = (size(&rest) / read_size).max(1);
                 rows_per_block = rest.num_rows().div_ceil(blocks);
             }

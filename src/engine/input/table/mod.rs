@@ -40,6 +40,8 @@ pub(crate) struct Table {
     pub(crate) is_empty: bool,
     /// The kind of UTF-16 in which it is stored, if any.
     pub(crate) utf16: Option<Encoding>,
+    /// The names and values of the columns that the folders of its path stand for.
+    pub(crate) folders: Vec<(String, String)>,
 }
 
 #[derive(Debug)]
@@ -148,7 +150,32 @@ impl Table {
                 Ok(())
             }
         };
+        for (name, value) in &self.folders {
+            // In JSON Lines, each row has its own keys.
+            if !row.has_column(name.as_bytes()) {
+                row.push(name, Span::default(), |out| out.extend(value.bytes()));
+            }
+        }
         result.inspect_err(|_| row.clear())
+    }
+
+    /// Takes the folders of its path as columns, unless it has columns of those names itself.
+    pub(super) fn set_folders(&mut self, path: &str) {
+        let own: Vec<String> = match &self.format {
+            Format::Lines => return,
+            Format::JsonLines(_) => Vec::new(),
+            Format::Csv(header) => header.column_types().into_iter().map(|it| it.0).collect(),
+            #[cfg(feature = "parquet")]
+            Format::Arrow(layout) => layout
+                .schema
+                .fields()
+                .iter()
+                .map(|it| it.name().clone())
+                .collect(),
+        };
+        self.folders = super::folder_columns(path);
+        self.folders
+            .retain(|(name, _)| !own.iter().any(|own| columns::is_same(own, name)));
     }
 
     pub(crate) fn notation_of(&self, row: &Row) -> Notation {
@@ -182,7 +209,9 @@ impl Table {
             (Format::Csv(own), Format::Csv(other)) => own.is_like(other),
             #[cfg(feature = "parquet")]
             (Format::Arrow(own), Format::Arrow(other)) => {
+                let mut storages = own.storage.iter().zip(&other.storage);
                 own.schema.fields() == other.schema.fields()
+                    && storages.all(|(own, other)| own.is_like(other))
             }
             _ => false,
         }

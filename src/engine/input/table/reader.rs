@@ -144,6 +144,7 @@ impl Table {
             head: Vec::new(),
             is_empty: false,
             utf16: None,
+            folders: Vec::new(),
         }
     }
 }

@@ -1,23 +1,21 @@
 //! Rows of Arrow, written back as Parquet.
 
-use std::{io, sync::Arc};
+mod encode;
+
+use std::{fmt::Display, io, iter, sync::Arc};
 
 use arrow_array::{ArrayRef, RecordBatch, StringArray, UInt64Array};
-use arrow_schema::{DataType, Field, Schema, SchemaRef};
-use arrow_select::take::take_record_batch;
-use parquet::{
-    arrow::{ArrowWriter, arrow_writer::ArrowWriterOptions},
-    basic::{Compression, ZstdLevel},
-    errors::ParquetError,
-    file::properties::WriterProperties,
-};
+use arrow_schema::ArrowError;
+use arrow_select::take::take;
 
+use self::encode::{Encoder, Writer};
 use super::Put;
 use crate::engine::{
     Error, Result,
     input::table::{
         Block, Rows, StoredRow,
         arrow::{Layout, write_value},
+        parquet::isolated,
     },
 };
 
@@ -26,15 +24,21 @@ const MAX_PENDING: usize = 32 << 20;
 /// Many positions of one game repeat its row, which must not make one huge batch.
 const MAX_TAKEN: usize = 1024;
 
-#[derive(Default)]
 pub(super) struct Files {
+    /// The name of the input whose columns they have.
+    input: String,
+    encoder: Arc<Encoder>,
+    /// The column that is written anew.
+    rewritten: Option<usize>,
+    /// For each of the input's columns, the column of a block that has it as it was stored.
+    stored: Vec<usize>,
+    /// The values that the current input's folders give to the added columns.
+    added: Vec<String>,
     files: Vec<File>,
     /// The block whose rows are being chosen.
     block: Option<Arc<Block>>,
     /// How many rows have been chosen from it.
     taken: usize,
-    /// Whether the main column is written anew.
-    rewrites: bool,
 }
 
 #[derive(Default)]
@@ -43,20 +47,49 @@ struct File {
     chosen: Vec<(u64, Option<String>)>,
     pending: Vec<RecordBatch>,
     pending_size: usize,
-    writer: Option<ArrowWriter<Vec<u8>>>,
+    writer: Option<Writer>,
 }
 
 impl Files {
-    pub(super) fn rewriting() -> Files {
-        Files {
-            rewrites: true,
-            ..Files::default()
+    /// `added` names columns of text that follow those of the input.
+    pub(super) fn new(
+        input: &str,
+        layout: &Layout,
+        rewrites: bool,
+        added: Vec<String>,
+    ) -> Result<Files> {
+        let rewritten = layout.chosen.main.filter(|_| rewrites);
+        let (types, storage) = (Arc::clone(&layout.schema), layout.storage.clone());
+        let width = types.fields().len();
+        let mut stored: Vec<usize> = (0..width).collect();
+        for (extra, &column) in storage.iter().flat_map(|it| &it.kept_as_bytes).enumerate() {
+            stored[column] = width + extra;
         }
+        let encoder = encoding(input, move || {
+            Encoder::new(&types, storage.as_ref(), rewritten, &added)
+        })?;
+        Ok(Files {
+            input: input.to_owned(),
+            encoder: Arc::new(encoder),
+            rewritten,
+            stored,
+            added: Vec::new(),
+            files: Vec::new(),
+            block: None,
+            taken: 0,
+        })
+    }
+
+    /// Gives the added columns these values in the rows from here on.
+    pub(super) fn set_added(&mut self, values: Vec<String>) -> Result<()> {
+        self.take_chosen()
+            .map_err(|error| failed(&self.input, error))?;
+        self.added = values;
+        Ok(())
     }
 
     pub(super) fn put(
         &mut self,
-        layout: &Layout,
         file: usize,
         row: &StoredRow,
         cell: Option<&[u8]>,
@@ -64,8 +97,9 @@ impl Files {
     ) -> Result<()> {
         let is_same = |block: &Arc<Block>| Arc::ptr_eq(block, &row.block);
         if !self.block.as_ref().is_some_and(is_same) || self.taken >= MAX_TAKEN {
-            self.take_chosen(layout).map_err(failed)?;
-            self.write_if_large(layout, put)?;
+            self.take_chosen()
+                .map_err(|error| failed(&self.input, error))?;
+            self.write_if_large(put)?;
             self.block = Some(Arc::clone(&row.block));
         }
         self.have(file);
@@ -81,39 +115,35 @@ impl Files {
     }
 
     /// Copies the chosen rows, so that their block can go.
-    fn take_chosen(&mut self, layout: &Layout) -> Result<(), ParquetError> {
+    fn take_chosen(&mut self) -> Result<(), ArrowError> {
         self.taken = 0;
         let block = self.block.take();
         let Some(Rows::Arrow(batch)) = block.as_ref().map(|block| &block.rows) else {
             return Ok(());
         };
-        let schema = self.schema(layout);
         for file in self.files.iter_mut().filter(|file| !file.chosen.is_empty()) {
             let chosen = std::mem::take(&mut file.chosen);
             let indices = UInt64Array::from_iter_values(chosen.iter().map(|(index, _)| *index));
-            let mut columns = take_record_batch(batch, &indices)?.columns().to_vec();
-            if let Some(main) = layout.chosen.main.filter(|_| self.rewrites) {
+            let columns = self
+                .stored
+                .iter()
+                .map(|&column| take(batch.column(column), &indices, None));
+            let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
+            if let Some(main) = self.rewritten {
                 columns[main] = rewritten(&columns[main], chosen);
             }
-            let batch = RecordBatch::try_new(schema.clone(), columns)?;
+            for value in &self.added {
+                let cells = iter::repeat_n(Some(value).filter(|it| !it.is_empty()), indices.len());
+                columns.push(Arc::new(cells.collect::<StringArray>()));
+            }
+            let batch = RecordBatch::try_new(Arc::clone(&self.encoder.types), columns)?;
             file.pending_size += batch.get_array_memory_size();
             file.pending.push(batch);
         }
         Ok(())
     }
 
-    /// A column that is written anew is text.
-    fn schema(&self, layout: &Layout) -> SchemaRef {
-        let Some(main) = layout.chosen.main.filter(|_| self.rewrites) else {
-            return layout.schema.clone();
-        };
-        let mut fields = layout.schema.fields().to_vec();
-        fields[main] = Arc::new(Field::clone(&fields[main]).with_data_type(DataType::Utf8));
-        let metadata = layout.schema.metadata().clone();
-        Arc::new(Schema::new_with_metadata(fields, metadata))
-    }
-
-    fn write_if_large(&mut self, layout: &Layout, put: Put<'_>) -> Result<()> {
+    fn write_if_large(&mut self, put: Put<'_>) -> Result<()> {
         while self
             .files
             .iter()
@@ -124,40 +154,34 @@ impl Files {
             let numbers = 0..self.files.len();
             let largest = numbers.max_by_key(|&number| self.files[number].pending_size);
             let number = largest.unwrap_or_default();
-            let writer = self.write_group(layout, number).map_err(failed)?;
+            let writer = self.write_group(number)?;
             put(number, &std::mem::take(writer.inner_mut()))?;
         }
         Ok(())
     }
 
     /// The encoders live only this long, so that a split into many files takes little memory.
-    fn write_group(
-        &mut self,
-        layout: &Layout,
-        number: usize,
-    ) -> Result<&mut ArrowWriter<Vec<u8>>, ParquetError> {
-        let schema = self.schema(layout);
+    fn write_group(&mut self, number: usize) -> Result<&mut Writer> {
         let file = &mut self.files[number];
-        let mut writer = match file.writer.take() {
-            Some(writer) => writer,
-            None => new_writer(layout, schema)?,
-        };
-        file.pending_size = 0;
-        for batch in std::mem::take(&mut file.pending) {
-            writer.write(&batch)?;
-        }
-        writer.flush()?;
+        let File {
+            writer, pending, ..
+        } = std::mem::take(file);
+        let encoder = Arc::clone(&self.encoder);
+        let writer = encoding(&self.input, move || encoder.write(writer, &pending))?;
         Ok(file.writer.insert(writer))
     }
 
-    pub(super) fn finish(mut self, layout: &Layout, last: usize, put: Put<'_>) -> Result<()> {
-        self.take_chosen(layout).map_err(failed)?;
+    pub(super) fn finish(mut self, last: usize, put: Put<'_>) -> Result<()> {
+        self.take_chosen()
+            .map_err(|error| failed(&self.input, error))?;
         self.have(last);
         for number in 0..self.files.len() {
-            let writer = self.write_group(layout, number).map_err(failed)?;
-            writer.finish().map_err(failed)?;
-            put(number, writer.inner())?;
-            self.files[number].writer = None;
+            let File {
+                writer, pending, ..
+            } = std::mem::take(&mut self.files[number]);
+            let encoder = Arc::clone(&self.encoder);
+            let end = move || encoder.write(writer, &pending)?.into_inner();
+            put(number, &encoding(&self.input, end)?)?;
         }
         Ok(())
     }
@@ -177,21 +201,16 @@ fn rewritten(old: &ArrayRef, chosen: Vec<(u64, Option<String>)>) -> ArrayRef {
     Arc::new(cells.collect::<StringArray>())
 }
 
-fn new_writer(layout: &Layout, schema: SchemaRef) -> Result<ArrowWriter<Vec<u8>>, ParquetError> {
-    let storage = layout.storage.as_ref();
-    let compression = storage.and_then(|storage| storage.compression);
-    // The input's notes on its types hold only while the types are the same.
-    let notes = storage.filter(|_| schema == layout.schema);
-    let properties = WriterProperties::builder()
-        .set_compression(compression.unwrap_or(Compression::ZSTD(ZstdLevel::default())))
-        .set_key_value_metadata(notes.and_then(|storage| storage.metadata.clone()))
-        .build();
-    let options = ArrowWriterOptions::new()
-        .with_properties(properties)
-        .with_skip_arrow_metadata(notes.is_some());
-    ArrowWriter::try_new_with_options(Vec::new(), schema, options)
+/// The encoders panic on some of the types that a file can claim.
+fn encoding<T: Send + 'static>(
+    input: &str,
+    work: impl FnOnce() -> parquet::errors::Result<T> + Send + 'static,
+) -> Result<T> {
+    let result = isolated(work)?.map_err(|panic| failed(input, panic))?;
+    result.map_err(|error| failed(input, error))
 }
 
-fn failed(error: ParquetError) -> Error {
-    Error::write("the rows as Parquet", io::Error::other(error))
+fn failed(input: &str, cause: impl Display) -> Error {
+    let cause = io::Error::other(cause.to_string());
+    Error::write(format!("the rows of {input} as Parquet"), cause)
 }
