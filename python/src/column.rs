@@ -14,7 +14,7 @@ use pyo3::{
     types::{PyFloat, PyString},
 };
 
-use crate::{capsule::Chunks, words::value_error};
+use crate::{import::Chunks, words::value_error};
 
 /// Its chunks, which share the memory of the object that they come from.
 #[derive(Clone)]

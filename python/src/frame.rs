@@ -8,7 +8,7 @@ use chesskit::Input;
 use pyo3::{exceptions::PyValueError, prelude::*};
 
 use crate::{
-    capsule::{self, Chunks},
+    import::{self, Chunks},
     options::Options,
     run::lock,
     words::bad_argument,
@@ -66,7 +66,7 @@ impl Frame {
 
     pub fn input(&self, py: Python<'_>) -> PyResult<Input> {
         let chunks = match &self.supply {
-            Supply::Repeatable(object) => capsule::import(object.bind(py))?,
+            Supply::Repeatable(object) => import::chunks(object.bind(py))?,
             Supply::Once(chunks) => lock(chunks)
                 .take()
                 .ok_or_else(|| PyValueError::new_err("the source has been read"))?,

@@ -13,8 +13,9 @@ use crate::{
     game::Game,
     keywords::{self, Keywords},
     options::{Options, with_style},
+    pickling::Call,
     rows,
-    run::{Run, bug, exception},
+    run::{LazyRun, Run, bug, exception},
     source::Source,
     table::Table,
     words::bad_argument,
@@ -63,7 +64,9 @@ pub fn games(
     fields: Option<&Bound<'_, PyAny>>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Table> {
-    table("games", source, schema(Per::Game, fields)?, options)
+    table("games", source, fields, options, |fields| {
+        schema(Per::Game, fields)
+    })
 }
 
 /// A Table with a row for each ply. It takes the arguments of `games`.
@@ -79,7 +82,9 @@ pub fn plies(
     fields: Option<&Bound<'_, PyAny>>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Table> {
-    table("plies", source, schema(Per::Ply, fields)?, options)
+    table("plies", source, fields, options, |fields| {
+        schema(Per::Ply, fields)
+    })
 }
 
 /// A Table with a row for each line of FEN or EPD. It takes the arguments of `games`.
@@ -93,11 +98,16 @@ pub fn positions(
     fields: Option<&Bound<'_, PyAny>>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Table> {
-    let schema = match fields {
-        Some(_) => schema(Per::Game, fields)?,
-        None => Schema::positions(),
-    };
-    table("positions", source, schema, options)
+    table(
+        "positions",
+        source,
+        fields,
+        options,
+        |fields| match fields {
+            Some(_) => schema(Per::Game, fields),
+            None => Ok(Schema::positions()),
+        },
+    )
 }
 
 /// A Table of all that is wrong with a source, with the keys of `chesskit validate --format json`.
@@ -113,7 +123,8 @@ pub fn positions(
 #[pyfunction]
 #[pyo3(signature = (source, **options))]
 pub fn validate(source: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> PyResult<Table> {
-    let mut keywords = Keywords::new(source.py(), "validate", options)?;
+    let call = Call::new(source.py(), "validate", None, options)?;
+    let mut keywords = call.keywords(source.py())?;
     let mut options = Options::for_reading(&mut keywords)?;
     options.take_rules(&mut keywords)?;
     keywords.finish()?;
@@ -122,6 +133,8 @@ pub fn validate(source: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) 
         options: Arc::new(options),
         schema: findings::schema(),
         job: Arc::new(findings::job),
+        begun: Arc::default(),
+        call: Some(Arc::new(call)),
     })
 }
 
@@ -145,15 +158,17 @@ pub fn read_games(
         return Err(bad_argument("on_invalid", reason));
     }
     let source = checked_source(source, &options)?;
-    let run = Run::start(py, &source, &options, GAMES_AHEAD, |database, out| {
-        out.drain(database.games(), |game| out.send(game))
-    })?;
+    let run = LazyRun::new(move |py| {
+        Run::start(py, &source, &options, GAMES_AHEAD, |database, out| {
+            out.drain(database.games(), |game| out.send(game))
+        })
+    });
     Ok(GameReader(Mutex::new(run)))
 }
 
 /// The iterator that `read_games` returns.
 #[pyclass(module = "chesskit", frozen)]
-pub struct GameReader(Mutex<Run<chesskit::Game>>);
+pub struct GameReader(Mutex<LazyRun<chesskit::Game>>);
 
 #[pymethods]
 impl GameReader {
@@ -177,19 +192,32 @@ pub fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 fn table(
     function: &'static str,
     source: &Bound<'_, PyAny>,
-    schema: Schema,
+    fields: Option<&Bound<'_, PyAny>>,
     options: Option<&Bound<'_, PyDict>>,
+    schema_of: impl FnOnce(Option<&Bound<'_, PyAny>>) -> PyResult<Schema>,
 ) -> PyResult<Table> {
-    let mut keywords = Keywords::new(source.py(), function, options)?;
+    let call = Call::new(source.py(), function, fields, options)?;
+    let mut keywords = call.keywords(source.py())?;
+    let schema = schema_of(keywords.any("fields")?.as_ref())?;
     let mut options = Options::for_reading(&mut keywords)?;
     options.take_selection(&mut keywords)?;
-    let schema = with_style(schema, &mut keywords)?;
+    let mut schema = with_style(schema, &mut keywords)?;
     keywords.finish()?;
+    let py = source.py();
+    let source = checked_source(source, &options)?;
+    let mut begun = None;
+    if options.column.is_some() || options.moves_column.is_some() {
+        let (typed, run) = rows::with_column_types(py, &source, &options, schema)?;
+        schema = typed;
+        begun = source.is_one_shot.then_some(run);
+    }
     Ok(Table {
-        source: checked_source(source, &options)?,
+        source,
+        begun: Arc::new(Mutex::new(begun)),
         options: Arc::new(options),
         schema: schema.to_arrow(),
         job: rows::job(schema),
+        call: Some(Arc::new(call)),
     })
 }
 

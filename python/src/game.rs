@@ -1,24 +1,19 @@
-//! `chesskit.Game` and `chesskit.Node`.
+//! `chesskit.Game`.
 
-use chesskit::{EditError, NodeId, PgnOptions};
-use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
+use chesskit::{EditError, Evaluation, Games, History, NodeId, PgnLayout, PgnOptions, ReadOptions};
+use pyo3::{
+    exceptions::PyTypeError,
+    prelude::*,
+    types::{PyString, PyType},
+};
 
 use crate::{
     moves::{Move, move_argument},
+    node::Node,
+    pickling::{Recipe, call},
     position::Position,
     words::{self, bad_argument, value_error},
 };
-
-/// The place of a move in one Game. `Node.START` is the place before the first.
-#[pyclass(module = "chesskit", frozen, eq, hash, from_py_object)]
-#[derive(Clone, Copy, PartialEq, Hash)]
-pub struct Node(NodeId);
-
-#[pymethods]
-impl Node {
-    #[classattr]
-    const START: Node = Node(NodeId::START);
-}
 
 /// A game with its tags, moves, variations and annotations. `str()` is its PGN.
 ///
@@ -35,6 +30,15 @@ impl Node {
 pub struct Game(pub chesskit::Game);
 
 impl Game {
+    /// The library answers with nothing for a node that the game does not have.
+    fn own(&self, node: Node) -> PyResult<NodeId> {
+        if self.0.contains(node.0) {
+            Ok(node.0)
+        } else {
+            Err(value_error(EditError::UnknownNode))
+        }
+    }
+
     fn position_at(&self, node: NodeId) -> PyResult<chesskit::Position> {
         let position = self.0.position(node);
         position.ok_or_else(|| value_error(EditError::UnknownNode))
@@ -50,7 +54,9 @@ impl Game {
             return Ok(Game(chesskit::Game::default()));
         };
         if let Ok(start) = source.cast::<Position>() {
-            return Ok(Game(chesskit::Game::new(start.try_borrow()?.0.clone())));
+            return Ok(Game(chesskit::Game::new(
+                start.try_borrow()?.board().clone(),
+            )));
         }
         if let Ok(text) = source.cast::<PyString>() {
             return text.to_str()?.parse().map(Game).map_err(value_error);
@@ -99,12 +105,12 @@ impl Game {
 
     /// A copy of the position before the first move.
     fn start(&self) -> Position {
-        Position(self.0.start().clone())
+        Position(History::new(self.0.start().clone()))
     }
 
     /// A copy of the position after the last move of the main line.
-    fn end(&self) -> Position {
-        Position(self.0.end().clone())
+    fn end(&self) -> PyResult<Position> {
+        self.position(self.last_node())
     }
 
     /// The places of the moves of the main line.
@@ -118,31 +124,38 @@ impl Game {
     }
 
     /// The moves that the game gives after `node`: that of its own line, and then the variations.
-    fn next_moves(&self, node: Node) -> Vec<Node> {
-        self.0.next_moves(node.0).into_iter().map(Node).collect()
+    fn next_moves(&self, node: Node) -> PyResult<Vec<Node>> {
+        Ok(self
+            .0
+            .next_moves(self.own(node)?)
+            .into_iter()
+            .map(Node)
+            .collect())
     }
 
     /// The move that was played before `node`, or for a first move `Node.START`.
-    fn parent(&self, node: Node) -> Option<Node> {
-        self.0.parent(node.0).map(Node)
+    fn parent(&self, node: Node) -> PyResult<Option<Node>> {
+        Ok(self.0.parent(self.own(node)?).map(Node))
     }
 
-    /// The move at `node`, or None if there is none.
+    /// The move at `node`, or None for `Node.START`.
     fn played(&self, node: Node) -> PyResult<Option<Move>> {
-        let (Some(parent), Some(played)) = (self.0.parent(node.0), self.0.played(node.0)) else {
+        let node = self.own(node)?;
+        let (Some(parent), Some(played)) = (self.0.parent(node), self.0.played(node)) else {
             return Ok(None);
         };
-        Move::new(&self.position_at(parent)?, played).map(Some)
+        Move::new(self.position_at(parent)?, played).map(Some)
     }
 
-    /// The move at `node` in standard algebraic notation, or None if there is none.
-    fn san(&self, node: Node) -> Option<String> {
-        self.0.san(node.0)
+    /// The move at `node` in standard algebraic notation, or None for `Node.START`.
+    fn san(&self, node: Node) -> PyResult<Option<String>> {
+        Ok(self.0.san(self.own(node)?))
     }
 
-    /// The position after `node`, found by playing the moves that lead there.
+    /// A copy of the position after `node`, with the moves that lead there.
     fn position(&self, node: Node) -> PyResult<Position> {
-        self.position_at(node.0).map(Position)
+        let history = self.0.history(node.0).map(Position);
+        history.ok_or_else(|| value_error(EditError::UnknownNode))
     }
 
     /// Plays a move after `node`, and returns its place. If another follows, it is a variation.
@@ -174,13 +187,28 @@ impl Game {
     }
 
     /// The comments after `node`, with their commands such as [%clk 0:05:00].
-    fn comments(&self, node: Node) -> Vec<&str> {
-        self.0.comments(node.0).collect()
+    fn comments(&self, node: Node) -> PyResult<Vec<&str>> {
+        Ok(self.0.comments(self.own(node)?).collect())
     }
 
     /// The comments before `node`, if it is the first move of the game or of a variation.
-    fn comments_before(&self, node: Node) -> Vec<&str> {
-        self.0.comments_before(node.0).collect()
+    fn comments_before(&self, node: Node) -> PyResult<Vec<&str>> {
+        Ok(self.0.comments_before(self.own(node)?).collect())
+    }
+
+    /// The seconds that the mover has left, by [%clk] or an engine's comment, or None.
+    fn clock(&self, node: Node) -> PyResult<Option<f64>> {
+        let clock = self.0.clock(self.own(node)?);
+        Ok(clock.map(|left| left.as_millis() as f64 / 1000.0))
+    }
+
+    /// The score after `node` from White's side: ("cp", centipawns), ("mate", moves) or None.
+    fn evaluation(&self, node: Node) -> PyResult<Option<(&'static str, i64)>> {
+        let evaluation = self.0.evaluation(self.own(node)?);
+        Ok(evaluation.map(|evaluation| match evaluation {
+            Evaluation::Centipawns(count) => ("cp", count),
+            Evaluation::MateIn(moves) => ("mate", moves),
+        }))
     }
 
     /// Adds a comment after those that `node` has.
@@ -199,8 +227,8 @@ impl Game {
     }
 
     /// The numeric annotation glyphs of a move: ! is 1, ? is 2, and so on.
-    fn nags(&self, node: Node) -> Vec<u16> {
-        self.0.nags(node.0).collect()
+    fn nags(&self, node: Node) -> PyResult<Vec<u16>> {
+        Ok(self.0.nags(self.own(node)?).collect())
     }
 
     /// Gives a move a NAG, unless it has that one.
@@ -265,9 +293,29 @@ impl Game {
         self.copy()
     }
 
-    // For `pickle`.
-    fn __getnewargs__(&self) -> (String,) {
-        (self.0.to_string(),)
+    // The PGN that `str()` gives would add and sort tags, and refill the lines of comments.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
+        let mut text = String::new();
+        for (name, value) in self.0.tags() {
+            let escaped = value.replace('\\', r"\\").replace('"', r#"\""#);
+            text += &format!("[{name} \"{escaped}\"]\n");
+        }
+        let pgn = self
+            .0
+            .to_pgn(&PgnOptions::default().layout(PgnLayout::Lines));
+        text += &pgn[pgn.find("\n\n").unwrap_or(0)..];
+        call(&py.get_type::<Game>(), "_restore", (text, self.start()))
+    }
+
+    // `start` has the rules, which a reader's options may have given in place of a tag.
+    #[classmethod]
+    fn _restore(_class: &Bound<'_, PyType>, text: &str, start: &Position) -> PyResult<Game> {
+        let options = ReadOptions::default().language("en").map_err(value_error)?;
+        let options = options.variant(start.board().variant());
+        let options = options.chess960(start.board().is_chess960());
+        let game = Games::with_options(text.as_bytes(), options).next();
+        let game = game.ok_or_else(|| value_error("the pickle holds no game"))?;
+        game.map(Game).map_err(value_error)
     }
 
     fn __str__(&self) -> String {

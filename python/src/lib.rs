@@ -7,16 +7,21 @@
 compile_error!("a panic would kill the interpreter; run maturin or pip in the repository's root");
 
 mod capsule;
+mod cast;
 mod column;
 mod findings;
 mod frame;
 mod functions;
 mod game;
+mod import;
+mod key;
 mod keywords;
 mod moves;
+mod node;
 mod normalize;
 mod notes;
 mod options;
+mod pickling;
 mod position;
 mod rows;
 mod run;
@@ -36,11 +41,13 @@ mod _native {
     #[pymodule_export]
     use crate::{
         functions::{GameReader, games, plies, positions, read_games, run_command, validate},
-        game::{Game, Node},
+        game::Game,
+        key::RepetitionKey,
         moves::Move,
+        node::Node,
         normalize::{Column, normalize_fen},
         notes::DataWarning,
-        position::{Position, RepetitionKey},
+        position::Position,
         table::Table,
     };
 

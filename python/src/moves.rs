@@ -1,22 +1,52 @@
 //! `chesskit.Move`.
 
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
+
+use chesskit::History;
 use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
 
-use crate::words::{self, value_error};
+use crate::{
+    pickling::{Recipe, call},
+    position::Position,
+    words::{self, value_error},
+};
 
 /// A move, as `Position.legal_moves` and `Position.parse_move` give it. `str()` is its UCI.
 #[pyclass(module = "chesskit", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
 pub struct Move {
     played: chesskit::Move,
-    /// Kept here, since the spelling of castling depends on the position.
     uci: String,
+    /// The position in which it is legal, from which `pickle` makes it again.
+    before: Arc<chesskit::Position>,
 }
 
 impl Move {
-    pub fn new(position: &chesskit::Position, played: chesskit::Move) -> PyResult<Move> {
-        let uci = position.uci(played).map_err(value_error)?;
-        Ok(Move { played, uci })
+    pub fn new(
+        before: impl Into<Arc<chesskit::Position>>,
+        played: chesskit::Move,
+    ) -> PyResult<Move> {
+        let before = before.into();
+        let uci = before.uci(played).map_err(value_error)?;
+        Ok(Move {
+            played,
+            uci,
+            before,
+        })
+    }
+}
+
+impl PartialEq for Move {
+    fn eq(&self, other: &Move) -> bool {
+        self.played == other.played && self.uci == other.uci
+    }
+}
+
+impl Hash for Move {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.played.hash(hasher);
     }
 }
 
@@ -43,9 +73,9 @@ impl Move {
         words::word(self.played.role(), words::ROLES)
     }
 
-    /// The square that the piece leaves. A drop has none, and gives its destination.
-    fn origin(&self) -> String {
-        self.played.origin().to_string()
+    /// The square that the piece leaves, or None for a drop and a null move.
+    fn origin(&self) -> Option<String> {
+        self.played.origin().map(|square| square.to_string())
     }
 
     /// The square that the piece lands on. For castling, the king's.
@@ -57,6 +87,11 @@ impl Move {
     fn promotion(&self) -> Option<&'static str> {
         let role = self.played.promotion()?;
         Some(words::word(role, words::ROLES))
+    }
+
+    /// Whether the move takes a piece, in the position that it comes from.
+    fn is_capture(&self) -> bool {
+        self.played.is_capture()
     }
 
     /// Whether a pawn captures en passant.
@@ -83,6 +118,15 @@ impl Move {
     /// Whether the move puts a piece from the pocket on the board, in Crazyhouse.
     fn is_drop(&self) -> bool {
         self.played.is_drop()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
+        let before = Position(History::new((*self.before).clone()));
+        call(
+            Bound::new(py, before)?.as_any(),
+            "parse_move",
+            (self.played.to_string(),),
+        )
     }
 
     fn __str__(&self) -> &str {

@@ -7,18 +7,22 @@ use arrow_array::{
     types::Int64Type,
 };
 use arrow_buffer::OffsetBuffer;
+use arrow_schema::Field;
 use chesskit::{OnInvalid, Per, Schema};
 use pyo3::{
     exceptions::{PyIndexError, PyTypeError},
     prelude::*,
-    types::{PyDict, PyIterator, PyList, PyString},
+    types::{PyDict, PyIterator, PyList, PyString, PyType},
 };
 
 use crate::{
     capsule::{self, Capsule},
+    cast,
     column::TextColumn,
+    import,
     keywords::Keywords,
     options::{Options, with_style},
+    pickling::{Recipe, call},
     rows,
     source::Source,
     table::Table,
@@ -62,8 +66,8 @@ pub fn normalize_fen(
     let column = if column.is_instance_of::<PyString>() {
         let message = "this is one FEN, and not a column; use Position(fen).to_fen(ep_mode)";
         return Err(PyTypeError::new_err(message));
-    } else if capsule::is_arrow(column)? {
-        TextColumn::collect(py, capsule::import(column)?)?
+    } else if import::is_arrow(column)? {
+        TextColumn::collect(py, import::chunks(column)?)?
     } else {
         TextColumn::from_items(column)?
     };
@@ -76,6 +80,8 @@ pub fn normalize_fen(
         options: Arc::new(options),
         schema: schema.to_arrow(),
         job: rows::job(schema),
+        begun: Arc::default(),
+        call: None,
     };
     Ok(Column(narrowed(merge(py, &column, &table)?)))
 }
@@ -135,11 +141,22 @@ impl Column {
     fn __arrow_c_array__<'py>(
         &self,
         py: Python<'py>,
-        requested_schema: Option<Bound<'py, PyAny>>,
+        requested_schema: Option<Capsule<'py>>,
     ) -> PyResult<(Capsule<'py>, Capsule<'py>)> {
-        // The interface lets a producer keep its own type. The consumer then casts.
-        let _ = requested_schema;
-        capsule::export_array(py, &self.0)
+        let Some(requested) = requested_schema else {
+            return capsule::export_array(py, &self.0);
+        };
+        let wanted: Field = capsule::import_schema(&requested)?;
+        capsule::export_array(py, &cast::column("fen", &self.0, wanted.data_type())?)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
+        call(&py.get_type::<Column>(), "_restore", (self.to_pylist(py)?,))
+    }
+
+    #[classmethod]
+    fn _restore(_class: &Bound<'_, PyType>, cells: Vec<Option<String>>) -> Column {
+        Column(narrowed(cells.into_iter().collect()))
     }
 
     fn __len__(&self) -> usize {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use chesskit::{
     Config, Database, Error, Input, OnInvalid, Openings, ReadOptions, Schema, Selection, Severity,
-    Shard, Validator,
+    Shard, Validator, Variant,
 };
 use pyo3::{
     prelude::*,
@@ -13,12 +13,15 @@ use pyo3::{
 
 use crate::{
     keywords::{Keywords, extract},
+    run::exception,
+    source::existing_path,
     words::{self, InputNotation, bad_argument},
 };
 
 #[derive(Clone, Default)]
 pub struct Options {
     pub read: ReadOptions,
+    variant: Variant,
     pub threads: usize,
     pub shard: Option<Shard>,
     pub on_invalid: OnInvalid,
@@ -68,12 +71,14 @@ impl Options {
 
     /// The options that hold even for a bare list of FENs.
     pub fn for_positions(keywords: &mut Keywords<'_>) -> PyResult<Options> {
-        let mut read = ReadOptions::default().chess960(keywords.flag("chess960")?);
-        if let Some(name) = keywords.text("variant")? {
-            read = read.variant(words::parse("variant", &name)?);
-        }
+        let read = ReadOptions::default().chess960(keywords.flag("chess960")?);
+        let variant = match keywords.text("variant")? {
+            Some(name) => words::parse("variant", &name)?,
+            None => Variant::Standard,
+        };
         Ok(Options {
-            read,
+            read: read.variant(variant),
+            variant,
             threads: keywords.take("threads")?.unwrap_or(0),
             ..Options::default()
         })
@@ -114,7 +119,7 @@ impl Options {
     }
 
     pub fn take_selection(&mut self, keywords: &mut Keywords<'_>) -> PyResult<()> {
-        let mut selection = Selection::new();
+        let mut selection = Selection::new().variant(self.variant);
         for text in keywords.texts("where")? {
             let narrowed = selection.condition(&text);
             selection = narrowed.map_err(|error| bad_argument("where", error))?;
@@ -221,10 +226,11 @@ fn with_sample(selection: Selection, keywords: &mut Keywords<'_>) -> PyResult<Se
 }
 
 fn openings(argument: &Bound<'_, PyAny>) -> PyResult<Openings> {
-    let path: PathBuf = extract("openings", argument)?;
-    // Python's own errors name the file.
-    let python_path = path.as_path().into_pyobject(argument.py())?;
-    let text: Vec<u8> = python_path.call_method0("read_bytes")?.extract()?;
-    Openings::parse(&text)
-        .map_err(|error| bad_argument("openings", format!("{}: {error}", path.display())))
+    extract::<PathBuf>("openings", argument)?;
+    let path = existing_path(argument)?;
+    let openings = argument.py().detach(|| Openings::open(path));
+    openings.map_err(|error| match error {
+        Error::Request(reason) => bad_argument("openings", reason),
+        other => exception(other),
+    })
 }

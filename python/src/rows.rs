@@ -5,14 +5,21 @@
 
 use std::{
     ops::ControlFlow,
-    sync::Arc,
+    sync::{Arc, mpsc},
     time::{Duration, Instant},
 };
 
 use arrow_array::RecordBatch;
 use chesskit::{Columns, Error, Schema};
 
-use crate::{run::Outlet, table::Job};
+use pyo3::prelude::*;
+
+use crate::{
+    options::Options,
+    run::{Outlet, Run, bug},
+    source::Source,
+    table::Job,
+};
 
 /// A column of so many numbers fills one huge page.
 const BATCH_ROWS: usize = 256 << 10;
@@ -45,6 +52,34 @@ pub fn job(schema: Schema) -> Arc<Job> {
         let _ = send(pending, out);
         result
     })
+}
+
+/// Reads the start of a source for the types of its columns. It also returns the run, which waits
+/// before its first row, since a pipe cannot be opened again.
+pub fn with_column_types(
+    py: Python<'_>,
+    source: &Arc<Source>,
+    options: &Options,
+    schema: Schema,
+) -> PyResult<(Schema, Run<RecordBatch>)> {
+    let (sender, typed) = mpsc::channel();
+    let mut run = Run::start(py, source, options, 0, move |mut database, out| {
+        let schema = database.with_column_types(schema)?;
+        let _ = sender.send(schema.clone());
+        // The first empty batch ends the wait below. The second holds the job until it is read.
+        for _ in 0..2 {
+            if out
+                .send(RecordBatch::new_empty(schema.to_arrow()))
+                .is_break()
+            {
+                return Err(Error::Cancelled);
+            }
+        }
+        job(schema)(database, out)
+    })?;
+    run.next(py)?;
+    let schema = typed.try_recv().map_err(|error| bug(&error.to_string()))?;
+    Ok((schema, run))
 }
 
 fn have_same_columns(left: &Columns, right: &Columns) -> bool {

@@ -6,6 +6,7 @@
 use std::{
     io::{self, Cursor, Read},
     ops::ControlFlow,
+    process,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
@@ -91,6 +92,8 @@ pub struct Run<T> {
     pub treatment: &'static str,
     source: Arc<Source>,
     file_offset: u64,
+    /// The process that has the job's threads. A fork copies none of them.
+    process: u32,
 }
 
 impl<T: Send + 'static> Run<T> {
@@ -121,6 +124,7 @@ impl<T: Send + 'static> Run<T> {
             },
             source: Arc::clone(source),
             file_offset: 0,
+            process: process::id(),
         };
         let outlet = Outlet {
             events: sender,
@@ -136,15 +140,37 @@ impl<T: Send + 'static> Run<T> {
 
     /// Waits for the next item without holding the GIL. An error ends the run.
     pub fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
-        let next = self.wait(py);
+        self.next_until(py, || Ok(false))
+    }
+
+    /// As `next`, but the run ends as soon as `should_end`, which is asked now and then.
+    pub fn next_until(
+        &mut self,
+        py: Python<'_>,
+        should_end: impl Fn() -> PyResult<bool>,
+    ) -> PyResult<Option<T>> {
+        if self.events.is_some() && self.is_forked() {
+            return Err(PyRuntimeError::new_err(
+                "this reading began before the process was forked, and cannot go on in the child; \
+                start a new one there, or divide the input with shard=",
+            ));
+        }
+        let next = self.wait(py, should_end);
         if !matches!(next, Ok(Some(_))) {
             self.stop();
         }
         next
     }
 
-    fn wait(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
+    fn wait(
+        &mut self,
+        py: Python<'_>,
+        should_end: impl Fn() -> PyResult<bool>,
+    ) -> PyResult<Option<T>> {
         while let Some(events) = &mut self.events {
+            if should_end()? {
+                break;
+            }
             let event = py.detach(move || events.recv_timeout(PATIENCE));
             py.check_signals()?;
             match event {
@@ -181,6 +207,10 @@ impl<T: Send + 'static> Run<T> {
 }
 
 impl<T> Run<T> {
+    fn is_forked(&self) -> bool {
+        self.process != process::id()
+    }
+
     fn stop(&mut self) {
         self.control.cancel();
         self.events = None;
@@ -190,6 +220,10 @@ impl<T> Run<T> {
 /// A reader that leaves early, as under a LIMIT, still gets a warning of what was left out.
 impl<T> Drop for Run<T> {
     fn drop(&mut self) {
+        if self.is_forked() {
+            // A thread of the parent may have held the channel's lock, and nothing here frees it.
+            std::mem::forget(self.events.take());
+        }
         if self.events.is_none() {
             return;
         }
@@ -207,6 +241,30 @@ impl<T> Drop for Run<T> {
                 pending.restore(py);
             }
         });
+    }
+}
+
+type Start<T> = Box<dyn FnOnce(Python<'_>) -> PyResult<Run<T>> + Send>;
+
+/// A run that starts when its first item is wanted, so that an iterator can be made before a fork.
+pub struct LazyRun<T> {
+    start: Option<Start<T>>,
+    run: Option<Run<T>>,
+}
+
+impl<T: Send + 'static> LazyRun<T> {
+    pub fn new(start: impl FnOnce(Python<'_>) -> PyResult<Run<T>> + Send + 'static) -> LazyRun<T> {
+        LazyRun {
+            start: Some(Box::new(start)),
+            run: None,
+        }
+    }
+
+    pub fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
+        if let Some(start) = self.start.take() {
+            self.run = Some(start(py)?);
+        }
+        self.run.as_mut().map_or(Ok(None), |run| run.next(py))
     }
 }
 

@@ -13,6 +13,7 @@ use std::{
 use arrow_schema::DataType;
 use chesskit::Input;
 use pyo3::{
+    IntoPyObjectExt,
     exceptions::{PyFileNotFoundError, PyTypeError, PyValueError},
     prelude::*,
     pybacked::PyBackedBytes,
@@ -20,14 +21,16 @@ use pyo3::{
     types::{PyByteArray, PyBytes, PyMemoryView, PyString},
 };
 
-use crate::{capsule, column::TextColumn, frame::Frame, options::Options, words::bad_argument};
+use crate::{column::TextColumn, frame::Frame, import, options::Options, words::bad_argument};
 
 const KINDS: &str = "a path, a list of paths, bytes, a binary file or an Arrow column or table";
 
 pub struct Source {
     kind: Kind,
+    /// The column or the frame that was given.
+    arrow: Option<Py<PyAny>>,
     /// It is a pipe, and gives its data only once.
-    is_one_shot: bool,
+    pub is_one_shot: bool,
     is_used: AtomicBool,
 }
 
@@ -66,8 +69,10 @@ impl Source {
             Kind::Frame(frame) => frame.is_one_shot(),
             Kind::Bytes(_) | Kind::Column(_) => false,
         };
+        let is_arrow = matches!(kind, Kind::Column(_) | Kind::Frame(_));
         Ok(Source {
             is_one_shot,
+            arrow: is_arrow.then(|| object.clone().unbind()),
             ..Source::of(kind)
         })
     }
@@ -79,8 +84,24 @@ impl Source {
     fn of(kind: Kind) -> Source {
         Source {
             kind,
+            arrow: None,
             is_one_shot: false,
             is_used: AtomicBool::new(false),
+        }
+    }
+
+    /// An argument that gives the same data in another process.
+    pub fn to_pickle<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        match (&self.kind, &self.arrow) {
+            (Kind::Paths(paths), _) if !self.is_one_shot => {
+                let texts: Vec<_> = paths.iter().map(|path| path.as_os_str()).collect();
+                texts.into_bound_py_any(py)
+            }
+            (Kind::Bytes(bytes), _) => PyBytes::new(py, bytes.as_ref()).into_bound_py_any(py),
+            (_, Some(object)) if !self.is_one_shot => Ok(object.bind(py).clone()),
+            _ => Err(PyTypeError::new_err(
+                "a Table of an open file or a stream cannot be pickled; make it from a path",
+            )),
         }
     }
 
@@ -164,8 +185,8 @@ fn kind(object: &Bound<'_, PyAny>) -> PyResult<Kind> {
         let bytes = py.get_type::<PyBytes>().call1((object,))?.extract()?;
         return Ok(Kind::Bytes(SharedBytes(Arc::new(bytes))));
     }
-    if capsule::is_arrow(object)? {
-        let chunks = capsule::import(object)?;
+    if import::is_arrow(object)? {
+        let chunks = import::chunks(object)?;
         if matches!(chunks.field().data_type(), DataType::Struct(_)) {
             return Frame::new(object, chunks).map(Kind::Frame);
         }
@@ -198,7 +219,7 @@ fn is_path(object: &Bound<'_, PyAny>) -> PyResult<bool> {
 }
 
 /// Python's own calls make the errors, so that they have the usual class, number and file name.
-fn existing_path(object: &Bound<'_, PyAny>) -> PyResult<PathBuf> {
+pub fn existing_path(object: &Bound<'_, PyAny>) -> PyResult<PathBuf> {
     let py = object.py();
     let path: PathBuf = object.extract()?;
     if let Err(error) = py.import("os")?.call_method1("stat", (object,)) {

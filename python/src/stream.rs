@@ -11,6 +11,7 @@ use pyo3::{
 
 use crate::{
     capsule::interrupt_again,
+    cast,
     notes::without_nul,
     run::{Run, bug, catch_panic},
     table::Table,
@@ -18,6 +19,10 @@ use crate::{
 
 pub struct Stream {
     table: Table,
+    /// The table's, or the one that the consumer has asked for.
+    schema: SchemaRef,
+    /// Notices Ctrl-C on a thread that is not the main one. See `chesskit/_interrupts.py`.
+    watch: Option<Py<PyAny>>,
     state: State,
 }
 
@@ -32,9 +37,14 @@ enum State {
 }
 
 impl Stream {
-    pub fn new(table: Table) -> Stream {
-        let state = State::Unstarted;
-        Stream { table, state }
+    pub fn new(py: Python<'_>, table: Table, schema: SchemaRef) -> PyResult<Stream> {
+        let watch = py.import("chesskit._interrupts")?.call_method0("watch")?;
+        Ok(Stream {
+            table,
+            schema,
+            watch: watch.extract()?,
+            state: State::Unstarted,
+        })
     }
 
     /// A stream can fail only with a text, of which its consumer makes an exception of its own.
@@ -43,18 +53,24 @@ impl Stream {
     /// pulls again, and gets the end of the stream: Python raises before its result can be used.
     fn pull(&mut self, py: Python<'_>) -> PyResult<Option<RecordBatch>> {
         let is_interrupt = |error: &PyErr| error.is_instance_of::<PyKeyboardInterrupt>(py);
+        let should_end = || match &self.watch {
+            Some(watch) => watch.call_method0(py, "should_end")?.is_truthy(py),
+            None => Ok(false),
+        };
         match &mut self.state {
             State::Unstarted => {
                 self.state = State::Running(self.table.start(py)?);
                 self.pull(py)
             }
-            State::Running(run) => match run.next(py) {
+            State::Running(run) => match run.next_until(py, should_end) {
                 Err(error) if is_interrupt(&error) => {
                     self.state = State::Interrupted;
                     interrupt_again();
                     Ok(Some(RecordBatch::new_empty(self.schema())))
                 }
-                other => other,
+                other => other?
+                    .map(|batch| cast::batch(batch, &self.schema))
+                    .transpose(),
             },
             State::Interrupted => match py.check_signals() {
                 Err(error) if is_interrupt(&error) => {
@@ -89,7 +105,7 @@ impl Iterator for Stream {
 
 impl RecordBatchReader for Stream {
     fn schema(&self) -> SchemaRef {
-        self.table.schema.clone()
+        self.schema.clone()
     }
 }
 

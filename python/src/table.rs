@@ -9,8 +9,10 @@ use pyo3::{exceptions::PyTypeError, prelude::*, sync::MutexExt, types::PyDict};
 
 use crate::{
     capsule::{self, Capsule},
+    cast,
     options::Options,
-    run::{Outlet, Run, bug},
+    pickling::{Call, Recipe},
+    run::{LazyRun, Outlet, Run, bug, lock},
     source::Source,
     stream::Stream,
     values,
@@ -23,7 +25,7 @@ pub type Job = dyn Fn(Database, &Outlet<RecordBatch>) -> Result<(), Error> + Sen
 /// Give it to anything that takes an Arrow stream: `polars.DataFrame(table)`,
 /// `pyarrow.table(table)`, `pandas.DataFrame.from_arrow(table)`, or by its name in DuckDB's SQL.
 /// A `for` loop gives a dict for each row. Each use reads the source again, and so a table of a
-/// pipe can be used only once.
+/// pipe can be used only once. It is pickled as the call that made it, without its rows.
 #[pyclass(module = "chesskit", frozen)]
 #[derive(Clone)]
 pub struct Table {
@@ -32,10 +34,24 @@ pub struct Table {
     pub schema: SchemaRef,
     /// Its batches have `schema`.
     pub job: Arc<Job>,
+    /// The one run of a pipe, if it has had to begin for the types of the columns.
+    pub begun: Arc<Mutex<Option<Run<RecordBatch>>>>,
+    /// What has made it. A table that Python never sees has none.
+    pub call: Option<Arc<Call>>,
 }
 
 impl Table {
+    fn check_readable(&self) -> PyResult<()> {
+        if lock(&self.begun).is_some() {
+            return Ok(());
+        }
+        self.source.check_readable()
+    }
+
     pub fn start(&self, py: Python<'_>) -> PyResult<Run<RecordBatch>> {
+        if let Some(run) = lock(&self.begun).take() {
+            return Ok(run);
+        }
         let job = Arc::clone(&self.job);
         Run::start(py, &self.source, &self.options, 0, move |database, out| {
             job(database, out)
@@ -60,20 +76,33 @@ impl Table {
     fn __arrow_c_stream__<'py>(
         &self,
         py: Python<'py>,
-        requested_schema: Option<Bound<'py, PyAny>>,
+        requested_schema: Option<Capsule<'py>>,
     ) -> PyResult<Capsule<'py>> {
-        // The interface lets a producer keep its own types. The consumer then casts.
-        let _ = requested_schema;
-        self.source.check_readable()?;
-        capsule::export_stream(py, Stream::new(self.clone()))
+        let schema = match requested_schema {
+            Some(capsule) => Arc::new(capsule::import_schema(&capsule)?),
+            None => Arc::clone(&self.schema),
+        };
+        cast::check_schema(&self.schema, &schema)?;
+        self.check_readable()?;
+        capsule::export_stream(py, Stream::new(py, self.clone(), schema)?)
     }
 
-    fn __iter__(&self, py: Python<'_>) -> PyResult<Rows> {
+    fn __iter__(&self) -> PyResult<Rows> {
+        self.check_readable()?;
+        let table = self.clone();
         Ok(Rows(Mutex::new(Place {
-            run: self.start(py)?,
+            run: LazyRun::new(move |py| table.start(py)),
             batch: RecordBatch::new_empty(self.schema.clone()),
             row: 0,
         })))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
+        let call = self
+            .call
+            .as_ref()
+            .ok_or_else(|| bug("a table has no call"))?;
+        call.recipe(self.source.to_pickle(py)?)
     }
 
     // Otherwise `if chesskit.validate(path):` would hold for every file.
@@ -103,7 +132,7 @@ impl Table {
 pub struct Rows(Mutex<Place>);
 
 struct Place {
-    run: Run<RecordBatch>,
+    run: LazyRun<RecordBatch>,
     batch: RecordBatch,
     row: usize,
 }

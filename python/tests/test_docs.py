@@ -48,6 +48,7 @@ def folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     dump = b"".join(lichess_game(number) for number in range(GAMES))
     (tmp_path / "dump.pgn.zst").write_bytes(as_lichess_packs(dump))
     scored = "1. e4 {book} d5 {-0.40/12 0.5s} 2. exd5 {+0.50/12 0.5s} Nf6 {-0.70/5 0.1s}"
+    scored += " 3. Bb5+ {+0.60/12 0.5s} c6 {-0.60/12 0.5s}"
     (tmp_path / "engines.pgn").write_bytes(game(scored))
     (tmp_path / "puzzles.csv").write_text(f"PuzzleId,FEN,Moves,Rating\np1,{PUSHED},e7e5 g1f3,900\n")
     monkeypatch.chdir(tmp_path)
@@ -94,8 +95,8 @@ def test_the_commands_for_data_work(folder: Path) -> None:
     subprocess.run(["sh", "-ec", blocks("docs/data.md", "sh")], check=True)
     moves = pq.read_table("training.parquet")["uci"].to_pylist()
     assert moves == ["f1e1", "b7b5", "a4b3"] * (GAMES // 2)
-    after_d5 = "rnbqkbnr/ppp1pppp/8/3p4/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2"
-    assert pl.read_parquet("tuning.parquet").rows() == [(after_d5, 40, "*")]
+    # After d5 a capture is best, before Bb5+ a check is, and after it the king is in check.
+    assert pl.read_parquet("tuning.parquet").rows() == [(NORMAL, 40, "*")]
     assert pl.read_csv("puzzles-san.csv").rows() == [("p1", 900, NORMAL, "1... e5 2. Nf3")]
     original = (folder / "puzzles.csv").read_text()
     assert (folder / "normalised.csv").read_text() == original.replace(PUSHED, NORMAL)
@@ -108,6 +109,8 @@ def test_the_python_for_data_work() -> None:
     # Before the last move of a game, White's king is on g1 and Black's on e8.
     assert names["planes"][-1, 5, 0, 6]
     assert names["planes"][-1, 11, 7, 4]
+    boards = names["batch"]["board_before"]
+    assert (names["to_planes"](boards.slice(2, 3)) == names["planes"][2:5]).all()
     assert names["puzzles"]["solution"].to_list() == [["Nf3"]]
     assert names["frame"]["FEN"].to_list() == [NORMAL]
 

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from xml.etree import ElementTree
 
 import pytest
 
@@ -71,10 +72,62 @@ def test_repetition_ignores_the_counters() -> None:
     assert len({again.repetition_key(), Position().repetition_key()}) == 1
 
 
+def test_attackers_pins_and_pieces() -> None:
+    """The answers are python-chess's."""
+    kiwipete = Position(KIWIPETE)
+    assert kiwipete.attackers("black", "d5") == ["b6", "e6", "f6"]
+    assert kiwipete.attacks("h1") == ["e1", "f1", "g1", "h2"]
+    assert kiwipete.pieces("white", "knight") == ["c3", "e5"]
+    assert (kiwipete.pieces(role="queen"), kiwipete.king("black")) == (["f3", "e7"], "e8")
+    assert (len(kiwipete.pieces()), len(kiwipete.pieces("black"))) == (32, 16)
+    pins = Position("4r2k/8/8/b7/7q/8/3NBP2/r2QK3 w - - 0 1")
+    assert (pins.pinned("white"), pins.pinner("d2")) == (["d1", "d2", "e2", "f2"], "a5")
+    assert (pins.is_legal("Nf3"), pins.is_legal("Qxa1")) == (False, True)
+    assert Position("4k3/8/8/1B6/8/8/8/4RK2 b - - 0 1").checkers() == ["e1", "b5"]
+
+
+def test_moves_capture_and_check() -> None:
+    """The answers are python-chess's."""
+    position = Position("5k2/1P6/8/3pP3/8/8/8/4K2R w K d6 0 2")
+    moves = position.legal_moves()
+    assert [str(move) for move in moves if move.is_capture()] == ["e5d6"]
+    assert [str(move) for move in moves if position.is_capture(move)] == ["e5d6"]
+    checks = sorted(str(move) for move in moves if position.gives_check(move))
+    assert checks == ["b7b8q", "b7b8r", "e1g1", "h1f1", "h1h8"]
+    assert after("f3 e5 g4 Qh4").is_checkmate()
+    assert Position("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1").is_stalemate()
+
+
+def test_moves_are_taken_back() -> None:
+    position = after("e4 d5 exd5")
+    assert [str(move) for move in position.moves()] == ["e2e4", "d7d5", "e4d5"]
+    assert [position.undo().is_capture() for _ in range(3)] == [True, False, False]
+    assert position == Position()
+    with pytest.raises(ValueError, match="no move"):
+        position.undo()
+
+
+def test_the_draws_that_need_no_claim_end_a_game() -> None:
+    assert Position("4k3/8/8/8/8/8/8/4K3 w - - 0 60").outcome() == "1/2-1/2"
+    outcomes = [Position(f"4k3/8/8/8/8/8/8/R3K3 w - - {n} 99").outcome() for n in (149, 150)]
+    assert outcomes == [None, "1/2-1/2"]
+    third = Game("Nf3 Nf6 Ng1 Ng8 " * 2 + "*").end()
+    assert (third.repetitions(), third.ending(), third.outcome()) == (3, "repetition", None)
+    assert after("Nf3 Nf6 Ng1 Ng8 " * 4).outcome() == "1/2-1/2"
+
+
+def test_a_notebook_gets_a_picture() -> None:
+    image = ElementTree.fromstring(after("e4")._repr_svg_())
+    assert "white pawn on e4" in image.itertext()
+    assert len(image.findall(".//*[@class='last-move']")) == 2
+    assert after("e4").to_svg("black") != after("e4").to_svg()
+
+
 def test_variants() -> None:
     house = after("e4 d5 exd5 Nf6", variant="crazyhouse")
     assert (house.variant(), house.pocket("white", "pawn")) == ("crazyhouse", 1)
-    assert house.parse_move("P@e4").is_drop()
+    drop = house.parse_move("P@e4")
+    assert (drop.is_drop(), drop.origin(), drop.destination()) == (True, None, "e4")
     checks = after("e4 d5 Bb5", variant="three-check")
     assert (checks.checks_given("white"), checks.checks_given("black")) == (1, 0)
     assert Game(house).tag("Variant") == "Crazyhouse"
@@ -106,6 +159,31 @@ def test_a_game_is_walked() -> None:
     assert (str(game.start()), str(game.position(first))) == (START, NORMAL)
     assert game.end() == after("e4 e5 Nf3")
     assert [game.san(node) for node in game.main_nodes()] == ["e4", "e5", "Nf3"]
+
+
+def test_a_node_has_a_clock_and_an_evaluation() -> None:
+    game = Game("1. e4 {[%clk 0:02:58.5] [%eval 0.3]} (1. d4 {[%eval #-3]}) e5 {-0.20/13 0.4s} *")
+    e4, d4 = game.next_moves(Node.START)
+    assert (game.clock(e4), game.clock(d4)) == (178.5, None)
+    scores = [game.evaluation(node) for node in (Node.START, e4, d4, game.last_node())]
+    assert scores == [None, ("cp", 30), ("mate", -3), ("cp", 20)]
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        *("san", "played", "parent", "next_moves", "position", "comments", "comments_before"),
+        *("nags", "clock", "evaluation", "remove_move", "promote_variation", "clear_comments"),
+    ],
+)
+def test_a_node_of_another_game_or_of_a_removed_move_is_refused(method: str) -> None:
+    game = Game("1. e4 e5 2. Nf3 *")
+    removed = game.last_node()
+    game.remove_move(removed)
+    for node in (Game("1. e4 e5 *").last_node(), removed):
+        with pytest.raises(ValueError, match="removed, or is of another game"):
+            getattr(game, method)(node)
+    assert movetext(game) == "1. e4 e5 *"
 
 
 def movetext(game: Game) -> str:

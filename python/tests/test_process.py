@@ -63,6 +63,7 @@ INTERRUPTED = {
     "result = pyarrow.table(table)": "result is None",
     "result = pyarrow.table(chesskit.validate(path))": "result is None",
     "result = polars.DataFrame(table)": "result is None",
+    "write_dataset(from_stream(table), path + '.out', format='parquet')": "True",
     "read_in_a_loop()": "result is None",
     "sql('set threads = 1; create table copy as from games')": "not sql('show tables').fetchall()",
 }
@@ -73,10 +74,12 @@ def test_ctrl_c_stops_a_reading_that_would_never_end(tmp_path: Path) -> None:
     code = f"""
 import signal, sys, chesskit, duckdb, polars, pyarrow
 from duckdb import sql
+from pyarrow.dataset import write_dataset
+from_stream = pyarrow.RecordBatchReader.from_stream
 signal.signal(signal.SIGINT, signal.default_int_handler)
 def read_in_a_loop():
     global result
-    for batch in pyarrow.RecordBatchReader.from_stream(table):
+    for batch in from_stream(table):
         pass
     result = "taken for the end"
 for path, (work, check) in zip(sys.argv[1:], {INTERRUPTED!r}.items()):
@@ -105,6 +108,24 @@ for path, (work, check) in zip(sys.argv[1:], {INTERRUPTED!r}.items()):
     finally:
         watchdog.cancel()
         child.kill()
+
+
+@posix_only
+def test_a_reading_in_the_background_outlives_ctrl_c(fifo: Path) -> None:
+    code = f"""
+import signal, sys, threading, time, chesskit, pyarrow
+signal.signal(signal.SIGINT, signal.default_int_handler)
+batches = pyarrow.RecordBatchReader.from_stream(chesskit.games(sys.argv[1]))
+worker = threading.Thread(target=lambda: print(batches.read_all().num_rows))
+worker.start()
+with open(sys.argv[1], "wb") as pipe:
+    try:
+        signal.raise_signal(signal.SIGINT)
+    except KeyboardInterrupt:
+        time.sleep(0.5)
+    pipe.write({GOOD!r})
+"""
+    assert finish(python(code, fifo)) == (0, "1", "")
 
 
 @posix_only

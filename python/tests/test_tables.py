@@ -180,3 +180,18 @@ def test_position_lines_have_their_own_columns() -> None:
     assert (table.column_names, table.num_rows) == (["record", "fen", "polyglot", "operations"], 2)
     with pytest.raises(ValueError, match=r"chesskit\.positions"):
         pa.table(chesskit.games(FIXTURES / "suite.epd"))
+
+
+def test_the_variant_holds_for_a_query() -> None:
+    horde = "rnbqkbnr/pppppppp/8/1PP2PP1/PPPPPPPP/PPPPPPPP/PPPPPPPP/PPPPPPPP w kq - 0 1"
+    table = chesskit.games(b"1. a5 *", ["plies"], variant="horde", query=f'position("{horde}")')
+    assert list(table) == [{"plies": 1}]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_openings_are_read_in_any_encoding_and_container(encoding: str, tmp_path: Path) -> None:
+    text = "A04\tRéti-Eröffnung\t1. Nf3\n".encode(encoding)
+    for stored in (text, pa.compress(text, "gzip", asbytes=True)):
+        (tmp_path / "names").write_bytes(stored)
+        table = chesskit.games(b"1. Nf3 *", ["opening_name"], openings=tmp_path / "names")
+        assert list(table) == [{"opening_name": "Réti-Eröffnung"}]

@@ -167,13 +167,25 @@ impl Position {
                 .is_some_and(|game_end| game_end.winner.is_some())
     }
 
+    /// Whether the side to move has no legal move, and is not in check.
+    ///
+    /// ```
+    /// assert!("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1".parse::<chesskit::Position>()?.is_stalemate());
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
     #[inline]
-    pub(crate) fn is_stalemate(&self) -> bool {
+    pub fn is_stalemate(&self) -> bool {
         !self.state.in_check && !self.has_legal_move() && !self.is_goal_reached()
     }
 
+    /// Whether the side to move is mated.
+    ///
+    /// ```
+    /// assert!("1. f3 e5 2. g4 Qh4# 0-1".parse::<chesskit::Game>()?.end().is_checkmate());
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
     #[inline]
-    pub(crate) fn is_checkmate(&self) -> bool {
+    pub fn is_checkmate(&self) -> bool {
         self.state.in_check && !self.has_legal_move() && !self.is_goal_reached()
     }
 }

@@ -26,7 +26,7 @@ pub(crate) enum MoveKind {
 ///
 /// let position: Position = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
 /// let played = position.parse_move("O-O")?;
-/// assert_eq!((played.origin(), played.destination()), ("e1".parse()?, "g1".parse()?));
+/// assert_eq!(played.destination(), "g1".parse()?);
 /// assert_eq!(played.castling_side(), Some(CastlingSide::King));
 /// # Ok::<(), chesskit::ParseError>(())
 /// ```
@@ -88,10 +88,15 @@ impl Move {
         self.role
     }
 
-    /// The square that the piece leaves. A [drop](Move::is_drop) has none, and gives its
-    /// destination.
-    pub fn origin(self) -> Square {
-        self.from
+    /// The square that the piece leaves. A [drop](Move::is_drop) and a [pass](Move::is_null) have none.
+    ///
+    /// ```
+    /// let played = chesskit::Position::default().parse_move("Nf3")?;
+    /// assert_eq!(played.origin(), Some("g1".parse()?));
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
+    pub fn origin(self) -> Option<Square> {
+        (!self.is_drop() && !self.is_null()).then_some(self.from)
     }
 
     /// The square that the piece lands on. For castling, the king's.
@@ -114,6 +119,12 @@ impl Move {
     }
 
     /// What the pawn becomes, if this is a promotion.
+    ///
+    /// ```
+    /// let position: chesskit::Position = "7k/P7/8/8/8/8/8/K7 w - - 0 1".parse()?;
+    /// assert_eq!(position.parse_move("a8=R")?.promotion(), Some(chesskit::Role::Rook));
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
     pub fn promotion(self) -> Option<Role> {
         self.promotion
     }
@@ -198,7 +209,7 @@ mod tests {
             .unwrap();
         assert_eq!(
             (played.origin(), played.destination()),
-            (square("g1"), square("g1"))
+            (Some(square("g1")), square("g1"))
         );
         assert_eq!(played.castling_side(), Some(Side::King));
     }

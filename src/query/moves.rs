@@ -111,7 +111,7 @@ impl MovePattern {
                 promotion,
             } => {
                 (to.has(played.to) || to.has(played.destination()))
-                    && from.has(played.origin())
+                    && from.has(played.from)
                     && role.is_none_or(|role| role == played.role() && !played.is_castling())
                     && (promotion.is_none() || promotion == played.promotion())
                     && !played.is_null()

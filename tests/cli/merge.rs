@@ -19,7 +19,7 @@ fn longest_lines(pgn: &str) -> BTreeSet<String> {
         while let Some((node, line)) = waiting.pop() {
             for next in game.next_moves(node) {
                 let played = game.played(next).unwrap();
-                let (from, to) = (played.origin(), played.destination());
+                let (from, to) = (played.origin().unwrap(), played.destination());
                 waiting.push((next, format!("{line}{from}{to}{:?} ", played.promotion())));
             }
             lines.insert(line);

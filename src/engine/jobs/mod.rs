@@ -42,7 +42,6 @@ pub use format::Format;
 pub use merge::Merge;
 pub use perft::{Perft, SuiteCounts};
 pub use positions::{At, Positions};
-pub(crate) use show::Highlight;
 pub use show::Snapshot;
 pub use sort::{Sort, SortKey};
 pub(crate) use stats::Distribution;

@@ -6,8 +6,8 @@ use crate::{
     Color, Square,
     board::Bitboard,
     cli::console::Palette,
-    engine::jobs::{Highlight, Snapshot},
-    write::diagram,
+    engine::jobs::Snapshot,
+    write::diagram::{self, Highlight},
 };
 
 pub(super) fn draw(snapshot: &Snapshot, bottom: Color, palette: Palette) -> String {

@@ -119,7 +119,7 @@ impl Explore {
     /// Some programs write castling as the king's two steps, and not as the format has it.
     fn move_of(&self, code: MoveCode) -> Option<Move> {
         let is_meant = |&legal: &Move| {
-            let steps = legal.origin().index() << 6 | legal.destination().index();
+            let steps = legal.from.index() << 6 | legal.destination().index();
             MoveCode::of(legal) == code || (legal.is_castling() && usize::from(code.0) == steps)
         };
         self.position.legal_moves().into_iter().find(is_meant)

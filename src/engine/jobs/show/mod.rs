@@ -2,7 +2,6 @@
 
 mod facts;
 
-pub(crate) use crate::write::diagram::Highlight;
 use crate::{
     Color, EnPassantMode, Opening, Openings, Square,
     board::{Ending, Move, Position, Repetitions},
@@ -14,7 +13,7 @@ use crate::{
     openings::LatestOpening,
     record::{Game, Item},
     syntax::{pgn::TagName, text::excerpt},
-    write::svg,
+    write::{diagram::Highlight, svg},
 };
 
 /// A position with what led to it, as `chesskit show` draws it.
