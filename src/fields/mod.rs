@@ -8,12 +8,12 @@ mod append;
 mod arrow;
 mod cell_watch;
 mod cells;
-mod census;
 mod clock;
 mod columns;
 mod compare;
 mod facts;
 mod field;
+mod field_watch;
 mod order;
 mod quality;
 mod read;
@@ -30,13 +30,13 @@ mod trail;
 mod value;
 
 pub(crate) use cell_watch::{CellWatch, Expected};
-pub(crate) use census::Census;
 pub(crate) use columns::ColumnSink;
 pub use columns::{Column, Columns, Values};
 pub(crate) use compare::{Scale, Target, number};
 pub(crate) use facts::{FactsVisitor, GameFacts};
 pub(crate) use field::Field;
 pub use field::{FieldError, Per};
+pub(crate) use field_watch::FieldWatch;
 pub(crate) use read::{FieldOptions, View};
 pub(crate) use record::Record;
 #[cfg(test)]

@@ -324,11 +324,18 @@ fn a_slip_in_a_name_is_refused_or_reported() {
         );
     }
     let fields = Field::parse_all(&["White", "Boord", "clock", "promotion"], Per::Ply).unwrap();
-    let census = Census::default().with(&fields);
-    assert!(census.missing().is_empty());
-    with_record("[White \"a\"]\n\n1. e4 *", |record| census.count(record));
+    let field_watch = FieldWatch::default().with(&fields);
+    assert!(field_watch.missing().is_empty());
+    with_record("[White \"a\"]\n\n1. e4 *", |record| {
+        field_watch.count(record)
+    });
     assert_eq!(
-        Vec::from_iter(census.missing().into_iter().map(|missing| missing.message)),
+        Vec::from_iter(
+            field_watch
+                .missing()
+                .into_iter()
+                .map(|missing| missing.message)
+        ),
         [
             "no record has the field `Boord`; did you mean `Board`?",
             "no record has the field `clock`"

@@ -51,11 +51,13 @@ pub(crate) struct Periods(Vec<Period>);
 
 impl Periods {
     /// Reads the standard's `300`, `180+2`, `40/7200:3600` and `*180`, a delay as in `2700d5`, the
-    /// US federation's `G/45;d5` and `40/120,SD/30;d5`, and `3 days per move`.
+    /// US federation's `G/45;d5` and `40/120,SD/30;d5`, and words such as `15 min + 10 s` and
+    /// `3 days per move`.
     pub(crate) fn read(text: &[u8]) -> Option<Periods> {
         let text = text.trim_ascii();
         let periods = in_seconds(text)
             .or_else(|| whole(in_minutes, text))
+            .or_else(|| whole(with_units, text))
             .or_else(|| whole(days_per_move, text))?;
         Some(Periods(periods))
     }
@@ -186,6 +188,34 @@ fn in_minutes(mut input: &[u8]) -> Parsed<'_, Vec<Period>> {
     Ok((rest, periods.collect()))
 }
 
+/// `15 min. + 10 s. per move`, as broadcasts write it.
+fn with_units(input: &[u8]) -> Parsed<'_, Vec<Period>> {
+    let word = |spellings| {
+        (
+            inline_space,
+            any_of(spellings),
+            opt(byte(b'.')),
+            inline_space,
+        )
+    };
+    let minutes = terminated(thousandths, word(&[b"minutes", b"mins", b"min"]));
+    let seconds = terminated(thousandths, word(&[b"seconds", b"secs", b"sec", b"s"]));
+    let remarks = (
+        opt(word(&[b"increment"])),
+        opt(word(&[b"per move", b"/move"])),
+        opt(word(&[b", starting from move 1", b"from move 1"])),
+    );
+    let increment = preceded(word(&[b"+"]), terminated(seconds, remarks));
+    let (rest, (minutes, increment)) = (minutes, opt(increment)).parse(input)?;
+    let control = TimeControl {
+        base: minutes * 60,
+        increment: increment.unwrap_or(0),
+        delay: 0,
+    };
+    let length = Length::RestOfGame;
+    Ok((rest, vec![Period { length, control }]))
+}
+
 fn days_per_move(input: &[u8]) -> Parsed<'_, Vec<Period>> {
     let words = (literal(" day"), opt(byte(b's')), literal(" per move"));
     let (rest, days) = terminated(number, words).parse(input)?;
@@ -222,6 +252,8 @@ mod tests {
             ("40/5400+30:1800+30", 5_400_000, 30_000),
             ("*180", 180_000, 0),
             ("2700d5", 2_700_000, 0),
+            ("15 min. + 10 s. per move", 900_000, 10_000),
+            ("5min+3sec increment", 300_000, 3000),
             ("G/90+30", 5_400_000, 30_000),
             ("40/120, SD/30; inc30", 7_200_000, 30_000),
             ("3 days per move", 259_200_000, 0),
@@ -234,7 +266,8 @@ mod tests {
             "-",
             "?",
             "",
-            "15 min. + 10 s. per move",
+            "90 min + 30 s from move 15",
+            "90 min/40 moves + 30 min",
             "1:00",
             "1:30",
             "1:30:00",

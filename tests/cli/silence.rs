@@ -358,7 +358,7 @@ fn a_count_of_checks_is_not_dropped_in_silence() {
 
 #[test]
 fn time_spent_is_not_guessed_under_an_unreadable_time_control() {
-    let game = "[TimeControl \"90 min + 30 s\"]\n\n\
+    let game = "[TimeControl \"ninety minutes\"]\n\n\
                 1. e4 {[%clk 1:30:00]} e5 {[%clk 1:30:00]} 2. d4 {[%clk 1:29:00]} *";
     let run = pipe("export --per ply --fields time_spent", game).says("`time_spent` has 1 value");
     assert!(run.summary()["time_spent"].is_null());

@@ -98,7 +98,7 @@ impl Export {
             Per::Ply => self.select.apply_to_plies(database)?,
         };
         let columns = schema.fields_for(Notation::Pgn);
-        let conditions = database.selection.census.fields();
+        let conditions = database.selection.field_watch.fields();
         if !conditions.chain(&columns).any(Field::is_fen) {
             printer::no_effect(
                 matches,

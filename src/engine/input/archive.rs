@@ -21,7 +21,7 @@ use super::{
     Reader,
     container::{self, Container, unsupported},
     table::NeedsColumn,
-    walk::Sought,
+    walk::FileKind,
 };
 use crate::{
     engine::output::in_temporary_folder,
@@ -142,7 +142,10 @@ impl Archive {
     }
 
     /// The next member that is chess by its name or by its first lines, with its name in messages.
-    pub(super) fn next_member(&mut self, sought: Sought) -> Option<(String, io::Result<Reader>)> {
+    pub(super) fn next_member(
+        &mut self,
+        file_kind: FileKind,
+    ) -> Option<(String, io::Result<Reader>)> {
         loop {
             let (name, member) = self.open_next()?;
             let mut parts = name.split('/');
@@ -152,7 +155,7 @@ impl Archive {
             let is_hidden = |part: &str| {
                 let is_directory = !name.ends_with(part);
                 (part.starts_with('.') && part != "." && part != "..")
-                    || sought.is_bookkeeping(part, is_directory)
+                    || file_kind.is_bookkeeping(part, is_directory)
             };
             if parts.any(is_hidden) {
                 self.hidden.push(name);
@@ -167,9 +170,9 @@ impl Archive {
                 }
             };
             let mut head = Vec::new();
-            if !sought.fits(&name)
+            if !file_kind.fits(&name)
                 && reader.by_ref().take(4096).read_to_end(&mut head).is_ok()
-                && (sought == Sought::Tables || !holds_chess(&head))
+                && (file_kind == FileKind::Tables || !holds_chess(&head))
             {
                 self.not_chess.push(name);
                 continue;
@@ -197,7 +200,7 @@ impl Archive {
     }
 
     /// What there is to say once the last member has been read: what was skipped, or a failure.
-    pub(super) fn finish(self, sought: Sought) -> io::Result<Option<String>> {
+    pub(super) fn finish(self, file_kind: FileKind) -> io::Result<Option<String>> {
         if self.directory.is_none() {
             let reason =
                 "the zip archive is cut off or corrupt: it does not end with its directory";
@@ -213,9 +216,9 @@ impl Archive {
                 "{count} bytes follow the end of the zip archive, and are not read"
             )));
         }
-        let other = match sought {
-            Sought::Chess => "not chess",
-            Sought::Tables => "no table",
+        let other = match file_kind {
+            FileKind::Chess => "not chess",
+            FileKind::Tables => "no table",
         };
         let lists = [(other, &self.not_chess), ("hidden", &self.hidden)];
         let skipped: Vec<String> = lists
@@ -229,14 +232,14 @@ impl Archive {
             );
         }
         let is_workbook = |name: &String| name == "xl/workbook.xml" || name == "content.xml";
-        let is_table = |name: &&String| Sought::Tables.fits(name);
+        let is_table = |name: &&String| FileKind::Tables.fits(name);
         if self.not_chess.iter().any(is_workbook) {
             return Err(unsupported(
                 "this is a workbook or a document, which is not read; save it as CSV",
             ));
         } else if let Some(table) = self.not_chess.iter().find(is_table) {
             return Err(io::Error::other(NeedsColumn::in_archive(table)));
-        } else if sought == Sought::Tables {
+        } else if file_kind == FileKind::Tables {
             return Err(unsupported(
                 "the zip archive holds no .csv, .tsv, .jsonl or .parquet file",
             ));

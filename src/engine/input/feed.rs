@@ -150,7 +150,7 @@ impl Feed {
                     Err(cause) => self.close_source(Some(cause)),
                 }
             } else if let Some(archive) = self.archives.last_mut() {
-                match archive.next_member(self.options.sought()) {
+                match archive.next_member(self.options.file_kind()) {
                     Some((name, reader)) => {
                         let opened =
                             reader.and_then(|reader| self.open_stream(&name, reader, None));
@@ -204,7 +204,7 @@ impl Feed {
             return;
         };
         let name = archive.name.clone();
-        match archive.finish(self.options.sought()) {
+        match archive.finish(self.options.file_kind()) {
             Ok(None) => {}
             Ok(Some(skipped)) => self.notice(Notice::new(NoticeKind::Unread, skipped)),
             Err(cause) => self.check(name, Err(cause)),

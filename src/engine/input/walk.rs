@@ -12,7 +12,7 @@ pub(crate) fn expand(inputs: impl IntoIterator<Item = Input>) -> Vec<Input> {
     let mut expanded = Vec::new();
     for input in inputs {
         match input.file_path() {
-            Some(path) if path.is_dir() => expanded.extend(found_in(path, Sought::Chess)),
+            Some(path) if path.is_dir() => expanded.extend(found_in(path, FileKind::Chess)),
             _ => expanded.push(input),
         }
     }
@@ -25,7 +25,7 @@ pub(super) fn for_tables(inputs: Vec<Input>) -> Vec<Input> {
     for input in inputs {
         match &input.first_of {
             Some(directory) => {
-                for mut table in found_in(directory, Sought::Tables) {
+                for mut table in found_in(directory, FileKind::Tables) {
                     table.settings = input.settings.clone();
                     expanded.push(table);
                 }
@@ -39,15 +39,15 @@ pub(super) fn for_tables(inputs: Vec<Input>) -> Vec<Input> {
 
 /// What the files of a directory or an archive are read for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sought {
+pub(super) enum FileKind {
     Chess,
     Tables,
 }
 
 /// There is always one, if only to say that nothing was found.
-fn found_in(directory: &Path, sought: Sought) -> impl Iterator<Item = Input> {
+fn found_in(directory: &Path, file_kind: FileKind) -> impl Iterator<Item = Input> {
     let mut first_of = Some(directory.to_owned());
-    walk(directory, sought)
+    walk(directory, file_kind)
         .into_iter()
         .map(move |origin| Input {
             is_walked: true,
@@ -57,7 +57,7 @@ fn found_in(directory: &Path, sought: Sought) -> impl Iterator<Item = Input> {
 }
 
 /// Hidden files and directories are skipped, as in ripgrep and ruff.
-fn walk(directory: &Path, sought: Sought) -> Vec<Origin> {
+fn walk(directory: &Path, file_kind: FileKind) -> Vec<Origin> {
     let is_visible = |entry: &DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
@@ -69,7 +69,7 @@ fn walk(directory: &Path, sought: Sought) -> Vec<Origin> {
     while let Some(entry) = entries.next() {
         match entry {
             Ok(entry) if entry.depth() == 0 => {}
-            Ok(entry) if is_bookkeeping(&entry, sought) => {
+            Ok(entry) if is_bookkeeping(&entry, file_kind) => {
                 if entry.file_type().is_dir() {
                     entries.skip_current_dir();
                 }
@@ -81,7 +81,7 @@ fn walk(directory: &Path, sought: Sought) -> Vec<Origin> {
                 let reason = "a link to a directory, so it is read only if it is named";
                 origins.push(skipped(entry.path(), reason));
             }
-            Ok(entry) if sought.fits(&entry.file_name().to_string_lossy()) => {
+            Ok(entry) if file_kind.fits(&entry.file_name().to_string_lossy()) => {
                 match entry.path().metadata() {
                     Ok(found) if found.is_dir() => {}
                     // Opening a named pipe would wait for a writer that may never come.
@@ -94,7 +94,7 @@ fn walk(directory: &Path, sought: Sought) -> Vec<Origin> {
                     _ => origins.push(Origin::File(entry.into_path())),
                 }
             }
-            Ok(entry) if sought == Sought::Chess && !entry.file_type().is_dir() => {
+            Ok(entry) if file_kind == FileKind::Chess && !entry.file_type().is_dir() => {
                 if let Some(program) = database_program(&entry.file_name().to_string_lossy()) {
                     let database = (entry.path().with_extension(""), program);
                     let names = databases.entry(database).or_default();
@@ -120,18 +120,18 @@ fn walk(directory: &Path, sought: Sought) -> Vec<Origin> {
         .iter()
         .all(|origin| matches!(origin, Origin::Skipped(_)))
     {
-        let reason = match sought {
-            Sought::Chess => "the directory holds no .pgn, .fen or .epd file",
-            Sought::Tables => "the directory holds no .csv, .tsv, .jsonl or .parquet file",
+        let reason = match file_kind {
+            FileKind::Chess => "the directory holds no .pgn, .fen or .epd file",
+            FileKind::Tables => "the directory holds no .csv, .tsv, .jsonl or .parquet file",
         };
         origins.push(skipped(directory, reason));
     }
     origins
 }
 
-fn is_bookkeeping(entry: &DirEntry, sought: Sought) -> bool {
+fn is_bookkeeping(entry: &DirEntry, file_kind: FileKind) -> bool {
     let name = entry.file_name().to_string_lossy();
-    sought.is_bookkeeping(&name, entry.file_type().is_dir())
+    file_kind.is_bookkeeping(&name, entry.file_type().is_dir())
 }
 
 fn skipped(path: &Path, reason: &str) -> Origin {
@@ -139,11 +139,11 @@ fn skipped(path: &Path, reason: &str) -> Origin {
     Origin::Skipped(Notice::new(NoticeKind::Unread, text))
 }
 
-impl Sought {
+impl FileKind {
     /// Spark, Hive and Arrow keep unfinished parts and logs under names that start with `_`, such
     /// as `_temporary/`. A folder such as `_id=7/` is a partition, and `_old.csv` is someone's own.
     pub(super) fn is_bookkeeping(self, name: &str, is_directory: bool) -> bool {
-        self == Sought::Tables
+        self == FileKind::Tables
             && name.starts_with('_')
             && !name.contains('=')
             && (is_directory || name.ends_with(".parquet"))
@@ -159,8 +159,8 @@ impl Sought {
             .find_map(|suffix| name.strip_suffix(suffix))
             .unwrap_or(&name);
         let extensions: &[&str] = match self {
-            Sought::Chess => &["pgn", "fen", "epd"],
-            Sought::Tables => &table::EXTENSIONS,
+            FileKind::Chess => &["pgn", "fen", "epd"],
+            FileKind::Tables => &table::EXTENSIONS,
         };
         let extension = inner
             .rsplit_once('.')

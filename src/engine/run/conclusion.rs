@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use super::Log;
 use crate::{
     engine::{Database, Error, NoticeKind, Result, counted},
-    fields::{CellWatch, Census},
+    fields::{CellWatch, FieldWatch},
     openings::Openings,
 };
 
 pub(super) struct Conclusion {
-    census: Census,
+    field_watch: FieldWatch,
     cells: CellWatch,
     /// The highest number at which a range of selected records starts.
     highest_start: Option<u64>,
@@ -22,7 +22,7 @@ pub(super) struct Conclusion {
 impl Conclusion {
     pub(super) fn new(database: &Database) -> Conclusion {
         Conclusion {
-            census: database.selection.census.clone(),
+            field_watch: database.selection.field_watch.clone(),
             cells: database.selection.cells.clone(),
             highest_start: database.selection.highest_start(),
             openings: database.openings.clone(),
@@ -57,14 +57,14 @@ impl Log {
             let text = "the table of openings had no effect, since no opening had to be named";
             self.notice(NoticeKind::NoEffect, text);
         }
-        if self.conclusion.census.has_broken_variation() {
+        if self.conclusion.field_watch.has_broken_variation() {
             let text = "some variations have a fault, and were read only up to it";
             self.notice(NoticeKind::Remark, text);
         }
         for remark in self.conclusion.cells.remarks() {
             self.notice(NoticeKind::Remark, remark);
         }
-        for missing in self.conclusion.census.missing() {
+        for missing in self.conclusion.field_watch.missing() {
             if missing.is_misspelled && self.report.selected == 0 {
                 return Err(Error::Request(missing.message));
             }

@@ -231,7 +231,7 @@ impl<J: Job> Context<'_, J> {
                     return (Verdict::Ignored, Vec::new());
                 };
                 let is_match = write(&mut self.out, candidate);
-                self.selection.census.count_variations(&record);
+                self.selection.field_watch.count_variations(&record);
                 if is_match == Some(true) {
                     return (Verdict::Taken, lint::loss_warnings(item));
                 }

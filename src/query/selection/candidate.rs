@@ -38,7 +38,7 @@ impl<'a> Candidate<'a> {
         } = *self;
         let is_unread = matches!(record.item, Item::Unread { .. });
         if !is_unread {
-            selection.census.count(record);
+            selection.field_watch.count(record);
             if let Some(row) = record.place.row {
                 selection.cells.count(row);
             }
@@ -133,7 +133,7 @@ impl<'a> Candidate<'a> {
             &start,
             &mut Both(&mut Both(&mut search, &mut finder), visitor),
         )?;
-        self.selection.census.count_variations(self.record);
+        self.selection.field_watch.count_variations(self.record);
         let found = program
             .needs
             .has(Needs::FACTS)

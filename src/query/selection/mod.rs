@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     board::Variant,
-    fields::{CellWatch, Census, Field, FieldOptions, Needs, Record, View},
+    fields::{CellWatch, Field, FieldOptions, FieldWatch, Needs, Record, View},
     openings::Openings,
     record::{Game, Item, Place, ReadOptions},
 };
@@ -50,7 +50,7 @@ pub struct Selection {
     /// Whether there is anything to do for a record.
     is_active: bool,
     pub(crate) options: FieldOptions,
-    pub(crate) census: Census,
+    pub(crate) field_watch: FieldWatch,
     pub(crate) cells: CellWatch,
 }
 
@@ -168,9 +168,9 @@ impl Selection {
         self
     }
 
-    /// Has `census` also say of these fields whether any record has them.
+    /// Adds fields that are to be reported if no record has them.
     pub(crate) fn watch(&mut self, fields: &[Field]) {
-        self.census = self.census.with(fields);
+        self.field_watch = self.field_watch.with(fields);
         self.is_active |= !fields.is_empty();
     }
 
@@ -178,7 +178,7 @@ impl Selection {
     pub(crate) fn prepare(&mut self, openings: &Openings) {
         self.options.openings = openings.clone();
         self.watch(&[]);
-        self.cells = CellWatch::new(self.census.fields(), self.program.expectations());
+        self.cells = CellWatch::new(self.field_watch.fields(), self.program.expectations());
     }
 
     /// Whether it selects every record.
@@ -218,7 +218,7 @@ impl Selection {
     pub(crate) fn may_skip_movetext(&self) -> bool {
         let mut nodes = self.program.nodes.iter();
         let may_decide = self.root.is_none() || nodes.any(|node| matches!(node, Node::OfTags(_)));
-        may_decide && !self.census.awaits_comments()
+        may_decide && !self.field_watch.awaits_comments()
     }
 
     /// The highest number at which a range of records starts.

@@ -11,7 +11,7 @@ use super::{Cutter, Feed, FeedOptions, OpenSource};
 use crate::{
     engine::{
         Notice, NoticeKind, counted,
-        input::{Reader, Source, table::TableReader, walk::Sought},
+        input::{Reader, Source, table::TableReader, walk::FileKind},
     },
     record::Encoding,
 };
@@ -22,11 +22,11 @@ impl FeedOptions {
         self.columns.is_given() || self.has_record_per_line
     }
 
-    pub(super) fn sought(&self) -> Sought {
+    pub(super) fn file_kind(&self) -> FileKind {
         if self.columns.is_given() {
-            Sought::Tables
+            FileKind::Tables
         } else {
-            Sought::Chess
+            FileKind::Chess
         }
     }
 }

@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::{Edit, ValueMap};
 use crate::{
     engine::{NoticeKind, counted, input::display_name, run::Log},
-    fields::{Census, Field, Record},
+    fields::{Field, FieldWatch, Record},
     syntax::text::{Charset, excerpt},
 };
 
 /// All threads count in one.
 pub(super) struct Usage {
-    read_tags: Census,
-    set_tags: Census,
+    read_tags: FieldWatch,
+    set_tags: FieldWatch,
     /// For each row of each map, whether some game had its old value.
     rows: Vec<Vec<AtomicBool>>,
     without_opening: AtomicU64,
@@ -34,8 +34,8 @@ impl Usage {
         let set: Vec<Field> = edit.set.iter().map(|(name, _)| Field::tag(name)).collect();
         let unused = |map: &ValueMap| map.rows().map(|_| AtomicBool::new(false)).collect();
         Usage {
-            read_tags: Census::default().with(&read),
-            set_tags: Census::default().with(&set),
+            read_tags: FieldWatch::default().with(&read),
+            set_tags: FieldWatch::default().with(&set),
             rows: edit.map.iter().map(|(_, map)| unused(map)).collect(),
             without_opening: AtomicU64::new(0),
             dropped_variations: AtomicU64::new(0),

@@ -15,7 +15,7 @@ use crate::{
         output::{Content, Edges, Guard},
         run::{Context, Handled, Job, Verdict},
     },
-    fields::{Census, FactsVisitor, Field, Needs, Per, Record, View},
+    fields::{FactsVisitor, Field, FieldWatch, Needs, Per, Record, View},
     lint::{self, Finding},
     query::Selection,
     record::{Item, Unread},
@@ -90,17 +90,17 @@ impl Sort {
         let limit = database.limit.take();
         let control = database.control();
         let fields: Vec<Field> = self.by.iter().map(|key| key.field.clone()).collect();
-        let census = Census::default().with(&fields);
+        let field_watch = FieldWatch::default().with(&fields);
         let job = KeyMaker {
             needs: fields
                 .iter()
                 .fold(Needs::NOTHING, |needs, field| needs | field.needs()),
-            census: census.clone(),
+            field_watch: field_watch.clone(),
             sort: self,
         };
         let mut sink = Gatherer::new();
         let mut log = database.run(job, &mut sink)?;
-        if let Some(missing) = census.missing().into_iter().next() {
+        if let Some(missing) = field_watch.missing().into_iter().next() {
             return Err(Error::Request(missing.message));
         }
         sink.write(&mut out, limit, control, &mut log)?;
@@ -120,7 +120,7 @@ struct Note {
 struct KeyMaker {
     sort: Sort,
     needs: Needs,
-    census: Census,
+    field_watch: FieldWatch,
 }
 
 impl KeyMaker {
@@ -132,7 +132,7 @@ impl KeyMaker {
         out: &mut Vec<u8>,
     ) -> (Verdict, Vec<Finding>) {
         let item = record.item;
-        self.census.count(record);
+        self.field_watch.count(record);
         let Some(candidate) = selection.screen(record) else {
             return (Verdict::Ignored, Vec::new());
         };

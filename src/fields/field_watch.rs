@@ -29,9 +29,9 @@ use crate::{
 /// meant.
 const SAMPLED: usize = 100;
 
-/// Its clones count together.
+/// Notes which of the named fields some record has had. Its clones count together.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Census(Arc<Counts>);
+pub(crate) struct FieldWatch(Arc<Counts>);
 
 #[derive(Debug, Default)]
 struct Counts {
@@ -44,9 +44,9 @@ struct Counts {
     tags: Mutex<BTreeSet<String>>,
 }
 
-impl Census {
-    /// A new census of these fields and some more.
-    pub(crate) fn with<'a>(&'a self, more: impl IntoIterator<Item = &'a Field>) -> Census {
+impl FieldWatch {
+    /// A new watch, with nothing counted, of these fields and some more.
+    pub(crate) fn with<'a>(&'a self, more: impl IntoIterator<Item = &'a Field>) -> FieldWatch {
         let mut counts = Counts::default();
         for field in self.0.fields.iter().map(|(field, _)| field).chain(more) {
             if counts
@@ -57,7 +57,7 @@ impl Census {
                 counts.fields.push((field.clone(), AtomicBool::new(false)));
             }
         }
-        Census(Arc::new(counts))
+        FieldWatch(Arc::new(counts))
     }
 
     /// Once every field has been met, this costs next to nothing.
