@@ -85,12 +85,18 @@ fn the_other_columns_keep_their_types_and_their_bytes() {
 
 #[test]
 fn their_values_are_read_whole() {
-    let run = crate::pipe("export --column FEN --fields tag:played,span,prize,fee", file());
+    let run = crate::pipe(
+        "export --column FEN --fields tag:played,tag:span,tag:prize,tag:fee",
+        file(),
+    );
     let row = run.exits(0).rows().remove(0);
     assert!(
-        row["played"].as_str().unwrap().starts_with("1620-01-01"),
+        row["tag:played"]
+            .as_str()
+            .unwrap()
+            .starts_with("1620-01-01"),
         "{row}"
     );
-    let others = [&row["span"], &row["prize"], &row["fee"]];
+    let others = [&row["tag:span"], &row["tag:prize"], &row["tag:fee"]];
     assert_eq!(others, [&json!("P2M3DT0S"), &json!(12.5), &json!(-1.5)]);
 }
