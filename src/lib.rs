@@ -62,7 +62,6 @@ mod query;
 mod record;
 mod replay;
 mod syntax;
-#[cfg(feature = "engine")]
 mod twins;
 mod write;
 

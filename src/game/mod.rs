@@ -3,6 +3,7 @@
 mod annotations;
 mod cut;
 mod error;
+mod join;
 pub(crate) mod merge;
 mod moves;
 mod read;
@@ -17,6 +18,7 @@ use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 pub(crate) use cut::Dropped;
 pub use error::EditError;
+pub(crate) use join::Joined;
 pub use tree::NodeId;
 use tree::Tree;
 

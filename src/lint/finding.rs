@@ -7,6 +7,7 @@ use crate::{
     board::{Color, Position},
     record::Fingerprint,
     syntax::{Span, pgn::ConflictMark, text::excerpt},
+    twins::GameKey,
 };
 
 /// Past this many findings in one record, a rule that has spoken stays silent, so that memory stays
@@ -23,6 +24,7 @@ pub(crate) struct Edit {
 #[derive(Clone, Debug)]
 pub(crate) enum Pending {
     Duplicate(Fingerprint),
+    Twin(Box<GameKey>),
     Conflict(ConflictMark),
     Tournament(Question),
 }

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     record::{Item, Seen},
     syntax::{pgn::ConflictMark, sniff::Notation, text::printable},
+    twins::{self, Found, GameKey},
 };
 
 #[derive(Default)]
@@ -24,6 +25,7 @@ pub(crate) struct Sequence {
     inputs: Vec<(String, u64)>,
     /// With the record's number among all inputs, in as few bytes as will do.
     seen: Seen<[u8; 5]>,
+    twins: twins::Index,
     events: Events,
 }
 
@@ -82,6 +84,7 @@ impl Sequence {
                 let first = self.describe(u64::from_le_bytes([a, b, c, d, e, 0, 0, 0]));
                 diagnostic.message = format!("{} {first}", diagnostic.message);
             }
+            Some(Pending::Twin(key)) => diagnostic.message = self.find_twin(&key)?,
             Some(Pending::Conflict(mark)) => {
                 let was_in_conflict =
                     std::mem::replace(&mut self.is_in_conflict, mark != ConflictMark::End);
@@ -109,6 +112,23 @@ impl Sequence {
             Location::default(),
             &[],
             &About::of(&nothing),
+        ))
+    }
+
+    /// The message for the latest game, if it has a twin. The index is in memory, and cannot fail.
+    fn find_twin(&mut self, key: &GameKey) -> Option<String> {
+        let found = self.twins.find(key).ok()?;
+        if let Found::Copies(group) = &found {
+            self.twins.add_copy(group, key).ok()?;
+            return Some(format!(
+                "this is a twin of {}",
+                self.describe(group.first_record)
+            ));
+        }
+        self.twins.add_game(key, self.records_in_all()).ok()?;
+        let other = self.describe(found.other_result()?);
+        Some(format!(
+            "this is a twin of {other}, but their results conflict"
         ))
     }
 

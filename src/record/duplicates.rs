@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Game, Item};
 use crate::{
-    board::Position,
+    board::{Move, Position},
     replay::{Ply, Visitor},
     syntax::{
         leaf::{BYTE_ORDER_MARK, is_space},
@@ -23,12 +23,13 @@ use crate::{
 #[non_exhaustive]
 #[cfg_attr(not(feature = "engine"), allow(unreachable_pub))]
 pub enum Sameness {
-    /// The start, the moves and the names of both players.
+    /// The start, the moves and the names of both players, if no round, date, time, link or result
+    /// says that they are two games.
     Players,
     /// The start and the moves.
     MovesAlone,
-    /// The start, the moves, the surnames whatever their case and accents, and dates that do not
-    /// contradict each other. One game may end early, if it has at least 20 plies.
+    /// As `Players`, but the names may be spelled differently, and between known players one game
+    /// may end early, if it has at least 20 plies.
     Twins,
     /// The position before the first move.
     Start,
@@ -46,6 +47,18 @@ impl Default for MoveList {
 }
 
 impl MoveList {
+    /// Six bits for each square, and above them the kind of piece that stands there afterwards,
+    /// which tells promotions and drops apart.
+    #[inline(always)]
+    pub(crate) fn code(played: Move) -> [u8; 2] {
+        let role = played.promotion.unwrap_or(played.role) as u16;
+        (role << 12 | (played.from.index() << 6 | played.to.index()) as u16).to_le_bytes()
+    }
+
+    pub(crate) fn plies(&self) -> usize {
+        self.0.len() / 2
+    }
+
     /// The bytes of up to `plies` moves, and those of the rest.
     pub(crate) fn split_at(&self, plies: usize) -> (&[u8], &[u8]) {
         self.0.split_at(self.0.len().min(2 * plies))
@@ -53,15 +66,10 @@ impl MoveList {
 }
 
 impl Visitor for MoveList {
-    /// Six bits for each square, and above them the kind of piece that stands there afterwards,
-    /// which tells promotions and drops apart.
     #[inline(always)]
     fn ply(&mut self, ply: &Ply) {
         if ply.depth == 0 {
-            let played = ply.played();
-            let role = played.promotion.unwrap_or(played.role) as u16;
-            let code = role << 12 | (played.from.index() << 6 | played.to.index()) as u16;
-            self.0.extend_from_slice(&code.to_le_bytes());
+            self.0.extend_from_slice(&MoveList::code(ply.played()));
         }
     }
 }
@@ -117,7 +125,7 @@ impl Fingerprint {
         ))
     }
 
-    /// Twins need more than a fingerprint, and get that of `Sameness::Players` here.
+    /// For `Players` and `Twins` it holds the names as they are written, and no other tag.
     pub(crate) fn of_replayed(
         game: &Game<'_>,
         [start, end]: [&Position; 2],

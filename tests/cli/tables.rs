@@ -272,7 +272,7 @@ fn filter_keeps_a_table_a_table() {
         ("--where Kind=a", &[1, 2][..]),
         ("--where Kind=a --invert", &[3, 4]),
         ("--where Kind=c", &[]),
-        ("--valid --unique", &[1, 2]),
+        ("--valid --unique", &[1, 2, 3]),
         ("--valid --unique --keep best", &[2, 3]),
         ("--invalid", &[4]),
         ("--not-in b.csv", &[2, 4]),

@@ -27,7 +27,7 @@ use crate::{
 #[command(group = ArgGroup::new("split").requires("out_dir"), after_help = r#"Examples:
   chesskit filter --where 'player~Carlsen' --where 'Date>=2020' games.pgn
   chesskit filter --unique --valid games/ -o clean.pgn.zst
-  chesskit filter --unique=twins --keep best --not-in database.pgn new/
+  chesskit filter --unique=twins --report dropped.csv database.pgn new/ -o all.pgn
   chesskit filter --position 'rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -' games.pgn
   chesskit filter --count --query 'flip(holds(material("KRPvKR"), 4))' games.pgn
   chesskit filter --split-by ECO --out-dir openings games.pgn"#)]
@@ -91,24 +91,36 @@ const SAMENESS: &[(&str, Sameness)] = &[
 ];
 
 #[derive(Args)]
-#[command(next_help_heading = "Duplicates")]
+#[command(next_help_heading = "Duplicates", group = ArgGroup::new("comparing").multiple(true))]
 struct DuplicateArgs {
-    /// Only one of records with the same players, start and moves. `=moves` ignores the players.
-    /// `=twins` allows for respelled names and for games that are cut short, and compares dates.
-    /// `=start` and `=end` compare only the first or the last position
+    /// Only one of games with the same players, start and moves, unless a round, date, time, link
+    /// or result tells them apart. `=twins` also allows for respelled names and for games that are
+    /// cut short. `=moves` compares no tags, and `=start` and `=end` only the first or the last
+    /// position
     #[arg(long, value_name = "BY", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "players", hide_possible_values = true)]
+    #[arg(
+        default_missing_value = "players",
+        hide_possible_values = true,
+        group = "comparing"
+    )]
     #[arg(value_parser = args::word_of(SAMENESS))]
     unique: Option<Sameness>,
 
-    /// Which one: the best is the longest, and then the most annotated [default: first]
+    /// Which one. `best` is the longest, with the tags, result and annotations of the others. After
+    /// the `first`, a copy with more moves or annotations stays too. Under `=moves`, `=start` and
+    /// `=end`, one record stays as it is [default: best for twins, else first]
     #[arg(long, value_name = "WHICH", requires = "unique")]
     #[arg(value_parser = args::word_of(&[("first", Keep::First), ("best", Keep::Best)]))]
     keep: Option<Keep>,
 
-    /// Only records that this file or directory lacks, compared as by --unique; repeatable
-    #[arg(long, value_name = "FILE")]
+    /// Only records that this file or directory lacks, compared as by --unique. A game with more
+    /// moves or annotations than its copy there passes; repeatable
+    #[arg(long, value_name = "FILE", group = "comparing")]
     not_in: Vec<PathBuf>,
+
+    /// List each dropped record and the one that it matched, in a .csv, .tsv or .jsonl file
+    #[arg(long, value_name = "FILE", requires = "comparing")]
+    report: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -159,6 +171,7 @@ impl Filter {
             unique: self.duplicates.unique,
             keep: self.duplicates.keep.unwrap_or_default(),
             not_in: self.duplicates.not_in,
+            report: self.duplicates.report,
             append: self.splitting.append,
             overwrite: self.splitting.overwrite,
             invert: self.invert,

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     lint::{Finding, Findings, Help, Remedy, Settings, finding::Pending, rule::rules},
-    record::{Fingerprint, Game, Item, MAX_RECORD, Sameness, Unread},
+    record::{Fingerprint, Game, Item, MAX_RECORD, MoveList, Sameness, Unread},
     syntax::{
         Span,
         leaf::{self, is_line_end},
@@ -15,6 +15,7 @@ use crate::{
         sniff::{self, NotChess},
         text::count_columns,
     },
+    twins::GameKey,
 };
 
 rules! {
@@ -66,6 +67,15 @@ rules! {
         bad: "1. e4 e5 *\n\n1. e4 {again} e5 *",
         good: "1. e4 e5 *\n\n1. e4 c5 *",
     }
+    TWIN = "twin", Allow {
+        summary: "The game is a copy of an earlier one, perhaps as another source has it",
+        explanation: "Games are compared as by `filter --unique=twins`: names may be spelled \
+            differently and one game may end early, but no round, date, time or link may \
+            contradict. A copy that differs only in its result is reported too. All inputs of a \
+            run are compared, which takes about 300 bytes of memory for each game.",
+        bad: "[White \"Tal,M\"]\n\n1. e4 e5 *\n\n[White \"Mikhail Tal\"]\n\n1. e4 e5 *",
+        good: "[Round \"4\"]\n\n1. e4 e5 *\n\n[Round \"6\"]\n\n1. e4 e5 *",
+    }
     LONG_LINE = "long-line", Allow {
         summary: "A line of movetext is longer than 79 characters",
         explanation: "Export format wraps movetext at 79 columns, and some old programs fail past \
@@ -96,10 +106,23 @@ pub(crate) fn check_any(item: &Item<'_>, findings: &mut Findings<'_>) {
             .pending(pending),
         );
     }
-    if let Item::Game(game) = item
-        && findings.wants(&LONG_LINE)
-    {
+    let Item::Game(game) = item else { return };
+    if findings.wants(&TWIN) {
+        ask_for_twin(item, game, findings);
+    }
+    if findings.wants(&LONG_LINE) {
         check_line_lengths(game, findings);
+    }
+}
+
+/// The finding stands only if an earlier game turns out to be the same, which also words it.
+#[cold]
+fn ask_for_twin(item: &Item<'_>, game: &Game<'_>, findings: &mut Findings<'_>) {
+    let mut moves = MoveList::default();
+    if let Some((start, line)) = item.replay(&mut moves) {
+        let key = GameKey::of(game, None, [&start, &line.end], &moves, Sameness::Twins);
+        let finding = Finding::new(&TWIN, first_line(findings.text), "");
+        findings.add(finding.pending(Pending::Twin(Box::new(key))));
     }
 }
 

@@ -1,11 +1,8 @@
-//! Choosing the best of records that are the same, which takes all of them to tell.
+//! Which of a record's copies is the best.
 
-use super::index::Key;
 use crate::{
-    engine::{Control, Result, held, sorter::Sorter},
     record::{Game, Item},
     syntax::pgn::TokenKind,
-    twins::{Families, Profile},
 };
 
 /// How good a copy is. Each count decides only if those before it are equal.
@@ -28,6 +25,12 @@ impl Rank {
             },
             _ => Rank::default(),
         }
+    }
+
+    /// A better rank has a lower key.
+    pub(super) fn sort_key(self) -> Vec<u8> {
+        let counts = [self.plies, self.annotations, self.comment_bytes];
+        counts.map(|count| (!count).to_be_bytes()).concat()
     }
 
     fn of_game(game: &Game<'_>) -> Rank {
@@ -57,83 +60,6 @@ fn has_words(comment: &[u8]) -> bool {
         let part = part.trim_ascii();
         !part.is_empty() && !part.starts_with(b"[%")
     })
-}
-
-/// Sorting brings together the records that may be the same, the best first. So only one family at
-/// a time is in memory.
-pub(super) struct Contest {
-    sorter: Sorter,
-    entrants: u64,
-}
-
-/// A bit for each record of a contest.
-pub(super) struct Losers(Vec<u64>);
-
-impl Losers {
-    /// `entrant` counts from 0.
-    pub(super) fn has(&self, entrant: u64) -> bool {
-        self.0[(entrant / 64) as usize] >> (entrant % 64) & 1 == 1
-    }
-}
-
-impl Contest {
-    pub(super) fn new() -> Contest {
-        Contest {
-            sorter: Sorter::new(held::MEMORY / 2),
-            entrants: 0,
-        }
-    }
-
-    pub(super) fn enter(&mut self, key: &Key, rank: Rank) -> Result<()> {
-        let mut order = Vec::with_capacity(28);
-        order.extend_from_slice(&key.fingerprint.0.to_le_bytes());
-        for count in [rank.plies, rank.annotations, rank.comment_bytes] {
-            order.extend_from_slice(&(u32::MAX - count).to_be_bytes());
-        }
-        let mut profile = Vec::new();
-        if let Some(known) = &key.profile {
-            known.write(&mut profile);
-        }
-        let entrant = self.entrants.to_le_bytes();
-        self.entrants += 1;
-        self.sorter.push(&order, &[&entrant, &profile])
-    }
-
-    /// A record loses to a better one that has not lost itself.
-    pub(super) fn losers(self, control: Control) -> Result<Losers> {
-        let mut losers = vec![0; self.entrants.div_ceil(64) as usize];
-        let mut sorted = self.sorter.finish(control)?;
-        let mut fingerprint = None;
-        let mut best = None;
-        let mut other_winners = None;
-        while let Some((order, value)) = sorted.next()? {
-            let Some((entrant, profile)) = value.split_first_chunk() else {
-                continue;
-            };
-            let (entrant, profile) = (u64::from_le_bytes(*entrant), Profile::read(profile));
-            if fingerprint.as_ref() != order.first_chunk::<16>() {
-                fingerprint = order.first_chunk().copied();
-                best = profile;
-                other_winners = None;
-                continue;
-            }
-            if let (Some(best), Some(profile)) = (&best, &profile)
-                && !best.is_twin_of(profile)
-            {
-                let (winners, family) = other_winners.get_or_insert_with(|| {
-                    let mut winners = Families::default();
-                    let family = winners.add_family();
-                    (winners, family)
-                });
-                if !winners.has_twin(*family, profile) {
-                    winners.insert(*family, profile);
-                    continue;
-                }
-            }
-            losers[(entrant / 64) as usize] |= 1 << (entrant % 64);
-        }
-        Ok(Losers(losers))
-    }
 }
 
 #[cfg(test)]

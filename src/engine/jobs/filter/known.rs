@@ -2,31 +2,46 @@
 
 use std::path::PathBuf;
 
-use super::index::{Index, Key};
+use super::{
+    key::{Index, Key},
+    report::Files,
+};
 use crate::{
     engine::{
         Database, Error, Input, Message, Notice, NoticeKind, Result,
+        input::Source,
         run::{Context, Entry, Handled, Job, Log, Sink, Tables, Verdict},
     },
     lint,
     record::{Item, Sameness, Unread},
+    syntax::sniff::Notation,
 };
+
+/// The records that a filter compares its input with.
+pub(super) struct Known {
+    pub(super) index: Index,
+    pub(super) files: Files,
+}
 
 /// The records of `paths`, which are read as `database` is. `notices` gets what a user should know.
 pub(super) fn read(
     paths: &[PathBuf],
     sameness: Sameness,
+    keeps_numbers: bool,
     database: &Database,
     notices: &mut Vec<Notice>,
-) -> Result<Index> {
+) -> Result<Known> {
     let mut known = database
         .alike(paths.iter().map(Input::path))
         .options(database.options)
         .threads(database.threads);
     known.control = database.control();
     known.control.expect_more(known.size().unwrap_or(0));
-    let mut index = Index::default();
-    let report = known.run(KeyReader(sameness), &mut index)?.report;
+    let mut records = Known {
+        index: Index::new(keeps_numbers),
+        files: Files::default(),
+    };
+    let report = known.run(KeyReader(sameness), &mut records)?.report;
     for message in report.messages {
         match message {
             Message::Notice(notice) => notices.push(notice),
@@ -38,7 +53,7 @@ pub(super) fn read(
         let text = "the files to compare with hold no records";
         notices.push(Notice::new(NoticeKind::NoEffect, text));
     }
-    Ok(index)
+    Ok(records)
 }
 
 #[derive(Clone)]
@@ -52,7 +67,11 @@ impl Job for KeyReader {
         Tables::Read
     }
 
-    fn item(&mut self, item: &Item<'_>, _: &mut Context<'_, KeyReader>) -> Handled<Option<Key>> {
+    fn item(
+        &mut self,
+        item: &Item<'_>,
+        context: &mut Context<'_, KeyReader>,
+    ) -> Handled<Option<Key>> {
         let findings = match item {
             Item::Unread {
                 reason: Unread::NotChess(_),
@@ -64,15 +83,23 @@ impl Job for KeyReader {
             } => lint::fatal_findings(item),
             _ => Vec::new(),
         };
-        let key = item.is_record().then(|| Key::of(item, self.0));
+        let key = item
+            .is_record()
+            .then(|| Key::of(item, context.place.row, self.0));
         Handled::new(Verdict::Ignored, key, findings)
     }
 }
 
-impl Sink<KeyReader> for Index {
+impl Sink<KeyReader> for Known {
+    fn start(&mut self, source: &Source, _: Option<Notation>, _: &mut Log) -> Result<()> {
+        self.files.start_source(&source.name);
+        Ok(())
+    }
+
     fn entry(&mut self, entry: Entry<'_, KeyReader>, _: &mut Log) -> Result<()> {
+        self.files.reach(entry.number);
         if let Some(key) = &entry.note {
-            self.insert(key)?;
+            self.index.insert(key, entry.number)?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! What can be decided about a record without knowing the others.
 
-use super::{Filter, Keep, Validity, best::Rank, index::Key, recode_as_utf8};
+use super::{Filter, Keep, Validity, best::Rank, key::Key, recode_as_utf8, report};
 use crate::{
     Severity,
     engine::{
@@ -21,6 +21,8 @@ pub(super) struct Note {
     /// For a record that matches, if records are compared.
     pub(super) key: Option<Key>,
     pub(super) rank: Rank,
+    /// What a report would say of the record.
+    pub(super) description: String,
     pub(super) edges: Edges,
     /// Text between records that has errors, and so goes where the invalid records go.
     pub(super) is_broken_text: bool,
@@ -43,6 +45,17 @@ fn errors(item: &Item<'_>) -> Vec<Finding> {
     let mut findings = lint::check(item, &Settings::default());
     findings.retain(|finding| finding.severity == Severity::Error || finding.is_fatal);
     findings
+}
+
+/// For a field that reads only tags.
+pub(super) fn label_of(field: &Field, record: &Record<'_>) -> String {
+    label_in(field, &View::new(record, Default::default()))
+}
+
+fn label_in(field: &Field, view: &View<'_>) -> String {
+    // No tag holds a line break, so no value shares the file of the records that have none.
+    let text = field.text(view);
+    text.unwrap_or_else(|| format!("no {}\n", field.name()))
 }
 
 impl Matcher {
@@ -84,7 +97,13 @@ impl Matcher {
                     matches,
                 }) => {
                     found.key = compared.map(|(game, sameness)| {
-                        Key::of_game(game, [&start, &line.end], &moves, sameness)
+                        Key::of_game(
+                            game,
+                            record.place.row,
+                            [&start, &line.end],
+                            &moves,
+                            sameness,
+                        )
                     });
                     found.facts = needs_facts.then(|| facts.finish(start, line));
                     Some(matches.is_any())
@@ -117,10 +136,7 @@ impl Matcher {
             facts: facts.as_ref(),
             ..View::new(record, selection.options.style)
         };
-        // No tag holds a line break, so no value shares the file of the records that have none.
-        field
-            .text(&view)
-            .unwrap_or_else(|| format!("no {}\n", field.name()))
+        label_in(field, &view)
     }
 
     fn record(&self, record: &Record<'_>, selection: &Selection) -> Handled<Note> {
@@ -136,7 +152,12 @@ impl Matcher {
             None => (Verdict::LeftOut, lint::fatal_findings(item)),
         };
         if let (Verdict::Taken, Some(sameness)) = (verdict, self.filter.sameness()) {
-            note.key = found.key.or_else(|| Some(Key::of(item, sameness)));
+            note.key = found
+                .key
+                .or_else(|| Some(Key::of(item, record.place.row, sameness)));
+            if self.filter.report.is_some() {
+                note.description = report::describe(record);
+            }
             if self.filter.keep == Keep::Best {
                 note.rank = Rank::of(item);
             }

@@ -1,10 +1,14 @@
 //! Selecting, deduplicating and splitting records, which keep their bytes.
 
+mod backlog;
 mod best;
-mod index;
+mod decide;
+mod held;
+mod join;
+mod key;
 mod known;
 mod matcher;
-mod sieve;
+mod report;
 mod sink;
 
 use std::{
@@ -13,8 +17,10 @@ use std::{
 };
 
 use self::{
+    backlog::Plan,
+    decide::Decider,
     matcher::Matcher,
-    sieve::Sieve,
+    report::Reporter,
     sink::{Destination, RecordWriter},
 };
 use crate::{
@@ -53,11 +59,16 @@ pub enum Validity {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Keep {
-    /// The first in the input.
+    /// `Best` for twins, unless they are the rows of a table, and otherwise `First`.
     #[default]
+    Auto,
+    /// The first in the input. Under [`Sameness::Players`] and [`Sameness::Twins`], a later copy
+    /// stays too if it has more moves, or annotations of its own.
     First,
-    /// The longest, and then the most annotated. Nothing is written until all records have been
-    /// read, and what does not fit into memory waits in a temporary file.
+    /// The longest, and then the most annotated. Under [`Sameness::Players`] and
+    /// [`Sameness::Twins`] it takes in the tags, the result and the annotations of its copies.
+    /// Nothing is written until all records have been read, and what does not fit into memory
+    /// waits in a temporary file.
     Best,
 }
 
@@ -106,8 +117,11 @@ pub struct Filter {
     /// Which one that is.
     pub keep: Keep,
     /// Drop the records that these files or directories have: in the sense of `unique` or, without
-    /// that, with the same players and moves.
+    /// that, of [`Sameness::Players`]. A game with more moves or annotations than its copy stays.
     pub not_in: Vec<PathBuf>,
+    /// A file for the table of the records that `unique` and `not_in` drop, each with the one that
+    /// it matched. Its name chooses CSV, TSV or JSON Lines.
+    pub report: Option<PathBuf>,
     /// Whether a [split](Filter::split) adds to the files that exist. Numbered files go on from
     /// the highest number.
     pub append: bool,
@@ -124,19 +138,21 @@ impl Filter {
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
         // A stream can only add to a file, and by then that has been read.
         let guard = self.guard(&mut database, output.path().is_some());
+        let reporter = self.reporter(&mut database, output.path())?;
         let table = TableWriter::new(Some(&output), self.to_utf8);
         let out = if database.reads_rows() {
             output.open_any(&guard, Content::Records)?
         } else {
             output.open(&guard, Content::Records)?
         };
-        self.run_to(database, Destination::One(out), Some(table), None)
+        self.run_to(database, Destination::One(out), Some(table), None, reporter)
     }
 
     /// Writes only the number of the records, on a line.
     pub fn count(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        let reporter = self.reporter(&mut database, output.path())?;
         let out = output.open(&self.guard(&mut database, true), Content::Other)?;
-        self.run_to(database, Destination::Count(out), None, None)
+        self.run_to(database, Destination::Count(out), None, None, reporter)
     }
 
     /// Writes the records to files in `directory`, which appear together at the end.
@@ -145,14 +161,19 @@ impl Filter {
             let text = "rows are not added to existing files, whose header may be another";
             return Err(Error::Request(text.to_owned()));
         }
+        let reporter = self.reporter(&mut database, None)?;
         let table = Some(TableWriter::new(None, self.to_utf8));
         let existing = Existing::choose(self.append, self.overwrite)?;
         let guard = self.guard(&mut database, !self.append);
         let splitter = Splitter::new(directory, guard, existing)?;
         match split {
-            Split::Every(size) => {
-                self.run_to(database, Destination::Numbered(splitter, size), table, None)
-            }
+            Split::Every(size) => self.run_to(
+                database,
+                Destination::Numbered(splitter, size),
+                table,
+                None,
+                reporter,
+            ),
             Split::By(name) => {
                 let field = Field::parse(&name, Per::Game)
                     .map_err(|error| Error::Request(error.to_string()))?;
@@ -162,6 +183,7 @@ impl Filter {
                     Destination::Labelled(splitter),
                     table,
                     Some(field),
+                    reporter,
                 )
             }
         }
@@ -182,12 +204,24 @@ impl Filter {
         Guard::new(database)
     }
 
+    /// The report replaces no file that is read, even where the records may.
+    fn reporter(&self, database: &mut Database, output: Option<&Path>) -> Result<Reporter> {
+        let Some(path) = &self.report else {
+            return Ok(Reporter::default());
+        };
+        let protected = database.protected.len();
+        let guard = self.guard(database, true);
+        database.protected.truncate(protected);
+        Reporter::listing(path, output, &guard)
+    }
+
     fn run_to(
-        self,
+        mut self,
         mut database: Database,
         destination: Destination<'_>,
         table: Option<TableWriter>,
         label_field: Option<Field>,
+        mut reporter: Reporter,
     ) -> Result<Report> {
         let is_split = matches!(
             destination,
@@ -202,29 +236,35 @@ impl Filter {
             let text = "keeping the best record needs a sense in which records are the same";
             return Err(Error::Request(text.to_owned()));
         }
+        let is_twins = self.unique == Some(Sameness::Twins);
+        if self.keep == Keep::Auto && is_twins && !database.reads_rows() {
+            self.keep = Keep::Best;
+        }
         let (mut known, mut notices) = (None, Vec::new());
         if let (false, Some(sameness)) = (self.not_in.is_empty(), self.sameness()) {
-            known = Some(known::read(
-                &self.not_in,
-                sameness,
-                &database,
-                &mut notices,
-            )?);
+            let is_listed = self.report.is_some();
+            let records = known::read(&self.not_in, sameness, is_listed, &database, &mut notices)?;
+            (known, reporter.known) = (Some(records.index), records.files);
         }
         // The best of the first records may be the last of the input.
-        let limit = database.limit.take_if(|_| self.keep == Keep::Best);
-        let control = database.control();
+        let plan = Plan {
+            invert: self.invert,
+            limit: database.limit.take_if(|_| self.keep == Keep::Best),
+            label_field: label_field.clone(),
+            control: database.control(),
+        };
         let writer = RecordWriter::new(destination, table.filter(|_| database.reads_rows()));
-        let mut sieve = Sieve::new(&self, writer, known);
+        let mut decider = Decider::new(&self, &database, writer, known, reporter);
         let job = Matcher {
             filter: self,
             label_field,
         };
-        let mut log = database.run(job, &mut sieve)?;
+        let mut log = database.run(job, &mut decider)?;
         for notice in notices {
             log.notice(notice.kind, notice.text);
         }
-        match sieve.finish(limit, control, &mut log)?.finish()? {
+        let (writer, reporter) = decider.finish(plan, &mut log)?;
+        match writer.finish()? {
             Destination::One(out) => out.finish(&mut log)?,
             Destination::Count(mut out) => {
                 out.put(format!("{}\n", log.report.selected))?;
@@ -234,6 +274,7 @@ impl Filter {
                 splitter.finish(&mut log)?
             }
         }
+        reporter.finish(&mut log)?;
         Ok(log.report)
     }
 }

@@ -185,6 +185,11 @@ impl<'a> RecordWriter<'a> {
         }
     }
 
+    /// Whether the records' text is not needed.
+    pub(super) fn only_counts(&self) -> bool {
+        matches!(self.destination, Destination::Count(_))
+    }
+
     pub(super) fn is_closed(&self) -> bool {
         matches!(&self.destination, Destination::One(out) if out.is_closed())
     }

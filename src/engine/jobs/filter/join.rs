@@ -1,0 +1,81 @@
+//! The text of a game that has taken in what its copies have.
+
+use crate::{
+    Game,
+    game::Joined,
+    record::{Item, Items, ReadOptions},
+    syntax::{
+        leaf::skip_blank,
+        sniff::Notation,
+        text::{Charset, line_ending},
+    },
+    write::pgn::PgnStyle,
+};
+
+/// The best copy of a game, and what the others add to it.
+pub(super) struct BestCopy<'a> {
+    text: &'a [u8],
+    options: ReadOptions,
+    /// It is read only once a copy has another text.
+    joined: Option<Joined>,
+    /// That of the first copy that is not plain ASCII.
+    charset: Option<Charset>,
+}
+
+impl<'a> BestCopy<'a> {
+    pub(super) fn new(text: &'a [u8], options: ReadOptions) -> BestCopy<'a> {
+        BestCopy {
+            text,
+            options,
+            joined: None,
+            charset: charset(text),
+        }
+    }
+
+    /// False if the copy could not be taken in, and so has to stay.
+    pub(super) fn add(&mut self, text: &[u8], options: ReadOptions) -> bool {
+        if text.trim_ascii() == self.text.trim_ascii() {
+            return true;
+        }
+        if self.joined.is_none() {
+            self.joined = read(self.text, self.options).map(Joined::new);
+        }
+        let (Some(joined), Some(copy)) = (&mut self.joined, read(text, options)) else {
+            return false;
+        };
+        joined.add(&copy);
+        self.charset = self.charset.or(charset(text));
+        true
+    }
+
+    /// The game in export format, with the line ends and if possible the encoding that it had.
+    /// `None` if the copies have added nothing, so that it keeps its bytes.
+    pub(super) fn finish(self) -> Option<Vec<u8>> {
+        let game = self.joined?.finish()?;
+        let mut style = PgnStyle::default();
+        style.moves.language = self.options.language.unwrap_or(style.moves.language);
+        let text = crate::write::to_string(|out| game.write(out, &style));
+        let text = match line_ending(self.text) {
+            b"\r\n" => text.replace('\n', "\r\n"),
+            _ => text,
+        };
+        let encoded = match (self.charset, encoding_rs::WINDOWS_1252.encode(&text)) {
+            (Some(Charset::Windows1252), (bytes, _, false)) => bytes,
+            _ => text.as_bytes().into(),
+        };
+        // A byte-order mark may stand before the tags.
+        let front = &self.text[..self.text.len() - skip_blank(self.text).len()];
+        Some([front, &encoded].concat())
+    }
+}
+
+fn charset(text: &[u8]) -> Option<Charset> {
+    (!text.is_ascii()).then(|| Charset::of(text))
+}
+
+fn read(text: &[u8], options: ReadOptions) -> Option<Game> {
+    match Items::default().first(text, Notation::Pgn, options) {
+        Item::Game(game) => Game::from_record(&game),
+        _ => None,
+    }
+}

@@ -1,0 +1,115 @@
+//! A game's annotations as hashes, to tell whether another copy has them all.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{
+    board::Position,
+    record::{Game, MoveList, MovetextSink, TextKind},
+    replay::Ply,
+    syntax::{
+        command::commands,
+        pgn::{CommentKind, TokenKind},
+        text::Charset,
+    },
+};
+
+/// What a machine has measured is no annotation. Arrows and marked squares are.
+const MEASUREMENTS: [&str; 6] = ["[%clk", "[%emt", "[%egt", "[%mct", "[%eval", "[%timestamp"];
+
+/// Each command of a comment, and then its words if it has any. Spaces and line breaks become one
+/// space, since sources wrap lines differently.
+pub(crate) fn comment_parts(comment: &str) -> Vec<String> {
+    let mut parts = Vec::new();
+    let mut words = Vec::new();
+    let mut done = 0;
+    for command in commands(comment.as_bytes()).filter(|command| command.operands.is_some()) {
+        words.extend(comment[done..command.span.start()].split_whitespace());
+        let text = comment[command.span.range()].split_whitespace();
+        parts.push(text.collect::<Vec<_>>().join(" "));
+        done = command.span.end();
+    }
+    words.extend(comment[done..].split_whitespace());
+    parts.extend((!words.is_empty()).then(|| words.join(" ")));
+    parts
+}
+
+/// A hash for each comment, NAG and move of a variation, with its place in the game. They are
+/// sorted.
+pub(crate) fn note_hashes(game: &Game<'_>, start: &Position) -> Vec<u64> {
+    let is_plain = |kind| {
+        matches!(
+            kind,
+            TokenKind::Move(_)
+                | TokenKind::Number(_)
+                | TokenKind::Marker(_)
+                | TokenKind::Comment(CommentKind::Lichess | CommentKind::Clocks)
+        )
+    };
+    if game.syntax.tokens.iter().all(|token| is_plain(token.kind)) {
+        return Vec::new();
+    }
+    let mut hasher = NoteHasher {
+        charset: Charset::of(game.text),
+        place: Place::default(),
+        parents: Vec::new(),
+        hashes: Vec::new(),
+    };
+    game.feed(start, &mut hasher);
+    hasher.hashes.sort_unstable();
+    hasher.hashes.dedup();
+    hasher.hashes
+}
+
+/// The hashes of the moves that lead to the positions before and after the latest one.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    before: u64,
+    after: u64,
+}
+
+struct NoteHasher {
+    charset: Charset,
+    place: Place,
+    parents: Vec<Place>,
+    hashes: Vec<u64>,
+}
+
+impl NoteHasher {
+    fn add(&mut self, note: &str) {
+        let hash = xxh3_64_with_seed(note.as_bytes(), self.place.after);
+        self.hashes.push(hash);
+    }
+}
+
+impl MovetextSink for NoteHasher {
+    fn ply(&mut self, ply: &Ply) {
+        let before = self.place.after;
+        let after = xxh3_64_with_seed(&MoveList::code(ply.played()), before);
+        self.place = Place { before, after };
+        if !self.parents.is_empty() {
+            self.hashes.push(after);
+        }
+    }
+
+    fn nag(&mut self, value: u16) {
+        self.add(&format!("\n{value}"));
+    }
+
+    fn text(&mut self, kind: TextKind, text: &[u8]) {
+        for part in comment_parts(&self.charset.decode(kind.comment(text).unwrap_or(text))) {
+            let name = part.split(' ').next().unwrap_or_default();
+            if !MEASUREMENTS.contains(&name) {
+                self.add(&part);
+            }
+        }
+    }
+
+    fn open(&mut self) {
+        self.parents.push(self.place);
+        self.place.after = self.place.before;
+    }
+
+    fn close(&mut self) {
+        self.place = self.parents.pop().unwrap_or_default();
+    }
+}
