@@ -86,9 +86,9 @@ macro_rules! fields {
 
 fields! {
     Record(RecordField) "Fields of any record" {
-        Record "record" Integer NUMBERS "Its number, from 1, counting through all inputs"
+        Record "record" Integer NUMBERS "Its number, from 1, counting through all inputs. Each shard has a range of its own"
         File "file" Text NOTHING "The name of its input"
-        Line "line" Integer NUMBERS "The line on which it starts"
+        Line "line" Integer NUMBERS "The line on which it starts; absent in a shard that starts inside its file"
         Ending "ending" Text ENDING
             "How the last position stands: checkmate, stalemate, insufficient-material, \
              repetition, fifty-moves, or a variant's own ending"
