@@ -21,6 +21,7 @@ mod node;
 mod normalize;
 mod notes;
 mod options;
+mod perft;
 mod pickling;
 mod position;
 mod rows;

@@ -8,13 +8,9 @@ use pyo3::{exceptions::PyValueError, prelude::*};
 use crate::{
     key::RepetitionKey,
     moves::{Move, move_argument},
+    perft,
     words::{self, bad_argument, value_error},
 };
-
-/// `perft` counts this many plies without a look at Ctrl-C: some milliseconds of work.
-const UNINTERRUPTED_DEPTH: u8 = 4;
-/// Far more than can be counted, and few enough for any thread's stack.
-const MAX_PERFT_DEPTH: u32 = 32;
 
 /// A position, from a FEN or else the start of a game. `str()` is its FEN.
 ///
@@ -162,11 +158,7 @@ impl Position {
 
     /// The number of move sequences of exactly `depth` plies, which may be up to 32.
     fn perft(&self, py: Python<'_>, depth: u32) -> PyResult<u64> {
-        if depth > MAX_PERFT_DEPTH {
-            let reason = format!("the most is {MAX_PERFT_DEPTH}");
-            return Err(bad_argument("depth", reason));
-        }
-        perft(py, self.board(), depth as u8)
+        perft::count(py, self.board(), depth)
     }
 
     /// The side to move: "white" or "black".
@@ -398,19 +390,4 @@ fn color_argument(word: &str) -> PyResult<Color> {
 
 fn names(squares: Bitboard) -> Vec<String> {
     squares.map(|square| square.to_string()).collect()
-}
-
-/// Splits a deep count into short ones, between which Ctrl-C can stop it.
-fn perft(py: Python<'_>, position: &chesskit::Position, depth: u8) -> PyResult<u64> {
-    py.check_signals()?;
-    if depth <= UNINTERRUPTED_DEPTH {
-        return Ok(py.detach(|| position.perft(depth)));
-    }
-    let mut paths = 0;
-    for legal in position.legal_moves() {
-        let mut next = position.clone();
-        next.play(legal).map_err(value_error)?;
-        paths += perft(py, &next, depth - 1)?;
-    }
-    Ok(paths)
 }

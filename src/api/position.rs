@@ -2,8 +2,6 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use super::{IllegalMove, ParseError};
 use crate::{
     CastlingStyle, Color, EnPassantMode, Ending, Move, Outcome, Position, Square, Variant,
@@ -51,7 +49,11 @@ pub(super) fn read_line<T>(
     read(line, line.position().ok_or_else(reason)?)
 }
 
-fn parse_fen(text: &str, variant: Variant, chess960: bool) -> Result<Position, ParseError> {
+pub(super) fn parse_fen(
+    text: &str,
+    variant: Variant,
+    chess960: bool,
+) -> Result<Position, ParseError> {
     let options = ReadOptions {
         variant,
         chess960,
@@ -105,6 +107,12 @@ pub(crate) fn parse_move(
 impl Position {
     /// Parses a FEN as Chess960, where `KQkq` name the outermost rooks. [`str::parse`] takes a
     /// position for Chess960 only if its rights are file letters or it is a starting array.
+    ///
+    /// ```
+    /// let position = chesskit::Position::from_chess960_fen("4k3/8/8/8/8/8/8/5KR1 w K - 0 1")?;
+    /// assert_eq!(position.uci(position.parse_move("O-O")?)?, "f1g1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_chess960_fen(text: &str) -> Result<Position, ParseError> {
         parse_fen(text, Variant::Standard, true)
     }
@@ -195,6 +203,13 @@ impl Position {
 
     /// Plays a legal move, or a null move where the king is not in check. Any other leaves the
     /// position as it is.
+    ///
+    /// ```
+    /// let mut position = chesskit::Position::default();
+    /// let e4 = position.parse_move("e4")?;
+    /// assert!(position.play(e4).is_ok() && position.play(e4).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
         self.allows(played)?;
         self.apply(played);
@@ -255,7 +270,7 @@ impl Position {
         }
     }
 
-    fn with_variant_name(&self, fen: String) -> String {
+    pub(super) fn with_variant_name(&self, fen: String) -> String {
         if self.is_variant() {
             format!("{}: {fen}", self.variant())
         } else {
@@ -264,7 +279,7 @@ impl Position {
     }
 
     /// With file letters where `KQkq` would not be read back as Chess960.
-    fn unambiguous_fen(&self, en_passant: EnPassantMode) -> String {
+    pub(super) fn unambiguous_fen(&self, en_passant: EnPassantMode) -> String {
         self.to_fen(en_passant, FenStyle::default().unambiguous(self).castling)
     }
 }
@@ -290,45 +305,6 @@ impl fmt::Debug for Position {
             .debug_tuple("Position")
             .field(&self.with_variant_name(self.unambiguous_fen(EnPassantMode::Always)))
             .finish()
-    }
-}
-
-/// Follows a serialized FEN that has no other way to say that it is Chess960.
-const CHESS960_MARK: &str = " chess960";
-
-/// As a FEN under [`EnPassantMode::Always`], which loses no square.
-///
-/// A Chess960 position that would be read back as standard chess has its castling rights written
-/// as file letters or, if none are left, the word `chess960` after its FEN. The FEN of a variant
-/// comes after its name: `atomic: 4k3/...`.
-impl Serialize for Position {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fen = self.unambiguous_fen(EnPassantMode::Always);
-        if self.is_chess960()
-            && Position::from_variant_fen(self.variant(), &fen).as_ref() != Ok(self)
-        {
-            if self.castling_rooks().is_any() {
-                fen = self.to_fen(EnPassantMode::Always, CastlingStyle::Shredder);
-            } else {
-                fen += CHESS960_MARK;
-            }
-        }
-        serializer.serialize_str(&self.with_variant_name(fen))
-    }
-}
-
-impl<'de> Deserialize<'de> for Position {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Position, D::Error> {
-        let text = String::deserialize(deserializer)?;
-        let named = text
-            .split_once(": ")
-            .and_then(|(name, fen)| Some((name.parse().ok()?, fen)));
-        let (variant, fen) = named.unwrap_or((Variant::Standard, &text));
-        let parsed = match fen.strip_suffix(CHESS960_MARK) {
-            Some(fen) => parse_fen(fen, variant, true),
-            None => parse_fen(fen, variant, false),
-        };
-        parsed.map_err(serde::de::Error::custom)
     }
 }
 
@@ -375,18 +351,6 @@ pub(super) fn unknown(text: &str, expected: &str) -> ParseError {
     )
 }
 
-macro_rules! serialize_as_displayed {
-    ($($type:ty),+) => {
-        $(impl Serialize for $type {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_str(self)
-            }
-        })+
-    };
-}
-
-serialize_as_displayed!(Square, Ending, EnPassantMode, Outcome, Variant);
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -401,29 +365,6 @@ mod tests {
         ] {
             let position: Position = fen.parse().unwrap();
             assert_eq!(position.outcome().map(Outcome::text), result, "{fen}");
-        }
-    }
-
-    #[test]
-    fn serde_keeps_chess960() {
-        for (fen, json) in [
-            (
-                "nrkbbqrn/pppppppp/8/8/8/8/PPPPPPPP/NRKBBQRN w KQkq - 0 1",
-                None,
-            ),
-            (
-                "r3k2r/8/8/8/8/8/8/R3K2R w Kq - 0 1",
-                Some("r3k2r/8/8/8/8/8/8/R3K2R w Ha - 0 1"),
-            ),
-            (
-                "4k3/8/8/8/8/8/8/4K3 w - - 0 1",
-                Some("4k3/8/8/8/8/8/8/4K3 w - - 0 1 chess960"),
-            ),
-        ] {
-            let position = Position::from_chess960_fen(fen).unwrap();
-            let value = serde_json::to_value(&position).unwrap();
-            assert_eq!(value, json.unwrap_or(fen));
-            assert_eq!(serde_json::from_value::<Position>(value).unwrap(), position);
         }
     }
 }

@@ -4,6 +4,10 @@ use super::{Bitboard, Move, Piece, Position, Rank, Role, Side, Square, attacks};
 
 impl Position {
     /// Every legal move, in no promised order.
+    ///
+    /// ```
+    /// assert_eq!(chesskit::Position::default().legal_moves().len(), 20);
+    /// ```
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::with_capacity(48);
         self.any_legal_move(|legal| {

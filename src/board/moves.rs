@@ -84,6 +84,12 @@ impl Move {
     }
 
     /// The kind of piece that moves. For castling and null moves, the king.
+    ///
+    /// ```
+    /// let position = chesskit::Position::default();
+    /// assert_eq!(position.parse_move("g1f3")?.role(), chesskit::Role::Knight);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn role(self) -> Role {
         self.role
     }
@@ -142,22 +148,48 @@ impl Move {
     }
 
     /// Whether this is a capture en passant.
+    ///
+    /// ```
+    /// let position: chesskit::Position = "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2".parse()?;
+    /// assert!(position.parse_move("exd6")?.is_en_passant());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_en_passant(self) -> bool {
         self.kind == MoveKind::EnPassant
     }
 
     /// Whether this is castling.
+    ///
+    /// ```
+    /// let position: chesskit::Position = "4k3/8/8/8/8/8/8/4K2R w K - 0 1".parse()?;
+    /// assert!(position.parse_move("e1g1")?.is_castling());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_castling(self) -> bool {
         self.kind == MoveKind::Castle
     }
 
     /// Whether this puts a piece from the pocket on the board, in Crazyhouse.
+    ///
+    /// ```
+    /// use chesskit::{Position, Variant};
+    ///
+    /// let fen = "4k3/8/8/8/8/8/8/4K3[N] w - - 0 1";
+    /// let played = Position::from_variant_fen(Variant::Crazyhouse, fen)?.parse_move("N@f3")?;
+    /// assert_eq!((played.is_drop(), played.origin()), (true, None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_drop(self) -> bool {
         self.kind == MoveKind::Drop
     }
 
     /// Whether this is a pass, written `--`. It is never among the legal moves, but games hold
     /// them.
+    ///
+    /// ```
+    /// assert!(chesskit::Position::default().parse_move("--")?.is_null());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_null(self) -> bool {
         self.kind == MoveKind::Null
     }

@@ -80,18 +80,34 @@ impl Default for Position {
 
 impl Position {
     /// The side to move.
+    ///
+    /// ```
+    /// assert_eq!(chesskit::Position::default().turn(), chesskit::Color::White);
+    /// ```
     #[inline]
     pub fn turn(&self) -> Color {
         self.state.turn
     }
 
     /// What stands on `square`.
+    ///
+    /// ```
+    /// let position = chesskit::Position::default();
+    /// assert_eq!(position.piece_at("d8".parse()?), chesskit::Piece::from_char('q'));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
         self.placement.at(square)
     }
 
     /// Whether the side to move is in check.
+    ///
+    /// ```
+    /// let position: chesskit::Position = "R3k3/8/8/8/8/8/8/4K3 b - - 0 1".parse()?;
+    /// assert!(position.is_check());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn is_check(&self) -> bool {
         self.state.in_check
@@ -104,6 +120,12 @@ impl Position {
     }
 
     /// The number of the move to be played. It starts at 1 and rises after Black has moved.
+    ///
+    /// ```
+    /// let position: chesskit::Position = "4k3/8/8/8/8/8/8/R3K3 w - - 7 40".parse()?;
+    /// assert_eq!((position.halfmove_clock(), position.fullmove_number()), (7, 40));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn fullmove_number(&self) -> u32 {
         self.state.counters.fullmove

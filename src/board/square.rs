@@ -225,6 +225,11 @@ impl Square {
     }
 
     /// The square with this [`index`](Square::index), if that is below 64.
+    ///
+    /// ```
+    /// assert_eq!(chesskit::Square::from_index(12), Some("e2".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub const fn from_index(index: usize) -> Option<Square> {
         if index < 64 {
             Some(Square::at(index as u32))
@@ -257,6 +262,12 @@ impl Square {
     }
 
     /// The square so many files towards h and ranks towards the eighth, if that is on the board.
+    ///
+    /// ```
+    /// let e2: chesskit::Square = "e2".parse()?;
+    /// assert_eq!((e2.offset(1, 2), e2.offset(0, -2)), (Some("f4".parse()?), None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn offset(self, files: i8, ranks: i8) -> Option<Square> {
         let file = File::new(self.file().index().checked_add_signed(files)?)?;
         let rank = Rank::new(self.rank().index().checked_add_signed(ranks)?)?;
@@ -269,6 +280,12 @@ impl Square {
     }
 
     /// The moves that a king needs from here to `other` on an empty board.
+    ///
+    /// ```
+    /// let e2: chesskit::Square = "e2".parse()?;
+    /// assert_eq!(e2.distance("a4".parse()?), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn distance(self, other: Square) -> u8 {
         let files = self.file().index().abs_diff(other.file().index());
         files.max(self.rank().index().abs_diff(other.rank().index()))

@@ -8,16 +8,19 @@ use super::{
 };
 use crate::{
     Evaluation,
-    record::{
-        TextKind,
-        notes::{Notes, is_signed_score},
-    },
+    record::{TextKind, notes::Notes},
     syntax::command::Profile,
 };
 
 /// Comments and NAGs. Those of [`NodeId::START`] are the comments before the game's first move.
 impl Game {
     /// The comments after `node`, with their commands such as `[%clk 0:05:00]`.
+    ///
+    /// ```
+    /// let game: chesskit::Game = "1. e4 {Best by test} *".parse()?;
+    /// assert!(game.comments(game.last_node()).eq(["Best by test"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn comments(&self, node: NodeId) -> impl Iterator<Item = &str> {
         self.comments_at(Some(node).filter(|&node| self.tree.has(node)))
     }
@@ -62,11 +65,7 @@ impl Game {
 
     fn read_comments(&self, node: NodeId) -> Option<Notes> {
         let mover = !self.position(node)?.turn();
-        let has_plus = || {
-            let nodes = self.tree.subtree(NodeId::START).into_iter();
-            let mut comments = nodes.flat_map(|(id, _)| self.comments_at(Some(id)));
-            comments.any(|comment| is_signed_score(comment.as_bytes()))
-        };
+        let has_plus = || self.tree.has_signed_score;
         Some(Notes::of_comments(self.comments(node), mover, has_plus))
     }
 
@@ -126,6 +125,13 @@ impl Game {
     }
 
     /// Gives a move a NAG, unless it has that one.
+    ///
+    /// ```
+    /// let mut game: chesskit::Game = "1. e4! *".parse()?;
+    /// game.add_nag(game.last_node(), 14)?;
+    /// assert!(game.nags(game.last_node()).eq([1, 14]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn add_nag(&mut self, node: NodeId, nag: u8) -> Result<(), EditError> {
         self.check_move(node)?;
         if self.nags(node).all(|known| known != u16::from(nag)) {

@@ -17,6 +17,12 @@ impl Game {
     }
 
     /// The moves of the main line.
+    ///
+    /// ```
+    /// let game: chesskit::Game = "1. e4 e5 (1... c5) *".parse()?;
+    /// assert!(game.main_nodes().filter_map(|node| game.san(node)).eq(["e4", "e5"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn main_nodes(&self) -> impl Iterator<Item = NodeId> {
         self.tree.line_after(NodeId::START)
     }
@@ -56,6 +62,13 @@ impl Game {
     }
 
     /// The position after `node`.
+    ///
+    /// ```
+    /// let game: chesskit::Game = "1. e4 e5 *".parse()?;
+    /// let e4 = game.main_nodes().next().unwrap();
+    /// assert_eq!(game.position(e4).unwrap().turn(), chesskit::Color::Black);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn position(&self, node: NodeId) -> Option<Position> {
         if !self.tree.has(node) {
             return None;
@@ -86,6 +99,13 @@ impl Game {
     ///
     /// If a move follows there already, the new one starts the last variation. If the game has that
     /// very move, nothing is added.
+    ///
+    /// ```
+    /// let mut game: chesskit::Game = "1. e4 *".parse()?;
+    /// game.add_move(chesskit::NodeId::START, game.start().parse_move("d4")?)?;
+    /// assert!(game.to_string().contains("1. e4 (1. d4) *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn add_move(&mut self, node: NodeId, played: Move) -> Result<NodeId, EditError> {
         let mut position = self.position(node).ok_or(EditError::UnknownNode)?;
         // The move may come from another position.
@@ -112,6 +132,13 @@ impl Game {
 
     /// Removes a move with its annotations and all that follows it. If it has alternatives, they
     /// stay, and the first takes its place.
+    ///
+    /// ```
+    /// let mut game: chesskit::Game = "1. e4 e5 (1... c5) *".parse()?;
+    /// game.remove_move(game.last_node())?;
+    /// assert!(game.to_string().contains("1. e4 c5 *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn remove_move(&mut self, node: NodeId) -> Result<(), EditError> {
         self.check_move(node)?;
         self.tree.remove(node);
@@ -131,6 +158,14 @@ impl Game {
     }
 
     /// Promotes variations until `node` is in the main line.
+    ///
+    /// ```
+    /// let mut game: chesskit::Game = "1. e4 (1. d4 d5 (1... Nf6)) *".parse()?;
+    /// let indian = game.add_moves(chesskit::NodeId::START, "d4 Nf6")?;
+    /// game.promote_to_main_line(indian)?;
+    /// assert_eq!(game.last_node(), indian);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn promote_to_main_line(&mut self, node: NodeId) -> Result<(), EditError> {
         self.check_move(node)?;
         let mut tree = self.tree.clone();

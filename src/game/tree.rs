@@ -21,7 +21,7 @@ use std::{
 
 use crate::{
     board::{History, Move, Position},
-    record::{MovetextSink, TextKind},
+    record::{MovetextSink, TextKind, notes::is_signed_score},
     replay::{Ply, Resolved},
 };
 
@@ -106,6 +106,9 @@ pub(super) struct Tree {
     nodes: Vec<Node>,
     /// All comments, end to end, which saves an allocation for each.
     text: String,
+    /// Whether a comment has started with a score such as `+0.3`, which tells whose side the scores
+    /// without a sign take.
+    pub(super) has_signed_score: bool,
     /// For the nodes that are added.
     stamp: u32,
 }
@@ -116,6 +119,7 @@ impl Clone for Tree {
         Tree {
             nodes: self.nodes.clone(),
             text: self.text.clone(),
+            has_signed_score: self.has_signed_score,
             stamp: new_stamp(),
         }
     }
@@ -143,6 +147,7 @@ impl Tree {
         let mut tree = Tree {
             nodes: Vec::with_capacity(nodes + 1),
             text: String::new(),
+            has_signed_score: false,
             stamp: new_stamp(),
         };
         tree.push(None, NodeId::START);
@@ -185,6 +190,8 @@ impl Tree {
     /// Stores `text`, with LF for every line end.
     #[inline]
     pub(super) fn text_note(&mut self, kind: TextKind, text: &str) -> Note {
+        self.has_signed_score |=
+            matches!(kind, TextKind::Braces | TextKind::Free) && is_signed_score(text.as_bytes());
         let start = self.text.len();
         if kind != TextKind::Lichess && text.contains('\r') {
             self.text += &text.replace("\r\n", "\n").replace('\r', "\n");
