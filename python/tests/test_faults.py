@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import chesskit
@@ -166,3 +167,13 @@ def test_rules_take_levels(tmp_path: Path) -> None:
         chesskit.validate(path, allow="no-such-rule")
     with pytest.raises(ValueError, match=r"missing\.toml"):
         chesskit.validate(path, config="missing.toml")
+
+
+def test_a_parquet_schema_that_nests_too_deep_is_an_exception(tmp_path: Path) -> None:
+    kind = pa.int8()
+    for _ in range(2000):
+        kind = pa.struct([("a", kind)])
+    rows = pa.table({"FEN": [PUSHED], "x": pa.nulls(1, kind)})
+    pq.write_table(rows, tmp_path / "nested.parquet", store_schema=False)
+    with pytest.raises(OSError, match=r"nested\.parquet.*deep"):
+        list(chesskit.positions(tmp_path / "nested.parquet", ["fen", "x"], column="FEN"))
