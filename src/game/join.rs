@@ -20,6 +20,7 @@ pub(crate) struct Joined {
     tags: HashMap<String, usize>,
     /// The commands and words that each node's comments have.
     comments: HashSet<(NodeId, String)>,
+    annotators: HashSet<String>,
     has_grown: bool,
 }
 
@@ -38,6 +39,7 @@ impl Joined {
         Joined {
             tags: tags.collect(),
             comments,
+            annotators: HashSet::new(),
             has_grown: false,
             game,
         }
@@ -90,9 +92,16 @@ impl Joined {
         if is_fuller(name, value, old) || was_unterminated && old != value {
             value.clone_into(old);
             self.has_grown = true;
-        } else if name == "Annotator" && is_fuller(name, value, "") && !old.contains(value) {
-            *old += &format!("; {value}");
-            self.has_grown = true;
+        } else if name == "Annotator" && is_fuller(name, value, "") {
+            if self.annotators.is_empty() {
+                self.annotators.extend(old.split("; ").map(String::from));
+            }
+            for annotator in value.split("; ") {
+                if self.annotators.insert(annotator.to_owned()) {
+                    *old += &format!("; {annotator}");
+                    self.has_grown = true;
+                }
+            }
         }
     }
 
@@ -224,6 +233,13 @@ mod tests {
         let game = "[White \"Tal, Mikhail\"]\n1. e4! {a b} (1. d4) (1. c4) e5 1-0";
         let copy = "[White \"GM M. Tal (URS)\"]\n1. e4 $1 {a\n b} (1. d4 (1. c4)) *";
         assert_eq!(join(game, copy), None);
+    }
+
+    #[test]
+    fn each_annotator_is_named_once() {
+        let [game, copy] = ["Ann; Bo", "Bo; An"].map(|it| format!("[Annotator \"{it}\"] 1. e4 *"));
+        let joined = join(&game, &copy).unwrap();
+        assert_eq!(joined.tag("Annotator"), Some("Ann; Bo; An"));
     }
 
     #[test]

@@ -32,6 +32,7 @@ const HEADER: usize = 9;
 enum Fact {
     Moves,
     Black,
+    White,
     Link,
     ServerId,
     UtcTime,
@@ -52,7 +53,7 @@ pub(super) struct Crowds {
 /// A game's paths, each after its header.
 struct Keys {
     facts: Vec<(Fact, Vec<Vec<u8>>)>,
-    /// Of the whole profile, and of the paths alone, which survive most changes of spelling.
+    /// Of the whole profile, and of the paths that are the same however a source spells them.
     hashes: [u64; 2],
 }
 
@@ -60,15 +61,15 @@ impl Keys {
     fn of(family: u64, game: &Profile) -> Keys {
         let facts = game.facts();
         let [link, server_id, ..] = facts.exact;
-        let black = Name::parse(facts.players[1]);
-        let surnames = black.surnames().map(|name| format!("{name}\n").into());
+        let [white, black] = facts.players.map(|name| Name::parse(name).paths());
         let local_time = match facts.utc_time {
             "" => facts.local_time,
             _ => "",
         };
         let mut facts = vec![
             (Fact::Moves, vec![game.later_moves.clone()]),
-            (Fact::Black, surnames.collect()),
+            (Fact::Black, black),
+            (Fact::White, white),
             (Fact::Link, vec![whole_path(link)]),
             (Fact::ServerId, vec![whole_path(server_id)]),
             (Fact::UtcTime, vec![time_path(facts.utc_time)]),
@@ -81,7 +82,7 @@ impl Keys {
         for (fact, paths) in &mut facts {
             for path in paths {
                 path.splice(..0, family.to_le_bytes().into_iter().chain([*fact as u8]));
-                if *fact != Fact::Event {
+                if !matches!(fact, Fact::White | Fact::Black | Fact::Event) {
                     hash = xxh3_64_with_seed(path, hash);
                 }
             }

@@ -12,6 +12,9 @@ const TITLES: &[&str] = &[
     "GM", "IM", "FM", "CM", "NM", "WGM", "WIM", "WFM", "WCM", "Dr",
 ];
 
+/// What stands for an unknown player, without its case and punctuation.
+const NOBODY: &[&str] = &["nn", "nnnn", "anon", "anonymous", "noname", "guest"];
+
 /// Words that mark an engine's version, as a digit does.
 const VERSIONS: &[&str] = &["dev", "nnue"];
 
@@ -54,12 +57,13 @@ impl Name {
             ..Name::default()
         };
         let plain = whole(text);
-        if is_unknown(text.as_bytes()) || matches!(plain.as_str(), "nn" | "anonymous") {
+        if is_unknown(text.as_bytes()) || NOBODY.contains(&plain.as_str()) {
             return name;
         }
-        let has_version = text.contains(|letter: char| letter.is_ascii_digit())
+        // Engines and accounts have no given names.
+        let is_label = text.contains(|letter: char| letter.is_ascii_digit() || letter == '_')
             || pieces(text).any(|piece| VERSIONS.contains(&piece));
-        if !has_version && pieces(text).count() <= MAX_WORDS {
+        if !is_label && pieces(text).count() <= MAX_WORDS {
             match text.split_once(',') {
                 Some((surname, given)) => name.read_with_comma(surname, given),
                 None => name.read_in_any_order(text),
@@ -89,6 +93,16 @@ impl Name {
     pub(crate) fn surnames(&self) -> impl Iterator<Item = &str> {
         let surnames = self.readings.iter().map(|reading| reading.surname.as_str());
         surnames.chain((!self.is_known()).then_some(""))
+    }
+
+    /// If two names fit, then a path of one starts with a path of the other.
+    pub(super) fn paths(&self) -> Vec<Vec<u8>> {
+        let path = |reading: &Reading| {
+            let given = reading.given.first().map_or("", |word| &word.text);
+            format!("{}\n{given}", reading.surname).into_bytes()
+        };
+        let unknown = (!self.is_known()).then(|| b"\n".to_vec());
+        self.readings.iter().map(path).chain(unknown).collect()
     }
 
     /// Whether the surnames are the same and nothing else contradicts. An unknown player fits only
@@ -261,6 +275,8 @@ mod tests {
         &["Engine 16", "ENGINE 16", "Engine-16"],
         &["Engine 1.6"],
         &["Other 16"],
+        &["dark_knight", "Dark_Knight"],
+        &["knight_dark"],
         &["Stockfish dev"],
         &["Berserk dev"],
         &["Stockfish (old)"],
@@ -279,6 +295,9 @@ mod tests {
                 let (name, other) = (Name::parse(text), Name::parse(other_text));
                 let is_same = person == other_person;
                 assert_eq!(name.fits(&other), is_same, "{text} and {other_text}");
+                let meet = |a: &Vec<u8>, b: &Vec<u8>| a.starts_with(b) || b.starts_with(a);
+                let is_met = |a| other.paths().iter().any(|b| meet(a, b));
+                assert!(!is_same || name.paths().iter().any(is_met));
                 let mut surnames = name.surnames();
                 assert!(!is_same || surnames.any(|one| other.surnames().any(|it| it == one)));
             }

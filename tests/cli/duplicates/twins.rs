@@ -377,7 +377,14 @@ fn the_report_pairs_each_dropped_record_with_its_match_and_replaces_no_games() {
 
 #[test]
 fn copies_are_found_among_many_games_that_share_their_players_or_moves() {
-    let shapes: [&dyn Fn(usize) -> (String, usize); 6] = [
+    let letters = |n: usize| -> String {
+        let digits = format!("{n:03}").into_bytes().into_iter();
+        digits
+            .map(|digit| char::from(digit - b'0' + b'p'))
+            .collect()
+    };
+    let shapes: [&dyn Fn(usize) -> (String, usize); 7] = [
+        &|n| (format!("Black=Wang, {}", letters(n)), 4),
         &|n| (format!("Event=Match|Round={n}"), 44),
         &|n| (format!("Black=Player{n}"), 4),
         &|n| (format!("Site=https://a.org/{n}"), 4),
