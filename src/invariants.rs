@@ -13,6 +13,7 @@ use crate::{
     record::{Fingerprint, Game, Item, Items, PositionLine, ReadOptions},
     syntax::{
         Span,
+        encoding::is_utf8,
         leaf::{self, skip_blank},
         pgn::TokenKind,
         sniff::Notation,
@@ -81,12 +82,9 @@ fn check_position(position: &Position) {
 
 fn check(data: &[u8], options: crate::ReadOptions) {
     let whole = read(data, options, data.len() + 1, check_item);
-    let is_transcoded = data
-        .iter()
-        .take(4)
-        .any(|byte| matches!(byte, 0 | 0xfe | 0xff));
+    assert!(is_utf8(&whole.text), "every item is text");
     assert!(
-        is_transcoded || whole.text == data,
+        !is_utf8(data) || whole.text == data,
         "the items, end to end, are the input"
     );
     for read_size in [1 + data.len() / 40, 1 + data.len() / 3] {

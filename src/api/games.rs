@@ -79,7 +79,7 @@ impl PgnOptions {
 
 /// The games of a PGN stream, in bounded memory.
 ///
-/// The text may be UTF-8, UTF-16 or Windows-1252, and needs no buffering. Decompress it first. A
+/// The text may be in any common encoding, and needs no buffering. Decompress it first. A
 /// game whose start or main line cannot be replayed comes as an error, and the games after it still
 /// follow. Lesser faults are not reported here: that is the job of a
 /// [`Validator`](crate::Validator).

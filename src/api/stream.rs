@@ -4,8 +4,9 @@ use std::io::{self, Read};
 
 use crate::{
     ReadOptions,
-    lint::{Diagnostic, Finding, Location, Locator, Sequence},
+    lint::{About, Diagnostic, Finding, Location, Locator, Sequence},
     record::{self, Chunk, Chunker, Item, Items, TagTest, Text},
+    syntax::encoding::{Guess, stored},
 };
 
 /// A place within one chunk.
@@ -28,6 +29,12 @@ impl Scanner {
         items.at_or_skimmed(chunk, self.offset, options, tags_suffice)
     }
 
+    /// The encoding from which the item that starts here was decoded.
+    #[inline(always)]
+    pub(crate) fn guess(&self, chunk: &Chunk) -> Guess {
+        chunk.guess_at(self.offset).0
+    }
+
     /// Moves past `item`, and gives its findings their places within the chunk.
     #[inline(always)]
     pub(crate) fn step(
@@ -37,9 +44,15 @@ impl Scanner {
         findings: Vec<Finding>,
         located: &mut Vec<Diagnostic>,
     ) {
+        let guess = self.guess(chunk);
         if !findings.is_empty() {
+            let about = About::of(item, guess);
             self.locator
-                .locate(chunk.text(), self.offset, item, findings, located);
+                .locate(chunk.text(), self.offset, about, findings, located);
+        }
+        if guess.is_some() {
+            self.locator
+                .count_stored(item.text(), &stored(guess, item.text()));
         }
         self.offset += item.text().len();
     }
@@ -87,6 +100,7 @@ impl<R: Read> Stream<R> {
             if !self.chunker.next(&mut self.chunk)? {
                 return Ok(None);
             }
+            self.chunk.decode(&mut self.items);
         }
         let Some(item) = self
             .scanner

@@ -1,6 +1,6 @@
 //! A game and its plies, borrowed from the text that is being read.
 
-use std::{borrow::Cow, cell::OnceCell, error::Error, fmt, time::Duration};
+use std::{borrow::Cow, error::Error, fmt, time::Duration};
 
 use crate::{
     Evaluation, Game, Move, Outcome, Position,
@@ -9,7 +9,7 @@ use crate::{
         notes::{self, Notes, NotesCache},
     },
     replay::Ply,
-    syntax::text::{self, Charset},
+    syntax::text::into_text,
     write::{self, san::MoveStyle},
 };
 
@@ -64,7 +64,7 @@ impl<'a> GameView<'a> {
             .tags
             .iter()
             .find(|tag| tag.name.of(text) == name.as_bytes())?;
-        Some(self.decode(tag.text(text)))
+        Some(into_text(tag.text(text)))
     }
 
     /// The names and values of the tags, in the order of the text.
@@ -73,8 +73,8 @@ impl<'a> GameView<'a> {
         let tags = self.game.syntax.tags.iter();
         tags.map(move |tag| {
             (
-                self.decode(tag.name.of(text).into()),
-                self.decode(tag.text(text)),
+                into_text(tag.name.of(text).into()),
+                into_text(tag.text(text)),
             )
         })
     }
@@ -94,18 +94,14 @@ impl<'a> GameView<'a> {
     #[inline]
     pub fn for_each_ply(&self, mut each: impl FnMut(&PlyView<'_>)) -> Result<Position, Unplayable> {
         let game = &self.game;
-        let memory = &Memory::default();
-        let main_line = game.main_line(&self.start()?, |ply| each(&PlyView { game, ply, memory }));
+        let cache = &NotesCache::default();
+        let main_line = game.main_line(&self.start()?, |ply| each(&PlyView { game, ply, cache }));
         Ok(main_line.ok_or(Unplayable)?.end)
     }
 
     /// An owned copy, with its variations, that can be edited.
     pub fn to_game(&self) -> Result<Game, Unplayable> {
         Game::from_record(&self.game).ok_or(Unplayable)
-    }
-
-    fn decode(&self, bytes: Cow<'a, [u8]>) -> Cow<'a, str> {
-        text::decode_part(self.game.text, bytes)
     }
 }
 
@@ -121,14 +117,8 @@ impl fmt::Debug for GameView<'_> {
 pub struct PlyView<'a> {
     game: &'a record::Game<'a>,
     ply: &'a Ply,
-    memory: &'a Memory,
-}
-
-/// What would be slow to work out again for each ply.
-#[derive(Default)]
-struct Memory {
-    charset: OnceCell<Charset>,
-    notes: NotesCache,
+    /// What would be slow to work out again for each ply.
+    cache: &'a NotesCache,
 }
 
 impl<'a> PlyView<'a> {
@@ -206,17 +196,14 @@ impl<'a> PlyView<'a> {
 
     /// The comments after it, with their commands such as `[%clk 0:05:00]`.
     pub fn comments(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
-        let PlyView { game, ply, memory } = *self;
-        notes::comments(game, ply).map(move |comment| {
-            let charset = memory.charset.get_or_init(|| Charset::of(game.text));
-            charset.decode(comment.trim_ascii())
-        })
+        let comments = notes::comments(self.game, self.ply);
+        comments.map(|comment| String::from_utf8_lossy(comment.trim_ascii()))
     }
 
     #[inline]
     fn notes(&self) -> Notes {
         let (_, mover) = self.ply.undo.move_number();
-        Notes::of(self.game, self.ply.index, mover, &self.memory.notes)
+        Notes::of(self.game, self.ply.index, mover, self.cache)
     }
 }
 

@@ -21,6 +21,7 @@ use crate::engine::{
     Database, Error, InputError, Message, NoticeKind, OnInvalid, Refusal, Report, counted,
     input::{NotInPlace, table::NeedsColumn},
 };
+use crate::syntax::sniff::NotChess;
 
 /// A terminal gets this many messages about records, and then only their number.
 const MAX_ON_TERMINAL: u64 = 100;
@@ -156,6 +157,14 @@ pub(super) fn error(error: &anyhow::Error) {
             Refusal::Changed => "; run the command again",
             Refusal::Exists => "; `--append` adds to such files, and `--overwrite` replaces them",
             Refusal::NoRecords => "; to get an empty result, remove the file first",
+            Refusal::MixedEncodings => {
+                "; `--to-encoding utf-8` writes all text as UTF-8, and `fmt` with it converts a \
+                 file that is to be added to"
+            }
+            Refusal::GuessedEncoding => {
+                "; name it, as in `--encoding windows-1251 --to-encoding utf-8`, or write to \
+                 another file"
+            }
             _ => "; write to another file",
         }
         .to_owned(),
@@ -165,7 +174,13 @@ pub(super) fn error(error: &anyhow::Error) {
 }
 
 fn input_hint(error: &InputError) -> String {
-    if error.is_cut_off() {
+    if error
+        .cause
+        .to_string()
+        .contains(NotChess::Binary.description())
+    {
+        "; if it is UTF-16, say so with `--encoding utf-16le`".to_owned()
+    } else if error.is_cut_off() {
         "; `--keep-partial` uses the whole records before the cut".to_owned()
     } else if error
         .cause
@@ -189,7 +204,6 @@ fn input_hint(error: &InputError) -> String {
 
 fn notice_hint(kind: NoticeKind) -> &'static str {
     match kind {
-        NoticeKind::MixedEncodings => "; `--to-encoding utf-8` makes them all UTF-8",
         NoticeKind::AssumedEncoding => {
             "; if names look wrong, give its encoding, as in `--encoding windows-1251`"
         }

@@ -11,7 +11,7 @@ use same_file::Handle;
 use super::{console::Palette, progress};
 use crate::{
     engine::{Output, output::FileId},
-    syntax::text::{decode, printable},
+    syntax::{encoding::decode, text::printable},
 };
 
 const STDOUT: &str = "standard output";
@@ -86,7 +86,10 @@ impl PatchPainter {
             [b'+', ..] => AnsiColor::Green.on_default(),
             _ => Style::new(),
         };
-        self.palette.paint(style, printable(&decode(line))) + "\n"
+        let (text, _) = decode(line);
+        self.palette
+            .paint(style, printable(&String::from_utf8_lossy(&text)))
+            + "\n"
     }
 }
 

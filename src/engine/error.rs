@@ -131,4 +131,10 @@ pub enum Refusal {
     /// The file belongs to a split that is neither to add to files nor to replace them.
     #[error("exists already, and no file is written")]
     Exists,
+    /// The output has text in another encoding than UTF-8, and more text does not fit that.
+    #[error("would mix two encodings, so no more is written")]
+    MixedEncodings,
+    /// The file is an input whose encoding was guessed, and a wrong guess would garble it for good.
+    #[error("is not converted to UTF-8 in place, since its encoding is only guessed")]
+    GuessedEncoding,
 }

@@ -72,7 +72,7 @@ impl Notice {
 pub enum NoticeKind {
     /// A file, a member of an archive or the end of an input is not read.
     Unread,
-    /// Text that is not UTF-8 is read as Windows-1252.
+    /// The encoding of text that is not UTF-8 has been guessed.
     AssumedEncoding,
     /// Something that was asked for had no effect on this input.
     NoEffect,
@@ -84,8 +84,6 @@ pub enum NoticeKind {
     NotWritten,
     /// Something odd that cost nothing.
     Remark,
-    /// An edit has put UTF-8 beside text that is in Windows-1252.
-    MixedEncodings,
 }
 
 /// What a job has read and done.

@@ -10,7 +10,10 @@ use crate::{
         run::{Context, Entry, Handled, Job, Log, Sink, Verdict},
     },
     record::Item,
-    syntax::{sniff::Notation, text::decode},
+    syntax::{
+        encoding::{decode_lines, stored},
+        sniff::Notation,
+    },
 };
 
 /// All text of the file, which may be in any container and encoding that an input may be.
@@ -22,7 +25,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     let mut text = Vec::new();
     let database = Database::open(path).options(options).threads(1);
     database.run(CopyLines, &mut text)?;
-    Ok(decode(&text).into_owned())
+    Ok(String::from_utf8_lossy(&decode_lines(&text)).into_owned())
 }
 
 impl Openings {
@@ -43,7 +46,8 @@ impl Job for CopyLines {
 
     fn item(&mut self, item: &Item<'_>, context: &mut Context<'_, CopyLines>) -> Handled<()> {
         let text = context.out.batch();
-        text.extend_from_slice(item.text());
+        // All lines together give a better guess at the encoding than each alone.
+        text.extend_from_slice(&stored(context.place.guess, item.text()));
         // The last line of one member of an archive must not run into the first of the next.
         if !matches!(text.last(), Some(b'\n' | b'\r')) {
             text.push(b'\n');

@@ -10,7 +10,7 @@ use crate::{
     record::{Row, without_time},
     syntax::{
         tag_value::{Date, is_unknown},
-        text::{decode, excerpt},
+        text::excerpt,
     },
 };
 
@@ -82,7 +82,9 @@ impl CellWatch {
             let fits = match column.expected {
                 // A date compares with a year.
                 Expected::Number if matches!(day, [_, _, _, _, b'-', _, _, b'-', _, _]) => true,
-                Expected::Number => cell_number(&decode(value), kind, row).is_some(),
+                Expected::Number => {
+                    cell_number(&String::from_utf8_lossy(value), kind, row).is_some()
+                }
                 Expected::Date => Date::lenient(day).is_some(),
             };
             if !fits && !is_unknown(value) {

@@ -85,7 +85,7 @@ impl Field {
         if let Some(name) = self.tag_name() {
             let named = view.record.named(name)?;
             let is_known = !self.is_unrated(&named.text);
-            return is_known.then(|| view.record.decode(&named.text).into_owned());
+            return is_known.then(|| String::from_utf8_lossy(&named.text).into_owned());
         }
         match self.read(view, &mut Vec::new()) {
             Value::Null | Value::Unfit => None,
@@ -174,7 +174,7 @@ fn named<'s>(
         is_numeric_tag
     };
     if !is_integer {
-        return Some(text(scratch, &record.decode(&value)));
+        return Some(text(scratch, &String::from_utf8_lossy(&value)));
     }
     let value = value.trim_ascii();
     match epd::integer(value) {
@@ -328,7 +328,12 @@ fn pairs<'s>(record: &Record<'_>, scratch: &'s mut Vec<u8>) -> Option<Value<'s>>
     let firsts = pairs
         .iter()
         .filter(|(name, _)| names.insert(*name))
-        .map(|(name, value)| (record.decode(name), record.decode(value)));
+        .map(|(name, value)| {
+            (
+                String::from_utf8_lossy(name),
+                String::from_utf8_lossy(value),
+            )
+        });
     serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut *scratch), firsts).ok()?;
     Some(Value::Json(scratch))
 }

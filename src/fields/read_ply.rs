@@ -1,7 +1,7 @@
 //! The value of each field of a ply.
 
 use super::{
-    Record, Step, Value, View, clock, quality,
+    Step, Value, View, clock, quality,
     read::{color, fen, prose},
     registry::PlyField,
 };
@@ -76,7 +76,7 @@ pub(super) fn of_ply<'s>(
             }
             Value::Integers(scratch.trim_ascii_end())
         }
-        PlyField::Comment => Value::Text(comment(view.record, game, ply, scratch)?),
+        PlyField::Comment => Value::Text(comment(game, ply, scratch)?),
         PlyField::FenBefore => fen(scratch, &ply.before(), view.style),
         PlyField::FenAfter => fen(scratch, after, view.style),
         PlyField::PolyglotBefore => Value::Key(ply.before().polyglot_key()),
@@ -131,14 +131,9 @@ fn board_before<'s>(scratch: &'s mut Vec<u8>, ply: &Ply) -> &'s [u8] {
 }
 
 /// The words of a move's comments, with one space between them.
-fn comment<'s>(
-    record: &Record<'_>,
-    game: &Game<'_>,
-    ply: &Ply,
-    scratch: &'s mut Vec<u8>,
-) -> Option<&'s [u8]> {
+fn comment<'s>(game: &Game<'_>, ply: &Ply, scratch: &'s mut Vec<u8>) -> Option<&'s [u8]> {
     for comment in notes::comments(game, ply) {
-        for word in record.decode(&prose(comment)).split_ascii_whitespace() {
+        for word in String::from_utf8_lossy(&prose(comment)).split_ascii_whitespace() {
             scratch.extend_from_slice(word.as_bytes());
             scratch.push(b' ');
         }

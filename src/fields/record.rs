@@ -9,11 +9,7 @@ use std::{
 use super::{cells::cell_number, clock::ClockRules, number};
 use crate::{
     record::{CellKind, Item, Place, Row, notes::NotesCache},
-    syntax::{
-        epd::Operand,
-        tag_value,
-        text::{Charset, decode},
-    },
+    syntax::{epd::Operand, tag_value},
 };
 
 /// It remembers what would be slow to work out again for each ply.
@@ -22,7 +18,6 @@ pub(crate) struct Record<'a> {
     pub(crate) place: Place<'a>,
     /// Set by a replay that wanted the variations, and could not follow one to its end.
     pub(crate) has_broken_variation: Cell<bool>,
-    charset: OnceCell<Charset>,
     clock_rules: OnceCell<ClockRules>,
     pub(super) notes_cache: NotesCache,
 }
@@ -43,7 +38,6 @@ impl<'a> Record<'a> {
             item,
             place,
             has_broken_variation: Cell::new(false),
-            charset: OnceCell::new(),
             clock_rules: OnceCell::new(),
             notes_cache: NotesCache::default(),
         }
@@ -97,8 +91,8 @@ impl<'a> Record<'a> {
     /// The value of a tag, an operation or a cell as a number.
     pub(crate) fn number(&self, named: &Named<'_>) -> Option<f64> {
         match self.place.row.zip(named.cell) {
-            Some((row, kind)) => cell_number(&decode(&named.text), kind, row),
-            None => number(&decode(&named.text)),
+            Some((row, kind)) => cell_number(&String::from_utf8_lossy(&named.text), kind, row),
+            None => number(&String::from_utf8_lossy(&named.text)),
         }
     }
 
@@ -134,18 +128,6 @@ impl<'a> Record<'a> {
             _ => {}
         }
         pairs
-    }
-
-    /// Some bytes of the record as text.
-    pub(crate) fn decode<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
-        let charset = if bytes.is_ascii() {
-            Charset::Utf8
-        } else if let Some(row) = self.place.row {
-            *self.charset.get_or_init(|| Charset::of(row.text()))
-        } else {
-            *self.charset.get_or_init(|| Charset::of(self.item.text()))
-        };
-        charset.decode(bytes)
     }
 
     pub(super) fn clock_rules(&self) -> &ClockRules {

@@ -24,7 +24,7 @@ use tree::Tree;
 
 use crate::{
     CastlingStyle, EnPassantMode, Outcome, PgnOptions, Position,
-    syntax::{pgn::TagName, tag_value::VariantTag, text::Charset},
+    syntax::{pgn::TagName, tag_value::VariantTag},
     write::{
         self,
         pgn::{Header, Movetext, PgnStyle, TagPair},
@@ -121,7 +121,7 @@ impl Game {
 
     /// The moves as the field `tree` has them, which is the same for every spelling of a game.
     fn nested_lines(&self) -> Line {
-        let mut builder = LineBuilder::new(Charset::Utf8);
+        let mut builder = LineBuilder::default();
         self.tree.feed(&self.start, &mut builder);
         builder.finish()
     }

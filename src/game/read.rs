@@ -7,7 +7,6 @@ use super::{
 use crate::{
     record::{self, MovetextSink, TextKind},
     replay::Ply,
-    syntax::text::Charset,
     write::pgn::Strip,
 };
 
@@ -21,13 +20,11 @@ impl Game {
     /// As `from_record`, without the tags and annotations that `strip` names.
     pub(crate) fn from_record_without(record: &record::Game<'_>, strip: Strip) -> Option<Game> {
         let start = record.start().ok()?;
-        let charset = Charset::of(record.text);
         // At least every second move comes with a number.
         let mut builder = Builder {
             tree: Tree::with_capacity(record.syntax.tokens.len() * 2 / 3),
             latest: NodeId::START,
             parents: Vec::new(),
-            charset,
             strip,
             stripped_depth: 0,
         };
@@ -37,8 +34,11 @@ impl Game {
             if strip.has_tag(tag.known) {
                 continue;
             }
-            let name = charset.decode(tag.name.of(record.text)).into_owned();
-            tags.push((name, charset.decode(&tag.text(record.text)).into_owned()));
+            let name = String::from_utf8_lossy(tag.name.of(record.text)).into_owned();
+            tags.push((
+                name,
+                String::from_utf8_lossy(&tag.text(record.text)).into_owned(),
+            ));
         }
         let outcome = record.outcome();
         let result = record.result_text();
@@ -48,7 +48,7 @@ impl Game {
             start,
             end,
             outcome,
-            other_result: (!has_marker).then(|| charset.decode(&result).into_owned()),
+            other_result: (!has_marker).then(|| String::from_utf8_lossy(&result).into_owned()),
             is_declared_chess960: record.fen_options().chess960,
             last: builder.latest,
             tree: builder.tree,
@@ -62,7 +62,6 @@ struct Builder {
     /// The end of the line that is being built.
     latest: NodeId,
     parents: Vec<NodeId>,
-    charset: Charset,
     strip: Strip,
     /// How many variations are open that are stripped.
     stripped_depth: usize,
@@ -70,7 +69,7 @@ struct Builder {
 
 impl Builder {
     fn add_text(&mut self, kind: TextKind, text: &[u8]) {
-        let note = self.tree.text_note(kind, &self.charset.decode(text));
+        let note = self.tree.text_note(kind, &String::from_utf8_lossy(text));
         self.tree[self.latest].notes.push(note);
     }
 }

@@ -93,10 +93,7 @@ fn assert_writers_agree(record: &record::Game<'_>) {
     ] {
         let mut expected = Vec::new();
         write::pgn::game(&mut expected, record, &game.start, &options.style);
-        assert_eq!(
-            game.to_pgn(&options),
-            Charset::of(record.text).decode(&expected)
-        );
+        assert_eq!(game.to_pgn(&options), String::from_utf8_lossy(&expected));
     }
     assert_eq!(
         game.nested_lines(),

@@ -14,9 +14,11 @@ use crate::{
     board::{Color, Position},
     record::{Fingerprint, Item},
     syntax::{
-        Span, leaf,
+        Span,
+        encoding::{Guess, StoredOffsets, stored},
+        leaf,
         pgn::TagName,
-        text::{Charset, count_columns, count_lines, excerpt},
+        text::{count_columns, count_lines, excerpt},
     },
 };
 
@@ -94,7 +96,7 @@ pub(crate) struct Detail {
     pub(crate) players: Option<String>,
     pub(crate) at_move: Option<(u32, Color)>,
     pub(crate) board: Option<Box<Position>>,
-    /// Of the record's text.
+    /// Of the record's bytes, as they are stored.
     pub(crate) fingerprint: Fingerprint,
     pub(crate) is_fixable: bool,
     bytes: Range<u64>,
@@ -164,15 +166,21 @@ impl Diagnostic {
         &self.detail.related
     }
 
-    /// `start` is where the token starts, and `text` is the finding's record.
-    pub(super) fn new(finding: Finding, start: Location, text: &[u8], about: &About) -> Diagnostic {
+    /// `start` is where the token starts, and `record_start` is the first byte of its record.
+    pub(super) fn new(
+        finding: Finding,
+        start: Location,
+        record_start: u64,
+        about: &mut About<'_>,
+    ) -> Diagnostic {
+        let text = about.text;
         let token = leaf::rest_of_line(finding.span.of(text)).1;
-        let record_start = start.bytes.saturating_sub(finding.span.start() as u64);
-        let bytes =
-            |span: Span| record_start + span.start() as u64..record_start + span.end() as u64;
+        let mut byte = |offset| record_start + about.offsets.of(offset) as u64;
+        let mut bytes = |span: Span| byte(span.start())..byte(span.end());
         let mut edits = Vec::new();
         for Edit { span, replacement } in finding.fix {
             let range = bytes(span);
+            let replacement = stored(about.guess, &replacement).into_owned();
             edits.push(TextEdit { range, replacement });
         }
         edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
@@ -189,7 +197,6 @@ impl Diagnostic {
                 excerpt: line_excerpt(
                     text,
                     finding.span.start()..finding.span.start() + token.len(),
-                    about.charset,
                 ),
                 players: about.players.clone(),
                 at_move: finding.at_move,
@@ -207,7 +214,7 @@ impl Diagnostic {
     }
 
     /// `start` is where the suspect starts, and `text` is its record.
-    fn add_suspect(&mut self, suspect: Suspect, start: Location, text: &[u8], charset: Charset) {
+    fn add_suspect(&mut self, suspect: Suspect, start: Location, text: &[u8]) {
         let token = leaf::rest_of_line(suspect.span.of(text)).1;
         let line = start.lines + 1;
         let column = start.columns + 1;
@@ -216,7 +223,7 @@ impl Diagnostic {
                 ply,
                 line,
                 column,
-                written: charset.decode(token).into_owned(),
+                written: String::from_utf8_lossy(token).into_owned(),
                 san,
             });
         }
@@ -234,7 +241,7 @@ impl Diagnostic {
             end_column: column + count_columns(token).max(1),
             record: None,
             message: suspect.label,
-            excerpt: Some(line_excerpt(text, bytes, charset)),
+            excerpt: Some(line_excerpt(text, bytes)),
             is_likeliest: suspect.is_likeliest,
         });
     }
@@ -262,14 +269,17 @@ impl Diagnostic {
 }
 
 /// What all the diagnostics of one record share.
-pub(super) struct About {
-    charset: Charset,
+pub(crate) struct About<'a> {
+    text: &'a [u8],
+    guess: Guess,
+    offsets: StoredOffsets<'a>,
     players: Option<String>,
     fingerprint: Fingerprint,
 }
 
-impl About {
-    pub(super) fn of(item: &Item<'_>) -> About {
+impl<'a> About<'a> {
+    #[cold]
+    pub(crate) fn of(item: &Item<'a>, guess: Guess) -> About<'a> {
         let players = match item {
             Item::Game(game) => {
                 let name = |side: TagName| {
@@ -285,9 +295,11 @@ impl About {
             _ => None,
         };
         About {
-            charset: Charset::of(item.text()),
+            text: item.text(),
+            guess,
+            offsets: StoredOffsets::new(guess, item.text()),
             players,
-            fingerprint: Fingerprint::of_text(item.text()),
+            fingerprint: Fingerprint::of_text(&stored(guess, item.text())),
         }
     }
 }
@@ -332,6 +344,9 @@ impl Location {
 pub(crate) struct Locator {
     offset: usize,
     location: Location,
+    /// The lengths of the decoded items so far: as text, and as they are stored.
+    decoded_length: u64,
+    stored_length: u64,
 }
 
 impl Locator {
@@ -341,28 +356,38 @@ impl Locator {
         self.location
     }
 
+    /// Takes note of an item that was decoded, since byte ranges count the stored bytes.
+    pub(crate) fn count_stored(&mut self, text: &[u8], stored: &[u8]) {
+        self.decoded_length += text.len() as u64;
+        self.stored_length += stored.len() as u64;
+    }
+
+    fn stored_offset(&self, offset: usize) -> u64 {
+        offset as u64 + self.stored_length - self.decoded_length
+    }
+
     /// Locates the sorted findings of the item that starts at `offset`.
     #[cold]
     pub(crate) fn locate(
         &mut self,
         chunk: &[u8],
         offset: usize,
-        item: &Item<'_>,
+        mut about: About<'_>,
         findings: Vec<Finding>,
         out: &mut Vec<Diagnostic>,
     ) {
-        let about = About::of(item);
+        let record_start = self.stored_offset(offset);
         // Suspects lie before their findings, and are few.
         let before_item = self.clone();
         for mut finding in findings {
             let start = self.advance(chunk, offset + finding.span.start());
             let suspects = finding.suspects.as_mut().map(std::mem::take);
-            let mut diagnostic = Diagnostic::new(finding, start, item.text(), &about);
+            let mut diagnostic = Diagnostic::new(finding, start, record_start, &mut about);
             for suspect in suspects.into_iter().flatten() {
                 let start = before_item
                     .clone()
                     .advance(chunk, offset + suspect.span.start());
-                diagnostic.add_suspect(suspect, start, item.text(), about.charset);
+                diagnostic.add_suspect(suspect, start, about.text);
             }
             out.push(diagnostic);
         }
@@ -370,30 +395,32 @@ impl Locator {
 
     /// How far the whole chunk reaches.
     pub(crate) fn finish(mut self, chunk: &[u8]) -> Location {
-        self.advance(chunk, chunk.len())
+        Location {
+            bytes: self.stored_offset(chunk.len()),
+            ..self.advance(chunk, chunk.len())
+        }
     }
 }
 
 /// As `Locator::locate`, for the record of a table's row, where `locate` knows each offset's place.
 #[cold]
 pub(crate) fn locate_in_row(
-    item: &Item<'_>,
+    mut about: About<'_>,
     findings: Vec<Finding>,
     mut locate: impl FnMut(usize) -> Location,
     out: &mut Vec<Diagnostic>,
 ) {
-    let about = About::of(item);
     for mut finding in findings {
         // Tables are not fixed.
         finding.fix.clear();
         let start = locate(finding.span.start());
         let end = locate(finding.span.end());
         let suspects = finding.suspects.as_mut().map(std::mem::take);
-        let mut diagnostic = Diagnostic::new(finding, start, item.text(), &about);
+        let mut diagnostic = Diagnostic::new(finding, start, 0, &mut about);
         diagnostic.detail.bytes = start.bytes..end.bytes.max(start.bytes);
         for suspect in suspects.into_iter().flatten() {
             let start = locate(suspect.span.start());
-            diagnostic.add_suspect(suspect, start, item.text(), about.charset);
+            diagnostic.add_suspect(suspect, start, about.text);
         }
         out.push(diagnostic);
     }

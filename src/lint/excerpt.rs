@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::syntax::{
     leaf::{self, is_line_end},
-    text::{Charset, printable},
+    text::printable,
 };
 
 /// How many characters of the token are shown, and about how many of the whole line.
@@ -19,14 +19,9 @@ const CHARACTER: usize = 4;
 
 /// As much of the token's line as fits a terminal, with `...` where it is cut, and the bytes of the
 /// token within that.
-pub(super) fn line_excerpt(
-    text: &[u8],
-    token: Range<usize>,
-    charset: Charset,
-) -> (String, Range<usize>) {
+pub(super) fn line_excerpt(text: &[u8], token: Range<usize>) -> (String, Range<usize>) {
     let characters = |bytes: &[u8]| -> Vec<char> {
-        charset
-            .decode(bytes)
+        String::from_utf8_lossy(bytes)
             .chars()
             .filter(|&character| character != '\u{feff}')
             .collect()
@@ -82,14 +77,14 @@ mod tests {
 
     #[test]
     fn a_short_line_is_shown_whole_and_alone() {
-        let (line, token) = line_excerpt(b"a\nR\xe9ti Nf3 x\nb", 7..10, Charset::Windows1252);
+        let (line, token) = line_excerpt("a\nRéti Nf3 x\nb".as_bytes(), 8..11);
         assert_eq!((&*line, &line[token]), ("Réti Nf3 x", "Nf3"));
     }
 
     #[test]
     fn a_long_line_is_cut_on_both_sides() {
         let text = format!("{0}Nf3{0}", " ".repeat(1000));
-        let (line, token) = line_excerpt(text.as_bytes(), 1000..1003, Charset::Utf8);
+        let (line, token) = line_excerpt(text.as_bytes(), 1000..1003);
         assert_eq!(&line[token], "Nf3");
         assert!(line.starts_with("... ") && line.ends_with(" ..."));
         assert_eq!(line.len(), MOST_OF_LINE + 6);

@@ -21,8 +21,8 @@ mod summary;
 mod text_edit;
 mod tournament;
 
+pub(crate) use diagnostic::{About, Location, Locator, locate_in_row};
 pub use diagnostic::{Diagnostic, Severity};
-pub(crate) use diagnostic::{Location, Locator, locate_in_row};
 pub(crate) use finding::{Finding, Findings};
 pub(crate) use help::{Help, Remedy};
 pub(crate) use loss::{loss_warnings, warn_of_two_results};

@@ -110,8 +110,8 @@ impl Sequence {
         Some(Diagnostic::new(
             finding,
             Location::default(),
-            &[],
-            &About::of(&nothing),
+            0,
+            &mut About::of(&nothing, None),
         ))
     }
 

@@ -13,10 +13,8 @@ use crate::{
     lint,
     record::{Game, Item, Items, ReadOptions},
     syntax::{
-        leaf::skip_blank,
-        pgn::starts_with_tag,
-        sniff::Notation,
-        text::{count_lines, decode},
+        encoding::decode_lines, leaf::skip_blank, pgn::starts_with_tag, sniff::Notation,
+        text::count_lines,
     },
 };
 
@@ -53,6 +51,7 @@ pub(super) struct Table {
 impl Table {
     /// Of two entries for one position, the first is kept.
     pub(super) fn parse(text: &[u8]) -> Result<Table, OpeningsError> {
+        let text = &decode_lines(text)[..];
         let is_pgn = text
             .split(|byte| matches!(byte, b'\n' | b'\r'))
             .any(|line| starts_with_tag(skip_blank(line)));
@@ -134,8 +133,8 @@ impl Table {
             return Err(finding.map_or_else(String::new, |finding| finding.message));
         };
         let opening = Opening {
-            eco: decode(eco.trim_ascii()).into_owned(),
-            name: decode(name.trim_ascii()).into_owned(),
+            eco: String::from_utf8_lossy(eco.trim_ascii()).into_owned(),
+            name: String::from_utf8_lossy(name.trim_ascii()).into_owned(),
         };
         let Some(key) = key(&line.end) else {
             return Err(format!(

@@ -12,7 +12,6 @@ use super::{
 use crate::{
     board::Placement,
     fields::{Expected, Field, Needs, Scale, Target, View},
-    syntax::text::decode,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +94,7 @@ impl Check {
     }
 
     pub(super) fn accepts(&self, found: &[u8]) -> bool {
-        let found = decode(found);
+        let found = String::from_utf8_lossy(found);
         match self {
             Check::Regex(regex) => regex.is_match(&found),
             Check::Order(operator, target) => operator.accepts(target.compare(&found)),

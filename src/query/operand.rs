@@ -9,7 +9,6 @@ use super::{
 use crate::{
     fields::{Field, FieldType, Per, Target, Value, View, number},
     record::Item,
-    syntax::text::decode,
     write,
 };
 
@@ -58,7 +57,10 @@ impl Operand {
     fn seen<'t>(&self, text: &'t [u8]) -> Cow<'t, [u8]> {
         match self.flip {
             None => text.into(),
-            Some(flip) => flip.apply(&decode(text)).into_bytes().into(),
+            Some(flip) => flip
+                .apply(&String::from_utf8_lossy(text))
+                .into_bytes()
+                .into(),
         }
     }
 
@@ -72,7 +74,7 @@ impl Operand {
                 value => write::to_string(|out| value.write_plain(out)),
             }
         };
-        Some(decode(&self.seen(text.as_bytes())).into_owned())
+        Some(String::from_utf8_lossy(&self.seen(text.as_bytes())).into_owned())
     }
 
     #[inline]
@@ -93,7 +95,8 @@ impl Operand {
             Value::Null | Value::Unfit | Value::Integers([]) | Value::Words([]) => false,
             Value::Boolean(truth) => truth,
             Value::Numeral(text) | Value::Text(text) if self.field.tag_name().is_some() => {
-                !text.eq_ignore_ascii_case(b"false") && number(&decode(text)) != Some(0.0)
+                !text.eq_ignore_ascii_case(b"false")
+                    && number(&String::from_utf8_lossy(text)) != Some(0.0)
             }
             value => as_number(value) != Some(0.0),
         }
@@ -118,7 +121,9 @@ impl Operand {
                 match view.record.number(&named) {
                     Some(found) => return operator.accepts(found.partial_cmp(wanted)),
                     // It could be either of two numbers, as `1.500` could.
-                    None if row.has_decimal_comma && number(&decode(&named.text)).is_some() => {
+                    None if row.has_decimal_comma
+                        && number(&String::from_utf8_lossy(&named.text)).is_some() =>
+                    {
                         return false;
                     }
                     None => {}

@@ -1,9 +1,13 @@
 //! Cutting a stream into chunks of whole records, which can then be read apart from one another.
 
-use std::io::{self, Read};
+use std::{
+    io::{self, Read},
+    ops::Range,
+};
 
-use super::{Unread, transcode::InvalidBytes};
+use super::{Item, Items, ReadOptions, Unread, transcode::InvalidBytes};
 use crate::syntax::{
+    encoding::{self, Encoding, Guess},
     leaf::{self, is_line_end},
     pgn::{self, Finality, GameSyntax, SectionKind},
     sniff::{self, Notation},
@@ -31,6 +35,8 @@ pub(crate) struct Chunk {
     /// Never shortened, so that a read needs no fresh zeroes to write over.
     buffer: Vec<u8>,
     length: usize,
+    /// The items that were not UTF-8, in their order: where their text is, and what they were.
+    guessed: Vec<(Range<usize>, Encoding)>,
     pub(crate) content: Content,
     pub(crate) is_first: bool,
     pub(crate) is_last: bool,
@@ -41,6 +47,7 @@ impl Default for Chunk {
         Chunk {
             buffer: Vec::new(),
             length: 0,
+            guessed: Vec::new(),
             content: Content::Records(Notation::Pgn),
             is_first: true,
             is_last: true,
@@ -54,7 +61,45 @@ impl Chunk {
         &self.buffer[..self.length]
     }
 
+    /// Turns each item that is not UTF-8 into that, so that whatever reads the chunk sees only
+    /// text. What is too large to be read, or is not chess, stays as it is.
+    pub(crate) fn decode(&mut self, items: &mut Items) {
+        if matches!(self.content, Content::Unread(_)) || encoding::is_utf8(self.text()) {
+            return;
+        }
+        let (mut decoded, mut guessed) = (Vec::with_capacity(2 * self.length), Vec::new());
+        let mut offset = 0;
+        while let Some(item) =
+            items.at_or_skimmed(self, offset, ReadOptions::default(), Some(&|_| true))
+        {
+            offset += item.text().len();
+            let (text, guess) = match item {
+                Item::Unread { text, .. } => (text.into(), None),
+                _ => encoding::decode(item.text()),
+            };
+            guessed.extend(guess.map(|it| (decoded.len()..decoded.len() + text.len(), it)));
+            decoded.extend_from_slice(&text);
+        }
+        (self.length, self.buffer, self.guessed) = (decoded.len(), decoded, guessed);
+    }
+
+    /// The encoding from which the text at `offset` was decoded, and how far that holds. No item
+    /// reaches further, so that none has two encodings, wherever the chunks were cut.
+    #[inline]
+    pub(crate) fn guess_at(&self, offset: usize) -> (Guess, usize) {
+        let earlier = self
+            .guessed
+            .partition_point(|(range, _)| range.end <= offset);
+        match self.guessed.get(earlier) {
+            None => (None, self.length),
+            Some((range, _)) if offset < range.start => (None, range.start),
+            Some((range, encoding)) => (Some(encoding), range.end),
+        }
+    }
+
+    /// The bytes are not decoded yet.
     pub(crate) fn set_text(&mut self, text: &[u8]) {
+        self.guessed.clear();
         self.length = 0;
         self.room(text.len()).copy_from_slice(text);
         self.length = text.len();

@@ -144,7 +144,7 @@ impl Fingerprint {
             let name = game
                 .tag(player)
                 .map_or(b"?".into(), |tag| tag.text(game.text));
-            content.extend_from_slice(crate::syntax::text::decode(name.trim_ascii()).as_bytes());
+            content.extend_from_slice(name.trim_ascii());
             content.push(b'\n');
         }
         content.extend_from_slice(&moves.0);

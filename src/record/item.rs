@@ -119,14 +119,15 @@ impl Items {
         options: ReadOptions,
         tags_suffice: Option<TagTest<'_>>,
     ) -> Option<Item<'a>> {
-        let text = chunk.text().get(offset..).filter(|text| !text.is_empty())?;
+        let (text, later) = chunk.text().split_at(chunk.guess_at(offset).1);
+        let text = text.get(offset..).filter(|text| !text.is_empty())?;
         let item = match chunk.content {
             Content::Unread(reason) => Item::Unread { text, reason },
             Content::Records(Notation::Positions) => self.line(text, options),
             Content::Records(Notation::Pgn) => self.section(
                 text,
                 chunk.is_first && offset == 0,
-                chunk.is_last,
+                chunk.is_last && leaf::skip_blank(later).is_empty(),
                 options,
                 tags_suffice,
             ),

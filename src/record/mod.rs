@@ -27,4 +27,6 @@ pub(crate) use movetext::{MovetextSink, TextKind};
 pub(crate) use next_record::UpToNextRecord;
 pub(crate) use place::Place;
 pub(crate) use row::{CellKind, Row, RowFault, RowText, without_time, without_zero_fraction};
-pub(crate) use transcode::{Encoding, Text, peek};
+pub(crate) use transcode::{Text, peek};
+
+pub(crate) use crate::syntax::encoding::Encoding;

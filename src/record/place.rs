@@ -11,4 +11,6 @@ pub(crate) struct Place<'a> {
     pub(crate) line: u64,
     /// The row of a table that holds it.
     pub(crate) row: Option<&'a super::Row>,
+    /// The encoding from which its text has been decoded.
+    pub(crate) guess: crate::syntax::encoding::Guess,
 }

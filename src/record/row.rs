@@ -48,7 +48,7 @@ struct Cell {
     source: Span,
 }
 
-/// It is filled again and again. Names are UTF-8, and values are not decoded.
+/// It is filled again and again. Names and values are UTF-8.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Row {
     text: Vec<u8>,
@@ -140,11 +140,6 @@ impl Row {
 
     pub(crate) fn value_of(&self, cell: usize) -> &[u8] {
         self.cells[cell].value.of(&self.text)
-    }
-
-    /// All its names and values, end to end.
-    pub(crate) fn text(&self) -> &[u8] {
-        &self.text
     }
 
     /// A cell's index and its value, unless that is blank.

@@ -6,9 +6,9 @@ use std::{
     io::{self, Read},
 };
 
-use encoding_rs::{Decoder, DecoderResult, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, DecoderResult, UTF_8};
 
-pub(crate) type Encoding = &'static encoding_rs::Encoding;
+use crate::syntax::encoding::Encoding;
 
 /// Reads until `head` has `count` bytes, or a line or the input ends: a slow pipe must not be
 /// waited for.
@@ -25,7 +25,7 @@ pub(crate) fn peek(input: &mut impl Read, head: &mut Vec<u8>, count: usize) -> i
     Ok(())
 }
 
-/// The input as UTF-8 if it is UTF-16 or its encoding is declared, and otherwise as it is.
+/// The input as UTF-8 if it has UTF-16's byte-order mark or its encoding is declared, and otherwise as it is.
 pub(crate) struct Text<R> {
     input: io::Chain<io::Cursor<Vec<u8>>, R>,
     declared: Option<Encoding>,
@@ -52,16 +52,10 @@ impl<R: Read> Text<R> {
     pub(crate) fn encoding(&mut self) -> io::Result<Option<Encoding>> {
         if let Decoding::Undecided = self.decoding {
             let (head, rest) = self.input.get_mut();
-            peek(rest, head.get_mut(), 4)?;
-            let encoding = match head.get_ref()[..] {
-                [0xff, 0xfe, ..] => Some(UTF_16LE),
-                [0xfe, 0xff, ..] => Some(UTF_16BE),
-                // No text in a byte encoding starts like this, so it needs no mark.
-                [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] if self.declared.is_none() => Some(UTF_16LE),
-                [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..] if self.declared.is_none() => Some(UTF_16BE),
-                _ => self.declared,
-            };
-            self.decoding = match encoding {
+            peek(rest, head.get_mut(), 2)?;
+            // Programs put UTF-8's mark before text of any encoding, so it decides nothing.
+            let marked = encoding_rs::Encoding::for_bom(head.get_ref()).map(|(found, _)| found);
+            self.decoding = match marked.filter(|&found| found != UTF_8).or(self.declared) {
                 Some(encoding) => Decoding::Transcoded(Box::new(Transcoder::new(encoding))),
                 None => Decoding::Unchanged,
             };

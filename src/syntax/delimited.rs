@@ -8,6 +8,7 @@ use std::{cell::RefCell, collections::BTreeMap, ops::Range};
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::{
+    encoding::{decode, decode_as},
     fen,
     leaf::{self, is_line_end},
     pgn,
@@ -153,9 +154,11 @@ fn quotes(text: &[u8]) -> usize {
 
 /// The cells of the first row as text, with a space for each line break.
 pub(crate) fn cells(text: &[u8], separator: Separator) -> Vec<String> {
+    let (_, guess) = decode(text);
     let mut cells = Vec::new();
     read_row(text, separator, |_, value| {
-        let value = super::text::decode(value).replace("\r\n", " ");
+        let value = decode_as(guess, value);
+        let value = String::from_utf8_lossy(&value).replace("\r\n", " ");
         cells.push(value.replace(['\n', '\r'], " ").trim().to_owned());
     });
     cells

@@ -208,7 +208,7 @@ fn squares(input: &[u8]) -> Parsed<'_, WrittenMove> {
         (file, rank)
             .map(|(file, rank)| WrittenMove::new(Form::Step, Letter::NONE, Square::new(file, rank)))
     };
-    let capture = any_of(const { &[b"x", b"X", b":", "×".as_bytes(), "х".as_bytes(), b"\xd7"] });
+    let capture = any_of(const { &[b"x", b"X", b":", "×".as_bytes(), "х".as_bytes()] });
     let link = alt((value(Marks::CAPTURE, capture), value(Marks::NONE, dash)));
     let with_origin =
         (opt(file), opt(rank), opt(link), square()).map(|(from_file, from_rank, link, written)| {

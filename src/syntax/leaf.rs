@@ -268,14 +268,13 @@ pub(crate) fn line_end(input: &[u8]) -> Parsed<'_, ()> {
     }
 }
 
-/// A no-break, thin or zero-width space, in UTF-8 or Windows-1252.
+/// A no-break, thin or zero-width space.
 pub(crate) fn typographic_space(input: &[u8]) -> Parsed<'_, ()> {
     match input {
         [0xc2, 0xa0 | 0xad, rest @ ..]
         | [0xe2, 0x80, 0x80..=0x8f | 0xa8 | 0xa9 | 0xaf, rest @ ..]
         | [0xe2, 0x81, 0x9f | 0xa0, rest @ ..]
-        | [0xe3, 0x80, 0x80, rest @ ..]
-        | [0xa0, rest @ ..] => Ok((rest, ())),
+        | [0xe3, 0x80, 0x80, rest @ ..] => Ok((rest, ())),
         _ => fail(),
     }
 }
@@ -283,7 +282,7 @@ pub(crate) fn typographic_space(input: &[u8]) -> Parsed<'_, ()> {
 /// A hyphen, or any dash that a word processor puts in its place.
 pub(crate) fn dash(input: &[u8]) -> Parsed<'_, ()> {
     match input {
-        [b'-' | 0x96 | 0x97, rest @ ..]
+        [b'-', rest @ ..]
         | [0xe2, 0x80, 0x90..=0x95, rest @ ..]
         | [0xe2, 0x88, 0x92, rest @ ..] => Ok((rest, ())),
         _ => fail(),
@@ -292,14 +291,7 @@ pub(crate) fn dash(input: &[u8]) -> Parsed<'_, ()> {
 
 /// A double quote, and whether it is the plain one.
 pub(crate) fn quote(input: &[u8]) -> Parsed<'_, bool> {
-    const CURLY: &[&[u8]] = &[
-        "“".as_bytes(),
-        "”".as_bytes(),
-        "„".as_bytes(),
-        b"\x93",
-        b"\x94",
-        b"\x84",
-    ];
+    const CURLY: &[&[u8]] = &["“".as_bytes(), "”".as_bytes(), "„".as_bytes()];
     alt((value(true, byte(b'"')), value(false, any_of(CURLY)))).parse(input)
 }
 
@@ -355,7 +347,7 @@ mod tests {
 
     #[test]
     fn a_word_ends_at_any_space_but_not_inside_a_character() {
-        // The second byte of `à` is the no-break space of Windows-1252.
+        // `à` and the no-break space end in the same byte.
         assert_eq!(
             word("voilà\u{a0}x".as_bytes(), |_| false).1,
             "voilà".as_bytes()

@@ -3,6 +3,7 @@
 pub(crate) mod command;
 pub(crate) mod delimited;
 mod dialect;
+pub(crate) mod encoding;
 pub(crate) mod engine_comment;
 pub(crate) mod epd;
 pub(crate) mod fen;

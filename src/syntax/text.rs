@@ -1,52 +1,12 @@
-//! Characters out of bytes whose encoding is not declared.
+//! Counting the lines and columns of text, and making it fit for a message.
 
 use std::borrow::Cow;
 
-/// How the bytes of one record are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Charset {
-    Utf8,
-    Windows1252,
-}
-
-impl Charset {
-    pub(crate) fn of(record: &[u8]) -> Charset {
-        // Several times as fast as `str::from_utf8`, and whole chunks are asked about.
-        if encoding_rs::Encoding::utf8_valid_up_to(record) == record.len() {
-            Charset::Utf8
-        } else {
-            Charset::Windows1252
-        }
-    }
-
-    pub(crate) fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
-        match self {
-            Charset::Utf8 => String::from_utf8_lossy(bytes),
-            Charset::Windows1252 => {
-                encoding_rs::WINDOWS_1252
-                    .decode_without_bom_handling(bytes)
-                    .0
-            }
-        }
-    }
-}
-
-/// Decodes a fragment by its own bytes alone.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    Charset::of(bytes).decode(bytes)
-}
-
-/// Decodes a part of `record`. The whole record decides the encoding, but is not looked at for
-/// ASCII.
-pub(crate) fn decode_part<'a>(record: &[u8], part: Cow<'a, [u8]>) -> Cow<'a, str> {
-    let charset = if part.is_ascii() {
-        Charset::Utf8
-    } else {
-        Charset::of(record)
-    };
+/// A part of a record as a string. A borrowed part is not copied.
+pub(crate) fn into_text(part: Cow<'_, [u8]>) -> Cow<'_, str> {
     match part {
-        Cow::Borrowed(part) => charset.decode(part),
-        Cow::Owned(part) => Cow::Owned(charset.decode(&part).into_owned()),
+        Cow::Borrowed(part) => String::from_utf8_lossy(part),
+        Cow::Owned(part) => String::from_utf8_lossy(&part).into_owned().into(),
     }
 }
 
@@ -169,7 +129,7 @@ pub(crate) fn excerpt(bytes: &[u8]) -> String {
         rest = rest.get(character_length(rest)..).unwrap_or_default();
     }
     let shown = printable(
-        &decode(&bytes[..bytes.len() - rest.len()])
+        &String::from_utf8_lossy(&bytes[..bytes.len() - rest.len()])
             .replace("\r\n", " ")
             .replace(['\r', '\n'], " "),
     );
@@ -193,10 +153,8 @@ mod tests {
     }
 
     #[test]
-    fn a_column_is_a_character_in_either_encoding() {
+    fn a_column_is_a_character() {
         assert_eq!(count_columns("\u{feff}Réti".as_bytes()), 4);
-        assert_eq!(count_columns(b"R\xe9ti"), 4);
-        assert_eq!(decode(b"R\xe9ti"), "Réti");
     }
 
     #[test]

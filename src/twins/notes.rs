@@ -9,7 +9,6 @@ use crate::{
     syntax::{
         command::commands,
         pgn::{CommentKind, TokenKind},
-        text::Charset,
     },
 };
 
@@ -49,7 +48,6 @@ pub(crate) fn note_hashes(game: &Game<'_>, start: &Position) -> Vec<u64> {
         return Vec::new();
     }
     let mut hasher = NoteHasher {
-        charset: Charset::of(game.text),
         place: Place::default(),
         parents: Vec::new(),
         hashes: Vec::new(),
@@ -68,7 +66,6 @@ struct Place {
 }
 
 struct NoteHasher {
-    charset: Charset,
     place: Place,
     parents: Vec<Place>,
     hashes: Vec<u64>,
@@ -96,7 +93,7 @@ impl MovetextSink for NoteHasher {
     }
 
     fn text(&mut self, kind: TextKind, text: &[u8]) {
-        for part in comment_parts(&self.charset.decode(kind.comment(text).unwrap_or(text))) {
+        for part in comment_parts(&String::from_utf8_lossy(kind.comment(text).unwrap_or(text))) {
             let name = part.split(' ').next().unwrap_or_default();
             if !MEASUREMENTS.contains(&name) {
                 self.add(&part);

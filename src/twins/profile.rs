@@ -8,11 +8,7 @@ use super::{name::Name, values};
 use crate::{
     board::Position,
     record::{Fingerprint, Game, MoveList, Row, Sameness},
-    syntax::{
-        pgn::Outcome,
-        tag_value::is_unknown,
-        text::{Charset, decode},
-    },
+    syntax::{pgn::Outcome, tag_value::is_unknown},
 };
 
 /// A game that is cut shorter than this could be the start of many others.
@@ -109,7 +105,7 @@ fn result(game: &Game<'_>, end: &Position) -> String {
     match written.or_else(|| end.outcome()) {
         Some(outcome) => outcome.text().to_owned(),
         // This may be a forfeit, such as `+/-`.
-        None => one_line(decode(&game.result_text())).replace('*', ""),
+        None => one_line(String::from_utf8_lossy(&game.result_text())).replace('*', ""),
     }
 }
 
@@ -118,16 +114,18 @@ struct KnownTags<'a>(Vec<(&'a [u8], Cow<'a, str>)>);
 
 impl<'a> KnownTags<'a> {
     fn of(game: &Game<'a>, row: Option<&'a Row>) -> KnownTags<'a> {
-        let charset = Charset::of(game.text);
         let tags = game.syntax.tags.iter().map(|tag| {
             let value = match tag.text(game.text) {
-                Cow::Borrowed(value) => charset.decode(value.trim_ascii()),
-                Cow::Owned(value) => charset.decode(value.trim_ascii()).into_owned().into(),
+                Cow::Borrowed(value) => String::from_utf8_lossy(value.trim_ascii()),
+                Cow::Owned(value) => String::from_utf8_lossy(value.trim_ascii())
+                    .into_owned()
+                    .into(),
             };
             (tag.name.of(game.text), value)
         });
         let cells = row.into_iter().flat_map(Row::others);
-        let all = tags.chain(cells.map(|(name, value)| (name, decode(value.trim_ascii()))));
+        let all = tags
+            .chain(cells.map(|(name, value)| (name, String::from_utf8_lossy(value.trim_ascii()))));
         let known = all.filter(|(_, value)| !is_unknown_value(value));
         KnownTags(known.map(|(name, value)| (name, one_line(value))).collect())
     }
@@ -157,7 +155,7 @@ impl<'a> KnownTags<'a> {
     fn others(&self) -> String {
         let mut sorted = BTreeMap::new();
         for (name, value) in &self.0 {
-            let name = one_line(decode(name)).to_lowercase();
+            let name = one_line(String::from_utf8_lossy(name)).to_lowercase();
             if !NOT_COMPARED_AS_TEXT.contains(&name.as_str()) {
                 sorted.entry(name).or_insert(value);
             }

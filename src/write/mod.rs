@@ -9,7 +9,7 @@ pub(crate) mod svg;
 pub(crate) mod tree;
 mod wrap;
 
-use crate::syntax::text::{count_lines, decode};
+use crate::syntax::text::count_lines;
 
 #[inline]
 pub(crate) fn integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
@@ -20,7 +20,8 @@ pub(crate) fn integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
 pub(crate) fn to_string(write: impl FnOnce(&mut Vec<u8>)) -> String {
     let mut text = Vec::new();
     write(&mut text);
-    String::from_utf8(text).unwrap_or_else(|error| decode(error.as_bytes()).into_owned())
+    String::from_utf8(text)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
 /// What has to follow text with this `ending` before another record can: a line end or, between

@@ -7,7 +7,6 @@ use crate::{
     board::Position,
     record::{Game, MovetextSink, TextKind},
     replay::{MainLine, Ply},
-    syntax::text::Charset,
 };
 
 /// A sequence of moves: a game's main line, or a variation.
@@ -39,13 +38,13 @@ struct Node {
 
 /// `None` if the main line cannot be replayed.
 pub(crate) fn tree(game: &Game<'_>, start: &Position) -> Option<(Line, MainLine)> {
-    let mut builder = LineBuilder::new(Charset::of(game.text));
+    let mut builder = LineBuilder::default();
     let main_line = game.feed(start, &mut builder)?;
     Some((builder.finish(), main_line))
 }
 
+#[derive(Default)]
 pub(crate) struct LineBuilder {
-    charset: Charset,
     line: Line,
     parents: Vec<Line>,
     /// NAGs that stand before the first move of their line.
@@ -53,23 +52,14 @@ pub(crate) struct LineBuilder {
 }
 
 impl LineBuilder {
-    pub(crate) fn new(charset: Charset) -> LineBuilder {
-        LineBuilder {
-            charset,
-            line: Line::default(),
-            parents: Vec::new(),
-            early_nags: Vec::new(),
-        }
-    }
-
     pub(crate) fn finish(self) -> Line {
         self.line
     }
+}
 
-    fn decode(&self, bytes: &[u8]) -> String {
-        let text = self.charset.decode(bytes.trim_ascii());
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    }
+fn with_line_feeds(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(bytes.trim_ascii());
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 impl MovetextSink for LineBuilder {
@@ -93,11 +83,11 @@ impl MovetextSink for LineBuilder {
     fn text(&mut self, kind: TextKind, text: &[u8]) {
         let comment = match (kind, kind.comment(text)) {
             (TextKind::Unread, _) => {
-                self.line.unread = Some(self.decode(text));
+                self.line.unread = Some(with_line_feeds(text));
                 return;
             }
-            (TextKind::Orphan, _) => self.decode(text),
-            (_, Some(comment)) => self.decode(comment),
+            (TextKind::Orphan, _) => with_line_feeds(text),
+            (_, Some(comment)) => with_line_feeds(comment),
             (_, None) => return,
         };
         match self.line.moves.last_mut() {

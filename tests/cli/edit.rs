@@ -20,11 +20,10 @@ fn untidy_games(random: &mut fastrand::Rng) -> Vec<u8> {
     ];
     const MOVES: &[&[u8]] = &[b"1.e4   e5 *", b"1. e4 {[White \"x\"]} 1-0", b"1. e5 *"];
     const GAPS: &[&[u8]] = &[b"\n", b"\n\n", b"\n\n{remark}\n\n", b"\n\nRound 3\n\n"];
-    let mut text = Vec::new();
-    for index in 0..random.usize(1..40) {
-        if index > 0 {
-            text.extend(*random.choice(GAPS).unwrap());
-        }
+    // If a new value were the first text beyond ASCII, the whole output would become UTF-8.
+    let mut text = [HEADERS[random.usize(3..5)], MOVES[0]].concat();
+    for _ in 0..random.usize(1..40) {
+        text.extend(*random.choice(GAPS).unwrap());
         text.extend(*random.choice(HEADERS).unwrap());
         text.extend(*random.choice(MOVES).unwrap());
     }
@@ -98,11 +97,9 @@ fn a_value_is_written_in_the_encoding_of_its_game() {
     edits("--set White=Ł", latin, "[White \"Ł\"]\n[Black \"B\"]\n*");
     let recoded = "[White \"Réti\"]\n[Black \"Ł\"]\n*";
     edits("--set Black=Ł --to-encoding utf-8", latin, recoded);
-    pipe("edit --set Black=Ö", [latin, &b"\n\n1. e4 *"[..]].concat()).says("--to-encoding");
     let gambit = pipe("edit --opening", b"{\xe9} 1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4 *").exits(0);
     assert!(String::from_utf8_lossy(&gambit.stdout).contains("Blackburne-Kostic Gambit"));
-    let refused = pipe("edit --set Black=Ł", latin).exits(1);
-    assert_eq!(refused.says("cannot hold `Ł`").stdout, latin);
+    edits("--set Black=Ł", latin, recoded);
 }
 
 #[test]

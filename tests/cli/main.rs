@@ -4,6 +4,7 @@ mod arbiters;
 mod books;
 mod duplicates;
 mod edit;
+mod encodings;
 mod fix;
 mod inputs;
 mod jobs;

@@ -49,7 +49,7 @@ fn a_table_keeps_its_encoding() {
     let latin = |fen: &str| [b"FEN,Sp\xe9\n", fen.as_bytes(), b",R\xe9ti\n"].concat();
     let run = pipe("fen --column FEN", latin(PUSHED)).exits(0);
     assert_eq!(run.stdout, latin(NORMAL));
-    let run = pipe("export --column FEN --fields Spé", latin(PUSHED)).says("Windows-1252");
+    let run = pipe("export --column FEN --fields Spé", latin(PUSHED)).says("windows-1252");
     assert_eq!(run.rows(), [json!({"Spé": "Réti"})]);
 }
 

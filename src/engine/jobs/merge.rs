@@ -20,7 +20,6 @@ use crate::{
     syntax::{
         pgn::{MAX_DEPTH, MAX_TOKENS},
         sniff::Notation,
-        text::decode,
     },
     write::{
         self,
@@ -225,7 +224,7 @@ impl Job for GameReader {
             } if verdict == Verdict::Ignored && !tokens.is_empty() => {
                 let mut lines = Vec::new();
                 write::pgn::between_games(&mut lines, text, tokens, &self.style);
-                piece = Piece::Remark(decode(&lines).as_bytes().to_vec(), strip.count(item));
+                piece = Piece::Remark(lines, strip.count(item));
             }
             _ => {}
         }

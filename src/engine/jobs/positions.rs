@@ -127,6 +127,7 @@ impl Positions {
             has_warned: false,
             too_short: 0,
         };
+        sink.out.encodings.survey = database.survey();
         let mut log = database.run(job, &mut sink)?;
         if sink.too_short > 0 {
             let records = counted(sink.too_short, "record");

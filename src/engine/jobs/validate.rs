@@ -14,7 +14,10 @@ use crate::{
     },
     lint::{self, Diagnostic, Summary, fix},
     record::{Chunk, Item, Items, ReadOptions},
-    syntax::sniff::Notation,
+    syntax::{
+        encoding::{encode, stored},
+        sniff::Notation,
+    },
 };
 
 /// What to do about findings that have a fix. [`Validate`] has an example.
@@ -252,25 +255,32 @@ impl Job for Check {
         if self.fixing == Fixing::Off {
             return None;
         }
-        let old = texts.len()..texts.len() + chunk.text().len();
-        texts.extend_from_slice(chunk.text());
+        let start = texts.len();
+        let mut new_text = Vec::with_capacity(chunk.text().len());
         let mut offset = 0;
         let mut fixes = 0;
         let options = source.settings.options(self.options);
         while let Some(item) = self.items.at(chunk, offset, options) {
-            match fix::fix_record(&item, &source.settings) {
-                Some(fixed) => {
-                    texts.extend_from_slice(&fixed.text);
-                    fixes += fixed.fixes;
-                }
-                None => texts.extend_from_slice(item.text()),
+            let (guess, _) = chunk.guess_at(offset);
+            let old_text = stored(guess, item.text());
+            texts.extend_from_slice(&old_text);
+            if let Some(fixed) = fix::fix_record(&item, &source.settings)
+                && let Some(bytes) = encode(guess, &fixed.text)
+            {
+                new_text.extend_from_slice(&bytes);
+                fixes += fixed.fixes;
+            } else {
+                new_text.extend_from_slice(&old_text);
             }
             offset += item.text().len();
         }
+        let old = start..texts.len();
+        texts.extend_from_slice(&new_text);
         let new = old.end..texts.len();
         // Under a patch the file stays as it is, so its findings are those of the old text.
         if self.fixing != Fixing::Diff {
-            chunk.set_text(&texts[new.clone()]);
+            chunk.set_text(&new_text);
+            chunk.decode(&mut self.items);
         }
         Some(Note::Fixed { old, new, fixes })
     }

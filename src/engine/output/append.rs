@@ -5,10 +5,10 @@ use std::{
     io::{self, Read, Seek, SeekFrom},
 };
 
-use super::{Edges, Seam, edges::for_each_item};
+use super::{Edges, Encodings, Seam, edges::for_each_item};
 use crate::{
     engine::input::container_name,
-    record::Text,
+    record::{Chunk, Chunker, Items, Text},
     syntax::{
         pgn::last_boundary,
         sniff::{MOST_TEXT_SNIFFED, Notation, sniff},
@@ -41,6 +41,29 @@ pub(super) fn copy_for_appending(
         seam.wrote(Edges::of(item), item.text());
     });
     Ok(seam)
+}
+
+/// Takes note of the encodings in the file, so that what is added brings no other.
+pub(super) fn read_encodings(
+    mut file: &File,
+    notation: Notation,
+    encodings: &mut Encodings,
+) -> io::Result<()> {
+    file.rewind()?;
+    let mut chunker = Chunker::new(file, Some(notation), 256 << 10);
+    let (mut chunk, mut items) = (Chunk::default(), Items::default());
+    while chunker.next(&mut chunk)? {
+        chunk.decode(&mut items);
+        let mut start = 0;
+        while start < chunk.text().len() {
+            let (guess, end) = chunk.guess_at(start);
+            if !chunk.text()[start..end].is_ascii() {
+                encodings.add(guess.unwrap_or(encoding_rs::UTF_8));
+            }
+            start = end;
+        }
+    }
+    Ok(())
 }
 
 /// Fails unless plain text in this notation could be read back from the end of the file.

@@ -104,7 +104,7 @@ pub(crate) enum Content {
 pub(super) struct Replacement {
     content: Content,
     /// It may have been named more than once.
-    inputs: Vec<usize>,
+    pub(super) inputs: Vec<usize>,
 }
 
 enum Reading {

@@ -6,12 +6,14 @@ mod atomic;
 mod batch;
 mod diff;
 mod edges;
+mod encodings;
 mod guard;
 mod lock;
 mod names;
 mod rewrite;
 mod seam;
 mod split;
+mod survey;
 mod table;
 mod temporary;
 mod writer;
@@ -23,11 +25,13 @@ use std::{
 };
 
 pub(crate) use edges::Edges;
+pub(crate) use encodings::{Encodings, Origin};
 pub(crate) use guard::{Content, FileId, FileState, Guard};
 pub use rewrite::Revision;
 pub(crate) use rewrite::{Rewriter, once_each};
 pub(crate) use seam::{Join, Seam};
 pub(crate) use split::{Existing, Splitter};
+use survey::Survey;
 pub(crate) use table::TableWriter;
 pub(crate) use temporary::{Spool, in_temporary_folder, on_first_temporary, remove_temporaries};
 pub(crate) use writer::Writer;

@@ -8,13 +8,14 @@ use std::{
     path::Path,
 };
 
-use super::{Writer, atomic::AtomicFile, diff::Diff};
+use super::{Encodings, Origin, Writer, atomic::AtomicFile, diff::Diff, guard::refused};
 use crate::{
     engine::{
         Error, Input, Result,
         input::{Source, relative_name},
     },
     record::Text,
+    syntax::encoding::stored,
 };
 
 /// Pieces that belong together are compared together, up to this size.
@@ -62,6 +63,7 @@ pub(crate) struct Rewriter {
     /// Made at the first change, so that a clean file and its directory are not touched.
     replacement: Option<BufWriter<AtomicFile>>,
     diff: Diff,
+    encodings: Encodings,
 }
 
 impl Rewriter {
@@ -74,12 +76,16 @@ impl Rewriter {
             is_changed: false,
             replacement: None,
             diff: Diff::default(),
+            encodings: Encodings::default(),
         }
     }
 
     pub(crate) fn start(&mut self, source: &Source) {
         *self = Rewriter::new(self.revision);
         self.diff = Diff::new(&relative_name(Path::new(&source.name)));
+        if self.revision == Revision::Write {
+            self.encodings.replaced.push(source.input);
+        }
     }
 
     /// The blank lines after a record can come as a piece of their own, which `continues` the one
@@ -100,10 +106,22 @@ impl Rewriter {
         Ok(())
     }
 
-    /// Marks the source as changed although its text is not, because writing it changes its
-    /// encoding.
-    pub(crate) fn force(&mut self) {
-        self.is_changed = true;
+    /// As `push`, for the old and the new text of a record. `out` says whether to write UTF-8.
+    pub(crate) fn push_text(
+        &mut self,
+        source: &Source,
+        origin: Origin,
+        [old, new]: [&[u8]; 2],
+        continues: bool,
+        out: &mut Writer<'_>,
+    ) -> Result<()> {
+        // A declared encoding becomes UTF-8, which changes the file even where its text stays.
+        let is_declared = source.encoding.is_some_and(|it| it != encoding_rs::UTF_8);
+        self.is_changed |= is_declared && !new.is_ascii();
+        self.encodings.to_utf8 = out.encodings.to_utf8;
+        let new = self.encodings.encode(origin, new);
+        let new = new.map_err(|reason| refused(source.name.clone(), reason))?;
+        self.push(source, &stored(origin.guess, old), &new, continues, out)
     }
 
     fn compare(&mut self, source: &Source, out: &mut Writer<'_>) -> Result<()> {

@@ -10,8 +10,12 @@ use std::{
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
-    Content, FileId, FileState, Guard, Seam, append::copy_for_appending, atomic::follow_links,
-    batch::Batch, guard::refused, names::safe_stem,
+    Content, Encodings, FileId, FileState, Guard, Origin, Seam, Survey,
+    append::{copy_for_appending, read_encodings},
+    atomic::follow_links,
+    batch::Batch,
+    guard::refused,
+    names::safe_stem,
 };
 use crate::{
     engine::{Error, NoticeKind, Refusal, Result, counted, input::display_name, run::Log},
@@ -47,6 +51,7 @@ struct Part {
     pending: Vec<u8>,
     /// How the older text ends, if the file starts with a copy of that.
     first_seam: Seam,
+    encodings: Encodings,
 }
 
 /// Gives each label a file. The files appear together at the end.
@@ -66,6 +71,9 @@ pub(crate) struct Splitter {
     extended: HashSet<FileId>,
     replaced: u64,
     pending: usize,
+    /// Whether all text is to be written as UTF-8.
+    pub(crate) to_utf8: bool,
+    pub(crate) survey: Option<Survey>,
 }
 
 impl Splitter {
@@ -92,6 +100,8 @@ impl Splitter {
             extended: HashSet::new(),
             replaced: 0,
             pending: 0,
+            to_utf8: false,
+            survey: None,
         })
     }
 
@@ -124,13 +134,17 @@ impl Splitter {
         if self.policy == Existing::Refuse && path.symlink_metadata().is_ok() {
             return Err(refused(display_name(&path), Refusal::Exists));
         }
+        let mut encodings = Encodings::default();
+        encodings.to_utf8 = self.to_utf8;
+        encodings.survey = self.survey.clone();
         let first_seam = self
-            .start_file(&path, old, extension)
+            .start_file(&path, old, extension, &mut encodings)
             .map_err(|cause| self.failed(&name, cause))?;
         self.parts.push(Part {
             name,
             pending: Vec::new(),
             first_seam,
+            encodings,
         });
         self.by_label.insert(key, self.parts.len() - 1);
         Ok(self.parts.len() - 1)
@@ -142,6 +156,7 @@ impl Splitter {
         path: &Path,
         old: Option<FileState>,
         extension: &str,
+        encodings: &mut Encodings,
     ) -> io::Result<Seam> {
         if old.is_some() && !path.is_file() {
             return Err(io::Error::other("it is not a regular file"));
@@ -167,10 +182,13 @@ impl Splitter {
             "pgn" => Notation::Pgn,
             _ => Notation::Positions,
         };
-        match old {
-            Some(_) => copy_for_appending(&File::open(path)?, &mut copy, notation),
-            None => Ok(Seam::default()),
+        if old.is_none() {
+            return Ok(Seam::default());
         }
+        let file = File::open(path)?;
+        let seam = copy_for_appending(&file, &mut copy, notation)?;
+        read_encodings(&file, notation, encodings)?;
+        Ok(seam)
     }
 
     fn unused_name(&mut self, label: &str, extension: &str) -> String {
@@ -195,6 +213,16 @@ impl Splitter {
 
     fn failed(&self, name: &str, cause: io::Error) -> Error {
         Error::write(display_name(&self.directory.join(name)), cause)
+    }
+
+    /// Puts the text of a record, in the encoding that it had if the file can take that.
+    pub(crate) fn put_text(&mut self, part: usize, origin: Origin, text: &[u8]) -> Result<()> {
+        let Part {
+            name, encodings, ..
+        } = &mut self.parts[part];
+        let failed = |reason| refused(display_name(&self.directory.join(name)), reason);
+        let bytes = encodings.encode(origin, text).map_err(failed)?;
+        self.put(part, &bytes)
     }
 
     pub(crate) fn put(&mut self, part: usize, bytes: &[u8]) -> Result<()> {
@@ -243,6 +271,13 @@ impl Splitter {
         self.write_pending()?;
         self.batch.commit()?;
         log.report.files = self.parts.len() as u64;
+        if let Some(part) = self
+            .parts
+            .iter()
+            .find(|it| it.encodings.converted.is_some())
+        {
+            part.encodings.report(&part.name, log);
+        }
         if self.replaced > 0 {
             let files = counted(self.replaced, "older file");
             log.notice(

@@ -6,7 +6,7 @@ mod text;
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::Output;
+use super::{Origin, Output};
 #[cfg(feature = "parquet")]
 use crate::engine::input::table::Format;
 use crate::engine::{
@@ -17,8 +17,8 @@ use crate::engine::{
     },
 };
 
-/// Takes the bytes of the file with this number.
-pub(crate) type Put<'a> = &'a mut dyn FnMut(usize, &[u8]) -> Result<()>;
+/// Takes more of the file with this number: text with its origin, or bytes without one.
+pub(crate) type Put<'a> = &'a mut dyn FnMut(usize, Option<Origin>, &[u8]) -> Result<()>;
 
 /// Writes one table or several, which are numbered from 0 and all have the first input's header.
 pub(crate) struct TableWriter {
@@ -97,6 +97,7 @@ impl TableWriter {
             Some(table) if self.table.is_none() => {
                 self.check_output(&source.name, table)?;
                 self.table = Some(Arc::clone(table));
+                self.text.set_head(source, &table.head);
                 #[cfg(feature = "parquet")]
                 if let Format::Arrow(layout) = &table.format {
                     let added = names().cloned().collect();
@@ -161,19 +162,26 @@ impl TableWriter {
                 )));
             }
         }
-        let mut text = row.block.text(row.index);
+        let own_text = row.text();
+        let mut text = &own_text[..];
         if let (Some(cell), Some(span)) = (cell, row.cell) {
             self.new_row.clear();
             table.replace_cell(text, span, cell, &mut self.new_row);
             text = &self.new_row;
         }
-        self.text.put(table, file, text, put)
+        self.text.put(table, file, row.origin, text, put)
     }
 
     /// Writes the text of whole rows, unless the table is none of text.
-    pub(crate) fn put_lines(&mut self, file: usize, text: &[u8], put: Put<'_>) -> Result<()> {
+    pub(crate) fn put_lines(
+        &mut self,
+        file: usize,
+        origin: Origin,
+        text: &[u8],
+        put: Put<'_>,
+    ) -> Result<()> {
         match &self.table {
-            Some(table) if !text.is_empty() => self.text.put(table, file, text, put),
+            Some(table) if !text.is_empty() => self.text.put(table, file, origin, text, put),
             _ => Ok(()),
         }
     }

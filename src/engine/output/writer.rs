@@ -10,7 +10,7 @@ use std::{
 use flate2::{Compression, write::GzEncoder};
 
 use super::{
-    Content, Destination, FileId, FileState, Guard, Output,
+    Content, Destination, Encodings, FileId, FileState, Guard, Origin, Output,
     atomic::{AtomicFile, is_descriptor},
     guard::{Replacement, refused},
     names::promised_format,
@@ -95,6 +95,9 @@ pub(crate) struct Writer<'a> {
     replaces: Option<Replacement>,
     /// The reader of a pipe has gone, which is a quiet stop.
     is_closed: bool,
+    pub(crate) encodings: Encodings,
+    /// Whether its text has come through `put_text`. Any other text is UTF-8.
+    minds_encodings: bool,
 }
 
 impl<'a> Output<'a> {
@@ -160,7 +163,10 @@ impl<'a> Output<'a> {
         let replaces = guard.check_file(&path, content)?;
         let file = AtomicFile::create(&path).map_err(failed)?;
         let encoder = Encoder::for_name(&path, Target::Atomic(file)).map_err(failed)?;
+        let mut encodings = Encodings::default();
+        encodings.replaced = replaces.iter().flat_map(|it| it.inputs.clone()).collect();
         Ok(Writer {
+            encodings,
             is_atomic: true,
             old,
             replaces,
@@ -178,6 +184,8 @@ impl<'a> Writer<'a> {
             old: None,
             replaces: None,
             is_closed: false,
+            encodings: Encodings::default(),
+            minds_encodings: false,
         }
     }
 
@@ -205,6 +213,22 @@ impl<'a> Writer<'a> {
             Encoder::Gzip(writer) => writer.write_all(bytes.as_ref()),
         };
         self.check(written)
+    }
+
+    /// Puts the text of a record, in the encoding that it had if the output can take that.
+    #[inline]
+    pub(crate) fn put_text(&mut self, origin: Origin, text: &[u8]) -> Result<()> {
+        self.minds_encodings = true;
+        let bytes = self.encodings.encode(origin, text);
+        self.put(bytes.map_err(|reason| refused(self.name.clone(), reason))?)
+    }
+
+    /// For a table, which is either text with an origin or bytes without one.
+    pub(crate) fn put_either(&mut self, origin: Option<Origin>, bytes: &[u8]) -> Result<()> {
+        match origin {
+            Some(origin) => self.put_text(origin, bytes),
+            None => self.put(bytes),
+        }
     }
 
     /// Puts the rest of `spool`.
@@ -253,8 +277,12 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         if let Some(replacement) = &self.replaces {
+            if !self.minds_encodings && log.inputs[replacement.inputs[0]].has_guess {
+                return Err(refused(self.name, Refusal::GuessedEncoding));
+            }
             replacement.check(&self.name, log)?;
         }
+        self.encodings.report(&self.name, log);
         // An empty input is often a failed command earlier in a pipe.
         let lacks_records = log.report.records == 0 && !log.is_at_limit();
         let must_lose_nothing = lacks_records && self.old.is_some() && self.replaces.is_none();

@@ -12,13 +12,15 @@ use crate::{
         input::{Event, Source},
     },
     lint::Sequence,
-    record::Content,
+    record::{Content, Encoding},
 };
 
 pub(super) struct Collector {
     pub(super) log: Log,
     /// The request names the field `line`.
     pub(super) wants_lines: bool,
+    /// The results depend on the encoding, so a guess at it is announced.
+    pub(super) reads_text: bool,
     sequence: Sequence,
     current: SourceState,
 }
@@ -36,6 +38,7 @@ impl Collector {
         Collector {
             log,
             wants_lines: false,
+            reads_text: false,
             sequence: Sequence::default(),
             current: SourceState::default(),
         }
@@ -128,13 +131,8 @@ impl Collector {
                     *number += self.log.record_offset;
                 }
             }
-            if mark.is_guessed && !self.current.has_guessed_encoding {
-                self.current.has_guessed_encoding = true;
-                let text = format!(
-                    "{}: some text is not UTF-8, and is read as Windows-1252",
-                    source.name
-                );
-                self.log.notice(NoticeKind::AssumedEncoding, text);
+            if let Some(encoding) = mark.guess {
+                self.note_guess(source, encoding);
             }
             let mut verdict = mark.verdict;
             let entry = Entry {
@@ -147,6 +145,7 @@ impl Collector {
                 verdict: &mut verdict,
                 diagnostics: &mut diagnostics,
                 row: mark.row.as_ref(),
+                guess: mark.guess,
             };
             sink.entry(entry, &mut self.log)?;
             self.log
@@ -158,6 +157,18 @@ impl Collector {
             self.sequence.end_chunk(extent);
         }
         Ok(())
+    }
+
+    fn note_guess(&mut self, source: &Source, encoding: Encoding) {
+        self.log.inputs[source.input].has_guess = true;
+        if self.reads_text && !std::mem::replace(&mut self.current.has_guessed_encoding, true) {
+            let text = format!(
+                "{}: some text is not UTF-8, so its encoding is guessed, at first as {}",
+                source.name,
+                encoding.name()
+            );
+            self.log.notice(NoticeKind::AssumedEncoding, text);
+        }
     }
 
     fn end_source<J: Job>(

@@ -10,13 +10,14 @@ use crate::{
     engine::{
         InputError, OnInvalid, Result,
         input::{Access, Source, table::StoredRow},
+        output::Origin,
         pipeline::Emit,
     },
     fields::Record,
     lint::{self, Diagnostic, Finding},
     query::{Candidate, Selection},
     record::{Chunk, Game, Item, Place, Unread},
-    syntax::sniff::Notation,
+    syntax::{encoding::Guess, sniff::Notation},
 };
 
 /// The work on each item. Every thread has a clone.
@@ -268,6 +269,7 @@ pub(crate) struct Out<'a, J: Job> {
     /// Nobody wants any more results.
     pub(super) is_closed: bool,
     pub(super) row: Option<StoredRow>,
+    pub(super) guess: Guess,
 }
 
 impl<J: Job> Out<'_, J> {
@@ -303,6 +305,7 @@ impl<J: Job> Out<'_, J> {
         let end = self.packet.batch.len();
         self.packet.marks.push(Mark {
             row: self.row.clone(),
+            guess: self.guess,
             ..Mark::without_record(Verdict::Taken, note, end)
         });
         self.pass_on();
@@ -332,6 +335,14 @@ pub(crate) struct Entry<'a, J: Job> {
     pub(crate) diagnostics: &'a mut Vec<Diagnostic>,
     /// Its row, if the input is a table and the job copies those.
     pub(crate) row: Option<&'a StoredRow>,
+    /// The encoding from which the item was decoded.
+    pub(crate) guess: Guess,
+}
+
+impl<J: Job> Entry<'_, J> {
+    pub(crate) fn origin(&self) -> Origin {
+        Origin::of(self.source, self.guess)
+    }
 }
 
 impl<J: Job<Batch = Vec<u8>>> Entry<'_, J> {

@@ -23,6 +23,8 @@ pub(crate) struct InputLog {
     pub(crate) has_loss: bool,
     /// It has operations or remarks for which the output has no place.
     pub(crate) omits_text: bool,
+    /// The encoding of some of its text was guessed.
+    pub(crate) has_guess: bool,
     /// The records that are in the output, and those that were not wanted there.
     pub(crate) kept: u64,
     pub(crate) dropped: u64,

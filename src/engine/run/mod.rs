@@ -71,6 +71,7 @@ impl<J: Job> Plan<J> {
             )));
         }
         collector.wants_lines = database.selection.cells.names("line");
+        collector.reads_text = job.decodes_text() || database.selection.has_query();
         if job.drops_unselected() {
             collector.log.last_record = database.selection.last_record();
         }

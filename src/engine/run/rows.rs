@@ -13,11 +13,15 @@ use crate::{
             Source,
             table::{Block, Format, StoredRow, Table},
         },
+        output::Origin,
         pipeline::Emit,
     },
-    lint::{self, Location},
+    lint::{self, About, Location},
     record::{Content, Item, Place, Row, RowText, Unread},
-    syntax::text::{Charset, count_columns, count_lines},
+    syntax::{
+        encoding::StoredOffsets,
+        text::{count_columns, count_lines},
+    },
 };
 
 impl<J: Job> ChunkWorker<J> {
@@ -40,20 +44,20 @@ impl<J: Job> ChunkWorker<J> {
         let content = Content::Records(table.first_notation);
         packet.start = block.is_first.then_some(content);
         let is_copied = self.job.tables() == Tables::Copied;
-        let is_decoded = self.job.decodes_text() || self.selection.has_query();
         let mut latest = table.first_notation;
         let mut lines = block.lines_before;
         let mut bytes = block.bytes_before;
         let (mut row, mut text) = (Row::default(), RowText::default());
         for index in 0..block.len() {
-            let stored = block.text(index);
+            let (stored, guess) = block.decoded(index);
+            let stored = &stored[..];
             let (line, row_start) = (lines + 1, bytes);
-            bytes += stored.len() as u64;
+            bytes += block.text(index).len() as u64;
             lines += count_lines(stored).max(1);
             let is_record = table.is_record(block, index);
             row.clear();
             let fault = match is_record {
-                true => table.read_row(block, index, &mut row).err(),
+                true => table.read_row(block, index, stored, &mut row).err(),
                 false => None,
             };
             let is_unfinished = !stored.ends_with(b"\n") && !stored.ends_with(b"\r");
@@ -87,6 +91,7 @@ impl<J: Job> ChunkWorker<J> {
                     record: record.unwrap_or(0),
                     line: if source.starts_late { 0 } else { line },
                     row: has_cells.then_some(&row),
+                    guess,
                 },
                 notation: Some(notation),
                 selection: &self.selection,
@@ -97,9 +102,11 @@ impl<J: Job> ChunkWorker<J> {
                     emit: &mut |packet| emit(packet),
                     is_playable: None,
                     is_closed: false,
+                    guess,
                     row: is_copied.then(|| StoredRow {
                         block: Arc::clone(block),
                         index,
+                        origin: Origin::of(source, guess),
                         cell: row.main.map(|cell| row.source(cell)),
                     }),
                 },
@@ -112,17 +119,19 @@ impl<J: Job> ChunkWorker<J> {
                 records: u64::from(is_record),
                 batch_end: out.packet.batch.len(),
                 diagnostics: handled.findings.len(),
-                is_guessed: is_decoded && Charset::of(row.text()) != Charset::Utf8,
+                guess,
                 row: out.row.take(),
             };
             out.packet.marks.push(mark);
             if !handled.findings.is_empty() {
                 let mut columns = Columns::new(table, stored, &row, &text);
+                let mut offsets = StoredOffsets::new(guess, stored);
                 let locate = |offset| {
                     let (bytes, characters) = columns.before(offset);
-                    Location::new(row_start + bytes as u64, line - 1, characters)
+                    Location::new(row_start + offsets.of(bytes) as u64, line - 1, characters)
                 };
-                lint::locate_in_row(&item, handled.findings, locate, &mut out.packet.diagnostics);
+                let about = About::of(&item, guess);
+                lint::locate_in_row(about, handled.findings, locate, &mut out.packet.diagnostics);
             }
             if out.packet.weight() >= PACKET_WEIGHT {
                 out.pass_on();

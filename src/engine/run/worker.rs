@@ -19,11 +19,7 @@ use crate::{
     lint::{Diagnostic, Location},
     query::Selection,
     record::{Chunk, Content, Item, Items, Place, ReadOptions, TagTest, Unread},
-    syntax::{
-        leaf::skip_blank,
-        sniff::Notation,
-        text::{Charset, count_lines},
-    },
+    syntax::{encoding::Guess, leaf::skip_blank, sniff::Notation, text::count_lines},
 };
 
 /// A packet is passed on once it weighs this much, so that memory stays bounded however much a
@@ -45,8 +41,7 @@ pub(super) struct Mark<Note> {
     pub(super) records: u64,
     pub(super) batch_end: usize,
     pub(super) diagnostics: usize,
-    /// Its text is not UTF-8, and that matters to the job.
-    pub(super) is_guessed: bool,
+    pub(super) guess: Guess,
     pub(super) row: Option<StoredRow>,
 }
 
@@ -58,7 +53,7 @@ impl<Note> Mark<Note> {
             records: 0,
             batch_end,
             diagnostics: 0,
-            is_guessed: false,
+            guess: None,
             row: None,
         }
     }
@@ -182,8 +177,6 @@ impl<J: Job> ChunkWorker<J> {
         count: &mut Option<Count>,
         out: Out<'a, J>,
     ) -> ControlFlow<()> {
-        let is_guessing = (self.job.decodes_text() || self.selection.has_query())
-            && Charset::of(chunk.text()) != Charset::Utf8;
         let mut context = Context {
             source,
             place: Place {
@@ -219,6 +212,8 @@ impl<J: Job> ChunkWorker<J> {
                     context.place.line = 0;
                 }
             }
+            context.place.guess = scanner.guess(chunk);
+            context.out.guess = context.place.guess;
             context.out.start = context.out.packet.batch.len();
             context.out.is_playable = None;
             let handled = self.job.item(&item, &mut context);
@@ -230,9 +225,7 @@ impl<J: Job> ChunkWorker<J> {
                 records: u64::from(item.is_record()),
                 batch_end: packet.batch.len(),
                 diagnostics: handled.findings.len(),
-                is_guessed: is_guessing
-                    && item.is_record()
-                    && Charset::of(item.text()) != Charset::Utf8,
+                guess: context.place.guess,
                 row: None,
             };
             match packet.marks.last_mut() {
@@ -240,7 +233,8 @@ impl<J: Job> ChunkWorker<J> {
                     if self.may_merge
                         && last.diagnostics + mark.diagnostics == 0
                         && last.verdict == mark.verdict
-                        && !mark.is_guessed
+                        && last.guess.is_none()
+                        && mark.guess.is_none()
                         && self.job.merges(&last.note, &mark.note) =>
                 {
                     last.records += mark.records;
@@ -307,6 +301,7 @@ impl<J: Job> Worker for ChunkWorker<J> {
             return ControlFlow::Continue(());
         };
         let chunk = &mut task.chunk;
+        chunk.decode(&mut self.items);
         let count_link = task.count_link.take();
         let mut count = None;
         if let Some(count_link) = &count_link {
@@ -330,6 +325,7 @@ impl<J: Job> Worker for ChunkWorker<J> {
             is_playable: None,
             is_closed: false,
             row: None,
+            guess: None,
         };
         self.read_items(chunk, &source, &mut count, out)?;
         table::list_keys(chunk, &mut packet.diagnostics);

@@ -183,14 +183,15 @@ fn not_chess(kind: NotChess, span: Span) -> Finding {
         NotChess::AppendedToUtf16 => "convert files to one encoding before joining them",
         NotChess::GitLfsPointer => "`git lfs pull` fetches the real file",
     };
-    let what = kind.description();
-    Finding::new(
-        &NOT_CHESS,
-        span,
-        format!("this is {what}, not chess notation"),
-    )
-    .help(help)
-    .fatal()
+    let mut message = format!("this is {}, not chess notation", kind.description());
+    // UTF-16 without a byte-order mark looks like binary data.
+    let remedy = (kind == NotChess::Binary).then_some(Remedy::Encoding("utf-16le"));
+    if let Some(remedy) = &remedy {
+        message += &format!("; if it is UTF-16, read it with {remedy}");
+    }
+    let mut finding = Finding::new(&NOT_CHESS, span, message).help(help).fatal();
+    finding.remedies.extend(remedy);
+    finding
 }
 
 #[inline]

@@ -8,7 +8,6 @@ use crate::{
         Language, Letter, Span,
         pgn::Token,
         san::{Form, Marks, WrittenMove},
-        text,
     },
     write::{
         self,
@@ -174,7 +173,7 @@ pub(crate) fn check(
         }
         .ply(out, ply)
     });
-    let mut spelled = text::decode(span.of(findings.text)).into_owned();
+    let mut spelled = String::from_utf8_lossy(span.of(findings.text)).into_owned();
     if language.is_cyrillic() {
         // Russian typists use whichever look-alike their keyboard is set to, which is all part of
         // the one warning.
@@ -363,7 +362,7 @@ pub(crate) fn foreign_letters(
             .any(|letter| translation(letter, language).is_some())
     }) {
         let english = |letter: Letter| translation(letter, language).unwrap_or(letter).text();
-        let mut spelled = text::decode(span.of(findings.text)).into_owned();
+        let mut spelled = String::from_utf8_lossy(span.of(findings.text)).into_owned();
         // A letter is a capital, perhaps with the `р` of `Кр`. The piece's comes first and a
         // promotion's last.
         let is_letter = |character: char| character.is_uppercase() && character != 'X';

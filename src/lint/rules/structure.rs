@@ -14,7 +14,6 @@ use crate::{
         pgn::{self, CommentKind, MAX_DEPTH, TagFlaw, Token, TokenKind},
         san::{descriptive_move, lone_move},
         sniff::looks_like_position,
-        text::Charset,
     },
 };
 
@@ -248,7 +247,7 @@ pub(crate) fn unknown_token(span: Span, findings: &Findings<'_>) -> Finding {
         _ if word.contains(&0) => {
             finding.help("NUL bytes are often what is left of data lost in a crash")
         }
-        _ if Charset::of(word) != Charset::Utf8 => {
+        _ if !word.is_ascii() && word.iter().any(u8::is_ascii_digit) => {
             let example = Remedy::Encoding("windows-1251");
             let help = "if the file is in another encoding, name it, as in {}";
             finding.help(Help::naming(help, [example]))

@@ -7,7 +7,6 @@ use crate::{
     syntax::{
         Span,
         tag_value::{self, Date},
-        text,
     },
 };
 
@@ -30,7 +29,7 @@ impl Value {
             return None;
         }
         Some(Value {
-            text: text::decode(&value).trim().to_owned(),
+            text: String::from_utf8_lossy(&value).trim().to_owned(),
             span: tag.value,
         })
     }

@@ -104,8 +104,6 @@ pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
             not(alt((alphanumeric(), dash, byte(b'@'), byte(b':')))),
         ),
     );
-    // `±` in Windows-1252.
-    let legacy_plus_minus = value(WHITE_IS_BETTER, byte(0xb1));
     // `=Q` after a space is a promotion gone astray, and a row of `=` is a rule under a heading.
     let symbol = terminated(
         spelled(GLYPHS),
@@ -113,7 +111,7 @@ pub(super) fn glyph(input: &[u8]) -> Parsed<'_, TokenKind> {
             (byte.is_ascii_uppercase() || byte == b'=').then_some(())
         })),
     );
-    alt((emphatic, symbol, dashed, novelty, legacy_plus_minus))
+    alt((emphatic, symbol, dashed, novelty))
         .map(|value| TokenKind::Nag(value, NagForm::Glyph))
         .parse(input)
 }

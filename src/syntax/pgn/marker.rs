@@ -95,14 +95,7 @@ fn number_end(input: &[u8]) -> Parsed<'_, ()> {
 }
 
 fn half(input: &[u8]) -> Parsed<'_, ()> {
-    const SPELLINGS: &[&[u8]] = &[
-        b"1/2",
-        "½".as_bytes(),
-        b"\xbd",
-        b"0.5",
-        b"0,5",
-        "1⁄2".as_bytes(),
-    ];
+    const SPELLINGS: &[&[u8]] = &[b"1/2", "½".as_bytes(), b"0.5", b"0,5", "1⁄2".as_bytes()];
     any_of(SPELLINGS)(input)
 }
 

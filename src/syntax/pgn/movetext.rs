@@ -18,8 +18,7 @@ use crate::syntax::{
     Span,
     command::{clocks_comment, lichess_comment},
     leaf::{
-        self, Parsed, any_of, byte, class, dash, digit, fail, literal, number, run1,
-        typographic_space,
+        self, Parsed, byte, class, dash, digit, fail, literal, number, run1, typographic_space,
     },
     san::{lenient_move, plain_move, standard_move},
     text::character_length,
@@ -165,7 +164,7 @@ fn any_move(input: &[u8]) -> Parsed<'_, TokenKind> {
 }
 
 fn number_or_symbol(input: &[u8]) -> Parsed<'_, TokenKind> {
-    let ellipsis = any_of(const { &["…".as_bytes(), b"\x85"] });
+    let ellipsis = literal("…");
     alt((
         // No result and no move starts with a number and a dot, unless it starts with a zero.
         preceded(not(byte(b'0')), move_number),
@@ -206,9 +205,7 @@ fn is_delimiter(byte: u8) -> bool {
 }
 
 pub(super) fn word_end(input: &[u8]) -> Parsed<'_, ()> {
-    let ends = leaf::word(input, is_delimiter).1.is_empty()
-        || input.starts_with("…".as_bytes())
-        || input.starts_with(b"\x85");
+    let ends = leaf::word(input, is_delimiter).1.is_empty() || input.starts_with("…".as_bytes());
     if ends { Ok((input, ())) } else { fail() }
 }
 

@@ -19,6 +19,7 @@ use crate::{
     fields::FieldType,
     record::{CellKind, Row},
     syntax::Span,
+    syntax::encoding::decode,
 };
 
 pub(crate) type Batches = Box<dyn RecordBatchReader + Send>;
@@ -196,9 +197,9 @@ pub(crate) fn write_value(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
         Utf8 => out.extend_from_slice(array.as_string::<i32>().value(index).as_bytes()),
         LargeUtf8 => out.extend_from_slice(array.as_string::<i64>().value(index).as_bytes()),
         Utf8View => out.extend_from_slice(array.as_string_view().value(index).as_bytes()),
-        Binary => out.extend_from_slice(array.as_binary::<i32>().value(index)),
-        LargeBinary => out.extend_from_slice(array.as_binary::<i64>().value(index)),
-        BinaryView => out.extend_from_slice(array.as_binary_view().value(index)),
+        Binary => out.extend_from_slice(&decode(array.as_binary::<i32>().value(index)).0),
+        LargeBinary => out.extend_from_slice(&decode(array.as_binary::<i64>().value(index)).0),
+        BinaryView => out.extend_from_slice(&decode(array.as_binary_view().value(index)).0),
         FixedSizeBinary(_) => {
             for byte in array.as_fixed_size_binary().value(index) {
                 show(format_args!("{byte:02x}"), out);

@@ -15,15 +15,21 @@ mod reader;
 mod text;
 mod types;
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 pub(crate) use columns::{Columns, NeedsColumn};
 pub(crate) use json::list_keys;
 pub(super) use reader::TableReader;
 
 use crate::{
+    engine::output::Origin,
     record::{Encoding, Row, RowFault},
-    syntax::{Span, leaf::skip_blank, sniff::Notation},
+    syntax::{
+        Span,
+        encoding::{Guess, decode, decode_as},
+        leaf::skip_blank,
+        sniff::Notation,
+    },
 };
 
 /// What all the rows of one table share.
@@ -76,8 +82,16 @@ pub(crate) enum Rows {
 pub(crate) struct StoredRow {
     pub(crate) block: Arc<Block>,
     pub(crate) index: usize,
-    /// In text, where the main cell's value stands, unless the row has none.
+    pub(crate) origin: Origin,
+    /// In its text, where the main cell's value stands, unless the row has none.
     pub(crate) cell: Option<Span>,
+}
+
+impl StoredRow {
+    /// As UTF-8.
+    pub(crate) fn text(&self) -> Cow<'_, [u8]> {
+        decode_as(self.origin.guess, self.block.text(self.index))
+    }
 }
 
 impl Block {
@@ -99,6 +113,11 @@ impl Block {
             #[cfg(feature = "parquet")]
             Rows::Arrow(_) => &[],
         }
+    }
+
+    /// A row as UTF-8.
+    pub(crate) fn decoded(&self, index: usize) -> (Cow<'_, [u8]>, Guess) {
+        decode(self.text(index))
     }
 
     /// In bytes.
@@ -124,15 +143,16 @@ impl Table {
         }
     }
 
-    /// After a fault, `row` has no cells.
+    /// `text` is the row as UTF-8. After a fault, `row` has no cells.
+    #[cfg_attr(not(feature = "parquet"), expect(unused_variables))]
     pub(crate) fn read_row(
         &self,
         block: &Block,
         index: usize,
+        text: &[u8],
         row: &mut Row,
     ) -> Result<(), RowFault> {
         row.clear();
-        let text = block.text(index);
         let result = match &self.format {
             Format::Lines => {
                 let line = text.trim_ascii_end();

@@ -206,7 +206,10 @@ impl Survey {
         for index in (0..block.len()).filter(|&index| table.is_record(block, index)) {
             if self.is_done(table) {
                 return;
-            } else if table.read_row(block, index, &mut self.row).is_err() {
+            } else if table
+                .read_row(block, index, &block.decoded(index).0, &mut self.row)
+                .is_err()
+            {
                 continue;
             }
             self.notation = self.notation.or_else(|| self.row.notation());

@@ -151,7 +151,7 @@ impl TypeSurvey {
         let mut row = Row::default();
         for index in 0..block.len() {
             // A faulty row has no cells.
-            let _ = table.read_row(block, index, &mut row);
+            let _ = table.read_row(block, index, &block.decoded(index).0, &mut row);
             for (wanted, known) in &mut self.types {
                 let Some((value, kind)) = row.typed_value(wanted.as_bytes()) else {
                     continue;

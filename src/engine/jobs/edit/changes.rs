@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{
     Editor,
-    header::{self, Header, Splice, Unencodable},
+    header::{self, Header},
     mapped_tags, results, standard_outcome,
 };
 use crate::{
@@ -14,9 +14,10 @@ use crate::{
     replay::MainLine,
     syntax::{
         Span,
+        encoding::{Guess, encode},
         pgn::{Outcome, TagName},
         sniff::Notation,
-        text::{Charset, excerpt, without_accents},
+        text::{excerpt, without_accents},
     },
 };
 
@@ -24,6 +25,8 @@ use crate::{
 pub(super) struct Play<'a> {
     pub(super) line: MainLine,
     pub(super) opening: Option<&'a Opening>,
+    /// The encoding that the game is to keep.
+    pub(super) guess: Guess,
 }
 
 impl Editor {
@@ -48,7 +51,11 @@ impl Editor {
             return Err(obstacle(span, message));
         }
         let start = out.len();
-        self.write(game, &header, outcome, out)?;
+        let mut splices = header.splices();
+        splices.extend(outcome.and_then(|outcome| results::marker_splice(game, outcome)));
+        if !splices.is_empty() {
+            header::apply(game.text, &mut splices, out);
+        }
         if header.changes_setup() {
             check_still_playable(game, &out[start..])?;
         }
@@ -112,7 +119,7 @@ impl Editor {
     ) -> Option<Outcome> {
         if let Some(opening) = play.opening {
             header.set("ECO", (&opening.eco).into());
-            header.set("Opening", self.opening_name(game, &opening.name));
+            header.set("Opening", opening_name(&opening.name, play.guess));
             self.drop_old_variation(header);
         } else if self.edit.opening {
             self.usage.count_game_without_opening();
@@ -160,55 +167,13 @@ impl Editor {
             self.usage.count_dropped_variation();
         }
     }
+}
 
-    /// A few names have a letter that Windows-1252 lacks, which is no reason to refuse a game.
-    fn opening_name<'a>(&self, game: &Game<'_>, name: &'a str) -> Cow<'a, str> {
-        if name.is_ascii()
-            || self.edit.to_utf8
-            || header::encode(name, Charset::of(game.text)).is_ok()
-        {
-            return name.into();
-        }
-        without_accents(name).into()
-    }
-
-    /// New values are written in the game's own encoding.
-    fn write(
-        &self,
-        game: &Game<'_>,
-        header: &Header<'_>,
-        outcome: Option<Outcome>,
-        out: &mut Vec<u8>,
-    ) -> Result<(), Box<Finding>> {
-        let start = out.len();
-        let own = if header.is_ascii() && !self.edit.to_utf8 {
-            Charset::Utf8
-        } else {
-            Charset::of(game.text)
-        };
-        let mut write_as = |charset: Charset, recodes: bool| {
-            let mut splices: Vec<Splice> = header.splices(charset)?;
-            splices.extend(outcome.and_then(|outcome| results::marker_splice(game, outcome)));
-            if !splices.is_empty() {
-                header::apply(game.text, &mut splices, out, |kept, out| match recodes {
-                    true => out.extend_from_slice(own.decode(kept).as_bytes()),
-                    false => out.extend_from_slice(kept),
-                });
-            }
-            Ok(())
-        };
-        if self.edit.to_utf8 {
-            return write_as(Charset::Utf8, own != Charset::Utf8).map_err(unencodable);
-        }
-        let Err(value) = write_as(own, false) else {
-            return Ok(());
-        };
-        // The values that are replaced may be all that made the game Windows-1252.
-        write_as(Charset::Utf8, false).map_err(unencodable)?;
-        match Charset::of(&out[start..]) {
-            Charset::Utf8 => Ok(()),
-            Charset::Windows1252 => Err(unencodable(value)),
-        }
+/// A few names have a letter that the game's encoding lacks, which is no reason to refuse it.
+fn opening_name(name: &str, guess: Guess) -> Cow<'_, str> {
+    match encode(guess, name.as_bytes()) {
+        Some(_) => name.into(),
+        None => without_accents(name).into(),
     }
 }
 
@@ -254,14 +219,6 @@ pub(crate) static EDIT_REFUSED: Rule = Rule {
 
 fn obstacle(span: Span, message: impl Into<String>) -> Box<Finding> {
     Box::new(Finding::new(&EDIT_REFUSED, span, message))
-}
-
-fn unencodable(Unencodable(value): Unencodable) -> Box<Finding> {
-    let message = format!(
-        "this game is in Windows-1252, which cannot hold `{}`; convert it to UTF-8",
-        excerpt(value.as_bytes())
-    );
-    obstacle(Span::new(0, 1), message)
 }
 
 /// FEN, SetUp and Variant say what the moves mean, so a change to them can destroy a game.

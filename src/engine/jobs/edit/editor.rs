@@ -10,10 +10,7 @@ use crate::{
     Severity,
     engine::{
         input::Access,
-        jobs::{
-            copying::{copied_text, damage_warnings},
-            filter::recode_as_utf8,
-        },
+        jobs::copying::{copied_text, damage_warnings},
         output::Edges,
         run::{Context, Handled, Job, Verdict},
     },
@@ -23,7 +20,7 @@ use crate::{
     query::Selection,
     record::{Game, Item, Unread},
     replay::{Ply, Visitor},
-    syntax::{Span, text::Charset},
+    syntax::Span,
 };
 
 /// An item's part of the batch is its new text and then, if that may be needed, the old.
@@ -31,6 +28,7 @@ pub(super) struct Note {
     pub(super) new: Range<usize>,
     pub(super) old: Range<usize>,
     pub(super) is_changed: bool,
+    pub(super) was_ascii: bool,
     pub(super) edges: Edges,
 }
 
@@ -87,6 +85,7 @@ impl Editor {
                         .latest
                         .opening
                         .or_else(|| openings?.of_position(&replayed.start)),
+                    guess: record.place.guess.filter(|_| !self.edit.to_utf8),
                 });
                 replayed.matches
             })
@@ -176,16 +175,9 @@ impl Job for Editor {
         }
         if !is_changed {
             new = old.clone();
-            if self.edit.to_utf8 && Charset::of(&out[old.clone()]) != Charset::Utf8 {
-                out.extend_from_slice(item.text());
-                recode_as_utf8(out, old.end);
-                new = old.end..out.len();
-            }
-        }
-        if !self.edit.to_utf8 && self.edit.may_write_non_ascii() {
-            self.usage.count_encodings(item.text(), &out[new.clone()]);
         }
         let note = Note {
+            was_ascii: item.text().is_ascii(),
             new,
             old,
             is_changed,

@@ -8,7 +8,7 @@ use crate::{
     syntax::{
         leaf::{BYTE_ORDER_MARK, inline_space, is_line_end, line_end, skip_blank},
         pgn::{Tag, TagFlaw, TagName},
-        text::{Charset, decode_part, line_ending},
+        text::{into_text, line_ending},
     },
     write,
 };
@@ -32,9 +32,6 @@ pub(super) struct Header<'a> {
     pub(super) slots: Vec<Slot<'a>>,
     added: Vec<(&'a str, Cow<'a, str>)>,
 }
-
-/// A value has characters that the game's encoding lacks.
-pub(super) struct Unencodable(pub(super) String);
 
 impl<'a> Header<'a> {
     pub(super) fn of(game: Game<'a>) -> Header<'a> {
@@ -77,7 +74,7 @@ impl<'a> Header<'a> {
         if let Some(value) = &slot.new_value {
             return value.clone();
         }
-        decode_part(self.game.text, slot.tag.text(self.game.text))
+        into_text(slot.tag.text(self.game.text))
     }
 
     pub(super) fn set_value(&mut self, index: usize, value: Cow<'a, str>) {
@@ -119,23 +116,16 @@ impl<'a> Header<'a> {
             || self.added.iter().any(|(name, _)| is_setup(name.as_bytes()))
     }
 
-    /// Whether all new values are the same in any encoding.
-    pub(super) fn is_ascii(&self) -> bool {
-        let replaced = self.slots.iter().filter_map(|slot| slot.new_value.as_ref());
-        let added = self.added.iter().map(|(_, value)| value);
-        replaced.chain(added).all(|value| value.is_ascii())
-    }
-
     /// The changes, in no particular order.
-    pub(super) fn splices(&self, charset: Charset) -> Result<Vec<Splice>, Unencodable> {
+    pub(super) fn splices(&self) -> Vec<Splice> {
         let mut splices = Vec::new();
         for slot in &self.slots {
-            self.change(slot, charset, &mut splices)?;
+            self.change(slot, &mut splices);
         }
         let mut added: Vec<_> = self.added.iter().collect();
         added.sort_by_key(|(name, _)| roster_place(name.as_bytes()));
         for (name, value) in added {
-            let tag = tag_text(name.as_bytes(), &encode(value, charset)?);
+            let tag = tag_text(name.as_bytes(), value.as_bytes());
             splices.push(self.insertion(name, tag));
         }
         if self.slots.is_empty()
@@ -143,37 +133,31 @@ impl<'a> Header<'a> {
         {
             last.text.extend_from_slice(line_ending(self.game.text));
         }
-        Ok(splices)
+        splices
     }
 
-    fn change(
-        &self,
-        slot: &Slot<'_>,
-        charset: Charset,
-        splices: &mut Vec<Splice>,
-    ) -> Result<(), Unencodable> {
+    fn change(&self, slot: &Slot<'_>, splices: &mut Vec<Splice>) {
         let tag = slot.tag;
         let text = self.game.text;
         let mut replace = |range, text| splices.push(Splice { range, text });
         if slot.is_dropped {
             replace(with_its_space(text, extent(text, tag)), Vec::new());
-            return Ok(());
+            return;
         }
         if let Some(value) = &slot.new_value {
-            let value = encode(value, charset)?;
+            let value = value.as_bytes();
             // Where the quotes or brackets are broken, a new value could not be found again.
             if !matches!(tag.flaw, None | Some(TagFlaw::TextAfterValue)) {
-                replace(tag.span.range(), tag_text(slot.name, &value));
-                return Ok(());
+                replace(tag.span.range(), tag_text(slot.name, value));
+                return;
             }
             let mut quoted = Vec::new();
-            write::quoted(&mut quoted, &value);
+            write::quoted(&mut quoted, value);
             replace(tag.value.start() - 1..tag.value.end() + 1, quoted);
         }
         if slot.name != tag.name.of(text) {
             replace(tag.name.range(), slot.name.to_vec());
         }
-        Ok(())
     }
 
     /// A tag of the roster goes to its place there, and any other after the last.
@@ -203,16 +187,6 @@ fn roster_place(name: &[u8]) -> usize {
     let mut roster = TagName::ROSTER.iter();
     let place = roster.position(|(_, known)| known.as_bytes() == name);
     place.unwrap_or(TagName::ROSTER.len())
-}
-
-pub(super) fn encode(value: &str, charset: Charset) -> Result<Cow<'_, [u8]>, Unencodable> {
-    if charset == Charset::Utf8 {
-        return Ok(value.as_bytes().into());
-    }
-    match encoding_rs::WINDOWS_1252.encode(value) {
-        (bytes, _, false) => Ok(bytes),
-        (_, _, true) => Err(Unencodable(value.to_owned())),
-    }
 }
 
 fn tag_text(name: &[u8], value: &[u8]) -> Vec<u8> {
@@ -258,20 +232,15 @@ fn with_its_space(text: &[u8], tag: Range<usize>) -> Range<usize> {
     }
 }
 
-/// Appends `text` with the splices made. `copy` appends what is kept of it.
-pub(super) fn apply(
-    text: &[u8],
-    splices: &mut [Splice],
-    out: &mut Vec<u8>,
-    copy: impl Fn(&[u8], &mut Vec<u8>),
-) {
+/// Appends `text` with the splices made.
+pub(super) fn apply(text: &[u8], splices: &mut [Splice], out: &mut Vec<u8>) {
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     let mut done = 0;
     for splice in splices {
         // Two tags that are dropped from one line may both claim the space between them.
-        copy(&text[done..splice.range.start.max(done)], out);
+        out.extend_from_slice(&text[done..splice.range.start.max(done)]);
         out.extend_from_slice(&splice.text);
         done = done.max(splice.range.end);
     }
-    copy(&text[done..], out);
+    out.extend_from_slice(&text[done..]);
 }

@@ -65,7 +65,7 @@ pub struct Edit {
     pub fix_results: bool,
     /// With one, the inputs are replaced, or the output gets a patch, or they are only counted.
     pub revision: Option<Revision>,
-    /// Whether to write as UTF-8 the records that are not, taking them for Windows-1252.
+    /// Whether to write as UTF-8 the records that are not.
     pub to_utf8: bool,
 }
 
@@ -86,7 +86,9 @@ impl Edit {
             Some(_) => Content::Other,
             None => Content::Records,
         };
-        let out = output.open(&Guard::new(&database), content)?;
+        let mut out = output.open(&Guard::new(&database), content)?;
+        out.encodings.to_utf8 = self.to_utf8;
+        out.encodings.survey = database.survey();
         let limit = database.limit.take();
         let mut sink = EditWriter::new(out, self.revision.map(Rewriter::new), limit);
         sink.is_in_place = self.revision == Some(Revision::Write);

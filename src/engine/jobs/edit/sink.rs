@@ -58,6 +58,8 @@ impl Sink<Editor> for EditWriter<'_> {
 
     fn entry(&mut self, entry: Entry<'_, Editor>, log: &mut Log) -> Result<()> {
         let note = &entry.note;
+        let mut origin = entry.origin();
+        origin.was_ascii = note.was_ascii;
         let old = &entry.batch[note.old.clone()];
         let mut new = &entry.batch[note.new.clone()];
         let is_past_limit = self.limit.is_some_and(|limit| log.report.selected >= limit);
@@ -79,15 +81,11 @@ impl Sink<Editor> for EditWriter<'_> {
         };
         let separator = self.seam.before(note.edges, new, join)?;
         if let Some(rewriter) = &mut self.rewriter {
-            let encoding = entry.source.encoding;
-            if encoding.is_some_and(|encoding| encoding != encoding_rs::UTF_8) && !new.is_ascii() {
-                rewriter.force();
-            }
             rewriter.push(entry.source, &[], &separator, true, &mut self.out)?;
-            return rewriter.push(entry.source, old, new, false, &mut self.out);
+            return rewriter.push_text(entry.source, origin, [old, new], false, &mut self.out);
         }
         self.out.put(separator)?;
-        self.out.put(new)
+        self.out.put_text(origin, new)
     }
 
     fn end(

@@ -6,7 +6,7 @@ use super::{Edit, ValueMap};
 use crate::{
     engine::{NoticeKind, counted, input::display_name, run::Log},
     fields::{Field, FieldWatch, Record},
-    syntax::text::{Charset, excerpt},
+    syntax::text::excerpt,
 };
 
 /// All threads count in one.
@@ -17,9 +17,6 @@ pub(super) struct Usage {
     rows: Vec<Vec<AtomicBool>>,
     without_opening: AtomicU64,
     dropped_variations: AtomicU64,
-    has_windows_1252: AtomicBool,
-    /// A game that was ASCII, and so gave no hint at its file's encoding, has become UTF-8.
-    has_new_utf8: AtomicBool,
 }
 
 impl Usage {
@@ -39,8 +36,6 @@ impl Usage {
             rows: edit.map.iter().map(|(_, map)| unused(map)).collect(),
             without_opening: AtomicU64::new(0),
             dropped_variations: AtomicU64::new(0),
-            has_windows_1252: AtomicBool::new(false),
-            has_new_utf8: AtomicBool::new(false),
         }
     }
 
@@ -51,18 +46,6 @@ impl Usage {
 
     pub(super) fn count_row(&self, map: usize, row: usize) {
         raise(&self.rows[map][row]);
-    }
-
-    /// With the old and the new text of an item.
-    pub(super) fn count_encodings(&self, old: &[u8], new: &[u8]) {
-        if new.is_ascii() {
-            return;
-        }
-        if Charset::of(new) == Charset::Windows1252 {
-            raise(&self.has_windows_1252);
-        } else if old.is_ascii() || Charset::of(old) == Charset::Windows1252 {
-            raise(&self.has_new_utf8);
-        }
     }
 
     pub(super) fn count_game_without_opening(&self) {
@@ -83,10 +66,6 @@ impl Usage {
         }
         for ((tag, map), used) in edit.map.iter().zip(&self.rows) {
             report_rows(tag, map, used, log);
-        }
-        if self.has_windows_1252.load(Relaxed) && self.has_new_utf8.load(Relaxed) {
-            let text = "some games are in Windows-1252, and others have got new values in UTF-8";
-            log.notice(NoticeKind::MixedEncodings, text);
         }
         if let count @ 1.. = self.dropped_variations.load(Relaxed) {
             let games = counted(count, "game");

@@ -169,6 +169,7 @@ impl Backlog {
                         new_label = label_of(field, &Record::new(&item, Place::default()));
                         held.label = &new_label;
                     }
+                    held.origin.was_ascii = held.text.is_ascii();
                     (held.text, held.edges) = (text, Edges::of(&item));
                     reporter.joined_count += 1;
                 }

@@ -14,7 +14,7 @@ use crate::{
     Diagnostic,
     engine::{
         Database, Error, Result,
-        input::Source,
+        input::{Source, table::StoredRow},
         run::{Entry, Log, Sink, Verdict},
     },
     record::ReadOptions,
@@ -152,22 +152,25 @@ impl Sink<Matcher> for Decider<'_> {
         self.reporter.inputs.reach(entry.number);
         let decision = self.decide(&mut entry, log)?;
         let key = entry.note.key.take();
+        let row_text = entry.row.map(StoredRow::text);
         let mut held = Held {
+            origin: entry.origin(),
             decision,
             source: 0,
             record: (entry.records > 0).then_some(entry.number),
             edges: entry.note.edges,
             label: &entry.note.label,
             description: &entry.note.description,
-            text: match entry.row {
+            text: match &row_text {
                 _ if decision == Decision::Drop || self.writer.only_counts() => b"",
-                Some(row) => row.block.text(row.index),
+                Some(text) => text,
                 None => entry.bytes(),
             },
         };
         let Duplicates::BestStays(backlog) = &mut self.duplicates else {
             return held.write(&mut self.writer, entry.row);
         };
+        self.writer.foresee(held.origin, held.text);
         held.source = backlog.sources.len() as u32 - 1;
         let Some(key) = key.filter(|_| decision == Decision::Wait) else {
             return backlog.hold(&held);

@@ -8,7 +8,7 @@ use crate::{
     engine::{
         Result,
         input::table::StoredRow,
-        output::{Edges, Spool},
+        output::{Edges, Origin, Spool},
     },
     twins::{Address, Store, damaged},
 };
@@ -31,6 +31,7 @@ pub(super) struct Held<'a> {
     /// Its number among all inputs. Text between records has none.
     pub(super) record: Option<u64>,
     pub(super) edges: Edges,
+    pub(super) origin: Origin,
     /// The value that names its file in a split.
     pub(super) label: &'a str,
     /// For the report.
@@ -46,8 +47,10 @@ impl<'a> Held<'a> {
         row: Option<&StoredRow>,
     ) -> Result<()> {
         match self.decision {
-            Decision::FollowRecord => writer.put_text_between(self.text),
-            Decision::Write => writer.put_record(self.label, self.edges, self.text, row),
+            Decision::FollowRecord => writer.put_text_between(self.origin, self.text),
+            Decision::Write => {
+                writer.put_record(self.label, self.edges, self.origin, self.text, row)
+            }
             Decision::Drop | Decision::Wait => {
                 writer.skip_record();
                 Ok(())
@@ -61,6 +64,7 @@ impl<'a> Held<'a> {
             &[self.decision as u8, self.edges.to_byte()],
             &self.source.to_le_bytes(),
             &self.record.unwrap_or(0).to_le_bytes(),
+            &self.origin.to_bytes(),
             &length(self.label),
             self.label.as_bytes(),
             &length(self.description),
@@ -80,6 +84,7 @@ impl<'a> Held<'a> {
             let (&[decision, edges], rest) = bytes.split_first_chunk()?;
             let (source, rest) = rest.split_first_chunk()?;
             let (record, rest) = rest.split_first_chunk()?;
+            let (origin, rest) = Origin::read(rest)?;
             let (label, rest) = string(rest)?;
             let (description, text) = string(rest)?;
             Some(Held {
@@ -87,6 +92,7 @@ impl<'a> Held<'a> {
                 source: u32::from_le_bytes(*source),
                 record: Some(u64::from_le_bytes(*record)).filter(|&record| record > 0),
                 edges: Edges::from_byte(edges),
+                origin,
                 label,
                 description,
                 text,

@@ -4,11 +4,7 @@ use crate::{
     Game,
     game::Joined,
     record::{Item, Items, ReadOptions},
-    syntax::{
-        leaf::skip_blank,
-        sniff::Notation,
-        text::{Charset, line_ending},
-    },
+    syntax::{leaf::skip_blank, sniff::Notation, text::line_ending},
     write::pgn::PgnStyle,
 };
 
@@ -18,8 +14,6 @@ pub(super) struct BestCopy<'a> {
     options: ReadOptions,
     /// It is read only once a copy has another text.
     joined: Option<Joined>,
-    /// That of the first copy that is not plain ASCII.
-    charset: Option<Charset>,
 }
 
 impl<'a> BestCopy<'a> {
@@ -28,7 +22,6 @@ impl<'a> BestCopy<'a> {
             text,
             options,
             joined: None,
-            charset: charset(text),
         }
     }
 
@@ -44,11 +37,10 @@ impl<'a> BestCopy<'a> {
             return false;
         };
         joined.add(&copy);
-        self.charset = self.charset.or(charset(text));
         true
     }
 
-    /// The game in export format, with the line ends and if possible the encoding that it had.
+    /// The game in export format, with the line ends that it had.
     /// `None` if the copies have added nothing, so that it keeps its bytes.
     pub(super) fn finish(self) -> Option<Vec<u8>> {
         let game = self.joined?.finish()?;
@@ -59,18 +51,10 @@ impl<'a> BestCopy<'a> {
             b"\r\n" => text.replace('\n', "\r\n"),
             _ => text,
         };
-        let encoded = match (self.charset, encoding_rs::WINDOWS_1252.encode(&text)) {
-            (Some(Charset::Windows1252), (bytes, _, false)) => bytes,
-            _ => text.as_bytes().into(),
-        };
         // A byte-order mark may stand before the tags.
         let front = &self.text[..self.text.len() - skip_blank(self.text).len()];
-        Some([front, &encoded].concat())
+        Some([front, text.as_bytes()].concat())
     }
-}
-
-fn charset(text: &[u8]) -> Option<Charset> {
-    (!text.is_ascii()).then(|| Charset::of(text))
 }
 
 fn read(text: &[u8], options: ReadOptions) -> Option<Game> {

@@ -1,6 +1,6 @@
 //! What can be decided about a record without knowing the others.
 
-use super::{Filter, Keep, Validity, best::Rank, key::Key, recode_as_utf8, report};
+use super::{Filter, Keep, Validity, best::Rank, key::Key, report};
 use crate::{
     Severity,
     engine::{
@@ -251,12 +251,7 @@ impl Job for Matcher {
             verdict => verdict != Verdict::LeftOut,
         };
         if may_be_written {
-            let text = context.out.batch();
-            let start = text.len();
-            text.extend_from_slice(item.text());
-            if self.filter.to_utf8 {
-                recode_as_utf8(text, start);
-            }
+            context.out.batch().extend_from_slice(item.text());
         }
         handled
     }

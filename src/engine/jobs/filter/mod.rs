@@ -30,7 +30,6 @@ use crate::{
     },
     fields::{Field, Per},
     record::Sameness,
-    syntax::text::Charset,
 };
 
 /// Which records to keep, by their errors under the default rules. [`Filter`] has an example.
@@ -129,7 +128,7 @@ pub struct Filter {
     pub overwrite: bool,
     /// Write the records that would otherwise be dropped.
     pub invert: bool,
-    /// Whether to write as UTF-8 the records that are not, taking them for Windows-1252.
+    /// Whether to write as UTF-8 the records that are not.
     pub to_utf8: bool,
 }
 
@@ -140,11 +139,13 @@ impl Filter {
         let guard = self.guard(&mut database, output.path().is_some());
         let reporter = self.reporter(&mut database, output.path())?;
         let table = TableWriter::new(Some(&output), self.to_utf8);
-        let out = if database.reads_rows() {
+        let mut out = if database.reads_rows() {
             output.open_any(&guard, Content::Records)?
         } else {
             output.open(&guard, Content::Records)?
         };
+        out.encodings.to_utf8 = self.to_utf8;
+        out.encodings.survey = database.survey();
         self.run_to(database, Destination::One(out), Some(table), None, reporter)
     }
 
@@ -165,7 +166,9 @@ impl Filter {
         let table = Some(TableWriter::new(None, self.to_utf8));
         let existing = Existing::choose(self.append, self.overwrite)?;
         let guard = self.guard(&mut database, !self.append);
-        let splitter = Splitter::new(directory, guard, existing)?;
+        let mut splitter = Splitter::new(directory, guard, existing)?;
+        splitter.to_utf8 = self.to_utf8;
+        splitter.survey = database.survey();
         match split {
             Split::Every(size) => self.run_to(
                 database,
@@ -276,14 +279,5 @@ impl Filter {
         }
         reporter.finish(&mut log)?;
         Ok(log.report)
-    }
-}
-
-/// Turns the end of `text`, from `start` on, into UTF-8 if it is not.
-pub(super) fn recode_as_utf8(text: &mut Vec<u8>, start: usize) {
-    if let charset @ Charset::Windows1252 = Charset::of(&text[start..]) {
-        let decoded = charset.decode(&text[start..]).into_owned();
-        text.truncate(start);
-        text.extend_from_slice(decoded.as_bytes());
     }
 }

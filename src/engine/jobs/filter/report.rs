@@ -19,7 +19,7 @@ const TAG_COLUMNS: [&str; 6] = ["White", "Black", "Event", "Date", "Round", "Res
 
 /// The values of [`TAG_COLUMNS`], a line for each.
 pub(super) fn describe(record: &Record<'_>) -> String {
-    let value = |name| Some(record.decode(&record.named(name)?.text).replace('\n', " "));
+    let value = |name| Some(String::from_utf8_lossy(&record.named(name)?.text).replace('\n', " "));
     let values = TAG_COLUMNS.map(|name| value(name).unwrap_or_default());
     values.join("\n")
 }

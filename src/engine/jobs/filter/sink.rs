@@ -1,12 +1,12 @@
 //! Selected records in their order, to one output or to many files.
 
-use std::{num::NonZeroU64, ops::ControlFlow};
+use std::{borrow::Cow, num::NonZeroU64, ops::ControlFlow};
 
 use crate::{
     engine::{
         Result,
         input::{Source, table::StoredRow},
-        output::{Edges, Join, Seam, Splitter, TableWriter, Writer},
+        output::{Edges, Join, Origin, Seam, Splitter, TableWriter, Writer},
     },
     syntax::sniff::Notation,
 };
@@ -21,13 +21,15 @@ pub(super) enum Destination<'a> {
 }
 
 impl Destination<'_> {
-    fn put(&mut self, part: usize, bytes: &[u8]) -> Result<()> {
+    /// Takes text with its origin, or bytes without one.
+    fn put(&mut self, part: usize, origin: Option<Origin>, bytes: &[u8]) -> Result<()> {
         match self {
-            Destination::One(out) => out.put(bytes),
+            Destination::One(out) => out.put_either(origin, bytes),
             Destination::Count(_) => Ok(()),
-            Destination::Numbered(splitter, _) | Destination::Labelled(splitter) => {
-                splitter.put(part, bytes)
-            }
+            Destination::Numbered(splitter, _) | Destination::Labelled(splitter) => match origin {
+                Some(origin) => splitter.put_text(part, origin, bytes),
+                None => splitter.put(part, bytes),
+            },
         }
     }
 }
@@ -36,7 +38,7 @@ impl Destination<'_> {
 /// the first one goes.
 enum Previous {
     /// With the text so far.
-    None(Vec<u8>),
+    None(Vec<(Origin, Vec<u8>)>),
     Dropped,
     WentTo(usize),
 }
@@ -74,17 +76,37 @@ impl<'a> RecordWriter<'a> {
         }
     }
 
-    fn put(&mut self, part: usize, edges: Edges, bytes: &[u8], join: Join) -> Result<()> {
-        if let Some(table) = &mut self.table {
-            return table.put_lines(part, bytes, &mut |part, bytes| {
-                self.destination.put(part, bytes)
-            });
+    /// Writes texts that stay together. They may have been stored in different encodings.
+    fn put(
+        &mut self,
+        part: usize,
+        edges: Edges,
+        texts: &[(Origin, &[u8])],
+        join: Join,
+    ) -> Result<()> {
+        if self.table.is_none() && !matches!(self.destination, Destination::Count(_)) {
+            let whole: Cow<'_, [u8]> = match texts {
+                [(_, text)] => (*text).into(),
+                _ => texts.iter().flat_map(|(_, text)| *text).copied().collect(),
+            };
+            let separator = self.seams[part].before(edges, &whole, join)?;
+            self.destination.put(part, None, &separator)?;
         }
-        if !matches!(self.destination, Destination::Count(_)) {
-            let separator = self.seams[part].before(edges, bytes, join)?;
-            self.destination.put(part, &separator)?;
+        let mut put = |part, origin, bytes: &[u8]| self.destination.put(part, origin, bytes);
+        for &(origin, text) in texts {
+            match &mut self.table {
+                Some(table) => table.put_lines(part, origin, text, &mut put)?,
+                None => put(part, Some(origin), text)?,
+            }
         }
-        self.destination.put(part, bytes)
+        Ok(())
+    }
+
+    /// Takes note of text that may be written after all input has been read.
+    pub(super) fn foresee(&mut self, origin: Origin, text: &[u8]) {
+        if let Destination::One(out) = &mut self.destination {
+            out.encodings.foresee(origin, text);
+        }
     }
 
     /// A `row` of a table is written in place of the text.
@@ -92,6 +114,7 @@ impl<'a> RecordWriter<'a> {
         &mut self,
         label: &str,
         edges: Edges,
+        origin: Origin,
         text: &[u8],
         row: Option<&StoredRow>,
     ) -> Result<()> {
@@ -113,38 +136,38 @@ impl<'a> RecordWriter<'a> {
             });
         }
         // Records that were neighbours stay as they were. Others are kept apart.
-        let (join, mut preamble) =
-            match std::mem::replace(&mut self.previous, Previous::WentTo(part)) {
-                Previous::WentTo(same) if same == part => (Join::Neighbour, Vec::new()),
-                Previous::None(preamble) => (Join::Apart, preamble),
-                _ => (Join::Apart, Vec::new()),
-            };
-        match (&mut self.table, row) {
-            (Some(table), Some(row)) => {
-                let mut put = |part, bytes: &[u8]| self.destination.put(part, bytes);
-                if !preamble.is_empty() {
-                    table.put_lines(part, &preamble, &mut put)?;
-                }
-                table.put(part, row, None, &mut put)
-            }
-            _ if preamble.is_empty() => self.put(part, edges, text, join),
-            _ => {
-                preamble.extend_from_slice(text);
-                self.put(part, edges, &preamble, join)
-            }
+        let (join, preamble) = match std::mem::replace(&mut self.previous, Previous::WentTo(part)) {
+            Previous::WentTo(same) if same == part => (Join::Neighbour, Vec::new()),
+            Previous::None(preamble) => (Join::Apart, preamble),
+            _ => (Join::Apart, Vec::new()),
+        };
+        let mut texts: Vec<_> = preamble
+            .iter()
+            .map(|(from, text)| (*from, &text[..]))
+            .collect();
+        match row.filter(|_| self.table.is_some()) {
+            None if texts.is_empty() => return self.put(part, edges, &[(origin, text)], join),
+            None => texts.push((origin, text)),
+            Some(_) => {}
         }
+        self.put(part, edges, &texts, join)?;
+        if let (Some(table), Some(row)) = (&mut self.table, row) {
+            let mut put = |part, origin, bytes: &[u8]| self.destination.put(part, origin, bytes);
+            table.put(part, row, None, &mut put)?;
+        }
+        Ok(())
     }
 
     pub(super) fn skip_record(&mut self) {
         self.previous = Previous::Dropped;
     }
 
-    pub(super) fn put_text_between(&mut self, text: &[u8]) -> Result<()> {
+    pub(super) fn put_text_between(&mut self, origin: Origin, text: &[u8]) -> Result<()> {
         match &mut self.previous {
-            Previous::None(preamble) => preamble.extend_from_slice(text),
+            Previous::None(preamble) => preamble.push((origin, text.to_vec())),
             Previous::Dropped => {}
             &mut Previous::WentTo(part) => {
-                self.put(part, Edges::default(), text, Join::Neighbour)?
+                self.put(part, Edges::default(), &[(origin, text)], Join::Neighbour)?
             }
         }
         Ok(())
@@ -162,7 +185,9 @@ impl<'a> RecordWriter<'a> {
         let is_one = matches!(self.destination, Destination::One(_));
         if let Some(table) = self.table {
             let files = self.seams.len().max(usize::from(is_one));
-            table.finish(files, &mut |part, bytes| self.destination.put(part, bytes))?;
+            table.finish(files, &mut |part, origin, bytes| {
+                self.destination.put(part, origin, bytes)
+            })?;
         }
         Ok(self.destination)
     }
@@ -176,10 +201,12 @@ impl<'a> RecordWriter<'a> {
     pub(super) fn end_source(&mut self) -> Result<()> {
         let previous = std::mem::replace(&mut self.previous, Previous::Dropped);
         match (previous, &mut self.destination) {
-            (Previous::None(text), Destination::One(out))
+            (Previous::None(texts), Destination::One(out))
                 if out.replaces_input() && self.written == 0 && self.table.is_none() =>
             {
-                out.put(text)
+                texts
+                    .iter()
+                    .try_for_each(|(origin, text)| out.put_text(*origin, text))
             }
             _ => Ok(()),
         }

@@ -57,7 +57,7 @@ pub struct Format {
     pub mark: Option<String>,
     /// With one, the output gets a patch or the names of the inputs that would change.
     pub revision: Option<Revision>,
-    /// Whether to write as UTF-8 the records that are not, taking them for Windows-1252.
+    /// Whether to write as UTF-8 the records that are not.
     pub to_utf8: bool,
     /// The findings that are known. Their records are copied without a word.
     pub baseline: Option<Baseline>,
@@ -97,10 +97,15 @@ impl Format {
         } else {
             Content::Records
         };
-        let out = output.open(&Guard::new(&database), content)?;
+        let mut out = output.open(&Guard::new(&database), content)?;
+        out.encodings.survey = database.survey();
         let is_in_place = self.revision.is_some() || out.replaces_input();
         let mut sink = FormatWriter::new(out, self.revision.map(Rewriter::new), self.baseline);
         sink.lists_files = self.revision == Some(Revision::Check);
+        sink.to_utf8 = shapes
+            .iter()
+            .map(|shape| self.to_utf8 || shape.needs_utf8())
+            .collect();
         let job = Formatter {
             shapes,
             mark: self.mark,
@@ -152,6 +157,7 @@ struct Note {
     is_continuation: bool,
     /// The new text is the old, and not a canonical form.
     is_copy: bool,
+    was_ascii: bool,
     edges: Edges,
     cuts: Option<Box<Cuts>>,
 }
@@ -253,12 +259,7 @@ impl Formatter {
         {
             return (Verdict::LeftOut, obstacles);
         }
-        let text = &mut out.batch().new;
-        let start = text.len();
-        text.extend_from_slice(item.text());
-        if self.to_utf8 {
-            super::filter::recode_as_utf8(text, start);
-        }
+        out.batch().new.extend_from_slice(item.text());
         note.is_copy = true;
         let verdict = if obstacles.is_empty() {
             Verdict::Ignored
@@ -305,7 +306,7 @@ impl Job for Formatter {
     }
 
     fn decodes_text(&self) -> bool {
-        self.to_utf8
+        self.to_utf8 || self.shapes.iter().any(Shape::needs_utf8)
     }
 
     fn drops_unselected(&self) -> bool {
@@ -323,6 +324,7 @@ impl Job for Formatter {
                     }
             ),
             edges: Edges::of(item),
+            was_ascii: item.text().is_ascii(),
             ..Note::default()
         };
         let mut mark = None;

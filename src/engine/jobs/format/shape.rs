@@ -4,15 +4,12 @@ use std::ops::AddAssign;
 
 use super::{Format, Formatter, Note};
 use crate::{
-    engine::{
-        Error, Result, config::FormatSettings, jobs::filter::recode_as_utf8, output::Edges,
-        run::Out,
-    },
+    engine::{Error, Result, config::FormatSettings, output::Edges, run::Out},
     game::{self, Dropped},
     lint::{Finding, Remedy, rules},
     query::Selection,
     record::{Fingerprint, Game, Item, Items, ReadOptions, Sameness},
-    syntax::{leaf, pgn::TokenKind, sniff::Notation, text::Charset},
+    syntax::{leaf, pgn::TokenKind, sniff::Notation},
     write::{
         self,
         pgn::{Mark, PgnStyle, StripCounts},
@@ -26,7 +23,6 @@ pub(super) struct Shape {
     max_plies: Option<usize>,
     drop_plies: usize,
     split_variations: bool,
-    to_utf8: bool,
 }
 
 /// What has been left out, as was asked.
@@ -52,7 +48,6 @@ impl Shape {
             max_plies: settings.max_plies.or(job.max_plies),
             drop_plies: job.drop_plies,
             split_variations: settings.split_variations.unwrap_or(job.split_variations),
-            to_utf8: job.to_utf8,
         };
         settings.restyle(&mut shape.style);
         if let Some(max) = shape.max_plies.filter(|&max| max < shape.drop_plies) {
@@ -136,9 +131,6 @@ impl Shape {
                 }
             }
         }
-        if self.to_utf8 {
-            recode_as_utf8(text, start);
-        }
         Some(cuts)
     }
 
@@ -150,10 +142,10 @@ impl Shape {
             || (self.split_variations && tokens.any(|token| token.kind == TokenKind::Open))
     }
 
-    /// Figurines and Cyrillic need UTF-8, and one game cannot be in two encodings.
-    fn needs_utf8(&self) -> bool {
+    /// Figurines and Cyrillic are written as UTF-8.
+    pub(super) fn needs_utf8(&self) -> bool {
         let moves = self.style.moves;
-        self.to_utf8 || moves.notation == MoveNotation::Figurine || moves.language.is_cyrillic()
+        moves.notation == MoveNotation::Figurine || moves.language.is_cyrillic()
     }
 
     fn whole_game(
@@ -162,23 +154,12 @@ impl Shape {
         mark: Option<Mark<'_>>,
         text: &mut Vec<u8>,
     ) -> Option<()> {
-        let mut write = |game: &Game<'_>| {
-            let start = game.start().ok()?;
-            match mark {
-                Some(mark) => write::pgn::marked_game(text, game, &start, &self.style, mark),
-                None => write::pgn::game(text, game, &start, &self.style),
-            }
-            Some(())
-        };
-        let needs_utf8 = self.needs_utf8() || mark.is_some_and(|mark| !mark.text.is_ascii());
-        if !needs_utf8 || Charset::of(game.text) == Charset::Utf8 {
-            return write(game);
+        let start = game.start().ok()?;
+        match mark {
+            Some(mark) => write::pgn::marked_game(text, game, &start, &self.style, mark),
+            None => write::pgn::game(text, game, &start, &self.style),
         }
-        let decoded = Charset::Windows1252.decode(game.text);
-        match Items::default().first(decoded.as_bytes(), Notation::Pgn, game.options) {
-            Item::Game(game) => write(&game),
-            _ => None,
-        }
+        Some(())
     }
 
     fn cut_game(
@@ -192,21 +173,18 @@ impl Shape {
         if let Some(max) = self.max_plies {
             cuts.after_limit = game.cut_after_ply(max);
         }
-        let keeps_bytes = !self.needs_utf8() && Charset::of(record.text) != Charset::Utf8;
         let mut warning = None;
         let mut write_line = |mut line: game::Game| {
             cuts.before_start += line.cut_before_ply(self.drop_plies);
             let text = &mut out.batch().new;
             let start = text.len();
             line.write(text, &self.style);
-            if keeps_bytes {
-                recode_as_windows_1252(text, start);
-            }
             if warning.is_none() {
                 warning = self.misleading_letters(record, &text[start..]);
             }
             out.pass_on_if_large(record, || Note {
                 edges: Edges::of(&Item::Game(*record)),
+                was_ascii: record.text.is_ascii(),
                 ..Note::default()
             });
         };
@@ -246,11 +224,4 @@ impl Shape {
         finding.remedies.push(remedy);
         Some(finding)
     }
-}
-
-/// Undoes the decoding of a record. Each byte was one character, so that holds for any encoding.
-fn recode_as_windows_1252(text: &mut Vec<u8>, start: usize) {
-    let decoded = text.split_off(start);
-    let decoded = String::from_utf8_lossy(&decoded);
-    text.extend_from_slice(&encoding_rs::WINDOWS_1252.encode(&decoded).0);
 }

@@ -20,6 +20,8 @@ pub(super) struct FormatWriter<'a> {
     /// Whether the output gets the names of the inputs that would change.
     pub(super) lists_files: bool,
     pub(super) cuts: Cuts,
+    /// For each input, whether it is written as UTF-8.
+    pub(super) to_utf8: Vec<bool>,
     rewriter: Option<Rewriter>,
     baseline: Option<Baseline>,
     seam: Seam,
@@ -39,6 +41,7 @@ impl<'a> FormatWriter<'a> {
             out,
             lists_files: false,
             cuts: Cuts::default(),
+            to_utf8: Vec::new(),
             rewriter,
             baseline,
             seam: Seam::default(),
@@ -80,6 +83,9 @@ fn is_fault(diagnostic: &Diagnostic) -> bool {
 impl Sink<Formatter> for FormatWriter<'_> {
     fn start(&mut self, source: &Source, _: Option<Notation>, _: &mut Log) -> Result<()> {
         self.is_after_gap = true;
+        // One output that has become UTF-8 stays so.
+        self.out.encodings.to_utf8 &= self.rewriter.is_none();
+        self.out.encodings.to_utf8 |= self.to_utf8[source.input];
         if let Some(rewriter) = &mut self.rewriter {
             rewriter.start(source);
             self.seam = Seam::default();
@@ -96,6 +102,8 @@ impl Sink<Formatter> for FormatWriter<'_> {
             *entry.verdict = Verdict::Taken;
         }
         let note = &entry.note;
+        let mut origin = entry.origin();
+        origin.was_ascii = note.was_ascii;
         if let Some(cuts) = &note.cuts {
             self.cuts += **cuts;
         }
@@ -109,19 +117,17 @@ impl Sink<Formatter> for FormatWriter<'_> {
         let separator = self.separator(note, new)?;
         let Some(rewriter) = &mut self.rewriter else {
             self.out.put(separator)?;
-            return self.out.put(new);
+            return self.out.put_text(origin, new);
         };
-        if entry
-            .source
-            .encoding
-            .is_some_and(|encoding| encoding != encoding_rs::UTF_8)
-            && !new.is_ascii()
-        {
-            rewriter.force();
-        }
         let old = &entry.batch.old[note.old.clone()];
         rewriter.push(entry.source, &[], &separator, true, &mut self.out)?;
-        rewriter.push(entry.source, old, new, note.is_continuation, &mut self.out)
+        rewriter.push_text(
+            entry.source,
+            origin,
+            [old, new],
+            note.is_continuation,
+            &mut self.out,
+        )
     }
 
     fn end(

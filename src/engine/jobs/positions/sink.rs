@@ -39,14 +39,18 @@ impl LineWriter<'_> {
 
     fn put_row(&mut self, row: &StoredRow, cell: Option<&[u8]>) -> Result<()> {
         match &mut self.table {
-            Some(table) => table.put(0, row, cell, &mut |_, bytes| self.out.put(bytes)),
+            Some(table) => table.put(0, row, cell, &mut |_, origin, bytes| {
+                self.out.put_either(origin, bytes)
+            }),
             None => Ok(()),
         }
     }
 
     pub(super) fn finish(mut self, log: &mut Log) -> Result<()> {
         if let Some(table) = self.table {
-            table.finish(1, &mut |_, bytes| self.out.put(bytes))?;
+            table.finish(1, &mut |_, origin, bytes| {
+                self.out.put_either(origin, bytes)
+            })?;
         }
         self.out.finish(log)
     }

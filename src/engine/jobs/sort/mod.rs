@@ -5,10 +5,7 @@ mod sink;
 use std::{ops::Range, str::FromStr};
 
 use self::sink::Gatherer;
-use super::{
-    copying::{copied_text, damage_warnings},
-    filter::recode_as_utf8,
-};
+use super::copying::{copied_text, damage_warnings};
 use crate::{
     engine::{
         Database, Error, Output, Report, Result,
@@ -76,7 +73,7 @@ impl FromStr for SortKey {
 pub struct Sort {
     /// Each key decides between the records that those before it find equal.
     pub by: Vec<SortKey>,
-    /// Whether to write as UTF-8 the records that are not, taking them for Windows-1252.
+    /// Whether to write as UTF-8 the records that are not.
     pub to_utf8: bool,
 }
 
@@ -87,6 +84,7 @@ impl Sort {
             return Err(Error::Request("there is no field to sort by".to_owned()));
         }
         let mut out = output.open(&Guard::new(&database), Content::Records)?;
+        out.encodings.to_utf8 = self.to_utf8;
         let limit = database.limit.take();
         let control = database.control();
         let fields: Vec<Field> = self.by.iter().map(|key| key.field.clone()).collect();
@@ -98,7 +96,7 @@ impl Sort {
             field_watch: field_watch.clone(),
             sort: self,
         };
-        let mut sink = Gatherer::new();
+        let mut sink = Gatherer::new(std::mem::take(&mut out.encodings));
         let mut log = database.run(job, &mut sink)?;
         if let Some(missing) = field_watch.missing().into_iter().next() {
             return Err(Error::Request(missing.message));
@@ -209,9 +207,6 @@ impl Job for KeyMaker {
         let is_unselected = item.is_record() && verdict == Verdict::Ignored;
         if verdict != Verdict::LeftOut && !is_unselected {
             out.extend_from_slice(item.text());
-            if self.sort.to_utf8 {
-                recode_as_utf8(out, note.key.end);
-            }
         }
         Handled::new(verdict, note, findings)
     }

@@ -6,7 +6,7 @@ use crate::{
         Control, NoticeKind, Result, counted,
         held::{self, Piece},
         input::Source,
-        output::{Join, Seam, Writer},
+        output::{Encodings, Join, Origin, Seam, Writer},
         run::{Entry, Log, Sink, Verdict},
         sorter::Sorter,
     },
@@ -23,19 +23,22 @@ pub(super) struct Gatherer {
     /// The records whose selection depends on moves that cannot be replayed.
     left_out: u64,
     is_at_start: bool,
-    /// Whether the first input starts with a byte-order mark.
-    is_marked: Option<bool>,
+    /// The first input, and whether it starts with a byte-order mark.
+    first: Option<(Origin, bool)>,
+    /// Those of the output.
+    encodings: Encodings,
 }
 
 impl Gatherer {
-    pub(super) fn new() -> Gatherer {
+    pub(super) fn new(encodings: Encodings) -> Gatherer {
         Gatherer {
             sorter: Sorter::new(held::MEMORY),
             latest_key: None,
             next_number: 0,
             left_out: 0,
             is_at_start: false,
-            is_marked: None,
+            first: None,
+            encodings,
         }
     }
 
@@ -53,8 +56,9 @@ impl Gatherer {
             log.notice(NoticeKind::Dropped, text);
         }
         let mut sorted = self.sorter.finish(control)?;
-        if self.is_marked == Some(true) {
-            out.put(BYTE_ORDER_MARK)?;
+        out.encodings = self.encodings;
+        if let Some((origin, true)) = self.first {
+            out.put_text(origin, BYTE_ORDER_MARK)?;
         }
         let mut seam = Seam::matching_line_ends();
         let mut records = 0;
@@ -66,7 +70,7 @@ impl Gatherer {
             records += u64::from(piece.is_record);
             if limit.is_some_and(|limit| records > limit) {
                 if piece.is_record {
-                    log.drop_record(piece.input as usize, piece.extra == SELECTED);
+                    log.drop_record(piece.origin.input as usize, piece.extra == SELECTED);
                 }
                 continue;
             }
@@ -76,7 +80,7 @@ impl Gatherer {
                 Join::Apart
             };
             out.put(seam.before(piece.edges, piece.text, join)?)?;
-            out.put(piece.text)?;
+            out.put_text(piece.origin, piece.text)?;
             neighbour = Some(piece.number + 1);
         }
         Ok(())
@@ -95,12 +99,14 @@ impl Sink<KeyMaker> for Gatherer {
     }
 
     fn entry(&mut self, entry: Entry<'_, KeyMaker>, _: &mut Log) -> Result<()> {
+        let origin = entry.origin();
         let Note { key, edges } = entry.note;
         let mut text = &entry.batch[key.end..entry.range.end];
+        self.encodings.foresee(origin, text);
         // The mark belongs to the file. In its middle, other programs would stumble over it.
         if std::mem::take(&mut self.is_at_start) {
             let unmarked = text.strip_prefix(BYTE_ORDER_MARK);
-            self.is_marked.get_or_insert(unmarked.is_some());
+            self.first.get_or_insert((origin, unmarked.is_some()));
             text = unmarked.unwrap_or(text);
         }
         self.next_number += 1;
@@ -118,7 +124,7 @@ impl Sink<KeyMaker> for Gatherer {
         let is_selected = *entry.verdict == Verdict::Taken;
         let piece = Piece {
             number: self.next_number,
-            input: entry.source.input as u32,
+            origin,
             is_record,
             edges,
             extra: if is_selected { SELECTED } else { b"" },

@@ -13,7 +13,7 @@ use crate::{
     syntax::{
         pgn::{Outcome, TagName},
         tag_value::{self, Date},
-        text::{decode, printable},
+        text::printable,
     },
 };
 
@@ -230,7 +230,7 @@ impl Openings {
         all.into_iter()
             .take(OPENINGS_SHOWN)
             .map(|(name, games)| Opening {
-                name: printable(&decode(name.trim_ascii())),
+                name: printable(&String::from_utf8_lossy(name.trim_ascii())),
                 games,
             })
             .collect()

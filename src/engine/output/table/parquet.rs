@@ -155,7 +155,7 @@ impl Files {
             let largest = numbers.max_by_key(|&number| self.files[number].pending_size);
             let number = largest.unwrap_or_default();
             let writer = self.write_group(number)?;
-            put(number, &std::mem::take(writer.inner_mut()))?;
+            put(number, None, &std::mem::take(writer.inner_mut()))?;
         }
         Ok(())
     }
@@ -181,7 +181,7 @@ impl Files {
             } = std::mem::take(&mut self.files[number]);
             let encoder = Arc::clone(&self.encoder);
             let end = move || encoder.write(writer, &pending)?.into_inner();
-            put(number, &encoding(&self.input, end)?)?;
+            put(number, None, &encoding(&self.input, end)?)?;
         }
         Ok(())
     }
@@ -194,7 +194,7 @@ fn rewritten(old: &ArrayRef, chosen: Vec<(u64, Option<String>)>) -> ArrayRef {
         let mut text = Vec::new();
         write_value(old, index, &mut text);
         let is_null = nulls.as_ref().is_some_and(|nulls| nulls.is_null(index));
-        (!is_null).then(|| crate::syntax::text::decode(&text).into_owned())
+        (!is_null).then(|| String::from_utf8_lossy(&text).into_owned())
     };
     let cells = chosen.into_iter().enumerate();
     let cells = cells.map(|(index, (_, cell))| cell.or_else(|| kept(index)));
