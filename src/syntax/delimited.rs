@@ -248,10 +248,16 @@ pub(crate) fn find_table(text: &[u8]) -> Option<(Range<usize>, TableStart)> {
     while !rest.is_empty() {
         let start = text.len() - rest.len();
         let (after, line) = leaf::rest_of_line(rest);
-        rest = leaf::skip_blank(after);
-        if let Some(found) = table_start(line, leaf::rest_of_line(rest).1) {
-            return Some((start..start + line.len(), found));
+        // A header may have line breaks between quotes.
+        let lengths = SEPARATORS.map(|separator| row_length(rest, Some(separator), true));
+        let row = rest[..lengths.into_iter().max()??].trim_ascii_end();
+        for first in [row, line] {
+            let next = leaf::rest_of_line(leaf::skip_blank(&rest[first.len()..])).1;
+            if let Some(found) = table_start(first, next) {
+                return Some((start..start + line.len(), found));
+            }
         }
+        rest = leaf::skip_blank(after);
     }
     None
 }

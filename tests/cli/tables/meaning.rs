@@ -216,6 +216,8 @@ fn a_header_may_have_line_breaks_or_be_missing() {
         );
         assert_eq!(run.exits(0).text(), table.replace('@', NORMAL));
     }
+    let run = pipe("fen", format!("\"Game\nid\",FEN\na,{PUSHED}\n"));
+    run.exits(1).says("the columns `Game id`, `FEN`");
     let rows = format!("a,{PUSHED},900\nb,{PUSHED},1000\n");
     let run = pipe("export --column 2 --fields 1 --where 3<1000", &rows);
     assert_eq!(run.exits(0).rows(), [json!({"1": "a"})]);
