@@ -73,6 +73,7 @@ pub use board::{
     Bitboard, Color, EnPassantMode, Ending, File, History, Move, Piece, Position, Rank,
     RepetitionKey, Role, Side as CastlingSide, Square, Variant,
 };
+pub use book::Repertoire;
 /// The entry point of the binary. It is not part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -7,6 +7,7 @@ mod games;
 mod history;
 mod options;
 mod position;
+mod repertoire;
 mod serialize;
 mod stream;
 mod validator;

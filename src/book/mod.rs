@@ -1,17 +1,27 @@
-//! What is played from a position: in games, and in Polyglot opening books.
+//! What is played from a position: in games, in Polyglot opening books and in repertoires.
 
 mod count;
 mod explore;
+mod repertoire;
 
 pub(crate) use count::{BookRules, MoveCount, combine, weigh};
 pub(crate) use explore::next_moves;
+pub use repertoire::Repertoire;
+pub(crate) use repertoire::{Preparation, RepertoireBuilder};
 
-use crate::board::{MoveCode, Position};
+use crate::board::{Move, MoveCode, Position};
 
 /// Whether a book can hold the position. Its key says nothing of the rules, so an engine would take
 /// any other for standard chess.
 pub(crate) fn holds(position: &Position) -> bool {
     !position.is_chess960() && !position.is_variant()
+}
+
+/// Whether a book's code means this move. Some programs write castling as the king's two steps, and
+/// not as the format has it.
+pub(crate) fn is_book_move(code: MoveCode, played: Move) -> bool {
+    let steps = played.from.index() << 6 | played.destination().index();
+    MoveCode::of(played) == code || (played.is_castling() && usize::from(code.0) == steps)
 }
 
 /// One move of one position in a book. A book is these, sorted by key, with nothing else.

@@ -53,14 +53,14 @@ impl CellWatch {
     ) -> CellWatch {
         let mut watched = Watched::default();
         for field in named {
-            let (list, name) = match field.tag_name() {
+            let (list, name) = match field.own_name() {
                 Some(name) => (&mut watched.columns, name),
                 None => (&mut watched.builtins, field.name()),
             };
             list.push((name.to_owned(), AtomicBool::new(false)));
         }
         for (field, expected) in comparisons {
-            if let Some(name) = field.tag_name()
+            if let Some(name) = field.own_name()
                 && watched.compared.iter().all(|known| known.name != name)
             {
                 watched.compared.push(Compared {

@@ -2,7 +2,7 @@
 
 use super::{Record, Step, Value};
 use crate::{
-    board::{Color, Repetitions},
+    board::{Color, Position, Repetitions},
     record::{Game, notes::main_line_moves},
     replay::Ply,
     syntax::{tag_value, time_control::Periods},
@@ -23,7 +23,7 @@ pub(super) struct ClockRules {
     controls: [Control; 2],
     /// By WhiteBerserk and BlackBerserk.
     berserk_tags: [Option<bool>; 2],
-    is_lichess: bool,
+    pub(super) is_lichess: bool,
     is_lichess_arena: bool,
 }
 
@@ -63,7 +63,7 @@ impl ClockRules {
     }
 
     /// Whether the side gave up half its time and its increment, as Lichess's arenas allow.
-    fn is_berserk(&self, side: Color, step: &Step) -> bool {
+    pub(super) fn is_berserk(&self, side: Color, step: &Step) -> bool {
         let side = side as usize;
         if let Some(is_berserk) = self.berserk_tags[side] {
             return is_berserk;
@@ -101,13 +101,16 @@ pub(super) fn time_spent(
     Some(Value::Milliseconds(spent))
 }
 
-/// Whether the ply is the last of the main line, and ends the game without a claim: by mate,
-/// stalemate, insufficient material, fifty moves, fivefold repetition or a variant's goal.
 fn ends_game_on_board(game: &Game<'_>, ply: &Ply) -> bool {
     ply.depth == 0
         && main_line_moves(game, ply.index + 1).next().is_none()
-        && (ply.after.ending().is_some()
-            || (ply.after.halfmove_clock() >= PLIES_OF_FIVEFOLD && ends_in_fivefold(game)))
+        && is_over_on_board(game, &ply.after)
+}
+
+/// Whether the main line's last position ends the game without a claim: by mate, stalemate,
+/// insufficient material, fifty moves, fivefold repetition or a variant's goal.
+pub(super) fn is_over_on_board(game: &Game<'_>, end: &Position) -> bool {
+    end.ending().is_some() || (end.halfmove_clock() >= PLIES_OF_FIVEFOLD && ends_in_fivefold(game))
 }
 
 #[cold]

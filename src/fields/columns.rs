@@ -229,10 +229,16 @@ impl Column {
     /// Converts a table's cell to the column's type. False, with nothing pushed, if it does not fit.
     #[inline(never)]
     fn push_cell(&mut self, row: usize, value: Value<'_>, size: &mut usize) -> bool {
+        let mut digits = Vec::new();
         let bytes = match value {
             Value::Numeral(text) | Value::Text(text) => text,
             Value::Boolean(true) => b"true",
             Value::Boolean(false) => b"false",
+            // A built-in field shares its column with a table that has one of its name.
+            Value::Integer(_) | Value::Float(_) | Value::Milliseconds(_) => {
+                value.write_plain(&mut digits);
+                &digits
+            }
             _ => return false,
         };
         let text = str::from_utf8(bytes).unwrap_or_default();
@@ -308,6 +314,7 @@ impl Values {
             (Values::Float(numbers), Value::Milliseconds(time)) => {
                 numbers.push(time as f64 / 1000.0);
             }
+            (Values::Float(numbers), Value::Float(number)) => numbers.push(number),
             (Values::Key(keys), Value::Key(key)) => keys.push(key),
             (Values::Board(bytes), Value::Board(squares)) => {
                 // A copy of a known length needs no call.

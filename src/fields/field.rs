@@ -1,44 +1,14 @@
 //! A field as a user names it: a built-in one, or else a tag or an opcode.
 
-use std::fmt;
-
 use super::{
-    FieldType, Needs, Scale, number,
-    registry::{Builtin, GameField, PlyField, PositionField, RecordField, names},
+    FieldError, FieldType, Needs, Record, Scale,
+    naming::misspelled,
+    number,
+    of_tags::SPEEDS,
+    quality::Judgement,
+    registry::{Builtin, GameField, PlyField, PositionField, RecordField},
 };
-use crate::syntax::{opcode::Operands, sniff::Notation, tag_value, text::excerpt};
-
-/// Tags that many files have. They may be named in lower case although they resemble a built-in
-/// field.
-pub(super) const COMMON_TAGS: [&str; 27] = [
-    "Event",
-    "Site",
-    "Date",
-    "Round",
-    "White",
-    "Black",
-    "Result",
-    "WhiteElo",
-    "BlackElo",
-    "WhiteTitle",
-    "BlackTitle",
-    "ECO",
-    "Opening",
-    "Variation",
-    "TimeControl",
-    "Termination",
-    "PlyCount",
-    "EventDate",
-    "UTCDate",
-    "UTCTime",
-    "Annotator",
-    "Variant",
-    "Time",
-    "Link",
-    "Mode",
-    "Board",
-    "Moves",
-];
+use crate::syntax::{opcode::Operands, sniff::Notation, tag_value};
 
 /// What a row of a game stands for. A position line is always one row. [`Schema`](crate::Schema)
 /// has an example.
@@ -50,58 +20,6 @@ pub enum Per {
     /// One row for each ply.
     Ply,
 }
-
-/// Why a name cannot be used as a field.
-///
-/// ```
-/// use chesskit::{FieldError, Per, Schema};
-///
-/// assert!(matches!(Schema::new(Per::Game, &["clock"]), Err(FieldError::OfPly(_))));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FieldError {
-    /// The name is empty.
-    NoName,
-    /// This field is named twice.
-    Twice(String),
-    /// This is a field of a ply, where there is one value for each game.
-    OfPly(String),
-    /// The name is too like that of a built-in field to be taken for a tag.
-    Misspelled {
-        /// As it was written.
-        name: String,
-        /// The built-in field.
-        meant: &'static str,
-    },
-}
-
-impl fmt::Display for FieldError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            FieldError::NoName => write!(formatter, "a field has no name"),
-            FieldError::Twice(name) => {
-                write!(
-                    formatter,
-                    "the field `{}` is given twice",
-                    excerpt(name.as_bytes())
-                )
-            }
-            FieldError::OfPly(name) => write!(
-                formatter,
-                "the field `{name}` has a value for each ply, and not one for the game"
-            ),
-            FieldError::Misspelled { name, meant } => write!(
-                formatter,
-                "there is no field `{name}`; did you mean `{meant}`? \
-                 For a tag of that name, write `tag:{name}`",
-                name = excerpt(name.as_bytes())
-            ),
-        }
-    }
-}
-
-impl std::error::Error for FieldError {}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Source {
@@ -120,6 +38,10 @@ pub(crate) struct Field {
     pub(super) source: Source,
     /// What else the name may have been meant as, should no record have such a tag.
     pub(crate) advice: Option<String>,
+    /// Why the name cannot mean the built-in field here. That is an error if no record has the tag.
+    pub(crate) refusal: Option<String>,
+    /// For a built-in field that yields to a record's own tag, opcode or column: that one.
+    namesake: Option<Box<Field>>,
     /// The type that a table gives its column of this name.
     pub(super) column_type: Option<FieldType>,
 }
@@ -143,13 +65,19 @@ impl Field {
         };
         let name = name.to_owned();
         match builtin {
-            Some(Builtin::Ply(_)) if per == Per::Game => Err(FieldError::OfPly(name)),
-            Some(&builtin) => Ok(Field {
-                name,
-                source: Source::Builtin(builtin),
-                advice: None,
-                column_type: None,
-            }),
+            // Only a schema knows that its rows are of position lines.
+            Some(Builtin::Position(PositionField::Board)) => Ok(Field::tag(&name)),
+            Some(builtin @ Builtin::Ply(_)) if per == Per::Game => {
+                let error = FieldError::OfPly(name.clone());
+                if !builtin.entry().yields {
+                    return Err(error);
+                }
+                Ok(Field {
+                    refusal: Some(error.to_string()),
+                    ..Field::tag(&name)
+                })
+            }
+            Some(&builtin) => Ok(Field::builtin(builtin)),
             None => match misspelled(&name) {
                 Some(meant) => Err(FieldError::Misspelled { name, meant }),
                 None => Ok(Field {
@@ -157,6 +85,15 @@ impl Field {
                     ..Field::tag(source)
                 }),
             },
+        }
+    }
+
+    pub(super) fn builtin(builtin: Builtin) -> Field {
+        let entry = builtin.entry();
+        Field {
+            source: Source::Builtin(builtin),
+            namesake: entry.yields.then(|| Box::new(Field::tag(entry.name))),
+            ..Field::tag(entry.name)
         }
     }
 
@@ -169,6 +106,8 @@ impl Field {
                 is_numeric_tag: tag_value::is_numeric(name),
             },
             advice: None,
+            refusal: None,
+            namesake: None,
             column_type: None,
         }
     }
@@ -212,6 +151,34 @@ impl Field {
         }
     }
 
+    /// The tag, opcode or column that it reads in a record which has one.
+    pub(crate) fn own_name(&self) -> Option<&str> {
+        self.namesake().unwrap_or(self).tag_name()
+    }
+
+    /// The tag, opcode or column to which this built-in field yields.
+    pub(crate) fn namesake(&self) -> Option<&Field> {
+        self.namesake.as_deref()
+    }
+
+    /// Whether the record has a tag, an opcode or a column to which this built-in field yields.
+    #[inline]
+    pub(crate) fn yields_in(&self, record: &Record<'_>) -> bool {
+        match self.source {
+            Source::Builtin(builtin) if self.namesake.is_some() => record.has_namesake(builtin),
+            _ => false,
+        }
+    }
+
+    /// What the name reads in this record.
+    #[inline]
+    pub(super) fn in_record(&self, record: &Record<'_>) -> &Field {
+        match self.namesake() {
+            Some(namesake) if self.yields_in(record) => namesake,
+            _ => self,
+        }
+    }
+
     pub(crate) fn field_type(&self) -> FieldType {
         if let Some(column_type) = self.column_type {
             return column_type;
@@ -235,10 +202,13 @@ impl Field {
     }
 
     pub(crate) fn reads_only_tags(&self) -> bool {
-        use GameField::{Tags, TimeBase, TimeIncrement};
+        use GameField::{Speed, Tags, TimeBase, TimeIncrement, Year};
         matches!(
             self.source,
-            Source::Named { .. } | Source::Builtin(Builtin::Game(Tags | TimeBase | TimeIncrement))
+            Source::Named { .. }
+                | Source::Builtin(Builtin::Game(
+                    Speed | Tags | TimeBase | TimeIncrement | Year
+                ))
         )
     }
 
@@ -292,9 +262,13 @@ impl Field {
             (Builtin::Record(RecordField::Ending), _) => {
                 Scale::Choice(crate::Ending::ALL.map(crate::Ending::name).to_vec())
             }
-            (Builtin::Game(GameField::OpeningName) | Builtin::Ply(PlyField::Comment), _) => {
-                Scale::Words
-            }
+            (Builtin::Game(GameField::Speed), _) => Scale::Choice(SPEEDS.to_vec()),
+            (Builtin::Ply(PlyField::Judgement), _) => Scale::Choice(Judgement::NAMES.to_vec()),
+            (
+                Builtin::Game(GameField::OpeningName)
+                | Builtin::Ply(PlyField::Comment | PlyField::Mover | PlyField::Opponent),
+                _,
+            ) => Scale::Words,
             (_, FieldType::Boolean) => Scale::Boolean,
             (_, FieldType::Integer | FieldType::Float | FieldType::IntegerList) => Scale::Number,
             _ => Scale::Text,
@@ -310,6 +284,7 @@ impl Field {
             (PositionField::Fen, Per::Game) => Some("`fen_start` or `fen_end`"),
             (PositionField::Fen, Per::Ply) => Some("`fen_before` or `fen_after`"),
             (PositionField::Polyglot, _) => Some("`polyglot_before`, a field of each ply"),
+            (PositionField::Board, _) => None,
             (PositionField::Operations, _) => Some("`tags`"),
             (PositionField::BmUci | PositionField::AmUci, _) => Some("`uci`"),
         }
@@ -329,30 +304,4 @@ pub(super) fn is_integer_opcode(name: &str) -> bool {
         Operands::of(name.as_bytes()),
         Some(Operands::Integer { .. })
     )
-}
-
-/// The built-in field that `name` is too like to be meant as a tag. Any other slip is reported once
-/// no record has had it.
-fn misspelled(name: &str) -> Option<&'static str> {
-    let lower = name.to_ascii_lowercase();
-    let may_be_builtin = name.starts_with(char::is_lowercase)
-        || matches!(lower.as_str(), "san" | "uci" | "ply" | "plies");
-    let is_known = name.starts_with("tag:")
-        || Operands::of(name.as_bytes()).is_some()
-        || COMMON_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name));
-    if !may_be_builtin || is_known || name.len() > 40 {
-        return None;
-    }
-    let distance = |known: &&str| strsim::osa_distance(&lower, known);
-    let nearest = names().chain(["player"]).min_by_key(distance)?;
-    if lower != "player" && distance(&nearest) <= 1 + nearest.len() / 6 {
-        return Some(nearest);
-    }
-    // `polyglot_after`, or `fen_bef`. A bare `cp` or `mate` is a column of Lichess's evaluations.
-    names().find(|known| {
-        let is_extended = lower
-            .strip_prefix(known)
-            .is_some_and(|rest| rest.starts_with('_'));
-        is_extended || (lower.contains('_') && known.starts_with(&lower))
-    })
 }

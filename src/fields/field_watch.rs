@@ -11,17 +11,14 @@ use std::{
 
 use super::{
     Field, Needs, Per, Record,
-    field::{COMMON_TAGS, Source},
+    field::Source,
     names,
-    registry::{
-        Builtin, GameField,
-        PlyField::{Clock, CpAfter, CpBefore, CpLoss, Depth, MateAfter, TimeSpent},
-        PositionField,
-    },
+    naming::COMMON_TAGS,
+    registry::{Builtin, GameField, PlyField, PositionField},
     trail,
 };
 use crate::{
-    record::{Item, Row, notes::Notes},
+    record::{Item, notes::Notes},
     syntax::{opcode::Operands, similar::nearest, text::excerpt},
 };
 
@@ -103,10 +100,9 @@ impl FieldWatch {
 
     /// Whether a field that only comments can give has not been met yet.
     pub(crate) fn awaits_comments(&self) -> bool {
-        self.0
-            .fields
-            .iter()
-            .any(|(field, is_met)| field.needs().has(Needs::NOTES) && !is_met.load(Relaxed))
+        self.0.fields.iter().any(|(field, is_met)| {
+            (field.needs().has(Needs::NOTES) || is_quality_of_side(field)) && !is_met.load(Relaxed)
+        })
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {
@@ -136,11 +132,20 @@ pub(crate) struct Missing {
     pub(crate) message: String,
     /// Its name is a slip away from that of a tag which the records do have, or looks like a value.
     pub(crate) is_misspelled: bool,
+    /// The request made sense only for a tag or a column of this name.
+    pub(crate) is_refused: bool,
 }
 
 impl Missing {
     /// `tags` are some that the records have.
     fn new(field: &Field, tags: &BTreeSet<String>, has_games: bool) -> Missing {
+        if let Some(message) = field.refusal.clone().or_else(|| lacking_repertoire(field)) {
+            return Missing {
+                message,
+                is_misspelled: true,
+                is_refused: true,
+            };
+        }
         let name = field.tag_name().unwrap_or(field.name());
         let mut message = format!("no record has the field `{}`", excerpt(name.as_bytes()));
         let mut is_misspelled = false;
@@ -151,8 +156,10 @@ impl Missing {
                 message += &format!("; for the tag or opcode, write `tag:{name}`");
             } else if field.needs().has(Needs::PLY) && !has_games {
                 message += "; a position line has no plies";
-            } else if field.ply_field() == Some(TimeSpent) {
+            } else if field.ply_field() == Some(PlyField::TimeSpent) {
                 message += "; it takes [%emt], an engine's times, or clocks and a TimeControl tag";
+            } else if is_quality_of_side(field) {
+                message += "; it takes an evaluation of every move, such as [%eval 0.25]";
             } else if let Some(advice) = field.advice_for_games(Per::Ply) {
                 message += &format!("; for games, did you mean {advice}?");
             }
@@ -179,16 +186,38 @@ impl Missing {
         Missing {
             message,
             is_misspelled,
+            is_refused: false,
         }
     }
 }
 
+/// What to say if there is no repertoire, for a field that needs one.
+pub(crate) fn lacking_repertoire(field: &Field) -> Option<String> {
+    let message = || format!("the field `{}` needs a repertoire", field.name());
+    field.needs().has(Needs::REPERTOIRE).then(message)
+}
+
+fn is_quality_of_side(field: &Field) -> bool {
+    use GameField::{BlackAccuracy, BlackAcpl, WhiteAccuracy, WhiteAcpl};
+    matches!(
+        field.source,
+        Source::Builtin(Builtin::Game(
+            WhiteAccuracy | BlackAccuracy | WhiteAcpl | BlackAcpl
+        ))
+    )
+}
+
 /// A field that may well be absent, such as `promotion`, counts as met in any record of its kind.
 fn has(record: &Record<'_>, field: &Field) -> bool {
+    use PlyField::*;
     let builtin = match &field.source {
         Source::Named { name, .. } => {
-            let is_column = |row: &Row| row.has_column(name.as_bytes());
-            return record.named(name).is_some() || record.place.row.is_some_and(is_column);
+            let is_board = field.name() == "board" && matches!(record.item, Item::Position(_));
+            return is_board || record.has(name);
+        }
+        Source::Builtin(_) if field.yields_in(record) => return true,
+        Source::Builtin(_) if field.needs().has(Needs::REPERTOIRE) => {
+            return record.repertoire.get().is_some();
         }
         Source::Builtin(builtin) => *builtin,
     };
@@ -201,19 +230,25 @@ fn has(record: &Record<'_>, field: &Field) -> bool {
     };
     let any_move = |is_wanted: &dyn Fn(&Notes) -> bool| trail::any_notes(record, game, is_wanted);
     match builtin {
-        Builtin::Game(GameField::TimeBase | GameField::TimeIncrement) => {
+        Builtin::Game(GameField::Speed | GameField::TimeBase | GameField::TimeIncrement) => {
             record.named("TimeControl").is_some()
+        }
+        Builtin::Game(GameField::Year) => record.has("Date") || record.has("UTCDate"),
+        Builtin::Ply(MoverElo | OpponentElo) => record.has("WhiteElo") || record.has("BlackElo"),
+        Builtin::Game(_) if is_quality_of_side(field) => {
+            any_move(&|notes| notes.evaluation.is_some())
         }
         Builtin::Position(PositionField::Fen) => record.named("FEN").is_some(),
         Builtin::Position(_) => false,
-        Builtin::Ply(Clock) => any_move(&|notes| notes.clock.is_some()),
+        Builtin::Ply(Clock | ClockBefore) => any_move(&|notes| notes.clock.is_some()),
         Builtin::Ply(TimeSpent) => any_move(&|notes| {
             notes.time_spent.is_some()
                 || (notes.clock.is_some() && record.clock_rules().has_control())
         }),
-        Builtin::Ply(CpBefore | CpAfter | CpLoss | MateAfter) => {
-            any_move(&|notes| notes.evaluation.is_some())
-        }
+        Builtin::Ply(
+            CpBefore | CpAfter | CpLoss | MateBefore | MateAfter | WinBefore | WinAfter | Accuracy
+            | Judgement,
+        ) => any_move(&|notes| notes.evaluation.is_some()),
         Builtin::Ply(Depth) => any_move(&|notes| notes.depth.is_some()),
         Builtin::Record(_) | Builtin::Game(_) | Builtin::Ply(_) => true,
     }

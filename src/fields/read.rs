@@ -5,7 +5,9 @@ use std::{borrow::Cow, collections::HashSet};
 use super::{
     Field, GameFacts, Record, Step, Value,
     field::{Source, is_integer_opcode},
-    read_ply::of_ply,
+    game_quality,
+    of_tags::{self, unfit_unless_unknown},
+    read_ply::{board, of_ply},
     record::Named,
     registry::{Builtin, GameField, PlyField, PositionField, RecordField},
     trail,
@@ -18,7 +20,6 @@ use crate::{
     syntax::{
         command, epd,
         pgn::{Outcome, TokenKind},
-        tag_value,
         time_control::TimeControl,
     },
     write::{
@@ -61,11 +62,12 @@ impl Field {
     #[inline(always)]
     pub(crate) fn read<'s>(&self, view: &View<'_>, scratch: &'s mut Vec<u8>) -> Value<'s> {
         scratch.clear();
-        let value = match (self.ply_field(), view.ply, view.record.item) {
+        let named = self.in_record(view.record);
+        let value = match (named.ply_field(), view.ply, view.record.item) {
             (Some(field), Some((ply, step)), Item::Game(game)) => {
                 of_ply(field, view, game, ply, step, scratch)
             }
-            _ => self.of_record(view, scratch),
+            _ => named.of_record(view, scratch),
         };
         value.unwrap_or(Value::Null)
     }
@@ -82,7 +84,7 @@ impl Field {
     /// The value as plain text, unless it is absent. A tag is as written, even if it should be a
     /// number.
     pub(crate) fn text(&self, view: &View<'_>) -> Option<String> {
-        if let Some(name) = self.tag_name() {
+        if let Some(name) = self.in_record(view.record).tag_name() {
             let named = view.record.named(name)?;
             let is_known = !self.is_unrated(&named.text);
             return is_known.then(|| String::from_utf8_lossy(&named.text).into_owned());
@@ -189,10 +191,6 @@ fn named<'s>(
     }
 }
 
-fn unfit_unless_unknown(value: &[u8]) -> Option<Value<'static>> {
-    (!tag_value::is_unknown(value)).then_some(Value::Unfit)
-}
-
 fn of_game<'s>(
     field: GameField,
     view: &View<'_>,
@@ -201,11 +199,24 @@ fn of_game<'s>(
 ) -> Option<Value<'s>> {
     let record = view.record;
     let tokens = &game.syntax.tokens;
+    let quality = |side: Color| {
+        let facts = view.facts?;
+        record
+            .quality
+            .get_or_init(|| game_quality::of_sides(record, game, facts))[side as usize]
+    };
     Some(match field {
         GameField::Winner => match game.known_outcome() {
             Outcome::Win(winner) => color(winner),
             _ => return None,
         },
+        GameField::Score => Value::Float(of_tags::score(game, Color::White)?),
+        GameField::Year => Value::Integer(of_tags::year(record)?),
+        GameField::Speed => of_tags::speed(record)?,
+        GameField::WhiteAccuracy => Value::Float(quality(Color::White)?.accuracy),
+        GameField::BlackAccuracy => Value::Float(quality(Color::Black)?.accuracy),
+        GameField::WhiteAcpl => Value::Integer(quality(Color::White)?.acpl),
+        GameField::BlackAcpl => Value::Integer(quality(Color::Black)?.acpl),
         GameField::TimeBase | GameField::TimeIncrement => {
             let tag = record.named("TimeControl")?.text;
             match TimeControl::first_period(&tag) {
@@ -275,6 +286,7 @@ fn of_position<'s>(
         PositionField::Operations => pairs(view.record, scratch)?,
         PositionField::Fen => fen(scratch, &view.facts?.end, view.style),
         PositionField::Polyglot => Value::Key(view.facts?.end.polyglot_key()),
+        PositionField::Board => Value::Board(board(scratch, &view.facts?.end)),
         PositionField::BmUci | PositionField::AmUci => {
             let position = &view.facts?.end;
             let opcode = if field == PositionField::BmUci {

@@ -1,12 +1,14 @@
 //! The value of each field of a ply.
 
 use super::{
-    Step, Value, View, clock, quality,
+    Step, Value, View, clock, of_tags,
+    quality::{ScoredMove, start_evaluation, win_chance},
     read::{color, fen, prose},
     registry::PlyField,
 };
 use crate::{
-    board::{MoveKind, Piece, Position},
+    board::{Color, MoveKind, Piece, Position, Side},
+    book::{Preparation, Repertoire},
     record::{Game, notes},
     replay::Ply,
     syntax::command::Evaluation,
@@ -32,6 +34,11 @@ pub(super) fn of_ply<'s>(
         PlyField::Ply => Value::Integer(step.number.into()),
         PlyField::MoveNumber => Value::Integer(move_number.into()),
         PlyField::Side => color(mover),
+        PlyField::Mover => of_tags::player(view.record, mover, scratch)?,
+        PlyField::Opponent => of_tags::player(view.record, !mover, scratch)?,
+        PlyField::MoverElo => of_tags::rating(view.record, mover)?,
+        PlyField::OpponentElo => of_tags::rating(view.record, !mover)?,
+        PlyField::MoverScore => Value::Float(of_tags::score(game, mover)?),
         PlyField::San => {
             MoveStyle::SAN.ply(scratch, ply);
             Value::Notation(scratch)
@@ -40,7 +47,11 @@ pub(super) fn of_ply<'s>(
             san::uci(scratch, after, ply.played());
             Value::Notation(scratch)
         }
-        PlyField::Piece if ply.played().is_null() => return None,
+        PlyField::ToSquare | PlyField::Piece if ply.played().is_null() => return None,
+        PlyField::FromSquare => Value::Integer(ply.played().origin()?.index() as i64),
+        // In Chess960, the king castles onto its rook's square.
+        PlyField::ToSquare if after.is_chess960() => Value::Integer(ply.played().to.index() as i64),
+        PlyField::ToSquare => Value::Integer(ply.played().destination().index() as i64),
         PlyField::Piece => Value::Notation(ply.played().role().name().as_bytes()),
         PlyField::Promotion => Value::Notation(ply.played().promotion()?.name().as_bytes()),
         PlyField::Capture => Value::Boolean(ply.undo.is_capture()),
@@ -50,24 +61,21 @@ pub(super) fn of_ply<'s>(
         PlyField::Checkmate => Value::Boolean(after.is_checkmate()),
         PlyField::Stalemate => Value::Boolean(after.is_stalemate()),
         PlyField::Clock => Value::Milliseconds(notes.clock?),
+        PlyField::ClockBefore => Value::Milliseconds(step.movers_previous_clock?),
+        PlyField::Berserk => Value::Boolean(view.record.clock_rules().is_berserk(mover, step)),
         PlyField::TimeSpent => match notes.time_spent {
             Some(time) => Value::Milliseconds(time),
             None => clock::time_spent(view.record, game, ply, step)?,
         },
         PlyField::CpBefore => Value::Integer(centipawns(step.previous_evaluation?)?),
         PlyField::CpAfter => Value::Integer(centipawns(notes.evaluation?)?),
-        PlyField::CpLoss => {
-            let after = notes.evaluation?;
-            Value::Integer(quality::cp_loss(
-                mover,
-                evaluation_before(ply, step)?,
-                after,
-            ))
-        }
-        PlyField::MateAfter => match notes.evaluation? {
-            Evaluation::MateIn(moves) => Value::Integer(moves),
-            Evaluation::Centipawns(_) => return None,
-        },
+        PlyField::CpLoss => Value::Integer(scored(ply, step)?.cp_loss()),
+        PlyField::MateBefore => Value::Integer(moves_to_mate(step.previous_evaluation?)?),
+        PlyField::MateAfter => Value::Integer(moves_to_mate(notes.evaluation?)?),
+        PlyField::WinBefore => Value::Float(win_chance(evaluation_before(ply, step)?, !mover)),
+        PlyField::WinAfter => Value::Float(win_chance(notes.evaluation?, mover)),
+        PlyField::Accuracy => Value::Float(scored(ply, step)?.accuracy()),
+        PlyField::Judgement => Value::Notation(scored(ply, step)?.judgement()?.name().as_bytes()),
         PlyField::Depth => Value::Integer(notes.depth?.into()),
         PlyField::Nags => {
             for nag in notes::nags(game, ply) {
@@ -81,8 +89,19 @@ pub(super) fn of_ply<'s>(
         PlyField::FenAfter => fen(scratch, after, view.style),
         PlyField::PolyglotBefore => Value::Key(ply.before().polyglot_key()),
         PlyField::LegalMovesBefore => Value::Integer(ply.before().perft(1) as i64),
+        PlyField::LegalUciBefore => Value::Words(legal_uci(scratch, &ply.before())),
+        PlyField::CastlingRightsBefore => Value::Integer(castling_rights(&ply.before())),
         PlyField::BoardBefore => Value::Board(board_before(scratch, ply)),
         PlyField::BoardAfter => Value::Board(board(scratch, after)),
+        PlyField::InRepertoire => Value::Boolean(preparation(view, step)? == Preparation::ThisMove),
+        PlyField::Deviation => Value::Boolean(
+            preparation(view, step)? == Preparation::OtherMoves && !step.has_deviated,
+        ),
+        PlyField::RepertoireMoves => Value::Words(repertoire_moves(
+            scratch,
+            view.record.repertoire.get()?,
+            ply,
+        )),
     })
 }
 
@@ -93,13 +112,71 @@ fn centipawns(evaluation: Evaluation) -> Option<i64> {
     }
 }
 
-/// The evaluation against which a move is judged. Of all starts, only the standard one has one.
-fn evaluation_before(ply: &Ply, step: &Step) -> Option<Evaluation> {
-    if step.number > 1 {
-        return step.previous_evaluation;
+fn moves_to_mate(evaluation: Evaluation) -> Option<i64> {
+    match evaluation {
+        Evaluation::Centipawns(_) => None,
+        Evaluation::MateIn(moves) => Some(moves),
     }
-    let is_standard = ply.before().chess_identity() == Position::default().chess_identity();
-    is_standard.then_some(quality::STANDARD_START)
+}
+
+/// The evaluation against which a move is judged.
+#[inline(always)]
+fn evaluation_before(ply: &Ply, step: &Step) -> Option<Evaluation> {
+    match step.number {
+        1 => start_evaluation(&ply.before()),
+        _ => step.previous_evaluation,
+    }
+}
+
+#[inline(always)]
+fn scored(ply: &Ply, step: &Step) -> Option<ScoredMove> {
+    Some(ScoredMove {
+        after: step.notes.evaluation?,
+        before: evaluation_before(ply, step)?,
+        mover: ply.undo.move_number().1,
+    })
+}
+
+/// What the repertoire says of the move, if there is a repertoire.
+fn preparation(view: &View<'_>, step: &Step) -> Option<Preparation> {
+    view.record.repertoire.get().map(|_| step.preparation)
+}
+
+fn repertoire_moves<'s>(scratch: &'s mut Vec<u8>, repertoire: &Repertoire, ply: &Ply) -> &'s [u8] {
+    let before = ply.before();
+    for prepared in repertoire.moves(&before) {
+        scratch.extend_from_slice(MoveStyle::SAN.text(&before, prepared).as_bytes());
+        scratch.push(b' ');
+    }
+    scratch.trim_ascii_end()
+}
+
+fn legal_uci<'s>(scratch: &'s mut Vec<u8>, position: &Position) -> &'s [u8] {
+    // Each move fits in a number, which sorts as its text does.
+    let mut texts = Vec::from_iter(position.legal_moves().into_iter().map(|legal| {
+        scratch.clear();
+        san::uci(scratch, position, legal);
+        let mut text = [0; 8];
+        text[..scratch.len()].copy_from_slice(scratch);
+        u64::from_be_bytes(text)
+    }));
+    texts.sort_unstable();
+    scratch.clear();
+    for text in texts {
+        scratch.extend(text.to_be_bytes().into_iter().take_while(|&byte| byte != 0));
+        scratch.push(b' ');
+    }
+    scratch.trim_ascii_end()
+}
+
+fn castling_rights(position: &Position) -> i64 {
+    let rights = Color::ALL
+        .into_iter()
+        .flat_map(|color| Side::ALL.map(|side| position.has_castling_right(color, side)));
+    rights
+        .zip([1, 2, 4, 8])
+        .map(|(has_right, bit)| bit * i64::from(has_right))
+        .sum()
 }
 
 /// The number that stands for a piece on a board: its slot, but 7 to 12 for Black's 9 to 14.
@@ -109,7 +186,7 @@ fn piece_code(slot: u8) -> u8 {
 }
 
 #[inline(always)]
-fn board<'s>(scratch: &'s mut Vec<u8>, position: &Position) -> &'s mut [u8] {
+pub(super) fn board<'s>(scratch: &'s mut Vec<u8>, position: &Position) -> &'s mut [u8] {
     let mut squares = *position.placement().slots();
     for slot in &mut squares {
         *slot = piece_code(*slot);

@@ -6,8 +6,11 @@ use std::{
     collections::HashSet,
 };
 
-use super::{cells::cell_number, clock::ClockRules, number};
+use super::{
+    cells::cell_number, clock::ClockRules, number, quality::SideQuality, registry::Builtin,
+};
 use crate::{
+    book::Repertoire,
     record::{CellKind, Item, Place, Row, notes::NotesCache},
     syntax::{epd::Operand, tag_value},
 };
@@ -18,7 +21,13 @@ pub(crate) struct Record<'a> {
     pub(crate) place: Place<'a>,
     /// Set by a replay that wanted the variations, and could not follow one to its end.
     pub(crate) has_broken_variation: Cell<bool>,
+    /// Set by the selection, if that has one.
+    pub(crate) repertoire: OnceCell<Repertoire>,
     clock_rules: OnceCell<ClockRules>,
+    /// White's and Black's.
+    pub(super) quality: OnceCell<[Option<SideQuality>; 2]>,
+    /// The bits of the built-in fields for whose names it is known to have no tag or column.
+    without_namesake: Cell<u128>,
     pub(super) notes_cache: NotesCache,
 }
 
@@ -38,7 +47,10 @@ impl<'a> Record<'a> {
             item,
             place,
             has_broken_variation: Cell::new(false),
+            repertoire: OnceCell::new(),
             clock_rules: OnceCell::new(),
+            quality: OnceCell::new(),
+            without_namesake: Cell::new(0),
             notes_cache: NotesCache::default(),
         }
     }
@@ -70,6 +82,23 @@ impl<'a> Record<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether it has a tag, an opcode or a column of this name. The cell may be empty.
+    pub(super) fn has(&self, name: &str) -> bool {
+        let is_column = |row: &Row| row.has_column(name.as_bytes());
+        self.place.row.is_some_and(is_column) || self.named(name).is_some()
+    }
+
+    /// As `has` for the name of a built-in field, but quick enough to be asked at each ply.
+    #[inline]
+    pub(super) fn has_namesake(&self, builtin: Builtin) -> bool {
+        let known = self.without_namesake.get();
+        let has_one = known & builtin.bit() == 0 && self.has(builtin.entry().name);
+        if !has_one {
+            self.without_namesake.set(known | builtin.bit());
+        }
+        has_one
     }
 
     /// Whether a name means a tag of the game in the row's cell, although a column has it too. It

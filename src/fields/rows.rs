@@ -133,7 +133,7 @@ impl<S: Sink> Rows<S> {
         };
         let mut cells = Vec::with_capacity(self.fields.len());
         for (field, scratch) in self.fields.iter().zip(&mut self.scratches) {
-            cells.push(match field.ply_field() {
+            cells.push(match field.in_record(record).ply_field() {
                 Some(field) => Cell::OfPly(field, scratch),
                 None => Cell::Constant(field.read(&view, scratch)),
             });

@@ -1,6 +1,9 @@
 //! The columns of a table, known before any record is read.
 
-use super::{Columns, Field, FieldError, FieldType, Per};
+use super::{
+    Columns, Field, FieldError, FieldType, Per, names,
+    registry::{Builtin, PositionField},
+};
 use crate::{CastlingStyle, EnPassantMode, syntax::sniff::Notation, write::fen::FenStyle};
 
 /// The fields of each row, and what a row stands for. The manual has a page that lists the fields.
@@ -19,6 +22,8 @@ pub struct Schema {
     pub(crate) per: Per,
     /// Empty for the default ones.
     chosen: Vec<Field>,
+    /// Whether its columns are described as position lines get them.
+    is_for_positions: bool,
     pub(crate) style: FenStyle,
 }
 
@@ -30,7 +35,7 @@ impl Schema {
         Ok(Schema {
             per,
             chosen,
-            style: FenStyle::default(),
+            ..Schema::default()
         })
     }
 
@@ -41,6 +46,12 @@ impl Schema {
             chosen,
             ..Schema::default()
         }
+    }
+
+    /// Says that the rows are those of position lines, where `board` is the board and not a tag.
+    pub fn for_positions(mut self) -> Schema {
+        self.is_for_positions = true;
+        self
     }
 
     /// Sets when the FENs in the rows name an en-passant square.
@@ -57,13 +68,20 @@ impl Schema {
 
     /// The name and the type of each column. The default ones are those for games.
     pub fn fields(&self) -> impl Iterator<Item = (String, FieldType)> + use<> {
-        let fields = self.fields_for(Notation::Pgn).into_iter();
+        let fields = self.described_fields().into_iter();
         fields.map(|field| (field.name().to_owned(), field.field_type()))
     }
 
     /// A batch with these columns and no rows.
     pub fn empty_batch(&self) -> Columns {
-        Columns::new(&self.fields_for(Notation::Pgn))
+        Columns::new(&self.described_fields())
+    }
+
+    fn described_fields(&self) -> Vec<Field> {
+        self.fields_for(match self.is_for_positions {
+            true => Notation::Positions,
+            false => Notation::Pgn,
+        })
     }
 
     /// The fields that were asked for by name.
@@ -76,17 +94,25 @@ impl Schema {
         // These are integers even where pandas has made floats of them.
         let is_rating = ["WhiteElo", "BlackElo"].map(|tag| tag.eq_ignore_ascii_case(name));
         for field in &mut self.chosen {
-            if field.tag_name() == Some(name) && !is_rating.contains(&true) {
-                field.column_type = (found != FieldType::Text).then_some(found);
+            if field.own_name() == Some(name) && !is_rating.contains(&true) {
+                // A column of text leaves a tag its own type, but not a built-in field.
+                let is_builtin = names().any(|builtin| builtin == field.name());
+                field.column_type = (is_builtin || found != FieldType::Text).then_some(found);
             }
         }
     }
 
     pub(crate) fn fields_for(&self, notation: Notation) -> Vec<Field> {
         if self.chosen.is_empty() {
-            Field::defaults(notation, self.per)
-        } else {
-            self.chosen.clone()
+            return Field::defaults(notation, self.per);
         }
+        let mut fields = self.chosen.clone();
+        for field in &mut fields {
+            let is_column = field.column_type.is_some();
+            if notation == Notation::Positions && field.name() == "board" && !is_column {
+                *field = Field::builtin(Builtin::Position(PositionField::Board));
+            }
+        }
+        fields
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     Field, Scale, View,
     compare::{dotted_numbers, number},
+    of_tags::SPEEDS,
     order::{TimeOfDay, as_in_index},
 };
 use crate::syntax::{
@@ -19,9 +20,21 @@ impl Field {
     /// Appends bytes whose order is that of the values, with absent and unknown ones last.
     /// No key is the start of another, so the keys of several fields can be joined.
     pub(crate) fn sort_key(&self, view: &View<'_>, is_descending: bool, out: &mut Vec<u8>) {
-        let text = self.text(view).unwrap_or_default();
+        let field = self.in_record(view.record);
+        let text = field.text(view).unwrap_or_default();
         let mut key = Key { out, is_descending };
-        key.value(&self.scale(), text.trim());
+        if self.name() == "speed"
+            && let Some(rank) = SPEEDS.iter().position(|speed| *speed == text)
+        {
+            // From the fastest, and before any other value that a tag of this name has.
+            return key.part(Some(vec![0, 0, rank as u8]));
+        }
+        let scale = match field.scale() {
+            // Some records may have a tag of this name instead, whose values are ordered so.
+            Scale::Number if field.namesake().is_some() => Scale::Mixed,
+            scale => scale,
+        };
+        key.value(&scale, text.trim());
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Needs, Record};
 use crate::{
     board::Color,
+    book::Preparation,
     record::{
         Game,
         notes::{Notes, main_line_moves},
@@ -26,11 +27,15 @@ pub(crate) struct Step {
     pub(super) movers_previous_clock: Option<i64>,
     /// White's and Black's clock after their first moves.
     pub(super) first_clocks: [Option<i64>; 2],
+    pub(super) preparation: Preparation,
+    /// Whether an earlier ply of the line was not the repertoire's choice.
+    pub(super) has_deviated: bool,
 }
 
 /// Follows a replay, to give each ply its `Step`.
 pub(crate) struct Trail {
     reads_notes: bool,
+    reads_repertoire: bool,
     visited: u32,
     step: Step,
     /// The latest step of each line that the present one branches from.
@@ -41,6 +46,7 @@ impl Trail {
     pub(crate) fn new(needs: Needs) -> Trail {
         Trail {
             reads_notes: needs.has(Needs::NOTES),
+            reads_repertoire: needs.has(Needs::REPERTOIRE),
             visited: 0,
             step: Step::default(),
             outer: Vec::new(),
@@ -64,6 +70,7 @@ impl Trail {
             step.previous_evaluation = step.notes.evaluation;
             step.movers_previous_clock = step.opponents_clock;
             step.opponents_clock = step.notes.clock;
+            step.has_deviated |= step.preparation == Preparation::OtherMoves;
         }
         self.visited += 1;
         step.visited = self.visited;
@@ -73,6 +80,11 @@ impl Trail {
             if step.number <= 2 {
                 step.first_clocks[mover as usize] = step.notes.clock;
             }
+        }
+        if self.reads_repertoire
+            && let Some(repertoire) = record.repertoire.get()
+        {
+            step.preparation = repertoire.preparation(&ply.before(), ply.played());
         }
         step
     }

@@ -62,7 +62,7 @@ impl FieldType {
 }
 
 /// All bytes but those of a board are UTF-8.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Value<'a> {
     Null,
     /// The record has something here that does not fit the field's type. It is written as null, and
@@ -77,6 +77,8 @@ pub(crate) enum Value<'a> {
     Numeral(&'a [u8]),
     /// A float that counts seconds, kept exact.
     Milliseconds(i64),
+    /// It is finite.
+    Float(f64),
     Key(u64),
     /// From the input, so it may hold anything.
     Text(&'a [u8]),
@@ -101,6 +103,11 @@ impl Value<'_> {
             Value::Boolean(false) => out.extend_from_slice(b"false"),
             Value::Integer(number) => write::integer(out, number),
             Value::Milliseconds(time) => write_seconds(out, time),
+            Value::Float(number) if number == (number as i64) as f64 => {
+                write::integer(out, number as i64)
+            }
+            // Writing to a vector cannot fail.
+            Value::Float(number) => drop(serde_json::to_writer(out, &number)),
             Value::Key(key) => {
                 let digit = |place: u32| b"0123456789abcdef"[(key >> (4 * place) & 15) as usize];
                 out.extend((0..16).rev().map(digit));

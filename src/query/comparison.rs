@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use regex::Regex;
 
 use super::{
-    board::{Changes, Men},
+    arithmetic::{Sum, is_zero},
+    board::Changes,
     operand::Operand,
     regexes::RegexBudget,
 };
@@ -102,14 +103,6 @@ impl Check {
     }
 }
 
-/// Terms that are added up, each times 1 or -1.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Sum {
-    pub(super) constant: f64,
-    pub(super) men: Vec<(f64, Men)>,
-    pub(super) fields: Vec<(f64, Operand)>,
-}
-
 #[derive(Clone, Debug)]
 pub(super) enum Comparison {
     /// A bare field.
@@ -148,7 +141,7 @@ impl Comparison {
         match self {
             Comparison::IsTrue(operand) | Comparison::Meets(operand, _) => vec![operand],
             Comparison::Fields(left, _, right) => vec![left, right],
-            Comparison::Sum(sum, _) => sum.fields.iter().map(|(_, operand)| operand).collect(),
+            Comparison::Sum(sum, _) => sum.operands(),
         }
     }
 
@@ -180,10 +173,7 @@ impl Comparison {
     pub(super) fn depends_on(&self) -> Changes {
         match self {
             _ if self.needs().has(Needs::PLY) => Changes::ALL,
-            Comparison::Sum(sum, _) => {
-                let each = sum.men.iter().map(|(_, men)| men.depends_on());
-                each.fold(Changes::NONE, Changes::with)
-            }
+            Comparison::Sum(sum, _) => sum.depends_on(),
             _ => Changes::NONE,
         }
     }
@@ -191,22 +181,11 @@ impl Comparison {
     /// `None` if it is the same either way.
     pub(super) fn flipped(&self) -> Option<Comparison> {
         let mut flipped = self.clone();
-        let mut is_changed = false;
-        let operands = match &mut flipped {
-            Comparison::IsTrue(operand) | Comparison::Meets(operand, _) => vec![operand],
-            Comparison::Fields(left, _, right) => vec![left, right],
-            Comparison::Sum(sum, _) => {
-                is_changed = !sum.men.is_empty();
-                sum.men.iter_mut().for_each(|(_, men)| *men = men.flipped());
-                sum.fields.iter_mut().map(|(_, operand)| operand).collect()
-            }
+        let is_changed = match &mut flipped {
+            Comparison::IsTrue(operand) | Comparison::Meets(operand, _) => operand.flip(),
+            Comparison::Fields(left, _, right) => left.flip() | right.flip(),
+            Comparison::Sum(sum, _) => sum.flip(),
         };
-        for operand in operands {
-            if let Some(other) = operand.flipped() {
-                *operand = other;
-                is_changed = true;
-            }
-        }
         is_changed.then_some(flipped)
     }
 
@@ -216,17 +195,9 @@ impl Comparison {
                 check_from(left, *operator, right, view, scratch)
                     .map_or(Fixed::Nothing, Fixed::Check)
             }
-            Comparison::Sum(sum, _) => {
-                let mut total = sum.constant;
-                for (sign, operand) in sum.fields.iter().filter(|(_, operand)| !is_of_ply(operand))
-                {
-                    match operand.number(view, scratch) {
-                        Some(number) => total += sign * number,
-                        None => return Fixed::Nothing,
-                    }
-                }
-                Fixed::Sum(total)
-            }
+            Comparison::Sum(sum, _) => sum
+                .fixed_part(view, scratch)
+                .map_or(Fixed::Nothing, Fixed::Sum),
             _ => Fixed::Nothing,
         }
     }
@@ -255,18 +226,11 @@ impl Comparison {
                     .is_some_and(|check| left.meets(&check, view, scratch))
             }
             (Comparison::Sum(sum, operator), Fixed::Sum(fixed)) => {
-                let mut total = *fixed;
-                for (sign, men) in &sum.men {
-                    total += sign * f64::from(men.on(board).len());
-                }
-                for (sign, operand) in sum.fields.iter().filter(|(_, operand)| is_of_ply(operand)) {
-                    match operand.number(view, scratch) {
-                        Some(number) => total += sign * number,
-                        None => return false,
-                    }
-                }
-                // Floats make a little more than 0.3 of 0.1 + 0.2.
-                let total = if total.abs() < 1e-7 { 0.0 } else { total };
+                let Some(changing) = sum.changing_part(view, board, scratch) else {
+                    return false;
+                };
+                let total = fixed + changing;
+                let total = if is_zero(total) { 0.0 } else { total };
                 operator.accepts(total.partial_cmp(&0.0))
             }
             _ => false,

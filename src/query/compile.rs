@@ -1,16 +1,17 @@
 //! From a parsed query to nodes: names are looked up, and types are checked.
 
 use super::{
-    comparison::{Check, Comparison, Operator, Sum},
+    arithmetic::{Sum, Term},
+    comparison::{Comparison, Operator},
     error::Fault,
     functions::{FUNCTIONS, no_function},
     grammar::{self, Expression, Kind},
-    operand::{Operand, operands},
+    operand::Operand,
     program::{Node, NodeId, Program, Test},
-    regexes::RegexBudget,
+    types::{can_compare, has_slashes, is_number, may_be_number, meeting, takes_as_written},
 };
 use crate::{
-    fields::{Field, FieldType, Scale, number},
+    fields::{Field, number},
     syntax::{san, text::excerpt},
 };
 
@@ -68,14 +69,22 @@ impl Compiler<'_> {
             Kind::Not(part) => Node::Not(self.condition(part)?),
             Kind::Compare(left, operator, right) => {
                 let first_field = self.program.fields.len();
-                let positive = self.comparison(left, *operator, right)?;
+                let (text, limit) = (self.text, self.limit);
+                let positive = self.program.with_builtins_or_tags(|program| {
+                    Compiler {
+                        program,
+                        text,
+                        limit,
+                    }
+                    .comparison(left, *operator, right)
+                })?;
                 if !operator.is_negative() {
                     return Ok(positive);
                 }
                 return Ok(self.program.negation(positive, first_field));
             }
             Kind::Men(men) => return Ok(self.program.add_test(Test::AnyMen(*men))),
-            Kind::Call(name, arguments) if name != "tag" => {
+            Kind::Call(name, arguments) if name != "tag" && name != "abs" => {
                 return self.call(expression, name, arguments);
             }
             _ => return self.bare_value(expression),
@@ -105,8 +114,7 @@ impl Compiler<'_> {
                 return fault(expression, "text is no condition; compare a field with it");
             }
             Side::Numerals(_) | Side::Sum => {
-                let mut sum = Sum::default();
-                self.add_terms(&mut sum, 1.0, expression)?;
+                let sum = self.sum(expression)?;
                 vec![
                     Comparison::Sum(sum.clone(), Operator::Less),
                     Comparison::Sum(sum, Operator::Greater),
@@ -136,7 +144,7 @@ impl Compiler<'_> {
                         format!("`{name}` is a function, as in {example}"),
                     );
                 }
-                let named = operands(name).map_err(|cause| {
+                let named = self.program.operands(name).map_err(|cause| {
                     cause.replace(&format!("tag:{name}"), &format!("tag(\"{name}\")"))
                 });
                 Side::Fields(at(expression, named)?)
@@ -156,14 +164,15 @@ impl Compiler<'_> {
                     .split_whitespace()
                     .collect(),
             ),
-            Kind::Sum(_) | Kind::Men(_) => Side::Sum,
+            Kind::Sum(_) | Kind::Product(_) | Kind::Men(_) => Side::Sum,
+            Kind::Call(name, _) if name == "abs" => Side::Sum,
             Kind::Call(name, _) if FUNCTIONS.iter().all(|(known, ..)| known != name) => {
                 return Err(no_function(expression, name));
             }
             _ => {
                 return fault(
                     expression,
-                    "this is a condition, and cannot be compared or added",
+                    "this is a condition, and cannot be compared or calculated with",
                 );
             }
         })
@@ -176,9 +185,23 @@ impl Compiler<'_> {
         operator: Operator,
         right: &Expression,
     ) -> Result<NodeId, Fault> {
+        let query = self.text;
+        let written =
+            |side: &Expression| String::from_iter(query[side.span.clone()].split_whitespace());
         let comparisons = match (self.side(left)?, self.side(right)?) {
             (Side::Fields(operands), Side::Text(text)) => {
                 meeting(operands, operator, &text, right, &mut self.program.regexes)?
+            }
+            (Side::Fields(operands), Side::Sum)
+                if !operator.is_regex() && has_slashes(&operands[0].field, &written(right)) =>
+            {
+                let text = written(right);
+                meeting(operands, operator, &text, right, &mut self.program.regexes)?
+            }
+            (Side::Sum, Side::Fields(operands))
+                if !operator.is_regex() && has_slashes(&operands[0].field, &written(left)) =>
+            {
+                return self.comparison(right, operator.reversed(), left);
             }
             _ if operator.is_regex() => {
                 return fault(
@@ -233,13 +256,18 @@ impl Compiler<'_> {
                 pairs
             }
             _ => {
-                let mut sum = Sum::default();
-                self.add_terms(&mut sum, 1.0, left)?;
+                let mut sum = self.sum(left)?;
                 self.add_terms(&mut sum, -1.0, right)?;
                 vec![Comparison::Sum(sum, operator)]
             }
         };
         Ok(self.any(comparisons))
+    }
+
+    fn sum(&self, expression: &Expression) -> Result<Sum, Fault> {
+        let mut sum = Sum::default();
+        self.add_terms(&mut sum, 1.0, expression)?;
+        Ok(sum)
     }
 
     fn add_terms(&self, sum: &mut Sum, sign: f64, expression: &Expression) -> Result<(), Fault> {
@@ -249,16 +277,27 @@ impl Compiler<'_> {
                     self.add_terms(sum, sign * own, term)?;
                 }
             }
-            Kind::Men(men) => sum.men.push((sign, *men)),
+            Kind::Men(men) => sum.add(sign, Term::Men(*men)),
+            Kind::Product(parts) => {
+                let mut factors = Vec::new();
+                for (factor, part) in parts {
+                    factors.push((*factor, self.sum(part)?));
+                }
+                sum.add(sign, Term::Product(factors));
+            }
+            Kind::Call(name, arguments) if name == "abs" => match &arguments[..] {
+                [number] => sum.add(sign, Term::Abs(self.sum(number)?)),
+                _ => return fault(expression, "`abs` takes one number"),
+            },
             Kind::Number(digits) => match number(digits) {
-                Some(number) => sum.constant += sign * number,
+                Some(number) => sum.add_constant(sign * number),
                 None => return fault(expression, "this is not a number"),
             },
             _ => match self.side(expression)? {
                 Side::Fields(operands)
                     if operands.len() == 1 && may_be_number(&operands[0].field) =>
                 {
-                    sum.fields.push((sign, operands[0].clone()));
+                    sum.add(sign, Term::Field(operands[0].clone()));
                 }
                 _ => {
                     let written = excerpt(self.text[expression.span.clone()].as_bytes());
@@ -270,94 +309,5 @@ impl Compiler<'_> {
             },
         }
         Ok(())
-    }
-}
-
-fn meeting(
-    operands: Vec<Operand>,
-    operator: Operator,
-    text: &str,
-    value: &Expression,
-    regexes: &mut RegexBudget,
-) -> Result<Vec<Comparison>, Fault> {
-    let mut comparisons = Vec::new();
-    for operand in operands {
-        let is_quoted = matches!(value.kind, Kind::Text(_));
-        let name = operand.field.name();
-        let check = at(value, Check::new(&operand.field, operator, text, regexes))?;
-        match operand.field.scale() {
-            Scale::Number if is_quoted && !operator.is_regex() => {
-                return fault(value, format!("`{name}` is a number, and this is text"));
-            }
-            Scale::Mixed if !is_quoted && operator.is_ordered() && holds_words(&operand.field) => {
-                return fault(value, format!("`{name}` is text, and this is a number"));
-            }
-            Scale::Text | Scale::Words if !is_quoted => {
-                return fault(
-                    value,
-                    format!("`{name}` is text, which goes in double quotes"),
-                );
-            }
-            _ => comparisons.push(Comparison::Meets(operand, check)),
-        }
-    }
-    Ok(comparisons)
-}
-
-fn is_number(field: &Field) -> bool {
-    matches!(field.field_type(), FieldType::Integer | FieldType::Float)
-}
-
-fn may_be_number(field: &Field) -> bool {
-    is_number(field)
-        || (matches!(field.scale(), Scale::Mixed | Scale::Round) && !holds_words(field))
-}
-
-/// Only in this spelling, since a table's column `white` may well hold a count.
-fn holds_words(field: &Field) -> bool {
-    const TAGS: [&str; 8] = [
-        "Event",
-        "Site",
-        "White",
-        "Black",
-        "ECO",
-        "Opening",
-        "Termination",
-        "Variant",
-    ];
-    field.tag_name().is_some_and(|name| TAGS.contains(&name))
-}
-
-/// `Result = 1-0` and `TimeControl = 180+2` are no arithmetic, though `WhiteElo = 2500-100` is.
-fn takes_as_written(field: &Field, numerals: &str) -> bool {
-    number(numerals).is_some() || !is_number(field)
-}
-
-/// For two fields that are not numbers.
-fn can_compare(left: &Field, operator: Operator, right: &Field) -> Result<(), String> {
-    let (name, other) = (left.name(), right.name());
-    let is_tag = |field: &Field| field.tag_name().is_some();
-    match (left.scale(), right.scale()) {
-        // `side = white` would read the tag White.
-        (Scale::Choice(_), _) if is_tag(right) => {
-            Err(format!("text goes in double quotes: \"{other}\""))
-        }
-        (_, Scale::Choice(_)) if is_tag(left) => {
-            Err(format!("text goes in double quotes: \"{name}\""))
-        }
-        (Scale::Boolean | Scale::Choice(_), _) if operator.is_ordered() => {
-            Err(format!("the values of `{name}` have no order; use = or !="))
-        }
-        (Scale::Choice(these), Scale::Choice(those))
-            if these.iter().any(|choice| those.contains(choice)) =>
-        {
-            Ok(())
-        }
-        (Scale::Boolean, Scale::Boolean) => Ok(()),
-        (Scale::Boolean | Scale::Choice(_) | Scale::Number, _)
-        | (_, Scale::Boolean | Scale::Choice(_) | Scale::Number) => Err(format!(
-            "`{name}` and `{other}` hold different kinds of value"
-        )),
-        _ => Ok(()),
     }
 }

@@ -4,7 +4,6 @@ use super::{
     comparison::{Check, Comparison},
     error::Fault,
     grammar::operator,
-    operand::operands,
     program::{NodeId, Program},
 };
 
@@ -34,13 +33,18 @@ pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault
         None => rest.trim(),
     };
     let first_field = program.fields.len();
-    let mut alternatives = Vec::new();
-    for operand in operands(name).map_err(|cause| Fault::new(0..at, cause))? {
-        let check = Check::new(&operand.field, operator, value, &mut program.regexes)
-            .map_err(|cause| Fault::new(value_span.clone(), cause))?;
-        alternatives.push(program.add_comparison(Comparison::Meets(operand, check)));
-    }
-    let any = program.any(alternatives);
+    let any = program.with_builtins_or_tags(|program| {
+        let mut alternatives = Vec::new();
+        for operand in program
+            .operands(name)
+            .map_err(|cause| Fault::new(0..at, cause))?
+        {
+            let check = Check::new(&operand.field, operator, value, &mut program.regexes)
+                .map_err(|cause| Fault::new(value_span.clone(), cause))?;
+            alternatives.push(program.add_comparison(Comparison::Meets(operand, check)));
+        }
+        Ok(program.any(alternatives))
+    })?;
     Ok(if operator.is_negative() {
         program.negation(any, first_field)
     } else {

@@ -1,15 +1,17 @@
 //! What the value of a field would be if the game were played with colours swapped and ranks
 //! mirrored.
 
-use crate::fields::{Field, FieldType};
+use crate::fields::{Field, FieldType, Value};
 
 /// How a value changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Flip {
     /// `white` or `black`.
     Color,
-    /// A number from White's side.
-    Score,
+    /// A number from White's side, with what both sides' numbers add up to.
+    Share(u8),
+    Square,
+    CastlingRights,
     Result,
     Moves,
     Nags,
@@ -22,7 +24,12 @@ impl Flip {
         let Some(tag) = field.tag_name() else {
             return match field.name() {
                 "side" | "winner" => Some(Flip::Color),
-                "cp_before" | "cp_after" | "mate_after" => Some(Flip::Score),
+                "cp_before" | "cp_after" | "mate_before" | "mate_after" => Some(Flip::Share(0)),
+                "score" => Some(Flip::Share(1)),
+                "win_before" | "win_after" => Some(Flip::Share(100)),
+                "from_square" | "to_square" => Some(Flip::Square),
+                "castling_rights_before" => Some(Flip::CastlingRights),
+                "legal_uci_before" | "repertoire_moves" => Some(Flip::Moves),
                 "san" | "uci" | "movetext" | "bm_uci" | "am_uci" => Some(Flip::Moves),
                 "nags" => Some(Flip::Nags),
                 _ => field.is_fen().then_some(Flip::Fen),
@@ -37,11 +44,24 @@ impl Flip {
         }
     }
 
+    #[inline]
+    pub(super) fn of_number(self, value: Value<'_>) -> Value<'_> {
+        match (self, value) {
+            (Flip::Share(all), Value::Integer(share)) => Value::Integer(i64::from(all) - share),
+            (Flip::Share(all), Value::Float(share)) => Value::Float(f64::from(all) - share),
+            (Flip::Square, Value::Integer(square)) => Value::Integer(square ^ 56),
+            (Flip::CastlingRights, Value::Integer(rights)) => {
+                Value::Integer((rights & 3) << 2 | rights >> 2)
+            }
+            _ => value,
+        }
+    }
+
     pub(super) fn apply(self, text: &str) -> String {
         match self {
             Flip::Color => other_side(text),
-            // `Operand` negates a score while it is still a number.
-            Flip::Score => text.to_owned(),
+            // `of_number` has changed these already.
+            Flip::Share(_) | Flip::Square | Flip::CastlingRights => text.to_owned(),
             Flip::Result => result(text).unwrap_or_else(|| text.to_owned()),
             Flip::Moves => mirrored_ranks(text),
             Flip::Nags => Vec::from_iter(text.split(' ').map(nag)).join(" "),

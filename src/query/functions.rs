@@ -24,7 +24,7 @@ const NO_PATTERN: &str =
 const MAX_MOVES: usize = 200;
 
 /// Each function, with an example of its use and its meaning.
-pub(super) const FUNCTIONS: [(&str, &str, &str); 9] = [
+pub(super) const FUNCTIONS: [(&str, &str, &str); 10] = [
     (
         "material",
         "material(\"KRP*vKR\")",
@@ -60,6 +60,11 @@ pub(super) const FUNCTIONS: [(&str, &str, &str); 9] = [
         "flip",
         "flip(QUERY)",
         "As written, or with all colours swapped and ranks mirrored",
+    ),
+    (
+        "abs",
+        "abs(WhiteElo - BlackElo)",
+        "A number without its sign",
     ),
     ("tag", "tag(\"My Tag\")", "A tag or an opcode of any name"),
 ];

@@ -4,7 +4,8 @@
 //! query      = all ("or" all)*
 //! all        = negation ("and" negation)*
 //! negation   = "not" negation | sum (operator sum)?
-//! sum        = "-"? primary (("+" | "-") primary)*
+//! sum        = "-"? product (("+" | "-") product)*
+//! product    = primary (("*" | "/") "-"? primary)*
 //! primary    = "(" query ")" | text | number | men ("[" squares "]")?
 //!            | name "(" query ("," query)* ")" | name
 //! ```
@@ -21,6 +22,7 @@ use nom::{
 };
 
 use super::{
+    arithmetic::Factor,
     board::{Men, squares},
     comparison::Operator,
     error::Fault,
@@ -44,6 +46,8 @@ pub(super) enum Kind {
     Compare(Box<Expression>, Operator, Box<Expression>),
     /// Each term with 1 or -1.
     Sum(Vec<(f64, Expression)>),
+    /// The first part is a multiplier.
+    Product(Vec<(Factor, Expression)>),
     /// Digits and dots, so that a date is one too.
     Number(String),
     Text(String),
@@ -114,6 +118,11 @@ fn sign(input: &str) -> Parsed<'_, f64> {
     alt((value(1.0, char('+')), value(-1.0, char('-')))).parse(input.trim_start())
 }
 
+fn factor(input: &str) -> Parsed<'_, Factor> {
+    let multiplier = value(Factor::Multiplier, char('*'));
+    alt((multiplier, value(Factor::Divisor, char('/')))).parse(input.trim_start())
+}
+
 #[derive(Clone, Copy)]
 struct Grammar<'a> {
     text: &'a str,
@@ -145,9 +154,8 @@ impl<'a> Grammar<'a> {
             '&' => "; write `and`",
             '|' => "; write `or`",
             '!' => "; write `not`",
-            '\'' | '“' | '”' | '„' | '/' => "; text goes in plain double quotes",
+            '\'' | '“' | '”' | '„' | '/' | '*' => "; text goes in plain double quotes",
             ':' => "; a tag of any name is read by tag(\"Name\")",
-            '*' => "; numbers can only be added and subtracted",
             '=' | '<' | '>' | '~' => {
                 "; a comparison has one of = != < <= > >= ~ !~, and two are joined by `and`"
             }
@@ -219,7 +227,7 @@ impl<'a> Grammar<'a> {
         let mut terms = Vec::new();
         let mut rest = input;
         if sign(input).is_err() {
-            let (after, first) = self.primary(input)?;
+            let (after, first) = self.product(input)?;
             if sign(after).is_err() {
                 return Ok((after, first));
             }
@@ -229,11 +237,28 @@ impl<'a> Grammar<'a> {
         while let Ok((after_sign, factor)) = sign(rest) {
             // `a - -5` has a sign of its own after the operator.
             let (after_sign, own) = sign(after_sign).unwrap_or((after_sign, 1.0));
-            let (after, term) = self.primary(after_sign)?;
+            let (after, term) = self.product(after_sign)?;
             terms.push((factor * own, term));
             rest = after;
         }
         self.found(input, rest, Kind::Sum(terms))
+    }
+
+    fn product(self, input: &'a str) -> Parsed<'a, Expression> {
+        let (mut rest, first) = self.primary(input)?;
+        if factor(rest).is_err() {
+            return Ok((rest, first));
+        }
+        let mut parts = vec![(Factor::Multiplier, first)];
+        while let Ok((after_operator, factor)) = factor(rest) {
+            let (after_sign, own) = sign(after_operator).unwrap_or((after_operator, 1.0));
+            let (after, part) = self.primary(after_sign)?;
+            let (after, signed) =
+                self.found(after_operator, after, Kind::Sum(vec![(own, part)]))?;
+            parts.push((factor, signed));
+            rest = after;
+        }
+        self.found(input, rest, Kind::Product(parts))
     }
 
     fn primary(self, input: &'a str) -> Parsed<'a, Expression> {

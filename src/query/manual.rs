@@ -12,7 +12,7 @@ pub(crate) fn reference() -> String {
             "Loosest first. A bare value is true unless it is absent, false or 0",
         ),
         (
-            "= != < <= > >= ~ !~ + -",
+            "= != < <= > >= ~ !~ + - * /",
             "~ takes a regular expression. With an absent value, only != and !~ hold",
         ),
         (
@@ -40,7 +40,8 @@ pub(crate) fn reference() -> String {
     text + "\nExamples:
   WhiteElo >= 2600 and flip(holds(material(\"KRPvKR\"), 4))
   promotion and promotion != \"queen\"
-  clock < 10 and cp_loss > 300
+  clock < 10 and judgement = \"blunder\"
+  abs(WhiteElo - BlackElo) > 200 and speed = \"blitz\"
 "
 }
 

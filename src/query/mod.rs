@@ -3,6 +3,7 @@
 //! `grammar` parses a query, `compile` checks its types and turns it into a `program`, and `search`
 //! runs that on a record. A [`Selection`] holds the program, and is what the engine asks.
 
+mod arithmetic;
 mod board;
 mod comparison;
 mod compile;
@@ -22,6 +23,7 @@ mod selection;
 #[cfg(test)]
 mod tests;
 mod truth;
+mod types;
 
 pub use error::QueryError;
 pub(crate) use manual::reference;

@@ -7,7 +7,7 @@ use super::{
     flip::{self, Flip},
 };
 use crate::{
-    fields::{Field, FieldType, Per, Target, Value, View, number},
+    fields::{Field, FieldType, Per, Scale, Target, Value, View, number},
     record::Item,
     write,
 };
@@ -18,32 +18,48 @@ pub(super) struct Operand {
     pub(super) field: Field,
     /// Inside `flip`, how its value changes.
     flip: Option<Flip>,
+    /// For the records in which the field yields to their own tag, opcode or column.
+    namesake: Option<Box<Operand>>,
 }
 
 impl Operand {
     pub(super) fn new(field: Field) -> Operand {
-        Operand { field, flip: None }
+        let namesake = field.namesake().cloned().map(Operand::new);
+        Operand {
+            field,
+            flip: None,
+            namesake: namesake.map(Box::new),
+        }
     }
 
-    /// The same with colours swapped and ranks mirrored. `None` if that changes nothing.
-    pub(super) fn flipped(&self) -> Option<Operand> {
-        if let Some(name) = self.field.tag_name() {
-            let other = flip::other_side(name);
-            if other != name {
-                return Some(Operand::new(Field::tag(&other)));
-            }
+    /// Swaps the colours and mirrors the ranks, and says whether that changed anything.
+    pub(super) fn flip(&mut self) -> bool {
+        let name = self.field.tag_name().unwrap_or(self.field.name());
+        let other = flip::other_side(name);
+        if other != name {
+            let builtin = Field::parse(&other, Per::Ply)
+                .ok()
+                .filter(|_| self.field.tag_name().is_none());
+            *self = Operand::new(builtin.unwrap_or_else(|| Field::tag(&other)));
+            return true;
         }
-        let flip = Flip::of(&self.field)?;
-        Some(Operand {
-            field: self.field.clone(),
-            flip: self.flip.is_none().then_some(flip),
-        })
+        let flip = Flip::of(&self.field);
+        self.flip = self.flip.xor(flip);
+        flip.is_some()
+    }
+
+    /// The operand to ask instead, if the record has its own value for the name.
+    #[inline]
+    fn namesake(&self, view: &View<'_>) -> Option<&Operand> {
+        self.namesake
+            .as_deref()
+            .filter(|_| self.field.yields_in(view.record))
     }
 
     #[inline]
     fn value<'s>(&self, view: &View<'_>, scratch: &'s mut Vec<u8>) -> Value<'s> {
         match (self.field.read(view, scratch), self.flip) {
-            (Value::Integer(score), Some(Flip::Score)) => Value::Integer(-score),
+            (value, Some(flip)) => flip.of_number(value),
             // A position line is a game without moves.
             (Value::Null, _) if view.facts.is_some() && self.field.name() == "plies" => {
                 Value::Integer(0)
@@ -66,6 +82,9 @@ impl Operand {
 
     /// A tag as it is written.
     pub(super) fn text(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> Option<String> {
+        if let Some(namesake) = self.namesake(view) {
+            return namesake.text(view, scratch);
+        }
         let text = if self.field.tag_name().is_some() {
             self.field.text(view)?
         } else {
@@ -79,6 +98,9 @@ impl Operand {
 
     #[inline]
     pub(super) fn number(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> Option<f64> {
+        if let Some(namesake) = self.namesake(view) {
+            return namesake.number(view, scratch);
+        }
         match self.field.tag_name() {
             Some(name) => {
                 let named = view.record.named(name)?;
@@ -91,6 +113,9 @@ impl Operand {
     }
 
     pub(super) fn is_true(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> bool {
+        if let Some(namesake) = self.namesake(view) {
+            return namesake.is_true(view, scratch);
+        }
         match self.value(view, scratch) {
             Value::Null | Value::Unfit | Value::Integers([]) | Value::Words([]) => false,
             Value::Boolean(truth) => truth,
@@ -104,6 +129,16 @@ impl Operand {
 
     /// A list meets the check if all of it or any one item does, so `bm=Nf3` holds for `bm Nf3 e4`.
     pub(super) fn meets(&self, check: &Check, view: &View<'_>, scratch: &mut Vec<u8>) -> bool {
+        if let Some(namesake) = self.namesake(view) {
+            // A word such as `blitz` was accepted in any letter case, and is kept in lower case.
+            if let (Scale::Choice(_) | Scale::Boolean, Check::Order(_, Target::Text(word))) =
+                (self.field.scale(), check)
+            {
+                let own = namesake.text(view, scratch);
+                return own.is_some_and(|own| own.trim().eq_ignore_ascii_case(word));
+            }
+            return namesake.meets(check, view, scratch);
+        }
         let accepts = |text: &[u8]| check.accepts(&self.seen(text));
         if let Some(name) = self.field.tag_name() {
             let Some(named) = view.record.named(name) else {
@@ -165,6 +200,7 @@ impl Operand {
 fn as_number(value: Value<'_>) -> Option<f64> {
     match value {
         Value::Integer(number) => Some(number as f64),
+        Value::Float(number) => Some(number),
         Value::Milliseconds(time) => Some(time as f64 / 1000.0),
         _ => None,
     }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::{
     board::{Changes, Material, Men, Pattern},
     comparison::Comparison,
+    error::Fault,
     moves::MovePattern,
+    operand::{Operand, operands},
     positions::PositionSet,
     regexes::RegexBudget,
     search::Known,
@@ -91,9 +93,38 @@ pub(super) struct Program {
     /// The rules under which the FENs of a query are read.
     pub(super) variant: crate::Variant,
     pub(super) regexes: RegexBudget,
+    /// While a comparison is compiled for the second time: why the first time failed.
+    refusal: Option<String>,
 }
 
 impl Program {
+    /// The fields that a name stands for, of which any one has to meet a comparison.
+    pub(super) fn operands(&self, name: &str) -> Result<Vec<Operand>, String> {
+        let mut operands = operands(name)?;
+        for operand in &mut operands {
+            if let (Some(namesake), Some(_)) = (operand.field.namesake(), &self.refusal) {
+                let mut field = namesake.clone();
+                field.refusal.clone_from(&self.refusal);
+                *operand = Operand::new(field);
+            }
+        }
+        Ok(operands)
+    }
+
+    /// Compiles one comparison. `speed > 30` makes no sense of the built-in field, but does of a
+    /// table's own column. So it is taken that way, and is an error only if no record has one.
+    pub(super) fn with_builtins_or_tags(
+        &mut self,
+        compile: impl Fn(&mut Program) -> Result<NodeId, Fault>,
+    ) -> Result<NodeId, Fault> {
+        compile(self).or_else(|fault| {
+            self.refusal = Some(fault.cause.clone());
+            let with_tags = compile(self);
+            self.refusal = None;
+            with_tags.map_err(|_| fault)
+        })
+    }
+
     pub(super) fn add(&mut self, node: Node) -> NodeId {
         let reads_more_than_tags = match &node {
             Node::OfTags(comparison) => {
@@ -164,7 +195,9 @@ impl Program {
         if of_ply.is_empty() {
             return negation;
         }
-        let or_is_line = of_ply.iter().all(|field| field.is_state_of_king());
+        let or_is_line = of_ply
+            .iter()
+            .all(|field| field.is_state_of_king() || field.namesake().is_some());
         let has_ply = self.add_test(Test::HasPly { or_is_line });
         self.add(Node::And(vec![negation, has_ply]))
     }

@@ -66,6 +66,23 @@ impl Periods {
         self.0[0].control
     }
 
+    /// Whether the first period allows a day or more for each of its moves.
+    pub(crate) fn gives_a_day_per_move(&self) -> bool {
+        let Period { length, control } = self.0[0];
+        let share = match length {
+            Length::Moves(moves) => control.base / i64::from(moves.max(1)),
+            Length::RestOfGame | Length::Sandglass => 0,
+        };
+        share + control.increment >= DAY
+    }
+
+    /// What the first period gives a player for a game of forty moves.
+    pub(crate) fn time_for_forty_moves(&self) -> i64 {
+        let Period { length, control } = self.0[0];
+        let bases = if length == Length::Moves(1) { 40 } else { 1 };
+        bases * control.base + 40 * control.increment
+    }
+
     /// The period of the move with this number and, if the move is its last, the next period.
     fn around(&self, move_number: u32) -> (Period, Option<Period>) {
         let mut remaining = move_number;

@@ -32,10 +32,14 @@ impl<'a> Candidate<'a> {
         self.record
     }
 
+    /// False if the record's number, the sample or its tags rule out a match.
     pub(super) fn screen(&mut self) -> bool {
         let Candidate {
             selection, record, ..
         } = *self;
+        if let Some(repertoire) = &selection.repertoire {
+            record.repertoire.get_or_init(|| repertoire.clone());
+        }
         let is_unread = matches!(record.item, Item::Unread { .. });
         if !is_unread {
             selection.field_watch.count(record);
@@ -138,7 +142,12 @@ impl<'a> Candidate<'a> {
             .needs
             .has(Needs::FACTS)
             .then(|| finder.finish(start.clone(), line.clone()));
-        let bits = Some(search.finish(self.selection.root?, found.as_ref()));
+        let matching = search.finish(self.selection.root?, found.as_ref());
+        let bits = match self.selection.is_inverted {
+            false => Some(matching),
+            // A record that matches nowhere is taken whole, and any other not at all.
+            true => matching.iter().any(|&word| word != 0).then(Vec::new),
+        };
         Some(Replayed {
             start,
             line,

@@ -17,7 +17,8 @@ use super::{
 };
 use crate::{
     board::Variant,
-    fields::{CellWatch, Field, FieldOptions, FieldWatch, Needs, Record, View},
+    book::Repertoire,
+    fields::{CellWatch, Field, FieldOptions, FieldWatch, Needs, Record, View, lacking_repertoire},
     openings::Openings,
     record::{Game, Item, Place, ReadOptions},
 };
@@ -47,6 +48,8 @@ pub struct Selection {
     /// Sorted, and not overlapping.
     records: Option<Vec<RangeInclusive<u64>>>,
     sample: Option<Sample>,
+    pub(crate) is_inverted: bool,
+    pub(crate) repertoire: Option<Repertoire>,
     /// Whether there is anything to do for a record.
     is_active: bool,
     pub(crate) options: FieldOptions,
@@ -157,6 +160,38 @@ impl Selection {
         }
     }
 
+    /// Sets whether to take the other records instead: those that the conditions, queries, positions,
+    /// numbers and sample would leave out. Such a record is taken whole, with all its plies.
+    ///
+    /// ```
+    /// use chesskit::{Database, Selection};
+    ///
+    /// let count = |selection| Database::open("fixtures/club.pgn").select(selection).games().count();
+    /// let first = Selection::new().records(1..=1);
+    /// assert_eq!((count(first.clone()), count(first.invert(true))), (1, 3));
+    /// ```
+    pub fn invert(mut self, is_inverted: bool) -> Selection {
+        self.is_inverted = is_inverted;
+        self.is_active |= is_inverted;
+        self
+    }
+
+    /// Sets what the fields `in_repertoire`, `deviation` and `repertoire_moves` compare the moves
+    /// with, in queries and in rows. It leaves no record out.
+    pub fn repertoire(self, repertoire: Repertoire) -> Selection {
+        Selection {
+            repertoire: Some(repertoire),
+            is_active: true,
+            ..self
+        }
+    }
+
+    /// What to say if a field needs a repertoire and there is none.
+    pub(crate) fn lacking_repertoire(&self) -> Option<String> {
+        let message = self.field_watch.fields().find_map(lacking_repertoire);
+        message.filter(|_| self.repertoire.is_none())
+    }
+
     fn and(mut self, node: NodeId) -> Selection {
         self.root = Some(match self.root {
             Some(root) => self.program.add(Node::And(vec![root, node])),
@@ -183,7 +218,7 @@ impl Selection {
 
     /// Whether it selects every record.
     pub(crate) fn is_empty(&self) -> bool {
-        self.root.is_none() && self.records.is_none() && self.sample.is_none()
+        self.root.is_none() && self.records.is_none() && self.sample.is_none() && !self.is_inverted
     }
 
     pub(crate) fn searches_variations(&self) -> bool {
@@ -196,8 +231,8 @@ impl Selection {
         nodes.any(|node| matches!(node, Node::OfPosition(..)))
     }
 
-    /// Whether the game meets the conditions, if that is so whatever follows its tags. Its tokens
-    /// are not looked at.
+    /// Whether the conditions let the game be selected, if that is so whatever follows its tags. Its
+    /// tokens are not looked at.
     pub(crate) fn verdict_of_tags(&self, game: &Game<'_>) -> Option<bool> {
         let Some(root) = self.root else {
             return Some(true);
@@ -207,8 +242,11 @@ impl Selection {
         let view = View::new(&record, self.options.style);
         let known = self.program.before_movetext.clone();
         match screen(&self.program, root, &view, known)[root] {
-            Known::Always => Some(true),
-            Known::Never => Some(false),
+            // Its number or the sample may yet leave it out, and so put it in the inverse.
+            Known::Always => {
+                Some(!self.is_inverted || self.records.is_some() || self.sample.is_some())
+            }
+            Known::Never => Some(self.is_inverted),
             Known::DependsOnMoves | Known::NotAsked => None,
         }
     }
@@ -238,12 +276,8 @@ impl Selection {
 
     /// No record after this one is selected.
     pub(crate) fn last_record(&self) -> Option<u64> {
-        Some(
-            self.records
-                .as_ref()?
-                .last()
-                .map_or(0, |range| *range.end()),
-        )
+        let ranges = self.records.as_ref().filter(|_| !self.is_inverted)?;
+        Some(ranges.last().map_or(0, |range| *range.end()))
     }
 
     /// Decides all that needs no replay. `None` if the record is not selected.
@@ -259,7 +293,12 @@ impl Selection {
             return Some(candidate());
         }
         let mut screened = candidate();
-        screened.screen().then_some(screened)
+        let may_match = screened.screen();
+        let may_be_selected = match self.is_inverted {
+            true => !(may_match && screened.is_decided()),
+            false => may_match,
+        };
+        may_be_selected.then_some(screened)
     }
 
     /// `None` if the answer depends on moves that cannot be replayed.

@@ -1,5 +1,6 @@
 //! Selections from end to end, with answers worked out from the language's definition.
 
+mod answers;
 mod random;
 
 use super::*;
