@@ -189,7 +189,7 @@ impl<'a> KnownTags<'a> {
             self.get(&["EndTime", "GameEndTime"]),
             &link,
             id.unwrap_or_default(),
-            self.get(&["Board"]).trim_start_matches('0'),
+            &values::round(self.get(&["Board"])),
             values::time_control(self.get(&["TimeControl"])),
             fide_id("WhiteFideId"),
             fide_id("BlackFideId"),

@@ -220,7 +220,7 @@ fn two_games_are_one_only_if_no_tag_says_otherwise() {
         ("Event=A|Round=4", "Event=B|Round=6", 39, 2),
         ("Event=A|Round=4", "Event=B|Round=6", 40, 1),
         ("Event=Open|Round=4", "Event=OPEN.|Round=6", 40, 2),
-        ("Board=1", "Board=2", 4, 2),
+        ("Board=0", "Board=1", 4, 2),
         ("Link=https://a.org/1", "Link=https://a.org/2", 44, 2),
         ("Site=https://lichess.org/aaaaaaaa", "GameId=bbbbbbbb", 4, 2),
         ("Site=https://lichess.org/aaaaaaaa", "GameId=aaaaaaaa", 4, 1),
