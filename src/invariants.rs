@@ -1,10 +1,8 @@
 //! What must hold for any bytes whatever. The fuzz targets and the unit tests both assert it.
 
-#[cfg(feature = "engine")]
 mod query;
 mod skim;
 
-#[cfg(feature = "engine")]
 pub use self::query::query;
 use crate::{
     Diagnostic, EnPassantMode, Position, Severity, Variant,

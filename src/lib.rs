@@ -15,6 +15,7 @@
 //! | Look at each ply without copying | [`GameView`], [`PlyView`] |
 //! | Edit a game, and write it as PGN | [`Game`], [`PgnOptions`] |
 //! | Find what is wrong with an input | [`Validator`] |
+//! | Do what a command does | [`Database`], [`jobs`] |
 //!
 //! ```
 //! use chesskit::{EnPassantMode, Games};
@@ -30,8 +31,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | None | The above. It uses no files, no threads and no C |
-//! | `engine` | `Database` and `jobs`: the jobs of the command line, on all cores |
+//! | None | The above, over plain text. It uses no files, threads or C, and builds for WebAssembly |
+//! | `engine` | Files, containers, tables and all cores, and the jobs that need those |
 //! | `parquet` | Parquet files and Arrow arrays, in and out |
 //! | `cli` (default) | The `chesskit` command |
 //!
@@ -47,17 +48,16 @@ mod board;
 mod book;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "engine")]
-mod engine;
-#[cfg(feature = "engine")]
 mod fields;
 mod game;
+#[cfg(feature = "engine")]
+mod host;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod invariants;
+pub mod jobs;
 mod lint;
 mod openings;
-#[cfg(feature = "engine")]
 mod query;
 mod record;
 mod replay;
@@ -80,17 +80,21 @@ pub use book::Repertoire;
 pub use cli::main as __main;
 #[cfg(feature = "cli")]
 pub use cli::run_command;
-#[cfg(feature = "engine")]
-pub use engine::{
-    Config, Control, Database, Error, Input, InputError, Message, Notice, NoticeKind, OnInvalid,
-    Output, Refusal, Report, Results, Shard, jobs,
-};
-#[cfg(feature = "engine")]
 pub use fields::{Column, Columns, FieldError, FieldType, Per, Schema, TableFormat, Values};
 pub use game::{EditError, Game, NodeId};
+#[cfg(feature = "engine")]
+pub use host::Config;
+pub use jobs::{
+    control::Control,
+    database::{Database, OnInvalid},
+    error::{Error, InputError, Refusal},
+    input::{Input, Shard},
+    message::{Message, Notice, NoticeKind, Report},
+    output::Output,
+    run::Results,
+};
 pub use lint::{Diagnostic, Related, Repair, Severity, Summary, TextEdit};
 pub use openings::{Opening, Openings, OpeningsError};
-#[cfg(feature = "engine")]
 pub use query::{QueryError, Selection};
 pub use syntax::{command::Evaluation, pgn::Outcome};
 pub use write::{

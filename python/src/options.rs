@@ -80,6 +80,8 @@ impl Options {
             read: read.variant(variant),
             variant,
             threads: keywords.take("threads")?.unwrap_or(0),
+            // A reading ends in a warning about the records that were left out.
+            on_invalid: OnInvalid::Report,
             ..Options::default()
         })
     }

@@ -35,6 +35,11 @@ impl Scanner {
         chunk.guess_at(self.offset).0
     }
 
+    /// How many bytes of the input, as it is stored, come before the item that starts here.
+    pub(crate) fn stored_offset(&self, chunk: &Chunk) -> u64 {
+        chunk.start + self.locator.stored_offset(self.offset)
+    }
+
     /// Moves past `item`, and gives its findings their places within the chunk.
     #[inline(always)]
     pub(crate) fn step(

@@ -39,7 +39,6 @@ pub enum Ending {
 
 impl Ending {
     /// How many of `ALL`, from the first, chess has.
-    #[cfg(feature = "engine")]
     pub(crate) const OF_CHESS: usize = 5;
     pub(crate) const ALL: [Ending; 10] = [
         Ending::Checkmate,

@@ -17,11 +17,12 @@ use super::{
     progress::Progress,
     report,
 };
-use crate::engine::{
-    Database, Error, InputError, Message, NoticeKind, OnInvalid, Refusal, Report, counted,
-    input::{NotInPlace, table::NeedsColumn},
+use crate::{
+    Database, Error, InputError, Message, NoticeKind, OnInvalid, Refusal, Report,
+    host::input::NotInPlace,
+    jobs::{counted, input::table::NeedsColumn},
+    syntax::sniff::NotChess,
 };
-use crate::syntax::sniff::NotChess;
 
 /// A terminal gets this many messages about records, and then only their number.
 const MAX_ON_TERMINAL: u64 = 100;
@@ -107,11 +108,19 @@ impl Printer {
             _ if report.invalid == 0 => {}
             OnInvalid::Keep => console::note(format_args!("{records} kept unconverted")),
             OnInvalid::Stop => console::note("stopped at the first invalid record"),
-            OnInvalid::Report | OnInvalid::Skip => {
+            OnInvalid::Fail | OnInvalid::Report | OnInvalid::Skip => {
                 console::note(format_args!("{records} {treatment}"))
             }
         }
         status(report)
+    }
+}
+
+/// Under `--on-invalid stop`, the first invalid record is a fault of the data and not of the job.
+pub(super) fn report_of(result: Result<Report, Error>) -> Result<Report, Error> {
+    match result {
+        Err(Error::LeftOut(report)) => Ok(*report),
+        other => other,
     }
 }
 

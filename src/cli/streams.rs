@@ -10,7 +10,8 @@ use same_file::Handle;
 
 use super::{console::Palette, progress};
 use crate::{
-    engine::{Output, output::FileId},
+    Output,
+    host::output::FileId,
     syntax::{encoding::decode, text::printable},
 };
 

@@ -6,11 +6,13 @@ use super::{
     cells::compare_dates,
     order::{TimeOfDay, as_in_index},
 };
-use crate::record::without_time;
-use crate::syntax::{
-    tag_value::{self, Date},
-    text::excerpt,
-    time_control::TimeControl,
+use crate::{
+    record::without_time,
+    syntax::{
+        tag_value::{self, Date},
+        text::excerpt,
+        time_control::TimeControl,
+    },
 };
 
 /// The order that a field's values have.

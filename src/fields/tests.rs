@@ -18,6 +18,7 @@ pub(crate) fn with_record<T>(text: &str, check: impl FnOnce(&Record<'_>) -> T) -
     let mut items = Items::default();
     let item = items.first(text.as_bytes(), notation, ReadOptions::default());
     let place = Place {
+        offset: None,
         guess: None,
         row: None,
         file: "a.pgn",

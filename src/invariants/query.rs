@@ -49,6 +49,7 @@ fn matching(selection: &Selection) -> Vec<bool> {
         let mut items = Items::default();
         let item = items.first(text.as_bytes(), notation, ReadOptions::default());
         let place = Place {
+            offset: None,
             guess: None,
             row: None,
             file: "a.pgn",

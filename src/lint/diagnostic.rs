@@ -362,7 +362,7 @@ impl Locator {
         self.stored_length += stored.len() as u64;
     }
 
-    fn stored_offset(&self, offset: usize) -> u64 {
+    pub(crate) fn stored_offset(&self, offset: usize) -> u64 {
         offset as u64 + self.stored_length - self.decoded_length
     }
 

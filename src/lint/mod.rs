@@ -52,7 +52,6 @@ pub(crate) struct Settings {
 
 impl Settings {
     /// How this input is read, if all are read under `options`.
-    #[cfg(feature = "engine")]
     pub(crate) fn options(
         &self,
         options: crate::record::ReadOptions,

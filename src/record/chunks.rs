@@ -37,6 +37,8 @@ pub(crate) struct Chunk {
     length: usize,
     /// The items that were not UTF-8, in their order: where their text is, and what they were.
     guessed: Vec<(Range<usize>, Encoding)>,
+    /// How many bytes of its input come before it.
+    pub(crate) start: u64,
     pub(crate) content: Content,
     pub(crate) is_first: bool,
     pub(crate) is_last: bool,
@@ -48,6 +50,7 @@ impl Default for Chunk {
             buffer: Vec::new(),
             length: 0,
             guessed: Vec::new(),
+            start: 0,
             content: Content::Records(Notation::Pgn),
             is_first: true,
             is_last: true,
@@ -153,6 +156,8 @@ pub(crate) struct Chunker<R> {
     notation: Option<Notation>,
     /// What was read past the last cut.
     carry: Vec<u8>,
+    /// How many bytes come before the last cut.
+    cut_so_far: u64,
     is_in_oversized_record: bool,
     on_not_chess: OnNotChess,
     /// Whether the text stops short of its input's end, as that of a shard does.
@@ -173,6 +178,7 @@ impl<R: Read> Chunker<R> {
             next_read: read_size.min(FIRST_READ),
             notation,
             carry: Vec::new(),
+            cut_so_far: 0,
             is_in_oversized_record: false,
             on_not_chess: OnNotChess::Stop,
             is_continued: false,
@@ -212,6 +218,8 @@ impl<R: Read> Chunker<R> {
         chunk.is_first = !self.is_started;
         chunk.content = content;
         chunk.length = cut;
+        chunk.start = self.cut_so_far;
+        self.cut_so_far += cut as u64;
         self.is_started = true;
         Ok(true)
     }

@@ -1,10 +1,12 @@
 //! Faults in a game's structure that keep its main line from being replayed.
 
 use super::Game;
-use crate::replay::replay_silently;
-use crate::syntax::{
-    Span, leaf,
-    pgn::{self, CommentKind, Markup, Outcome, TagFlaw, Token, TokenKind},
+use crate::{
+    replay::replay_silently,
+    syntax::{
+        Span, leaf,
+        pgn::{self, CommentKind, Markup, Outcome, TagFlaw, Token, TokenKind},
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,6 +9,8 @@ pub(crate) struct Place<'a> {
     /// From 1: the line of its input on which the record's text starts. It is 0 in a shard that
     /// starts inside the input.
     pub(crate) line: u64,
+    /// Where its text starts, in the bytes of its input once that is decompressed.
+    pub(crate) offset: Option<u64>,
     /// The row of a table that holds it.
     pub(crate) row: Option<&'a super::Row>,
     /// The encoding from which its text has been decoded.

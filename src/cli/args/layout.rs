@@ -3,7 +3,7 @@
 use clap::{ArgMatches, Args};
 
 use super::word_of;
-use crate::{MoveNotation, PgnLayout, PgnPart, cli::printer, engine::config::FormatSettings};
+use crate::{MoveNotation, PgnLayout, PgnPart, cli::printer, jobs::format::FormatSettings};
 
 #[derive(Args)]
 #[command(next_help_heading = "Writing PGN")]

@@ -14,8 +14,8 @@ use clap::{
 
 use super::word_of;
 use crate::{
-    ReadOptions, Variant,
-    engine::{Database, Input, Shard, input::Origin},
+    Database, Input, ReadOptions, Shard, Variant,
+    jobs::input::Origin,
     syntax::{
         fen,
         sniff::{Notation, looks_like_position},
@@ -137,6 +137,7 @@ impl ReadArgs {
     pub(crate) fn database(&self, inputs: Vec<Input>) -> Result<Database> {
         let mut database = Database::new(inputs)
             .options(self.options()?)
+            .on_invalid(crate::OnInvalid::Report)
             .threads(self.threads.unwrap_or(0));
         if self.from == Some(Reading::ByLine) {
             database = database.record_per_line();

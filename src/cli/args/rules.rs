@@ -6,12 +6,7 @@ use anyhow::Result;
 use clap::{ArgMatches, Args};
 
 use super::Rules;
-use crate::{
-    Validator,
-    cli::console,
-    engine::{Config, Database, config::Excluded},
-    lint::Level,
-};
+use crate::{Config, Database, Validator, cli::console, host::config::Excluded, lint::Level};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]

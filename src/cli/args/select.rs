@@ -9,9 +9,7 @@ use anyhow::{Result, anyhow, bail};
 use clap::Args;
 
 use crate::{
-    Openings, Selection,
-    cli::console,
-    engine::{Database, input::display_name, read_text},
+    Database, Openings, Selection, cli::console, host::read_text, jobs::input::display_name,
 };
 
 #[derive(Args)]

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::engine::Database;
+use crate::Database;
 
 #[derive(Args)]
 #[command(next_help_heading = "Tables")]

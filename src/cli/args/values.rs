@@ -3,10 +3,7 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::{
-    CastlingStyle, EnPassantMode,
-    engine::{config::rules_named, jobs::At},
-    lint::Rule,
-    syntax::Language,
+    CastlingStyle, EnPassantMode, host::config::rules_named, jobs::At, lint::Rule, syntax::Language,
 };
 
 /// A parser for one of some fixed words. Each has its names, the first of which is shown.

@@ -6,12 +6,9 @@ use clap::Args;
 
 use super::{castling_style, en_passant_mode, word_of};
 use crate::{
-    CastlingStyle, EnPassantMode,
+    CastlingStyle, EnPassantMode, OnInvalid, Output,
     cli::{console::Palette, streams},
-    engine::{
-        OnInvalid, Output, Result,
-        output::{Content, Guard},
-    },
+    jobs::{Result, output::Content},
     write::fen::FenStyle,
 };
 
@@ -56,7 +53,7 @@ impl OutputArgs {
     /// For a command that reads nothing.
     pub(crate) fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
         self.output()
-            .open(&Guard::default(), Content::Other)?
+            .open(&crate::Database::new([]), Content::Other)?
             .close_with(text)
     }
 }

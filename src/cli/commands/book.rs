@@ -16,7 +16,7 @@ use crate::{
         args::{self, OutputArgs, ReadArgs, SelectArgs},
         printer::Printer,
     },
-    engine::jobs,
+    jobs,
 };
 
 const SIDES: &[(&str, Color)] = &[("white", Color::White), ("black", Color::Black)];

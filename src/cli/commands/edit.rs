@@ -6,16 +6,14 @@ use anyhow::{Result, anyhow, bail};
 use clap::{ArgGroup, Args};
 
 use crate::{
+    Input,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs, RecodeArgs, SelectArgs},
         console,
         printer::Printer,
     },
-    engine::{
-        Input, counted,
-        jobs::{self, Revision, ValueMap},
-    },
+    jobs::{self, Revision, ValueMap, counted},
 };
 
 /// Change tags and results, leaving every other byte as it is

@@ -9,14 +9,14 @@ use anyhow::{Result, anyhow, bail};
 use clap::{ArgMatches, Args};
 
 use crate::{
-    FieldError, Per, Schema, TableFormat,
+    FieldError, Output, Per, Schema, TableFormat,
     cli::{
         Status,
         args::{self, InvalidArgs, OutputArgs, ReadArgs, SelectArgs, StyleArgs},
         printer::{self, Printer},
     },
-    engine::{Output, jobs},
     fields::Field,
+    jobs,
     syntax::sniff::Notation,
 };
 
@@ -112,7 +112,7 @@ impl Export {
             format,
             raw_cells: self.raw_cells,
         };
-        let report = job.run(database, output)?;
+        let report = printer::report_of(job.run(database, output))?;
         match format {
             TableFormat::JsonLines => printer::no_effect(matches, &["raw_cells"], "on JSON Lines"),
             TableFormat::Parquet => printer::no_effect(matches, &["raw_cells"], "on Parquet"),

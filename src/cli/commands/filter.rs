@@ -16,10 +16,7 @@ use crate::{
         console,
         printer::Printer,
     },
-    engine::{
-        counted,
-        jobs::{self, Keep, Sameness, Split, Validity},
-    },
+    jobs::{self, Keep, Sameness, Split, Validity, counted},
 };
 
 /// Select, deduplicate and split records, leaving their bytes as they are

@@ -6,19 +6,15 @@ use anyhow::{Result, bail};
 use clap::{ArgMatches, Args};
 
 use crate::{
-    CastlingStyle, EnPassantMode, PgnOptions, PgnPart,
+    CastlingStyle, EnPassantMode, Input, PgnOptions, PgnPart,
     cli::{
         Status,
         args::{self, LayoutArgs, OutputArgs, ReadArgs, RecodeArgs, RuleArgs, SelectArgs},
         console,
         printer::{self, Printer},
     },
-    engine::{
-        Input,
-        config::{Excluded, FormatSettings},
-        counted,
-        jobs::{Baseline, Format, Revision},
-    },
+    host::config::Excluded,
+    jobs::{Baseline, Format, Revision, counted, format::FormatSettings},
     syntax::Language,
     write::fen::Restyle,
 };

@@ -6,12 +6,9 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Args, CommandFactory};
 
 use crate::{
+    Output,
     cli::{Cli, Status, args::OutputArgs},
-    engine::{
-        Output,
-        input::display_name,
-        output::{Content, Guard},
-    },
+    jobs::{input::display_name, output::Content},
     syntax::similar::did_you_mean,
 };
 
@@ -65,8 +62,8 @@ impl Man {
                 .with_context(|| format!("cannot write to {}", display_name(directory)))?;
             for command in root.get_subcommands().chain([&root]) {
                 let (name, page) = page(command)?;
-                let out =
-                    Output::file(directory.join(name)).open(&Guard::default(), Content::Other)?;
+                let out = Output::file(directory.join(name))
+                    .open(&crate::Database::new([]), Content::Other)?;
                 out.close_with(page)?;
             }
             return Ok(Status::Fine);

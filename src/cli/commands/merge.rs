@@ -12,7 +12,7 @@ use crate::{
         args::{self, LayoutArgs, OutputArgs, ReadArgs, SelectArgs},
         printer::Printer,
     },
-    engine::jobs::{self, MergeOrder},
+    jobs::{self, MergeOrder},
 };
 
 const ORDERS: &[(&str, MergeOrder)] = &[("input", MergeOrder::Input), ("games", MergeOrder::Games)];

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::{
-    Diagnostic,
+    Database, Diagnostic,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs},
@@ -14,10 +14,9 @@ use crate::{
         printer::{self, Printer},
         report,
     },
-    engine::{
-        self, Database, counted,
-        jobs::{self, FindingSink, Snapshot},
-        output::{Content, Guard, Writer},
+    jobs::{
+        self, FindingSink, Snapshot, counted,
+        output::{Content, Writer},
     },
 };
 
@@ -63,10 +62,7 @@ impl Perft {
             None => args::inputs_or_fens(std::slice::from_ref(&self.position))?,
         };
         let database = self.read.database_without_rows(inputs)?;
-        let out = self
-            .output
-            .output()
-            .open(&Guard::new(&database), Content::Other)?;
+        let out = self.output.output().open(&database, Content::Other)?;
         let job = jobs::Perft::new(self.depth.unwrap_or(u8::MAX));
         if self.suite.is_some() {
             self.verify(job, database, out)
@@ -129,12 +125,12 @@ struct Mismatches<'a> {
 }
 
 impl FindingSink for Mismatches<'_> {
-    fn finding(&mut self, file: &str, mismatch: Diagnostic) -> engine::Result<()> {
+    fn finding(&mut self, file: &str, mismatch: Diagnostic) -> crate::jobs::Result<()> {
         self.out
             .put(report::one_line(file, &mismatch, self.palette) + "\n")
     }
 
-    fn flush(&mut self) -> engine::Result<ControlFlow<()>> {
+    fn flush(&mut self) -> crate::jobs::Result<ControlFlow<()>> {
         self.out.flush()
     }
 }

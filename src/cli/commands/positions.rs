@@ -11,7 +11,7 @@ use crate::{
         args::{self, InvalidArgs, OutputArgs, ReadArgs, SelectArgs, StyleArgs},
         printer::{self, Printer},
     },
-    engine::jobs::{At, Positions},
+    jobs::{At, Positions},
 };
 
 /// Write positions as FEN, under a chosen en-passant convention
@@ -119,7 +119,7 @@ impl Common {
             bail!("--at: there is nothing to match without --query or --where");
         }
         let (printer, database) = Printer::attach(database);
-        let report = job.run(database, self.output.output())?;
+        let report = printer::report_of(job.run(database, self.output.output()))?;
         if needs_plies {
             printer::only_for_games(matches, &["at"], &report);
         }

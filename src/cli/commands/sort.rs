@@ -11,7 +11,7 @@ use crate::{
         args::{self, OutputArgs, ReadArgs, RecodeArgs, SelectArgs},
         printer::Printer,
     },
-    engine::jobs::{self, SortKey},
+    jobs::{self, SortKey},
 };
 
 /// Put records in order, leaving their bytes as they are

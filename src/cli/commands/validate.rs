@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::{ArgMatches, Args};
 
 use crate::{
-    EnPassantMode, Validator,
+    Database, EnPassantMode, Validator,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs, RuleArgs},
@@ -15,12 +15,8 @@ use crate::{
         report::{Format, Listing, Shown},
         streams,
     },
-    engine::{
-        Database,
-        config::Excluded,
-        jobs::{self, Baseline, Fixing},
-        output::{Content, Guard},
-    },
+    host::config::Excluded,
+    jobs::{self, Baseline, Fixing, output::Content},
 };
 
 /// Report what is wrong with FEN, EPD and PGN
@@ -161,7 +157,7 @@ impl Validate {
             Some(cap) => Shown::AtMost(cap),
             None => Shown::AsFormatSays,
         };
-        let out = output.open(&Guard::new(database), Content::Other)?;
+        let out = output.open(database, Content::Other)?;
         let mut listing = Listing::new(out, format, format.reporter(palette, self.strict), shown);
         listing.omits_fixable = self.diff && format == Format::Human;
         Ok(listing)

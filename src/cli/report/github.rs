@@ -2,7 +2,7 @@
 
 use super::{Reporter, Totals, message_with_places, sentence};
 use crate::{
-    engine::{Result, output::Writer},
+    jobs::{Result, output::Writer},
     lint::Diagnostic,
     syntax::text::printable,
 };

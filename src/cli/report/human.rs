@@ -8,7 +8,7 @@ use super::{Reporter, place};
 use crate::{
     Color,
     cli::console::Palette,
-    engine::{Result, output::Writer},
+    jobs::{Result, output::Writer},
     lint::{Diagnostic, Related, Severity},
     syntax::text::printable,
     write::diagram,

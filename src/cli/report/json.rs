@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Reporter, Totals, inert_json};
 use crate::{
-    engine::{Result, output::Writer},
+    jobs::{Result, output::Writer},
     lint::Diagnostic,
 };
 

@@ -6,10 +6,8 @@ use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 
 use super::{Reporter, Totals, message_with_places, sentence};
 use crate::{
-    engine::{
-        Result,
-        output::{Spool, Writer},
-    },
+    host::output::Spool,
+    jobs::{Result, output::Writer},
     lint::{Diagnostic, Severity},
     syntax::text::printable,
 };

@@ -4,9 +4,12 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::ControlFlow};
 
 use super::{Format, Reporter, Totals, sentence};
 use crate::{
-    cli::console::{self, BOLD, Palette},
-    cli::flags::name_flags,
-    engine::{InputError, Result, counted, jobs::FindingSink, output::Writer},
+    InputError,
+    cli::{
+        console::{self, BOLD, Palette},
+        flags::name_flags,
+    },
+    jobs::{FindingSink, Result, counted, output::Writer},
     lint::{Diagnostic, Severity},
 };
 

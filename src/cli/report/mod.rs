@@ -11,9 +11,9 @@ use serde::Serialize;
 
 pub(super) use self::listing::{Listing, Shown};
 use super::console::Palette;
-pub(super) use crate::engine::jobs::Totals;
+pub(super) use crate::jobs::Totals;
 use crate::{
-    engine::{Result, counted, output::Writer},
+    jobs::{Result, counted, output::Writer},
     lint::{Diagnostic, Related, Severity, Summary},
     syntax::text::{line_start, printable},
 };

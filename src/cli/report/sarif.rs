@@ -15,11 +15,8 @@ use serde_json::{Value, json, value::RawValue};
 
 use super::{Reporter, Totals, full_message, inert_json};
 use crate::{
-    engine::{
-        Result, counted,
-        input::relative_name,
-        output::{Spool, Writer},
-    },
+    host::{input::relative_name, output::Spool},
+    jobs::{Result, counted, output::Writer},
     lint::{Diagnostic, Level, Related, Rule, rules},
     syntax::text::printable,
 };

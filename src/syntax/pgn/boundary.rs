@@ -9,10 +9,12 @@ use super::{
     marker::outcome,
     tags::{TagFlaw, any_tag, standard_tag},
 };
-use crate::board::Rank;
-use crate::syntax::{
-    leaf::{self, BYTE_ORDER_MARK, is_line_end, is_space, whole},
-    san::{Form, WrittenMove, lenient_move},
+use crate::{
+    board::Rank,
+    syntax::{
+        leaf::{self, BYTE_ORDER_MARK, is_line_end, is_space, whole},
+        san::{Form, WrittenMove, lenient_move},
+    },
 };
 
 /// What stands between the previous content and some place.

@@ -16,10 +16,7 @@ use crate::{
         console,
         printer::{self, Printer},
     },
-    engine::{
-        counted, jobs,
-        output::{Content, Guard},
-    },
+    jobs::{self, counted, output::Content},
 };
 
 /// List the moves that are played from a position, in games or in a Polyglot book
@@ -92,7 +89,7 @@ impl Explore {
             (None, Some("json" | "jsonl" | "ndjson")) => Format::Json,
             (None, _) => Format::Table,
         };
-        let mut out = output.open(&Guard::new(&database), Content::Other)?;
+        let mut out = output.open(&database, Content::Other)?;
         let (mut printer, database) = Printer::attach(database);
         let palette = self.output.palette();
         let (text, mut log) = if reads_books {

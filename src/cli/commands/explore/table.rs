@@ -7,7 +7,7 @@ use crate::{
         commands::stats::table::bar,
         console::{BOLD, Palette},
     },
-    engine::jobs::{BookMove, NextMove},
+    jobs::{BookMove, NextMove},
 };
 
 /// A move, the count that its bar shows, and any further columns.

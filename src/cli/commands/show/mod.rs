@@ -19,10 +19,7 @@ use crate::{
         printer::{self, Printer},
         streams,
     },
-    engine::{
-        jobs::Snapshot,
-        output::{Content, Guard},
-    },
+    jobs::{Snapshot, output::Content},
 };
 
 const LABEL_WIDTH: usize = 12;
@@ -88,7 +85,6 @@ impl Show {
             .read
             .database_without_rows(args::inputs_or_fens(self.path.as_slice())?)?;
         let database = SelectArgs::with_openings(database, self.openings.as_deref())?;
-        let guard = Guard::new(&database);
         let mut text = Some(self.output.output());
         let mut image = self.svg.as_deref().map(streams::named);
         match &image {
@@ -100,10 +96,10 @@ impl Show {
             Some(_) => {}
         }
         let image = image
-            .map(|image| image.open_as(&["svg"], &guard, Content::Other))
+            .map(|image| image.open_as(&["svg"], &database, Content::Other))
             .transpose()?;
         let text = text
-            .map(|text| text.open(&guard, Content::Other))
+            .map(|text| text.open(&database, Content::Other))
             .transpose()?;
 
         let (mut printer, database) = Printer::attach(database);

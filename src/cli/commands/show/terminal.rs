@@ -6,7 +6,7 @@ use crate::{
     Color, Square,
     board::Bitboard,
     cli::console::Palette,
-    engine::jobs::Snapshot,
+    jobs::Snapshot,
     write::diagram::{self, Highlight},
 };
 

@@ -13,10 +13,7 @@ use crate::{
         args::{self, OutputArgs, ReadArgs, SelectArgs},
         printer::Printer,
     },
-    engine::{
-        jobs,
-        output::{Content, Guard},
-    },
+    jobs::{self, output::Content},
 };
 
 /// Summarise a database
@@ -67,7 +64,7 @@ impl Stats {
             (None, Some("json" | "jsonl" | "ndjson")) => Format::Json,
             (None, _) => Format::Table,
         };
-        let mut out = output.open(&Guard::new(&database), Content::Other)?;
+        let mut out = output.open(&database, Content::Other)?;
         let (mut printer, database) = Printer::attach(database);
         let (stats, mut log) = jobs::Stats::with_log(database)?;
         printer.end_progress();

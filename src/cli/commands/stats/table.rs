@@ -7,10 +7,7 @@ use anyhow::Result;
 
 use crate::{
     cli::console::{BOLD, Palette},
-    engine::{
-        counted,
-        jobs::{Distribution, Stats},
-    },
+    jobs::{Distribution, Stats, counted},
 };
 
 const BAR_WIDTH: u64 = 30;

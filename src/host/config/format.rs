@@ -1,0 +1,66 @@
+//! The settings under `[fmt]`.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Mistake;
+use crate::{
+    MoveNotation, PgnLayout, PgnPart, jobs::format::FormatSettings, syntax::similar::did_you_mean,
+};
+
+/// Dropping the first plies is not among the settings, since each run would drop more.
+#[derive(Default, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    rename_all = "kebab-case",
+    expecting = "a table of settings"
+)]
+pub(super) struct FormatSection {
+    layout: Option<Spanned<String>>,
+    width: Option<Spanned<usize>>,
+    notation: Option<Spanned<String>>,
+    strip: Option<Vec<Spanned<String>>>,
+    fen_comments: Option<bool>,
+    max_plies: Option<usize>,
+    split_variations: Option<bool>,
+}
+
+impl FormatSection {
+    pub(super) fn settings(&self) -> Result<FormatSettings, Mistake> {
+        let mut settings = FormatSettings {
+            fen_comments: self.fen_comments,
+            max_plies: self.max_plies,
+            split_variations: self.split_variations,
+            ..FormatSettings::default()
+        };
+        if let Some(name) = &self.layout {
+            settings.layout = Some(choice(name, PgnLayout::NAMED)?);
+        }
+        if let Some(width) = &self.width {
+            if settings.layout.unwrap_or_default() != PgnLayout::Wrapped {
+                let message = "`width` is only for the layout `wrapped`";
+                return Err((width.span().start, message.to_owned()));
+            }
+            settings.width = Some(*width.get_ref());
+        }
+        if let Some(name) = &self.notation {
+            settings.notation = Some(choice(name, MoveNotation::NAMED)?);
+        }
+        if let Some(names) = &self.strip {
+            let parts = names.iter().map(|name| choice(name, PgnPart::NAMED));
+            settings.strip = Some(parts.collect::<Result<_, _>>()?);
+        }
+        Ok(settings)
+    }
+}
+
+fn choice<T: Copy>(word: &Spanned<String>, choices: &[(&'static str, T)]) -> Result<T, Mistake> {
+    let text = word.get_ref();
+    if let Some((_, value)) = choices.iter().find(|(name, _)| name == text) {
+        return Ok(*value);
+    }
+    let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
+    let suggestion = did_you_mean(text, names.iter().copied());
+    let message = format!("`{text}` is not one of {}{suggestion}", names.join(", "));
+    Err((word.span().start, message))
+}

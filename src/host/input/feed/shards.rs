@@ -1,0 +1,67 @@
+//! The feed's part in opening a shard.
+
+use std::{io, ops::ControlFlow, path::Path, sync::Arc};
+
+use super::Feed;
+use crate::{
+    Input, Notice, NoticeKind,
+    host::input::{
+        container::unsupported,
+        frames,
+        shard::{Layout, Stored},
+    },
+    jobs::input::{Access, FeedOptions, Origin, Share},
+    syntax::sniff::Notation,
+};
+
+impl Feed {
+    /// Opens a shard's part of the input. Continues if the shard is to read all of it.
+    pub(super) fn open_share(&mut self, input: &Input) -> io::Result<ControlFlow<()>> {
+        let name = input.name();
+        let part = match &input.share {
+            Share::Whole => return Ok(ControlFlow::Continue(())),
+            Share::Nothing => return Ok(ControlFlow::Break(())),
+            Share::Part(part) => part,
+            Share::Unknown => {
+                input.file_path().map(Path::metadata).transpose()?;
+                return Err(unsupported(
+                    "only files can be divided into shards, and this is a stream",
+                ));
+            }
+        };
+        let FeedOptions {
+            notation,
+            encoding,
+            threads,
+            access,
+            ..
+        } = self.options;
+        let stored = match &input.origin {
+            _ if matches!(access, Access::Diff | Access::Rewrite) => None,
+            _ if self.options.columns.is_given() => None,
+            Origin::File(path) => Some(Stored::File(path)),
+            Origin::Memory(bytes) => Some(Stored::Memory(Arc::clone(bytes))),
+            _ => None,
+        };
+        // Position lines are divided at any line end, which is right for games on lines too.
+        let by_lines = self
+            .options
+            .has_record_per_line
+            .then_some(Notation::Positions);
+        if let Some(stored) = stored
+            && let Some(layout) = Layout::of(&stored, by_lines.or(notation), encoding)?
+        {
+            let decompress = |stored| frames::decode(stored, threads);
+            if let Some(text) = part.open(&stored, &layout, &self.control, decompress)? {
+                self.open_text(&name, text, None, None)?;
+            }
+            return Ok(ControlFlow::Break(()));
+        }
+        if part.holds_middle() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let text = format!("{name} is not divided, and another shard reads all of it");
+        self.notice(Notice::new(NoticeKind::Remark, text));
+        Ok(ControlFlow::Break(()))
+    }
+}

@@ -1,0 +1,90 @@
+//! From paths and readers, through their containers, to a stream of chunks.
+
+mod archive;
+mod column_types;
+mod container;
+mod feed;
+mod frames;
+mod shard;
+mod tables;
+mod walk;
+mod zstd;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use container::container_name;
+pub(crate) use feed::{Feed, NotInPlace};
+pub(crate) use walk::expand;
+
+use crate::{
+    Database, Input, Shard,
+    jobs::input::{Origin, Share, display_name},
+};
+
+impl Database {
+    /// One file, or the chess files in and below a directory. Nothing is opened until a job runs.
+    pub fn open(path: impl Into<PathBuf>) -> Database {
+        Database::new([Input::path(path)])
+    }
+
+    /// Reads only this part of the inputs, which have to be files or bytes.
+    pub fn shard(mut self, shard: Shard) -> Database {
+        shard.divide(&mut self.inputs);
+        self.shard = Some(shard);
+        self
+    }
+
+    /// The size of all inputs in bytes, as they are stored. `None` if one is a stream.
+    pub fn size(&self) -> Option<u64> {
+        self.inputs.iter().map(Input::size).sum()
+    }
+}
+
+impl Input {
+    /// A file, or the chess files in and below a directory, in sorted order.
+    pub fn path(path: impl Into<PathBuf>) -> Input {
+        Input::new(Origin::File(path.into()))
+    }
+
+    /// The standard input of the process.
+    pub fn stdin() -> Input {
+        Input::new(Origin::Stdin)
+    }
+
+    /// How many stored bytes are to be read, if that is known beforehand.
+    pub(crate) fn size(&self) -> Option<u64> {
+        match &self.share {
+            Share::Nothing => Some(0),
+            Share::Part(part) => Some(part.length()),
+            Share::Whole | Share::Unknown => self.stored_size(),
+        }
+    }
+
+    pub(super) fn stored_size(&self) -> Option<u64> {
+        match &self.origin {
+            Origin::File(path) => path
+                .metadata()
+                .ok()
+                .filter(|file| file.is_file())
+                .map(|file| file.len()),
+            Origin::Memory(bytes) => Some(bytes.len() as u64),
+            Origin::Fen(text) => Some(text.len() as u64),
+            Origin::Unlisted(..) | Origin::Skipped(_) => Some(0),
+            Origin::Stdin | Origin::Reader(..) => None,
+            #[cfg(feature = "parquet")]
+            Origin::Arrow(..) => None,
+        }
+    }
+
+    /// Whether a read may wait for another program, without end.
+    pub(crate) fn may_block(&self) -> bool {
+        self.size().is_none()
+    }
+}
+
+/// As `display_name`, but relative to the working directory if the path lies below it.
+pub(crate) fn relative_name(path: &Path) -> String {
+    let directory = std::env::current_dir().ok();
+    let relative = directory.and_then(|directory| path.strip_prefix(directory).ok());
+    display_name(relative.unwrap_or(path))
+}

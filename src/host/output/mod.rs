@@ -1,0 +1,18 @@
+//! Files as outputs. Each appears whole or not at all, and only if the guard allows it.
+
+mod access;
+mod append;
+mod atomic;
+mod batch;
+mod file;
+mod guard;
+mod lock;
+mod split;
+mod survey;
+mod temporary;
+
+pub(crate) use file::Original;
+pub(crate) use guard::{FileId, FileState, Guard};
+pub(crate) use split::{Existing, Splitter};
+pub(crate) use survey::survey;
+pub(crate) use temporary::{Spool, in_temporary_folder, on_first_temporary, remove_temporaries};

@@ -1,0 +1,238 @@
+//! Counting move paths, and verifying the counts of a suite.
+
+use std::ops::ControlFlow;
+
+use crate::{
+    Database, Diagnostic, Error, Position, Report,
+    host::pipeline::{Emit, Next, Pipeline, Shutdown, Worker},
+    jobs::{
+        FindingSink, Result,
+        run::{Context, Entry, Job, Log, Requirements, Sink, Verdict},
+    },
+    lint::{Finding, Level, Rule},
+    record::{Item, PositionLine},
+    syntax::{epd, opcode::perft_depth},
+    write,
+};
+
+/// Counts the sequences of legal moves of some length, as `chesskit perft` does.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use chesskit::{Database, Position, jobs::Perft};
+///
+/// let total = Perft::new(2).divide(&Position::default(), 2, |_uci, _paths| ControlFlow::Continue(()))?;
+/// assert_eq!(total, Some(400));
+///
+/// let (counts, _) = Perft::new(3).verify(Database::open("fixtures/perft.epd"), |_file, _mismatch| {})?;
+/// assert_eq!((counts.positions, counts.wrong), (2, 0));
+/// # Ok::<(), chesskit::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Perft {
+    depth: u8,
+}
+
+/// How much of a suite was verified. [`Perft`] has an example.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SuiteCounts {
+    /// The positions that had a count within the depth.
+    pub positions: u64,
+    /// The counts that were checked.
+    pub checked: u64,
+    /// Those that were wrong.
+    pub wrong: u64,
+}
+
+impl Perft {
+    /// To this depth in plies.
+    pub fn new(depth: u8) -> Perft {
+        Perft { depth }
+    }
+
+    /// Gives `each` legal move in UCI with its count, in the order of their names, and returns the
+    /// total. There is none if `each` breaks.
+    pub fn divide(
+        self,
+        position: &Position,
+        threads: usize,
+        mut each: impl FnMut(&str, u64) -> ControlFlow<()>,
+    ) -> Result<Option<u64>> {
+        let Some(depth) = self.depth.checked_sub(1) else {
+            return Ok(Some(1));
+        };
+        let mut branches = Vec::new();
+        for played in position.legal_moves() {
+            let name = write::to_string(|text| write::san::uci(text, position, played));
+            branches.push((name, position.after(played)));
+        }
+        branches.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut branches = branches.into_iter();
+        let source = move |task: &mut (String, Position)| {
+            branches.next().map(|branch| *task = branch).is_some()
+        };
+        let mut pipeline = Pipeline::start(threads, source, Branch { depth }, Shutdown::Detach)?;
+        let mut total = 0;
+        loop {
+            match pipeline.next()? {
+                Next::Ready((name, paths)) if each(&name, paths).is_break() => return Ok(None),
+                Next::Ready((_, paths)) => total += paths,
+                Next::NotYet => {}
+                Next::End => return Ok(Some(total)),
+            }
+        }
+    }
+
+    /// Verifies the operations `D1 20`, `D2 400` and so on, up to the depth. `report` gets each
+    /// wrong count, with the name of its input.
+    pub fn verify(
+        self,
+        database: Database,
+        mut report: impl FnMut(&str, Diagnostic),
+    ) -> Result<(SuiteCounts, Report)> {
+        self.verify_into(database, &mut report)
+    }
+
+    pub(crate) fn verify_into(
+        self,
+        database: Database,
+        mismatches: &mut dyn FindingSink,
+    ) -> Result<(SuiteCounts, Report)> {
+        let mut sink = Counter {
+            counts: SuiteCounts::default(),
+            mismatches,
+        };
+        let report = database.run(self, &mut sink)?.report;
+        if sink.counts.checked == 0 && !report.has_faults() && report.unreadable == 0 {
+            let reason = "there is nothing to verify: no line has an operation such as `D1 20` within the depth";
+            return Err(Error::Request(reason.to_owned()));
+        }
+        Ok((sink.counts, report))
+    }
+
+    /// The number of counts that were checked. Each that is wrong gets a finding.
+    fn check(
+        self,
+        line: &PositionLine<'_>,
+        position: &Position,
+        findings: &mut Vec<Finding>,
+    ) -> u64 {
+        let mut checked = 0;
+        for operation in &line.operations.list {
+            let depth = match perft_depth(operation.opcode.of(line.text)) {
+                Some(depth) if depth <= self.depth => depth,
+                _ => continue,
+            };
+            checked += 1;
+            let message = match epd::integer(&line.operands_text(operation)) {
+                None => format!("`D{depth}` takes one whole number"),
+                Some(stated) => match position.perft(depth) {
+                    paths if i128::from(paths) == stated => continue,
+                    paths => format!("at depth {depth} there are {paths} paths, not {stated}"),
+                },
+            };
+            findings.push(Finding::new(&WRONG_COUNT, operation.span, message));
+        }
+        checked
+    }
+}
+
+/// Counts the paths after one first move.
+#[derive(Clone)]
+struct Branch {
+    depth: u8,
+}
+
+impl Worker for Branch {
+    type Task = (String, Position);
+    type Output = (String, u64);
+
+    fn work(
+        &mut self,
+        (name, position): &mut Self::Task,
+        output: &mut Self::Output,
+        _: Emit<'_, Self::Output>,
+    ) -> ControlFlow<()> {
+        *output = (std::mem::take(name), position.perft(self.depth));
+        ControlFlow::Continue(())
+    }
+}
+
+/// Not one of the linter's rules, since checking it can take hours.
+static WRONG_COUNT: Rule = Rule {
+    name: "perft-mismatch",
+    level: Level::Deny,
+    is_fixable: false,
+    summary: "A perft count is wrong",
+    explanation: "",
+    bad: "",
+    good: "",
+};
+
+impl Job for Perft {
+    type Batch = ();
+    /// The number of counts that were checked.
+    type Note = u64;
+
+    fn requirements(&self) -> Requirements {
+        Requirements {
+            // A few lines at a time, since each is long work.
+            read_size: 512,
+            is_slow: true,
+            ..Requirements::default()
+        }
+    }
+
+    fn step(
+        &mut self,
+        item: &Item<'_>,
+        context: &mut Context<'_, Perft>,
+    ) -> Result<(Verdict, u64, Vec<Finding>)> {
+        let mut checked = 0;
+        let mut mismatches = Vec::new();
+        let (verdict, reasons) = context.take(item, |_| {
+            let Item::Position(line) = item else {
+                return true;
+            };
+            let Some(position) = line.position() else {
+                return false;
+            };
+            checked = self.check(line, &position, &mut mismatches);
+            true
+        });
+        Ok((
+            verdict,
+            checked,
+            if verdict == Verdict::Taken {
+                mismatches
+            } else {
+                reasons
+            },
+        ))
+    }
+}
+
+struct Counter<'a> {
+    counts: SuiteCounts,
+    mismatches: &'a mut dyn FindingSink,
+}
+
+impl Sink<Perft> for Counter<'_> {
+    fn entry(&mut self, entry: Entry<'_, Perft>, _: &mut Log) -> Result<()> {
+        if *entry.verdict != Verdict::Taken {
+            return Ok(());
+        }
+        self.counts.positions += u64::from(entry.note > 0);
+        self.counts.checked += entry.note;
+        for mismatch in entry.diagnostics.drain(..) {
+            self.counts.wrong += 1;
+            self.mismatches.finding(&entry.source.name, mismatch)?;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<ControlFlow<()>> {
+        self.mismatches.flush()
+    }
+}

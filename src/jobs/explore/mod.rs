@@ -1,0 +1,211 @@
+//! The moves that are played from a position, in games or in a book.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::games_only;
+use crate::{
+    Color, Database, Move, MoveNotation, NoticeKind, Outcome, Position, Report, Variant,
+    board::RepetitionKey,
+    book::next_moves,
+    jobs::{
+        Result, counted,
+        input::Source,
+        run::{Context, Entry, Job, Log, Requirements, Sink, Tables, Verdict},
+    },
+    lint::{self, Finding},
+    record::Item,
+    syntax::sniff::Notation,
+    write::san::MoveStyle,
+};
+
+/// Lists the moves that follow a position, as `chesskit explore` does.
+///
+/// A game counts by whatever order of moves it gets there, and once for each different move that it
+/// plays there. Nothing is kept for any other position.
+///
+/// ```
+/// use chesskit::{Database, Input, jobs::Explore};
+///
+/// let games = Database::new([Input::text("1. d4 0-1\n\n1. e4 e5 1-0\n\n1. e4 c5 *\n")]);
+/// let (moves, _) = Explore::default().games(games)?;
+/// assert_eq!((&*moves[0].san, moves[0].games, moves[0].white), ("e4", 2, 1));
+/// # Ok::<(), chesskit::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Explore {
+    /// By default, the initial one of standard chess. Only games of its variant count.
+    pub position: Position,
+    /// Whether the moves of variations count too, with the result of their game.
+    pub variations: bool,
+}
+
+/// A move, and how the games that play it have ended. [`Explore`] has an example.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct NextMove {
+    /// The move in standard algebraic notation.
+    pub san: String,
+    /// The move as engines write it.
+    pub uci: String,
+    /// All games that play it, with or without a result.
+    pub games: u64,
+    /// Those that White won.
+    pub white: u64,
+    /// Those that were drawn.
+    pub draws: u64,
+    /// Those that Black won.
+    pub black: u64,
+}
+
+impl Explore {
+    /// The next moves in the selected games: the commonest first, and among equals the earliest.
+    pub fn games(&self, database: Database) -> Result<(Vec<NextMove>, Report)> {
+        let (moves, log) = self.games_with_log(database)?;
+        Ok((moves, log.report))
+    }
+
+    pub(crate) fn games_with_log(&self, database: Database) -> Result<(Vec<NextMove>, Log)> {
+        let job = MoveFinder {
+            position: self.position.repetition_key(),
+            variant: self.position.variant(),
+            variations: self.variations,
+        };
+        let mut found = Found {
+            position: &self.position,
+            moves: Vec::new(),
+            other_variants: 0,
+        };
+        let mut log = database.run(job, &mut found)?;
+        games_only::require_games(&log)?;
+        if found.other_variants > 0 {
+            let games = counted(found.other_variants, "game");
+            let text = format!(
+                "{games} left out whose variant is not {}",
+                self.position.variant()
+            );
+            log.notice(NoticeKind::Dropped, text);
+        }
+        let mut moves: Vec<NextMove> = found.moves.into_iter().map(|(_, row)| row).collect();
+        moves.sort_by_key(|row| Reverse(row.games));
+        Ok((moves, log))
+    }
+}
+
+pub(crate) fn uci(position: &Position, played: Move) -> String {
+    let style = MoveStyle {
+        notation: MoveNotation::Uci,
+        ..MoveStyle::SAN
+    };
+    style.text(position, played)
+}
+
+#[derive(Clone)]
+struct MoveFinder {
+    position: RepetitionKey,
+    variant: Variant,
+    variations: bool,
+}
+
+/// What became of a record.
+enum Searched {
+    Game(Outcome),
+    OtherVariant,
+    Nothing,
+}
+
+impl Job for MoveFinder {
+    type Batch = Vec<Move>;
+    type Note = Searched;
+
+    fn requirements(&self) -> Requirements {
+        Requirements {
+            tables: Tables::Read,
+            drops_unselected: true,
+            ..Requirements::default()
+        }
+    }
+
+    fn step(
+        &mut self,
+        item: &Item<'_>,
+        context: &mut Context<'_, Self>,
+    ) -> Result<(Verdict, Searched, Vec<Finding>)> {
+        let mut note = Searched::Nothing;
+        let (verdict, mut findings) = context.take(item, |out| {
+            let Item::Game(game) = item else { return true };
+            let Ok(start) = game.start() else {
+                return false;
+            };
+            if start.variant() != self.variant {
+                note = Searched::OtherVariant;
+                return true;
+            }
+            let Some(moves) = next_moves(game, &start, &self.position, self.variations) else {
+                return false;
+            };
+            out.batch.extend(moves);
+            note = Searched::Game(game.known_outcome());
+            true
+        });
+        if verdict == Verdict::Taken && !matches!(note, Searched::Game(_)) {
+            return Ok((Verdict::Ignored, note, Vec::new()));
+        }
+        if verdict == Verdict::Taken {
+            lint::warn_of_two_results(item, &mut findings);
+            if self.variations {
+                games_only::warn_of_variations(item, &mut findings);
+            }
+        }
+        Ok((verdict, note, findings))
+    }
+}
+
+struct Found<'a> {
+    position: &'a Position,
+    moves: Vec<(Move, NextMove)>,
+    other_variants: u64,
+}
+
+impl Found<'_> {
+    fn row(&mut self, played: Move) -> &mut NextMove {
+        let known = self.moves.iter().position(|(known, _)| *known == played);
+        let index = known.unwrap_or(self.moves.len());
+        if known.is_none() {
+            let row = NextMove {
+                san: MoveStyle::SAN.text(self.position, played),
+                uci: uci(self.position, played),
+                ..NextMove::default()
+            };
+            self.moves.push((played, row));
+        }
+        &mut self.moves[index].1
+    }
+}
+
+impl Sink<MoveFinder> for Found<'_> {
+    fn start(&mut self, source: &Source, notation: Option<Notation>, log: &mut Log) -> Result<()> {
+        games_only::note_position_lines(source, notation, log);
+        Ok(())
+    }
+
+    fn entry(&mut self, entry: Entry<'_, MoveFinder>, _: &mut Log) -> Result<()> {
+        let Searched::Game(outcome) = entry.note else {
+            self.other_variants += u64::from(matches!(entry.note, Searched::OtherVariant));
+            return Ok(());
+        };
+        for &played in &entry.batch[entry.range] {
+            let row = self.row(played);
+            row.games += 1;
+            match outcome {
+                Outcome::Win(Color::White) => row.white += 1,
+                Outcome::Win(Color::Black) => row.black += 1,
+                Outcome::Draw => row.draws += 1,
+                Outcome::Open => {}
+            }
+        }
+        Ok(())
+    }
+}

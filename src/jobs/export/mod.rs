@@ -1,0 +1,103 @@
+//! Records as rows of a table: as text for an output, or as columns for the caller.
+
+pub(crate) mod batches;
+pub(crate) mod tabulate;
+
+use std::ops::ControlFlow;
+
+use self::tabulate::{Layout, RowNote, Tabulate};
+use crate::{
+    Database, Output, Report,
+    fields::{RECORD_NUMBER, Schema, TableFormat, TextSink},
+    jobs::{
+        Result,
+        input::Source,
+        output::{Content, Writer},
+        run::{Entry, Log, Sink},
+    },
+    syntax::sniff::Notation,
+};
+
+/// Writes a row for each game, ply or position, as `chesskit export` does.
+/// [`Database::rows`] gives the same rows as typed columns.
+///
+/// ```
+/// use chesskit::{Database, Input, Output, Per, Schema, TableFormat, jobs::Export};
+///
+/// let mut job = Export::default();
+/// job.schema = Schema::new(Per::Ply, &["san", "capture"])?;
+/// job.format = TableFormat::Csv;
+/// let mut text = Vec::new();
+/// let database = Database::new([Input::text("1. e4 d5 2. exd5 *")]);
+/// let report = job.run(database, Output::writer(&mut text))?;
+/// assert_eq!(text, b"san,capture\ne4,false\nd5,false\nexd5,true\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Export {
+    /// The columns, and what a row stands for.
+    pub schema: Schema,
+    /// How to write the rows.
+    pub format: TableFormat,
+    /// Whether to leave out the `'` before a cell that a spreadsheet would run as a formula.
+    pub raw_cells: bool,
+}
+
+impl Export {
+    /// Writes the rows of the selected records. Of a game's plies, only those that match get one.
+    pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        #[cfg(feature = "parquet")]
+        if self.format == TableFormat::Parquet {
+            return super::system::export_parquet(&self.schema, database, output);
+        }
+        let job = Tabulate::new(&mut database, &self.schema, |fields| {
+            TextSink::new(fields, self.format, !self.raw_cells)
+        });
+        let has_header = self.format != TableFormat::JsonLines;
+        let mut sink = RowWriter {
+            out: output.open_any(&database, Content::Other)?,
+            layout: Layout::new(&database, &self.schema, has_header),
+            job: self,
+        };
+        let mut log = database.run(job, &mut sink)?;
+        sink.out.finish(&mut log)?;
+        Ok(log.report)
+    }
+}
+
+struct RowWriter<'a> {
+    out: Writer<'a>,
+    layout: Layout,
+    job: Export,
+}
+
+impl Sink<Tabulate<TextSink>> for RowWriter<'_> {
+    fn start(&mut self, source: &Source, notation: Option<Notation>, _: &mut Log) -> Result<()> {
+        let Some(fields) = self.layout.start(source, notation)? else {
+            return Ok(());
+        };
+        let mut sink = TextSink::new(fields, self.job.format, !self.job.raw_cells);
+        self.out.put(sink.header(fields))
+    }
+
+    fn switch(&mut self, source: &Source, notation: Notation) -> Result<()> {
+        self.layout.switch(source, notation)
+    }
+
+    fn entry(&mut self, entry: Entry<'_, Tabulate<TextSink>>, log: &mut Log) -> Result<()> {
+        let mut digits = itoa::Buffer::new();
+        let number = digits.format(RowNote::account(&entry, log));
+        let mut copied = 0;
+        for at in memchr::memchr_iter(RECORD_NUMBER, entry.bytes()) {
+            self.out.put(&entry.bytes()[copied..at])?;
+            self.out.put(number)?;
+            copied = at + 1;
+        }
+        self.out.put(&entry.bytes()[copied..])
+    }
+
+    fn flush(&mut self) -> Result<ControlFlow<()>> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,359 @@
+//! Rewriting records in the canonical form of their own notation.
+
+mod settings;
+mod shape;
+mod sink;
+
+use std::{ops::Range, sync::Arc};
+
+pub(crate) use self::settings::FormatSettings;
+use self::{
+    shape::{Cuts, Shape},
+    sink::FormatWriter,
+};
+use super::{Baseline, Revision, dropped};
+use crate::{
+    Database, Error, Input, Output, PgnOptions, Report, Severity,
+    fields::Record,
+    jobs::{
+        Result,
+        input::Access,
+        output::{Content, Edges, Rewriter},
+        run::{Batch, Context, Job, Requirements, Verdict},
+    },
+    lint::{self, Finding, Levels, Settings, rules},
+    record::{Item, Unread},
+    write::pgn::{Mark, Strip},
+};
+
+/// Writes records in canonical form, as `chesskit fmt` does. One with errors is copied as it is,
+/// and reported at the levels of the [rules](Database::rules).
+///
+/// Formatting erases the signs of lost moves, such as a gap in the move numbers. So with a revision,
+/// or if the output replaces an input, a game with such a sign is copied and reported too.
+///
+/// Where an input has been [configured](Database::configure), the settings under `[fmt]` take the
+/// place of the job's own.
+///
+/// ```
+/// use chesskit::{Database, Input, Output, jobs::Format};
+///
+/// let mut text = Vec::new();
+/// let report = Format::default().run(Database::new([Input::text("1.e4 d5 2.Bb5 *")]), Output::writer(&mut text))?;
+/// assert!(text.ends_with(b"1. e4 d5 2. Bb5+ *\n\n"));
+/// # Ok::<(), chesskit::Error>(())
+/// ```
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Format {
+    /// How to write games, and the en-passant and castling fields of positions.
+    pub options: PgnOptions,
+    /// Ends every line of a game after this many plies, as
+    /// [`Game::truncate`](crate::Game::truncate).
+    pub max_plies: Option<usize>,
+    /// Starts each game after this many plies. `max_plies` still counts from the old start.
+    pub drop_plies: usize,
+    /// Whether each line of a game becomes a game of its own.
+    pub split_variations: bool,
+    /// A comment for the first position of each game at which the selection holds.
+    pub mark: Option<String>,
+    /// With one, the output gets a patch or the names of the inputs that would change.
+    pub revision: Option<Revision>,
+    /// Whether to write as UTF-8 the records that are not.
+    pub to_utf8: bool,
+    /// The findings that are known. Their records are copied without a word.
+    pub baseline: Option<Baseline>,
+}
+
+impl Format {
+    /// Formats the records of `database`.
+    pub fn run(self, database: Database, output: Output<'_>) -> Result<Report> {
+        if self.revision.is_some() && (!database.selection.is_empty() || database.limit.is_some()) {
+            return Err(Error::Request(
+                "a revision takes whole inputs, and so no selection and no limit".to_owned(),
+            ));
+        }
+        if self.revision == Some(Revision::Write) {
+            if database.inputs.iter().any(Input::is_stream) {
+                return Err(Error::Request(
+                    "only files can be rewritten in place".to_owned(),
+                ));
+            }
+        }
+        let inputs = database.inputs.iter();
+        let shapes = inputs.map(|input| Shape::of(&self, &input.format));
+        let shapes = shapes.collect::<Result<Arc<[Shape]>>>()?;
+        if let Some(mark) = &self.mark {
+            shapes
+                .iter()
+                .try_for_each(|shape| shape.check_mark(mark, &database.selection))?;
+        }
+        let keeps_games_apart = shapes.iter().all(Shape::keeps_games_apart);
+        if self.revision == Some(Revision::Write) && !keeps_games_apart {
+            let text = "without tags and results, games may run together, so no file is rewritten";
+            return Err(Error::Request(text.to_owned()));
+        }
+        let content = if self.revision.is_some() || !keeps_games_apart {
+            Content::Other
+        } else {
+            Content::Records
+        };
+        let out = output.open(&database, content)?;
+        let is_in_place = self.revision.is_some() || out.replaces_input();
+        let mut sink = FormatWriter::new(out, self.revision.map(Rewriter::new), self.baseline);
+        sink.lists_files = self.revision == Some(Revision::Check);
+        sink.to_utf8 = shapes
+            .iter()
+            .map(|shape| self.to_utf8 || shape.needs_utf8())
+            .collect();
+        let job = Formatter {
+            shapes,
+            mark: self.mark,
+            repairs: database.options.record.repair,
+            to_utf8: self.to_utf8,
+            revision: self.revision,
+            is_in_place,
+        };
+        let mut log = database.run(job, &mut sink)?;
+        dropped::note_stripped(&mut log, sink.cuts.stripped);
+        dropped::note_plies(&mut log, sink.cuts.after_limit, "at the ends of games");
+        dropped::note_plies(&mut log, sink.cuts.before_start, "at the starts of games");
+        sink.out.finish(&mut log)?;
+        Ok(log.report)
+    }
+}
+
+#[derive(Default)]
+struct Texts {
+    new: Vec<u8>,
+    /// Only for a revision.
+    old: Vec<u8>,
+}
+
+impl Batch for Texts {
+    fn len(&self) -> usize {
+        self.new.len()
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.new.truncate(len);
+    }
+
+    fn weight(&self) -> usize {
+        self.new.len() + self.old.len()
+    }
+
+    fn clear(&mut self) {
+        Batch::clear(&mut self.new);
+        Batch::clear(&mut self.old);
+    }
+}
+
+#[derive(Default)]
+struct Note {
+    old: Range<usize>,
+    /// Nothing but blank lines, or more of a record that is too large. It continues what came
+    /// before.
+    is_continuation: bool,
+    /// The new text is the old, and not a canonical form.
+    is_copy: bool,
+    was_ascii: bool,
+    edges: Edges,
+    cuts: Option<Box<Cuts>>,
+}
+
+#[derive(Clone)]
+struct Formatter {
+    /// For each input.
+    shapes: Arc<[Shape]>,
+    mark: Option<String>,
+    repairs: bool,
+    to_utf8: bool,
+    revision: Option<Revision>,
+    /// Whether the new text takes the place of the old, or is compared with it as if it did.
+    is_in_place: bool,
+}
+
+/// What the linter has to say about an item that is to be formatted.
+#[derive(Default)]
+struct Review {
+    /// These keep it from being formatted.
+    obstacles: Vec<Finding>,
+    /// These have to be said because formatting removes their evidence.
+    remarks: Vec<Finding>,
+}
+
+impl Formatter {
+    /// Under the default rules, so that the settings change what is said but not what is written.
+    fn review(&self, item: &Item<'_>, strip: Strip) -> Review {
+        let mut review = Review::default();
+        let evidence_is_lost = [
+            &rules::results::MISSING_MARKER,
+            &rules::moves::WRONG_MOVE_NUMBER,
+        ];
+        for finding in lint::check(item, &Settings::default()) {
+            if self.repairs && rules::is_repairable(finding.rule) {
+                review.remarks.push(finding.repaired());
+            } else if finding.severity == Severity::Error || finding.is_fatal {
+                review.obstacles.push(finding);
+            } else if evidence_is_lost.contains(&finding.rule) {
+                review.remarks.push(finding);
+            }
+        }
+        if let (Item::Game(game), false) = (item, review.obstacles.is_empty()) {
+            let stripped = strip.text_of(game);
+            review
+                .obstacles
+                .retain(|finding| finding.is_fatal || !stripped.contains(finding.span));
+        }
+        if review.obstacles.is_empty() {
+            for warning in lint::loss_warnings(item) {
+                if !review.remarks.iter().any(|said| said.rule == warning.rule) {
+                    review.remarks.push(warning);
+                }
+            }
+        }
+        if self.is_in_place {
+            let signs = review
+                .remarks
+                .extract_if(.., |remark| is_sign_of_lost_moves(remark, item, strip));
+            review.obstacles.extend(signs);
+            review.obstacles.sort_by_key(|finding| finding.span.start());
+        }
+        review
+    }
+
+    /// Appends the new text, and sets `note.is_copy` if it is the old.
+    fn write(
+        &self,
+        item: &Item<'_>,
+        shape: &Shape,
+        mark: Option<Mark<'_>>,
+        out: &mut Context<'_, Formatter>,
+        note: &mut Note,
+    ) -> (Verdict, Vec<Finding>) {
+        let Review {
+            obstacles,
+            mut remarks,
+        } = self.review(item, shape.style.strip);
+        if obstacles.is_empty()
+            && let Some(cuts) = shape.write(item, mark, out, &mut remarks)
+        {
+            note.cuts = (cuts != Cuts::default()).then(|| Box::new(cuts));
+            remarks.sort_by_key(|finding| finding.span.start());
+            let verdict = if item.is_record() {
+                Verdict::Taken
+            } else {
+                Verdict::Ignored
+            };
+            return (verdict, remarks);
+        }
+        // Only the start of an input that is not chess has been read, so there is no copying it.
+        if matches!(
+            item,
+            Item::Unread {
+                reason: Unread::NotChess(_),
+                ..
+            }
+        ) && self.revision.is_none()
+        {
+            return (Verdict::LeftOut, obstacles);
+        }
+        out.batch.new.extend_from_slice(item.text());
+        note.is_copy = true;
+        let verdict = if obstacles.is_empty() {
+            Verdict::Ignored
+        } else {
+            Verdict::Copied
+        };
+        (verdict, obstacles)
+    }
+}
+
+/// Whether a remark points to text that may be all that shows that moves were lost.
+fn is_sign_of_lost_moves(remark: &Finding, item: &Item<'_>, strip: Strip) -> bool {
+    match item {
+        // Bare moves are typed without a marker, and a stripped marker is missing afterwards too.
+        Item::Game(game) if *remark.rule == rules::results::MISSING_MARKER => {
+            !game.syntax.tags.is_empty() && !strip.results && !game.board_gives_result()
+        }
+        Item::Position(_) => false,
+        _ => !rules::is_repairable(remark.rule),
+    }
+}
+
+/// Drops the findings that the user has allowed, and softens those that are only to warn.
+fn apply_levels(findings: &mut Vec<Finding>, levels: &Levels) {
+    findings.retain_mut(|finding| match levels.of(finding.rule).severity() {
+        Some(severity) => {
+            finding.severity = finding.severity.min(severity);
+            true
+        }
+        None => false,
+    });
+}
+
+impl Job for Formatter {
+    type Batch = Texts;
+    type Note = Note;
+
+    fn requirements(&self) -> Requirements {
+        Requirements {
+            access: match self.revision {
+                Some(Revision::Write) => Access::Rewrite,
+                Some(_) => Access::Diff,
+                None => Access::Read,
+            },
+            decodes_text: self.to_utf8 || self.shapes.iter().any(Shape::needs_utf8),
+            drops_unselected: true,
+            ..Requirements::default()
+        }
+    }
+
+    fn step(
+        &mut self,
+        item: &Item<'_>,
+        context: &mut Context<'_, Formatter>,
+    ) -> Result<(Verdict, Note, Vec<Finding>)> {
+        let mut note = Note {
+            is_continuation: matches!(
+                item,
+                Item::Between { tokens: [], .. }
+                    | Item::Unread {
+                        reason: Unread::Continued,
+                        ..
+                    }
+            ),
+            edges: Edges::of(item),
+            was_ascii: item.text().is_ascii(),
+            ..Note::default()
+        };
+        let mut mark = None;
+        if item.is_record() {
+            let record = Record::new(item, context.place);
+            let Some(candidate) = context.selection.screen(&record) else {
+                return Ok((Verdict::Ignored, note, Vec::new()));
+            };
+            // A record that cannot be replayed may match, so it is copied and reported.
+            if let Some(matches) = candidate.matches() {
+                let Some(after_plies) = matches.first() else {
+                    return Ok((Verdict::Ignored, note, Vec::new()));
+                };
+                mark = self.mark.as_deref().map(|text| Mark {
+                    text,
+                    after_plies,
+                    in_variations: matches.in_variations,
+                });
+            }
+        }
+        let shape = &self.shapes[context.source.input];
+        let (verdict, mut findings) = self.write(item, shape, mark, context, &mut note);
+        if self.revision.is_some() {
+            let old = &mut context.batch.old;
+            note.old = old.len()..old.len() + item.text().len();
+            old.extend_from_slice(item.text());
+        }
+        apply_levels(&mut findings, &context.source.settings.levels);
+        Ok((verdict, note, findings))
+    }
+}

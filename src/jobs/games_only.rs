@@ -1,0 +1,48 @@
+//! What `merge`, `explore` and `book` share: they follow the moves of games into one result.
+
+use crate::{
+    Error, NoticeKind, Severity,
+    jobs::{Result, input::Source, run::Log},
+    lint::{self, Finding, Settings},
+    record::Item,
+    syntax::{pgn::TokenKind, sniff::Notation},
+    write::pgn::Strip,
+};
+
+/// For the start of each source. A folder of games may well hold a test suite too.
+pub(crate) fn note_position_lines(source: &Source, notation: Option<Notation>, log: &mut Log) {
+    if notation == Some(Notation::Positions) {
+        let text = format!("{} holds position lines, which are not used", source.name);
+        log.notice(NoticeKind::Unread, text);
+    }
+}
+
+/// For the end of the run.
+pub(crate) fn require_games(log: &Log) -> Result<()> {
+    if log.report.has_positions && !log.report.has_games {
+        return Err(Error::Request("the input holds no games".to_owned()));
+    }
+    Ok(())
+}
+
+/// Adds a warning for each error in a variation, which is followed no further than that.
+pub(crate) fn warn_of_variations(item: &Item<'_>, findings: &mut Vec<Finding>) {
+    let Item::Game(game) = item else { return };
+    let mut tokens = game.syntax.tokens.iter();
+    if !tokens.any(|token| token.kind == TokenKind::Open) {
+        return;
+    }
+    let strip = Strip {
+        variations: true,
+        ..Strip::default()
+    };
+    let variations = strip.text_of(game);
+    for mut finding in lint::check(item, &Settings::brief()) {
+        if finding.severity == Severity::Error && variations.contains(finding.span) {
+            finding.severity = Severity::Warning;
+            findings.push(finding);
+        }
+    }
+    findings.sort_by_key(|finding| finding.span.start());
+    findings.dedup_by_key(|finding| (finding.span, finding.rule.name));
+}

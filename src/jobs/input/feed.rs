@@ -1,0 +1,50 @@
+//! What a job asks of the feed that reads its inputs, and what it gets from it.
+
+use std::sync::Arc;
+
+use super::{
+    Source,
+    table::{Block, Columns},
+};
+use crate::{InputError, Notice, record::Encoding, syntax::sniff::Notation};
+
+/// What a job does with its inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    /// It passes every byte on, so even an input that is not chess is read to its end.
+    Copy,
+    /// It says how whole files would change.
+    Diff,
+    /// It rewrites files, so what cannot be written back as it came is refused.
+    Rewrite,
+}
+
+pub(crate) struct FeedOptions {
+    pub(crate) columns: Columns,
+    pub(crate) has_record_per_line: bool,
+    pub(crate) notation: Option<Notation>,
+    pub(crate) encoding: Option<Encoding>,
+    pub(crate) read_size: usize,
+    pub(crate) access: Access,
+    pub(crate) threads: usize,
+}
+
+/// The numbers are indices of inputs.
+pub(crate) enum Event {
+    /// The chunk that was passed in is the next of this source.
+    Chunk(Arc<Source>),
+    /// The next rows of a table.
+    Rows(Arc<Source>, Arc<Block>),
+    /// The source has been closed, at its end or at a failure.
+    End(Arc<Source>, Option<InputError>),
+    /// An input, or a member of one, cannot be opened.
+    Failure(usize, InputError),
+    Notice(usize, Notice),
+}
+
+impl Event {
+    pub(crate) fn is_chunk(&self) -> bool {
+        matches!(self, Event::Chunk(_) | Event::Rows(..))
+    }
+}

@@ -1,0 +1,65 @@
+//! The jobs of the command line, for any [`Database`](crate::Database).
+//!
+//! A job is a value with public fields. Start from its default, set what you need, and run it:
+//!
+//! ```
+//! use chesskit::{Database, Output, PgnOptions, PgnPart, jobs::Format};
+//!
+//! let mut job = Format::default();
+//! job.options = PgnOptions::default().strip(PgnPart::Comments);
+//! let mut text = Vec::new();
+//! let report = job.run(Database::open("fixtures/clocks.pgn"), Output::writer(&mut text))?;
+//! assert!(!report.has_faults() && !text.contains(&b'{'));
+//! # Ok::<(), chesskit::Error>(())
+//! ```
+
+pub(crate) mod baseline;
+pub(crate) mod control;
+pub(crate) mod copying;
+pub(crate) mod database;
+pub(crate) mod dropped;
+mod edit;
+pub(crate) mod error;
+pub(crate) mod explore;
+pub(crate) mod export;
+pub(crate) mod format;
+pub(crate) mod games_only;
+pub(crate) mod input;
+mod map;
+mod merge;
+pub(crate) mod message;
+pub(crate) mod output;
+mod positions;
+pub(crate) mod run;
+mod show;
+mod stats;
+mod system;
+mod validate;
+
+#[cfg(feature = "cli")]
+pub(crate) use edit::EDIT_REFUSED;
+pub use edit::{Edit, ValueMap};
+pub use explore::{Explore, NextMove};
+pub use export::Export;
+pub use format::Format;
+pub use merge::Merge;
+pub use positions::{At, Positions};
+pub use show::Snapshot;
+pub(crate) use stats::Distribution;
+pub use stats::Stats;
+pub(crate) use validate::FindingSink;
+pub use validate::{Fixing, Totals, Validate};
+
+#[cfg(feature = "engine")]
+pub use self::system::{
+    Book, BookMove, Filter, Keep, Perft, Sort, SortKey, Split, SuiteCounts, Validity,
+};
+pub use self::{baseline::Baseline, output::Revision};
+pub use crate::{game::merge::MergeOrder, record::Sameness};
+
+pub(crate) type Result<T, E = crate::Error> = std::result::Result<T, E>;
+
+/// "1 game", "2 games".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,166 @@
+//! An output that has been opened.
+
+use std::{
+    io::{self, BufWriter, Read, Write},
+    ops::ControlFlow,
+};
+
+use super::{Encodings, Origin, refused};
+use crate::{
+    Error,
+    jobs::{Result, run::Log},
+};
+
+const BUFFER_SIZE: usize = 64 << 10;
+
+/// Where the bytes of a writer go. A file appears only when it is committed.
+pub(crate) trait Target: Write {
+    /// After the run: whether what has been written is to be committed. `keeps_encodings` says
+    /// whether records were written in their own encodings, and not all as UTF-8.
+    fn approve(&mut self, _keeps_encodings: bool, _: &mut Log) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn commit(self: Box<Self>) -> Result<()>;
+}
+
+struct Stream<W>(W);
+
+impl<W: Write> Write for Stream<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl<W: Write> Target for Stream<W> {
+    fn commit(self: Box<Self>) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) struct Writer<'a> {
+    target: BufWriter<Box<dyn Target + 'a>>,
+    name: String,
+    /// The reader of a pipe has gone, which is a quiet stop.
+    is_closed: bool,
+    pub(crate) encodings: Encodings,
+    /// Whether its text has come through `put_text`. Any other text is UTF-8.
+    minds_encodings: bool,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(target: Box<dyn Target + 'a>, name: String) -> Writer<'a> {
+        Writer {
+            target: BufWriter::with_capacity(BUFFER_SIZE, target),
+            name,
+            is_closed: false,
+            encodings: Encodings::default(),
+            minds_encodings: false,
+        }
+    }
+
+    pub(crate) fn of_stream(stream: impl Write + 'a, name: String) -> Writer<'a> {
+        Writer::new(Box::new(Stream(stream)), name)
+    }
+
+    /// Whether it is going to take the place of an input.
+    pub(crate) fn replaces_input(&self) -> bool {
+        !self.encodings.replaced.is_empty()
+    }
+
+    /// Whether the reader of a pipe has gone.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    #[inline]
+    pub(crate) fn put(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        if self.is_closed {
+            return Ok(());
+        }
+        let written = self.target.write_all(bytes.as_ref());
+        self.check(written)
+    }
+
+    /// Puts the text of a record, in the encoding that it had if the output can take that.
+    #[inline]
+    pub(crate) fn put_text(&mut self, origin: Origin, text: &[u8]) -> Result<()> {
+        self.minds_encodings = true;
+        let bytes = self.encodings.encode(origin, text);
+        self.put(bytes.map_err(|reason| refused(self.name.clone(), reason))?)
+    }
+
+    /// For a table, which is either text with an origin or bytes without one.
+    pub(crate) fn put_either(&mut self, origin: Option<Origin>, bytes: &[u8]) -> Result<()> {
+        match origin {
+            Some(origin) => self.put_text(origin, bytes),
+            None => self.put(bytes),
+        }
+    }
+
+    /// Puts the rest of `spool`.
+    pub(crate) fn copy(&mut self, spool: &mut impl Read) -> Result<()> {
+        let mut block = [0; 8 << 10];
+        while let count @ 1.. = spool.read(&mut block)? {
+            self.put(&block[..count])?;
+        }
+        Ok(())
+    }
+
+    /// Breaks if nobody is reading any more.
+    pub(crate) fn flush(&mut self) -> Result<ControlFlow<()>> {
+        let flushed = self.target.flush();
+        self.check(flushed)?;
+        Ok(if self.is_closed {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    #[inline]
+    fn check(&mut self, result: io::Result<()>) -> Result<()> {
+        match result {
+            Ok(()) => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                self.is_closed = true;
+                Ok(())
+            }
+            Err(cause) => Err(Error::write(&self.name, cause)),
+        }
+    }
+
+    /// Ends an output of data. A file is not written from inputs that could not all be read.
+    pub(crate) fn finish(mut self, log: &mut Log) -> Result<()> {
+        log.check_cancelled()?;
+        if !self.target.get_mut().approve(self.minds_encodings, log)? {
+            return Ok(());
+        }
+        self.encodings.report(&self.name, log);
+        self.commit()
+    }
+
+    /// Ends an output that is worth having however the run went, such as a report. It is for
+    /// `Content::Other`, which never replaces an input.
+    pub(crate) fn close(self) -> Result<()> {
+        debug_assert!(!self.replaces_input(), "only `finish` asks the guard");
+        self.commit()
+    }
+
+    /// Puts all there is to say, and closes.
+    pub(crate) fn close_with(mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.put(bytes)?;
+        self.close()
+    }
+
+    fn commit(mut self) -> Result<()> {
+        if self.flush()?.is_break() {
+            return Ok(());
+        }
+        self.target.into_parts().0.commit()
+    }
+}

@@ -1,0 +1,81 @@
+//! What can be said only once a run has ended: which parts of the request came to nothing.
+
+use std::collections::BTreeMap;
+
+use super::Log;
+use crate::{
+    Database, Error, NoticeKind, OnInvalid,
+    fields::{CellWatch, FieldWatch},
+    jobs::{Result, counted},
+    openings::Openings,
+};
+
+pub(super) struct Conclusion {
+    field_watch: FieldWatch,
+    cells: CellWatch,
+    /// The highest number at which a range of selected records starts.
+    highest_start: Option<u64>,
+    openings: Openings,
+    /// For each field, how many values did not fit its type.
+    unfit: BTreeMap<String, u64>,
+}
+
+impl Conclusion {
+    pub(super) fn new(database: &Database) -> Conclusion {
+        Conclusion {
+            field_watch: database.selection.field_watch.clone(),
+            cells: database.selection.cells.clone(),
+            highest_start: database.selection.highest_start(),
+            openings: database.openings.clone(),
+            unfit: BTreeMap::new(),
+        }
+    }
+}
+
+impl Log {
+    pub(crate) fn count_unfit(&mut self, field: &str, count: u64) {
+        self.report.unfit_values += count;
+        *self.conclusion.unfit.entry(field.to_owned()).or_default() += count;
+    }
+
+    /// An empty result that a misspelled name explains is an error, and not an answer.
+    pub(super) fn conclude(&mut self) -> Result<()> {
+        for (field, count) in std::mem::take(&mut self.conclusion.unfit) {
+            let values = counted(count, "value");
+            let text = format!("`{field}` has {values} that did not fit its type and became null");
+            self.notice(NoticeKind::Dropped, text);
+        }
+        let has_read_all = !self.is_stopped() && self.report.unreadable == 0;
+        if let Some(start) = self.conclusion.highest_start
+            && start > self.record_offset + self.report.records
+            && has_read_all
+        {
+            let records = counted(self.report.records, "record");
+            let text = format!("there is no record {start}: the input has {records}");
+            self.notice(NoticeKind::NoEffect, text);
+        }
+        if self.conclusion.openings.is_unused() {
+            let text = "the table of openings had no effect, since no opening had to be named";
+            self.notice(NoticeKind::NoEffect, text);
+        }
+        if self.conclusion.field_watch.has_broken_variation() {
+            let text = "some variations have a fault, and were read only up to it";
+            self.notice(NoticeKind::Remark, text);
+        }
+        for remark in self.conclusion.cells.remarks() {
+            self.notice(NoticeKind::Remark, remark);
+        }
+        for missing in self.conclusion.field_watch.missing() {
+            if missing.is_misspelled && self.report.selected == 0 {
+                return Err(Error::Request(missing.message));
+            }
+            self.lacks_field = true;
+            self.notice(NoticeKind::NoEffect, missing.message);
+        }
+        let is_fatal = matches!(self.on_invalid, OnInvalid::Fail | OnInvalid::Stop);
+        if self.has_left_out && is_fatal {
+            return Err(Error::LeftOut(Box::new(std::mem::take(&mut self.report))));
+        }
+        Ok(())
+    }
+}

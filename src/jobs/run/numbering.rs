@@ -1,0 +1,60 @@
+//! Telling each worker how many records and lines came before its chunk.
+//!
+//! Workers count their chunks at the same time, and each passes the running total to the next.
+
+use std::{
+    ops::ControlFlow,
+    sync::mpsc::{Receiver, SyncSender, sync_channel},
+};
+
+/// What lies before a place in the input.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Count {
+    /// In all inputs.
+    pub(super) records: u64,
+    /// In the current input.
+    pub(super) lines: u64,
+}
+
+/// Links each chunk to the one before.
+pub(super) struct CountChain {
+    last: Receiver<Count>,
+}
+
+/// One chunk's link.
+pub(super) struct CountLink {
+    before: Receiver<Count>,
+    after: SyncSender<Count>,
+}
+
+impl CountChain {
+    /// The first record gets the number after `records`.
+    pub(super) fn new(records: u64) -> CountChain {
+        let (first, last) = sync_channel(1);
+        // There is room for it, and its receiver is at hand.
+        let _ = first.send(Count { records, lines: 0 });
+        CountChain { last }
+    }
+
+    pub(super) fn next(&mut self) -> CountLink {
+        let (after, last) = sync_channel(1);
+        let before = std::mem::replace(&mut self.last, last);
+        CountLink { before, after }
+    }
+}
+
+impl CountLink {
+    /// What came before this chunk. Breaks if the run has ended.
+    pub(super) fn wait(&self) -> ControlFlow<(), Count> {
+        match self.before.recv() {
+            Ok(before) => ControlFlow::Continue(before),
+            Err(_) => ControlFlow::Break(()),
+        }
+    }
+
+    /// Tells the next chunk what comes before it.
+    pub(super) fn pass_on(self, count: Count) {
+        // The last chunk has nobody to tell.
+        let _ = self.after.send(count);
+    }
+}

@@ -1,0 +1,217 @@
+//! One position out of a database, drawn and explained.
+
+mod facts;
+
+use crate::{
+    Color, Database, EnPassantMode, Error, Opening, Openings, Report, Square,
+    board::{Ending, Move, Position, Repetitions},
+    jobs::{
+        Result, counted,
+        run::{Context, Entry, Job, Log, Requirements, Sink, Verdict},
+    },
+    lint::{Finding, rules},
+    openings::LatestOpening,
+    record::{Game, Item},
+    syntax::{pgn::TagName, text::excerpt},
+    write::{diagram::Highlight, svg},
+};
+
+/// A position with what led to it, as `chesskit show` draws it.
+///
+/// ```
+/// use chesskit::{Color, Database, Input, jobs::Snapshot};
+///
+/// let (snapshot, _) = Snapshot::of(Database::new([Input::text("1. e4 e5 *")]), 1, Some(1))?;
+/// let snapshot = snapshot.unwrap();
+/// assert_eq!(snapshot.position().turn(), Color::Black);
+/// assert!(snapshot.to_svg(Color::White).starts_with("<svg"));
+/// # Ok::<(), chesskit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    position: Position,
+    /// The move that led here, and the position in which it was played.
+    last: Option<(Position, Move)>,
+    ending: Option<Ending>,
+    record: u64,
+    /// `None` for a position line.
+    ply: Option<u32>,
+    players: Option<String>,
+    /// The last one that the moves so far have reached.
+    opening: Option<Opening>,
+}
+
+impl Snapshot {
+    /// The position after `ply`, or else at the end, of the record with this number, from 1.
+    ///
+    /// There is none if the record cannot be replayed before that point, and the report then says
+    /// why.
+    pub fn of(
+        database: Database,
+        record: u64,
+        ply: Option<u32>,
+    ) -> Result<(Option<Snapshot>, Report)> {
+        if database.shard.is_some() {
+            let text = "one position cannot be divided into shards";
+            return Err(Error::Request(text.to_owned()));
+        }
+        let mut finder = Finder {
+            wanted: record,
+            found: None,
+        };
+        let openings = database.openings.clone();
+        let report = database.run(Snap { openings, ply }, &mut finder)?.report;
+        let is_explained = report.has_faults() || report.unreadable > 0;
+        let missing = match (&finder.found, ply) {
+            (None, _) => format!(
+                "there is no record {record}: the input has {}",
+                counted(report.records, "record")
+            ),
+            (Some(found), Some(wanted)) if found.ply.unwrap_or(0) < wanted => {
+                format!(
+                    "there is no ply {wanted}: the record ends at ply {}",
+                    found.ply.unwrap_or(0)
+                )
+            }
+            _ => return Ok((finder.found, report)),
+        };
+        if is_explained {
+            Ok((None, report))
+        } else {
+            Err(Error::Request(missing))
+        }
+    }
+
+    /// The position.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The state of play in words: labels such as `Turn`, each with one line or more.
+    pub fn facts(&self, mode: EnPassantMode) -> Vec<(&'static str, Vec<String>)> {
+        facts::describe(self, mode)
+    }
+
+    /// An image that needs no font and refers to nothing outside itself.
+    pub fn to_svg(&self, bottom: Color) -> String {
+        svg::image(&self.position, self.last_move(), bottom)
+    }
+
+    pub(crate) fn highlight(&self, square: Square) -> Option<Highlight> {
+        Highlight::of(&self.position, self.last_move(), square)
+    }
+
+    fn last_move(&self) -> Option<Move> {
+        self.last.as_ref().map(|&(_, last)| last)
+    }
+
+    fn of_position(position: Position, openings: &Openings) -> Snapshot {
+        Snapshot {
+            opening: openings.of_position(&position).cloned(),
+            ending: position.ending(),
+            position,
+            last: None,
+            record: 0,
+            ply: None,
+            players: None,
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Snap {
+    openings: Openings,
+    ply: Option<u32>,
+}
+
+impl Snap {
+    /// Says whether the whole main line can be played. A position before an illegal move is still
+    /// worth showing, so `found` may be set in either case.
+    fn game(&self, game: &Game<'_>, found: &mut Option<Snapshot>) -> bool {
+        let (Ok(start), None) = (game.start(), game.damage()) else {
+            return false;
+        };
+        let mut repetitions = Repetitions::new(&start);
+        let snapshot = found.insert(Snapshot::of_position(start.clone(), &self.openings));
+        let mut plies = 0;
+        let mut latest = LatestOpening::default();
+        let main_line = game.main_line(&start, |ply| {
+            if self.ply.is_none_or(|wanted| plies < wanted) {
+                repetitions.push(&ply.after);
+                snapshot.position = ply.after.clone();
+                snapshot.last = Some((ply.before(), ply.played()));
+                latest.add(&self.openings, ply);
+                plies += 1;
+            }
+        });
+        let name = |side: TagName| game.tag(side).map(|tag| excerpt(&tag.text(game.text)));
+        if let (Some(white), Some(black)) = (name(TagName::White), name(TagName::Black)) {
+            snapshot.players = Some(format!("{white} vs {black}"));
+        }
+        if let Some(opening) = latest.opening {
+            snapshot.opening = Some(opening.clone());
+        }
+        snapshot.ply = Some(plies);
+        snapshot.ending = repetitions.ending(&snapshot.position);
+        main_line.is_some()
+    }
+}
+
+impl Job for Snap {
+    type Batch = ();
+    type Note = Option<Box<Snapshot>>;
+
+    fn requirements(&self) -> Requirements {
+        Requirements::default()
+    }
+
+    fn step(
+        &mut self,
+        item: &Item<'_>,
+        context: &mut Context<'_, Snap>,
+    ) -> Result<(Verdict, Self::Note, Vec<Finding>)> {
+        let mut found = None;
+        let (verdict, findings) = context.take(item, |_| match item {
+            Item::Game(game) => self.game(game, &mut found),
+            Item::Position(line) => {
+                found = line
+                    .position()
+                    .map(|position| Snapshot::of_position(position, &self.openings));
+                found.is_some()
+            }
+            _ => false,
+        });
+        // If the language is ambiguous, so is every move.
+        let is_start_usable = self.ply.is_some()
+            && findings
+                .iter()
+                .all(|finding| *finding.rule != rules::spelling::AMBIGUOUS_LANGUAGE);
+        let found = found.filter(|_| verdict == Verdict::Taken || is_start_usable);
+        Ok((verdict, found.map(Box::new), findings))
+    }
+}
+
+struct Finder {
+    wanted: u64,
+    found: Option<Snapshot>,
+}
+
+impl Sink<Snap> for Finder {
+    fn entry(&mut self, entry: Entry<'_, Snap>, log: &mut Log) -> Result<()> {
+        if entry.records == 0 {
+            return Ok(());
+        }
+        if entry.number == self.wanted {
+            self.found = entry.note.map(|snapshot| Snapshot {
+                record: self.wanted,
+                ..*snapshot
+            });
+            log.stop();
+        } else {
+            // The faults of other records are beside the point.
+            *entry.verdict = Verdict::Ignored;
+            entry.diagnostics.clear();
+        }
+        Ok(())
+    }
+}

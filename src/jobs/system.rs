@@ -1,0 +1,30 @@
+//! All that the jobs ask of the machine. With the feature `engine`, `host` answers with files and
+//! threads. Without it, inputs are plain text, and everything happens on the caller's thread.
+//!
+//! No other file of `jobs` names `host`.
+
+#[cfg(not(feature = "engine"))]
+mod bare;
+
+#[cfg(not(feature = "engine"))]
+pub(super) use self::bare::{
+    Feed, Spool, expand, may_block, relative_name, spread, survey, thread_count,
+};
+#[cfg(feature = "parquet")]
+pub(super) use crate::host::parquet::{
+    Storage as ParquetStorage, copy::Files as ParquetFiles, export::export as export_parquet,
+};
+/// The jobs that need temporary files, outputs or threads of their own.
+#[cfg(feature = "engine")]
+pub use crate::host::{
+    book::{Book, BookMove},
+    filter::{Filter, Keep, Split, Validity},
+    perft::{Perft, SuiteCounts},
+    sort::{Sort, SortKey},
+};
+#[cfg(feature = "engine")]
+pub(super) use crate::host::{
+    input::{Feed, expand, relative_name},
+    output::{Spool, survey},
+    threads::{may_block, spread, thread_count},
+};
