@@ -21,7 +21,6 @@ use crate::{
 /// The job `Filter` has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[cfg_attr(not(feature = "engine"), allow(unreachable_pub))]
 pub enum Sameness {
     /// The start, the moves and the names of both players, if no round, date, time, link or result
     /// says that they are two games.

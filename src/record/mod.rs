@@ -17,7 +17,6 @@ mod transcode;
 
 pub(crate) use chunks::{Chunk, Chunker, Content, MAX_RECORD};
 pub(crate) use damage::Damage;
-#[cfg_attr(not(feature = "engine"), allow(unreachable_pub))]
 pub use duplicates::Sameness;
 pub(crate) use duplicates::{Fingerprint, MoveList, Seen};
 pub(crate) use game::{Game, NoStart};
