@@ -42,6 +42,8 @@ pub(crate) struct Field {
     pub(crate) refusal: Option<String>,
     /// For a built-in field that yields to a record's own tag, opcode or column: that one.
     namesake: Option<Box<Field>>,
+    /// Whether it is `player` as the name of files, where it stands for both White and Black.
+    pub(super) is_either_player: bool,
     /// The type that a table gives its column of this name.
     pub(super) column_type: Option<FieldType>,
 }
@@ -108,8 +110,17 @@ impl Field {
             advice: None,
             refusal: None,
             namesake: None,
+            is_either_player: false,
             column_type: None,
         }
+    }
+
+    /// A field by which records are put in groups. `player` puts a game in two.
+    pub(crate) fn parse_grouping(name: &str) -> Result<Field, FieldError> {
+        Ok(Field {
+            is_either_player: name.trim() == "player",
+            ..Field::parse(name, Per::Game)?
+        })
     }
 
     /// The columns of a table.

@@ -130,7 +130,8 @@ impl FieldWatch {
 /// A field that no record has.
 pub(crate) struct Missing {
     pub(crate) message: String,
-    /// Its name is a slip away from that of a tag which the records do have, or looks like a value.
+    /// Its name is a slip away from that of a built-in field or of a tag which the records do have,
+    /// or looks like a value.
     pub(crate) is_misspelled: bool,
     /// The request made sense only for a tag or a column of this name.
     pub(crate) is_refused: bool,
@@ -142,7 +143,7 @@ impl Missing {
         if let Some(message) = field.refusal.clone().or_else(|| lacking_repertoire(field)) {
             return Missing {
                 message,
-                is_misspelled: true,
+                is_misspelled: false,
                 is_refused: true,
             };
         }
@@ -163,7 +164,7 @@ impl Missing {
             } else if let Some(advice) = field.advice_for_games(Per::Ply) {
                 message += &format!("; for games, did you mean {advice}?");
             }
-        } else if name == "player" {
+        } else if name == "player" && !field.is_either_player {
             message += "; it stands for White or Black only in a comparison";
         } else if !is_standard {
             let mut known: Vec<&str> = tags.iter().map(String::as_str).collect();
@@ -173,7 +174,8 @@ impl Missing {
             if let Some(meant) = nearest(name, known.into_iter().filter(|known| *known != name)) {
                 message += &format!("; did you mean `{meant}`?");
                 let slips = strsim::osa_distance(&name.to_lowercase(), &meant.to_lowercase());
-                is_misspelled = tags.contains(meant) && slips <= name.len() / 4 && slips <= 2;
+                let exists = tags.contains(meant) || names().any(|builtin| builtin == meant);
+                is_misspelled = exists && slips <= name.len() / 4 && slips <= 2;
             }
             if let Some(advice) = field.advice.as_ref().filter(|_| !is_misspelled) {
                 message = format!(
@@ -213,7 +215,8 @@ fn has(record: &Record<'_>, field: &Field) -> bool {
     let builtin = match &field.source {
         Source::Named { name, .. } => {
             let is_board = field.name() == "board" && matches!(record.item, Item::Position(_));
-            return is_board || record.has(name);
+            let is_player = field.is_either_player && (record.has("White") || record.has("Black"));
+            return is_board || is_player || record.has(name);
         }
         Source::Builtin(_) if field.yields_in(record) => return true,
         Source::Builtin(_) if field.needs().has(Needs::REPERTOIRE) => {

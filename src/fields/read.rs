@@ -95,6 +95,16 @@ impl Field {
         }
     }
 
+    /// The record's one or two different groups, under a field from [`Field::parse_grouping`].
+    pub(crate) fn groups(&self, view: &View<'_>) -> Vec<Option<String>> {
+        if !self.is_either_player || view.record.has("player") {
+            return vec![self.text(view)];
+        }
+        let mut players = Vec::from(["White", "Black"].map(|tag| Field::tag(tag).text(view)));
+        players.dedup();
+        players
+    }
+
     #[inline(never)]
     fn of_record<'s>(&self, view: &View<'_>, scratch: &'s mut Vec<u8>) -> Option<Value<'s>> {
         let record = view.record;

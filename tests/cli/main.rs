@@ -1,5 +1,6 @@
 //! The command line, from the outside.
 
+mod answers;
 mod arbiters;
 mod books;
 mod duplicates;

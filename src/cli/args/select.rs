@@ -42,9 +42,18 @@ pub(crate) struct SelectArgs {
     #[arg(long, value_name = "N", requires = "sample")]
     seed: Option<u64>,
 
+    /// Take the records that would otherwise be left out, each with all its plies
+    #[arg(long)]
+    pub(crate) invert: bool,
+
     /// Stop after N selected records
     #[arg(long, value_name = "N")]
     limit: Option<u64>,
+
+    /// Compare the moves with this PGN or Polyglot book (.bin), for the fields in_repertoire,
+    /// deviation and repertoire_moves, as in --query deviation
+    #[arg(long, value_name = "FILE")]
+    repertoire: Option<PathBuf>,
 
     /// Name openings by this table, in TSV or PGN, instead of Lichess's
     #[arg(long, value_name = "FILE")]
@@ -66,6 +75,12 @@ impl SelectArgs {
 
     /// As `apply`, for a command that writes something for each ply that matches.
     pub(crate) fn apply_to_plies(&self, mut database: Database) -> Result<Database> {
+        let has_comparison = !self.conditions.is_empty() || !self.query.is_empty();
+        if self.invert && !has_comparison && self.records.is_empty() && self.sample.is_none() {
+            bail!(
+                "--invert: there is nothing to invert without --where, --query, --records or --sample"
+            );
+        }
         let variant = database.options.record.variant;
         let mut selection = std::mem::take(&mut database.selection).variant(variant);
         for text in &self.conditions {
@@ -90,7 +105,16 @@ impl SelectArgs {
             selection = selection.sample(fraction, self.seed.unwrap_or(0));
         }
         database.limit = self.limit;
-        let database = database.select(selection.in_variations(self.in_variations));
+        database = database.select(
+            selection
+                .in_variations(self.in_variations)
+                .invert(self.invert),
+        );
+        if let Some(path) = &self.repertoire {
+            database = database
+                .open_repertoire(path)
+                .map_err(|error| anyhow!("--repertoire: {error}"))?;
+        }
         Self::with_openings(database, self.openings.as_deref())
     }
 

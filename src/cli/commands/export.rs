@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail};
 use clap::{ArgMatches, Args};
 
 use crate::{
-    FieldError, Output, Per, Schema, TableFormat,
+    Error, FieldError, Output, Per, Schema, TableFormat,
     cli::{
         Status,
         args::{self, InvalidArgs, OutputArgs, ReadArgs, SelectArgs, StyleArgs},
@@ -39,6 +39,8 @@ Examples:
   chesskit export --format csv --fields White,Black,Result,plies games.pgn
   chesskit export --per ply --fields fen_before,uci,clock,cp_after dump.pgn.zst -o rows.jsonl.zst
   chesskit export --per ply --query 'clock < 10 and cp_loss > 300' dump.pgn.zst -o blunders.parquet
+  chesskit export --fields White,speed,score,white_accuracy,white_acpl --query has_eval dump.pgn.zst
+  chesskit export --per ply --repertoire white.pgn --query deviation --fields mover,san games.pgn
   chesskit export --fields fen,polyglot,bm suite.epd")]
 pub(crate) struct Export {
     /// Files or directories [default: standard input]
@@ -54,7 +56,7 @@ pub(crate) struct Export {
     #[arg(value_parser = args::word_of(FORMATS))]
     format: Option<TableFormat>,
 
-    /// The columns, separated by commas
+    /// The columns, separated by commas: tags, and the fields that `chesskit explain fields` lists
     #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
     fields: Vec<String>,
 
@@ -112,7 +114,10 @@ impl Export {
             format,
             raw_cells: self.raw_cells,
         };
-        let report = printer::report_of(job.run(database, output))?;
+        let report = printer::report_of(
+            job.run(database, output)
+                .map_err(|error| self.with_flag(error)),
+        )?;
         match format {
             TableFormat::JsonLines => printer::no_effect(matches, &["raw_cells"], "on JSON Lines"),
             TableFormat::Parquet => printer::no_effect(matches, &["raw_cells"], "on Parquet"),
@@ -122,6 +127,17 @@ impl Export {
             printer::only_for_games(matches, &["per"], &report);
         }
         Ok(printer.finish(&report, "left out"))
+    }
+
+    /// Some fields of a ply are taken for tags until no record has had such a tag.
+    fn with_flag(&self, error: Error) -> Error {
+        let is_about = |name: &&String| {
+            FieldError::OfPly(name.trim().to_owned()).to_string() == error.to_string()
+        };
+        match self.fields.iter().find(is_about) {
+            Some(name) => Error::Request(format!("the field `{name}` needs `--per ply`")),
+            None => error,
+        }
     }
 
     fn schema(&self) -> Result<Schema> {

@@ -53,10 +53,6 @@ pub(crate) struct Filter {
     #[arg(long)]
     invalid: bool,
 
-    /// Write the records that would otherwise be dropped
-    #[arg(long)]
-    invert: bool,
-
     #[command(flatten)]
     recode: RecodeArgs,
 
@@ -127,7 +123,8 @@ struct SplitArgs {
     #[arg(long, value_name = "N", group = "split")]
     split_every: Option<NonZeroU64>,
 
-    /// Write a file for each value of this field, tag or opcode
+    /// Write a file for each value of this field, tag or opcode. With `player`, a game goes to
+    /// both of its players
     #[arg(long, value_name = "FIELD", group = "split")]
     split_by: Option<String>,
 
@@ -155,7 +152,7 @@ impl Filter {
         SAMENESS.iter().map(|(word, _)| *word).find(is_missing_path)
     }
 
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(mut self) -> Result<Status> {
         if let (Some(_), Some(word)) = (self.duplicates.unique, self.sameness_among_paths()) {
             bail!("there is no file `{word}`; did you mean `--unique={word}`?");
         }
@@ -171,7 +168,8 @@ impl Filter {
             report: self.duplicates.report,
             append: self.splitting.append,
             overwrite: self.splitting.overwrite,
-            invert: self.invert,
+            // The job inverts more than the selection: also validity and duplicates.
+            invert: std::mem::take(&mut self.select.invert),
             to_utf8: self.recode.to_utf8(),
         };
         let database = self

@@ -118,6 +118,11 @@ impl Common {
         if matches!(job.at, At::Match | At::FirstMatch) && !database.selection.has_query() {
             bail!("--at: there is nothing to match without --query or --where");
         }
+        if matches!(job.at, At::Match | At::FirstMatch) && self.select.invert {
+            bail!(
+                "--at: --invert takes the games without a match; did you mean `not` in the query?"
+            );
+        }
         let (printer, database) = Printer::attach(database);
         let report = printer::report_of(job.run(database, self.output.output()))?;
         if needs_plies {

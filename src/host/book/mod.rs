@@ -1,6 +1,7 @@
 //! Making a Polyglot opening book of games.
 
 mod read;
+mod repertoire;
 mod tally;
 
 use std::io;

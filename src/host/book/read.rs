@@ -16,7 +16,7 @@ use serde::Serialize;
 use crate::{
     Control, Database, Error, Input, InputError, Move, NoticeKind, Report,
     board::MoveCode,
-    book::{BookEntry, holds},
+    book::{BookEntry, holds, is_book_move},
     jobs::{
         Result, counted,
         explore::Explore,
@@ -116,12 +116,8 @@ impl Explore {
         }
     }
 
-    /// Some programs write castling as the king's two steps, and not as the format has it.
     fn move_of(&self, code: MoveCode) -> Option<Move> {
-        let is_meant = |&legal: &Move| {
-            let steps = legal.from.index() << 6 | legal.destination().index();
-            MoveCode::of(legal) == code || (legal.is_castling() && usize::from(code.0) == steps)
-        };
+        let is_meant = |&legal: &Move| is_book_move(code, legal);
         self.position.legal_moves().into_iter().find(is_meant)
     }
 }
@@ -143,7 +139,7 @@ fn open(input: Input, control: &Control) -> (String, io::Result<Reader>) {
 }
 
 /// By the name, since a book may start with any bytes.
-fn decompressed(path: &Path, file: Reader) -> io::Result<Reader> {
+pub(super) fn decompressed(path: &Path, file: Reader) -> io::Result<Reader> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     Ok(match extension.to_str() {
         Some("zst") => Box::new(zstd::Decoder::new(file)?),

@@ -11,7 +11,7 @@ use super::{
     held::{Decision, Held},
     join::BestCopy,
     key::{Index, Key},
-    matcher::label_of,
+    matcher::labels_of,
     report::{Other, Reporter},
     sink::RecordWriter,
 };
@@ -154,7 +154,6 @@ impl Backlog {
                 held.decision = Decision::Drop;
             }
             let is_written = held.decision == Decision::Write;
-            let new_label;
             match (change, held.record) {
                 (Some((&DROPPED, best)), Some(record)) => {
                     let best = u64::from_le_bytes(*best.first_chunk().ok_or_else(damaged)?);
@@ -166,8 +165,8 @@ impl Backlog {
                     // The game may have got the tag that names its file.
                     if let Some(field) = plan.label_field.as_ref().filter(|it| it.reads_only_tags())
                     {
-                        new_label = label_of(field, &Record::new(&item, Place::default()));
-                        held.label = &new_label;
+                        held.labels =
+                            labels_of(field, &Record::new(&item, Place::default())).into();
                     }
                     held.origin.was_ascii = held.text.is_ascii();
                     (held.text, held.edges) = (text, Edges::of(&item));

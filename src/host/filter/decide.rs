@@ -159,7 +159,7 @@ impl Sink<Matcher> for Decider<'_> {
             source: 0,
             record: (entry.records > 0).then_some(entry.number),
             edges: entry.note.edges,
-            label: &entry.note.label,
+            labels: entry.note.labels.as_slice().into(),
             description: &entry.note.description,
             text: match &row_text {
                 _ if decision == Decision::Drop || self.writer.only_counts() => b"",

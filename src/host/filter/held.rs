@@ -1,7 +1,7 @@
 //! A record, or the text between two, on its way to the output. It may have to wait until the
 //! best copies are known.
 
-use std::io;
+use std::{borrow::Cow, io};
 
 use super::sink::RecordWriter;
 use crate::{
@@ -33,8 +33,8 @@ pub(super) struct Held<'a> {
     pub(super) record: Option<u64>,
     pub(super) edges: Edges,
     pub(super) origin: Origin,
-    /// The value that names its file in a split.
-    pub(super) label: &'a str,
+    /// The values that name its files in a split.
+    pub(super) labels: Cow<'a, [String]>,
     /// For the report.
     pub(super) description: &'a str,
     pub(super) text: &'a [u8],
@@ -50,7 +50,7 @@ impl<'a> Held<'a> {
         match self.decision {
             Decision::FollowRecord => writer.put_text_between(self.origin, self.text),
             Decision::Write => {
-                writer.put_record(self.label, self.edges, self.origin, self.text, row)
+                writer.put_record(&self.labels, self.edges, self.origin, self.text, row)
             }
             Decision::Drop | Decision::Wait => {
                 writer.skip_record();
@@ -61,13 +61,18 @@ impl<'a> Held<'a> {
 
     pub(super) fn store(&self, store: &mut Store<Spool>) -> io::Result<Address> {
         let length = |text: &str| (text.len() as u32).to_le_bytes();
+        let mut labels = Vec::new();
+        for label in self.labels.iter() {
+            labels.extend(length(label));
+            labels.extend(label.as_bytes());
+        }
         store.push(&[
             &[self.decision as u8, self.edges.to_byte()],
             &self.source.to_le_bytes(),
             &self.record.unwrap_or(0).to_le_bytes(),
             &self.origin.to_bytes(),
-            &length(self.label),
-            self.label.as_bytes(),
+            &[self.labels.len() as u8],
+            &labels,
             &length(self.description),
             self.description.as_bytes(),
             self.text,
@@ -86,7 +91,13 @@ impl<'a> Held<'a> {
             let (source, rest) = rest.split_first_chunk()?;
             let (record, rest) = rest.split_first_chunk()?;
             let (origin, rest) = Origin::read(rest)?;
-            let (label, rest) = string(rest)?;
+            let (&label_count, mut rest) = rest.split_first()?;
+            let mut labels = Vec::new();
+            for _ in 0..label_count {
+                let (label, after) = string(rest)?;
+                labels.push(label.to_owned());
+                rest = after;
+            }
             let (description, text) = string(rest)?;
             Some(Held {
                 decision: *[FollowRecord, Write, Drop, Wait].get(usize::from(decision))?,
@@ -94,7 +105,7 @@ impl<'a> Held<'a> {
                 record: Some(u64::from_le_bytes(*record)).filter(|&record| record > 0),
                 edges: Edges::from_byte(edges),
                 origin,
-                label,
+                labels: labels.into(),
                 description,
                 text,
             })

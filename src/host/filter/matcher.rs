@@ -17,8 +17,8 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Note {
-    /// The value that names the record's file.
-    pub(super) label: String,
+    /// The values that name the record's files.
+    pub(super) labels: Vec<String>,
     /// For a record that matches, if records are compared.
     pub(super) key: Option<Key>,
     pub(super) rank: Rank,
@@ -49,14 +49,14 @@ fn errors(item: &Item<'_>) -> Vec<Finding> {
 }
 
 /// For a field that reads only tags.
-pub(super) fn label_of(field: &Field, record: &Record<'_>) -> String {
-    label_in(field, &View::new(record, Default::default()))
+pub(super) fn labels_of(field: &Field, record: &Record<'_>) -> Vec<String> {
+    labels_in(field, &View::new(record, Default::default()))
 }
 
-fn label_in(field: &Field, view: &View<'_>) -> String {
+fn labels_in(field: &Field, view: &View<'_>) -> Vec<String> {
     // No tag holds a line break, so no value shares the file of the records that have none.
-    let text = field.text(view);
-    text.unwrap_or_else(|| format!("no {}\n", field.name()))
+    let label = |text: Option<String>| text.unwrap_or_else(|| format!("no {}\n", field.name()));
+    field.groups(view).into_iter().map(label).collect()
 }
 
 impl Matcher {
@@ -121,14 +121,14 @@ impl Matcher {
         is_selected
     }
 
-    fn label<'a>(
+    fn labels<'a>(
         &self,
         record: &Record<'_>,
         selection: &'a Selection,
         mut facts: Option<GameFacts<'a>>,
-    ) -> String {
+    ) -> Vec<String> {
         let Some(field) = &self.label_field else {
-            return String::new();
+            return Vec::new();
         };
         if facts.is_none() && field.needs().has(Needs::FACTS) {
             facts = GameFacts::of(record.item, field.needs(), &selection.options.openings);
@@ -137,7 +137,7 @@ impl Matcher {
             facts: facts.as_ref(),
             ..View::new(record, selection.options.style)
         };
-        label_in(field, &view)
+        labels_in(field, &view)
     }
 
     fn record(&self, record: &Record<'_>, selection: &Selection) -> (Verdict, Note, Vec<Finding>) {
@@ -164,7 +164,7 @@ impl Matcher {
             }
         }
         if verdict == Verdict::Taken || self.filter.invert {
-            note.label = self.label(record, selection, found.facts);
+            note.labels = self.labels(record, selection, found.facts);
         }
         (verdict, note, findings)
     }
@@ -182,7 +182,7 @@ impl Matcher {
             Verdict::Ignored
         };
         let note = Note {
-            label: self.label(record, selection, None),
+            labels: self.labels(record, selection, None),
             ..Note::default()
         };
         (verdict, note, Vec::new())

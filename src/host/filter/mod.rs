@@ -25,7 +25,7 @@ use self::{
 };
 use crate::{
     Database, Error, Input, Output, Report,
-    fields::{Field, Per},
+    fields::Field,
     host::output::{Existing, Guard, Splitter},
     jobs::{
         Result,
@@ -184,7 +184,7 @@ impl Filter {
                 reporter,
             ),
             Split::By(name) => {
-                let field = Field::parse(&name, Per::Game)
+                let field = Field::parse_grouping(&name)
                     .map_err(|error| Error::Request(error.to_string()))?;
                 database.selection.watch(std::slice::from_ref(&field));
                 self.run_to(

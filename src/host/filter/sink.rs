@@ -113,21 +113,44 @@ impl<'a> RecordWriter<'a> {
     /// A `row` of a table is written in place of the text.
     pub(super) fn put_record(
         &mut self,
-        label: &str,
+        labels: &[String],
         edges: Edges,
         origin: Origin,
         text: &[u8],
         row: Option<&StoredRow>,
     ) -> Result<()> {
+        let mut second_part = None;
         let part = match &mut self.destination {
             Destination::One(_) | Destination::Count(_) => 0,
             Destination::Numbered(splitter, size) => {
                 let number = self.first_number + self.written / *size;
                 splitter.part(&format!("{number:06}"), self.extension)?
             }
-            Destination::Labelled(splitter) => splitter.part(label, self.extension)?,
+            Destination::Labelled(splitter) => {
+                let first =
+                    splitter.part(labels.first().map_or("", String::as_str), self.extension)?;
+                if let Some(label) = labels.get(1) {
+                    second_part = Some(splitter.part(label, self.extension)?);
+                }
+                first
+            }
         };
         self.written += 1;
+        self.put_in_part(part, edges, origin, text, row)?;
+        match second_part {
+            Some(second) if second != part => self.put_in_part(second, edges, origin, text, row),
+            _ => Ok(()),
+        }
+    }
+
+    fn put_in_part(
+        &mut self,
+        part: usize,
+        edges: Edges,
+        origin: Origin,
+        text: &[u8],
+        row: Option<&StoredRow>,
+    ) -> Result<()> {
         if self.seams.len() <= part {
             self.seams.push(match &self.destination {
                 Destination::One(_) | Destination::Count(_) => Seam::default(),

@@ -46,7 +46,7 @@ impl Database {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_column_types(&mut self, mut schema: Schema) -> Result<Schema> {
-        let names = schema.chosen().iter().filter_map(|field| field.tag_name());
+        let names = schema.chosen().iter().filter_map(|field| field.own_name());
         let mut survey = TypeSurvey {
             types: names.map(|name| (name.to_owned(), None)).collect(),
             json_bytes: 0,
@@ -72,7 +72,9 @@ impl Database {
                 .map_err(|cause| Error::Input(InputError { name, cause }))?;
         }
         for (name, found) in survey.types {
-            schema.set_column_type(&name, found.unwrap_or(FieldType::Text));
+            if let Some(found) = found {
+                schema.set_column_type(&name, found);
+            }
         }
         Ok(schema)
     }

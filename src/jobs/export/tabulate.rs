@@ -36,7 +36,8 @@ impl RowNote {
 pub(crate) struct Tabulate<S> {
     games: Rows<S>,
     positions: Rows<S>,
-    has_winner: bool,
+    /// Whether a field depends on which of a game's two results is believed.
+    reads_result: bool,
     is_alone: bool,
 }
 
@@ -61,7 +62,10 @@ impl<S: fields::Sink> Tabulate<S> {
         Tabulate {
             games: rows(Notation::Pgn),
             positions: rows(Notation::Positions),
-            has_winner: schema.chosen().iter().any(|field| field.name() == "winner"),
+            reads_result: schema
+                .chosen()
+                .iter()
+                .any(|field| matches!(field.name(), "winner" | "score" | "mover_score")),
             is_alone: crate::jobs::system::thread_count(database, 0) == 1,
         }
     }
@@ -153,7 +157,7 @@ where
         };
         let (verdict, mut findings) =
             context.take_with(item, |out, record| write(rows, record, out));
-        if self.has_winner && verdict == Verdict::Taken {
+        if self.reads_result && verdict == Verdict::Taken {
             lint::warn_of_two_results(item, &mut findings);
         }
         let is_left_out = verdict == Verdict::LeftOut && item.is_record();

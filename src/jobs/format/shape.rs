@@ -75,6 +75,8 @@ impl Shape {
             "the mark has no text"
         } else if !selection.has_query() {
             "a mark goes on the first match, and there is no query to match"
+        } else if selection.is_inverted {
+            "a mark goes on the first match, and an inverted selection takes the games without one"
         } else if self.max_plies.is_some() || self.drop_plies > 0 || self.split_variations {
             "games cannot be both marked and cut or split; mark them first, and cut the result"
         } else if self.style.strip.variations && selection.searches_variations() {

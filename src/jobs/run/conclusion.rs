@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::Log;
 use crate::{
     Database, Error, NoticeKind, OnInvalid,
-    fields::{CellWatch, FieldWatch},
+    book::Repertoire,
+    fields::{CellWatch, FieldWatch, Needs},
     jobs::{Result, counted},
     openings::Openings,
 };
@@ -16,6 +17,7 @@ pub(super) struct Conclusion {
     /// The highest number at which a range of selected records starts.
     highest_start: Option<u64>,
     openings: Openings,
+    repertoire: Option<Repertoire>,
     /// For each field, how many values did not fit its type.
     unfit: BTreeMap<String, u64>,
 }
@@ -27,6 +29,7 @@ impl Conclusion {
             cells: database.selection.cells.clone(),
             highest_start: database.selection.highest_start(),
             openings: database.openings.clone(),
+            repertoire: database.selection.repertoire.clone(),
             unfit: BTreeMap::new(),
         }
     }
@@ -36,6 +39,23 @@ impl Log {
     pub(crate) fn count_unfit(&mut self, field: &str, count: u64) {
         self.report.unfit_values += count;
         *self.conclusion.unfit.entry(field.to_owned()).or_default() += count;
+    }
+
+    fn conclude_repertoire(&mut self, repertoire: &Repertoire) {
+        let watch = &self.conclusion.field_watch;
+        if !watch
+            .fields()
+            .any(|field| field.needs().has(Needs::REPERTOIRE))
+        {
+            let text = "the repertoire had no effect, since nothing asks for `in_repertoire`, \
+                `deviation` or `repertoire_moves`";
+            self.notice(NoticeKind::NoEffect, text);
+        }
+        if let warnings @ [first, ..] = repertoire.warnings() {
+            let places = counted(warnings.len() as u64, "place");
+            let text = format!("the repertoire may have lost moves in {places}, as at {first}");
+            self.notice(NoticeKind::Remark, text);
+        }
     }
 
     /// An empty result that a misspelled name explains is an error, and not an answer.
@@ -66,11 +86,14 @@ impl Log {
             self.notice(NoticeKind::Remark, remark);
         }
         for missing in self.conclusion.field_watch.missing() {
-            if missing.is_misspelled && self.report.selected == 0 {
+            if missing.is_refused || (missing.is_misspelled && self.report.selected == 0) {
                 return Err(Error::Request(missing.message));
             }
             self.lacks_field = true;
             self.notice(NoticeKind::NoEffect, missing.message);
+        }
+        if let Some(repertoire) = self.conclusion.repertoire.take() {
+            self.conclude_repertoire(&repertoire);
         }
         let is_fatal = matches!(self.on_invalid, OnInvalid::Fail | OnInvalid::Stop);
         if self.has_left_out && is_fatal {

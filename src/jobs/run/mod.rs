@@ -139,6 +139,12 @@ fn prepare(database: &mut Database, needs: Requirements) -> Result<Collector> {
             offset + 1
         )));
     }
+    // A table may have columns of those names, which shows only when it is read.
+    if let Some(message) = database.selection.lacking_repertoire()
+        && !database.reads_rows()
+    {
+        return Err(Error::Request(message));
+    }
     database.selection.prepare(&database.openings);
     let mut collector = Collector::new(Log::new(database));
     collector.wants_lines = database.selection.cells.names("line");

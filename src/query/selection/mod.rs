@@ -217,7 +217,7 @@ impl Selection {
     }
 
     /// Whether it selects every record.
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.root.is_none() && self.records.is_none() && self.sample.is_none() && !self.is_inverted
     }
 
