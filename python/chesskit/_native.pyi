@@ -79,6 +79,8 @@ class _SelectOptions(_ReadOptions, total=False):
     limit: int | None
     sample: float | None
     seed: int | None
+    invert: bool
+    repertoire: _Path | None
     openings: _Path | None
     on_invalid: _OnInvalid
 

@@ -38,6 +38,9 @@ const GAMES_AHEAD: usize = 64;
 /// - in_variations: search the positions of variations too.
 /// - records: numbers from 1, as a list or a range. limit: stop after so many selected games.
 /// - sample, seed: about this fraction of the games, chosen by their content.
+/// - invert: take the games that the options above would leave out, each with all its plies.
+/// - repertoire: the path of a PGN or a Polyglot book, for the fields in_repertoire, deviation and
+///   repertoire_moves.
 /// - on_invalid: a game that cannot be replayed is left out, and a DataWarning says why. "skip"
 ///   only counts it there, "keep" gives it a row without moves, and "stop" makes it an error.
 ///
@@ -104,7 +107,7 @@ pub fn positions(
         fields,
         options,
         |fields| match fields {
-            Some(_) => schema(Per::Game, fields),
+            Some(_) => schema(Per::Game, fields).map(Schema::for_positions),
             None => Ok(Schema::positions()),
         },
     )

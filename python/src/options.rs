@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use chesskit::{
-    Config, Database, Error, Input, OnInvalid, Openings, ReadOptions, Schema, Selection, Severity,
-    Shard, Validator, Variant,
+    Config, Database, Error, Input, OnInvalid, Openings, ReadOptions, Repertoire, Schema,
+    Selection, Severity, Shard, Validator, Variant,
 };
 use pyo3::{
     prelude::*,
@@ -134,7 +134,17 @@ impl Options {
             selection = with_records(selection, &numbers)?;
         }
         selection = with_sample(selection, keywords)?;
-        self.selection = selection.in_variations(keywords.flag("in_variations")?);
+        let is_inverted = keywords.flag("invert")?;
+        if is_inverted && selection.is_empty() {
+            let reason = "there is nothing to invert without where, query, records or sample";
+            return Err(bad_argument("invert", reason));
+        }
+        if let Some(path) = keywords.any("repertoire")? {
+            selection = selection.repertoire(repertoire(&path, self.read)?);
+        }
+        self.selection = selection
+            .invert(is_inverted)
+            .in_variations(keywords.flag("in_variations")?);
         self.limit = keywords.take("limit")?;
         if let Some(path) = keywords.any("openings")? {
             self.openings = openings(&path)?;
@@ -235,4 +245,11 @@ fn openings(argument: &Bound<'_, PyAny>) -> PyResult<Openings> {
         Error::Request(reason) => bad_argument("openings", reason),
         other => exception(other),
     })
+}
+
+fn repertoire(argument: &Bound<'_, PyAny>, options: ReadOptions) -> PyResult<Repertoire> {
+    extract::<PathBuf>("repertoire", argument)?;
+    let path = existing_path(argument)?;
+    let repertoire = argument.py().detach(|| Repertoire::open(path, options));
+    repertoire.map_err(|error| bad_argument("repertoire", error))
 }

@@ -111,6 +111,13 @@ def test_the_python_for_data_work() -> None:
     assert names["planes"][-1, 11, 7, 4]
     boards = names["batch"]["board_before"]
     assert (names["to_planes"](boards.slice(2, 3)) == names["planes"][2:5]).all()
+    first = next(names["batches"](is_training=False))
+    # White starts with 20 moves, plays e2 to e4, and has castled by the tenth ply.
+    assert (first["mask"][0].sum(), first["move"][0]) == (20, 64 * 12 + 28)
+    assert first["white_to_move"][:2].tolist() == [True, False]
+    assert first["castling"][9].tolist() == [False, False, True, True]
+    sizes = [sum(len(part["move"]) for part in names["batches"](it)) for it in (False, True)]
+    assert (sum(sizes), sizes[0] < sizes[1]) == (GAMES * 16, True)
     assert names["puzzles"]["solution"].to_list() == [["Nf3"]]
     assert names["frame"]["FEN"].to_list() == [NORMAL]
 

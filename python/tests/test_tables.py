@@ -158,6 +158,35 @@ def test_a_sample_follows_its_seed() -> None:
     assert first == records(text, sample=0.5, seed=1) != records(text, sample=0.5, seed=2)
 
 
+def test_invert_takes_the_other_games() -> None:
+    text = b"".join(game(Round=str(number)) for number in range(40))
+    parts = records(text, sample=0.5) + records(text, sample=0.5, invert=True)
+    assert sorted(parts) == list(range(1, 41))
+    with pytest.raises(ValueError, match="nothing to invert"):
+        records(text, invert=True)
+
+
+def test_games_are_compared_with_a_repertoire(tmp_path: Path) -> None:
+    path = tmp_path / "own.pgn"
+    path.write_text("1. e4 c5 (1... e6) *")
+    found = chesskit.plies(b"1. e4 e5 *", ["repertoire_moves"], query="deviation", repertoire=path)
+    assert list(found) == [{"repertoire_moves": ["c5", "e6"]}]
+    with pytest.raises(ValueError, match="needs a repertoire"):
+        list(chesskit.plies(b"1. e4 e5 *", ["deviation"]))
+    path.write_text("1. e4 c5 (1... e4) *")
+    with pytest.raises(ValueError, match="illegal-move"):
+        chesskit.plies(b"1. e4 e5 *", ["deviation"], repertoire=path)
+
+
+def test_a_position_has_a_board_unless_its_table_has_one() -> None:
+    fen = "7k/8/8/8/8/8/8/K7 w - - 0 1"
+    squares = pa.table(chesskit.positions(fen.encode(), ["board"]))["board"]
+    assert squares.to_pylist() == [bytes([6, *[0] * 62, 12])]
+    own = pa.table({"fen": [fen], "board": ["top"], "score": [35]})
+    rows = chesskit.positions(own, ["board", "score"], column="fen")
+    assert list(rows) == [{"board": "top", "score": 35}]
+
+
 def test_options_say_how_to_read_and_write(tmp_path: Path) -> None:
     def value(source: bytes, field: str, **options: object) -> object:
         [row] = chesskit.games(source, [field], **options)
