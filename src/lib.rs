@@ -61,6 +61,7 @@ mod openings;
 mod query;
 mod record;
 mod replay;
+mod results;
 mod syntax;
 mod twins;
 mod write;
@@ -96,6 +97,7 @@ pub use jobs::{
 pub use lint::{Diagnostic, Related, Repair, Severity, Summary, TextEdit};
 pub use openings::{Opening, Openings, OpeningsError};
 pub use query::{QueryError, Selection};
+pub use results::{Cell, Table};
 pub use syntax::{command::Evaluation, pgn::Outcome};
 pub use write::{
     fen::CastlingStyle,

@@ -10,6 +10,7 @@ mod printer;
 mod progress;
 mod report;
 mod streams;
+mod table;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 

@@ -42,7 +42,7 @@ pub(super) fn speed(record: &Record<'_>) -> Option<Value<'static>> {
     Some(Value::Notation(SPEEDS[index].as_bytes()))
 }
 
-pub(super) fn year(record: &Record<'_>) -> Option<i64> {
+pub(crate) fn year(record: &Record<'_>) -> Option<i64> {
     let years = ["Date", "UTCDate"].into_iter();
     let mut years = years.filter_map(|name| year_in(&record.named(name)?.text));
     years.find(|&year| year > 0)
@@ -79,7 +79,7 @@ pub(super) fn player<'s>(
 }
 
 /// Programs write 0 or -1 for a player without a rating.
-pub(super) fn rating(record: &Record<'_>, side: Color) -> Option<Value<'static>> {
+pub(crate) fn rating(record: &Record<'_>, side: Color) -> Option<Value<'static>> {
     let text = record.named(["WhiteElo", "BlackElo"][side as usize])?.text;
     let digits = without_zero_fraction(text.trim_ascii());
     match epd::integer(digits).map(i64::try_from) {

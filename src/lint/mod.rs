@@ -31,6 +31,7 @@ pub(crate) use rule::{Level, Levels, Rule};
 pub(crate) use sequence::Sequence;
 pub use summary::Summary;
 pub use text_edit::TextEdit;
+pub(crate) use tournament::{calendar::earliest_day, names::is_bye};
 
 use crate::{
     board::{EnPassantMode, Variant},

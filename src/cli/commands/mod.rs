@@ -13,6 +13,7 @@ mod perft;
 mod positions;
 mod show;
 mod sort;
+mod standings;
 mod stats;
 mod validate;
 
@@ -32,6 +33,7 @@ pub(super) enum Command {
     Sort(sort::Sort),
     Export(export::Export),
     Stats(stats::Stats),
+    Standings(standings::Standings),
     Merge(merge::Merge),
     Explore(explore::Explore),
     Book(book::Book),
@@ -55,6 +57,7 @@ impl Command {
             Command::Sort(command) => command.run(),
             Command::Export(command) => command.run(matches),
             Command::Stats(command) => command.run(),
+            Command::Standings(command) => command.run(),
             Command::Merge(command) => command.run(matches),
             Command::Explore(command) => command.run(matches),
             Command::Book(command) => command.run(),

@@ -4,11 +4,18 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::games_only;
+use super::{
+    games_only,
+    results::{
+        player::{Finder, Seats, Spellings},
+        rating,
+    },
+};
 use crate::{
     Color, Database, Move, MoveNotation, NoticeKind, Outcome, Position, Report, Variant,
     board::RepetitionKey,
     book::next_moves,
+    fields,
     jobs::{
         Result, counted,
         input::Source,
@@ -40,10 +47,13 @@ pub struct Explore {
     pub position: Position,
     /// Whether the moves of variations count too, with the result of their game.
     pub variations: bool,
+    /// Counts only the games in which this player, in any spelling, has the side that is to move.
+    /// It is an error if the name fits several people, or nobody.
+    pub player: Option<String>,
 }
 
 /// A move, and how the games that play it have ended. [`Explore`] has an example.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct NextMove {
     /// The move in standard algebraic notation.
@@ -58,6 +68,10 @@ pub struct NextMove {
     pub draws: u64,
     /// Those that Black won.
     pub black: u64,
+    /// The mean rating of those who played it, as far as they have one.
+    pub mover_elo: Option<f64>,
+    /// The last year in which it was played.
+    pub year: Option<i64>,
 }
 
 impl Explore {
@@ -72,14 +86,20 @@ impl Explore {
             position: self.position.repetition_key(),
             variant: self.position.variant(),
             variations: self.variations,
+            mover: self.position.turn(),
+            player: self.player.as_deref().map(Finder::new),
         };
         let mut found = Found {
             position: &self.position,
             moves: Vec::new(),
             other_variants: 0,
+            spellings: Spellings::default(),
         };
         let mut log = database.run(job, &mut found)?;
         games_only::require_games(&log)?;
+        if let Some(player) = &self.player {
+            found.spellings.conclude(player, &mut log)?;
+        }
         if found.other_variants > 0 {
             let games = counted(found.other_variants, "game");
             let text = format!(
@@ -88,7 +108,7 @@ impl Explore {
             );
             log.notice(NoticeKind::Dropped, text);
         }
-        let mut moves: Vec<NextMove> = found.moves.into_iter().map(|(_, row)| row).collect();
+        let mut moves: Vec<NextMove> = found.moves.into_iter().map(|counted| counted.row).collect();
         moves.sort_by_key(|row| Reverse(row.games));
         Ok((moves, log))
     }
@@ -107,23 +127,30 @@ struct MoveFinder {
     position: RepetitionKey,
     variant: Variant,
     variations: bool,
+    mover: Color,
+    player: Option<Finder>,
 }
 
 /// What became of a record.
 enum Searched {
-    Game(Outcome),
+    Game {
+        outcome: Outcome,
+        mover_elo: Option<u32>,
+        year: Option<i64>,
+    },
     OtherVariant,
     Nothing,
 }
 
 impl Job for MoveFinder {
     type Batch = Vec<Move>;
-    type Note = Searched;
+    type Note = (Searched, Seats);
 
     fn requirements(&self) -> Requirements {
         Requirements {
             tables: Tables::Read,
             drops_unselected: true,
+            decodes_text: self.player.is_some(),
             ..Requirements::default()
         }
     }
@@ -132,46 +159,67 @@ impl Job for MoveFinder {
         &mut self,
         item: &Item<'_>,
         context: &mut Context<'_, Self>,
-    ) -> Result<(Verdict, Searched, Vec<Finding>)> {
+    ) -> Result<(Verdict, Self::Note, Vec<Finding>)> {
         let mut note = Searched::Nothing;
-        let (verdict, mut findings) = context.take(item, |out| {
-            let Item::Game(game) = item else { return true };
-            let Ok(start) = game.start() else {
-                return false;
+        let mut seats = Seats::default();
+        let (verdict, mut findings) = context.take_with(item, |out, candidate| {
+            let record = candidate.record();
+            if !candidate.matches()?.is_any() {
+                return Some(false);
+            }
+            let Item::Game(game) = item else {
+                return Some(false);
             };
+            if let Some(player) = &mut self.player {
+                seats = player.seats(record);
+                if !seats.has_player(self.mover) {
+                    return Some(false);
+                }
+            }
+            let start = game.start().ok()?;
             if start.variant() != self.variant {
                 note = Searched::OtherVariant;
-                return true;
+                return Some(false);
             }
-            let Some(moves) = next_moves(game, &start, &self.position, self.variations) else {
-                return false;
-            };
+            let moves = next_moves(game, &start, &self.position, self.variations)?;
+            if !moves.is_empty() {
+                note = Searched::Game {
+                    outcome: game.known_outcome(),
+                    mover_elo: rating(record, self.mover),
+                    year: fields::year(record),
+                };
+            }
             out.batch.extend(moves);
-            note = Searched::Game(game.known_outcome());
-            true
+            Some(true)
         });
-        if verdict == Verdict::Taken && !matches!(note, Searched::Game(_)) {
-            return Ok((Verdict::Ignored, note, Vec::new()));
-        }
         if verdict == Verdict::Taken {
             lint::warn_of_two_results(item, &mut findings);
             if self.variations {
                 games_only::warn_of_variations(item, &mut findings);
             }
         }
-        Ok((verdict, note, findings))
+        Ok((verdict, (note, seats), findings))
     }
 }
 
 struct Found<'a> {
     position: &'a Position,
-    moves: Vec<(Move, NextMove)>,
+    moves: Vec<Counted>,
     other_variants: u64,
+    spellings: Spellings,
+}
+
+struct Counted {
+    played: Move,
+    row: NextMove,
+    /// The games in which the mover has a rating, and the sum of those ratings.
+    rated_games: u64,
+    ratings: u64,
 }
 
 impl Found<'_> {
-    fn row(&mut self, played: Move) -> &mut NextMove {
-        let known = self.moves.iter().position(|(known, _)| *known == played);
+    fn counted(&mut self, played: Move) -> &mut Counted {
+        let known = self.moves.iter().position(|known| known.played == played);
         let index = known.unwrap_or(self.moves.len());
         if known.is_none() {
             let row = NextMove {
@@ -179,9 +227,14 @@ impl Found<'_> {
                 uci: uci(self.position, played),
                 ..NextMove::default()
             };
-            self.moves.push((played, row));
+            self.moves.push(Counted {
+                played,
+                row,
+                rated_games: 0,
+                ratings: 0,
+            });
         }
-        &mut self.moves[index].1
+        &mut self.moves[index]
     }
 }
 
@@ -192,12 +245,30 @@ impl Sink<MoveFinder> for Found<'_> {
     }
 
     fn entry(&mut self, entry: Entry<'_, MoveFinder>, _: &mut Log) -> Result<()> {
-        let Searched::Game(outcome) = entry.note else {
-            self.other_variants += u64::from(matches!(entry.note, Searched::OtherVariant));
+        let (searched, seats) = entry.note;
+        self.spellings.add(seats);
+        let Searched::Game {
+            outcome,
+            mover_elo,
+            year,
+        } = searched
+        else {
+            self.other_variants += u64::from(matches!(searched, Searched::OtherVariant));
             return Ok(());
         };
         for &played in &entry.batch[entry.range] {
-            let row = self.row(played);
+            let Counted {
+                row,
+                rated_games,
+                ratings,
+                ..
+            } = self.counted(played);
+            if let Some(rating) = mover_elo {
+                *rated_games += 1;
+                *ratings += u64::from(rating);
+                row.mover_elo = Some(*ratings as f64 / *rated_games as f64);
+            }
+            row.year = row.year.max(year);
             row.games += 1;
             match outcome {
                 Outcome::Win(Color::White) => row.white += 1,

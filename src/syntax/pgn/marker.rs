@@ -136,6 +136,11 @@ impl Score {
             Outcome::Open => None,
         }
     }
+
+    /// White's and Black's.
+    pub(crate) fn half_points(self) -> [u8; 2] {
+        [self.white, self.black]
+    }
 }
 
 /// A result as arbiters write it, which PGN may have no marker for: `0-1/2`, `0-0`, `1F-0F`, `+/-`.

@@ -5,8 +5,7 @@ mod table;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use clap::{ArgMatches, Args, ValueEnum};
-use serde::Serialize;
+use clap::{ArgMatches, Args};
 
 use crate::{
     Game, NodeId, Position, Variant,
@@ -15,6 +14,7 @@ use crate::{
         args::{self, OutputArgs, ReadArgs, SelectArgs},
         console,
         printer::{self, Printer},
+        table::Format,
     },
     jobs::{self, counted, output::Content},
 };
@@ -24,7 +24,7 @@ use crate::{
 #[command(after_help = "\
 Examples:
   chesskit explore games.pgn
-  chesskit explore --moves '1. e4 c5' --where 'Black~Carlsen' games/
+  chesskit explore --moves '1. e4 c5' --player 'Magnus Carlsen' games/
   chesskit explore --moves d4 --format json book.bin")]
 pub(crate) struct Explore {
     /// Files or directories of games, or books that end in .bin [default: standard input]
@@ -39,6 +39,10 @@ pub(crate) struct Explore {
     #[arg(long)]
     moves: Option<String>,
 
+    /// Count only this player's own moves, in any spelling of the name
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+
     /// Count the moves of variations too
     #[arg(long)]
     variations: bool,
@@ -47,7 +51,8 @@ pub(crate) struct Explore {
     #[arg(long)]
     book: bool,
 
-    /// A table with bars, or a JSON line for each move [default: json for -o FILE.json, else table]
+    /// A table with bars, or a JSON line for each move, or CSV [default: by the extension of -o, else
+    /// table]
     #[arg(long, value_enum)]
     format: Option<Format>,
 
@@ -64,57 +69,46 @@ pub(crate) struct Explore {
     read: ReadArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    #[value(alias = "human")]
-    Table,
-    #[value(alias = "jsonl")]
-    Json,
-}
-
 impl Explore {
     pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
         let job = jobs::Explore {
             position: self.position()?,
             variations: self.variations,
+            player: self.player.clone(),
         };
         let reads_books = self.reads_books()?;
+        if reads_books && self.player.is_some() {
+            bail!("a book has no players, and so takes no `--player`");
+        }
         let database = self
             .table
             .apply(self.read.database(args::inputs(&self.paths)?)?)?;
         let database = self.select.apply(database)?;
         let output = self.output.output();
-        let format = match (self.format, output.extension().as_deref()) {
-            (Some(format), _) => format,
-            (None, Some("json" | "jsonl" | "ndjson")) => Format::Json,
-            (None, _) => Format::Table,
-        };
+        let format = Format::choose(self.format, output.path());
         let mut out = output.open(&database, Content::Other)?;
         let (mut printer, database) = Printer::attach(database);
-        let palette = self.output.palette();
-        let (text, mut log) = if reads_books {
+        let (look, table, mut log) = if reads_books {
             let unused = ["variations", "from", "encoding", "lang", "keep_partial"];
             printer::no_effect(matches, &unused, "on a book");
             let (moves, log) = job.book_with_log(database)?;
-            match format {
-                Format::Json => (json_lines(&moves)?, log),
-                Format::Table => (table::of_book(&moves, palette), log),
-            }
+            (table::BOOK, table::of_book(&moves, format), log)
         } else {
             let (moves, log) = job.games_with_log(database)?;
-            match format {
-                Format::Json => (json_lines(&moves)?, log),
-                Format::Table => (table::of_games(&moves, palette), log),
-            }
+            (table::GAMES, table::of_games(&moves, format), log)
         };
         printer.end_progress();
-        out.put(&text)?;
+        out.put(look.print(&table, format, self.output.palette()))?;
         out.finish(&mut log)?;
-        if text.is_empty() && log.report.unreadable == 0 {
+        if table.rows().is_empty() && log.report.unreadable == 0 {
             let place = if reads_books {
                 "the book".to_owned()
             } else {
-                counted(log.report.selected, "game")
+                let games = counted(log.report.selected, "game");
+                match &self.player {
+                    Some(name) => format!("{games} of `{name}` as {}", job.position.turn()),
+                    None => games,
+                }
             };
             let may_be_book = !reads_books && log.report.selected == 0 && log.report.has_faults();
             let hint = if may_be_book {
@@ -154,9 +148,4 @@ fn is_book(path: &Path) -> bool {
     let name = path.to_string_lossy().to_ascii_lowercase();
     let endings = [".bin", ".bin.zst", ".bin.gz"];
     endings.iter().any(|ending| name.ends_with(ending)) && !path.is_dir()
-}
-
-fn json_lines(rows: &[impl Serialize]) -> Result<String> {
-    let line = |row| Ok(serde_json::to_string(row)? + "\n");
-    rows.iter().map(line).collect()
 }

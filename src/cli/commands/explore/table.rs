@@ -1,73 +1,62 @@
-//! The next moves as a table with bars.
-
-use anstyle::AnsiColor;
+//! The next moves as tables: with their counts for programs, and with shares for people.
 
 use crate::{
-    cli::{
-        commands::stats::table::bar,
-        console::{BOLD, Palette},
-    },
+    Cell, Table,
+    cli::table::{Format, Look},
     jobs::{BookMove, NextMove},
 };
 
-/// A move, the count that its bar shows, and any further columns.
-struct Row<'a> {
-    san: &'a str,
-    count: u64,
-    more: String,
-}
+pub(super) const GAMES: Look = Look {
+    percentages: &["Share", "White", "Draws", "Black"],
+    decimals: &[("Elo", 0)],
+    bar: Some("Games"),
+    title: None,
+};
 
-pub(super) fn of_games(moves: &[NextMove], palette: Palette) -> String {
-    let mut rows = Vec::new();
-    for next in moves {
-        let finished = next.white + next.draws + next.black;
-        let results = [next.white, next.draws, next.black].map(|count| share(count, finished));
-        rows.push(Row {
-            san: &next.san,
-            count: next.games,
-            more: results.concat(),
-        });
-    }
-    table("Games", "   White   Draws   Black", &rows, palette)
-}
+pub(super) const BOOK: Look = Look {
+    bar: Some("Weight"),
+    ..GAMES
+};
 
-pub(super) fn of_book(moves: &[BookMove], palette: Palette) -> String {
-    let mut rows = Vec::new();
-    for next in moves {
-        rows.push(Row {
-            san: &next.san,
-            count: next.weight,
-            more: String::new(),
-        });
-    }
-    table("Weight", "", &rows, palette)
-}
-
-/// A column of eight characters.
-fn share(count: u64, total: u64) -> String {
-    if total == 0 {
-        format!("{:>8}", "-")
-    } else {
-        format!("{:7.1}%", 100.0 * count as f64 / total as f64)
-    }
-}
-
-/// The rows come largest first.
-fn table(title: &str, more_titles: &str, rows: &[Row<'_>], palette: Palette) -> String {
-    let Some(largest) = rows.first().map(|row| row.count) else {
-        return String::new();
+pub(super) fn of_games(moves: &[NextMove], format: Format) -> Table {
+    let total = moves.iter().map(|next| next.games).sum();
+    let columns = match format {
+        Format::Table => "Move Games Share White Draws Black Elo Year",
+        _ => "san uci games white draws black mover_elo year",
     };
-    let total = rows.iter().map(|row| row.count).sum();
-    let width = title.len().max(largest.to_string().len());
-    let heading = format!("Move     {title:>width$}   Share{more_titles}");
-    let mut text = palette.paint(BOLD, heading) + "\n";
-    for Row { san, count, more } in rows {
-        text += &format!("{san:<8} {count:>width$}{}{more}", share(*count, total));
-        if *count > 0 {
-            text += "  ";
-            text += &palette.paint(AnsiColor::Cyan.on_default(), bar(*count, largest));
+    let mut table = Table::new(columns.split(' '));
+    for next in moves {
+        let results = [next.white, next.draws, next.black];
+        let mut row = vec![next.san.as_str().into()];
+        if format == Format::Table {
+            row.extend([next.games.into(), share(next.games, total)]);
+            row.extend(results.map(|count| share(count, results.iter().sum())));
+        } else {
+            row.extend([next.uci.as_str().into(), next.games.into()]);
+            row.extend(results.map(Cell::from));
         }
-        text += "\n";
+        row.extend([next.mover_elo.into(), next.year.into()]);
+        table.push(row);
     }
-    text
+    table
+}
+
+pub(super) fn of_book(moves: &[BookMove], format: Format) -> Table {
+    let total = moves.iter().map(|next| next.weight).sum();
+    let mut table = Table::new(match format {
+        Format::Table => ["Move", "Weight", "Share"],
+        _ => ["san", "uci", "weight"],
+    });
+    for next in moves {
+        let (san, weight) = (next.san.as_str().into(), next.weight.into());
+        table.push(match format {
+            Format::Table => [san, weight, share(next.weight, total)],
+            _ => [san, next.uci.as_str().into(), weight],
+        });
+    }
+    table
+}
+
+fn share(count: u64, total: u64) -> Cell {
+    (total > 0).then(|| count as f64 / total as f64).into()
 }

@@ -1,34 +1,48 @@
 //! `chesskit stats`.
 
-pub(super) mod table;
+mod table;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use clap::{Args, ValueEnum};
+use anyhow::{Result, bail};
+use clap::Args;
 
 use crate::{
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs, SelectArgs},
+        console,
         printer::Printer,
+        table::{Format, Look},
     },
     jobs::{self, output::Content},
 };
 
-/// Summarise a database
+/// Summarise a database, or add up results by any field or for one player
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   chesskit stats games.pgn
-  chesskit stats --where 'player~Carlsen' games/
+  chesskit stats --by speed,Termination games.pgn
+  chesskit stats --by player club.pgn
+  chesskit stats --player 'Judit Polgar' --by side,opening_name games/
   chesskit stats --format json dump.pgn.zst")]
 pub(crate) struct Stats {
     /// Files or directories [default: standard input]
     #[arg(value_name = "INPUT")]
     paths: Vec<PathBuf>,
 
-    /// A table with bars, or one JSON object [default: json for -o FILE.json, else table]
+    /// Give the results for each value of these tags or fields, such as ECO, opening_name, year or
+    /// speed. `player` counts from each player's side, and then there are `side` and `opponent` too
+    #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
+    by: Vec<String>,
+
+    /// Take only this player's games, in any spelling of the name, and count from that side
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+
+    /// A table with bars, JSON, or for --by and --player also CSV [default: by the extension of -o,
+    /// else table]
     #[arg(long, value_enum)]
     format: Option<Format>,
 
@@ -45,12 +59,12 @@ pub(crate) struct Stats {
     read: ReadArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    #[value(alias = "human")]
-    Table,
-    Json,
-}
+const SCORES: Look = Look {
+    percentages: &["score"],
+    decimals: &[("opponent_elo", 0)],
+    bar: Some("games"),
+    title: None,
+};
 
 impl Stats {
     pub(super) fn run(self) -> Result<Status> {
@@ -59,19 +73,37 @@ impl Stats {
                 .apply(self.read.database(args::inputs(&self.paths)?)?)?,
         )?;
         let output = self.output.output();
-        let format = match (self.format, output.extension().as_deref()) {
-            (Some(format), _) => format,
-            (None, Some("json" | "jsonl" | "ndjson")) => Format::Json,
-            (None, _) => Format::Table,
-        };
+        let format = Format::choose(self.format, output.path());
+        let has_rows = !self.by.is_empty() || self.player.is_some();
+        if format == Format::Csv && !has_rows {
+            bail!("the summary has no rows to write as CSV; `--by` or `--player` gives some");
+        }
         let mut out = output.open(&database, Content::Other)?;
         let (mut printer, database) = Printer::attach(database);
-        let (stats, mut log) = jobs::Stats::with_log(database)?;
+        let palette = self.output.palette();
+        let (text, mut log) = if has_rows {
+            let look = Look {
+                bar: SCORES.bar.filter(|_| !self.by.is_empty()),
+                ..SCORES
+            };
+            let job = jobs::Scores {
+                by: self.by,
+                player: self.player,
+            };
+            let (table, log) = job.with_log(database)?;
+            (look.print(&table, format, palette), log)
+        } else {
+            let (stats, log) = jobs::Stats::with_log(database)?;
+            match format {
+                Format::Json => (serde_json::to_string(&stats)? + "\n", log),
+                _ => (table::table(&stats, palette)?, log),
+            }
+        };
         printer.end_progress();
-        out.put(match format {
-            Format::Json => serde_json::to_string(&stats)? + "\n",
-            Format::Table => table::table(&stats, self.output.palette())?,
-        })?;
+        if text.is_empty() && log.report.unreadable == 0 {
+            console::note("no game is selected");
+        }
+        out.put(text)?;
         out.finish(&mut log)?;
         Ok(printer.finish(&log.report, "left out"))
     }

@@ -6,11 +6,13 @@ use anstyle::AnsiColor;
 use anyhow::Result;
 
 use crate::{
-    cli::console::{BOLD, Palette},
+    cli::{
+        console::{BOLD, Palette},
+        table::bar,
+    },
     jobs::{Distribution, Stats, counted},
 };
 
-const BAR_WIDTH: u64 = 30;
 const LABEL_WIDTH: usize = 36;
 
 type Rows = Vec<(String, u64)>;
@@ -189,12 +191,6 @@ pub(super) fn table(stats: &Stats, palette: Palette) -> Result<String> {
         }
     }
     Ok(text)
-}
-
-/// To an eighth of a column. Any count above zero shows.
-pub(crate) fn bar(count: u64, largest: u64) -> String {
-    let eighths = (count * BAR_WIDTH * 8).div_ceil(largest) as usize;
-    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
 fn spread(values: &Distribution) -> String {

@@ -1,0 +1,100 @@
+//! `chesskit standings`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::{
+    cli::{
+        Status,
+        args::{self, OutputArgs, ReadArgs, SelectArgs},
+        console,
+        printer::Printer,
+        table::{Format, Look},
+    },
+    jobs::{self, output::Content},
+};
+
+const RANKING: Look = Look {
+    percentages: &[],
+    decimals: &[("points", 1), ("sonneborn_berger", 2), ("buchholz", 1)],
+    bar: None,
+    title: Some("event"),
+};
+
+const MATCH: Look = Look {
+    percentages: &["score", "los"],
+    decimals: &[("elo", 2), ("elo_error", 2)],
+    bar: None,
+    title: None,
+};
+
+/// Rank the players of each event, or give the Elo of a match
+#[derive(Args)]
+#[command(after_help = "\
+An event is the games with one Event, Section and Stage, without a gap of half a year. Ties are
+broken by Sonneborn-Berger in a round robin, and else by Buchholz, from the games that are there.
+A note says when that may not be the official table. Only tags and results are read.
+
+Examples:
+  chesskit standings round-*.pgn
+  chesskit standings --crosstable -o table.csv open.pgn
+  chesskit standings --where 'Event~Candidates' twic.pgn
+  chesskit standings --match fastchess.pgn")]
+pub(crate) struct Standings {
+    /// Files or directories [default: standard input]
+    #[arg(value_name = "INPUT")]
+    paths: Vec<PathBuf>,
+
+    /// Show each game: a grid for a round robin, and else a column for each round, where 12w1 is a
+    /// win with White against number 12
+    #[arg(long)]
+    crosstable: bool,
+
+    /// Take all games as one match, from the first White's side: Elo with its 95% error, the
+    /// likelihood of superiority, and the pairs of games that scored 0, 0.5, 1, 1.5 and 2
+    #[arg(long = "match", conflicts_with = "crosstable")]
+    is_match: bool,
+
+    /// Aligned text, a JSON line for each row, or CSV [default: by the extension of -o, else table]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    select: SelectArgs,
+
+    #[command(flatten)]
+    table: args::TableArgs,
+
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Standings {
+    pub(super) fn run(self) -> Result<Status> {
+        let database = self.read.database(args::inputs(&self.paths)?)?;
+        let database = self.select.apply(self.table.apply(database)?)?;
+        let output = self.output.output();
+        let format = Format::choose(self.format, output.path());
+        let mut out = output.open(&database, Content::Other)?;
+        let (mut printer, database) = Printer::attach(database);
+        let job = jobs::Standings {
+            crosstable: self.crosstable,
+        };
+        let (look, (table, mut log)) = match self.is_match {
+            true => (MATCH, jobs::Standings::match_with_log(database)?),
+            false => (RANKING, job.ranking_with_log(database)?),
+        };
+        printer.end_progress();
+        out.put(look.print(&table, format, self.output.palette()))?;
+        out.finish(&mut log)?;
+        if table.rows().is_empty() && log.report.unreadable == 0 {
+            console::note("no selected game names a player");
+        }
+        Ok(printer.finish(&log.report, "left out"))
+    }
+}

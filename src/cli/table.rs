@@ -1,0 +1,211 @@
+//! The one printer of tables that are answers: aligned text for people, JSON Lines or CSV.
+
+use std::path::Path;
+
+use anstyle::AnsiColor;
+use clap::ValueEnum;
+use unicode_width::UnicodeWidthStr;
+
+use super::console::{BOLD, Palette};
+use crate::{Cell, Table, syntax::text::printable};
+
+const BAR_WIDTH: u64 = 30;
+
+/// A wider cell does not widen its column, so one odd value cannot stretch every row.
+const MAX_WIDTH: usize = 80;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    #[value(alias = "human")]
+    Table,
+    #[value(alias = "jsonl")]
+    Json,
+    Csv,
+}
+
+impl Format {
+    /// The format that was asked for, or else the one that the output's name promises.
+    pub(crate) fn choose(asked: Option<Format>, output: Option<&Path>) -> Format {
+        let name = output.map_or(String::new(), |path| path.to_string_lossy().to_lowercase());
+        let name = name.trim_end_matches(".zst").trim_end_matches(".gz");
+        asked.unwrap_or(match name.rsplit_once('.') {
+            Some((_, "json" | "jsonl" | "ndjson")) => Format::Json,
+            Some((_, "csv")) => Format::Csv,
+            _ => Format::Table,
+        })
+    }
+}
+
+/// How a table looks as aligned text. Columns are named, and a name that the table lacks is ignored.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Look<'a> {
+    /// Fractions from 0 to 1, which are shown as percentages.
+    pub(crate) percentages: &'a [&'a str],
+    /// The decimal places of some columns. The others get what their values need, up to two.
+    pub(crate) decimals: &'a [(&'a str, usize)],
+    /// The count that a bar shows at the end of each row.
+    pub(crate) bar: Option<&'a str>,
+    /// Rows with the same value here make a table of their own, under that value as its title. Such
+    /// a table has only the columns in which it has a value.
+    pub(crate) title: Option<&'a str>,
+}
+
+/// One column of aligned text, with its name as the first cell.
+struct Column {
+    cells: Vec<String>,
+    width: usize,
+    is_numeric: bool,
+}
+
+impl Look<'_> {
+    pub(crate) fn print(self, table: &Table, format: Format, palette: Palette) -> String {
+        match format {
+            Format::Table => self.aligned(table, palette),
+            Format::Json => table.to_json_lines(),
+            Format::Csv => table.to_csv(),
+        }
+    }
+
+    /// A table without rows is no text at all.
+    pub(crate) fn aligned(self, table: &Table, palette: Palette) -> String {
+        let names = table.columns();
+        let title = names.iter().position(|name| Some(&**name) == self.title);
+        let parts = table
+            .rows()
+            .chunk_by(|a, b| title.is_none_or(|at| a[at] == b[at]));
+        let mut texts = Vec::new();
+        for rows in parts {
+            let mut text = String::new();
+            if let Some(title) = title
+                .map(|at| &rows[0][at])
+                .filter(|it| **it != Cell::Absent)
+            {
+                text = palette.paint(BOLD, printable(&title.to_string())) + "\n";
+            }
+            let has_value = |at: usize| rows.iter().any(|row| row[at] != Cell::Absent);
+            let shown =
+                (0..names.len()).filter(|&at| title.is_none_or(|it| it != at && has_value(at)));
+            let columns: Vec<Column> = shown.map(|at| self.column(&names[at], at, rows)).collect();
+            text += &palette.paint(BOLD, line(&columns, 0).trim_end());
+            text += "\n";
+            let bars = self.bars(names, rows);
+            for (index, bar) in bars.iter().enumerate() {
+                let line = line(&columns, index + 1);
+                if bar.is_empty() {
+                    text += line.trim_end();
+                } else {
+                    text += &line;
+                    text += &palette.paint(AnsiColor::Cyan.on_default(), bar);
+                }
+                text += "\n";
+            }
+            texts.push(text);
+        }
+        texts.join("\n")
+    }
+
+    fn column(self, name: &str, at: usize, rows: &[Vec<Cell>]) -> Column {
+        let values = || rows.iter().map(|row| &row[at]);
+        let is_exact = |places: &usize| {
+            let scale = 10_f64.powi(*places as i32);
+            values()
+                .filter_map(Cell::number)
+                .all(|it| (it * scale).fract() == 0.0)
+        };
+        let chosen = self.decimals.iter().find(|(column, _)| *column == name);
+        let places = chosen.map_or_else(|| (0..2).find(is_exact).unwrap_or(2), |it| it.1);
+        let is_percentage = self.percentages.contains(&name);
+        let text = |cell: &Cell| match cell {
+            Cell::Absent => "-".to_owned(),
+            Cell::Float(share) if is_percentage => rounded(100.0 * share, 1) + "%",
+            Cell::Float(number) => rounded(*number, places),
+            Cell::Text(text) => printable(text),
+            other => other.to_string(),
+        };
+        let cells: Vec<String> = [printable(name)]
+            .into_iter()
+            .chain(values().map(text))
+            .collect();
+        let widths = cells.iter().map(|cell| cell.width());
+        Column {
+            width: widths
+                .filter(|&width| width <= MAX_WIDTH)
+                .max()
+                .unwrap_or(0),
+            is_numeric: values().all(|cell| *cell == Cell::Absent || cell.number().is_some()),
+            cells,
+        }
+    }
+
+    /// One for each row.
+    fn bars(self, names: &[String], rows: &[Vec<Cell>]) -> Vec<String> {
+        let at = names.iter().position(|name| Some(&**name) == self.bar);
+        let count = |row: &Vec<Cell>| at.and_then(|at| row[at].number()).unwrap_or(0.0) as u64;
+        let largest = rows.iter().map(count).max().unwrap_or(0).max(1);
+        rows.iter().map(|row| bar(count(row), largest)).collect()
+    }
+}
+
+/// Formatting alone would round a half to the even digit.
+fn rounded(number: f64, places: usize) -> String {
+    let scale = 10_f64.powi(places as i32);
+    format!("{:.places$}", (number * scale + 0.5).floor() / scale)
+}
+
+/// Each cell is followed by two spaces.
+fn line(columns: &[Column], index: usize) -> String {
+    let mut line = String::new();
+    for column in columns {
+        let cell = &column.cells[index];
+        let padding = " ".repeat(column.width.saturating_sub(cell.width()));
+        if column.is_numeric {
+            line.extend([&padding, cell, "  "]);
+        } else {
+            line.extend([cell, &padding, "  "]);
+        }
+    }
+    line
+}
+
+/// To an eighth of a column. Any count above zero shows.
+pub(crate) fn bar(count: u64, largest: u64) -> String {
+    let eighths = (count * BAR_WIDTH * 8).div_ceil(largest) as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_letters_and_accents_align_and_escapes_are_harmless() {
+        let mut table = Table::new(["player", "score", "points"]);
+        table.push(["丁立人".into(), 0.0625.into(), 10.0.into()]);
+        table.push(["Re\u{301}ti".into(), Cell::Absent, 2.5.into()]);
+        table.push(["\x1b[2J\n".into(), 1.0.into(), 0.0.into()]);
+        let look = Look {
+            percentages: &["score"],
+            ..Look::default()
+        };
+        let lines = [
+            "player   score  points\n",
+            "丁立人    6.3%    10.0\n",
+            "Re\u{301}ti         -     2.5\n",
+            "␛[2J␊   100.0%     0.0\n",
+        ];
+        assert_eq!(look.aligned(&table, Palette::default()), lines.concat());
+    }
+
+    #[test]
+    fn a_title_starts_a_table_with_its_own_columns() {
+        let mut table = Table::new(["event", "player", "elo"]);
+        table.push(["A".into(), "Ann".into(), Cell::Integer(2000)]);
+        table.push(["B".into(), "Bob".into()]);
+        let look = Look {
+            title: Some("event"),
+            ..Look::default()
+        };
+        let text = "A\nplayer   elo\nAnn     2000\n\nB\nplayer\nBob\n";
+        assert_eq!(look.aligned(&table, Palette::default()), text);
+    }
+}

@@ -1,0 +1,15 @@
+//! Jobs that add up results: by any field, by player, by event and for a match.
+
+mod crosstable;
+mod event;
+mod facts;
+mod pairings;
+mod pairs;
+pub(super) mod player;
+mod respellings;
+mod scores;
+mod standings;
+
+pub(super) use facts::rating;
+pub use scores::Scores;
+pub use standings::Standings;
