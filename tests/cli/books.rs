@@ -81,8 +81,8 @@ fn threads_do_not_change_a_book() {
 fn exploring_counts_games_and_results() {
     let rows = pipe("explore --format json", GAMES).exits(0).rows();
     let expected = [
-        json!({"san": "e4", "uci": "e2e4", "games": 3, "white": 1, "draws": 1, "black": 0}),
-        json!({"san": "d4", "uci": "d2d4", "games": 1, "white": 0, "draws": 0, "black": 1}),
+        json!({"san": "e4", "uci": "e2e4", "games": 3, "white": 1, "draws": 1, "black": 0, "mover_elo": null, "year": null}),
+        json!({"san": "d4", "uci": "d2d4", "games": 1, "white": 0, "draws": 0, "black": 1, "mover_elo": null, "year": null}),
     ];
     assert_eq!(rows, expected);
 
@@ -91,7 +91,7 @@ fn exploring_counts_games_and_results() {
         let run = pipe(&format!("explore --variations {place}"), GAMES);
         let lines = run.lines();
         assert_eq!(lines.len(), 3);
-        assert!(lines[1].starts_with("d5           2   66.7%   50.0%   50.0%    0.0%  █"));
+        assert!(lines[1].starts_with("d5        2  66.7%  50.0%  50.0%   0.0%    -     -  █"));
     }
 }
 
