@@ -91,7 +91,7 @@ fn exploring_counts_games_and_results() {
         let run = pipe(&format!("explore --variations {place}"), GAMES);
         let lines = run.lines();
         assert_eq!(lines.len(), 3);
-        assert!(lines[1].starts_with("d5        2  66.7%  50.0%  50.0%   0.0%    -     -  █"));
+        assert!(lines[1].starts_with("d5        2  66.7%  50.0%   50.0%   0.0%    -     -  █"));
     }
 }
 
