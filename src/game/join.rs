@@ -13,6 +13,9 @@ use crate::{
     twins::{comment_parts, is_fuller},
 };
 
+/// Each copy adds its own value to these, since they name or quote somebody's work.
+const LISTED_TAGS: [&str; 6] = ["Annotator", "Source", "Remark", "Comment", "Note", "Notes"];
+
 /// A game that takes in the tags, the result and the annotations of its copies.
 pub(crate) struct Joined {
     game: Game,
@@ -20,7 +23,8 @@ pub(crate) struct Joined {
     tags: HashMap<String, usize>,
     /// The commands and words that each node's comments have.
     comments: HashSet<(NodeId, String)>,
-    annotators: HashSet<String>,
+    /// The values that each of the [`LISTED_TAGS`] has, by the tag's place.
+    listed: HashMap<usize, HashSet<String>>,
     has_grown: bool,
 }
 
@@ -39,7 +43,7 @@ impl Joined {
         Joined {
             tags: tags.collect(),
             comments,
-            annotators: HashSet::new(),
+            listed: HashMap::new(),
             has_grown: false,
             game,
         }
@@ -92,13 +96,12 @@ impl Joined {
         if is_fuller(name, value, old) || was_unterminated && old != value {
             value.clone_into(old);
             self.has_grown = true;
-        } else if name == "Annotator" && is_fuller(name, value, "") {
-            if self.annotators.is_empty() {
-                self.annotators.extend(old.split("; ").map(String::from));
-            }
-            for annotator in value.split("; ") {
-                if self.annotators.insert(annotator.to_owned()) {
-                    *old += &format!("; {annotator}");
+        } else if LISTED_TAGS.contains(&name) && is_fuller(name, value, "") {
+            let listed = self.listed.entry(index);
+            let listed = listed.or_insert_with(|| old.split("; ").map(String::from).collect());
+            for part in value.split("; ") {
+                if listed.insert(part.to_owned()) {
+                    *old += &format!("; {part}");
                     self.has_grown = true;
                 }
             }
@@ -236,9 +239,10 @@ mod tests {
     }
 
     #[test]
-    fn each_annotator_is_named_once() {
-        let [game, copy] = ["Ann; Bo", "Bo; An"].map(|it| format!("[Annotator \"{it}\"] 1. e4 *"));
-        let joined = join(&game, &copy).unwrap();
+    fn each_annotator_and_remark_is_there_once() {
+        let tagged = |it| format!("[Annotator \"{it}\"] [Remark \"{it}\"] 1. e4 *");
+        let joined = join(&tagged("Ann; Bo"), &tagged("Bo; An")).unwrap();
+        assert_eq!(joined.tag("Remark"), Some("Ann; Bo; An"));
         assert_eq!(joined.tag("Annotator"), Some("Ann; Bo; An"));
     }
 

@@ -86,8 +86,11 @@ pub(super) fn plain_event(event: &str) -> String {
 
 fn rounds_fit(one: &Facts<'_>, other: &Facts<'_>, shared_plies: u32) -> bool {
     starts_alike(one.round.as_bytes(), other.round.as_bytes())
-        || shared_plies >= PLIES_THAT_OUTWEIGH_ROUNDS
-            && !agree(&plain_event(one.event), &plain_event(other.event))
+        || shared_plies >= PLIES_THAT_OUTWEIGH_ROUNDS && !events_fit(one, other)
+}
+
+fn events_fit(one: &Facts<'_>, other: &Facts<'_>) -> bool {
+    one.event == other.event || agree(&plain_event(one.event), &plain_event(other.event))
 }
 
 /// Local times count only if one of the games has none in UTC.
@@ -105,19 +108,21 @@ fn starts_fit(one: &Facts<'_>, other: &Facts<'_>) -> bool {
 /// The first day of the event counts only if the day of one of the games is not known.
 fn days_fit(one: &Facts<'_>, other: &Facts<'_>, allows_next_day: bool) -> bool {
     dates_fit(one.date, other.date, allows_next_day)
+        && dates_fit(one.end_date, other.end_date, allows_next_day)
         && dates_fit(one.utc_date, other.utc_date, false)
         && (dates_fit(one.event_date, other.event_date, false)
             || date::is_exact(one.date) && date::is_exact(other.date))
 }
 
-/// Between unknown players, a shorter game may be anyone's.
+/// Between unknown players, a shorter game or one of another event may be anyone's.
 fn players_fit(one: &Facts<'_>, other: &Facts<'_>, is_cut: bool) -> bool {
+    let needs_names = is_cut || !events_fit(one, other);
     one.players.iter().zip(other.players).all(|(&one, other)| {
-        if one == other && !is_cut {
+        if one == other && !needs_names {
             return true;
         }
         let name = Name::parse(one);
-        name.fits(&Name::parse(other)) && (name.is_known() || !is_cut)
+        name.fits(&Name::parse(other)) && (name.is_known() || !needs_names)
     })
 }
 

@@ -150,11 +150,13 @@ impl<File: Read + Write + Seek> Index<File> {
         Ok(())
     }
 
-    /// Whether the game has moves or annotations that the group lacks.
+    /// Whether the game has moves, a result or annotations that the group lacks.
     pub(crate) fn adds_to(&mut self, group: &Group, key: &GameKey) -> io::Result<bool> {
-        let is_longer = group.games.iter().all(|it| it.plies < key.profile.plies);
-        if is_longer || key.notes.is_empty() {
-            return Ok(is_longer);
+        let is_open = |game: &Profile| game.facts().result.is_empty();
+        let goes_further = group.games.iter().all(|it| it.plies < key.profile.plies)
+            || !is_open(&key.profile) && group.games.iter().all(is_open);
+        if goes_further || key.notes.is_empty() {
+            return Ok(goes_further);
         }
         let first_notes = match group.notes {
             NO_NOTES => Vec::new(),

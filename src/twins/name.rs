@@ -16,7 +16,7 @@ const TITLES: &[&str] = &[
 const NOBODY: &[&str] = &["nn", "nnnn", "anon", "anonymous", "noname", "guest"];
 
 /// Words that mark an engine's version, as a digit does.
-const VERSIONS: &[&str] = &["dev", "nnue"];
+const VERSIONS: &[&str] = &["dev", "nnue", "NNUE"];
 
 /// A longer text is no person's name, and is compared as a whole.
 const MAX_WORDS: usize = 8;
@@ -27,7 +27,7 @@ pub(crate) struct Name {
     /// A name without a comma has several, since its surname may come first or last. An unknown
     /// player has none.
     readings: Vec<Reading>,
-    /// `jr` or `sr`, or nothing.
+    /// `jr`, `sr`, `ii` or `iii`, or nothing.
     generation: String,
     /// What follows in brackets, such as a federation or a version.
     remark: String,
@@ -152,7 +152,7 @@ impl Name {
         }
     }
 
-    /// Leaves out titles, and takes `Jr` or `Sr` for the generation. If `splits_capitals`, `JK` is
+    /// Leaves out titles, and takes `Jr` or `II` for the generation. If `splits_capitals`, `JK` is
     /// two initials.
     fn words(&mut self, text: &str, splits_capitals: bool) -> Vec<Word> {
         let mut words = Vec::new();
@@ -163,7 +163,7 @@ impl Name {
             let is_initials = piece.len() <= 3 && piece.bytes().all(|c| c.is_ascii_uppercase());
             if folded.is_empty() || !is_alone && TITLES.contains(&piece) {
                 continue;
-            } else if !is_alone && matches!(folded.as_str(), "jr" | "sr") {
+            } else if !is_alone && matches!(folded.as_str(), "jr" | "sr" | "ii" | "iii") {
                 self.generation = folded;
             } else if splits_capitals && is_initials {
                 words.extend(piece.chars().map(|letter| Word {
@@ -265,6 +265,8 @@ mod tests {
         &["Magnus Smith"],
         &["Vidmar, Milan Sr", "Milan Vidmar Sr."],
         &["Vidmar, Milan Jr"],
+        &["Vidmar, Milan II"],
+        &["Vidmar, Milan III", "Milan Vidmar III"],
         &["ТАЛЬ, М", "Михаил Таль"],
         &["Wang, Yu", "Wang Yu"],
         &["Wang, Yue", "Wang Yue"],

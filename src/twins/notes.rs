@@ -1,6 +1,6 @@
 //! A game's annotations as hashes, to tell whether another copy has them all.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{
     board::Position,
@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// What a machine has measured is no annotation. Arrows and marked squares are.
+/// Sources differ in what their machines have measured, so only the presence of each kind counts.
 const MEASUREMENTS: [&str; 6] = ["[%clk", "[%emt", "[%egt", "[%mct", "[%eval", "[%timestamp"];
 
 /// Each command of a comment, and then its words if it has any. Spaces and line breaks become one
@@ -32,8 +32,8 @@ pub(crate) fn comment_parts(comment: &str) -> Vec<String> {
     parts
 }
 
-/// A hash for each comment, NAG and move of a variation, with its place in the game. They are
-/// sorted.
+/// A hash for each comment, NAG and move of a variation, with its place in the game, and one for
+/// each kind of measurement. They are sorted.
 pub(crate) fn note_hashes(game: &Game<'_>, start: &Position) -> Vec<u64> {
     let is_plain = |kind| {
         matches!(
@@ -44,15 +44,16 @@ pub(crate) fn note_hashes(game: &Game<'_>, start: &Position) -> Vec<u64> {
                 | TokenKind::Comment(CommentKind::Lichess | CommentKind::Clocks)
         )
     };
-    if game.syntax.tokens.iter().all(|token| is_plain(token.kind)) {
-        return Vec::new();
-    }
+    let is_there = |name: &&str| memchr::memmem::find(game.text, name.as_bytes()).is_some();
+    let kinds = MEASUREMENTS.into_iter().filter(is_there);
     let mut hasher = NoteHasher {
         place: Place::default(),
         parents: Vec::new(),
-        hashes: Vec::new(),
+        hashes: kinds.map(|name| xxh3_64(name.as_bytes())).collect(),
     };
-    game.feed(start, &mut hasher);
+    if !game.syntax.tokens.iter().all(|token| is_plain(token.kind)) {
+        game.feed(start, &mut hasher);
+    }
     hasher.hashes.sort_unstable();
     hasher.hashes.dedup();
     hasher.hashes

@@ -4,7 +4,10 @@ use std::{borrow::Cow, collections::BTreeMap};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128, xxh3_128_with_seed};
 
-use super::{name::Name, values};
+use super::{
+    name::{Name, whole},
+    values,
+};
 use crate::{
     board::Position,
     record::{Fingerprint, Game, MoveList, Row, Sameness},
@@ -48,9 +51,10 @@ pub(super) struct Facts<'a> {
     pub(super) utc_time: &'a str,
     pub(super) local_time: &'a str,
     pub(super) end_time: &'a str,
-    /// Those that fit only if they are equal: the link, the server's id, the board, the time
-    /// control and the players' FIDE ids.
-    pub(super) exact: [&'a str; 6],
+    pub(super) end_date: &'a str,
+    /// Those that fit only if they are equal: the link, the server's id, the board, the number in a
+    /// match, the stage, the section, the time control and the players' FIDE ids.
+    pub(super) exact: [&'a str; 9],
     /// Only for a game without moves: the names and values of all other tags, between tabs.
     pub(super) other_tags: &'a str,
 }
@@ -143,12 +147,19 @@ impl<'a> KnownTags<'a> {
         self.all(names).next().unwrap_or_default()
     }
 
-    /// ChessBase gives each copy of a game a GameId of its own, which is a number.
+    /// A server's own tag, such as FICSGamesDBGameNo, or else a general one. A number in the latter
+    /// is no id: ChessBase gives each copy a GameId of its own, and tables number their rows.
     fn server_id(&self) -> &str {
-        let is_number = |id: &str| id.bytes().all(|byte| byte.is_ascii_digit());
-        let others = ["FICSGamesDBGameNo", "GameNo", "GameNumber", "LichessId"];
-        let ids = self.all(&["GameId", "game_id"]).filter(|id| !is_number(id));
-        let id = ids.chain(self.all(&others)).next();
+        let is_servers = |name: &[u8]| {
+            ["GameNo", "GameId"].iter().any(|ending| {
+                let start = name.len().saturating_sub(ending.len());
+                start > 0 && name[start..].eq_ignore_ascii_case(ending.as_bytes())
+            })
+        };
+        let own = self.0.iter().filter(|(name, _)| is_servers(name));
+        let general = self.all(&["GameId", "game_id", "LichessId", "GameUUID", "uuid", "id"]);
+        let general = general.filter(|id| !id.bytes().all(|byte| byte.is_ascii_digit()));
+        let id = own.map(|(_, id)| &**id).chain(general).next();
         id.unwrap_or_default()
     }
 
@@ -187,9 +198,13 @@ impl<'a> KnownTags<'a> {
             self.get(&["UTCTime"]),
             self.get(&["Time", "StartTime", "GameStartTime"]),
             self.get(&["EndTime", "GameEndTime"]),
+            self.get(&["EndDate"]),
             &link,
             id.unwrap_or_default(),
-            &values::round(self.get(&["Board"])),
+            &values::round(self.get(&["Board", "Table"])),
+            &values::round(self.get(&["Game", "GameNo", "GameNr", "GameNumber"])),
+            &whole(self.get(&["Stage"])),
+            &whole(self.get(&["Section"])),
             values::time_control(self.get(&["TimeControl"])),
             fide_id("WhiteFideId"),
             fide_id("BlackFideId"),
@@ -227,6 +242,7 @@ impl Profile {
             utc_time: next(),
             local_time: next(),
             end_time: next(),
+            end_date: next(),
             exact: std::array::from_fn(|_| next()),
             other_tags: next(),
         }

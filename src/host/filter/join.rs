@@ -3,6 +3,7 @@
 use crate::{
     Game,
     game::Joined,
+    lint::loss_warnings,
     record::{Item, Items, ReadOptions},
     syntax::{leaf::skip_blank, sniff::Notation, text::line_ending},
     write::pgn::PgnStyle,
@@ -12,8 +13,8 @@ use crate::{
 pub(super) struct BestCopy<'a> {
     text: &'a [u8],
     options: ReadOptions,
-    /// It is read only once a copy has another text.
-    joined: Option<Joined>,
+    /// It is read only once a copy has another text, and the reading may fail.
+    joined: Option<Option<Joined>>,
 }
 
 impl<'a> BestCopy<'a> {
@@ -30,10 +31,9 @@ impl<'a> BestCopy<'a> {
         if text.trim_ascii() == self.text.trim_ascii() {
             return true;
         }
-        if self.joined.is_none() {
-            self.joined = read(self.text, self.options).map(Joined::new);
-        }
-        let (Some(joined), Some(copy)) = (&mut self.joined, read(text, options)) else {
+        let first = || read(self.text, self.options, true).map(Joined::new);
+        let joined = self.joined.get_or_insert_with(first);
+        let (Some(joined), Some(copy)) = (joined, read(text, options, false)) else {
             return false;
         };
         joined.add(&copy);
@@ -43,7 +43,7 @@ impl<'a> BestCopy<'a> {
     /// The game in export format, with the line ends that it had.
     /// `None` if the copies have added nothing, so that it keeps its bytes.
     pub(super) fn finish(self) -> Option<Vec<u8>> {
-        let game = self.joined?.finish()?;
+        let game = self.joined.flatten()?.finish()?;
         let mut style = PgnStyle::default();
         style.moves.language = self.options.language.unwrap_or(style.moves.language);
         let text = crate::write::to_string(|out| game.write(out, &style));
@@ -57,9 +57,12 @@ impl<'a> BestCopy<'a> {
     }
 }
 
-fn read(text: &[u8], options: ReadOptions) -> Option<Game> {
+/// `None` also for a game to be rewritten that has a sign of lost moves, which that would erase.
+fn read(text: &[u8], options: ReadOptions, is_rewritten: bool) -> Option<Game> {
     match Items::default().first(text, Notation::Pgn, options) {
-        Item::Game(game) => Game::from_record(&game),
+        Item::Game(game) if !is_rewritten || loss_warnings(&Item::Game(game)).is_empty() => {
+            Game::from_record(&game)
+        }
         _ => None,
     }
 }

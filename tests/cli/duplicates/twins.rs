@@ -221,6 +221,17 @@ fn two_games_are_one_only_if_no_tag_says_otherwise() {
         ("Event=A|Round=4", "Event=B|Round=6", 40, 1),
         ("Event=Open|Round=4", "Event=OPEN.|Round=6", 40, 2),
         ("Board=0", "Board=1", 4, 2),
+        ("Table=1", "Board=2", 4, 2),
+        ("Game=1", "Game=2", 44, 2),
+        ("Stage=Rapid", "Stage=Blitz", 44, 2),
+        ("Section=Open", "Section=OPEN", 4, 1),
+        ("Section=A", "Section=B", 4, 2),
+        ("EndDate=2020.06.01", "EndDate=2020.07.01", 44, 2),
+        ("ICCFGameId=1", "ICCFGameId=2", 44, 2),
+        ("id=q7ZvsdUF", "id=Xa0bQ9zz", 4, 2),
+        ("id=1", "id=2", 4, 1),
+        ("White=?|Event=Lesson 1", "White=?|Event=Lesson 2", 4, 2),
+        ("White=?|Event=Lesson 1", "White=?", 4, 1),
         ("Link=https://a.org/1", "Link=https://a.org/2", 44, 2),
         ("Site=https://lichess.org/aaaaaaaa", "GameId=bbbbbbbb", 4, 2),
         ("Site=https://lichess.org/aaaaaaaa", "GameId=aaaaaaaa", 4, 1),
@@ -291,12 +302,14 @@ fn copies_with_two_results_both_stay_and_are_a_conflict() {
 
 #[test]
 fn a_later_copy_stays_if_it_has_moves_or_annotations_of_its_own() {
-    let first = game("", 20, "{A  fine\nidea} $1 *");
+    let first = game("", 20, "{A  fine\nidea [%clk 0:00:59]} $1 *");
     for (ending, stays) in [
         ("*", false),
         ("! {A fine idea [%clk 0:01:00]} *", false),
         ("{Another idea} *", true),
         ("{[%cal Ge2e4]} *", true),
+        ("{[%eval 0.2]} *", true),
+        ("1-0", true),
         ("$2 *", true),
         ("(e5) *", true),
         ("e4 *", true),
@@ -313,6 +326,12 @@ fn a_later_copy_stays_if_it_has_moves_or_annotations_of_its_own() {
         let run = sandbox.pipe("filter --unique=twins --not-in db.pgn", &copy);
         assert_eq!(run.text(), expected);
     }
+}
+
+#[test]
+fn a_gap_in_the_move_numbers_is_not_erased_by_joining() {
+    let text = game("", 4, "5. e4 *") + &game("ECO=A05", 4, "e4 *");
+    assert_eq!(pipe("filter --unique=twins", &text).exits(0).text(), text);
 }
 
 #[test]
