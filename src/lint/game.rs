@@ -231,7 +231,12 @@ impl<'a, 'b> Checker<'a, 'b> {
             TokenKind::Number(_) => self.wrong_number(index, depth, position),
             TokenKind::Comment(CommentKind::Line) => self.line_comment(index, position),
             TokenKind::Comment(kind) => annotations::check_comment(token, kind, self.findings),
-            TokenKind::Nag(..) => annotations::check_nag(self.tokens, index, self.findings),
+            TokenKind::Nag(..) => {
+                match moves::parted_move(self.game, index, position, self.language) {
+                    Some(finding) => self.findings.add(finding),
+                    None => annotations::check_nag(self.tokens, index, self.findings),
+                }
+            }
             TokenKind::Close => structure::check_variation_end(self.tokens, index, self.findings),
             TokenKind::InnerMarker => results::inner_marker(token.span, self.findings),
             TokenKind::Stray => self.stray_text(token),

@@ -56,6 +56,7 @@ fn is_suspect(game: &Game<'_>) -> bool {
     syntax.has_nested_brace
         || syntax.has_number_without_move
         || syntax.has_line_comment
+        || syntax.has_lone_letter
         || syntax.has_repeated_tag
         || (!ends_with_marker && (syntax.marker.is_some() || is_said_to_be_finished(game)))
         || !last_number_fits(game)
@@ -142,6 +143,10 @@ fn suggests_loss(finding: &Finding, item: &Item<'_>) -> bool {
         Item::Game(game) if *rule == moves::WRONG_MOVE_NUMBER => !last_number_fits(game),
         // One word of a heading may look like a move, as in `A1 Open`.
         _ if *rule == structure::STRAY_TEXT => count_moves(finding.span.of(text)) > 1,
+        // The pawn's move has been played, though a piece's may be meant.
+        Item::Game(game) if *rule == moves::AMBIGUOUS_MOVE => {
+            game.syntax.has_lone_letter && finding.span.of(text).contains(&b' ')
+        }
         _ => *rule == annotations::MOVES_IN_COMMENT || *rule == moves::MISSING_MOVE,
     }
 }
@@ -189,6 +194,8 @@ mod tests {
             ("1. e4; e5; Nf3 *", "moves-in-comment"),
             ("1. e4 e5 1-0; 1. d4 d5 0-1", "moves-in-comment"),
             ("1. e4 e5 2. 1-0", "missing-move"),
+            ("1. e4 e5 2. Nc3 N f6 *", "ambiguous-move"),
+            ("1. e4 e6 2. Sf3 D f6 *", "ambiguous-move"),
             ("Second game: e4 e5 Nf3\n", "stray-text"),
         ] {
             assert_eq!(rules(text), [rule], "{text}");
@@ -203,6 +210,8 @@ mod tests {
             "1. e4 e5 ; solid\n2. Nf3 1-0 {flag}",
             "[FEN \"4k3/8/8/8/8/8/8/R3K3 b - - 0 1\"]\n\n40... Kd8 41. Ra2 *",
             "1. nf3 e5",
+            "1. e4 e5 2. Nc3N f6 3. Nf3 N d6 *",
+            "1. e4 e6 2. Nf3 D f6 *",
             "[Result \"0-1\"]\n\n1. f3 e5 2. g4 Qh4#",
             "Round 3\n",
         ] {

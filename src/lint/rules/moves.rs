@@ -3,9 +3,10 @@
 use crate::{
     board::{DropFault, Position, Variant},
     lint::{Finding, Findings, Help, Remedy, cause, illegal, repair, rule::rules, suggest},
-    replay::MoveFault,
+    record::Game,
+    replay::{MoveFault, resolve},
     syntax::{
-        Language, Span,
+        Language, Letter, Span,
         pgn::{Token, TokenKind},
         san::WrittenMove,
     },
@@ -50,6 +51,35 @@ rules! {
         bad: "1. e4 e5 3. Nf3 Nc6 *",
         good: "1. e4 e5 2. Nf3 Nc6 *",
     }
+}
+
+/// For the symbol at `index`, if it may as well be the letter of the next move, as in `N f6`.
+pub(crate) fn parted_move(
+    game: &Game<'_>,
+    index: usize,
+    position: &Position,
+    language: &'static Language,
+) -> Option<Finding> {
+    let [symbol, next] = game.syntax.tokens[index..].first_chunk()?;
+    let &[letter @ (b'N' | b'D')] = symbol.span.of(game.text) else {
+        return None;
+    };
+    let of_pawn = next.written_move().filter(|it| it.letter == Letter::NONE)?;
+    let of_piece = WrittenMove {
+        letter: Letter::latin(letter),
+        ..of_pawn
+    };
+    let span = Span::new(symbol.span.start(), next.span.end());
+    let is_between_spaces = game.text[..span.start()].last()?.is_ascii_whitespace()
+        && game.text[symbol.span.end()..next.span.start()] == *b" ";
+    let is_legal = |written| resolve(position, written, language).is_ok();
+    (is_between_spaces && is_legal(of_pawn) && is_legal(of_piece)).then(|| {
+        let text = String::from_utf8_lossy(span.of(game.text));
+        let message =
+            format!("`{text}` is read as a symbol and a pawn's move, but may be a piece's");
+        Finding::new(&AMBIGUOUS_MOVE, span, message)
+            .help("delete the space if the piece moved, or else put the move's number there")
+    })
 }
 
 /// The finding for a move that names no legal move, or several.

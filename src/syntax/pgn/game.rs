@@ -21,6 +21,8 @@ pub(crate) struct GameSyntax {
     /// Whether there is an unknown word, or a tag whose value has no quotes.
     pub(crate) has_unknown_text: bool,
     pub(crate) has_line_comment: bool,
+    /// Whether an `N` or a `D` has been read as a symbol.
+    pub(crate) has_lone_letter: bool,
     pub(crate) has_number_without_move: bool,
     /// Whether a tag that something reads, such as White, stands twice.
     pub(crate) has_repeated_tag: bool,
@@ -50,6 +52,7 @@ impl GameSyntax {
         self.has_nested_brace = false;
         self.has_unknown_text = false;
         self.has_line_comment = false;
+        self.has_lone_letter = false;
         self.has_repeated_tag = false;
         self.has_number_without_move = false;
         self.plies = 0;
@@ -99,7 +102,7 @@ mod tests {
 
     #[test]
     fn nothing_of_one_game_is_left_for_the_next() {
-        let (mut game, _) = GameSyntax::of("[Round 1]\n[Round 2]\n1. Sf3 {{} ;\n(2. ) zz ( {");
+        let (mut game, _) = GameSyntax::of("[Round 1]\n[Round 2]\n1. Sf3 N {{} ;\n(2. ) zz ( {");
         game.clear();
         assert_eq!(format!("{game:?}"), format!("{:?}", GameSyntax::default()));
     }

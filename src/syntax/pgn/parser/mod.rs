@@ -139,6 +139,7 @@ impl<'a> Parser<'a> {
             TokenKind::Comment(CommentKind::NestedBraces) => self.game.has_nested_brace = true,
             TokenKind::Comment(CommentKind::Line) => self.game.has_line_comment = true,
             TokenKind::Unknown => self.game.has_unknown_text = true,
+            TokenKind::Nag(NOVELTY | DIAGRAM, NagForm::Glyph) => self.game.has_lone_letter = true,
             _ => {}
         }
         self.odd_words += match kind {
