@@ -204,3 +204,20 @@ fn a_run_over_some_files_leaves_the_entries_of_the_others() {
         .exits(2)
         .says("version is 2");
 }
+
+#[test]
+fn a_baseline_can_be_updated_from_any_directory() {
+    let sandbox = Sandbox::new();
+    let update = |folder: &str, arguments: &str| {
+        let mut command = sandbox.command(&format!("validate --update-baseline {arguments}"));
+        let output = command.current_dir(sandbox.path(folder)).output().unwrap();
+        assert!(output.status.success());
+        sandbox.read("ci/known.json")
+    };
+    sandbox.write("a.pgn", bad()).write("ci/known.json", "");
+    sandbox.write("new/a.pgn", game("Other", "1. e5"));
+    let whole = update("", "--baseline ci/known.json a.pgn new/a.pgn");
+    assert_eq!(whole.matches("illegal-move").count(), 2);
+    assert_eq!(update("new", "--baseline ../ci/known.json a.pgn"), whole);
+    assert_eq!(update("", "--baseline ci/known.json a.pgn"), whole);
+}

@@ -6,14 +6,18 @@
 
 mod entries;
 mod file;
+mod names;
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     fmt, io,
     path::{Path, PathBuf},
 };
 
-use self::entries::{Entries, Entry};
+use self::{
+    entries::{Entries, Entry},
+    names::Names,
+};
 use super::output::FileState;
 use crate::{
     Error, NoticeKind,
@@ -31,7 +35,7 @@ struct BaselineFile {
     entries: Entries,
     stored: usize,
     is_updating: bool,
-    files_read: HashSet<String>,
+    names: Names,
 }
 
 impl Baseline {
@@ -88,7 +92,7 @@ impl BaselineFile {
             stored: entries.list.len(),
             entries,
             is_updating,
-            files_read: HashSet::new(),
+            names: Names::new(path),
         })
     }
 
@@ -136,12 +140,8 @@ impl BaselineFile {
     fn in_reach(&self) -> impl FnMut(&Entry) -> bool {
         let mut by_kind = HashMap::new();
         move |entry| {
-            *by_kind.entry(entry.kind).or_insert_with(|| {
-                let file = self.entries.file(entry);
-                let is_gone =
-                    !file.starts_with('<') && !Path::new(file).ancestors().any(Path::is_file);
-                self.files_read.contains(file) || is_gone
-            })
+            let is_in_reach = || self.names.is_read_or_gone(self.entries.file(entry));
+            *by_kind.entry(entry.kind).or_insert_with(is_in_reach)
         }
     }
 
@@ -183,12 +183,16 @@ impl BaselineFile {
 
 impl KnownFindings for BaselineFile {
     fn note_file(&mut self, file: &str) {
-        self.files_read.insert(file.to_owned());
+        self.names.note_read(file);
     }
 
     /// In an update, all findings become known.
     fn excuse(&mut self, file: &str, diagnostics: &mut Vec<Diagnostic>) -> Result<u64> {
         let before = diagnostics.len();
+        if before == 0 {
+            return Ok(0);
+        }
+        let file = &self.names.stored(file);
         if self.is_updating {
             for diagnostic in diagnostics.drain(..) {
                 self.add(file, &diagnostic)?;
