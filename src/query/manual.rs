@@ -39,7 +39,7 @@ pub(crate) fn reference() -> String {
     }
     text + "\nExamples:
   WhiteElo >= 2600 and flip(holds(material(\"KRPvKR\"), 4))
-  promotion and promotion != \"queen\"
+  promotion != \"queen\"
   clock < 10 and judgement = \"blunder\"
   abs(WhiteElo - BlackElo) > 200 and speed = \"blitz\"
 "

@@ -195,6 +195,12 @@ impl Program {
         if of_ply.is_empty() {
             return negation;
         }
+        // `promotion != "queen"` asks for a promotion to something else.
+        if let Some(&promotion) = of_ply.iter().find(|field| field.name() == "promotion") {
+            let promotes = Comparison::IsTrue(Operand::new(promotion.clone()));
+            let promotes = self.add_comparison(promotes);
+            return self.add(Node::And(vec![negation, promotes]));
+        }
         let or_is_line = of_ply
             .iter()
             .all(|field| field.is_state_of_king() || field.namesake().is_some());

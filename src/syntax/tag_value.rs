@@ -39,11 +39,14 @@ impl Date {
         })
     }
 
-    /// Any date that starts with its year: `1982`, `2020.1.5`, `2020-01-05`. With the day first it
-    /// could be read two ways.
+    /// Any date that starts with its year (`1982`, `2020.1.5`, `2020-01-05`), or Europe's `5.1.2020`.
+    /// With slashes or hyphens and the year last, it could be read two ways.
     pub(crate) fn lenient(text: &[u8]) -> Option<Date> {
         let next = || opt(preceded(any_of(&[b".", b"-", b"/"]), date_part)).map(Option::flatten);
-        let (year, month, day) = whole((date_part, next(), next()), text)?;
+        let (mut year, month, mut day) = whole((date_part, next(), next()), text)?;
+        if day >= Some(1000) && !text.iter().any(|byte| b"-/".contains(byte)) {
+            (year, day) = (day, year);
+        }
         year.is_none_or(|year| (1000..=9999).contains(&year))
             .then_some(Date { year, month, day })
     }
@@ -227,11 +230,12 @@ mod tests {
     }
 
     #[test]
-    fn a_loose_date_must_start_with_its_year() {
+    fn a_loose_date_must_have_one_reading() {
         let read = |text: &str| Date::lenient(text.as_bytes()).map(|date| date.to_string());
         assert_eq!(read("2020-1-5").unwrap(), "2020.01.05");
         assert_eq!(read("1982").unwrap(), "1982.??.??");
-        assert_eq!(read("5.1.2020"), None);
+        assert_eq!(read("5.1.2020").unwrap(), "2020.01.05");
+        assert_eq!(read("5/1/2020"), None);
     }
 
     #[test]

@@ -243,3 +243,10 @@ fn a_new_opening_takes_the_place_of_the_old_variation() {
         without_opening
     );
 }
+
+#[test]
+fn a_ply_count_that_shows_lost_moves_is_not_replaced_in_silence() {
+    let run = pipe("edit --ply-count", "[PlyCount \"40\"]\n\n1. e4 *\n");
+    let run = run.exits(0).says("PlyCount is 40");
+    assert_eq!(run.text(), "[PlyCount \"1\"]\n\n1. e4 *\n");
+}

@@ -255,3 +255,13 @@ fn an_output_file_is_compressed_by_its_name_and_written_whole_or_not_at_all() {
     );
     assert_eq!(sandbox.list("."), ["a.pgn", "out", "out.gz", "out.zst"]);
 }
+
+#[test]
+fn a_hidden_file_of_games_is_named() {
+    let sandbox = Sandbox::new();
+    for name in ["d/a.pgn", "d/.b.pgn", "d/._a.pgn", "d/.git/c.pgn"] {
+        sandbox.write(name, good());
+    }
+    let run = sandbox.run("filter --count d").exits(0).says(".b.pgn");
+    assert_eq!((run.text(), run.stderr.lines().count()), ("1\n", 1));
+}

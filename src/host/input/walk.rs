@@ -59,19 +59,26 @@ fn found_in(directory: &Path, file_kind: FileKind) -> impl Iterator<Item = Input
         })
 }
 
-/// Hidden files and directories are skipped, as in ripgrep and ruff.
+/// Hidden files and directories are skipped, as in ripgrep and ruff. A hidden file of chess is named,
+/// unless it is the metadata of macOS.
 fn walk(directory: &Path, file_kind: FileKind) -> Vec<Origin> {
-    let is_visible = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
     let mut origins = Vec::new();
     // The names of the files that make up each database of another program.
     let mut databases = BTreeMap::<_, Vec<String>>::new();
     let walker = WalkDir::new(directory).sort_by_file_name();
-    let mut entries = walker.into_iter().filter_entry(is_visible);
+    let mut entries = walker.into_iter();
     while let Some(entry) = entries.next() {
         match entry {
             Ok(entry) if entry.depth() == 0 => {}
+            Ok(entry) if entry.file_name().as_encoded_bytes().starts_with(b".") => {
+                let name = entry.file_name().to_string_lossy();
+                if entry.file_type().is_dir() {
+                    entries.skip_current_dir();
+                } else if file_kind.fits(&name) && !name.starts_with("._") {
+                    let reason = "a hidden file, so it is read only if it is named";
+                    origins.push(skipped(entry.path(), reason));
+                }
+            }
             Ok(entry) if is_bookkeeping(&entry, file_kind) => {
                 if entry.file_type().is_dir() {
                     entries.skip_current_dir();

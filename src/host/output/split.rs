@@ -253,6 +253,18 @@ impl Splitter {
         Ok(())
     }
 
+    /// If the parts are numbered from 1 and replace older ones: an older file with the next number.
+    fn leftover(&self) -> Option<PathBuf> {
+        let count = self.parts.len();
+        let ending = self
+            .parts
+            .last()?
+            .name
+            .strip_prefix(&format!("{count:06}."))?;
+        let next = self.directory.join(format!("{:06}.{ending}", count + 1));
+        (self.policy == Existing::Overwrite && next.exists()).then_some(next)
+    }
+
     /// No file is written from inputs that could not all be read.
     pub(crate) fn finish(mut self, log: &mut Log) -> Result<()> {
         log.check_cancelled()?;
@@ -271,6 +283,13 @@ impl Splitter {
         if log.lacks_field && !has_value && !self.parts.is_empty() {
             let text = "no file is written, since no record has the field to split by";
             return Err(Error::Request(text.to_owned()));
+        }
+        if let Some(leftover) = self.leftover() {
+            return Err(Error::Request(format!(
+                "no file is written, since {} of an older, longer split would stay and be read \
+                 with the new files; remove the older ones first",
+                display_name(&leftover)
+            )));
         }
         self.write_pending()?;
         self.batch.commit()?;

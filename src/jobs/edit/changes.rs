@@ -8,7 +8,7 @@ use super::{
     mapped_tags, results, standard_outcome,
 };
 use crate::{
-    lint::{self, Finding, Level, Rule},
+    lint::{self, Finding, Level, Rule, Settings, rules::tags::WRONG_PLY_COUNT},
     openings::Opening,
     record::{Game, Item, Items},
     replay::MainLine,
@@ -17,6 +17,7 @@ use crate::{
         encoding::{Guess, encode},
         pgn::{Outcome, TagName},
         sniff::Notation,
+        tag_value,
         text::{excerpt, without_accents},
     },
 };
@@ -125,6 +126,11 @@ impl Editor {
             self.usage.count_game_without_opening();
         }
         if self.edit.ply_count {
+            // A larger count may be the only sign that moves were lost.
+            if game.raw(TagName::PlyCount).and_then(tag_value::count) > Some(play.line.plies) {
+                let all = lint::check(&Item::Game(*game), &Settings::default());
+                findings.extend(all.into_iter().filter(|it| *it.rule == WRONG_PLY_COUNT));
+            }
             header.set("PlyCount", play.line.plies.to_string().into());
         }
         // A result that has just been mapped is the user's own word on it.

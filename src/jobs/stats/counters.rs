@@ -17,8 +17,6 @@ use crate::{
     },
 };
 
-/// Openings beyond this many different ones are not counted, so that memory stays bounded.
-const MAX_OPENINGS: usize = 50_000;
 const OPENINGS_SHOWN: usize = 10;
 /// A pawn becomes a king only in Antichess.
 const PROMOTIONS: [Role; 5] = [
@@ -340,7 +338,7 @@ impl Stats {
         }
         if let Some(games) = self.openings.0.get_mut(opening) {
             *games += 1;
-        } else if !opening.is_empty() && self.openings.0.len() < MAX_OPENINGS {
+        } else if !opening.is_empty() {
             self.openings.0.insert(opening.to_vec(), 1);
         }
     }

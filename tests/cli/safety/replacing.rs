@@ -121,3 +121,14 @@ fn a_replaced_file_keeps_its_mode_and_attributes() {
         assert_eq!(attribute(), before, "{command}");
     }
 }
+
+#[test]
+fn a_shorter_split_is_not_mixed_with_the_rest_of_an_older_one() {
+    let (sandbox, new) = (Sandbox::new(), game("New", "1. d4"));
+    let split = "filter --split-every 1 --out-dir d --overwrite";
+    sandbox.pipe(split, good().repeat(2)).exits(0);
+    sandbox.pipe(split, &new).exits(2).says("000002.pgn");
+    assert_eq!(sandbox.read("d/000001.pgn"), good());
+    sandbox.pipe(split, new.repeat(2)).exits(0);
+    assert_eq!(sandbox.read("d/000002.pgn"), new);
+}
