@@ -39,6 +39,8 @@ enum Form {
     Fen,
     /// Generated games of all the variants, whatever the file is.
     Variants,
+    /// Generated games with an evaluation after each move, whatever the file is.
+    Evaluated,
 }
 
 /// Rook endings, or an isolated queen's pawn. Spaces separate arguments, so the query has none.
@@ -101,6 +103,23 @@ const JOBS: &[(&str, Form, Peer, &str)] = &[
     ),
 ];
 
+/// Our arguments, the input, and the arguments of the run that is their yardstick.
+const AGAINST_OURSELVES: &[(&str, Form, &str)] = &[
+    ("stats --by Event,year", Form::Pgn, "validate -q"),
+    ("stats --by player", Form::Pgn, "validate -q"),
+    ("standings", Form::Pgn, "validate -q"),
+    (
+        "export --per ply --format csv --fields cp_loss,accuracy,judgement",
+        Form::Evaluated,
+        "export --per ply --format csv --fields cp_after",
+    ),
+    (
+        "export --format csv --fields white_accuracy,black_accuracy,white_acpl,black_acpl",
+        Form::Evaluated,
+        "export --per ply --format csv --fields cp_after",
+    ),
+];
+
 fn main() {
     if let [_, flag, path] = &env::args().collect::<Vec<_>>()[..]
         && flag == "--visit"
@@ -118,6 +137,7 @@ fn main() {
         .map_or_else(|| generate(scratch), PathBuf::from);
     println!("{}, {:.1} MB\n", games.display(), megabytes(&games));
     race_visit(&games);
+    race_ourselves(&games, scratch);
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let pgn_reader = build_peer(scratch);
     let pgn_extract = find_program("pgn-extract");
@@ -184,6 +204,19 @@ fn race_visit(games: &Path) {
     println!("The library's `visit` takes {ratio:.2} times as long as `validate -q -j 1`.\n");
 }
 
+/// Adding up results should take no longer than `validate`, and the quality of moves at most 1.5
+/// times as long as their evaluations.
+fn race_ourselves(games: &Path, scratch: &Path) {
+    println!("| chesskit | Input | Yardstick | Time against it, 1 thread |\n|---|---|---|--:|");
+    for &(ours, form, yardstick) in AGAINST_OURSELVES {
+        let input = convert(games, form, scratch);
+        let time = |job: &str| seconds(Path::new(CHESSKIT), &format!("{job} -j 1"), &input);
+        let ratio = median((0..ROUNDS).map(|_| time(ours) / time(yardstick)));
+        println!("| `{ours}` | {form:?} | `{yardstick}` | {ratio:.2} |");
+    }
+    println!();
+}
+
 fn median(figures: impl Iterator<Item = f64>) -> f64 {
     let mut figures: Vec<f64> = figures.collect();
     figures.sort_by(f64::total_cmp);
@@ -201,6 +234,7 @@ fn convert(games: &Path, form: Form, directory: &Path) -> PathBuf {
     let path = match form {
         Form::Pgn => return games.to_owned(),
         Form::Variants => return generate_variants(directory),
+        Form::Evaluated => return generate_evaluated(directory),
         Form::Pzstd => return write_frames(games, directory),
         Form::Zstd => directory.join("games.pgn.zst"),
         Form::Fen => directory.join("positions.fen"),
@@ -272,6 +306,18 @@ fn generate(directory: &Path) -> PathBuf {
         })
     };
     let path = directory.join("generated.pgn");
+    fs::write(&path, (0..GENERATED_GAMES).map(game).collect::<String>()).unwrap();
+    path
+}
+
+fn generate_evaluated(directory: &Path) -> PathBuf {
+    let mut random = fastrand::Rng::with_seed(1);
+    let game = |index: usize| {
+        support::random_game(&mut random, 40 + index % 80, &mut |random, _| {
+            format!("{{ [%eval {:.2}] }} ", 6.0 * random.f64() - 3.0)
+        })
+    };
+    let path = directory.join("evaluated.pgn");
     fs::write(&path, (0..GENERATED_GAMES).map(game).collect::<String>()).unwrap();
     path
 }

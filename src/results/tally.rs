@@ -62,6 +62,16 @@ impl Tally {
         tally
     }
 
+    /// The same points, which count for no performance.
+    pub(crate) fn unrated(self) -> Tally {
+        Tally {
+            rated_games: 0,
+            rated_half_points: 0,
+            opponent_ratings: 0,
+            ..self
+        }
+    }
+
     pub(crate) fn finished(&self) -> u64 {
         self.wins + self.draws + self.losses
     }

@@ -17,6 +17,7 @@ mod parquet_output;
 mod pipes;
 mod positions;
 mod reports;
+mod results;
 mod safety;
 mod search;
 mod settings;

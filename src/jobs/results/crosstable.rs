@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::event::{Encounter, Event};
 use crate::Cell;
 
-/// A cell with more games than this has only their total, as in `12½/20`.
-const MAX_GAMES_IN_CELL: u64 = 8;
+/// A cell with more games than this against one opponent has only their total, as in `12½/20`.
+const MAX_GAMES_IN_GRID: u64 = 8;
+const MAX_GAMES_IN_ROUND: u64 = 2;
 
 /// The columns that all events of a table need between them.
 pub(super) struct Crosstable {
@@ -82,16 +83,22 @@ fn by_opponent<'a>(
 /// The games against one opponent. With `names_opponent`, each result follows the opponent's number
 /// and the player's colour, as in `12w1`. The number is 0 for a bye.
 fn results(encounters: &[&Encounter], names_opponent: bool) -> String {
-    let number = encounters[0].opponent.map_or(0, |place| place + 1);
-    let text = |link: char, result: String| match names_opponent {
-        true => format!("{number}{link}{result}"),
-        false => result,
+    let opponent = encounters[0].opponent.map_or(0, |place| place + 1);
+    let limit = if names_opponent {
+        MAX_GAMES_IN_ROUND
+    } else {
+        MAX_GAMES_IN_GRID
     };
-    if encounters.iter().map(|it| it.tally.games).sum::<u64>() > MAX_GAMES_IN_CELL {
+    if encounters.iter().map(|it| it.tally.games).sum::<u64>() > limit {
         let half_points: u64 = encounters.iter().map(|it| it.tally.half_points()).sum();
         let finished: u64 = encounters.iter().map(|it| it.tally.finished()).sum();
         let half = if half_points % 2 == 1 { "½" } else { "" };
-        return text(':', format!("{}{half}/{finished}", half_points / 2));
+        let total = format!("{}{half}/{finished}", half_points / 2);
+        return if names_opponent {
+            format!("{opponent} ({total})")
+        } else {
+            total
+        };
     }
     let mut texts = Vec::new();
     for encounter in encounters {
@@ -107,7 +114,12 @@ fn results(encounters: &[&Encounter], names_opponent: bool) -> String {
             }
         };
         let color = ['w', 'b'][encounter.side as usize];
-        texts.extend((0..encounter.tally.games).map(|_| text(color, sign.to_string())));
+        let text = if names_opponent {
+            format!("{opponent}{color}{sign}")
+        } else {
+            sign.to_string()
+        };
+        texts.extend((0..encounter.tally.games).map(|_| text.clone()));
     }
     texts.join(" ")
 }

@@ -116,10 +116,11 @@ impl<'a> Event<'a> {
 
     /// Each is a sentence.
     pub(super) fn doubts(&self) -> Vec<String> {
+        let twice = self.games_entered_twice();
         let doubts = [
-            self.missing_rounds(),
+            self.missing_rounds(twice.is_some()),
             self.respelled_names(),
-            self.games_entered_twice(),
+            twice,
             self.named_games(|it| it.result.is_none())
                 .map(|games| format!("games without a result do not count: {games}")),
             self.named_games(|it| it.opponent.is_none()).map(|games| {
@@ -141,26 +142,35 @@ impl<'a> Event<'a> {
             .unwrap_or(0)
     }
 
-    fn missing_rounds(&self) -> Option<String> {
+    /// With `has_extra_games`, a player's games in one round count as one, since otherwise a game
+    /// that is entered twice would leave everybody else short.
+    fn missing_rounds(&self, has_extra_games: bool) -> Option<String> {
         const DOUBT: &str = "so the table may not be the official one";
-        let most = self.most_games();
-        let short = self
-            .players
-            .iter()
-            .filter(|player| player.tally.games < most);
-        let short: Vec<String> = short.map(|it| format!("`{}`", it.name)).collect();
-        if !short.is_empty() {
+        let rounds = self.rounds();
+        let absent = (1..rounds.last().copied().unwrap_or(0)).filter(|it| !rounds.contains(it));
+        let absent: Vec<String> = absent.map(|round| round.to_string()).collect();
+        // The final of a knockout is a round robin of two, whose round has a high number.
+        if !absent.is_empty() && !self.is_round_robin {
+            let absent = some_of(absent);
             return Some(format!(
-                "rounds are missing, as byes are, {DOUBT}: fewer than {most} games for {}",
-                some_of(short)
+                "rounds are missing, {DOUBT}: no game is of round {absent}"
             ));
         }
-        let rounds = self.rounds();
-        let absent = (1..*rounds.last()?).filter(|round| !rounds.contains(round));
-        let absent: Vec<String> = absent.map(|round| round.to_string()).collect();
-        // The last stage of a knockout has two players, and a high number.
-        let is_doubtful = !absent.is_empty() && !self.is_round_robin;
-        is_doubtful.then(|| format!("rounds are missing, {DOUBT}: {}", some_of(absent)))
+        let count = |player: &Player<'_>| match has_extra_games {
+            true => {
+                let is_one_round =
+                    |a: &Encounter, b: &Encounter| a.round.is_some() && a.round == b.round;
+                player.encounters.chunk_by(is_one_round).count() as u64
+            }
+            false => player.tally.games,
+        };
+        let most = self.players.iter().map(count).max()?;
+        let short = self.players.iter().filter(|player| count(player) < most);
+        let short: Vec<String> = short.map(|it| format!("`{}`", it.name)).collect();
+        (!short.is_empty()).then(|| {
+            let short = some_of(short);
+            format!("rounds are missing, as byes are, {DOUBT}: fewer than {most} games for {short}")
+        })
     }
 
     /// Two spellings of a name have never met, and have no more games between them than others have.
@@ -257,11 +267,17 @@ fn players<'a>(games: &[Games], names: &[Option<&'a str>]) -> Vec<Player<'a>> {
             let Some(place) = seats[side as usize] else {
                 continue;
             };
+            // Nobody is their own opponent, so that name is a slip.
+            let opponent = seats[!side as usize].filter(|&other| other != place);
             let tally = games.tallies[side as usize];
+            let tally = if opponent.is_some() {
+                tally
+            } else {
+                tally.unrated()
+            };
             players[place].tally += tally;
             players[place].encounters.push(Encounter {
-                // Nobody is their own opponent, so that name is a slip.
-                opponent: seats[!side as usize].filter(|&other| other != place),
+                opponent,
                 side,
                 round: games.pairing.round,
                 result: games.pairing.result,

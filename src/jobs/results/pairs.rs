@@ -53,6 +53,10 @@ pub(super) fn run(database: Database) -> Result<(Table, Log)> {
         log.notice(NoticeKind::Remark, text);
     }
     let estimate = by_pairs.or(Estimate::of(&[tally.losses, tally.draws, tally.wins]));
+    if estimate.and_then(Estimate::elo_error) == Some(0.0) {
+        let text = "the scores do not vary, so an `elo_error` of 0 means nothing; play more games";
+        log.notice(NoticeKind::Remark, text);
+    }
     table.push([
         player.as_str().into(),
         opponent.as_str().into(),

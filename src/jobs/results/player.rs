@@ -165,6 +165,9 @@ impl Spellings {
         if names.len() > 1 {
             let text = format!("these names count as one player: {}", listed(&self.same));
             log.notice(NoticeKind::Remark, text);
+        } else if !self.same.contains_key(wanted.trim()) {
+            let text = format!("`{wanted}` is taken to be {}", listed(&self.same));
+            log.notice(NoticeKind::Remark, text);
         }
         let others = self
             .similar
