@@ -1,4 +1,4 @@
-//! Finding the cells of a table that a request would pass by in silence.
+//! Noticing the cells of a table that a request cannot use, so that the user hears of them.
 
 use std::sync::{
     Arc, Mutex, PoisonError,
@@ -24,7 +24,7 @@ pub(crate) enum Expected {
     Date,
 }
 
-/// Its clones count together.
+/// Counts such cells. All clones share their counts.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CellWatch(Arc<Watched>);
 
@@ -42,7 +42,8 @@ struct Watched {
 struct Compared {
     name: String,
     expected: Expected,
-    /// How many values were something else, and the least of them, which no thread count changes.
+    /// How many values were of another kind, and the least of them as an example. The least is the
+    /// same for any number of threads.
     unfit: Mutex<(u64, Vec<u8>)>,
 }
 

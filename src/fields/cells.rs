@@ -69,7 +69,8 @@ pub(super) fn compare_dates(found: &str, wanted: &str) -> Option<Ordering> {
     if wanted_parts.is_empty() {
         return None;
     }
-    // Both count only as far as the wanted one goes, so a day holds all its hours.
+    // The two are compared only as precisely as the wanted one is given, so a day includes all its
+    // hours.
     let by_day = parts(found_day)?.take(wanted_parts.len()).cmp(wanted_parts);
     let wanted_time = wanted.get(wanted_day.len() + 1..).unwrap_or_default();
     let found_time = found.get(found_day.len() + 1..).unwrap_or(b"00:00:00");

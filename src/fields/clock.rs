@@ -21,7 +21,7 @@ enum Control {
 /// What the tags of a game say about its clocks. The arrays have White first.
 pub(super) struct ClockRules {
     controls: [Control; 2],
-    /// By WhiteBerserk and BlackBerserk.
+    /// The values of the tags WhiteBerserk and BlackBerserk.
     berserk_tags: [Option<bool>; 2],
     pub(super) is_lichess: bool,
     is_lichess_arena: bool,

@@ -30,7 +30,7 @@ pub enum Values {
     },
     /// A list of texts for each row.
     TextList {
-        /// Into `text_offsets`.
+        /// Offsets into `text_offsets`.
         offsets: Vec<i32>,
         /// Into `bytes`.
         text_offsets: Vec<i32>,
@@ -39,7 +39,7 @@ pub enum Values {
     },
     /// A list of numbers for each row.
     IntegerList {
-        /// Into `integers`.
+        /// Offsets into `integers`.
         offsets: Vec<i32>,
         /// The numbers of all rows.
         integers: Vec<i64>,
@@ -144,7 +144,7 @@ impl Columns {
 
 #[derive(Clone)]
 pub(crate) struct ColumnSink {
-    /// What a batch starts as.
+    /// An empty batch, from which each new one is cloned.
     empty: Columns,
     /// The length of the latest batch, for which the next gets room at once.
     latest_rows: usize,

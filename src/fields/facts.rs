@@ -1,4 +1,4 @@
-//! What it takes a game's whole main line to tell. Only what some field needs is worked out.
+//! The facts that need a replay of the whole main line. Only what some field needs is worked out.
 
 use super::Needs;
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// A position line is a game without moves.
+/// The facts of one record. A position line counts as a game without moves.
 pub(crate) struct GameFacts<'a> {
     pub(crate) start: Position,
     pub(crate) end: Position,
@@ -26,7 +26,7 @@ pub(crate) struct GameFacts<'a> {
 }
 
 impl<'a> GameFacts<'a> {
-    /// By a replay of its own. `None` if the record cannot be replayed.
+    /// Replays the record to find its facts. `None` if the record cannot be replayed.
     pub(crate) fn of(item: &Item<'_>, needs: Needs, openings: &'a Openings) -> Option<Self> {
         let mut visitor = FactsVisitor::new(needs, openings);
         let (start, line) = item.replay(&mut visitor)?;

@@ -40,7 +40,8 @@ pub(crate) struct Field {
     pub(crate) advice: Option<String>,
     /// Why the name cannot mean the built-in field here. That is an error if no record has the tag.
     pub(crate) refusal: Option<String>,
-    /// For a built-in field that yields to a record's own tag, opcode or column: that one.
+    /// The tag, opcode or column of the same name, which is read in place of this built-in field in
+    /// a record that has it.
     namesake: Option<Box<Field>>,
     /// Whether it is `player` as the name of files, where it stands for both White and Black.
     pub(super) is_either_player: bool,

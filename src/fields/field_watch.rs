@@ -22,8 +22,8 @@ use crate::{
     syntax::{opcode::Operands, similar::nearest, text::excerpt},
 };
 
-/// The tags of this many records, and this many of each, are remembered as what the user may have
-/// meant.
+/// Up to this many tags of up to this many records are remembered, to suggest what the user may
+/// have meant.
 const SAMPLED: usize = 100;
 
 /// Notes which of the named fields some record has had. Its clones count together.
@@ -32,10 +32,10 @@ pub(crate) struct FieldWatch(Arc<Counts>);
 
 #[derive(Debug, Default)]
 struct Counts {
-    /// Each with whether some record has it.
+    /// The named fields, each with whether some record has it.
     fields: Vec<(Field, AtomicBool)>,
     has_broken_variation: AtomicBool,
-    /// Among the records that were sampled.
+    /// Whether there were games among the sampled records.
     has_games: AtomicBool,
     sampled_records: AtomicUsize,
     tags: Mutex<BTreeSet<String>>,
@@ -57,7 +57,8 @@ impl FieldWatch {
         FieldWatch(Arc::new(counts))
     }
 
-    /// Once every field has been met, this costs next to nothing.
+    /// Notes which of the fields the record has. Once every field has been met, this costs next to
+    /// nothing.
     #[inline]
     pub(crate) fn count(&self, record: &Record<'_>) {
         for (field, is_met) in &self.0.fields {
@@ -72,7 +73,7 @@ impl FieldWatch {
         }
     }
 
-    /// Call it after a replay of the record.
+    /// Notes whether the record has a broken variation. Call it after a replay of the record.
     #[inline]
     pub(crate) fn count_variations(&self, record: &Record<'_>) {
         if record.has_broken_variation.get() {
@@ -130,8 +131,8 @@ impl FieldWatch {
 /// A field that no record has.
 pub(crate) struct Missing {
     pub(crate) message: String,
-    /// Its name is a slip away from that of a built-in field or of a tag which the records do have,
-    /// or looks like a value.
+    /// The name is one typing error away from that of a built-in field or of a tag which the
+    /// records do have, or looks like a value.
     pub(crate) is_misspelled: bool,
     /// The request made sense only for a tag or a column of this name.
     pub(crate) is_refused: bool,

@@ -8,7 +8,7 @@ use crate::{
     syntax::command::Evaluation::{self, Centipawns, MateIn},
 };
 
-/// A game that is won by more than this many centipawns is no more won, and a mate counts as this.
+/// Scores are capped at this many centipawns, and a mate counts as this score.
 const DECISIVE: i64 = 1000;
 
 /// The chances of each score from 0 to `DECISIVE`, since `exp` would take most of a row's time.

@@ -322,7 +322,7 @@ fn text<'s>(scratch: &'s mut Vec<u8>, text: &str) -> Value<'s> {
     Value::Text(scratch)
 }
 
-/// Without the space after the last move.
+/// Copies a list of moves into `scratch`, without the space after the last move.
 fn copied<'s>(scratch: &'s mut Vec<u8>, moves: &[u8]) -> &'s [u8] {
     scratch.extend_from_slice(moves.trim_ascii_end());
     scratch

@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// `scratch` must be empty. No value is made out of line, so that it can stay in registers.
+/// `scratch` must be empty. Every value is made inline, so that it can stay in registers.
 #[inline(always)]
 pub(super) fn of_ply<'s>(
     field: PlyField,

@@ -15,18 +15,19 @@ use crate::{
     syntax::{epd::Operand, tag_value},
 };
 
-/// It remembers what would be slow to work out again for each ply.
+/// A record with its place. It caches what would be slow to work out again for each ply.
 pub(crate) struct Record<'a> {
     pub(crate) item: &'a Item<'a>,
     pub(crate) place: Place<'a>,
     /// Set by a replay that wanted the variations, and could not follow one to its end.
     pub(crate) has_broken_variation: Cell<bool>,
-    /// Set by the selection, if that has one.
+    /// The selection's repertoire, if it has one.
     pub(crate) repertoire: OnceCell<Repertoire>,
     clock_rules: OnceCell<ClockRules>,
-    /// White's and Black's.
+    /// White's and Black's accuracy and centipawn loss.
     pub(super) quality: OnceCell<[Option<SideQuality>; 2]>,
-    /// The bits of the built-in fields for whose names it is known to have no tag or column.
+    /// A bit for each built-in field of which it is known that the record has no tag or column of
+    /// that name.
     without_namesake: Cell<u128>,
     pub(super) notes_cache: NotesCache,
 }

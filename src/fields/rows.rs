@@ -20,7 +20,8 @@ pub(crate) trait Outlet<Batch> {
 /// Which plies of a game get a row.
 pub(crate) struct PlyChoice<F> {
     pub(crate) in_variations: bool,
-    /// It is asked with the number of plies that were visited, the one in question included.
+    /// Gets the number of plies visited so far, this one included, and says whether the ply gets a
+    /// row.
     pub(crate) is_wanted: F,
 }
 
@@ -31,7 +32,7 @@ pub(crate) struct Rows<S> {
     options: FieldOptions,
     needs: Needs,
     sink: S,
-    /// One for each field.
+    /// One buffer for each field.
     scratches: Vec<Vec<u8>>,
     /// For each field, how many values did not fit its type.
     unfit: Vec<u64>,
@@ -56,7 +57,8 @@ impl<S: Sink> Rows<S> {
         self.per
     }
 
-    /// `record` can do without, as [`Value::RecordNumber`].
+    /// Whether a field needs the numbers of the record's `Place`. The field `record` does not,
+    /// since it is written as [`Value::RecordNumber`].
     pub(crate) fn needs_numbers(&self) -> bool {
         let mut others = self.fields.iter().filter(|field| field.name() != "record");
         others.any(|field| field.needs().has(Needs::NUMBERS))
@@ -87,8 +89,8 @@ impl<S: Sink> Rows<S> {
         write_row(&mut self.sink, batch, values, &mut self.unfit);
     }
 
-    /// Writes the one row of a record, and says so, if `replay` gives its facts. That is handed the
-    /// visitor that finds them.
+    /// Writes the one row of a record if `replay` returns its facts, and says whether it did.
+    /// `replay` gets the visitor that finds the facts.
     pub(crate) fn write_record(
         &mut self,
         record: &Record<'_>,

@@ -62,7 +62,7 @@ impl Trail {
         }
         let step = &mut self.step;
         if starts_variation {
-            // It has the same past as the move that it replaces.
+            // A variation's first move has the same earlier plies as the move that it replaces.
             self.outer.push(*step);
         } else {
             step.parent = step.visited;

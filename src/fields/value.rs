@@ -68,8 +68,8 @@ pub(crate) enum Value<'a> {
     /// The record has something here that does not fit the field's type. It is written as null, and
     /// counted.
     Unfit,
-    /// The record's number, which the end of the run that has the rows in order fills in. Giving
-    /// it to the workers would cost a second parse.
+    /// A placeholder for the record's number, which the sink fills in once the rows are in order.
+    /// Giving the number to the workers would cost a second parse.
     RecordNumber,
     Boolean(bool),
     Integer(i64),

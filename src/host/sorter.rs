@@ -30,7 +30,8 @@ pub(crate) struct Sorter {
 }
 
 impl Sorter {
-    /// It holds about `memory` bytes, and for a moment twice that if there is no more to sort.
+    /// The sorter holds about `memory` bytes, and for a moment twice that if there is no more to
+    /// sort.
     pub(crate) fn new(memory: usize) -> Sorter {
         Sorter {
             memory,

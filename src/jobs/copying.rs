@@ -1,4 +1,4 @@
-//! What there is to say about items that a job copies without looking at their moves.
+//! The findings for items that a job copies without looking at their moves.
 
 use crate::{
     Severity,
@@ -7,7 +7,7 @@ use crate::{
     record::{Item, Unread},
 };
 
-/// For text that is no game or position, in a job that copies it.
+/// The verdict and the findings for copied text that is no game or position.
 pub(crate) fn copied_text(item: &Item<'_>) -> (Verdict, Vec<Finding>) {
     if let Item::Between { tokens: [], .. }
     | Item::Unread {
@@ -25,7 +25,8 @@ pub(crate) fn copied_text(item: &Item<'_>) -> (Verdict, Vec<Finding>) {
     }
 }
 
-/// A damaged game may hide others. And only as the last of its file can it be seen to be cut off.
+/// Warnings for a damaged game that is copied. It may hide other games, and a cut at the end of a
+/// file cannot be detected once more games follow.
 pub(crate) fn damage_warnings(item: &Item<'_>) -> Vec<Finding> {
     if !matches!(item, Item::Game(game) if game.damage().is_some()) {
         return Vec::new();

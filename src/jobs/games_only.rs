@@ -9,7 +9,8 @@ use crate::{
     write::pgn::Strip,
 };
 
-/// For the start of each source. A folder of games may well hold a test suite too.
+/// Gives a notice for a source of position lines. It is no error: a folder of games may well hold a
+/// test suite too.
 pub(crate) fn note_position_lines(source: &Source, notation: Option<Notation>, log: &mut Log) {
     if notation == Some(Notation::Positions) {
         let text = format!("{} holds position lines, which are not used", source.name);
@@ -17,7 +18,7 @@ pub(crate) fn note_position_lines(source: &Source, notation: Option<Notation>, l
     }
 }
 
-/// For the end of the run.
+/// Fails, at the end of the run, if the inputs held only position lines.
 pub(crate) fn require_games(log: &Log) -> Result<()> {
     if log.report.has_positions && !log.report.has_games {
         return Err(Error::Request("the input holds no games".to_owned()));
@@ -25,7 +26,7 @@ pub(crate) fn require_games(log: &Log) -> Result<()> {
     Ok(())
 }
 
-/// Adds a warning for each error in a variation, which is followed no further than that.
+/// Adds a warning for each error in a variation, since the variation is read only up to that error.
 pub(crate) fn warn_of_variations(item: &Item<'_>, findings: &mut Vec<Finding>) {
     let Item::Game(game) = item else { return };
     let mut tokens = game.syntax.tokens.iter();

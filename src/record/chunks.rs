@@ -16,7 +16,8 @@ use crate::syntax::{
 /// The size of the largest record that is read.
 pub(crate) const MAX_RECORD: usize = 64 << 20;
 
-/// More than the parser needs to see past a record's end, and more than any look back.
+/// This many bytes are more than the parser needs to see past a record's end, and more than any
+/// look back.
 const CONTEXT: usize = 8 << 10;
 
 /// Reads start at this size and double, so that a small input does not pay for the pages of a large
@@ -32,12 +33,12 @@ pub(crate) enum Content {
 /// A buffer that is filled again and again.
 #[derive(Clone, Debug)]
 pub(crate) struct Chunk {
-    /// Never shortened, so that a read needs no fresh zeroes to write over.
+    /// The buffer is never shortened, so that a read needs no fresh zeroes to write over.
     buffer: Vec<u8>,
     length: usize,
-    /// The items that were not UTF-8, in their order: where their text is, and what they were.
+    /// The range and the original encoding of each item that was not UTF-8, in their order.
     guessed: Vec<(Range<usize>, Encoding)>,
-    /// How many bytes of its input come before it.
+    /// The offset of the chunk in its input.
     pub(crate) start: u64,
     pub(crate) content: Content,
     pub(crate) is_first: bool,
@@ -64,7 +65,7 @@ impl Chunk {
         &self.buffer[..self.length]
     }
 
-    /// Turns each item that is not UTF-8 into that, so that whatever reads the chunk sees only
+    /// Converts each item that is not UTF-8 to UTF-8, so that whatever reads the chunk sees only
     /// text. What is too large to be read, or is not chess, stays as it is.
     pub(crate) fn decode(&mut self, items: &mut Items) {
         if matches!(self.content, Content::Unread(_)) || encoding::is_utf8(self.text()) {
@@ -86,8 +87,9 @@ impl Chunk {
         (self.length, self.buffer, self.guessed) = (decoded.len(), decoded, guessed);
     }
 
-    /// The encoding from which the text at `offset` was decoded, and how far that holds. No item
-    /// reaches further, so that none has two encodings, wherever the chunks were cut.
+    /// The encoding from which the text at `offset` was decoded, and the offset up to which that
+    /// encoding holds. No item may reach past it, so that no item has two encodings, wherever the
+    /// chunks were cut.
     #[inline]
     pub(crate) fn guess_at(&self, offset: usize) -> (Guess, usize) {
         let earlier = self
@@ -100,7 +102,7 @@ impl Chunk {
         }
     }
 
-    /// The bytes are not decoded yet.
+    /// Replaces the text with bytes that are not decoded yet.
     pub(crate) fn set_text(&mut self, text: &[u8]) {
         self.guessed.clear();
         self.length = 0;
@@ -119,7 +121,7 @@ impl Chunk {
 /// What a read says about the input.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum ReadState {
-    /// It filled the buffer, so more is probably waiting.
+    /// The read filled the buffer, so more is probably waiting.
     Full,
     /// The input may have no more for the moment.
     Paused,
@@ -134,7 +136,7 @@ struct Progress {
     searched: usize,
     /// The chunk's length when it was last parsed.
     parsed: usize,
-    /// Its first record is past a limit.
+    /// The chunk's first record is past a limit.
     is_oversized: bool,
 }
 
@@ -143,7 +145,7 @@ struct Progress {
 enum OnNotChess {
     Stop,
     Copy,
-    /// Such a start has been met.
+    /// The start was not chess, and the rest of the input is being copied.
     Copying,
 }
 
@@ -199,8 +201,8 @@ impl<R: Read> Chunker<R> {
         self.is_continued = true;
     }
 
-    /// Fills `chunk`, or returns false at the end. An input that is read to its end has a last
-    /// chunk, if an empty one.
+    /// Fills `chunk`, or returns false at the end. An input that is read to its end always has a
+    /// last chunk, which may be empty.
     pub(crate) fn next(&mut self, chunk: &mut Chunk) -> io::Result<bool> {
         if self.is_finished {
             return self.failure.take().map_or(Ok(false), Err);
@@ -349,7 +351,7 @@ impl<R: Read> Chunker<R> {
         settled
     }
 
-    /// How much of `text` is still the oversized record.
+    /// The number of bytes at the start of `text` that still belong to the oversized record.
     fn skip_oversized(&mut self, text: &[u8], notation: Notation) -> usize {
         let resume = match notation {
             Notation::Pgn => pgn::next_likely_start(text, text.len().min(CONTEXT / 4)),

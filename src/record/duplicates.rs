@@ -77,14 +77,15 @@ impl Visitor for MoveList {
 pub(crate) struct Fingerprint(pub(crate) u128);
 
 impl Fingerprint {
-    /// Without the counters, and with the en-passant square only if the capture is legal.
+    /// The fingerprint leaves out the counters, and includes the en-passant square only if the
+    /// capture is legal.
     #[inline]
     pub(crate) fn of_position(position: &Position) -> Fingerprint {
         Fingerprint(xxh3_128(position.identity().as_flattened()))
     }
 
-    /// Without white space, so that it survives new line ends and rewrapping. Baseline files store
-    /// this.
+    /// The fingerprint leaves out white space, so that it survives new line ends and rewrapping.
+    /// Baseline files store this.
     pub(crate) fn of_text(text: &[u8]) -> Fingerprint {
         let mut content = Vec::with_capacity(text.len());
         let mut rest = text;
@@ -124,7 +125,8 @@ impl Fingerprint {
         ))
     }
 
-    /// For `Players` and `Twins` it holds the names as they are written, and no other tag.
+    /// For `Players` and `Twins`, the fingerprint covers the names as they are written, and no
+    /// other tag.
     pub(crate) fn of_replayed(
         game: &Game<'_>,
         [start, end]: [&Position; 2],
@@ -163,7 +165,7 @@ impl Hash for Key {
     }
 }
 
-/// A key is a hash already.
+/// A hasher that passes a `Key` through, since a key is a hash already.
 #[derive(Default)]
 struct Prehashed(u64);
 
@@ -202,7 +204,7 @@ impl<Note: Copy> Seen<Note> {
         self.tables.get(usize::from(table))?.get(&Key(key)).copied()
     }
 
-    /// The earlier note, if this is not the first time.
+    /// Adds the fingerprint with `note`. If it has been met before, returns the earlier note.
     pub(crate) fn repeat(&mut self, fingerprint: Fingerprint, note: Note) -> Option<Note> {
         if self.tables.is_empty() {
             self.tables.resize_with(256, HashMap::default);

@@ -22,7 +22,7 @@ pub(crate) struct Game<'a> {
     pub(crate) options: ReadOptions,
     /// Nothing but blanks follows in the input.
     pub(crate) ends_input: bool,
-    /// In a row of a table: where the tags that it borrows from other cells end.
+    /// For a game in a row of a table: the offset at which the tags made from other cells end.
     pub(crate) cell_start: Option<u32>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) enum NoStart {
 }
 
 impl<'a> Game<'a> {
-    /// Whether it is a table's cell with moves and no tags of its own.
+    /// Whether the game is a table's cell with moves and no tags of its own.
     #[inline]
     pub(crate) fn is_bare_cell(&self) -> bool {
         self.cell_start.is_some_and(|start| {
@@ -67,7 +67,8 @@ impl<'a> Game<'a> {
         Some(tag.text(self.text))
     }
 
-    /// The rules by the Variant tag or else by the options. `None` if the tag names unknown ones.
+    /// The rules that the Variant tag names, or else those of the options. `None` if the tag names
+    /// unknown ones.
     #[inline]
     pub(crate) fn rules(&self) -> Option<VariantTag> {
         let mut rules = VariantTag {
@@ -147,7 +148,7 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// By the Result tag or, failing that, by the marker.
+    /// The result in the Result tag or, failing that, in the marker.
     pub(crate) fn outcome(&self) -> Outcome {
         self.result_tag()
             .or_else(|| self.marker())

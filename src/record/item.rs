@@ -13,7 +13,7 @@ use crate::{
 /// The choices that change what a record means.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ReadOptions {
-    /// `None` decides for each game.
+    /// With `None`, the language is detected for each game.
     pub(crate) language: Option<&'static Language>,
     /// The rules for a position line, and for a game whose Variant tag names none.
     pub(crate) variant: Variant,
@@ -56,11 +56,11 @@ pub(crate) enum Item<'a> {
 pub(crate) enum Unread {
     /// The start of a record that is past a limit on its size.
     Oversized,
-    /// More of that record.
+    /// A further part of an oversized record, or of an input that is not chess.
     Continued,
-    /// The start of an input of which no more is read.
+    /// The start of an input that is not chess.
     NotChess(NotChess),
-    /// A row of a table that gives no record, and counts as one.
+    /// A row of a table from which no record can be read. It still counts as a record.
     Row(super::RowFault),
 }
 
@@ -110,7 +110,8 @@ impl Items {
         self.at_or_skimmed(chunk, offset, options, None)
     }
 
-    /// As `at`. A game of whose tags `tags_suffice` says so may come without its moves.
+    /// As `at`, but the moves of a game may be left unparsed if `tags_suffice` is true for its
+    /// tags.
     #[inline(always)]
     pub(crate) fn at_or_skimmed<'a>(
         &'a mut self,

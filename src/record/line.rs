@@ -36,12 +36,12 @@ pub(crate) enum OperandReading {
     Legal(WrittenMove, Resolved),
     Unplayable(WrittenMove, MoveFault),
     NotAMove,
-    /// It follows a fault in a variation, so its position is not known.
+    /// The operand follows a fault in a variation, so its position is not known.
     NotReached,
 }
 
 pub(crate) struct PositionLine<'a> {
-    /// With its line end.
+    /// The text of the line, with its line end.
     pub(crate) text: &'a [u8],
     /// The counters are those of `hmvc` and `fmvn`, unless fields give others than `0 1`.
     pub(crate) fen: &'a Result<Fen, FenError>,
@@ -105,8 +105,8 @@ impl PositionLine<'_> {
         self.with_position(Position::clone)
     }
 
-    /// As `position`, but lent where it is built. A `Position` is large, and moving it in and out
-    /// of an `Option` would take a tenth of the time of a line.
+    /// As `position`, but passes a reference to `then`. A `Position` is large, and moving it in and
+    /// out of an `Option` would take a tenth of the time of a line.
     #[inline(always)]
     pub(crate) fn with_position<T>(&self, then: impl FnOnce(&Position) -> T) -> Option<T> {
         if !self.operations.list.is_empty() && self.continuation().is_some() {
@@ -131,7 +131,7 @@ impl PositionLine<'_> {
         first.is_some_and(|operation| fen::is_check_count(operation.opcode.of(self.text)))
     }
 
-    /// Whether it has more to say than a FEN can.
+    /// Whether the line has operations besides the two counters, which a FEN cannot hold.
     #[inline]
     pub(crate) fn has_more_than_fen(&self) -> bool {
         let mut operations = self.operations.list.iter();

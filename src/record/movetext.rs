@@ -125,7 +125,7 @@ impl<S: MovetextSink> Feeder<'_, S> {
         }
     }
 
-    /// A comma between moves, or the marker said twice.
+    /// Whether the stray text is only a comma between moves, or a repeat of the marker.
     fn is_redundant(&self, stray: Span) -> bool {
         let text = stray.of(self.text);
         text == b","

@@ -4,7 +4,8 @@ use std::io::{self, Cursor, Read};
 
 use crate::syntax::{pgn, sniff::Notation};
 
-/// A place is judged by this many bytes on either side, so the sizes of the reads cannot matter.
+/// This many bytes on either side decide whether a record starts at an offset, so the sizes of the
+/// reads cannot matter.
 const SIGHT: usize = 1 << 10;
 const READ_SIZE: usize = 64 << 10;
 
@@ -40,7 +41,8 @@ impl<R: Read> UpToNextRecord<R> {
         }
     }
 
-    /// The text from that place on, or `None` if there is no such place.
+    /// Skips to the first certain start of a record, and returns the text from there, if there is
+    /// such a start.
     pub(crate) fn skip(mut self) -> io::Result<Option<impl Read + use<R>>> {
         io::copy(&mut self, &mut io::sink())?;
         if !matches!(self.state, State::Found) {
@@ -50,7 +52,7 @@ impl<R: Read> UpToNextRecord<R> {
         Ok(Some(Cursor::new(start).chain(self.input)))
     }
 
-    /// Call it only once all that was searched has been handed out.
+    /// Reads and searches the next block. All bytes searched so far must have been handed out.
     fn search_on(&mut self) {
         self.buffer.drain(..self.searched.saturating_sub(SIGHT));
         self.given = self.searched.min(SIGHT);

@@ -26,15 +26,15 @@ pub(crate) struct Notes {
 /// it is first needed.
 #[derive(Default)]
 pub(crate) struct NotesCache {
-    /// Whether some score has a plus, which tells whose side the scores take.
+    /// Whether some score starts with `+`, which tells from whose side the scores are given.
     has_plus: OnceCell<bool>,
     /// What `[%evp]` says of the moves, by the indices of their tokens.
     profile: OnceCell<Vec<(usize, Evaluation)>>,
 }
 
 impl Notes {
-    /// Of the move at this token. The first value of each kind counts, and the move's own
-    /// evaluation comes before that of `[%evp]`.
+    /// Reads the notes of the move at token `index`. The first value of each kind counts, and the
+    /// move's own evaluation comes before that of `[%evp]`.
     #[inline(always)]
     pub(crate) fn of(game: &Game<'_>, index: usize, mover: Color, cache: &NotesCache) -> Notes {
         let mut notes = Notes::of_own_comments(game, index, mover, &cache.has_plus);
@@ -91,7 +91,7 @@ impl Notes {
         notes
     }
 
-    /// Of a move of an owned game, by its comments.
+    /// Reads the notes of a move of an owned game from its comments.
     pub(crate) fn of_comments<'a>(
         comments: impl Iterator<Item = &'a str>,
         mover: Color,
@@ -105,7 +105,8 @@ impl Notes {
         notes
     }
 
-    /// Most comments there are end in a clock of one shape, whose digits the parser has checked.
+    /// Most comments in Lichess's games end in a clock of one shape, whose digits the parser has
+    /// checked.
     #[inline(always)]
     fn read_lichess(&mut self, comment: &[u8]) {
         let Some((before, time)) = comment
@@ -220,7 +221,7 @@ fn lichess_centipawns(command: &[u8]) -> Option<i64> {
     Some(if is_negative { -size } else { size })
 }
 
-/// The text of a token that is a comment on a move, as a `%` line is not.
+/// The text of a token that is a comment on a move. A `%` line is not such a comment.
 #[inline]
 pub(crate) fn comment<'a>(token: &Token, game: &Game<'a>) -> Option<&'a [u8]> {
     if token.kind == TokenKind::Comment(CommentKind::Escape) {

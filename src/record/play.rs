@@ -17,8 +17,8 @@ impl Item<'_> {
         }
     }
 
-    /// Plays through the record, of which a position line is one without moves. `None` if it cannot
-    /// be replayed.
+    /// Plays through the record. A position line counts as a game without moves. `None` if it
+    /// cannot be replayed.
     #[inline(always)]
     pub(crate) fn replay_from(
         &self,
@@ -34,7 +34,7 @@ impl Item<'_> {
         }
     }
 
-    /// As `replay_from`, from the record's own start, which it gives too.
+    /// As `replay_from`, but from the record's own start position, which is returned too.
     #[inline(always)]
     pub(crate) fn replay(&self, visitor: &mut impl Visitor) -> Option<(Position, MainLine)> {
         let start = self.start()?;

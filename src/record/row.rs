@@ -15,12 +15,12 @@ pub(crate) enum RowFault {
         found: u32,
         expected: u32,
     },
-    /// With the quote's offset.
+    /// The quote at this offset is never closed.
     UnclosedQuote(u32),
-    /// With the offset at which it stops being one.
+    /// The line stops being a JSON object at this offset.
     NoJsonObject(u32),
     RepeatedKey,
-    /// With the most that a row may have.
+    /// The row has more keys than this limit.
     TooManyKeys(u32),
     NoRecord,
     /// More follows the cell's first record, from this offset on.
@@ -48,7 +48,7 @@ struct Cell {
     source: Span,
 }
 
-/// It is filled again and again. Names and values are UTF-8.
+/// The cells of one row, in memory that is reused for the next. Names and values are UTF-8.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Row {
     text: Vec<u8>,
@@ -57,7 +57,8 @@ pub(crate) struct Row {
     pub(crate) main: Option<usize>,
     /// The cell with the moves to play from there.
     pub(crate) moves: Option<usize>,
-    /// Its cells are separated by semicolons, as spreadsheets do where one half is `0,5`.
+    /// The cells are separated by semicolons, which spreadsheets write in countries where one half
+    /// is `0,5`.
     pub(crate) has_decimal_comma: bool,
 }
 
@@ -81,7 +82,7 @@ impl Row {
         self.text.extend_from_slice(name.as_bytes());
         let middle = self.text.len();
         write(&mut self.text);
-        // Such a row is not read, and its spans must stay within 32 bits.
+        // A row past the size limit is not read, and its spans must stay within 32 bits.
         self.text.truncate(middle.max(MAX_RECORD + 1));
         self.cells.push(Cell {
             kind: CellKind::Text,
@@ -96,7 +97,8 @@ impl Row {
         self.cells[cell].kind = kind;
     }
 
-    /// The exact name wins over one in another letter case. An empty cell has no value.
+    /// The value of the cell called `name`. The exact name wins over one in another letter case. An
+    /// empty cell has no value.
     pub(crate) fn typed_value(&self, name: &[u8]) -> Option<(&[u8], CellKind)> {
         let cell = self.cell(name)?;
         let value = cell.value.of(&self.text);
@@ -151,7 +153,7 @@ impl Row {
         (!is_null && !skip_blank(value).is_empty()).then_some((cell?, value))
     }
 
-    /// What the main cell holds, if that is plain to see.
+    /// Whether the main cell holds a game or a position, if its start shows that.
     pub(crate) fn notation(&self) -> Option<Notation> {
         let text = skip_blank(self.filled(self.main)?.1);
         if looks_like_position(text) {
@@ -178,7 +180,7 @@ pub(crate) fn without_time(text: &[u8]) -> &[u8] {
     }
 }
 
-/// The tags that something reads, which a column may name in any letter case.
+/// The tags that chesskit itself reads. A column may name them in any letter case.
 const READ_TAGS: [&str; 13] = [
     "Event", "Site", "Date", "Round", "White", "Black", "Result", "WhiteElo", "BlackElo", "ECO",
     "Opening", "UTCDate", "Variant",
@@ -232,7 +234,8 @@ impl RowText {
             let mut named = others().filter(|(_, (name, _))| is_named(name, wanted));
             named.next().map(|(cell, (_, value))| (cell, value))
         };
-        // A column `fen` is as often the final position, so of that only the tag's name is taken.
+        // A column `fen` is as often the final position, so only the spelling `FEN` gives the
+        // start.
         let fen_tag = others().find(|(_, (name, _))| *name == b"FEN");
         let start = (find("initialFen").or_else(|| find("initial_fen")))
             .or(fen_tag.map(|(cell, (_, value))| (cell, value)));

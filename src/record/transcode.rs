@@ -25,7 +25,8 @@ pub(crate) fn peek(input: &mut impl Read, head: &mut Vec<u8>, count: usize) -> i
     Ok(())
 }
 
-/// The input as UTF-8 if it has UTF-16's byte-order mark or its encoding is declared, and otherwise as it is.
+/// A reader that gives the input as UTF-8 if it has UTF-16's byte-order mark or its encoding is
+/// declared, and otherwise as it is.
 pub(crate) struct Text<R> {
     input: io::Chain<io::Cursor<Vec<u8>>, R>,
     declared: Option<Encoding>,

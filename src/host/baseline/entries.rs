@@ -12,7 +12,7 @@ pub(super) struct Entry {
     pub(super) hash: u64,
     /// Where its description starts in the spool, which also gives the order in which entries came.
     pub(super) about: u64,
-    /// Stands for its file and its rule.
+    /// The index of the entry's file and rule in `Entries::kinds`.
     pub(super) kind: u32,
     pub(super) count: u32,
 }
@@ -22,7 +22,7 @@ pub(super) struct Entries {
     /// Files and rules.
     kinds: Vec<(String, String)>,
     kind_numbers: HashMap<(String, String), u32>,
-    /// Each after its length, in four bytes.
+    /// The descriptions, each after its length in four bytes.
     descriptions: BufWriter<Spool>,
     written: u64,
 }
@@ -81,7 +81,7 @@ impl Entries {
         String::from_utf8(about).map_err(io::Error::other)
     }
 
-    /// By file, hash and rule, with the entries that share all three made into one.
+    /// Sorts by file, hash and rule, and merges the entries that share all three.
     pub(super) fn sort_and_merge(&mut self) {
         let kinds = &self.kinds;
         self.list.sort_unstable_by_key(|entry| {

@@ -99,11 +99,12 @@ fn check_version(Versioned { version }: Versioned) -> io::Result<()> {
     )))
 }
 
-/// One sorted line for each entry, so that a change to one game is a change to one line. Gives the
-/// number of findings.
+/// Writes one sorted line for each entry, so that a change to one game is a change to one line.
+/// Gives the number of findings.
 pub(super) fn write(path: &Path, old: Option<FileState>, entries: &mut Entries) -> Result<u64> {
     entries.sort_and_merge();
-    // It has been read as a baseline, so it holds no games.
+    // The guard needs no list of inputs: the file has been read as a baseline, so it holds no
+    // games.
     let mut out =
         Output::file_as_it_was(path.to_owned(), old).open(&Database::new([]), Content::Other)?;
     out.put(format!("{{\n  \"version\": {VERSION},\n  \"findings\": ["))?;

@@ -1,8 +1,8 @@
-//! Keeping the best of each record's copies, which takes all records to tell.
+//! Keeping the best copy of each record, which is known only once all records have been read.
 //!
 //! Everything that may be written waits in a store. Sorting brings the copies together, the best
-//! first, so that only two are in memory at a time. What that changes is sorted back into the order
-//! of the input.
+//! first, so that only two are in memory at a time. The resulting changes are sorted back into the
+//! order of the input.
 
 use std::collections::HashSet;
 
@@ -28,7 +28,7 @@ use crate::{
     twins::{Address, Store, damaged},
 };
 
-/// For the texts, and for each of the two sorts. The rest goes to temporary files.
+/// The memory for the texts, and for each of the two sorts. The rest goes to temporary files.
 const MEMORY: usize = 24 << 20;
 
 /// The first byte of a group's sort key says whether its copies are only dropped, or are games that
@@ -45,7 +45,7 @@ const REWRITTEN: u8 = 1;
 pub(super) struct HeldSource {
     /// The index of its input.
     pub(super) input: usize,
-    /// For the files of a split.
+    /// The extension for the files of a split.
     pub(super) extension: &'static str,
     pub(super) options: ReadOptions,
 }
@@ -79,13 +79,14 @@ impl Backlog {
         }
     }
 
-    /// For what is decided already.
+    /// Stores a record or a text whose fate does not depend on later records.
     pub(super) fn hold(&mut self, held: &Held<'_>) -> Result<()> {
         held.store(&mut self.texts)?;
         Ok(())
     }
 
-    /// The result is the number of a record that differs from this one only in the result.
+    /// Stores a record, and ranks it among its copies. Returns the number of a record that differs
+    /// from it only in the game's result.
     pub(super) fn rank(&mut self, held: &Held<'_>, key: Key, rank: Rank) -> Result<Option<u64>> {
         let address = held.store(&mut self.texts)?;
         let mut notes = Vec::new();
@@ -199,7 +200,7 @@ struct Chooser<'a> {
     texts: &'a mut Store<Spool>,
     sources: &'a [HeldSource],
     has_rows: bool,
-    /// By the address of the record.
+    /// The changes, sorted by the address of their record.
     changes: Sorter,
 }
 

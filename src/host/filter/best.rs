@@ -42,7 +42,7 @@ impl Rank {
         for token in &game.syntax.tokens {
             if let Some(comment) = token.comment(game.text) {
                 rank.annotations += u32::from(has_words(comment));
-                // Not the spaces, which depend on how the lines are wrapped.
+                // Spaces do not count, since they depend on how the lines are wrapped.
                 let visible = comment.iter().filter(|byte| !byte.is_ascii_whitespace());
                 rank.comment_bytes += visible.count() as u32;
             }
@@ -54,7 +54,7 @@ impl Rank {
     }
 }
 
-/// Whether there is more than commands such as `[%clk 0:03:00]`.
+/// Whether a comment has more than commands such as `[%clk 0:03:00]`.
 fn has_words(comment: &[u8]) -> bool {
     comment.split_inclusive(|&byte| byte == b']').any(|part| {
         let part = part.trim_ascii();

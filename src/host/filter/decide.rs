@@ -61,7 +61,7 @@ impl<'a> Decider<'a> {
         }
     }
 
-    /// The record that this one is dropped for, if that can be told yet.
+    /// The earlier or known record of which this one is a copy, if that is certain already.
     fn original(&mut self, key: &Key, record: u64, log: &mut Log) -> Result<Option<Other>> {
         if let Some(known) = &mut self.known {
             match known.look_up(key)? {
@@ -80,7 +80,8 @@ impl<'a> Decider<'a> {
         Ok(None)
     }
 
-    /// Sets the verdict too. A record that waits counts as a match for now.
+    /// Decides what becomes of an entry, and sets its verdict. A record that waits counts as a
+    /// match for now.
     fn decide(&mut self, entry: &mut Entry<'_, Matcher>, log: &mut Log) -> Result<Decision> {
         if entry.records == 0 && !entry.note.is_broken_text {
             return Ok(Decision::FollowRecord);
@@ -95,8 +96,8 @@ impl<'a> Decider<'a> {
                 waits = matches!(self.duplicates, Duplicates::BestStays(_));
             }
         }
-        // A record that cannot be judged does not match, so the inverse has it, and the two
-        // together are the input.
+        // A record that cannot be judged does not match, so an inverted filter writes it. The two
+        // outputs together are then the whole input.
         if self.invert {
             *entry.verdict = match *entry.verdict {
                 Verdict::Taken => Verdict::Ignored,

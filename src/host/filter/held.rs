@@ -17,11 +17,11 @@ use crate::{
 /// What becomes of a record, or of other text.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Decision {
-    /// It is text between records, and goes where they go.
+    /// Text between records goes where the neighbouring record goes.
     FollowRecord,
     Write,
     Drop,
-    /// It depends on whether a better copy turns up.
+    /// The decision depends on whether a better copy turns up.
     Wait,
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Held<'a> {
     pub(super) origin: Origin,
     /// The values that name its files in a split.
     pub(super) labels: Cow<'a, [String]>,
-    /// For the report.
+    /// The record's tags, for the report.
     pub(super) description: &'a str,
     pub(super) text: &'a [u8],
 }

@@ -51,10 +51,10 @@ impl Key {
     }
 }
 
-/// How a record stands to those that have been met, which are given by their numbers.
+/// How a record compares with those that have been met, which are given by their numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Match {
-    /// It is another game, or a copy with more moves or annotations.
+    /// The record is another game, or a copy with more moves or annotations.
     New,
     OtherResult(u64),
     Copy(u64),
@@ -65,7 +65,8 @@ pub(super) struct Index {
     games: twins::Index<Spool>,
 }
 
-/// The numbers take memory, and only a report needs them.
+/// The fingerprints that have been met. Their record numbers take memory, and are kept only for a
+/// report.
 enum ExactKeys {
     Plain(Seen),
     Numbered(Seen<[u8; 5]>),
@@ -105,7 +106,7 @@ impl Index {
         }
     }
 
-    /// For a record that is compared with other files: it never counts as one of theirs.
+    /// Compares a record with those of other files, and does not add it as a new game.
     pub(super) fn look_up(&mut self, key: &Key) -> io::Result<Match> {
         let key = match key {
             Key::Exact(key) => return Ok(self.exact.get(*key).map_or(Match::New, Match::Copy)),
@@ -121,7 +122,7 @@ impl Index {
         })
     }
 
-    /// For a record that stays unless it is a copy with nothing of its own.
+    /// Adds a record. It counts as new unless it is a copy with no moves or annotations of its own.
     pub(super) fn insert(&mut self, key: &Key, record: u64) -> io::Result<Match> {
         let key = match key {
             Key::Exact(key) => {
@@ -144,8 +145,8 @@ impl Index {
         Ok(Match::New)
     }
 
-    /// Puts a game with its copies, whatever it has of its own. The result is its group, and the
-    /// number of a record that differs only in the result.
+    /// Puts a game with its copies, whatever it has of its own. Returns its group, and the number
+    /// of a record that differs from it only in the game's result.
     pub(super) fn group(
         &mut self,
         key: &GameKey,

@@ -1,4 +1,4 @@
-//! Telling which records were dropped as copies, and of what.
+//! Reporting each record that was dropped as a copy, with the record that it matched.
 
 use std::path::Path;
 
@@ -169,7 +169,7 @@ impl Reporter {
     }
 }
 
-/// Neither has to exist yet.
+/// Whether two paths name one file, which need not exist yet.
 fn is_one_file(one: &Path, other: &Path) -> bool {
     let resolve = |path: &Path| {
         let path = std::path::absolute(path).ok()?;

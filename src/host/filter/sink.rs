@@ -14,9 +14,9 @@ use crate::{
 
 pub(super) enum Destination<'a> {
     One(Writer<'a>),
-    /// It gets only the number of the records, at the end.
+    /// An output that gets only the number of the records, at the end.
     Count(Writer<'a>),
-    /// With the number of records in each file.
+    /// Numbered files, each with this many records.
     Numbered(Splitter, NonZeroU64),
     Labelled(Splitter),
 }
@@ -38,7 +38,7 @@ impl Destination<'_> {
 /// Text between records goes where the record before it went, and at the start of an input, where
 /// the first one goes.
 enum Previous {
-    /// With the text so far.
+    /// No record of the input has come yet. This is the text before the first one.
     None(Vec<(Origin, Vec<u8>)>),
     Dropped,
     WentTo(usize),
@@ -46,12 +46,12 @@ enum Previous {
 
 pub(super) struct RecordWriter<'a> {
     destination: Destination<'a>,
-    /// If the records are rows.
+    /// The writer of tables, if the records are rows.
     table: Option<TableWriter>,
     /// The number in the name of the first numbered file.
     first_number: u64,
     written: u64,
-    /// One for each file.
+    /// One seam for each file.
     seams: Vec<Seam>,
     extension: &'static str,
     previous: Previous,
@@ -253,7 +253,7 @@ impl<'a> RecordWriter<'a> {
     }
 }
 
-/// For the files into which the records of a source are split.
+/// The extension of the files into which the records of a source are split.
 pub(super) fn extension(source: &Source, notation: Option<Notation>) -> &'static str {
     if let Some(table) = &source.table {
         return table.extension();

@@ -25,7 +25,7 @@ use crate::{
 
 /// JSON Lines declares no types, so this many bytes of its rows decide.
 const JSON_SAMPLE: usize = 16 << 20;
-/// More than this of a pipe waits in a temporary file.
+/// Past this size, the copy of a pipe goes to a temporary file.
 const PIPE_IN_MEMORY: usize = 8 << 20;
 
 impl Database {

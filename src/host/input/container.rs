@@ -16,7 +16,7 @@ pub(super) const BLOCK_SIZE: usize = 128 << 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Container {
     Zstd,
-    /// As `pzstd` writes them.
+    /// Zstandard in the independent frames that `pzstd` writes.
     ZstdFrames,
     Gzip,
     Bzip2,
@@ -35,7 +35,7 @@ impl Container {
         }
     }
 
-    /// An error of its decoder, in words that say whose it is.
+    /// Rewords an error of the decoder so that it names the container.
     pub(super) fn fault(self, error: io::Error) -> io::Error {
         let name = self.name();
         match error.kind() {
@@ -163,7 +163,7 @@ pub(super) fn in_blocks(container: Container, decoder: impl Read + Send + 'stati
     ))
 }
 
-/// Its errors say that they are the container's.
+/// Reads from a decoder a block at a time, and names the container in its errors.
 struct Blocks<R> {
     container: Container,
     decoder: R,
@@ -212,8 +212,8 @@ impl Member for BzDecoder<BufReader<Reader>> {
     }
 }
 
-/// Unlike the libraries' readers of many members, it takes the zeros with which tapes and some
-/// servers pad.
+/// Reads one compressed member after another. Unlike the libraries' own readers, it accepts the
+/// zeros with which tapes and some servers pad a file.
 struct Members<M> {
     member: Option<M>,
     remarks: Sender<&'static str>,
@@ -226,7 +226,7 @@ impl<M: Member> Members<M> {
         };
         let mut rest = finished.rest();
         if rest.fill_buf()?.starts_with(&[0]) {
-            // Nobody may be listening any more.
+            // The receiver may be gone, and then the remark is not needed.
             let _ = self.remarks.send(M::PADDED);
         }
         while let zeros @ 1.. = rest

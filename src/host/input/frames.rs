@@ -25,7 +25,7 @@ const FRAME_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 const MAX_HELD_FRAME: u32 = 64 << 20;
 /// The text of one of Lichess's frames. More than this is decoded as it is read.
 const FRAME_TEXT: usize = 32 << 20;
-/// These give more text than one reader can take, so more would only cost memory.
+/// This many decoders give more text than one reader can take, so more would only cost memory.
 const MAX_DECODERS: usize = 16;
 
 /// The length of the frame that follows, if `bytes` start with one of pzstd's headers.
@@ -47,7 +47,7 @@ pub(super) fn decode(input: Reader, threads: usize) -> io::Result<Reader> {
     let spares = Spares::default();
     for _ in 0..threads {
         let (source, spares) = (Arc::clone(&source), Arc::clone(&spares));
-        // The thread is not joined: it may be blocked on a pipe that has nothing more to say.
+        // The thread is not joined: it may be blocked on a pipe that stays open without data.
         thread::Builder::new().spawn(move || serve(&source, &spares))?;
     }
     let current = Some(Box::new(io::empty()) as Reader);
@@ -61,7 +61,8 @@ type Spares = Arc<Mutex<Vec<MmapMut>>>;
 
 /// Reads the texts one after another.
 struct InOrder {
-    /// `None` says that there are no more, so that threads that have died cannot be taken for that.
+    /// The last frame is followed by `None`, so that a channel closed by a crashed thread is not
+    /// mistaken for the end.
     promises: Receiver<Option<Promise>>,
     /// `None` at the end.
     current: Option<Reader>,
@@ -139,7 +140,8 @@ fn serve(source: &Mutex<Source>, spares: &Spares) -> Option<()> {
         let text = match piece {
             Piece::Frames => match FrameText::decode(&bytes, spares) {
                 Ok(text) => Ok(Box::new(text) as Reader),
-                // It is too long, or has a fault before which the text is still wanted.
+                // The text is too long for the buffer, or has a fault. A stream gives the text up
+                // to the fault.
                 Err(_) => as_stream(Box::new(Cursor::new(std::mem::take(&mut bytes)))),
             },
             Piece::Rest(rest) => as_stream(rest),
@@ -176,7 +178,7 @@ impl FrameText {
 
 fn new_buffer() -> io::Result<MmapMut> {
     let buffer = MmapMut::map_anon(FRAME_TEXT)?;
-    // A fault for every 4 KiB would take as long as the decoding. The advice may be refused.
+    // A page fault for every 4 KiB would take as long as the decoding. The advice may be refused.
     #[cfg(target_os = "linux")]
     let _ = buffer.advise(memmap2::Advice::HugePage);
     Ok(buffer)

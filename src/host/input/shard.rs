@@ -23,7 +23,7 @@ use crate::{
 impl Shard {
     /// Tells each input what this shard reads of it.
     pub(crate) fn divide(self, inputs: &mut [Input]) {
-        // One more than the size, so that an empty file has a place too.
+        // An input weighs one more than its size, so that an empty file belongs to a shard too.
         let weights: Vec<Option<u64>> = inputs
             .iter()
             .map(|input| Some(input.stored_size()? + 1))

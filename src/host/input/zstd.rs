@@ -61,8 +61,9 @@ fn cut_off() -> io::Error {
     Container::Zstd.fault(io::ErrorKind::UnexpectedEof.into())
 }
 
-/// A call of the decoder that fails loses what it has decoded. So a call either decodes or hands
-/// text over, and every whole block before a fault is read, whatever the sizes of the reads.
+/// A call of the decoder that fails loses what it has decoded. So each call either takes input or
+/// gives text, never both, and every whole block before a fault is read, whatever the sizes of the
+/// reads.
 struct Stream<R> {
     input: R,
     decoder: Decoder<'static>,

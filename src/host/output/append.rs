@@ -15,12 +15,12 @@ use crate::{
     },
 };
 
-/// As a rule this holds the start of the last game.
+/// This many bytes at the end of a file usually hold the start of the last game.
 const SHORT_TAIL: u64 = 16 << 10;
 /// A comment that was opened before this can swallow no more games.
 const LONG_TAIL: u64 = 2 << 20;
 
-/// Gives how the file ends, so that a record after it can be kept apart.
+/// Copies the file, and returns how it ends, so that a record after it can be kept apart.
 pub(super) fn copy_for_appending(
     mut old: &File,
     copy: &mut File,

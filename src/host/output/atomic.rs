@@ -18,7 +18,7 @@ use crate::{
 pub(super) struct AtomicFile {
     temporary: NamedTempFile,
     _listed: Listed,
-    /// As the user named it, and where that leads.
+    /// The path as the user named it, and the file that it leads to after following links.
     path: PathBuf,
     destination: PathBuf,
 }

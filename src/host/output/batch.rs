@@ -61,7 +61,8 @@ impl Batch {
         Ok(file)
     }
 
-    /// To add to the member's text. No file is kept open, since there may be many thousands.
+    /// Opens a member in order to append to it. No file is kept open, since there may be many
+    /// thousands.
     pub(super) fn open(&self, member: usize) -> io::Result<File> {
         self.members[member].open()
     }
@@ -84,7 +85,7 @@ impl Batch {
         Ok(())
     }
 
-    /// Takes back the first `done` members, since the next one has failed.
+    /// Undoes the first `done` members, since the next one has failed.
     fn undo(&self, done: usize, cause: io::Error) -> Error {
         let members = self.members[..done].iter();
         let stuck = members.filter(|member| member.take_back().is_err()).count();
@@ -109,7 +110,7 @@ impl Member {
         File::options().read(true).append(true).open(&self.staged)
     }
 
-    /// The slow steps, which need no lock.
+    /// Copies the permissions and syncs the file. These steps are slow, and need no lock.
     fn prepare(&self) -> io::Result<()> {
         let file = self.open()?;
         access::copy_access(&self.destination, &file)?;

@@ -24,7 +24,7 @@ use crate::{
     },
 };
 
-/// The same for all names of one regular file, hard links included.
+/// An identity that is the same for all names of one regular file, hard links included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FileId(u64);
 
@@ -82,7 +82,8 @@ impl FileState {
         self.id
     }
 
-    /// The last thing to ask, under the lock, before a file is put at `path`.
+    /// Fails if another program has changed the file at `path`. Call it under the lock, just before
+    /// replacing the file.
     pub(super) fn check_unchanged(old: Option<FileState>, path: &Path) -> Result<()> {
         if FileState::at(path) == old {
             Ok(())
@@ -96,7 +97,7 @@ impl FileState {
 #[derive(Clone, Debug)]
 pub(super) struct Replacement {
     content: Content,
-    /// It may have been named more than once.
+    /// The indices of the input, which may have been named more than once.
     pub(super) inputs: Vec<usize>,
 }
 
@@ -108,9 +109,10 @@ enum Reading {
 /// Knows the files that a job reads.
 #[derive(Default)]
 pub(crate) struct Guard {
-    /// With the index of the input, or none for a file of settings.
+    /// Each file with the index of its input, or with `None` if it holds settings.
     files: Vec<(Reading, Option<usize>)>,
-    /// Made only once an output turns out to exist, since every file has to be opened for it.
+    /// The files by identity. This needs every file to be opened, so it is made only once an output
+    /// turns out to exist.
     by_id: OnceCell<HashMap<FileId, Vec<Option<usize>>>>,
 }
 
@@ -149,7 +151,7 @@ impl Guard {
         by_id.get(&file).map_or(&[], Vec::as_slice)
     }
 
-    /// For an output that is written as it comes, as after `>>`.
+    /// Refuses a stream that writes to an input, as after `>>`.
     pub(super) fn check_stream(&self, file: Option<FileId>, name: &str) -> Result<()> {
         let Some(input) = self.uses(file).first() else {
             return Ok(());
@@ -161,7 +163,8 @@ impl Guard {
         Err(refused(name, Refusal::IsReadBack))
     }
 
-    /// Before anything is written. If the file is an input, the result is checked after the run.
+    /// Checks an output file before anything is written. If it is an input, the `Replacement` must
+    /// be checked after the run.
     pub(super) fn check_file(&self, path: &Path, content: Content) -> Result<Option<Replacement>> {
         let uses = self.uses(FileId::of_path(path));
         if uses.is_empty() {
@@ -176,9 +179,10 @@ impl Guard {
 }
 
 impl Replacement {
-    /// After the run. Records that were deselected may go, and that is said. Nothing else may.
+    /// Decides after the run whether the input may be replaced. It may lose only records that were
+    /// not selected, and a notice counts those.
     pub(super) fn check(&self, name: &str, log: &mut Log) -> Result<()> {
-        // If it was named twice, once is enough to judge by.
+        // An input that was named twice has the same log both times.
         let input = log.inputs[self.inputs[0]];
         let is_cut_short = log.is_stopped() && !log.is_at_limit();
         if let Some(reason) = self.refusal(input, is_cut_short, log.is_at_limit()) {

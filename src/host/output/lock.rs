@@ -63,7 +63,8 @@ fn busy(path: &Path) -> io::Error {
     io::Error::new(io::ErrorKind::WouldBlock, text)
 }
 
-/// It exists only while it is held. One that a killed process has left is taken over.
+/// A file that exists only while its lock is held. A file that a killed process has left is taken
+/// over.
 struct LockFile {
     path: PathBuf,
     _open: Handle,
@@ -105,7 +106,7 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 impl Drop for LockFile {
-    /// The name goes before the lock does. A file that cannot be removed is used again.
+    /// Removes the file before the lock is released. A file that cannot be removed is used again.
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
     }

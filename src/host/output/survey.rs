@@ -1,4 +1,4 @@
-//! Reading the inputs of a join once more, to learn in time whether their encodings clash.
+//! Reading several inputs once more, to learn in time whether their encodings clash.
 
 use std::{cell::LazyCell, rc::Rc};
 
@@ -14,7 +14,7 @@ use crate::{
     record::Item,
 };
 
-/// `None` if there is nothing to join.
+/// The encodings of all inputs, found when first needed. `None` if there is only one source.
 pub(crate) fn survey(original: &Database) -> Option<Survey> {
     let is_archive = |input: &Input| input.name().to_ascii_lowercase().ends_with(".zip");
     if original.inputs.len() < 2 && !original.inputs.iter().any(is_archive) {

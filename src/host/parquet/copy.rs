@@ -28,7 +28,7 @@ const MAX_PENDING: usize = 32 << 20;
 const MAX_TAKEN: usize = 1024;
 
 pub(crate) struct Files {
-    /// The name of the input whose columns they have.
+    /// The name of the input whose columns the files get.
     input: String,
     encoder: Arc<Encoder>,
     /// The column that is written anew.
@@ -163,7 +163,8 @@ impl Files {
         Ok(())
     }
 
-    /// The encoders live only this long, so that a split into many files takes little memory.
+    /// Writes one row group. Its encoders are dropped afterwards, so that a split into many files
+    /// takes little memory.
     fn write_group(&mut self, number: usize) -> Result<&mut Writer> {
         let file = &mut self.files[number];
         let File {

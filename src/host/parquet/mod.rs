@@ -43,11 +43,11 @@ const MAX_BATCH_ROWS: u64 = 8192;
 /// What a batch may take if all its rows are as large as the largest.
 const MAX_BATCH_SIZE: u64 = 8 << 20;
 
-/// What a file that is written back takes over.
+/// How a Parquet file is stored, so that its rows can be written back in the same way.
 #[derive(Clone, Debug)]
 pub(crate) struct Storage {
     pub(crate) compression: Option<Compression>,
-    /// Among them are the types that Arrow and pandas gave the columns.
+    /// The file's key-value pairs, which include the types that Arrow and pandas gave the columns.
     pub(crate) metadata: Option<Vec<KeyValue>>,
     /// The schema as the file has it.
     pub(crate) schema: SchemaDescPtr,
@@ -142,7 +142,7 @@ struct Reader {
 }
 
 impl Reader {
-    /// It comes with the types of the columns' values.
+    /// Opens the file, and also returns the types of the columns' values.
     fn open(file: File, read_size: usize) -> io::Result<(Reader, SchemaRef)> {
         let (schema, metadata) = footer::read(&file)?;
         let groups = metadata.row_groups();
@@ -186,7 +186,8 @@ impl Reader {
         Ok((reader, types))
     }
 
-    /// Enough batches to be worth starting a thread for. There are none at the end of the file.
+    /// Reads enough batches to be worth starting a thread for. There are none at the end of the
+    /// file.
     fn read_some(&mut self) -> VecDeque<io::Result<RecordBatch>> {
         let mut batches = VecDeque::new();
         let mut size = 0;

@@ -82,7 +82,7 @@ struct Headers {
     largest_mean: u64,
     /// Whether the dictionary has to be unpacked to know how large a row can be.
     needs_dictionary: bool,
-    /// The same for the pages of data.
+    /// Whether the pages of data have to be unpacked for that.
     needs_data: bool,
 }
 

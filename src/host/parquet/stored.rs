@@ -137,7 +137,7 @@ fn values(array: &ArrayRef, column: &Type) -> Result<ArrayRef, ArrowError> {
     })
 }
 
-/// Since 1970. INT96 holds the nanoseconds of the day, and then the Julian day.
+/// The microseconds since 1970. INT96 holds the nanoseconds of the day, and then the Julian day.
 fn microseconds(bytes: &[u8]) -> Option<i64> {
     const JULIAN_DAY_OF_1970: i64 = 2_440_588;
     let nanoseconds = i64::from_le_bytes(*bytes.first_chunk()?);
@@ -146,7 +146,7 @@ fn microseconds(bytes: &[u8]) -> Option<i64> {
         .checked_add(nanoseconds.div_euclid(1000))
 }
 
-/// It holds months, days and milliseconds.
+/// Parquet stores an interval as months, days and milliseconds.
 fn interval(bytes: &[u8]) -> Option<IntervalMonthDayNano> {
     let part = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
     let nanoseconds = i64::from(part(8)?) * 1_000_000;

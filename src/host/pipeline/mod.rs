@@ -22,7 +22,8 @@ use std::{
 pub(crate) use read_ahead::ReadAhead;
 use worker::{Part, Pool, Queued, Turn};
 
-/// How long `Pipeline::next` waits before it lets the caller look up, as for a cancellation.
+/// How long `Pipeline::next` waits before it returns, so that the caller can check for a
+/// cancellation.
 const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Passes on what has been put into an output, and leaves an empty one in its place.
@@ -47,7 +48,7 @@ pub(crate) trait Worker: Clone + Send + 'static {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shutdown {
     Join,
-    /// For workers that may not look up for a long time, as when they wait on a pipe.
+    /// Do not wait for the workers, which may be blocked for a long time, as on a pipe.
     Detach,
 }
 

@@ -14,14 +14,14 @@ use std::{
     thread,
 };
 
-/// Each block may wake a worker, and small ones would cost a tenth of the time in that.
+/// Each block may wake a worker, and with small blocks the waking would take a tenth of the time.
 const STORED_BLOCK: usize = 1 << 20;
 /// As much as a decoder gives at once.
 const PIPE_BLOCK: usize = 128 << 10;
-/// Enough to keep the workers busy while the thread waits for a core.
+/// This many bytes ahead keep the workers busy while the thread waits for a core.
 const AHEAD: usize = 6 << 20;
 
-/// A buffer, and how much of it is filled. Nothing is, at the end of the input.
+/// A buffer, and how much of it is filled. An empty block marks the end of the input.
 type Block = io::Take<Cursor<Vec<u8>>>;
 /// Buffers that have been read. The last in is the first out, since it may still be in a cache.
 type Spares = Arc<Mutex<Vec<Vec<u8>>>>;
@@ -30,7 +30,7 @@ pub(crate) struct ReadAhead {
     blocks: Receiver<io::Result<Block>>,
     spares: Spares,
     current: Block,
-    /// What came after the bytes that the last read gave.
+    /// An error that followed the bytes of the last read, and is reported by the next.
     failure: Option<io::Error>,
     is_finished: bool,
 }
@@ -53,7 +53,7 @@ impl ReadAhead {
         let (filled, blocks) = sync_channel(AHEAD / sizes.end());
         let spares = Spares::default();
         let own_spares = Arc::clone(&spares);
-        // The thread is not joined: it may be blocked on a pipe that has nothing more to say.
+        // The thread is not joined: it may be blocked on a pipe that stays open without data.
         thread::Builder::new().spawn(move || serve(input, sizes, &filled, &own_spares))?;
         Ok(ReadAhead {
             blocks,

@@ -20,7 +20,8 @@ pub(super) struct Part<Output> {
     pub(super) is_last: bool,
 }
 
-/// The end is said aloud, so that workers that have died cannot be taken for it.
+/// What the workers queue for the caller. The end is a message of its own, so that a channel closed
+/// by crashed workers is not mistaken for it.
 pub(super) enum Queued<Output> {
     Task(Receiver<Part<Output>>),
     End,
@@ -32,7 +33,7 @@ type Source<Task> = Box<dyn FnMut(&mut Task) -> bool + Send>;
 pub(super) struct Turn<W: Worker> {
     source: Source<W::Task>,
     queue: SyncSender<Queued<W::Output>>,
-    /// Each task starts one more, so that a small input does not pay for many threads.
+    /// Each task starts one more worker, so that a small input does not pay for many threads.
     unstarted_workers: usize,
     is_over: bool,
 }
@@ -83,7 +84,7 @@ impl<Output> Default for Pool<Output> {
     }
 }
 
-/// A list is whole after any panic.
+/// Ignores poisoning, since a panic cannot leave one of these lists half changed.
 fn lock<T>(list: &Mutex<Vec<T>>) -> MutexGuard<'_, Vec<T>> {
     list.lock().unwrap_or_else(PoisonError::into_inner)
 }

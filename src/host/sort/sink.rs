@@ -28,7 +28,7 @@ pub(super) struct Gatherer {
     is_at_start: bool,
     /// The first input, and whether it starts with a byte-order mark.
     first: Option<(Origin, bool)>,
-    /// Those of the output.
+    /// The encodings of the output.
     encodings: Encodings,
 }
 

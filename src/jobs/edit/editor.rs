@@ -24,7 +24,8 @@ use crate::{
     syntax::Span,
 };
 
-/// An item's part of the batch is its new text and then, if that may be needed, the old.
+/// Where an item's texts are in the batch: first the new text, and then the old one if the sink may
+/// need it.
 pub(super) struct Note {
     pub(super) new: Range<usize>,
     pub(super) old: Range<usize>,
@@ -162,8 +163,7 @@ impl Job for Editor {
                 let record = Record::new(item, context.place);
                 self.game(game, &record, context.selection, &mut edges, out)
             }
-            // Only the start of an input that is not chess has been read, so there is no copying
-            // it.
+            // An input that is not chess cannot be copied, since only its start has been read.
             Item::Unread {
                 reason: Unread::NotChess(_),
                 ..

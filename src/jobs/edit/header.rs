@@ -68,7 +68,7 @@ impl<'a> Header<'a> {
         self.slots[index].tag.name.of(self.game.text)
     }
 
-    /// With the changes so far.
+    /// The tag's value, after the changes made so far.
     pub(super) fn value(&self, index: usize) -> Cow<'a, str> {
         let slot = &self.slots[index];
         if let Some(value) = &slot.new_value {
@@ -182,7 +182,7 @@ impl<'a> Header<'a> {
     }
 }
 
-/// Past the last place, for a tag that is not in the roster.
+/// The index of a tag in the seven-tag roster, or 7 for any other tag.
 fn roster_place(name: &[u8]) -> usize {
     let mut roster = TagName::ROSTER.iter();
     let place = roster.position(|(_, known)| known.as_bytes() == name);
@@ -199,7 +199,7 @@ fn tag_text(name: &[u8], value: &[u8]) -> Vec<u8> {
     text
 }
 
-/// Up to the closing bracket, even if text stands between the value and that.
+/// The range of a tag up to its closing bracket, even if other text follows the value.
 fn extent(text: &[u8], tag: &Tag) -> Range<usize> {
     let mut range = tag.span.range();
     if tag.flaw == Some(TagFlaw::TextAfterValue) {
@@ -218,7 +218,8 @@ fn next_line(text: &[u8], at: usize) -> Option<usize> {
     Some(text.len() - rest.len())
 }
 
-/// A tag's whole line if it has that to itself, and otherwise the tag and the spaces on one side.
+/// The range to remove with a tag: its whole line if it stands alone there, and otherwise the tag
+/// and the spaces on one side.
 fn with_its_space(text: &[u8], tag: Range<usize>) -> Range<usize> {
     let spaces = text[..tag.start].iter().rev();
     let start = tag.start - spaces.take_while(|byte| b" \t".contains(byte)).count();

@@ -72,14 +72,14 @@ fn conflicting_tags(game: &Game<'_>) -> Vec<Finding> {
     findings
 }
 
-/// A game without tags gets none for this.
+/// Sets the Result tag, unless the game has no tags at all.
 pub(super) fn set_tag(header: &mut Header<'_>, outcome: Outcome) {
     if header.slots.iter().any(|slot| !slot.is_dropped) {
         header.set("Result", outcome.text().into());
     }
 }
 
-/// What makes the game end with this marker. A game without moves may stay without one.
+/// The splice that makes the game end with this marker. A game without moves may stay without one.
 pub(super) fn marker_splice(game: &Game<'_>, outcome: Outcome) -> Option<Splice> {
     let (tokens, wanted) = (&game.syntax.tokens, outcome.text().as_bytes());
     if let Some(index) = game.syntax.marker {

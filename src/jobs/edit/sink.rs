@@ -1,4 +1,4 @@
-//! Edited games in their order: to the output, or against their old text.
+//! Writes edited games in order, either to the output or as a revision of their input.
 
 use std::ops::ControlFlow;
 
@@ -23,7 +23,7 @@ pub(super) struct EditWriter<'a> {
     seam: Seam,
     /// Whether the next text starts another input within one output.
     is_at_start: bool,
-    /// The games of the current source.
+    /// How many games of the current source have changed.
     changed: u64,
 }
 

@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-/// So many rows decide on the separator.
+/// The separator is chosen by looking at this many rows.
 const SAMPLED_ROWS: usize = 10_000;
 
 /// Old values of a tag, each with the one that replaces it. [`Edit`](super::Edit) has an example.
@@ -93,7 +93,7 @@ impl ValueMap {
         Ok(())
     }
 
-    /// An error has its line.
+    /// Reads the text of a table. An error comes with its line number.
     pub(crate) fn parse(text: &str) -> Result<ValueMap, (u64, String)> {
         let text = text.trim_start_matches('\u{feff}');
         let mut map = ValueMap::new();
@@ -163,7 +163,7 @@ fn wrong_width(row: &Row) -> String {
     }
 }
 
-/// Without empty rows, and without Excel's `sep=;`.
+/// The rows of the text, without empty ones and without Excel's `sep=;` line.
 fn read_rows(text: &str, separator: Separator) -> impl Iterator<Item = Row> {
     let (mut rest, mut line) = (text.as_bytes(), 1);
     let rows = std::iter::from_fn(move || {

@@ -10,7 +10,7 @@ use crate::{
     syntax::text::excerpt,
 };
 
-/// All threads count in one.
+/// Counters that all worker threads share.
 pub(super) struct Usage {
     read_tags: FieldWatch,
     set_tags: FieldWatch,
@@ -82,7 +82,7 @@ impl Usage {
     }
 }
 
-/// Writing each time would make the threads contend.
+/// Sets the flag only if it is not set yet, since writing each time would make the threads contend.
 fn raise(flag: &AtomicBool) {
     if !flag.load(Relaxed) {
         flag.store(true, Relaxed);

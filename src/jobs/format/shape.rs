@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// What is made of the records of one input.
+/// How the records of one input are written and cut.
 pub(super) struct Shape {
     pub(super) style: PgnStyle,
     max_plies: Option<usize>,
@@ -87,7 +87,7 @@ impl Shape {
         Err(Error::Request(cause.to_owned()))
     }
 
-    /// `None` if there is nothing to go by but the item's own bytes.
+    /// Appends the item's new text. Returns `None` if the item can only be copied as it is.
     pub(super) fn write(
         &self,
         item: &Item<'_>,
@@ -200,7 +200,8 @@ impl Shape {
         Some(())
     }
 
-    /// A warning, if `written` is in a language that its own moves do not give away.
+    /// A warning, if the language of `written` could not be detected from its moves when it is read
+    /// again.
     fn misleading_letters(&self, game: &Game<'_>, written: &[u8]) -> Option<Finding> {
         let language = self.style.moves.language;
         if language.is_english() {

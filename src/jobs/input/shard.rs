@@ -46,7 +46,8 @@ impl Shard {
         )))
     }
 
-    /// The number before that of its first record. It has to do without counting the other shards.
+    /// The number that is added to the shard's record numbers. It is fixed, since a shard cannot
+    /// count the records of the others.
     pub(crate) fn record_offset(self) -> u64 {
         u64::from(self.index - 1) * NUMBERS_PER_SHARD
     }

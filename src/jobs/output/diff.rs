@@ -29,9 +29,10 @@ struct Lines {
 }
 
 struct Hunk {
-    /// The lines before it.
+    /// The lines before the hunk.
     start: Lines,
-    /// Its header needs its length, and a file whose every line changes is one hunk.
+    /// The body waits here, since the header needs its length, and a file whose every line changes
+    /// is one hunk.
     body: BufWriter<Spool>,
 }
 
@@ -44,7 +45,7 @@ struct LongStretch {
 
 #[derive(Default)]
 pub(super) struct Diff {
-    /// Taken when the file's header is written.
+    /// The name of the file, until its header has been written.
     name: Option<String>,
     /// Text that waits for its line to end.
     old: Vec<u8>,
@@ -80,7 +81,7 @@ impl Diff {
         }
     }
 
-    /// At the end of the stream.
+    /// Writes what is still pending at the end of the stream.
     pub(super) fn finish(&mut self, out: &mut Writer<'_>) -> Result<()> {
         self.compare_pending(out)?;
         self.end_hunk(out)
@@ -129,7 +130,7 @@ impl Diff {
         Ok(())
     }
 
-    /// It is replaced as a whole, or is context as a whole.
+    /// Writes a long stretch, either all as a change or all as context.
     fn long_stretch(&mut self, mut long: LongStretch, out: &mut Writer<'_>) -> Result<()> {
         if long.is_changed {
             self.start_change()?;
@@ -162,7 +163,8 @@ impl Diff {
 
     fn change(&mut self, removed: &[&[u8]], added: &[&[u8]]) -> io::Result<()> {
         self.start_change()?;
-        // In pairs, so that the patch does not depend on where the stream was cut.
+        // Old and new lines alternate, so that the patch does not depend on where the stream was
+        // cut.
         if removed.len() == added.len() {
             for (old, new) in removed.iter().zip(added) {
                 self.line(b'-', old)?;
@@ -184,7 +186,7 @@ impl Diff {
         Ok(())
     }
 
-    /// Counts a line. Outside a hunk, that is all.
+    /// Counts a line and, inside a hunk, writes its sign.
     fn start_line(&mut self, sign: u8) -> io::Result<()> {
         self.done.old += u64::from(sign != b'+');
         self.done.new += u64::from(sign != b'-');

@@ -26,7 +26,7 @@ pub(crate) struct Edges {
     pub(crate) has_tags: bool,
     pub(crate) has_moves: bool,
     pub(crate) has_open_comment: bool,
-    /// For a game without a termination marker, the one that would fit.
+    /// For a game without a termination marker, the marker that fits its result.
     pub(crate) missing_marker: Option<Outcome>,
 }
 
@@ -59,7 +59,7 @@ impl Edges {
         }
     }
 
-    /// Those of `text`, which is the canonical form of the record.
+    /// The edges of `text`, which is the canonical form of the record.
     pub(crate) fn formatted_as(self, text: &[u8]) -> Edges {
         Edges {
             has_tags: text.starts_with(b"["),
@@ -69,12 +69,13 @@ impl Edges {
         }
     }
 
-    /// Whether it ends where it does, whatever text follows.
+    /// Whether the record's end is certain, so that no text after it can become part of it.
     pub(crate) fn is_finished(self) -> bool {
         self.missing_marker.is_none() && !self.has_open_comment
     }
 
-    /// From the lowest bit on: the kind, the three flags, and the missing marker, counted from 1.
+    /// Packs the edges for a temporary file. From the lowest bit on: the kind, the three flags, and
+    /// the missing marker, counted from 1.
     pub(crate) fn to_byte(self) -> u8 {
         let mut markers = Outcome::ALL.into_iter();
         let marker = markers.position(|marker| Some(marker) == self.missing_marker);

@@ -15,8 +15,8 @@ use crate::{
     },
 };
 
-/// The encodings that one output of all inputs would have. They are read only when this is asked
-/// for, so that a join of UTF-8 pays nothing.
+/// The encodings that one output of all inputs would have. Finding them takes a second read of the
+/// inputs, which happens only once some text is not UTF-8.
 pub(crate) type Survey = Rc<LazyCell<Encodings, Box<dyn FnOnce() -> Encodings>>>;
 
 /// Where some text comes from, and how it was stored there.
@@ -27,7 +27,8 @@ pub(crate) struct Origin {
     /// A hash of its source's name, which tells the members of an archive apart.
     source: u32,
     pub(crate) guess: Guess,
-    /// It was ASCII, so any other characters in it are new, and have no encoding yet.
+    /// The text was ASCII before it was changed, so any other characters in it have no encoding
+    /// yet.
     pub(crate) was_ascii: bool,
 }
 
@@ -41,7 +42,7 @@ impl Origin {
         }
     }
 
-    /// For a temporary file.
+    /// The origin as bytes, for a temporary file.
     pub(crate) fn to_bytes(self) -> Vec<u8> {
         let name = self.guess.map_or("", |encoding| encoding.name()).as_bytes();
         let (input, source) = (self.input.to_le_bytes(), self.source.to_le_bytes());
@@ -68,15 +69,16 @@ impl Origin {
 pub(crate) struct Encodings {
     /// All text is to be written as UTF-8.
     pub(crate) to_utf8: bool,
-    /// It is asked before the first text is written in another encoding than UTF-8.
+    /// These are looked at before the first text is written in another encoding than UTF-8.
     pub(crate) survey: Option<Survey>,
     /// The inputs that the output replaces.
     pub(crate) replaced: Vec<usize>,
-    /// Those of the text so far. ASCII fits them all, and does not count.
+    /// The encodings of the text that has been written. ASCII fits them all, and does not count.
     written: Vec<Encoding>,
     /// Whether each source keeps its bytes. Its first text beyond ASCII decides.
     keeps_bytes: HashMap<(u32, u32), bool>,
-    /// What was guessed of the first text that has become UTF-8 although nobody asked for that.
+    /// The guessed encoding of the first text that was converted to UTF-8 although nobody asked for
+    /// that.
     pub(crate) converted: Guess,
 }
 
@@ -131,7 +133,8 @@ impl Encodings {
         Ok(text.into())
     }
 
-    /// For a job that sees all text before it writes any, so that it is never too late for UTF-8.
+    /// Looks at text that will be written later, and switches the whole output to UTF-8 if its
+    /// encodings would clash.
     pub(crate) fn foresee(&mut self, origin: Origin, text: &[u8]) {
         if !self.to_utf8 && (self.encode(origin, text).is_err() || self.converted.is_some()) {
             let earlier = self.written.drain(..).find(|&encoding| encoding != UTF_8);
@@ -140,7 +143,7 @@ impl Encodings {
         }
     }
 
-    /// The text in its own encoding, if it can have that here.
+    /// The text in its original encoding, if that fits what the output holds already.
     fn own_bytes<'a>(&mut self, origin: Origin, text: &'a [u8]) -> Option<Cow<'a, [u8]>> {
         let bytes = encode(origin.guess, text)?;
         // The guesses for one file vary between encodings that agree on the letters at hand.

@@ -16,14 +16,14 @@ const COMMENT_END: &[u8] = b"{never closed}}";
 /// A game without a marker is remembered with at most this much of the text after it.
 const MAX_TEXT_AFTER: usize = 64 << 10;
 
-/// How a piece of text stands to the one that was written before it.
+/// How a piece of text relates to the one that was written before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Join {
-    /// It followed that in the input, and is as it was.
+    /// The two were neighbours in the input, and the later one is unchanged.
     Neighbour,
-    /// It has a new text, and gets a separator only if it cannot do without.
+    /// The later one has been changed, and gets a separator only if it would otherwise be misread.
     Changed,
-    /// It comes from elsewhere, and gets at least a blank line.
+    /// The two were not neighbours, and get at least a blank line between them.
     Apart,
 }
 
@@ -43,7 +43,7 @@ enum OpenComment {
 pub(crate) struct Seam {
     /// Whether a separator has CRLF if the text after it has.
     matches_line_ends: bool,
-    /// Enough to hold two CRLFs.
+    /// The last bytes that were written: enough to hold two CRLFs.
     last_bytes: Vec<u8>,
     last_record: Edges,
     /// The text from the start of the last record on, if that is not finished.
@@ -105,7 +105,8 @@ impl Seam {
         write::separator(&self.last_bytes, is_pgn)
     }
 
-    /// Where a game without a marker ends depends on much, so the parser is asked.
+    /// Finds a separator by trying each on the parser, since the rules for where a game without a
+    /// marker ends are intricate.
     #[cold]
     fn safe_separator(&mut self, next: Edges, text: &[u8], join: Join) -> Result<Vec<u8>> {
         let is_new = join != Join::Neighbour || (self.is_altered && next.kind != Kind::Text);

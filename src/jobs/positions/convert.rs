@@ -62,7 +62,8 @@ pub(super) enum Note {
 pub(super) struct Convert {
     pub(super) shape: Shape,
     pub(super) style: FenStyle,
-    /// The style of castling is left open, so in EPD it is one that reads back.
+    /// The user has chosen no style of castling, so an EPD line may take whichever reads back
+    /// correctly.
     pub(super) is_style_free: bool,
     pub(super) at: At,
     pub(super) moves: Vec<String>,

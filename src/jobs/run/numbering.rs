@@ -31,7 +31,7 @@ impl CountChain {
     /// The first record gets the number after `records`.
     pub(super) fn new(records: u64) -> CountChain {
         let (first, last) = sync_channel(1);
-        // There is room for it, and its receiver is at hand.
+        // The send cannot fail: the channel is empty, and its receiver is alive.
         let _ = first.send(Count { records, lines: 0 });
         CountChain { last }
     }
@@ -54,7 +54,7 @@ impl CountLink {
 
     /// Tells the next chunk what comes before it.
     pub(super) fn pass_on(self, count: Count) {
-        // The last chunk has nobody to tell.
+        // The send fails only for the last chunk, which has no successor.
         let _ = self.after.send(count);
     }
 }

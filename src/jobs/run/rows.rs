@@ -34,14 +34,14 @@ pub(super) struct RowCursor<'a> {
     records: Option<u64>,
     lines: u64,
     bytes: u64,
-    /// That of the latest record.
+    /// The notation of the latest record.
     notation: Notation,
     pub(super) is_cut_off: bool,
 }
 
 /// What it takes to find the place of a finding in a row.
 pub(super) struct RowView<'a> {
-    /// As UTF-8.
+    /// The row as it is stored, converted to UTF-8.
     stored: &'a [u8],
     row: &'a Row,
     text: &'a RowText,
@@ -191,8 +191,8 @@ impl<'a> RowCursor<'a> {
     }
 }
 
-/// Finds the columns of a record's findings in the row as it is stored. It goes on from the last
-/// one, so that many findings in a long cell take linear time.
+/// Finds the columns of a record's findings in the row as it is stored. Each search goes on from
+/// the previous finding, so that many findings in a long cell take linear time.
 struct Columns<'a> {
     stored: &'a [u8],
     escape: Option<u8>,

@@ -18,16 +18,16 @@ pub(crate) struct Entry<'a, J: Job> {
     pub(crate) source: &'a Source,
     pub(crate) note: J::Note,
     pub(crate) batch: &'a mut J::Batch,
-    /// Its part of the batch.
+    /// The entry's part of the batch.
     pub(crate) range: Range<usize>,
     pub(crate) records: u64,
     /// The number of the last of those records, counting through all inputs.
     pub(crate) number: u64,
-    /// The sink may overrule it. It is counted afterwards.
+    /// The sink may change the verdict, which is counted afterwards.
     pub(crate) verdict: &'a mut Verdict,
-    /// Those that the sink leaves here become messages.
+    /// The diagnostics that the sink leaves here become messages.
     pub(crate) diagnostics: &'a mut Vec<Diagnostic>,
-    /// Its row, if the input is a table and the job copies those.
+    /// The item's row, if the input is a table and the job copies those.
     pub(crate) row: Option<&'a StoredRow>,
     /// The encoding from which the item was decoded.
     pub(crate) guess: Guess,

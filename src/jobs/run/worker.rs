@@ -30,7 +30,7 @@ const DIAGNOSTIC_WEIGHT: usize = 1 << 10;
 pub(crate) type Emit<'a, J> =
     &'a mut dyn FnMut(&mut Packet<<J as Job>::Note>, &mut <J as Job>::Batch) -> ControlFlow<()>;
 
-/// A piece of the input. It is filled again and again, so that its chunk's memory is reused.
+/// A piece of the input. A worker reuses its task, so that its chunk's memory is reused.
 #[derive(Default)]
 pub(crate) struct Task {
     pub(super) event: Option<Event>,
@@ -62,7 +62,7 @@ impl<Note> Mark<Note> {
         }
     }
 
-    /// Whether the sink has no reason to look at it by itself.
+    /// Whether the item may be merged with its neighbours, since the sink needs no details of it.
     #[inline]
     fn is_plain(&self) -> bool {
         self.diagnostics == 0 && self.guess.is_none() && self.row.is_none()
@@ -74,7 +74,7 @@ pub(crate) struct Packet<Note> {
     pub(super) event: Option<Event>,
     /// On the first packet of a source, what its first chunk holds.
     pub(super) start: Option<Content>,
-    /// Its records are lines of another notation than those before.
+    /// The notation of the packet's records, if it differs from that of the lines before.
     pub(super) switch: Option<Notation>,
     pub(super) marks: Vec<Mark<Note>>,
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -128,7 +128,7 @@ pub(crate) struct Worker<J> {
     on_invalid: OnInvalid,
     reading: Reading,
     scratch: Scratch,
-    /// A limit may fall between any two records.
+    /// Entries are not merged under a limit, which may fall between any two records.
     may_merge: bool,
 }
 

@@ -27,12 +27,12 @@ pub(super) type Writer = SerializedFileWriter<Vec<u8>>;
 
 /// What all the files of one output share.
 pub(super) struct Encoder {
-    /// The types of the batches that it takes.
+    /// The types of the batches to be encoded.
     pub(super) types: SchemaRef,
     /// The schema that the files get.
     schema: SchemaDescriptor,
     properties: WriterPropertiesPtr,
-    /// It encodes under the plain schema, whose pages are the same.
+    /// The factory encodes under the plain schema, which gives the same pages as the file's own.
     factory: ArrowRowGroupWriterFactory,
 }
 

@@ -34,7 +34,7 @@ pub(super) struct RowGroup {
     bytes: usize,
 }
 
-/// It encodes some of the columns.
+/// Encodes some of the columns.
 enum Encoder {
     Inline(Numbered<ArrowColumnWriter>),
     Thread {

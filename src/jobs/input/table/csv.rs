@@ -30,12 +30,12 @@ pub(crate) struct Header {
     pub(crate) separator: Separator,
     /// The name and the kind of each column, without the unnamed ones at the end.
     columns: Vec<(String, CellKind)>,
-    /// How many cells it has, those included.
+    /// The number of cells in the header, with the unnamed ones at its end.
     width: usize,
     chosen: Chosen,
     /// The header as it is stored. A table without one has numbers for names.
     pub(crate) line: Option<Vec<u8>>,
-    /// How many lines above it hold text.
+    /// How many lines above the header hold text.
     pub(crate) lines_skipped: u64,
 }
 
@@ -110,7 +110,8 @@ impl Header {
     }
 
     /// The columns of a table that starts with `text`, if the one with this number is asked for.
-    /// `None` if the first row is plainly a header. In doubt it is data, so that none is lost.
+    /// `None` if the first row is plainly a header. In doubt the row is taken for data, so that no
+    /// record is lost.
     fn of_numbers(text: &[u8], number: usize, columns: &Columns) -> io::Result<Option<Header>> {
         let is_record = |cell: &String| is_chess(cell) || pgn::starts_game(cell.as_bytes());
         let is_name = |cell: &String| cell.split(['_', ' ']).any(is_name_of_chess);
@@ -162,7 +163,8 @@ impl Header {
         self.separator == other.separator && self.columns == other.columns
     }
 
-    /// Spreadsheets leave rows of bare separators, and joined files repeat their header.
+    /// Whether a row holds data. Spreadsheets leave rows of bare separators, and joined files
+    /// repeat their header.
     pub(crate) fn is_record(&self, text: &[u8]) -> bool {
         let is_filling = |byte: &u8| Some(*byte) == self.separator || byte.is_ascii_whitespace();
         let is_header = Some(without_line_end(without_bom(text))) == self.line.as_deref();

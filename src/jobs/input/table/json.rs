@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-/// A key takes many times its size in memory.
+/// The keys of a row are limited, since a key takes many times its size in memory.
 const MAX_KEYS: u32 = 100_000;
 
 /// A string that is copied only if it has escapes.
@@ -161,7 +161,8 @@ fn write_value(value: &str, out: &mut Vec<u8>) {
     }
 }
 
-/// The old value may be no string, and its key may have been left out.
+/// Appends the row with a new value in its main cell. The old value may be of any JSON type, or its
+/// key may be missing.
 pub(crate) fn replace_cell(
     row: &[u8],
     span: Span,
@@ -191,7 +192,8 @@ pub(crate) fn replace_cell(
     }
 }
 
-/// Completes the finding about JSON Lines that were given without a column, as only the engine can.
+/// Adds the keys of the first row to the finding about JSON Lines that were given without a column.
+/// The linter cannot, since it reads no JSON.
 pub(crate) fn list_keys(chunk: &Chunk, diagnostics: &mut [Diagnostic]) {
     if chunk.content == Content::Unread(Unread::NotChess(NotChess::Json))
         && let Some(diagnostic) = diagnostics.first_mut()
@@ -203,7 +205,8 @@ pub(crate) fn list_keys(chunk: &Chunk, diagnostics: &mut [Diagnostic]) {
     }
 }
 
-/// `None` unless the first line looks like a row, as a server's complaint does not.
+/// The message that lists the keys. There is none if the text is no table, such as a server's error
+/// message.
 fn table_message(text: &[u8]) -> Option<String> {
     let line = rest_of_line(skip_blank(text)).1;
     let mut row = Row::default();

@@ -33,7 +33,7 @@ pub(crate) struct TextRows {
     buffer: Vec<u8>,
     read_size: usize,
     is_whole: bool,
-    /// It is reported once the rows before it have been handed out.
+    /// A failed read, which is reported once the rows before it have been handed out.
     failure: Option<io::Error>,
 }
 
@@ -58,7 +58,7 @@ impl TextRows {
         Ok(&self.pending)
     }
 
-    /// It is empty at the end of the input.
+    /// Takes the next row, which is empty at the end of the input.
     pub(crate) fn take_row(&mut self) -> io::Result<Vec<u8>> {
         let length = self.await_row()?;
         Ok(self.take_bytes(length))
