@@ -5,7 +5,7 @@ use std::{array::from_fn, cmp::Reverse};
 use super::BookEntry;
 use crate::{
     board::{Color, MoveCode, Position},
-    record::Game,
+    record::{Game, notes},
     replay::{Ply, Visitor},
     syntax::pgn::{Outcome, Token, TokenKind},
 };
@@ -125,6 +125,8 @@ impl BookRules {
         counts: &mut Vec<MoveCount>,
     ) -> Option<u64> {
         let first = counts.len();
+        let is_mistake =
+            |token: &Token| matches!(token.kind, TokenKind::Nag(nag, _) if MISTAKES.contains(&nag));
         let mut counter = Counter {
             rules: self,
             outcome: game.known_outcome(),
@@ -133,8 +135,8 @@ impl BookRules {
             before: start.clone(),
             counts,
             left_out: 0,
-            line: Line::default(),
-            parents: Vec::new(),
+            game,
+            has_mistakes: game.syntax.tokens.iter().any(is_mistake),
         };
         game.visit(start, &mut counter)?;
         let left_out = counter.left_out;
@@ -177,53 +179,14 @@ struct Counter<'a> {
     key: u64,
     counts: &'a mut Vec<MoveCount>,
     left_out: u64,
-    line: Line,
-    /// The lines from which the open variations branch.
-    parents: Vec<Line>,
-}
-
-/// The move of a line to which a NAG belongs.
-#[derive(Clone, Copy, Default)]
-enum Line {
-    /// The first move, which is still to come.
-    #[default]
-    Start,
-    /// The first move, for which a `?` has come already.
-    MarkedStart,
-    /// The latest move, by its index among the counts.
-    Counted(usize),
-    /// The latest move, which is not in the book.
-    LeftOut,
-}
-
-impl Counter<'_> {
-    fn mark_mistake(&mut self) {
-        match self.line {
-            Line::Start => self.line = Line::MarkedStart,
-            Line::Counted(index) => {
-                self.counts[index].is_mistake = true;
-                self.counts[index].points = 0;
-            }
-            Line::MarkedStart | Line::LeftOut => {}
-        }
-    }
+    game: &'a Game<'a>,
+    /// Whether the game has any `?` or `??`. Most have none, and need no search for each move.
+    has_mistakes: bool,
 }
 
 impl Visitor for Counter<'_> {
     #[inline]
-    fn token(&mut self, _: usize, token: &Token, _: usize, _: &Position) {
-        match token.kind {
-            TokenKind::Nag(value, _) if MISTAKES.contains(&value) => self.mark_mistake(),
-            TokenKind::Open => self.parents.push(std::mem::take(&mut self.line)),
-            TokenKind::Close => self.line = self.parents.pop().unwrap_or(Line::LeftOut),
-            _ => {}
-        }
-    }
-
-    #[inline]
     fn ply(&mut self, ply: &Ply) {
-        let is_marked = matches!(self.line, Line::MarkedStart);
-        self.line = Line::LeftOut;
         let number = ply_index(&ply.after) - self.first_ply;
         let is_too_late = self.rules.max_plies.is_some_and(|max| number > max as u64);
         if is_too_late || (ply.depth > 0 && !self.rules.in_variations) {
@@ -243,23 +206,25 @@ impl Visitor for Counter<'_> {
             self.left_out += 1;
             return;
         }
+        let is_mistake = self.has_mistakes
+            && notes::nags(self.game, ply)
+                .iter()
+                .any(|nag| MISTAKES.contains(nag));
         let points = match self.outcome {
+            _ if is_mistake => 0,
             Outcome::Win(winner) if winner == mover => 2,
             Outcome::Draw => 1,
             _ => 0,
         };
-        self.line = Line::Counted(self.counts.len());
+
         self.counts.push(MoveCount {
             key,
             code: MoveCode::of(played),
             games: 1,
             points,
-            is_mistake: false,
+            is_mistake,
             lacks_result: self.outcome == Outcome::Open,
         });
-        if is_marked {
-            self.mark_mistake();
-        }
     }
 }
 

@@ -4,17 +4,12 @@ use crate::{
     Severity,
     jobs::run::Verdict,
     lint::{self, Finding},
-    record::{Item, Unread},
+    record::Item,
 };
 
 /// The verdict and the findings for copied text that is no game or position.
 pub(crate) fn copied_text(item: &Item<'_>) -> (Verdict, Vec<Finding>) {
-    if let Item::Between { tokens: [], .. }
-    | Item::Unread {
-        reason: Unread::Continued,
-        ..
-    } = item
-    {
+    if item.is_filler() {
         return (Verdict::Ignored, Vec::new());
     }
     let reasons = lint::fatal_findings(item);

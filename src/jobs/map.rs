@@ -1,6 +1,6 @@
 //! The caller's own work on each game, on all cores.
 
-use std::{marker::PhantomData, sync::Arc};
+use std::sync::Arc;
 
 use crate::{
     Database, Error, Game, GameView, OnInvalid, Results, Unplayable,
@@ -42,33 +42,22 @@ impl Database {
         if self.on_invalid == OnInvalid::Fail {
             self.on_invalid = OnInvalid::Report;
         }
-        let job = Map {
-            work: Arc::new(work),
-            value: PhantomData,
-        };
+        let job = Map(Arc::new(work));
         self.pull(job, Values(Queue::new()), |sink| &mut sink.0)
     }
 }
 
-struct Map<F, T> {
-    work: Arc<F>,
-    value: PhantomData<fn() -> T>,
-}
+type Work<T> = dyn Fn(&GameView<'_>) -> Result<T, Unplayable> + Send + Sync;
 
-impl<F, T> Clone for Map<F, T> {
-    fn clone(&self) -> Map<F, T> {
-        Map {
-            work: Arc::clone(&self.work),
-            value: PhantomData,
-        }
+struct Map<T>(Arc<Work<T>>);
+
+impl<T> Clone for Map<T> {
+    fn clone(&self) -> Map<T> {
+        Map(Arc::clone(&self.0))
     }
 }
 
-impl<T, F> Job for Map<F, T>
-where
-    T: Send + 'static,
-    F: Fn(&GameView<'_>) -> Result<T, Unplayable> + Send + Sync + 'static,
-{
+impl<T: Send + 'static> Job for Map<T> {
     type Batch = ();
     type Note = Option<T>;
 
@@ -92,7 +81,7 @@ where
         let (verdict, findings) = context.take(item, |_| {
             // The sink refuses position lines before it sees any.
             let Item::Game(game) = item else { return true };
-            value = (self.work)(&GameView::new(*game)).ok();
+            value = (self.0)(&GameView::new(*game)).ok();
             value.is_some()
         });
         Ok((verdict, value, findings))
@@ -101,11 +90,7 @@ where
 
 struct Values<T>(Queue<T>);
 
-impl<T, F> Sink<Map<F, T>> for Values<T>
-where
-    T: Send + 'static,
-    F: Fn(&GameView<'_>) -> Result<T, Unplayable> + Send + Sync + 'static,
-{
+impl<T: Send + 'static> Sink<Map<T>> for Values<T> {
     fn start(&mut self, source: &Source, notation: Option<Notation>, _: &mut Log) -> Result<()> {
         if notation == Some(Notation::Positions) {
             return Err(Error::Request(format!(
@@ -121,7 +106,7 @@ where
         Err(Error::Request(message))
     }
 
-    fn entry(&mut self, entry: Entry<'_, Map<F, T>>, log: &mut Log) -> Result<()> {
+    fn entry(&mut self, entry: Entry<'_, Map<T>>, log: &mut Log) -> Result<()> {
         let is_skipped = log.on_invalid == OnInvalid::Skip && entry.records > 0;
         match entry.note {
             Some(value) => self.0.push_back(Ok(value)),

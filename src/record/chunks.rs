@@ -131,7 +131,7 @@ enum ReadState {
 
 /// What is known about a chunk in which no cut has been found yet.
 #[derive(Default)]
-struct Progress {
+struct CutSearch {
     /// There is no boundary before this offset.
     searched: usize,
     /// The chunk's length when it was last parsed.
@@ -228,7 +228,7 @@ impl<R: Read> Chunker<R> {
 
     /// Reads until there is a place to cut.
     fn fill(&mut self, chunk: &mut Chunk) -> (Content, usize) {
-        let mut progress = Progress::default();
+        let mut search = CutSearch::default();
         loop {
             let state = self.read(chunk);
             let text = chunk.text();
@@ -256,18 +256,18 @@ impl<R: Read> Chunker<R> {
             } else if state == ReadState::Complete {
                 return (Content::Records(notation), text.len());
             }
-            progress.is_oversized = text.len() > MAX_RECORD + CONTEXT;
+            search.is_oversized = text.len() > MAX_RECORD + CONTEXT;
             let cut = match notation {
-                Notation::Positions => last_line_end(text, progress.searched),
-                Notation::Pgn => self.last_game_end(text, state, &mut progress),
+                Notation::Positions => last_line_end(text, search.searched),
+                Notation::Pgn => self.last_game_end(text, state, &mut search),
             };
             if cut > 0 || self.is_finished {
                 return (Content::Records(notation), cut);
-            } else if progress.is_oversized {
+            } else if search.is_oversized {
                 self.is_in_oversized_record = true;
                 return (Content::Unread(Unread::Oversized), before_context(text));
             }
-            progress.searched = text.len().saturating_sub(CONTEXT);
+            search.searched = text.len().saturating_sub(CONTEXT);
         }
     }
 
@@ -305,33 +305,33 @@ impl<R: Read> Chunker<R> {
     }
 
     /// Where to cut PGN, or 0 if more text is needed.
-    fn last_game_end(&mut self, text: &[u8], state: ReadState, progress: &mut Progress) -> usize {
+    fn last_game_end(&mut self, text: &[u8], state: ReadState, search: &mut CutSearch) -> usize {
         let is_paused = state == ReadState::Paused;
-        let start = match pgn::last_boundary(text, progress.searched) {
+        let start = match pgn::last_boundary(text, search.searched) {
             Some(boundary) if !is_paused => return boundary,
             Some(boundary) => boundary,
             None => {
                 // Parsing a growing record after every read would take quadratic time.
                 let is_worth_parsing = text.len() < 32 * CONTEXT
-                    || text.len() > 4 * progress.parsed
+                    || text.len() > 4 * search.parsed
                     || (is_paused && ends_with_result(text));
-                if !(is_worth_parsing || progress.is_oversized || self.is_finished) {
+                if !(is_worth_parsing || search.is_oversized || self.is_finished) {
                     return 0;
                 }
                 0
             }
         };
-        progress.parsed = text.len();
-        self.last_settled_end(text, start, progress)
+        search.parsed = text.len();
+        self.last_settled_end(text, start, search)
     }
 
     /// The end of the last section after `start` that no further text can change.
-    fn last_settled_end(&mut self, text: &[u8], start: usize, progress: &mut Progress) -> usize {
+    fn last_settled_end(&mut self, text: &[u8], start: usize, search: &mut CutSearch) -> usize {
         let mut settled = start;
         let mut end = start;
         while end < text.len() {
             let section = self.scratch.parse(&text[end..]);
-            progress.is_oversized |= end == 0 && section.kind == SectionKind::Oversized;
+            search.is_oversized |= end == 0 && section.kind == SectionKind::Oversized;
             end += section.length;
             match section.finality {
                 Finality::Settled => settled = end,

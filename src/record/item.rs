@@ -86,6 +86,32 @@ impl<'a> Item<'a> {
                 }
         )
     }
+
+    /// Whether the item has nothing to check: blank lines, a remark among position lines, or a
+    /// further part of an unread text.
+    #[inline]
+    pub(crate) fn is_filler(&self) -> bool {
+        matches!(
+            self,
+            Item::Between { tokens: [], .. }
+                | Item::Unread {
+                    reason: Unread::Continued,
+                    ..
+                }
+        )
+    }
+
+    /// Whether the item is the start of an input that is not chess.
+    #[inline]
+    pub(crate) fn is_not_chess(&self) -> bool {
+        matches!(
+            self,
+            Item::Unread {
+                reason: Unread::NotChess(_),
+                ..
+            }
+        )
+    }
 }
 
 /// A question about a game of which only the tags have been read.

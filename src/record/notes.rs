@@ -37,23 +37,6 @@ impl Notes {
     /// move's own evaluation comes before that of `[%evp]`.
     #[inline(always)]
     pub(crate) fn of(game: &Game<'_>, index: usize, mover: Color, cache: &NotesCache) -> Notes {
-        let mut notes = Notes::of_own_comments(game, index, mover, &cache.has_plus);
-        if notes.evaluation.is_none() {
-            let profile = cache.profile.get_or_init(|| profile_by_token(game));
-            if let Ok(found) = profile.binary_search_by_key(&index, |(token, _)| *token) {
-                notes.evaluation = Some(profile[found].1);
-            }
-        }
-        notes
-    }
-
-    #[inline(always)]
-    fn of_own_comments(
-        game: &Game<'_>,
-        index: usize,
-        mover: Color,
-        has_plus: &OnceCell<bool>,
-    ) -> Notes {
         let mut notes = Notes::default();
         // In a dump, nearly every move has one comment, and then comes the next move.
         if let [first, rest @ ..] = &game.syntax.tokens[index + 1..]
@@ -62,9 +45,16 @@ impl Notes {
             && let Some(comment) = first.comment(game.text)
         {
             notes.read_lichess(comment);
-            return notes;
+        } else {
+            notes = Notes::of_any_comments(game, index, mover, &cache.has_plus);
         }
-        Notes::of_any_comments(game, index, mover, has_plus)
+        if notes.evaluation.is_none() {
+            let profile = cache.profile.get_or_init(|| profile_by_token(game));
+            if let Ok(found) = profile.binary_search_by_key(&index, |(token, _)| *token) {
+                notes.evaluation = Some(profile[found].1);
+            }
+        }
+        notes
     }
 
     #[inline(never)]

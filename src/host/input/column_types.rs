@@ -47,11 +47,11 @@ impl Database {
     /// ```
     pub fn with_column_types(&mut self, mut schema: Schema) -> Result<Schema> {
         let names = schema.chosen().iter().filter_map(|field| field.own_name());
-        let mut survey = TypeSurvey {
+        let mut columns = ColumnTypes {
             types: names.map(|name| (name.to_owned(), None)).collect(),
             json_bytes: 0,
         };
-        if survey.types.is_empty() || !self.columns.is_given() {
+        if columns.types.is_empty() || !self.columns.is_given() {
             return Ok(schema);
         }
         // The inputs of other shards count too, so that all parts of a data set have one schema.
@@ -67,11 +67,11 @@ impl Database {
                 threads: 1,
             };
             let name = input.name();
-            survey
+            columns
                 .look_at_input(input, options, &self.control)
                 .map_err(|cause| Error::Input(InputError { name, cause }))?;
         }
-        for (name, found) in survey.types {
+        for (name, found) in columns.types {
             if let Some(found) = found {
                 schema.set_column_type(&name, found);
             }
@@ -80,13 +80,13 @@ impl Database {
     }
 }
 
-struct TypeSurvey {
+struct ColumnTypes {
     /// Each wanted column, with the type that fits all that has been seen of it.
     types: Vec<(String, Option<FieldType>)>,
     json_bytes: usize,
 }
 
-impl TypeSurvey {
+impl ColumnTypes {
     /// Leaves the input so that it can be read from its start.
     fn look_at_input(
         &mut self,

@@ -101,7 +101,7 @@ pub(super) struct Replacement {
     pub(super) inputs: Vec<usize>,
 }
 
-enum Reading {
+enum ReadFile {
     Stdin,
     Path(PathBuf),
 }
@@ -110,7 +110,7 @@ enum Reading {
 #[derive(Default)]
 pub(crate) struct Guard {
     /// Each file with the index of its input, or with `None` if it holds settings.
-    files: Vec<(Reading, Option<usize>)>,
+    files: Vec<(ReadFile, Option<usize>)>,
     /// The files by identity. This needs every file to be opened, so it is made only once an output
     /// turns out to exist.
     by_id: OnceCell<HashMap<FileId, Vec<Option<usize>>>>,
@@ -121,13 +121,15 @@ impl Guard {
         let mut guard = Guard::default();
         for (index, input) in database.inputs.iter().enumerate() {
             match &input.origin {
-                Origin::File(path) => guard.files.push((Reading::Path(path.clone()), Some(index))),
-                Origin::Stdin => guard.files.push((Reading::Stdin, Some(index))),
+                Origin::File(path) => guard
+                    .files
+                    .push((ReadFile::Path(path.clone()), Some(index))),
+                Origin::Stdin => guard.files.push((ReadFile::Stdin, Some(index))),
                 _ => {}
             }
         }
         for path in &database.protected {
-            guard.files.push((Reading::Path(path.clone()), None));
+            guard.files.push((ReadFile::Path(path.clone()), None));
         }
         guard
     }
@@ -139,8 +141,8 @@ impl Guard {
             let mut by_id: HashMap<FileId, Vec<Option<usize>>> = HashMap::new();
             for (reading, input) in &self.files {
                 let id = match reading {
-                    Reading::Stdin => FileId::of(Handle::stdin()),
-                    Reading::Path(path) => FileId::of_path(path),
+                    ReadFile::Stdin => FileId::of(Handle::stdin()),
+                    ReadFile::Path(path) => FileId::of_path(path),
                 };
                 if let Some(id) = id {
                     by_id.entry(id).or_default().push(*input);
@@ -157,7 +159,7 @@ impl Guard {
             return Ok(());
         };
         let name = match self.files.iter().find(|(_, index)| index == input) {
-            Some((Reading::Path(path), Some(_))) => display_name(path),
+            Some((ReadFile::Path(path), Some(_))) => display_name(path),
             _ => format!("the file behind {name}"),
         };
         Err(refused(name, Refusal::IsReadBack))

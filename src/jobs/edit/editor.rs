@@ -19,14 +19,14 @@ use crate::{
     lint::{self, Finding},
     openings::{LatestOpening, Openings},
     query::Selection,
-    record::{Game, Item, Unread},
+    record::{Game, Item},
     replay::{Ply, Visitor},
     syntax::Span,
 };
 
 /// Where an item's texts are in the batch: first the new text, and then the old one if the sink may
 /// need it.
-pub(super) struct Note {
+pub(super) struct EditedItem {
     pub(super) new: Range<usize>,
     pub(super) old: Range<usize>,
     pub(super) is_changed: bool,
@@ -136,7 +136,7 @@ fn may_read_differently(game: &Game<'_>, edges: Edges, new: &[u8]) -> bool {
 
 impl Job for Editor {
     type Batch = Vec<u8>;
-    type Note = Note;
+    type Note = EditedItem;
 
     fn requirements(&self) -> Requirements {
         Requirements {
@@ -154,7 +154,7 @@ impl Job for Editor {
         &mut self,
         item: &Item<'_>,
         context: &mut Context<'_, Editor>,
-    ) -> Result<(Verdict, Note, Vec<Finding>)> {
+    ) -> Result<(Verdict, EditedItem, Vec<Finding>)> {
         let out = &mut *context.batch;
         let start = out.len();
         let mut edges = Edges::of(item);
@@ -164,10 +164,9 @@ impl Job for Editor {
                 self.game(game, &record, context.selection, &mut edges, out)
             }
             // An input that is not chess cannot be copied, since only its start has been read.
-            Item::Unread {
-                reason: Unread::NotChess(_),
-                ..
-            } if self.edit.revision.is_none() => (Verdict::LeftOut, lint::fatal_findings(item)),
+            _ if item.is_not_chess() && self.edit.revision.is_none() => {
+                (Verdict::LeftOut, lint::fatal_findings(item))
+            }
             Item::Position(_) => (Verdict::Ignored, Vec::new()),
             _ => copied_text(item),
         };
@@ -181,7 +180,7 @@ impl Job for Editor {
         if !is_changed {
             new = old.clone();
         }
-        let note = Note {
+        let note = EditedItem {
             was_ascii: item.text().is_ascii(),
             new,
             old,

@@ -47,7 +47,7 @@ impl Batch for Lines {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Note {
+pub(super) enum Conversion {
     Plain,
     /// Under the convention `always`, a FEN with `-` whose last move may have been a double push.
     MayHaveLostSquare,
@@ -147,11 +147,11 @@ impl Convert {
         game: &Game<'_>,
         candidate: Candidate<'_>,
         failure: &mut Option<String>,
-    ) -> Option<Note> {
+    ) -> Option<Conversion> {
         let mut write = |position: &Position| {
             if self.moves.is_empty() {
                 self.write(out.batch, position, None);
-                out.pass_on_if_large(game, || Note::Plain);
+                out.pass_on_if_large(game, || Conversion::Plain);
             } else if failure.is_none() {
                 *failure = self
                     .write_after_moves(out.batch, position, None, &At::End)
@@ -161,14 +161,14 @@ impl Convert {
         if self.at == At::End {
             let replayed = candidate.replay(&mut ())?;
             if !replayed.matches.is_any() {
-                return Some(Note::NotSelected);
+                return Some(Conversion::NotSelected);
             }
             write(&replayed.line.end);
-            return Some(Note::Plain);
+            return Some(Conversion::Plain);
         }
         let matches = candidate.matches()?;
         if !matches.is_any() {
-            return Some(Note::NotSelected);
+            return Some(Conversion::NotSelected);
         }
         let start = game.start().ok()?;
         let At::Plies(plies) = &self.at else {
@@ -183,7 +183,7 @@ impl Convert {
                 write_match(&start);
             }
             matches.each_ply(game, &start, |ply| write_match(&ply.after))?;
-            return Some(Note::Plain);
+            return Some(Conversion::Plain);
         };
         let mut has_written = plies.contains(&0) && matches.has(0);
         if has_written {
@@ -196,11 +196,11 @@ impl Convert {
             }
         })?;
         Some(if has_written {
-            Note::Plain
+            Conversion::Plain
         } else if main_line.plies < *plies.start() {
-            Note::TooShort
+            Conversion::TooShort
         } else {
-            Note::NotSelected
+            Conversion::NotSelected
         })
     }
 
@@ -211,7 +211,7 @@ impl Convert {
         line: &PositionLine<'_>,
         position: &Position,
         failure: &mut Option<String>,
-    ) -> Note {
+    ) -> Conversion {
         if matches!(self.shape, Shape::Fen) && line.has_more_than_fen() {
             lines.omits_text = true;
         }
@@ -222,22 +222,22 @@ impl Convert {
             let is_short =
                 matches!(&self.at, At::Plies(plies) if self.moves.len() < *plies.start() as usize);
             return if is_short {
-                Note::TooShort
+                Conversion::TooShort
             } else {
-                Note::Plain
+                Conversion::Plain
             };
         }
         self.write(lines, position, Some((line, Keep::All)));
         if self.style.en_passant == EnPassantMode::Always && position.may_have_lost_en_passant() {
-            return Note::MayHaveLostSquare;
+            return Conversion::MayHaveLostSquare;
         }
-        Note::Plain
+        Conversion::Plain
     }
 }
 
 impl Job for Convert {
     type Batch = Lines;
-    type Note = Note;
+    type Note = Conversion;
 
     fn requirements(&self) -> Requirements {
         Requirements {
@@ -261,18 +261,18 @@ impl Job for Convert {
         &mut self,
         item: &Item<'_>,
         context: &mut Context<'_, Convert>,
-    ) -> Result<(Verdict, Note, Vec<Finding>)> {
+    ) -> Result<(Verdict, Conversion, Vec<Finding>)> {
         let mut note = None;
         let mut failure = None;
         let (mut verdict, mut findings) = context.take_with(item, |out, candidate| {
             note = match item {
                 Item::Game(game) => self.game(out, game, candidate, &mut failure),
-                _ if !candidate.matches()?.is_any() => Some(Note::NotSelected),
+                _ if !candidate.matches()?.is_any() => Some(Conversion::NotSelected),
                 Item::Position(line) => line
                     .with_position(|position| self.line(out.batch, line, position, &mut failure)),
                 _ => None,
             };
-            Some(note? != Note::NotSelected)
+            Some(note? != Conversion::NotSelected)
         });
         if let (Verdict::Taken, Some(message)) = (verdict, failure) {
             context.discard();
@@ -287,7 +287,7 @@ impl Job for Convert {
             }
         } else if self.writes_table {
             if let Some(kept) = unchanged_row(item, verdict, context) {
-                return Ok((kept, Note::Unchanged, findings));
+                return Ok((kept, Conversion::Unchanged, findings));
             }
         } else if context.on_invalid == OnInvalid::Keep {
             let is_unusable_record = verdict == Verdict::LeftOut && item.is_record();
@@ -310,11 +310,11 @@ impl Job for Convert {
         } else if !item.is_record() && !leaf::skip_blank(item.text()).is_empty() {
             context.batch.omits_text = true;
         }
-        Ok((verdict, note.unwrap_or(Note::Plain), findings))
+        Ok((verdict, note.unwrap_or(Conversion::Plain), findings))
     }
 
     #[inline(always)]
-    fn merges(&self, earlier: &Note, later: &Note) -> bool {
+    fn merges(&self, earlier: &Conversion, later: &Conversion) -> bool {
         // Repeats are counted record by record.
         earlier == later && !self.has_keys
     }

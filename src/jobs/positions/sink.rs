@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::convert::{Convert, Lines, Note};
+use super::convert::{Conversion, Convert, Lines};
 use crate::{
     NoticeKind,
     jobs::{
@@ -68,7 +68,7 @@ impl Sink<Convert> for LineWriter<'_> {
     fn entry(&mut self, entry: Entry<'_, Convert>, log: &mut Log) -> Result<()> {
         log.inputs[entry.source.input].omits_text |= entry.batch.omits_text;
         match (entry.note, entry.row) {
-            (Note::MayHaveLostSquare, _) if !self.has_warned => {
+            (Conversion::MayHaveLostSquare, _) if !self.has_warned => {
                 self.has_warned = true;
                 log.notice(
                     NoticeKind::NoEffect,
@@ -76,8 +76,8 @@ impl Sink<Convert> for LineWriter<'_> {
                      convention `always` leaves it as it is; only the moves can restore the square",
                 );
             }
-            (Note::TooShort, _) => self.too_short += entry.records,
-            (Note::Unchanged, Some(row)) => return self.put_row(row, None),
+            (Conversion::TooShort, _) => self.too_short += entry.records,
+            (Conversion::Unchanged, Some(row)) => return self.put_row(row, None),
             _ => {}
         }
         let Lines { text, keys, .. } = &*entry.batch;

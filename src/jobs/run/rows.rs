@@ -180,7 +180,7 @@ impl<'a> RowCursor<'a> {
             return;
         };
         let guess = found.place.guess;
-        let mut columns = Columns::new(self.table, view.stored, view.row, view.text);
+        let mut columns = ColumnFinder::new(self.table, view.stored, view.row, view.text);
         let mut offsets = StoredOffsets::new(guess, view.stored);
         let locate = |offset| {
             let (bytes, characters) = columns.before(offset);
@@ -193,7 +193,7 @@ impl<'a> RowCursor<'a> {
 
 /// Finds the columns of a record's findings in the row as it is stored. Each search goes on from
 /// the previous finding, so that many findings in a long cell take linear time.
-struct Columns<'a> {
+struct ColumnFinder<'a> {
     stored: &'a [u8],
     escape: Option<u8>,
     row: &'a Row,
@@ -205,9 +205,9 @@ struct Columns<'a> {
     count: u64,
 }
 
-impl<'a> Columns<'a> {
-    fn new(table: &Table, stored: &'a [u8], row: &'a Row, text: &'a RowText) -> Columns<'a> {
-        Columns {
+impl<'a> ColumnFinder<'a> {
+    fn new(table: &Table, stored: &'a [u8], row: &'a Row, text: &'a RowText) -> ColumnFinder<'a> {
+        ColumnFinder {
             stored,
             escape: table.escape(),
             row,

@@ -76,20 +76,20 @@ fn each_member<'a>(line: &'a [u8], each: impl FnMut(&str, &'a str)) -> Result<()
 
 /// The cell that a name means. The exact name wins over one in another letter case.
 #[derive(Default)]
-struct Match {
+struct NamedCell {
     cell: Option<usize>,
     is_exact: bool,
     is_repeated: bool,
 }
 
-impl Match {
+impl NamedCell {
     fn offer(&mut self, wanted: Option<&str>, key: &str, cell: usize) {
         let Some(wanted) = wanted.filter(|wanted| is_same(key, wanted)) else {
             return;
         };
         let is_exact = key == wanted;
         if self.cell.is_none() || (is_exact && !self.is_exact) {
-            *self = Match {
+            *self = NamedCell {
                 cell: Some(cell),
                 is_exact,
                 is_repeated: false,
@@ -101,7 +101,7 @@ impl Match {
 }
 
 pub(crate) fn read_row(line: &[u8], columns: &Columns, row: &mut Row) -> Result<(), RowFault> {
-    let (mut main, mut moves) = (Match::default(), Match::default());
+    let (mut main, mut moves) = (NamedCell::default(), NamedCell::default());
     let mut count = 0;
     each_member(line, |key, value| {
         count += 1;
@@ -122,7 +122,7 @@ pub(crate) fn read_row(line: &[u8], columns: &Columns, row: &mut Row) -> Result<
         return Err(RowFault::RepeatedKey);
     }
     // A key that is left out is an empty cell.
-    let mut or_empty = |wanted: &Option<String>, found: Match| {
+    let mut or_empty = |wanted: &Option<String>, found: NamedCell| {
         let empty = || Some(row.push("", Span::default(), |_| {}));
         wanted.as_ref().and_then(|_| found.cell.or_else(empty))
     };
