@@ -12,12 +12,12 @@ fn transcripts_are_true() {
 
 #[cfg(unix)]
 mod shell {
-    use std::{env, fs, path::Path, process::Command};
+    use std::{collections::HashMap, env, fs, path::Path, process::Command};
 
     /// Runs the `sh` blocks of a page as one script, beside a copy of the fixtures. Any command
     /// that fails, fails the test.
     fn run_page(page: &str) -> String {
-        run_script(page, &script_of(page))
+        run_in(tempfile::tempdir().unwrap().path(), page, &script_of(page))
     }
 
     fn script_of(page: &str) -> String {
@@ -27,10 +27,6 @@ mod shell {
             .skip(1)
             .map(|block| block.split("```").next().unwrap())
             .collect()
-    }
-
-    fn run_script(page: &str, script: &str) -> String {
-        run_in(tempfile::tempdir().unwrap().path(), page, script)
     }
 
     fn run_in(directory: &Path, page: &str, script: &str) -> String {
@@ -69,12 +65,25 @@ mod shell {
         text: String,
     }
 
-    /// `tests/oracle/answers.py` works the answers out. Only white space may differ.
+    /// Only white space may differ from an oracle's text. python-chess writes `( 1. d4 )`.
+    fn words(text: &str) -> String {
+        let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        words.replace("( ", "(").replace(" )", ")")
+    }
+
     #[test]
     fn the_recipes_give_what_python_chess_does() {
-        let page = "docs/recipes.md";
-        let mut answers: Vec<Answer> =
-            serde_json::from_str(include_str!("oracle/recipes.json")).unwrap();
+        check_page("docs/recipes.md", include_str!("oracle/recipes.json"));
+    }
+
+    #[test]
+    fn the_steps_of_curating_give_what_python_chess_does() {
+        check_page("docs/curating.md", include_str!("oracle/curating.json"));
+    }
+
+    /// `tests/oracle/answers.py` works the answers out.
+    fn check_page(page: &str, answers: &str) {
+        let mut answers: Vec<Answer> = serde_json::from_str(answers).unwrap();
         let mut script = script_of(page);
         for (number, answer) in answers.iter_mut().enumerate() {
             if let Some(end) = &answer.command_end {
@@ -88,39 +97,66 @@ mod shell {
         }
         let directory = tempfile::tempdir().unwrap();
         run_in(directory.path(), page, &script);
-        let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         for answer in answers {
             let file = answer.file.unwrap();
             let mut bytes = fs::read(directory.path().join(&file)).unwrap();
             if file.ends_with(".zst") {
                 bytes = zstd::decode_all(&bytes[..]).unwrap();
             }
-            // python-chess writes `( 1. d4 )`.
-            let expected = words(&answer.text).replace("( ", "(").replace(" )", ")");
+            let expected = words(&answer.text);
             let name = answer.command_end.unwrap_or(file);
             assert_eq!(words(str::from_utf8(&bytes).unwrap()), expected, "{name}");
         }
     }
 
-    /// Each piece of code in the second column of a table, on the games of the fixtures.
+    /// What `tests/oracle/options.py` has worked out, by the code of each entry in the tables.
+    #[derive(serde::Deserialize)]
+    struct OptionAnswers {
+        /// The numbers of the games of `many.pgn` that are selected.
+        games: HashMap<String, Vec<usize>>,
+        /// What is printed for `games.pgn`.
+        texts: HashMap<String, String>,
+        print_no_games: Vec<String>,
+    }
+
+    /// Each piece of code in the second column of a table must have an answer.
     #[test]
-    fn the_ways_for_pgn_extract_s_options_run() {
+    fn the_ways_for_pgn_extract_s_options_give_what_it_or_python_chess_does() {
+        let answers: OptionAnswers =
+            serde_json::from_str(include_str!("oracle/options.json")).unwrap();
+        let many = [
+            include_str!("../fixtures/games.pgn"),
+            include_str!("oracle/more.pgn"),
+            include_str!("oracle/sample.pgn"),
+        ]
+        .join("\n");
+        let games: Vec<&str> = many.split("[Event ").collect();
         let (_, tables) = include_str!("../docs/recipes.md")
             .split_once("## From pgn-extract")
             .unwrap();
-        let mut script = String::new();
-        for (_, ours) in tables.lines().filter_map(|row| row.split_once(" | ")) {
-            for code in ours.split('`').skip(1).step_by(2) {
-                let command = if code.starts_with("--") { "filter" } else { "" };
-                script += &format!("chesskit {command} {code} games.pgn\n");
-            }
+        let cells = tables.lines().filter_map(|row| row.split_once(" | "));
+        let (mut script, mut expected) = (String::new(), Vec::new());
+        for code in cells.flat_map(|(_, ours)| ours.split('`').skip(1).step_by(2)) {
+            let (input, text) = if let Some(numbers) = answers.games.get(code) {
+                let selected = numbers.iter().map(|&n| format!("[Event {}", games[n]));
+                ("many.pgn", selected.collect())
+            } else if answers.print_no_games.iter().any(|known| known == code) {
+                ("games.pgn", String::new())
+            } else {
+                let text = answers.texts.get(code);
+                let text = text.unwrap_or_else(|| panic!("options.py lacks `{code}`"));
+                ("games.pgn", text.clone())
+            };
+            let command = if code.starts_with("--") { "filter" } else { "" };
+            script += &format!("chesskit {command} {code} {input}; echo ====\n");
+            expected.push((code, text));
         }
-        run_script("docs/recipes.md", &script);
-    }
-
-    #[test]
-    fn the_steps_of_curating_run() {
-        run_page("docs/curating.md");
+        let directory = tempfile::tempdir().unwrap();
+        fs::write(directory.path().join("many.pgn"), &many).unwrap();
+        let printed = run_in(directory.path(), "docs/recipes.md", &script);
+        for (printed, (code, text)) in printed.split("====\n").zip(expected) {
+            assert_eq!(words(printed), words(&text), "{code}");
+        }
     }
 
     #[test]

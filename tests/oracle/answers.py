@@ -107,6 +107,10 @@ def opening(game: Game, table: dict[str, str]) -> str:
     return [table[position] for position in positions if position in table][-1]
 
 
+def name_opening(game: Game, table: dict[str, str]) -> None:
+    game.headers["ECO"], game.headers["Opening"] = opening(game, table).split(" ", 1)
+
+
 def stats(games: list[Game]) -> dict[str, object]:
     en_passant: Counter[str] = Counter()
     promotions: Counter[str] = Counter()
@@ -164,6 +168,38 @@ def training_rows(games: list[Game]) -> str:
     return "\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
 
 
+def mended_incoming() -> str:
+    """With full names and results. Its first game is a poorer copy of Réti's in `games.pgn`."""
+    text = (FIXTURES / "incoming.pgn").read_text(encoding="utf-8")
+    for row in (FIXTURES / "names.tsv").read_text(encoding="utf-8").splitlines():
+        old, new = row.split("\t")
+        text = text.replace(f'"{old}"', f'"{new}"')
+    copy = read_games(FIXTURES / "incoming.pgn")[0]
+    assert list(copy.mainline_moves()) == list(
+        read_games(FIXTURES / "games.pgn")[1].mainline_moves()
+    )
+    return text.replace("*", copy.end().board().result())
+
+
+def curating() -> list[dict[str, str]]:
+    """What each file holds after the steps of that page. An edit keeps a game's own text."""
+    table = table_of_openings()
+    incoming = read_games(FIXTURES / "incoming.pgn")
+    texts = []
+    for game, text in zip(incoming, mended_incoming().split("[Event ")[1:], strict=True):
+        name_opening(game, table)
+        tags = "".join(f'[{tag} "{game.headers[tag]}"]\n' for tag in ("ECO", "Opening"))
+        texts.append("[Event " + text.replace("]\n\n", f"]\n{tags}\n") + "\n")
+    games = read_games(FIXTURES / "games.pgn")
+    files = {f"openings/{game.headers['ECO']}.pgn": pgn([game]) for game in games}
+    files[f"openings/{incoming[1].headers['ECO']}.pgn"] = texts[1]
+    files["incoming.pgn"] = "".join(texts)
+    # Réti's game gains the one tag that only its copy has, and the new game is the oldest.
+    games[1].headers["Opening"] = incoming[0].headers["Opening"]
+    files["all.pgn"] = texts[1] + pgn(games)
+    return [{"file": name, "text": text} for name, text in files.items()]
+
+
 def recipes() -> list[dict[str, str]]:
     """For a part of each command, what it prints or what a file then holds."""
     games = read_games(FIXTURES / "games.pgn")
@@ -175,14 +211,8 @@ def recipes() -> list[dict[str, str]]:
     german = game_of("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6 O-O")
     german.headers["Result"] = "1/2-1/2"
     fens = (FIXTURES / "positions.fen").read_text().splitlines()
-    # Curating keeps each game's own text. The first incoming game is a poorer copy of Réti's.
-    incoming = (FIXTURES / "incoming.pgn").read_text(encoding="utf-8")
-    for row in (FIXTURES / "names.tsv").read_text(encoding="utf-8").splitlines():
-        old, new = row.split("\t")
-        incoming = incoming.replace(f'"{old}"', f'"{new}"')
-    copy, new_game = read_games(FIXTURES / "incoming.pgn")
-    assert list(copy.mainline_moves()) == list(games[1].mainline_moves())
-    incoming = incoming.replace("*", copy.end().board().result())
+    incoming = mended_incoming()
+    new_game = read_games(FIXTURES / "incoming.pgn")[1]
     new_text = incoming[incoming.rindex("[Event ") :]
     with_plies = [(game.end().ply(), pgn([game])) for game in games]
     with_plies.append((new_game.end().ply(), new_text + "\n"))
@@ -224,7 +254,8 @@ def recipes() -> list[dict[str, str]]:
 def main() -> None:
     games = sample()
     (HERE / "sample.pgn").write_text(pgn(games), encoding="utf-8")
-    for name, answers in (("stats", stats(games)), ("recipes", recipes())):
+    pages = {"stats": stats(games), "recipes": recipes(), "curating": curating()}
+    for name, answers in pages.items():
         (HERE / f"{name}.json").write_text(json.dumps(answers, indent=1) + "\n", encoding="utf-8")
 
 
