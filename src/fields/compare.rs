@@ -161,8 +161,8 @@ impl Target {
                     Some(by_index.then(found.cmp(wanted)))
                 })
             }
-            // As far as the wanted date goes, so `2020` is the whole year. An unknown part that
-            // would decide fails.
+            // Dates are compared only as precisely as the wanted one is given, so `2020` is the
+            // whole year. If a part that would decide is unknown, the comparison fails.
             Target::Date(wanted) => {
                 let found = Date::lenient(without_time(found.as_bytes()))?;
                 for (found, wanted) in found.parts().into_iter().zip(wanted.parts()) {

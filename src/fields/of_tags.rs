@@ -89,7 +89,8 @@ pub(crate) fn rating(record: &Record<'_>, side: Color) -> Option<Value<'static>>
     }
 }
 
-/// For a text that is not of its field's type.
+/// The value for a text that does not fit its field's type: null if the text says "unknown", and
+/// otherwise unfit.
 pub(super) fn unfit_unless_unknown(text: &[u8]) -> Option<Value<'static>> {
     (!is_unknown(text)).then_some(Value::Unfit)
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{
     EditError, Game,
-    tree::{NodeId, Note},
+    tree::{Attachment, NodeId},
 };
 use crate::{
     Evaluation,
@@ -121,7 +121,7 @@ impl Game {
         let node = self.played(node).map(|_| node);
         let head = node.and_then(|node| self.tree.head_before(node));
         let holders = head.into_iter().chain(node);
-        holders.flat_map(|id| self.tree[id].notes.iter().filter_map(Note::nag))
+        holders.flat_map(|id| self.tree[id].notes.iter().filter_map(Attachment::nag))
     }
 
     /// Gives a move a NAG, unless it has that one.
@@ -137,7 +137,7 @@ impl Game {
         if self.nags(node).all(|known| known != u16::from(nag)) {
             let notes = &mut self.tree[node].notes;
             let last = notes.iter().rposition(|note| note.nag().is_some());
-            notes.insert(last.map_or(0, |last| last + 1), Note::Nag(nag.into()));
+            notes.insert(last.map_or(0, |last| last + 1), Attachment::Nag(nag.into()));
         }
         Ok(())
     }
@@ -147,7 +147,9 @@ impl Game {
         self.check_move(node)?;
         let tree = &mut self.tree;
         tree.claim_early_nags(node);
-        tree[node].notes.retain(|note| *note != Note::Nag(nag));
+        tree[node]
+            .notes
+            .retain(|note| *note != Attachment::Nag(nag));
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use super::{
     Game,
-    tree::{NodeId, Note, Tree},
+    tree::{Attachment, NodeId, Tree},
 };
 use crate::Outcome;
 
@@ -39,7 +39,7 @@ impl Game {
             while let Some(next) = tree[node].next
                 && played < plies
             {
-                let heads = tree[next].notes.iter().filter_map(Note::variation);
+                let heads = tree[next].notes.iter().filter_map(Attachment::variation);
                 waiting.extend(heads.map(|head| (head, played)));
                 node = next;
                 played += 1;
@@ -150,18 +150,18 @@ impl Game {
 
 impl Tree {
     /// The comments and NAGs after a node, with those of variations that hold no move.
-    pub(super) fn annotations(&self, id: NodeId) -> impl Iterator<Item = &Note> {
+    pub(super) fn annotations(&self, id: NodeId) -> impl Iterator<Item = &Attachment> {
         self[id].notes.iter().flat_map(|note| match note {
-            Note::Variation(head) if self[*head].next.is_none() => &self[*head].notes[..],
-            Note::Variation(_) => &[],
+            Attachment::Variation(head) if self[*head].next.is_none() => &self[*head].notes[..],
+            Attachment::Variation(_) => &[],
             _ => std::slice::from_ref(note),
         })
     }
 
     /// Gives the node `id` a comment or a NAG of another tree.
-    fn copy_note(&mut self, id: NodeId, source: &Tree, note: &Note) {
+    fn copy_note(&mut self, id: NodeId, source: &Tree, note: &Attachment) {
         let copy = match note {
-            Note::Text(kind, range) => self.text_note(*kind, source.text(range)),
+            Attachment::Text(kind, range) => self.text_note(*kind, source.text(range)),
             _ => note.clone(),
         };
         self[id].notes.push(copy);

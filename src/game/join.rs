@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     Game,
-    tree::{NodeId, Note, Tree},
+    tree::{Attachment, NodeId, Tree},
 };
 use crate::{
     CastlingStyle, EnPassantMode, Outcome,
@@ -14,7 +14,14 @@ use crate::{
 };
 
 /// Each copy adds its own value to these, since they name or quote somebody's work.
-const LISTED_TAGS: [&str; 6] = ["Annotator", "Source", "Remark", "Comment", "Note", "Notes"];
+const LISTED_TAGS: [&str; 6] = [
+    "Annotator",
+    "Source",
+    "Remark",
+    "Comment",
+    "Attachment",
+    "Notes",
+];
 
 /// A game that takes in the tags, the result and the annotations of its copies.
 pub(crate) struct Joined {
@@ -123,11 +130,11 @@ impl Joined {
             }
             for note in &copy[in_copy].notes {
                 match *note {
-                    Note::Nag(_) => self.add_nag(node, note),
-                    Note::Text(kind, ref range) => {
+                    Attachment::Nag(_) => self.add_nag(node, note),
+                    Attachment::Text(kind, ref range) => {
                         self.add_text(node, kind, copy.text(range), parts(copy, note));
                     }
-                    Note::Variation(head) => {
+                    Attachment::Variation(head) => {
                         let first = copy[head].next.and_then(|first| copy[first].played);
                         lines.push((self.variation(node, first), head));
                     }
@@ -169,7 +176,7 @@ impl Joined {
         head
     }
 
-    fn add_nag(&mut self, node: NodeId, nag: &Note) {
+    fn add_nag(&mut self, node: NodeId, nag: &Attachment) {
         let notes = &mut self.game.tree[node].notes;
         if !notes.contains(nag) {
             let nags = notes.iter().take_while(|note| note.nag().is_some()).count();
@@ -196,9 +203,9 @@ impl Joined {
     }
 }
 
-fn parts(tree: &Tree, note: &Note) -> Vec<String> {
+fn parts(tree: &Tree, note: &Attachment) -> Vec<String> {
     match note {
-        Note::Text(_, range) => comment_parts(tree.comment(note).unwrap_or(tree.text(range))),
+        Attachment::Text(_, range) => comment_parts(tree.comment(note).unwrap_or(tree.text(range))),
         _ => Vec::new(),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     EditError, Game,
-    tree::{NodeId, Note, Tree},
+    tree::{Attachment, NodeId, Tree},
 };
 use crate::{History, Move, Position, syntax::pgn::MAX_DEPTH, write::san::MoveStyle};
 
@@ -250,7 +250,7 @@ impl Tree {
         heads.insert(0, head);
         for head in heads {
             self[head].previous = promoted;
-            self[promoted].notes.push(Note::Variation(head));
+            self[promoted].notes.push(Attachment::Variation(head));
         }
     }
 
@@ -263,7 +263,7 @@ impl Tree {
     pub(super) fn claim_early_nags(&mut self, id: NodeId) {
         if let Some(head) = self.head_before(id) {
             let notes = &mut self[head].notes;
-            let nags: Vec<Note> = notes.extract_if(.., |note| note.nag().is_some()).collect();
+            let nags: Vec<Attachment> = notes.extract_if(.., |note| note.nag().is_some()).collect();
             self[id].notes.splice(..0, nags);
         }
     }
@@ -283,14 +283,17 @@ impl Tree {
         let head = self[id].previous;
         let owner = self[head].previous;
         let notes = &mut self[id].notes;
-        let inner: Vec<Note> = notes
+        let inner: Vec<Attachment> = notes
             .extract_if(.., |note| note.variation().is_some())
             .collect();
-        for inner_head in inner.iter().filter_map(Note::variation) {
+        for inner_head in inner.iter().filter_map(Attachment::variation) {
             self[inner_head].previous = owner;
         }
         let notes = &mut self[owner].notes;
-        if let Some(at) = notes.iter().position(|note| *note == Note::Variation(head)) {
+        if let Some(at) = notes
+            .iter()
+            .position(|note| *note == Attachment::Variation(head))
+        {
             notes.splice(at..=at, inner);
         }
         self.cut_after(head);

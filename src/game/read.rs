@@ -2,7 +2,7 @@
 
 use super::{
     Game,
-    tree::{NodeId, Note, Tree},
+    tree::{Attachment, NodeId, Tree},
 };
 use crate::{
     record::{self, MovetextSink, TextKind},
@@ -84,7 +84,7 @@ impl MovetextSink for Builder {
 
     fn nag(&mut self, value: u16) {
         if self.stripped_depth == 0 && !self.strip.nags {
-            self.tree[self.latest].notes.push(Note::Nag(value));
+            self.tree[self.latest].notes.push(Attachment::Nag(value));
         }
     }
 

@@ -69,7 +69,7 @@ pub(super) struct Node {
     /// The node before it in its line. For a variation's head, the move that has the variation.
     pub(super) previous: NodeId,
     pub(super) next: Option<NodeId>,
-    pub(super) notes: Vec<Note>,
+    pub(super) notes: Vec<Attachment>,
     pub(super) is_removed: bool,
     stamp: u32,
     /// The position after the move, if `Tree::replay` has kept it.
@@ -77,7 +77,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Note {
+pub(super) enum Attachment {
     Nag(u16),
     /// The range is in `Tree::text`.
     Text(TextKind, Range<usize>),
@@ -85,17 +85,17 @@ pub(super) enum Note {
     Variation(NodeId),
 }
 
-impl Note {
+impl Attachment {
     pub(super) fn variation(&self) -> Option<NodeId> {
         match self {
-            Note::Variation(head) => Some(*head),
+            Attachment::Variation(head) => Some(*head),
             _ => None,
         }
     }
 
     pub(super) fn nag(&self) -> Option<u16> {
         match self {
-            Note::Nag(value) => Some(*value),
+            Attachment::Nag(value) => Some(*value),
             _ => None,
         }
     }
@@ -183,13 +183,13 @@ impl Tree {
     /// Gives the move `owner` one more variation, and returns its head.
     pub(super) fn open_variation(&mut self, owner: NodeId) -> NodeId {
         let head = self.push(None, owner);
-        self[owner].notes.push(Note::Variation(head));
+        self[owner].notes.push(Attachment::Variation(head));
         head
     }
 
     /// Stores `text`, with LF for every line end.
     #[inline]
-    pub(super) fn text_note(&mut self, kind: TextKind, text: &str) -> Note {
+    pub(super) fn text_note(&mut self, kind: TextKind, text: &str) -> Attachment {
         self.has_signed_score |=
             matches!(kind, TextKind::Braces | TextKind::Free) && is_signed_score(text.as_bytes());
         let start = self.text.len();
@@ -198,7 +198,7 @@ impl Tree {
         } else {
             self.text += text;
         }
-        Note::Text(kind, start..self.text.len())
+        Attachment::Text(kind, start..self.text.len())
     }
 
     pub(super) fn text(&self, range: &Range<usize>) -> &str {
@@ -206,8 +206,8 @@ impl Tree {
     }
 
     /// The text of a note that is a comment.
-    pub(super) fn comment(&self, note: &Note) -> Option<&str> {
-        let Note::Text(kind, range) = note else {
+    pub(super) fn comment(&self, note: &Attachment) -> Option<&str> {
+        let Attachment::Text(kind, range) = note else {
             return None;
         };
         str::from_utf8(kind.comment(self.text(range).as_bytes())?).ok()
@@ -298,7 +298,13 @@ impl Tree {
     /// The heads of the variations that replace the move `id`, in the order of the text. Both
     /// `1. e4 (1. d4) (1. c4)` and `1. e4 (1. d4 (1. c4))` have two.
     pub(super) fn variations(&self, id: NodeId) -> Vec<NodeId> {
-        let heads = |id: NodeId| self[id].notes.iter().rev().filter_map(Note::variation);
+        let heads = |id: NodeId| {
+            self[id]
+                .notes
+                .iter()
+                .rev()
+                .filter_map(Attachment::variation)
+        };
         let mut found = Vec::new();
         let mut waiting: Vec<NodeId> = heads(id).collect();
         while let Some(head) = waiting.pop() {
@@ -337,7 +343,7 @@ impl Tree {
         let mut waiting = vec![(id, 0)];
         while let Some((id, depth)) = waiting.pop() {
             found.push((id, depth));
-            let heads = self[id].notes.iter().filter_map(Note::variation);
+            let heads = self[id].notes.iter().filter_map(Attachment::variation);
             waiting.extend(heads.map(|head| (head, depth + 1)));
             waiting.extend(self[id].next.map(|next| (next, depth)));
         }
@@ -353,13 +359,13 @@ impl Tree {
             if let Some(note) = node.notes.get(cursor.notes_done) {
                 cursor.notes_done += 1;
                 match note {
-                    Note::Variation(head) => {
+                    Attachment::Variation(head) => {
                         let inner = Cursor::new(*head, cursor.ply.before(), parents.len() + 1);
                         parents.push(std::mem::replace(&mut cursor, inner));
                         sink.open();
                     }
-                    Note::Nag(value) => sink.nag(*value),
-                    Note::Text(kind, range) => sink.text(*kind, self.text(range).as_bytes()),
+                    Attachment::Nag(value) => sink.nag(*value),
+                    Attachment::Text(kind, range) => sink.text(*kind, self.text(range).as_bytes()),
                 }
             } else if let Some(next) = node.next {
                 cursor.node = next;

@@ -15,7 +15,7 @@ use trie::{BranchId, Place, Trie};
 
 use super::{
     Dropped, Game,
-    tree::{NodeId, Note, Tree, advance},
+    tree::{Attachment, NodeId, Tree, advance},
 };
 use crate::{
     Outcome, Position,
@@ -153,7 +153,7 @@ impl Merger {
         while let Some((head, mut branch)) = waiting.pop() {
             let first_new = waiting.len();
             for id in tree.line_after(head) {
-                let heads = tree[id].notes.iter().filter_map(Note::variation);
+                let heads = tree[id].notes.iter().filter_map(Attachment::variation);
                 waiting.extend(heads.map(|head| (head, branch)));
                 branch = self.add_move(tree, id, branch);
                 if counted.insert(branch) {

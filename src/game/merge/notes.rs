@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::trie::{BranchId, Place};
 use crate::{
-    game::tree::{Note, Tree},
+    game::tree::{Attachment, Tree},
     record::{MovetextSink, TextKind},
 };
 
@@ -55,11 +55,13 @@ impl Notes {
     }
 
     /// Adds a comment or a NAG of `tree`, unless the move has it already on either side.
-    pub(super) fn add(&mut self, branch: BranchId, side: Side, tree: &Tree, note: &Note) {
+    pub(super) fn add(&mut self, branch: BranchId, side: Side, tree: &Tree, note: &Attachment) {
         let (annotation, side) = match note {
-            Note::Nag(value) => (Annotation::Nag(*value), Side::After),
-            Note::Text(kind, range) => (Annotation::Text(*kind, tree.text(range).into()), side),
-            Note::Variation(_) => return,
+            Attachment::Nag(value) => (Annotation::Nag(*value), Side::After),
+            Attachment::Text(kind, range) => {
+                (Annotation::Text(*kind, tree.text(range).into()), side)
+            }
+            Attachment::Variation(_) => return,
         };
         if self.keys.insert(annotation.key(branch)) {
             let list = self.lists.entry(branch);

@@ -26,7 +26,7 @@ impl<'a> BestCopy<'a> {
         }
     }
 
-    /// False if the copy could not be taken in, and so has to stay.
+    /// Adds what a copy has. Returns false if the copy cannot be joined, and so has to stay.
     pub(super) fn add(&mut self, text: &[u8], options: ReadOptions) -> bool {
         if text.trim_ascii() == self.text.trim_ascii() {
             return true;

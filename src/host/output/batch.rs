@@ -31,13 +31,13 @@ struct Member {
 
 /// The files are built in hidden directories, so none is ever seen half written.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct StagedFiles {
     /// One in each directory that gets a file, since a rename cannot leave its file system.
     staging: BTreeMap<PathBuf, (TempDir, Listed)>,
     members: Vec<Member>,
 }
 
-impl Batch {
+impl StagedFiles {
     /// Starts an empty file. Members are numbered from 0 in the order in which they are added.
     ///
     /// It fails with `AlreadyExists` if the file system takes the destination for an earlier one.
@@ -142,8 +142,8 @@ mod tests {
     use super::*;
 
     /// A batch that replaces `a` and `c`, and creates `b`.
-    fn batch_in(folder: &Path) -> Batch {
-        let mut batch = Batch::default();
+    fn batch_in(folder: &Path) -> StagedFiles {
+        let mut batch = StagedFiles::default();
         for name in ["a", "b", "c"] {
             let path = folder.join(name);
             if name != "b" {

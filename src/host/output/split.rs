@@ -13,7 +13,7 @@ use super::{
     FileId, FileState, Guard,
     append::{copy_for_appending, read_encodings},
     atomic::follow_links,
-    batch::Batch,
+    batch::StagedFiles,
 };
 use crate::{
     Error, NoticeKind, Refusal,
@@ -61,13 +61,13 @@ struct Part {
 /// Gives each label a file. The files appear together at the end.
 pub(crate) struct Splitter {
     directory: PathBuf,
-    /// Its members have the numbers of the parts.
-    batch: Batch,
+    /// The new files, in the same order as `parts`.
+    batch: StagedFiles,
     guard: Guard,
     policy: Existing,
     parts: Vec<Part>,
     by_label: HashMap<(String, &'static str), usize>,
-    /// In lower case, since some file systems ignore case.
+    /// The names that are taken, in lower case, since some file systems ignore case.
     names: HashSet<String>,
     /// If files are added to: the names in the directory, by their lower case.
     existing: HashMap<String, Vec<String>>,
@@ -94,7 +94,7 @@ impl Splitter {
         }
         Ok(Splitter {
             directory: directory.to_owned(),
-            batch: Batch::default(),
+            batch: StagedFiles::default(),
             guard,
             policy,
             parts: Vec::new(),

@@ -22,8 +22,8 @@ use crate::{
     },
 };
 
-/// What the moves of a game say.
-pub(super) struct Play<'a> {
+/// The facts that a replay of the game has found.
+pub(super) struct ReplayFacts<'a> {
     pub(super) line: MainLine,
     pub(super) opening: Option<&'a Opening>,
     /// The encoding that the game is to keep.
@@ -35,15 +35,15 @@ impl Editor {
     pub(super) fn rewrite<'a>(
         &'a self,
         game: &Game<'a>,
-        play: Option<Play<'a>>,
+        facts: Option<ReplayFacts<'a>>,
         findings: &mut Vec<Finding>,
         out: &mut Vec<u8>,
     ) -> Result<(), Box<Finding>> {
         let mut header = Header::of(*game);
         let mut outcome = self.change_tags(&mut header)?;
-        if let Some(play) = play {
+        if let Some(facts) = facts {
             outcome = self
-                .add_facts(game, play, &mut header, findings)
+                .add_facts(game, facts, &mut header, findings)
                 .or(outcome);
         }
         if header.is_emptied() && game.syntax.plies == 0 && game.syntax.marker.is_none() {
@@ -114,32 +114,33 @@ impl Editor {
     fn add_facts<'a>(
         &self,
         game: &Game<'a>,
-        play: Play<'a>,
+        facts: ReplayFacts<'a>,
         header: &mut Header<'a>,
         findings: &mut Vec<Finding>,
     ) -> Option<Outcome> {
-        if let Some(opening) = play.opening {
+        if let Some(opening) = facts.opening {
             header.set("ECO", (&opening.eco).into());
-            header.set("Opening", opening_name(&opening.name, play.guess));
+            header.set("Opening", opening_name(&opening.name, facts.guess));
             self.drop_old_variation(header);
         } else if self.edit.opening {
             self.usage.count_game_without_opening();
         }
         if self.edit.ply_count {
             // A larger count may be the only sign that moves were lost.
-            if game.raw(TagName::PlyCount).and_then(tag_value::count) > Some(play.line.plies) {
+            if game.raw(TagName::PlyCount).and_then(tag_value::count) > Some(facts.line.plies) {
                 let all = lint::check(&Item::Game(*game), &Settings::default());
                 findings.extend(all.into_iter().filter(|it| *it.rule == WRONG_PLY_COUNT));
             }
-            header.set("PlyCount", play.line.plies.to_string().into());
+            header.set("PlyCount", facts.line.plies.to_string().into());
         }
-        // A result that has just been mapped is the user's own word on it.
+        // A result that has just been mapped was chosen by the user, so no fault is reported for
+        // it.
         let is_mapped =
             |slot: &header::Slot<'_>| slot.name == b"Result" && slot.new_value.is_some();
         if !self.edit.fix_results {
             return None;
         }
-        match results::right_result(game, &play.line.end) {
+        match results::right_result(game, &facts.line.end) {
             Ok(Some(outcome)) => {
                 results::set_tag(header, outcome);
                 Some(outcome)
@@ -211,7 +212,7 @@ fn drop_namesakes(header: &mut Header<'_>, name: &str) -> Result<(), Box<Finding
     Ok(())
 }
 
-/// It is not among the rules of `validate`, since the fault is not in the game.
+/// This rule is not among the rules of `validate`, since the fault is not in the game.
 pub(crate) static EDIT_REFUSED: Rule = Rule {
     name: "edit-refused",
     level: Level::Deny,

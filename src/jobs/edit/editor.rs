@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     Edit, Revision, Usage,
-    changes::{EDIT_REFUSED, Play},
+    changes::{EDIT_REFUSED, ReplayFacts},
 };
 use crate::{
     Severity,
@@ -73,7 +73,7 @@ impl Editor {
             return (Verdict::Ignored, Vec::new());
         };
         let is_decided = candidate.is_decided();
-        let mut play = None;
+        let mut facts = None;
         let matches = if self.edit.needs_replay() {
             let openings = self.edit.opening.then_some(&selection.options.openings);
             let mut finder = OpeningFinder {
@@ -81,7 +81,7 @@ impl Editor {
                 latest: LatestOpening::default(),
             };
             candidate.replay(&mut finder).map(|replayed| {
-                play = Some(Play {
+                facts = Some(ReplayFacts {
                     line: replayed.line,
                     opening: finder
                         .latest
@@ -102,9 +102,9 @@ impl Editor {
             Some(_) if game.damage().is_some() => damage_warnings(record.item),
             Some(_) => lint::loss_warnings(record.item),
         };
-        let is_in_doubt = self.edit.needs_replay() && play.is_none();
+        let is_in_doubt = self.edit.needs_replay() && facts.is_none();
         let start = out.len();
-        if let Err(obstacle) = self.rewrite(game, play, &mut findings, out) {
+        if let Err(obstacle) = self.rewrite(game, facts, &mut findings, out) {
             out.truncate(start);
             findings.push(*obstacle);
         } else if may_read_differently(game, *edges, &out[start..]) {

@@ -138,7 +138,7 @@ pub(crate) struct Distribution {
     pub(crate) mean: Option<f64>,
     pub(crate) max: Option<u32>,
     pub(crate) bucket_size: u32,
-    /// By the first value of the range.
+    /// The count of each range, by the range's first value.
     pub(crate) buckets: BTreeMap<u32, u64>,
     #[serde(skip)]
     sum: u64,
@@ -212,22 +212,22 @@ impl<const N: usize, const ALWAYS: usize> Serialize for Tally<N, ALWAYS> {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Opening {
+pub(crate) struct OpeningCount {
     pub(crate) name: String,
     pub(crate) games: u64,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Openings(HashMap<Vec<u8>, u64>);
+pub(crate) struct OpeningCounts(HashMap<Vec<u8>, u64>);
 
-impl Openings {
-    pub(crate) fn commonest(&self) -> Vec<Opening> {
+impl OpeningCounts {
+    pub(crate) fn commonest(&self) -> Vec<OpeningCount> {
         let mut all: Vec<(&Vec<u8>, u64)> =
             self.0.iter().map(|(name, games)| (name, *games)).collect();
         all.sort_unstable_by_key(|&(name, games)| (std::cmp::Reverse(games), name));
         all.into_iter()
             .take(OPENINGS_SHOWN)
-            .map(|(name, games)| Opening {
+            .map(|(name, games)| OpeningCount {
                 name: printable(&String::from_utf8_lossy(name.trim_ascii())),
                 games,
             })
@@ -235,7 +235,7 @@ impl Openings {
     }
 }
 
-impl Serialize for Openings {
+impl Serialize for OpeningCounts {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.commonest().serialize(serializer)
     }
@@ -273,7 +273,7 @@ pub struct Stats {
     pub(crate) lengths: Distribution,
     pub(crate) ratings: Distribution,
     pub(crate) dates: Dates,
-    pub(crate) openings: Openings,
+    pub(crate) openings: OpeningCounts,
     pub(crate) endings: Tally<{ Ending::ALL.len() }, { Ending::OF_CHESS }>,
     pub(crate) promotions: Tally<{ PROMOTIONS.len() }, { Role::PROMOTIONS.len() }>,
     pub(crate) en_passant: EnPassantCounts,
@@ -292,7 +292,7 @@ impl Default for Stats {
             lengths: Distribution::new(20, 200),
             ratings: Distribution::new(200, 3400),
             dates: Dates::default(),
-            openings: Openings::default(),
+            openings: OpeningCounts::default(),
             endings: Tally(Ending::ALL.map(|ending| (ending.name(), 0))),
             promotions: Tally(PROMOTIONS.map(|role| (role.name(), 0))),
             en_passant: EnPassantCounts::default(),
