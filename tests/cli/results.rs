@@ -106,6 +106,8 @@ fn each_reason_for_doubt_has_its_note() {
     notes(&ROUND_ROBIN[2..]).says("no game is of round 1");
     with_last("3 Cat Ann *").says("do not count: `Cat` against `Ann` in round 3");
     with_last("3 Cat ANN 1-0").says("may be one player: `Ann` and `ANN`");
+    let wrong_round = with_last("2 Cat Ann 1-0").says("`Ann` has 2 in round 2");
+    assert_eq!(wrong_round.stderr.lines().count(), 1);
     for (more, note) in [
         (
             "1 Ann Dan 1-0",

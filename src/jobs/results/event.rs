@@ -19,7 +19,10 @@ const MAX_NAMED: usize = 3;
 
 /// Whether a name stands for a player, and not for a bye or somebody unknown.
 pub(super) fn is_player(name: &str) -> bool {
-    Name::parse(name).is_known() && !is_bye(name)
+    // Most names are a surname, a comma and more, and so need no closer look.
+    let surname = name.split_once(',').map_or("", |(surname, _)| surname);
+    let is_plain = surname.len() > 3 && surname.chars().all(char::is_alphabetic);
+    is_plain || Name::parse(name).is_known() && !is_bye(name)
 }
 
 /// Some games of a player that are alike, which is mostly one.
@@ -142,8 +145,8 @@ impl<'a> Event<'a> {
             .unwrap_or(0)
     }
 
-    /// With `has_extra_games`, a player's games in one round count as one, since otherwise a game
-    /// that is entered twice would leave everybody else short.
+    /// With `has_extra_games`, the number of games to expect is that of the rounds, since otherwise
+    /// a game that is entered twice would leave everybody else short.
     fn missing_rounds(&self, has_extra_games: bool) -> Option<String> {
         const DOUBT: &str = "so the table may not be the official one";
         let rounds = self.rounds();
@@ -165,7 +168,7 @@ impl<'a> Event<'a> {
             false => player.tally.games,
         };
         let most = self.players.iter().map(count).max()?;
-        let short = self.players.iter().filter(|player| count(player) < most);
+        let short = self.players.iter().filter(|player| player.tally.games < most);
         let short: Vec<String> = short.map(|it| format!("`{}`", it.name)).collect();
         (!short.is_empty()).then(|| {
             let short = some_of(short);
