@@ -161,7 +161,7 @@ mod shell {
 
     #[test]
     fn the_book_of_the_repertoires_page_weighs_two_wins_and_a_draw() {
-        assert!(run_page("docs/repertoires.md").contains("\ne4            5 "));
+        assert!(run_page("docs/repertoires.md").contains("\ne4         5 "));
     }
 
     #[test]

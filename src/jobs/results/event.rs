@@ -168,7 +168,10 @@ impl<'a> Event<'a> {
             false => player.tally.games,
         };
         let most = self.players.iter().map(count).max()?;
-        let short = self.players.iter().filter(|player| player.tally.games < most);
+        let short = self
+            .players
+            .iter()
+            .filter(|player| player.tally.games < most);
         let short: Vec<String> = short.map(|it| format!("`{}`", it.name)).collect();
         (!short.is_empty()).then(|| {
             let short = some_of(short);
