@@ -37,7 +37,7 @@ pub fn positions(data: &[u8]) {
     } else {
         Variant::ALL[1 + data.len() % (Variant::ALL.len() - 1)]
     };
-    let options = crate::ReadOptions::default().position_lines();
+    let options = crate::ReadOptions::default().notation("fen").unwrap();
     check(data, options);
     check(data, options.variant(variant));
 }

@@ -40,13 +40,14 @@
 
 #![warn(missing_docs, unreachable_pub)]
 #![forbid(unsafe_code)]
-// The inner modules also serve the command line, which the default build checks for dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The inner modules also serve the optional parts, so only the full build is checked for dead code.
+#![cfg_attr(not(feature = "parquet"), allow(dead_code, unused_imports))]
 
 mod api;
 mod board;
 mod book;
-#[cfg(feature = "cli")]
+// For tests, `main.rs` compiles it instead.
+#[cfg(all(feature = "cli", not(test)))]
 mod cli;
 mod fields;
 mod game;
@@ -63,6 +64,7 @@ mod record;
 mod replay;
 mod results;
 mod syntax;
+pub mod text;
 mod twins;
 mod write;
 
@@ -75,28 +77,23 @@ pub use board::{
     RepetitionKey, Role, Side as CastlingSide, Square, Variant,
 };
 pub use book::Repertoire;
-/// The entry point of the binary. It is not part of the library's interface.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as __main;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(test)))]
 pub use cli::run_command;
-pub use fields::{Column, Columns, FieldError, FieldType, Per, Schema, TableFormat, Values};
+pub use fields::{Column, Columns, FieldType, Per, Schema, TableFormat, Values};
 pub use game::{EditError, Game, NodeId};
-#[cfg(feature = "engine")]
-pub use host::Config;
+
 pub use jobs::{
     control::Control,
     database::{Database, OnInvalid},
     error::{Error, InputError, Refusal},
     input::{Input, Shard},
-    message::{Message, Notice, NoticeKind, Report},
-    output::Output,
+    message::{Message, NoticeKind, Report},
+    output::{Output, Writer},
     run::Results,
 };
-pub use lint::{Diagnostic, Related, Repair, Severity, Summary, TextEdit};
+pub use lint::{Diagnostic, Related, Remedy, Repair, Rule, Severity, Summary, TextEdit};
 pub use openings::{Opening, Openings, OpeningsError};
-pub use query::{QueryError, Selection};
+pub use query::Selection;
 pub use results::{Cell, Table};
 pub use syntax::{command::Evaluation, pgn::Outcome};
 pub use write::{

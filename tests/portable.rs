@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use chesskit::{
     Database, Error, Input, Output, Per, Schema, Selection, TableFormat,
-    jobs::{Export, Fixing, Format, Stats, Validate},
+    jobs::{Export, Format, Stats, Validate},
 };
 
 const GAMES: &str = "1. e4 a6 2. e5 d5 3. exd6 1-0\n\n1.f3 e5 2.g4 Qh4 0-1\n";
@@ -16,11 +16,29 @@ fn database() -> Database {
 #[test]
 fn games_are_validated_and_fixed() {
     let mut job = Validate::default();
-    job.fixing = Fixing::ToOutput;
+    job.fix = true;
     let mut fixed = Vec::new();
-    let totals = job.run(database(), Output::writer(&mut fixed), |_, _| {});
+    let totals = job.run(database(), Output::writer(&mut fixed), &mut Vec::new());
     assert_eq!(totals.unwrap().fixed, 1);
     assert_eq!(fixed, GAMES.replace("Qh4", "Qh4#").as_bytes());
+}
+
+#[test]
+fn fixed_inputs_are_joined_in_one_encoding_and_stay_apart() {
+    let joined = |first: &[u8], second: &[u8]| {
+        let mut job = Validate::default();
+        job.fix = true;
+        let mut fixed = Vec::new();
+        let database = Database::new([first, second].map(Input::text));
+        job.run(database, Output::writer(&mut fixed), &mut Vec::new())
+            .map(|_| fixed)
+    };
+    let latin = b"[White \"H\xfcbner, Robert\"]\n\n1. d4 *";
+    let utf8 = "[White \"Réti\"]\n\n1. Nf3 *";
+    let wanted = format!("{utf8}\n\n[White \"Hübner, Robert\"]\n\n1. d4 *");
+    assert_eq!(joined(utf8.as_bytes(), latin).unwrap(), wanted.as_bytes());
+    let wanted = [&latin[..], b"\n\n1. e4 *"].concat();
+    assert_eq!(joined(latin, b"1. e4 *").unwrap(), wanted);
 }
 
 #[test]
@@ -35,7 +53,7 @@ fn games_are_formatted() {
 fn a_query_selects_rows() {
     let mut job = Export::default();
     job.schema = Schema::new(Per::Ply, &["record", "san"]).unwrap();
-    job.format = TableFormat::Csv;
+    job.format = Some(TableFormat::Csv);
     let selection = Selection::new().query("en_passant or checkmate").unwrap();
     let mut text = Vec::new();
     let report = job.run(database().select(selection), Output::writer(&mut text));

@@ -1,15 +1,18 @@
 //! Findings as Arrow batches, with the keys of `chesskit validate --format json`.
 
-use std::{ops::ControlFlow, sync::Arc, time::Instant};
+use std::{io, ops::ControlFlow, sync::Arc, time::Instant};
 
 use arrow_array::{
     ArrayRef, BooleanArray, Int64Array, ListArray, RecordBatch, StringArray, StructArray,
 };
 use arrow_buffer::OffsetBuffer;
 use arrow_schema::{Field, SchemaRef};
-use chesskit::{Database, Diagnostic, Error, Related, Repair};
+use chesskit::{
+    Diagnostic, Error, Output, Related, Repair,
+    jobs::{FindingSink, Validate},
+};
 
-use crate::{rows::BATCH_DELAY, run::Outlet};
+use crate::{rows::BATCH_DELAY, run::Outlet, table::Job};
 
 const BATCH_ROWS: usize = 8 << 10;
 
@@ -20,22 +23,49 @@ pub fn schema() -> SchemaRef {
     batch(&[]).schema()
 }
 
-pub fn job(database: Database, out: &Outlet<RecordBatch>) -> Result<(), Error> {
-    let mut pending = Vec::new();
-    let mut since = Instant::now();
-    let result = out.drain(database.findings()?, |finding| {
-        pending.push(finding);
-        if pending.len() < BATCH_ROWS && since.elapsed() < BATCH_DELAY {
-            return ControlFlow::Continue(());
+pub fn job(validate: Validate) -> Arc<Job> {
+    Arc::new(move |database, out| {
+        let mut batches = Batches {
+            out,
+            pending: Vec::new(),
+            since: Instant::now(),
+        };
+        let result = validate
+            .clone()
+            .run(database, Output::writer(io::sink()), &mut batches);
+        let _ = batches.send();
+        result.map(drop)
+    })
+}
+
+struct Batches<'a> {
+    out: &'a Outlet<RecordBatch>,
+    pending: Vec<Finding>,
+    since: Instant,
+}
+
+impl Batches<'_> {
+    fn send(&mut self) -> Result<(), Error> {
+        if self.pending.is_empty() {
+            return Ok(());
         }
-        let flow = out.send(batch(&std::mem::take(&mut pending)));
-        since = Instant::now();
-        flow
-    });
-    if !pending.is_empty() {
-        let _ = out.send(batch(&pending));
+        let flow = self.out.send(batch(&std::mem::take(&mut self.pending)));
+        self.since = Instant::now();
+        match flow {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Error::Cancelled),
+        }
     }
-    result
+}
+
+impl FindingSink for Batches<'_> {
+    fn finding(&mut self, file: &str, diagnostic: Diagnostic) -> Result<(), Error> {
+        self.pending.push((file.to_owned(), diagnostic));
+        if self.pending.len() < BATCH_ROWS && self.since.elapsed() < BATCH_DELAY {
+            return Ok(());
+        }
+        self.send()
+    }
 }
 
 fn batch(findings: &[Finding]) -> RecordBatch {

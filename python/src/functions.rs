@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use chesskit::{FieldError, OnInvalid, Per, Schema};
+use chesskit::{OnInvalid, ParseErrorKind, Per, Schema};
 use pyo3::{prelude::*, sync::MutexExt, types::PyDict};
 
 use crate::{
@@ -135,7 +135,7 @@ pub fn validate(source: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) 
         source: checked_source(source, &options)?,
         options: Arc::new(options),
         schema: findings::schema(),
-        job: Arc::new(findings::job),
+        job: findings::job(chesskit::jobs::Validate::default()),
         begun: Arc::default(),
         call: Some(Arc::new(call)),
     })
@@ -232,12 +232,11 @@ fn schema(per: Per, fields: Option<&Bound<'_, PyAny>>) -> PyResult<Schema> {
             return Err(bad_argument("fields", "the list is empty"));
         }
     }
-    Schema::new(per, &names).map_err(|error| match error {
-        FieldError::OfPly(name) => bad_argument(
-            "fields",
-            format!("`{name}` is of a ply; use chesskit.plies"),
-        ),
-        other => bad_argument("fields", other),
+    Schema::new(per, &names).map_err(|error| match error.kind() {
+        ParseErrorKind::FieldOfPly => {
+            bad_argument("fields", format!("{error}; use chesskit.plies"))
+        }
+        _ => bad_argument("fields", error),
     })
 }
 

@@ -99,7 +99,7 @@ impl Game {
 
     /// Sets the Result tag and the termination marker, unless the last position says otherwise.
     fn set_outcome(&mut self, outcome: &str) -> PyResult<()> {
-        let outcome = words::meaning("outcome", outcome, words::OUTCOMES)?;
+        let outcome = words::parse("outcome", outcome)?;
         self.0.set_outcome(outcome).map_err(value_error)
     }
 
@@ -259,8 +259,8 @@ impl Game {
         castling: Option<&str>,
     ) -> PyResult<String> {
         let mut options = PgnOptions::default()
-            .layout(words::meaning("layout", layout, words::LAYOUTS)?)
-            .notation(words::meaning("notation", notation, words::NOTATIONS)?)
+            .layout(words::parse("layout", layout)?)
+            .notation(words::parse("notation", notation)?)
             .fen_comments(fen_comments)
             .language(language)
             .map_err(|error| bad_argument("language", error))?;
@@ -268,13 +268,13 @@ impl Game {
             options = options.width(width);
         }
         for part in strip.unwrap_or_default() {
-            options = options.strip(words::meaning("strip", &part, words::PARTS)?);
+            options = options.strip(words::parse("strip", &part)?);
         }
         if let Some(mode) = ep_mode {
             options = options.en_passant(words::parse("ep_mode", mode)?);
         }
         if let Some(style) = castling {
-            options = options.castling(words::meaning("castling", style, words::CASTLING_STYLES)?);
+            options = options.castling(words::parse("castling", style)?);
         }
         Ok(self.0.to_pgn(&options))
     }

@@ -11,7 +11,7 @@ use pyo3::{exceptions::PyTypeError, prelude::*, types::PyString};
 use crate::{
     pickling::{Recipe, call},
     position::Position,
-    words::{self, value_error},
+    words::value_error,
 };
 
 /// A move, as `Position.legal_moves` and `Position.parse_move` give it. `str()` is its UCI.
@@ -70,7 +70,7 @@ pub fn move_argument(
 impl Move {
     /// The kind of piece that moves, from "pawn" to "king". Castling is a king's move.
     fn role(&self) -> &'static str {
-        words::word(self.played.role(), words::ROLES)
+        self.played.role().name()
     }
 
     /// The square that the piece leaves, or None for a drop and a null move.
@@ -86,7 +86,7 @@ impl Move {
     /// What a pawn becomes, or None.
     fn promotion(&self) -> Option<&'static str> {
         let role = self.played.promotion()?;
-        Some(words::word(role, words::ROLES))
+        Some(role.name())
     }
 
     /// Whether the move takes a piece, in the position that it comes from.
@@ -107,7 +107,7 @@ impl Move {
     /// "king" or "queen" for castling, and otherwise None.
     fn castling_side(&self) -> Option<&'static str> {
         let side = self.played.castling_side()?;
-        Some(words::word(side, words::SIDES))
+        Some(side.wing_name())
     }
 
     /// Whether the move only passes the turn.

@@ -34,10 +34,13 @@ impl Notes {
             }
             Message::Finding { .. } => self.findings.push(message.to_string()),
             _ if self.notices.len() == MAX_NOTICES => self.more_notices += 1,
-            Message::Notice(notice) if notice.kind == NoticeKind::AssumedEncoding => {
+            Message::Notice {
+                kind: NoticeKind::AssumedEncoding,
+                text,
+            } => {
                 let hint =
                     "if names look wrong, give its encoding, as in encoding=\"windows-1251\"";
-                self.notices.push(format!("{}; {hint}", notice.text));
+                self.notices.push(format!("{text}; {hint}"));
             }
             _ => self.notices.push(message.to_string()),
         }

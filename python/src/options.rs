@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use chesskit::{
-    Config, Database, Error, Input, OnInvalid, Openings, ReadOptions, Repertoire, Schema,
-    Selection, Severity, Shard, Validator, Variant,
+    Database, Error, Input, OnInvalid, Openings, ReadOptions, Repertoire, Schema, Selection,
+    Severity, Shard, Validator, Variant,
 };
 use pyo3::{
     prelude::*,
@@ -15,7 +15,7 @@ use crate::{
     keywords::{Keywords, extract},
     run::exception,
     source::existing_path,
-    words::{self, InputNotation, bad_argument},
+    words::{self, bad_argument},
 };
 
 #[derive(Clone, Default)]
@@ -26,13 +26,14 @@ pub struct Options {
     pub shard: Option<Shard>,
     pub on_invalid: OnInvalid,
     keeps_partial: bool,
-    has_record_per_line: bool,
+
     pub column: Option<String>,
     pub moves_column: Option<String>,
     selection: Selection,
     limit: Option<u64>,
     openings: Openings,
-    config: Option<Config>,
+    /// `Some(None)` is the nearest one.
+    pub config: Option<Option<PathBuf>>,
     rules: Option<Validator>,
 }
 
@@ -51,14 +52,12 @@ impl Options {
         if let Some(name) = &self.moves_column {
             database = database.moves_column(name);
         }
-        if self.has_record_per_line {
-            database = database.record_per_line();
-        }
+
         if let Some(limit) = self.limit {
             database = database.limit(limit);
         }
         if let Some(config) = &self.config {
-            database = database.configure(config)?;
+            database = database.configure(config.as_deref())?;
         }
         if let Some(rules) = &self.rules {
             database = database.rules(rules);
@@ -71,13 +70,14 @@ impl Options {
 
     /// The options that hold even for a bare list of FENs.
     pub fn for_positions(keywords: &mut Keywords<'_>) -> PyResult<Options> {
-        let read = ReadOptions::default().chess960(keywords.flag("chess960")?);
-        let variant = match keywords.text("variant")? {
-            Some(name) => words::parse("variant", &name)?,
-            None => Variant::Standard,
-        };
+        let mut read = ReadOptions::default().chess960(keywords.flag("chess960")?);
+        let mut variant = Variant::Standard;
+        if let Some(name) = keywords.text("variant")? {
+            variant = words::parse("variant", &name)?;
+            read = read.variant(variant);
+        }
         Ok(Options {
-            read: read.variant(variant),
+            read,
             variant,
             threads: keywords.take("threads")?.unwrap_or(0),
             // A reading ends in a warning about the records that were left out.
@@ -93,16 +93,13 @@ impl Options {
             let read = options.read.encoding(&label);
             options.read = read.map_err(|error| bad_argument("encoding", error))?;
         }
-        if let Some(code) = keywords.text("language")?.filter(|code| code != "auto") {
+        if let Some(code) = keywords.text("language")? {
             let read = options.read.language(&code);
             options.read = read.map_err(|error| bad_argument("language", error))?;
         }
         if let Some(word) = keywords.text("notation")? {
-            match words::meaning("notation", &word, words::INPUT_NOTATIONS)? {
-                InputNotation::Pgn => options.read = options.read.pgn(),
-                InputNotation::Positions => options.read = options.read.position_lines(),
-                InputNotation::RecordPerLine => options.has_record_per_line = true,
-            }
+            let read = options.read.notation(&word);
+            options.read = read.map_err(|error| bad_argument("notation", error))?;
         }
         if let Some(value) = keywords.any("shard")? {
             options.shard = Some(shard(&value)?);
@@ -115,7 +112,7 @@ impl Options {
 
     pub fn take_on_invalid(&mut self, keywords: &mut Keywords<'_>) -> PyResult<()> {
         if let Some(word) = keywords.text("on_invalid")? {
-            self.on_invalid = words::meaning("on_invalid", &word, words::POLICIES)?;
+            self.on_invalid = words::parse("on_invalid", &word)?;
         }
         Ok(())
     }
@@ -171,10 +168,8 @@ impl Options {
         self.rules = Some(validator);
         self.config = match keywords.any("config")? {
             None => None,
-            Some(flag) if flag.is_instance_of::<PyBool>() => {
-                flag.is_truthy()?.then_some(Config::Nearest)
-            }
-            Some(path) => Some(Config::File(extract("config", &path)?)),
+            Some(flag) if flag.is_instance_of::<PyBool>() => flag.is_truthy()?.then_some(None),
+            Some(path) => Some(Some(extract("config", &path)?)),
         };
         Ok(())
     }
@@ -186,7 +181,7 @@ pub fn with_style(mut schema: Schema, keywords: &mut Keywords<'_>) -> PyResult<S
         schema = schema.en_passant(words::parse("ep_mode", &mode)?);
     }
     if let Some(word) = keywords.text("castling")? {
-        schema = schema.castling(words::meaning("castling", &word, words::CASTLING_STYLES)?);
+        schema = schema.castling(words::parse("castling", &word)?);
     }
     Ok(schema)
 }

@@ -70,7 +70,7 @@ impl Position {
     /// The FEN. `ep_mode` is "legal", "capturable" or "always"; `castling` is "xfen" or "shredder".
     #[pyo3(signature = (ep_mode = "legal", castling = "xfen"))]
     fn to_fen(&self, ep_mode: &str, castling: &str) -> PyResult<String> {
-        let castling = words::meaning("castling", castling, words::CASTLING_STYLES)?;
+        let castling = words::parse("castling", castling)?;
         Ok(self
             .board()
             .to_fen(words::parse("ep_mode", ep_mode)?, castling))
@@ -163,15 +163,15 @@ impl Position {
 
     /// The side to move: "white" or "black".
     fn turn(&self) -> &'static str {
-        words::word(self.board().turn(), words::COLORS)
+        self.board().turn().name()
     }
 
     /// The colour and the kind of the piece on a square, such as ("white", "pawn"), or None.
     fn piece_at(&self, square: &str) -> PyResult<Option<(&'static str, &'static str)>> {
         let piece = self.board().piece_at(words::parse("square", square)?);
         Ok(piece.map(|piece| {
-            let color = words::word(piece.color(), words::COLORS);
-            (color, words::word(piece.role(), words::ROLES))
+            let color = piece.color().name();
+            (color, piece.role().name())
         }))
     }
 
@@ -184,7 +184,7 @@ impl Position {
             squares &= board.occupied_by(color_argument(color)?);
         }
         if let Some(role) = role {
-            let role = words::meaning("role", role, words::ROLES)?;
+            let role = words::parse("role", role)?;
             squares &= board.pieces(Color::White, role) | board.pieces(Color::Black, role);
         }
         Ok(names(squares))
@@ -269,7 +269,7 @@ impl Position {
     /// The square of the rook with which a side may still castle, or None.
     fn castling_rook(&self, color: &str, side: &str) -> PyResult<Option<String>> {
         let color = color_argument(color)?;
-        let side = words::meaning("side", side, words::SIDES)?;
+        let side = words::parse("side", side)?;
         let rook = self.board().castling_rook(color, side);
         Ok(rook.map(|square| square.to_string()))
     }
@@ -307,7 +307,7 @@ impl Position {
     /// How many pieces of a kind, such as "knight", a side can drop in Crazyhouse.
     fn pocket(&self, color: &str, role: &str) -> PyResult<u8> {
         let color = color_argument(color)?;
-        let role = words::meaning("role", role, words::ROLES)?;
+        let role = words::parse("role", role)?;
         Ok(self.board().pocket(color, role))
     }
 
@@ -320,9 +320,7 @@ impl Position {
     /// An SVG image of the board, with this side at the bottom and the last move marked.
     #[pyo3(signature = (bottom = "white"))]
     fn to_svg(&self, bottom: &str) -> PyResult<String> {
-        Ok(self
-            .0
-            .to_svg(words::meaning("bottom", bottom, words::COLORS)?))
+        Ok(self.0.to_svg(words::parse("bottom", bottom)?))
     }
 
     fn _repr_svg_(&self) -> String {
@@ -385,7 +383,7 @@ impl Position {
 }
 
 fn color_argument(word: &str) -> PyResult<Color> {
-    words::meaning("color", word, words::COLORS)
+    words::parse("color", word)
 }
 
 fn names(squares: Bitboard) -> Vec<String> {

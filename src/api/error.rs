@@ -2,9 +2,12 @@
 
 use std::{error::Error, fmt, io, ops::Range};
 
-use crate::lint::{Diagnostic, Finding, rules};
+use crate::{
+    lint::{Diagnostic, Finding, rules},
+    syntax::similar::did_you_mean,
+};
 
-/// Why a text is not a position, a move or a name, and where in it.
+/// Why a text is not a position, a move, a name, a field or a query, and where in it.
 ///
 /// ```
 /// use chesskit::{ParseErrorKind, Position};
@@ -17,6 +20,8 @@ pub struct ParseError {
     kind: ParseErrorKind,
     span: Range<usize>,
     message: String,
+    /// For a query, the lines that show the place.
+    picture: String,
 }
 
 /// The kinds of [`ParseError`].
@@ -40,15 +45,45 @@ pub enum ParseErrorKind {
     IllegalMove,
     /// The text fits more than one legal move.
     AmbiguousMove,
+    /// The text is no known name, and the message suggests one.
+    Misspelled,
+    /// The field is of a ply, where there is one value for each game.
+    FieldOfPly,
+    /// A condition holds several comparisons, which only a query can.
+    NeedsQuery,
 }
 
 impl ParseError {
-    pub(crate) fn syntax(span: Range<usize>, message: String) -> ParseError {
+    pub(crate) fn new(kind: ParseErrorKind, span: Range<usize>, message: String) -> ParseError {
+        let picture = String::new();
         ParseError {
-            kind: ParseErrorKind::Syntax,
+            kind,
             span,
             message,
+            picture,
         }
+    }
+
+    pub(crate) fn syntax(span: Range<usize>, message: String) -> ParseError {
+        ParseError::new(ParseErrorKind::Syntax, span, message)
+    }
+
+    pub(crate) fn with_picture(self, picture: String) -> ParseError {
+        ParseError { picture, ..self }
+    }
+
+    /// Adds the one of `known` that `name` may stand for, if there is one.
+    pub(crate) fn suggesting<'a>(
+        mut self,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> ParseError {
+        let suggestion = did_you_mean(name, known);
+        if !suggestion.is_empty() {
+            self.kind = ParseErrorKind::Misspelled;
+            self.message += &suggestion;
+        }
+        self
     }
 
     pub(crate) fn from_finding(finding: Finding) -> ParseError {
@@ -63,16 +98,17 @@ impl ParseError {
             rule if *rule == ILLEGAL_MOVE => ParseErrorKind::IllegalMove,
             _ => ParseErrorKind::Syntax,
         };
-        ParseError {
-            kind,
-            span: finding.span.range(),
-            message: finding.message,
-        }
+        ParseError::new(kind, finding.span.range(), finding.message)
     }
 
     /// What kind of fault it is.
     pub fn kind(&self) -> ParseErrorKind {
         self.kind
+    }
+
+    /// What is wrong. A query's error also displays the text, with a caret under the place.
+    pub fn cause(&self) -> &str {
+        &self.message
     }
 
     /// The faulty bytes of the text. The range is empty where something is missing.
@@ -83,7 +119,7 @@ impl ParseError {
 
 impl fmt::Display for ParseError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        write!(formatter, "{}{}", self.message, self.picture)
     }
 }
 

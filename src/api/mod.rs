@@ -8,10 +8,12 @@ mod history;
 mod options;
 mod position;
 mod repertoire;
+mod rules;
 mod serialize;
 mod stream;
 mod validator;
 mod view;
+mod words;
 
 pub use epd::{Epd, Operation};
 pub use error::{IllegalMove, ParseError, ParseErrorKind, ReadError};

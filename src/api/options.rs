@@ -1,8 +1,12 @@
 //! How text is read, where it does not say so itself.
 
-use super::{ParseError, position::unknown};
+use super::{
+    ParseError,
+    position::{parse_fen, unknown},
+    words::unknown_word,
+};
 use crate::{
-    Variant,
+    Position, Variant,
     record::{self, Encoding},
     syntax::{Language, sniff::Notation},
 };
@@ -23,18 +27,47 @@ pub struct ReadOptions {
     pub(crate) notation: Option<Notation>,
     pub(crate) encoding: Option<Encoding>,
     pub(crate) record: record::ReadOptions,
+    pub(crate) has_record_per_line: bool,
+    /// The variant was asked for, and so overrides a configuration.
+    pub(crate) has_variant: bool,
 }
 
 impl ReadOptions {
-    /// Reads the input as PGN, whatever its first lines look like.
-    pub fn pgn(mut self) -> ReadOptions {
-        self.notation = Some(Notation::Pgn);
-        self
+    /// The words that [`notation`](ReadOptions::notation) takes.
+    pub const NOTATIONS: &[&str] = &["pgn", "fen", "epd", "lines"];
+
+    /// Reads the input as `pgn`, `fen` or `epd`, whatever its first lines look like. With `lines`, a
+    /// [`Database`](crate::Database) reads a game or a position from each line.
+    ///
+    /// ```
+    /// use chesskit::{Database, Input, ReadOptions};
+    ///
+    /// let database = Database::new([Input::text("e2e4 e7e5\nd4 d5\n")]);
+    /// let by_line = ReadOptions::default().notation("lines")?;
+    /// assert_eq!(database.options(by_line).games().count(), 2);
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
+    pub fn notation(mut self, word: &str) -> Result<ReadOptions, ParseError> {
+        self.notation = match word {
+            "pgn" => Some(Notation::Pgn),
+            "fen" | "epd" => Some(Notation::Positions),
+            "lines" => None,
+            _ => return Err(unknown_word(word, Self::NOTATIONS.iter().copied())),
+        };
+        self.has_record_per_line = self.notation.is_none();
+        Ok(self)
     }
 
-    /// Reads the input as lines of FEN or EPD, whatever its first lines look like.
-    pub fn position_lines(mut self) -> ReadOptions {
-        self.notation = Some(Notation::Positions);
+    /// Parses a FEN, or `startpos`, under the rules that these options name.
+    pub fn position(&self, fen: &str) -> Result<Position, ParseError> {
+        let record::ReadOptions {
+            variant, chess960, ..
+        } = self.record;
+        parse_fen(fen, variant, chess960 && variant == Variant::Standard)
+    }
+
+    pub(crate) fn pgn(mut self) -> ReadOptions {
+        self.notation = Some(Notation::Pgn);
         self
     }
 
@@ -46,16 +79,17 @@ impl ReadOptions {
         Ok(self)
     }
 
-    /// Reads piece letters in this language, such as `de`, where otherwise each game's moves
-    /// decide.
+    /// Reads piece letters in this language, such as `de`. With `auto`, the default, each game's
+    /// moves decide.
     pub fn language(mut self, code: &str) -> Result<ReadOptions, ParseError> {
-        self.record.language = Some(language(code)?);
+        self.record.language = (code != "auto").then(|| language(code)).transpose()?;
         Ok(self)
     }
 
     /// The rules for position lines, and for games without a Variant tag. A tag always wins.
     pub fn variant(mut self, variant: Variant) -> ReadOptions {
         self.record.variant = variant;
+        self.has_variant = true;
         self
     }
 
@@ -74,8 +108,16 @@ impl ReadOptions {
 }
 
 pub(super) fn language(code: &str) -> Result<&'static Language, ParseError> {
-    let expected = "the code of a known language, such as `en` or `de`";
-    Language::from_code(code).ok_or_else(|| unknown(code, expected))
+    Language::from_code(code).ok_or_else(|| {
+        let codes: Vec<&str> = Language::ALL
+            .iter()
+            .flat_map(|it| it.codes.iter().copied())
+            .collect();
+        unknown(
+            code,
+            &format!("a known language; the languages are {}", codes.join(", ")),
+        )
+    })
 }
 
 /// The labels of the WHATWG Encoding Standard, and a few common spellings that it lacks.

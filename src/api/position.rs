@@ -262,6 +262,16 @@ impl Position {
         write::svg::image(self, None, bottom)
     }
 
+    /// The board as lines of ASCII, as `bottom` sees it.
+    ///
+    /// ```
+    /// let text = chesskit::Position::default().to_diagram(chesskit::Color::White);
+    /// assert!(text.starts_with("8  r n b q k b n r\n"));
+    /// ```
+    pub fn to_diagram(&self, bottom: Color) -> String {
+        write::diagram::plain(self, bottom)
+    }
+
     pub(super) fn allows(&self, played: Move) -> Result<(), IllegalMove> {
         if self.is_legal(played) {
             Ok(())

@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
-use super::{ParseError, ReadOptions, position::unknown, stream::Stream};
+use super::{ParseError, ReadOptions, stream::Stream};
 use crate::{
-    Diagnostic, EnPassantMode, Severity, Summary,
-    lint::{self, Level, Settings, rules},
+    Diagnostic, EnPassantMode, Rule, Severity, Summary,
+    lint::{self, Level, Settings},
 };
 
 /// Finds what is wrong with PGN, FEN or EPD. The notation is detected from the text.
@@ -62,10 +62,7 @@ impl Validator {
                 Level::Warn
             }
         });
-        self.settings.levels.set_all(
-            rules::selected(rule).ok_or_else(|| unknown(rule, "the name of a rule"))?,
-            level,
-        );
+        self.settings.levels.set_all(Rule::named(rule)?, level);
         Ok(self)
     }
 
@@ -76,6 +73,10 @@ impl Validator {
         input: R,
         mut report: impl FnMut(Diagnostic),
     ) -> io::Result<Summary> {
+        if self.options.has_record_per_line {
+            let text = "only a database reads a record from each line";
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, text));
+        }
         let mut stream = Stream::new(input, self.options, Stream::<R>::READ_SIZE);
         let mut summary = Summary {
             files: 1,

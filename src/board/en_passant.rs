@@ -28,11 +28,17 @@ pub enum EnPassantMode {
 }
 
 impl EnPassantMode {
-    pub(crate) const ALL: [EnPassantMode; 3] = [
+    /// Every convention, from the one that writes the most squares.
+    pub const ALL: [EnPassantMode; 3] = [
         EnPassantMode::Always,
         EnPassantMode::Capturable,
         EnPassantMode::Legal,
     ];
+
+    /// The word that it displays as.
+    pub fn name(self) -> &'static str {
+        self.names()[0]
+    }
 
     /// The name, then the other names by which people know the convention.
     pub(crate) fn names(self) -> &'static [&'static str] {

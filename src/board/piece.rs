@@ -100,7 +100,8 @@ impl Role {
         ['P', 'N', 'B', 'R', 'Q', 'K'][self as usize - 1]
     }
 
-    pub(crate) const fn name(self) -> &'static str {
+    /// The word that it displays as, and parses from.
+    pub const fn name(self) -> &'static str {
         ["pawn", "knight", "bishop", "rook", "queen", "king"][self as usize - 1]
     }
 }

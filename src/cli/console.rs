@@ -9,7 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
 use super::progress;
-use crate::{lint::Severity, syntax::text::printable};
+use crate::{Severity, text::printable};
 
 pub(super) const BOLD: Style = Style::new().bold();
 

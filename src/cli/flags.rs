@@ -1,55 +1,54 @@
 //! The flags and commands that the help of a finding points to.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::OnceLock;
 
-use crate::{
-    Diagnostic,
-    lint::{Remedy, illegal::list},
-};
+use crate::{Diagnostic, Remedy};
 
-/// Whether the command that runs has `--column`.
-static READS_TABLES: AtomicBool = AtomicBool::new(false);
+/// The flags of the command that runs, so that advice names none that it lacks.
+static FLAGS: OnceLock<Vec<String>> = OnceLock::new();
 
-/// Makes the advice fit the flags that this command has.
 pub(super) fn advise_for(command: &clap::Command) {
-    let mut flags = command.get_arguments().filter_map(clap::Arg::get_long);
-    READS_TABLES.store(flags.any(|flag| flag == "column"), Relaxed);
+    let flags = command.get_arguments().filter_map(clap::Arg::get_long);
+    FLAGS.get_or_init(|| flags.map(str::to_owned).collect());
 }
 
-/// What reads chess from a table.
-pub(super) fn column() -> &'static str {
-    match READS_TABLES.load(Relaxed) {
-        true => "`--column NAME`",
-        false => "this command reads no tables, but `chesskit export --column NAME`",
-    }
+pub(super) fn has(flag: &str) -> bool {
+    FLAGS
+        .get()
+        .is_some_and(|flags| flags.iter().any(|it| it == flag))
 }
 
 /// Puts our own names in place of the library's.
 pub(super) fn name_flags(diagnostic: &mut Diagnostic) {
-    for remedy in &diagnostic.detail.remedies {
-        let in_library = remedy.to_string();
-        let flag = flag(remedy);
-        diagnostic.message = diagnostic.message.replace(&in_library, &flag);
-        if let Some(help) = &mut diagnostic.help {
-            *help = help.replace(&in_library, &flag);
-        }
-    }
+    diagnostic.respell(flag);
 }
 
-fn flag(remedy: &Remedy) -> String {
+pub(super) fn flag(remedy: &Remedy) -> String {
     match remedy {
         Remedy::Variant(None) => "`--variant`".to_owned(),
         Remedy::Variant(Some(variant)) => format!("`--variant {variant}`"),
         Remedy::Chess960 => "`--chess960`".to_owned(),
         Remedy::Language(codes) if codes.is_empty() => "`--lang`".to_owned(),
-        Remedy::Language(codes) => list(codes.iter().map(|code| format!("`--lang {code}`")), "or"),
+        Remedy::Language(codes) => {
+            let flags: Vec<String> = codes
+                .iter()
+                .map(|code| format!("`--lang {code}`"))
+                .collect();
+            flags.join(" or ")
+        }
         Remedy::Encoding(label) => format!("`--encoding {label}`"),
         Remedy::Repair => "`--repair` on `fen`, `epd` or `fmt`".to_owned(),
         Remedy::Format => "`chesskit fmt`".to_owned(),
         Remedy::FormatEnPassant(mode) => format!("`chesskit fmt --ep-mode={mode}`"),
         Remedy::ConvertToEpd => "`chesskit epd`".to_owned(),
-        Remedy::Column => column().to_owned(),
+        Remedy::Column if has("column") => "`--column NAME`".to_owned(),
+        Remedy::Column => {
+            "this command reads no tables, but `chesskit export --column NAME`".to_owned()
+        }
+        Remedy::KeepPartial => "`--keep-partial`".to_owned(),
         Remedy::PlayMoves => "`chesskit fen --moves`".to_owned(),
+
+        other => other.to_string(),
     }
 }
 

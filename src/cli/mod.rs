@@ -1,5 +1,9 @@
 //! The command line. A command is its arguments, a job of the engine and a printer. Only this
-//! module prints, exits or names a flag.
+//! module prints, exits or names a flag. It uses the library's public names alone, which
+//! `main.rs` has the compiler check.
+
+// The library's enums may grow, which a match has to allow for only where it is compiled outside.
+#![allow(unreachable_patterns)]
 
 mod args;
 mod commands;
@@ -12,7 +16,7 @@ mod report;
 mod streams;
 mod table;
 
-use std::{ffi::OsString, io::Write, process::ExitCode};
+use std::{ffi::OsString, io::Write};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
@@ -67,12 +71,6 @@ impl Status {
             Status::Fine
         }
     }
-}
-
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    // Windows shells leave `*.pgn` to the program.
-    ExitCode::from(run_command(wild::args_os()))
 }
 
 /// Runs the command line inside another program, as the Python package does, and gives its exit

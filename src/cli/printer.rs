@@ -18,10 +18,8 @@ use super::{
     report,
 };
 use crate::{
-    Database, Error, InputError, Message, NoticeKind, OnInvalid, Refusal, Report,
-    host::input::NotInPlace,
-    jobs::{counted, input::table::NeedsColumn},
-    syntax::sniff::NotChess,
+    Database, Error, InputError, Message, NoticeKind, OnInvalid, Refusal, Remedy, Report,
+    jobs::counted,
 };
 
 /// A terminal gets this many messages about records, and then only their number.
@@ -46,7 +44,7 @@ impl Printer {
         let shared = Arc::new(Shared::default());
         let printer = Printer {
             shared: Arc::clone(&shared),
-            on_invalid: database.on_invalid,
+            on_invalid: database.invalid_policy(),
             progress: Some(Progress::start(&database)),
         };
         let palette = Palette::stderr();
@@ -71,9 +69,8 @@ impl Printer {
             Message::Failure(error) => {
                 console::error(format_args!("{error}{}", input_hint(&error)))
             }
-            Message::Notice(notice) => {
-                console::note(format_args!("{}{}", notice.text, notice_hint(notice.kind)))
-            }
+            Message::Notice { kind, text } => notice(kind, &text),
+            _ => console::note(message),
         };
         (printer, database.on_message(listener))
     }
@@ -91,6 +88,8 @@ impl Printer {
     /// out".
     pub(super) fn finish(mut self, report: &Report, treatment: &str) -> Status {
         self.end_progress();
+        // These came after the job, from closing its output.
+        report.messages.iter().for_each(console::note);
         if let count @ 1.. = self.shared.not_shown.load(Ordering::Relaxed) {
             let messages = counted(count, "more message");
             console::note(format_args!(
@@ -108,15 +107,16 @@ impl Printer {
             _ if report.invalid == 0 => {}
             OnInvalid::Keep => console::note(format_args!("{records} kept unconverted")),
             OnInvalid::Stop => console::note("stopped at the first invalid record"),
-            OnInvalid::Fail | OnInvalid::Report | OnInvalid::Skip => {
-                console::note(format_args!("{records} {treatment}"))
-            }
+            OnInvalid::Fail => console::note(format_args!(
+                "{records} could not be used, so no file is written"
+            )),
+            _ => console::note(format_args!("{records} {treatment}")),
         }
         status(report)
     }
 }
 
-/// Under `--on-invalid stop`, the first invalid record is a fault of the data and not of the job.
+/// Under `--on-invalid stop` or `fail`, an invalid record is a fault of the data and not of the job.
 pub(super) fn report_of(result: Result<Report, Error>) -> Result<Report, Error> {
     match result {
         Err(Error::LeftOut(report)) => Ok(*report),
@@ -144,17 +144,6 @@ pub(super) fn no_effect(matches: &ArgMatches, ids: &[&str], place: &str) {
     }
 }
 
-/// As `no_effect`, if the input held nothing but position lines.
-pub(super) fn only_for_games(matches: &ArgMatches, ids: &[&str], report: &Report) {
-    if report.has_positions && !report.has_games {
-        no_effect(
-            matches,
-            ids,
-            "on position lines, and the input holds no games",
-        );
-    }
-}
-
 /// The error that ends a command.
 pub(super) fn error(error: &anyhow::Error) {
     let hint = match error.downcast_ref() {
@@ -166,6 +155,12 @@ pub(super) fn error(error: &anyhow::Error) {
             Refusal::Changed => "; run the command again",
             Refusal::Exists => "; `--append` adds to such files, and `--overwrite` replaces them",
             Refusal::NoRecords => "; to get an empty result, remove the file first",
+            Refusal::MixedEncodings if !flags::has("to-encoding") => {
+                "; `chesskit filter --to-encoding utf-8` converts the inputs"
+            }
+            Refusal::GuessedEncoding if !flags::has("to-encoding") => {
+                "; name it, as in `--encoding windows-1251`, or write to another file"
+            }
             Refusal::MixedEncodings => {
                 "; `--to-encoding utf-8` writes all text as UTF-8, and `fmt` with it converts a \
                  file that is to be added to"
@@ -183,40 +178,32 @@ pub(super) fn error(error: &anyhow::Error) {
 }
 
 fn input_hint(error: &InputError) -> String {
-    if error
-        .cause
-        .to_string()
-        .contains(NotChess::Binary.description())
-    {
-        "; if it is UTF-16, say so with `--encoding utf-16le`".to_owned()
-    } else if error.is_cut_off() {
-        "; `--keep-partial` uses the whole records before the cut".to_owned()
-    } else if error
-        .cause
-        .get_ref()
-        .is_some_and(|cause| cause.is::<NeedsColumn>())
-    {
-        format!("; {} reads chess from a column", flags::column())
-    } else if error
-        .cause
-        .get_ref()
-        .is_some_and(|cause| cause.is::<NotInPlace>())
-    {
-        format!(
+    let Some(remedy) = error.remedy() else {
+        return String::new();
+    };
+    let flag = flags::flag(&remedy);
+    match remedy {
+        Remedy::Encoding(_) => format!("; if it is UTF-16, say so with {flag}"),
+        Remedy::KeepPartial => format!("; {flag} uses the whole records before the cut"),
+        Remedy::Column => format!("; {flag} reads chess from a column"),
+        Remedy::Format => format!(
             "; write a new one with `chesskit fmt -o FILE {}`",
             error.name
-        )
-    } else {
-        String::new()
+        ),
+        _ => format!("; try {flag}"),
     }
 }
 
-fn notice_hint(kind: NoticeKind) -> &'static str {
-    match kind {
-        NoticeKind::AssumedEncoding => {
-            "; if names look wrong, give its encoding, as in `--encoding windows-1251`"
+fn notice(kind: NoticeKind, text: &str) {
+    console::note(match kind {
+        NoticeKind::AssumedEncoding => format!(
+            "{text}; if names look wrong, give its encoding, as in `--encoding windows-1251`"
+        ),
+        NoticeKind::NoWeight => format!("{text}; `--uniform` gives every move the weight 1"),
+        NoticeKind::UnusedOption(name) => {
+            let flag = format!("--{}", name.replace('_', "-"));
+            text.replacen(&format!("`{name}`"), &flag, 1)
         }
-        NoticeKind::NoWeight => "; `--uniform` gives every move the weight 1",
-        _ => "",
-    }
+        _ => text.to_owned(),
+    });
 }

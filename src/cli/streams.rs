@@ -11,8 +11,7 @@ use same_file::Handle;
 use super::{console::Palette, progress};
 use crate::{
     Output,
-    host::output::FileId,
-    syntax::{encoding::decode, text::printable},
+    text::{decode, printable},
 };
 
 const STDOUT: &str = "standard output";
@@ -35,14 +34,14 @@ pub(super) fn stdout() -> Output<'static> {
     if io::stdout().is_terminal() {
         return Output::stream(BesideBar(io::stdout()), STDOUT, None).on_terminal();
     }
-    Output::stream(io::stdout(), STDOUT, FileId::of(Handle::stdout()))
+    Output::stream(io::stdout(), STDOUT, file_of(Handle::stdout()))
 }
 
 pub(super) fn stderr() -> Output<'static> {
     Output::stream(
         BesideBar(io::stderr()),
         "standard error",
-        FileId::of(Handle::stderr()),
+        file_of(Handle::stderr()),
     )
 }
 
@@ -56,7 +55,11 @@ pub(super) fn patch_on_stdout() -> Output<'static> {
         line: Vec::new(),
         palette,
     };
-    Output::stream(painter, STDOUT, FileId::of(Handle::stdout()))
+    Output::stream(painter, STDOUT, file_of(Handle::stdout()))
+}
+
+fn file_of(stream: io::Result<Handle>) -> Option<std::fs::File> {
+    stream.ok()?.as_file().try_clone().ok()
 }
 
 /// A stream that may share its terminal with the progress bar.
@@ -87,10 +90,8 @@ impl PatchPainter {
             [b'+', ..] => AnsiColor::Green.on_default(),
             _ => Style::new(),
         };
-        let (text, _) = decode(line);
-        self.palette
-            .paint(style, printable(&String::from_utf8_lossy(&text)))
-            + "\n"
+
+        self.palette.paint(style, printable(&decode(line))) + "\n"
     }
 }
 

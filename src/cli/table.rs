@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use unicode_width::UnicodeWidthStr;
 
 use super::console::{BOLD, Palette};
-use crate::{Cell, Table, syntax::text::printable};
+use crate::{Cell, Table, text::printable};
 
 const BAR_WIDTH: u64 = 30;
 
@@ -16,9 +16,7 @@ const MAX_WIDTH: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
-    #[value(alias = "human")]
     Table,
-    #[value(alias = "jsonl")]
     Json,
     Csv,
 }

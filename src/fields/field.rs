@@ -39,7 +39,7 @@ pub(crate) struct Field {
     /// What else the name may have been meant as, should no record have such a tag.
     pub(crate) advice: Option<String>,
     /// Why the name cannot mean the built-in field here. That is an error if no record has the tag.
-    pub(crate) refusal: Option<String>,
+    pub(crate) refusal: Option<Box<crate::ParseError>>,
     /// The tag, opcode or column of the same name, which is read in place of this built-in field in
     /// a record that has it.
     namesake: Option<Box<Field>>,
@@ -76,7 +76,7 @@ impl Field {
                     return Err(error);
                 }
                 Ok(Field {
-                    refusal: Some(error.to_string()),
+                    refusal: Some(Box::new(error.into())),
                     ..Field::tag(&name)
                 })
             }

@@ -18,6 +18,7 @@ use super::{
     trail,
 };
 use crate::{
+    ParseError,
     record::{Item, notes::Notes},
     syntax::{opcode::Operands, similar::nearest, text::excerpt},
 };
@@ -134,18 +135,19 @@ pub(crate) struct Missing {
     /// The name is one typing error away from that of a built-in field or of a tag which the
     /// records do have, or looks like a value.
     pub(crate) is_misspelled: bool,
-    /// The request made sense only for a tag or a column of this name.
-    pub(crate) is_refused: bool,
+    /// Given if the request made sense only for a tag or a column of this name.
+    pub(crate) refusal: Option<ParseError>,
 }
 
 impl Missing {
     /// `tags` are some that the records have.
     fn new(field: &Field, tags: &BTreeSet<String>, has_games: bool) -> Missing {
-        if let Some(message) = field.refusal.clone().or_else(|| lacking_repertoire(field)) {
+        let lacking = || Some(ParseError::syntax(0..0, lacking_repertoire(field)?));
+        if let Some(error) = field.refusal.as_deref().cloned().or_else(lacking) {
             return Missing {
-                message,
+                message: error.to_string(),
                 is_misspelled: false,
-                is_refused: true,
+                refusal: Some(error),
             };
         }
         let name = field.tag_name().unwrap_or(field.name());
@@ -189,7 +191,7 @@ impl Missing {
         Missing {
             message,
             is_misspelled,
-            is_refused: false,
+            refusal: None,
         }
     }
 }

@@ -40,7 +40,7 @@ pub(crate) use facts::{FactsVisitor, GameFacts};
 pub(crate) use field::Field;
 pub use field::Per;
 pub(crate) use field_watch::{FieldWatch, lacking_repertoire};
-pub use naming::FieldError;
+pub(crate) use naming::FieldError;
 pub(crate) use of_tags::{rating, year};
 pub(crate) use read::{FieldOptions, View};
 pub(crate) use record::Record;

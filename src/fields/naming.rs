@@ -3,7 +3,10 @@
 use std::fmt;
 
 use super::registry::Builtin;
-use crate::syntax::{opcode::Operands, text::excerpt};
+use crate::{
+    ParseError, ParseErrorKind,
+    syntax::{opcode::Operands, text::excerpt},
+};
 
 /// Tags that many files have. They may be named in lower case although they resemble a built-in
 /// field.
@@ -38,15 +41,8 @@ pub(super) const COMMON_TAGS: [&str; 27] = [
 ];
 
 /// Why a name cannot be used as a field.
-///
-/// ```
-/// use chesskit::{FieldError, Per, Schema};
-///
-/// assert!(matches!(Schema::new(Per::Game, &["clock"]), Err(FieldError::OfPly(_))));
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FieldError {
+pub(crate) enum FieldError {
     /// The name is empty.
     NoName,
     /// This field is named twice.
@@ -87,7 +83,17 @@ impl fmt::Display for FieldError {
     }
 }
 
-impl std::error::Error for FieldError {}
+impl From<FieldError> for ParseError {
+    fn from(error: FieldError) -> ParseError {
+        let (kind, name) = match &error {
+            FieldError::OfPly(name) => (ParseErrorKind::FieldOfPly, name.as_str()),
+            FieldError::Misspelled { name, .. } => (ParseErrorKind::Misspelled, name.as_str()),
+            FieldError::Twice(name) => (ParseErrorKind::Syntax, name.as_str()),
+            FieldError::NoName => (ParseErrorKind::Syntax, ""),
+        };
+        ParseError::new(kind, 0..name.len(), error.to_string())
+    }
+}
 
 /// The built-in field that `name` is too like to be meant as a tag. Any other slip is reported once
 /// no record has had it.

@@ -1,10 +1,12 @@
 //! The columns of a table, known before any record is read.
 
 use super::{
-    Columns, Field, FieldError, FieldType, Per, names,
+    Columns, Field, FieldType, Per, names,
     registry::{Builtin, PositionField},
 };
-use crate::{CastlingStyle, EnPassantMode, syntax::sniff::Notation, write::fen::FenStyle};
+use crate::{
+    CastlingStyle, EnPassantMode, ParseError, syntax::sniff::Notation, write::fen::FenStyle,
+};
 
 /// The fields of each row, and what a row stands for. The manual has a page that lists the fields.
 ///
@@ -14,7 +16,7 @@ use crate::{CastlingStyle, EnPassantMode, syntax::sniff::Notation, write::fen::F
 /// let schema = Schema::new(Per::Ply, &["WhiteElo", "uci", "clock"])?;
 /// let types: Vec<FieldType> = schema.fields().map(|(_, field_type)| field_type).collect();
 /// assert_eq!(types, [FieldType::Integer, FieldType::Text, FieldType::Float]);
-/// # Ok::<(), chesskit::FieldError>(())
+/// # Ok::<(), chesskit::ParseError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -30,13 +32,18 @@ pub struct Schema {
 impl Schema {
     /// Any name that is no built-in field reads a tag or an opcode. Without names, the fields are
     /// the default ones.
-    pub fn new(per: Per, names: &[impl AsRef<str>]) -> Result<Schema, FieldError> {
+    pub fn new(per: Per, names: &[impl AsRef<str>]) -> Result<Schema, ParseError> {
         let chosen = Field::parse_all(names, per)?;
         Ok(Schema {
             per,
             chosen,
             ..Schema::default()
         })
+    }
+
+    /// The list of the built-in fields, as plain text.
+    pub fn reference() -> String {
+        super::summary()
     }
 
     /// The default fields of position lines.

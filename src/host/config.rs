@@ -14,13 +14,13 @@ use std::{
 use self::{file::ConfigFile, patterns::Location};
 use super::input::relative_name;
 use crate::{
-    Database, Error, Input, Notice, NoticeKind, Validator, Variant,
+    Database, Error, Input, NoticeKind, Validator,
     jobs::{
-        Result,
+        Format, Result,
         input::{Origin, display_name},
+        message::Notice,
     },
-    lint::{Rule, Settings, rules},
-    syntax::similar::did_you_mean,
+    lint::Settings,
 };
 
 const FILE_NAME: &str = "chesskit.toml";
@@ -28,47 +28,36 @@ const FILE_NAME: &str = "chesskit.toml";
 /// A mistake in a configuration, and the byte at which it is.
 type Mistake = (usize, String);
 
-/// Which `chesskit.toml` gives each input the levels of its rules, and its format.
-///
-/// ```
-/// use chesskit::{Config, Database};
-///
-/// let database = Database::open("fixtures/games.pgn").configure(&Config::Nearest)?;
-/// assert_eq!(database.findings()?.count(), 0);
-/// # Ok::<(), chesskit::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Config {
-    /// The one in the input's directory or above, if there is one.
-    Nearest,
-    /// This one, for all inputs.
-    File(PathBuf),
-}
-
-/// What becomes of the inputs that a configuration excludes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Excluded {
-    Skip,
-    Read,
+impl Format {
+    /// As [`Database::configure`], but an input is excluded only from a revision. What is merely
+    /// written out is not the configuration's to leave out.
+    pub fn configure(&self, database: Database, file: Option<&Path>) -> Result<Database> {
+        database.configure_with(file, self.revision.is_some())
+    }
 }
 
 impl Database {
-    /// Gives each input the settings of its configuration, and skips those that it excludes.
+    /// Gives each input the settings of a `chesskit.toml`, and skips the inputs that it excludes.
+    /// Without a `file`, that is the nearest one in the input's directory or above.
     /// [`Database::rules`] overrides it.
-    pub fn configure(self, config: &Config) -> Result<Database> {
-        self.configure_with(config, Excluded::Skip)
+    ///
+    /// ```
+    /// use chesskit::{Database, Output, jobs::Validate};
+    ///
+    /// let database = Database::open("fixtures/games.pgn").configure(None)?;
+    /// let summary = Validate::default().run(database, Output::writer(std::io::sink()), &mut Vec::new())?;
+    /// assert_eq!((summary.records, summary.errors), (3, 0));
+    /// # Ok::<(), chesskit::Error>(())
+    /// ```
+    pub fn configure(self, file: Option<&Path>) -> Result<Database> {
+        self.configure_with(file, true)
     }
 
-    pub(crate) fn configure_with(
-        mut self,
-        config: &Config,
-        excluded: Excluded,
-    ) -> Result<Database> {
+    fn configure_with(mut self, file: Option<&Path>, skips_excluded: bool) -> Result<Database> {
         let mut nearest = Nearest::default();
-        let chosen = match config {
-            Config::Nearest => None,
-            Config::File(path) => Some(Rc::new(ConfigFile::load(&absolute(path))?)),
+        let chosen = match file {
+            None => None,
+            Some(path) => Some(Rc::new(ConfigFile::load(&absolute(path))?)),
         };
         let working_directory = absolute(Path::new("."));
         let mut excludes_outside = false;
@@ -92,7 +81,7 @@ impl Database {
                     // A configuration that lies elsewhere does not exclude a named directory.
                     let (named, working) = (directory.as_deref(), Some(&*working_directory));
                     let location = locate(&path, &file, [named, working]);
-                    let may_skip = excluded == Excluded::Skip && input.file_path().is_some();
+                    let may_skip = skips_excluded && input.file_path().is_some();
                     if may_skip && file.exclude.matches(location) {
                         excludes_outside |= matches!(location, Location::Outside(_));
                         continue;
@@ -131,10 +120,7 @@ impl Database {
         for input in &mut self.inputs {
             overrule(&mut input.settings, &validator.settings);
         }
-        self.options.record.chess960 |= validator.options.record.chess960;
-        if validator.options.record.variant != Variant::Standard {
-            self.options.record.variant = validator.options.record.variant;
-        }
+
         self
     }
 }
@@ -154,14 +140,6 @@ fn overrule(settings: &mut Settings, later: &Settings) {
     settings.levels.extend(&later.levels);
     settings.en_passant = later.en_passant.or(settings.en_passant);
     settings.variant = later.variant.or(settings.variant);
-}
-
-/// One rule, or those of a group. The error gives the nearest name, if one is near.
-pub(crate) fn rules_named(name: &str) -> Result<&'static [&'static Rule], String> {
-    rules::selected(name).ok_or_else(|| {
-        let suggestion = did_you_mean(name, rules::selectable_names());
-        format!("there is no rule `{name}`{suggestion}")
-    })
 }
 
 /// Without `.` and `..`, and without following links, so that patterns see a path as it is written.

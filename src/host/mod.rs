@@ -2,7 +2,7 @@
 //! configuration. It gives the types of `jobs` their methods for those, and has the jobs that cannot
 //! do without them. It prints nothing.
 
-mod baseline;
+pub(crate) mod baseline;
 pub(crate) mod book;
 pub(crate) mod config;
 pub(crate) mod filter;
@@ -18,5 +18,4 @@ mod sorter;
 pub(crate) mod threads;
 mod whole_text;
 
-pub use config::Config;
 pub(crate) use whole_text::read_text;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::{
-    Database, Diagnostic, Error, Position, Report,
+    Control, Database, Error, Position, Report,
     host::pipeline::{Emit, Next, Pipeline, Shutdown, Worker},
     jobs::{
         FindingSink, Result,
@@ -19,13 +19,15 @@ use crate::{
 ///
 /// ```
 /// use std::ops::ControlFlow;
-/// use chesskit::{Database, Position, jobs::Perft};
+/// use chesskit::{Control, Database, Position, jobs::Perft};
 ///
-/// let total = Perft::new(2).divide(&Position::default(), 2, |_uci, _paths| ControlFlow::Continue(()))?;
+/// let each = |_uci: &str, _paths| ControlFlow::Continue(());
+/// let total = Perft::new(2).divide(&Position::default(), 2, &Control::default(), each)?;
 /// assert_eq!(total, Some(400));
 ///
-/// let (counts, _) = Perft::new(3).verify(Database::open("fixtures/perft.epd"), |_file, _mismatch| {})?;
-/// assert_eq!((counts.positions, counts.wrong), (2, 0));
+/// let mut mismatches = Vec::new();
+/// let report = Perft::new(3).verify(Database::open("fixtures/perft.epd"), &mut mismatches)?;
+/// assert_eq!((report.selected, mismatches.len()), (2, 0));
 /// # Ok::<(), chesskit::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -33,30 +35,22 @@ pub struct Perft {
     depth: u8,
 }
 
-/// How much of a suite was verified. [`Perft`] has an example.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SuiteCounts {
-    /// The positions that had a count within the depth.
-    pub positions: u64,
-    /// The counts that were checked.
-    pub checked: u64,
-    /// Those that were wrong.
-    pub wrong: u64,
-}
-
 impl Perft {
+    /// Far more plies than can be counted, and few enough for any thread's stack.
+    pub const MAX_DEPTH: u8 = 32;
+
     /// To this depth in plies.
     pub fn new(depth: u8) -> Perft {
         Perft { depth }
     }
 
     /// Gives `each` legal move in UCI with its count, in the order of their names, and returns the
-    /// total. There is none if `each` breaks.
+    /// total. There is none if `each` breaks. With 0 `threads`, there is one for each core.
     pub fn divide(
         self,
         position: &Position,
         threads: usize,
+        control: &Control,
         mut each: impl FnMut(&str, u64) -> ControlFlow<()>,
     ) -> Result<Option<u64>> {
         let Some(depth) = self.depth.checked_sub(1) else {
@@ -72,10 +66,19 @@ impl Perft {
         let source = move |task: &mut (String, Position)| {
             branches.next().map(|branch| *task = branch).is_some()
         };
-        let mut pipeline = Pipeline::start(threads, source, Branch { depth }, Shutdown::Detach)?;
+        let threads = Database::new([]).threads(threads).thread_count();
+        let counter = PathCounter {
+            depth,
+            control: control.clone(),
+        };
+        let mut pipeline = Pipeline::start(threads, source, counter, Shutdown::Detach)?;
         let mut total = 0;
         loop {
-            match pipeline.next()? {
+            let next = pipeline.next()?;
+            if control.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            match next {
                 Next::Ready((name, paths)) if each(&name, paths).is_break() => return Ok(None),
                 Next::Ready((_, paths)) => total += paths,
                 Next::NotYet => {}
@@ -84,36 +87,47 @@ impl Perft {
         }
     }
 
-    /// Verifies the operations `D1 20`, `D2 400` and so on, up to the depth. `report` gets each
-    /// wrong count, with the name of its input.
-    pub fn verify(
-        self,
-        database: Database,
-        mut report: impl FnMut(&str, Diagnostic),
-    ) -> Result<(SuiteCounts, Report)> {
-        self.verify_into(database, &mut report)
-    }
-
-    pub(crate) fn verify_into(
-        self,
-        database: Database,
-        mismatches: &mut dyn FindingSink,
-    ) -> Result<(SuiteCounts, Report)> {
-        let mut sink = Counter {
-            counts: SuiteCounts::default(),
-            mismatches,
+    /// Verifies the operations `D1 20`, `D2 400` and so on, up to the depth. `mismatches` gets
+    /// each wrong count. The report counts a position as selected if it had a count to verify.
+    pub fn verify(self, database: Database, mismatches: &mut dyn FindingSink) -> Result<Report> {
+        let job = PathCounter {
+            depth: self.depth,
+            control: database.control(),
         };
-        let report = database.run(self, &mut sink)?.report;
-        if sink.counts.checked == 0 && !report.has_faults() && report.unreadable == 0 {
+        let report = database.run(job, &mut Mismatches(mismatches))?.report;
+        if report.checked == 0 && !report.has_faults() && report.unreadable == 0 {
             let reason = "there is nothing to verify: no line has an operation such as `D1 20` within the depth";
             return Err(Error::Request(reason.to_owned()));
         }
-        Ok((sink.counts, report))
+        Ok(report)
+    }
+}
+
+#[derive(Clone)]
+struct PathCounter {
+    depth: u8,
+    control: Control,
+}
+
+impl PathCounter {
+    /// It ends early, with too small a number, if the job is cancelled.
+    fn paths(&self, position: &Position, depth: u8) -> u64 {
+        // So many plies take some milliseconds.
+        if depth <= 4 {
+            return position.perft(depth);
+        }
+        let moves = position
+            .legal_moves()
+            .into_iter()
+            .take_while(|_| !self.control.is_cancelled());
+        moves
+            .map(|played| self.paths(&position.after(played), depth - 1))
+            .sum()
     }
 
     /// The number of counts that were checked. Each that is wrong gets a finding.
     fn check(
-        self,
+        &self,
         line: &PositionLine<'_>,
         position: &Position,
         findings: &mut Vec<Finding>,
@@ -127,7 +141,7 @@ impl Perft {
             checked += 1;
             let message = match epd::integer(&line.operands_text(operation)) {
                 None => format!("`D{depth}` takes one whole number"),
-                Some(stated) => match position.perft(depth) {
+                Some(stated) => match self.paths(position, depth) {
                     paths if i128::from(paths) == stated => continue,
                     paths => format!("at depth {depth} there are {paths} paths, not {stated}"),
                 },
@@ -139,12 +153,7 @@ impl Perft {
 }
 
 /// Counts the paths after one first move.
-#[derive(Clone)]
-struct Branch {
-    depth: u8,
-}
-
-impl Worker for Branch {
+impl Worker for PathCounter {
     type Task = (String, Position);
     type Output = (String, u64);
 
@@ -154,7 +163,7 @@ impl Worker for Branch {
         output: &mut Self::Output,
         _: Emit<'_, Self::Output>,
     ) -> ControlFlow<()> {
-        *output = (std::mem::take(name), position.perft(self.depth));
+        *output = (std::mem::take(name), self.paths(position, self.depth));
         ControlFlow::Continue(())
     }
 }
@@ -170,7 +179,7 @@ static WRONG_COUNT: Rule = Rule {
     good: "",
 };
 
-impl Job for Perft {
+impl Job for PathCounter {
     type Batch = ();
     /// The number of counts that were checked.
     type Note = u64;
@@ -187,7 +196,7 @@ impl Job for Perft {
     fn step(
         &mut self,
         item: &Item<'_>,
-        context: &mut Context<'_, Perft>,
+        context: &mut Context<'_, Self>,
     ) -> Result<(Verdict, u64, Vec<Finding>)> {
         let mut checked = 0;
         let mut mismatches = Vec::new();
@@ -213,26 +222,24 @@ impl Job for Perft {
     }
 }
 
-struct Counter<'a> {
-    counts: SuiteCounts,
-    mismatches: &'a mut dyn FindingSink,
-}
+struct Mismatches<'a>(&'a mut dyn FindingSink);
 
-impl Sink<Perft> for Counter<'_> {
-    fn entry(&mut self, entry: Entry<'_, Perft>, _: &mut Log) -> Result<()> {
+impl Sink<PathCounter> for Mismatches<'_> {
+    fn entry(&mut self, entry: Entry<'_, PathCounter>, log: &mut Log) -> Result<()> {
         if *entry.verdict != Verdict::Taken {
             return Ok(());
         }
-        self.counts.positions += u64::from(entry.note > 0);
-        self.counts.checked += entry.note;
+        if entry.note == 0 {
+            *entry.verdict = Verdict::Ignored;
+        }
+        log.report.checked += entry.note;
         for mismatch in entry.diagnostics.drain(..) {
-            self.counts.wrong += 1;
-            self.mismatches.finding(&entry.source.name, mismatch)?;
+            self.0.finding(&entry.source.name, mismatch)?;
         }
         Ok(())
     }
 
     fn flush(&mut self) -> Result<ControlFlow<()>> {
-        self.mismatches.flush()
+        self.0.flush()
     }
 }

@@ -29,6 +29,36 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&decode_lines(&text)).into_owned())
 }
 
+impl Database {
+    /// Names openings by the table in this file, which no output may then replace.
+    pub fn open_openings(self, path: impl AsRef<Path>) -> Result<Database> {
+        Ok(self.openings(Openings::open(&path)?).protect(path.as_ref()))
+    }
+
+    /// As [`reaching`](Database::reaching), for any of the positions in a file of FEN or EPD.
+    pub fn reaching_any(self, path: impl AsRef<Path>) -> Result<Database> {
+        let (path, name) = (path.as_ref(), display_name(path.as_ref()));
+        let text = read_text(path)?
+            .replace("\r\n", "\n")
+            .replace('\u{feff}', "");
+        let mut latest_line = 0;
+        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
+        let positions = lines
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+            .map(|(number, line)| {
+                latest_line = number;
+                line
+            });
+        let database = self.reaching_one_of(positions).map_err(|error| {
+            Error::Request(format!("{name}: line {latest_line}: {}", error.cause()))
+        })?;
+        if latest_line == 0 {
+            return Err(Error::Request(format!("{name} holds no position")));
+        }
+        Ok(database.protect(path))
+    }
+}
+
 impl Openings {
     /// As [`parse`](Openings::parse), for a file in any container and encoding.
     pub fn open(path: impl AsRef<Path>) -> Result<Openings> {

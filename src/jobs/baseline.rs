@@ -1,15 +1,24 @@
 //! Findings that are known, as a job sees them. The host reads and writes their file.
 
-use std::fmt;
+use std::path::Path;
 
 use super::{Result, run::Log};
-use crate::Diagnostic;
+use crate::{Database, Diagnostic};
 
-/// Findings that are known, and pass. `Baseline::open` has an example.
-#[derive(Debug)]
-pub struct Baseline(pub(crate) Box<dyn KnownFindings>);
+pub(crate) type Baseline = Box<dyn KnownFindings>;
 
-pub(crate) trait KnownFindings: fmt::Debug + Send {
+/// Reads the baseline, if there is a path, and keeps outputs from replacing it.
+pub(crate) fn open(
+    path: Option<&Path>,
+    is_updating: bool,
+    database: &mut Database,
+) -> Result<Option<Baseline>> {
+    database.protected.extend(path.map(Path::to_owned));
+    path.map(|path| super::system::open_baseline(path, is_updating))
+        .transpose()
+}
+
+pub(crate) trait KnownFindings: Send {
     /// The run reads this file, and so can judge the entries that belong to it.
     fn note_file(&mut self, file: &str);
 

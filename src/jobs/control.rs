@@ -48,7 +48,7 @@ impl Control {
 
     /// The bytes that have been gone through, and their total if that is known. `size` is that of
     /// the inputs. Both grow when a job has more to read, such as its temporary files.
-    pub(crate) fn progress(&self, size: Option<u64>) -> (u64, Option<u64>) {
+    pub fn progress(&self, size: Option<u64>) -> (u64, Option<u64>) {
         let [more, done] = [&self.0.more, &self.0.done].map(|count| count.load(Ordering::Relaxed));
         // A stream's size is known once it has been read.
         let size = size.or((done > 0).then(|| self.bytes_read()));

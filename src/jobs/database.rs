@@ -6,7 +6,7 @@ use super::{
     input::{Share, table::Columns},
     system,
 };
-use crate::{Control, Input, Message, Openings, ReadOptions, Selection, Shard};
+use crate::{Control, Input, Message, Openings, ParseError, ReadOptions, Selection, Shard};
 
 pub(crate) type Listener = Box<dyn FnMut(Message) + Send>;
 
@@ -52,7 +52,7 @@ pub struct Database {
     pub(crate) inputs: Vec<Input>,
     pub(crate) options: ReadOptions,
     pub(crate) columns: Columns,
-    pub(crate) has_record_per_line: bool,
+
     pub(crate) shard: Option<Shard>,
     pub(crate) threads: usize,
     pub(crate) selection: Selection,
@@ -65,6 +65,12 @@ pub struct Database {
     pub(crate) listener: Option<Listener>,
     /// Other files that the job reads, such as a baseline. No output may replace them.
     pub(crate) protected: Vec<PathBuf>,
+    /// The options that the job has no use for, each with the words that say where or why.
+    pub(crate) unused: Vec<(&'static str, &'static str)>,
+    /// The options that the job has a use for only if it meets games.
+    pub(crate) for_games: Vec<&'static str>,
+    /// The job writes something for each ply, and so has a use for variations without a query.
+    pub(crate) visits_plies: bool,
 }
 
 impl Database {
@@ -74,7 +80,7 @@ impl Database {
             inputs: system::expand(inputs),
             options: ReadOptions::default(),
             columns: Columns::default(),
-            has_record_per_line: false,
+
             shard: None,
             threads: 0,
             selection: Selection::default(),
@@ -86,17 +92,29 @@ impl Database {
             control: Control::default(),
             listener: None,
             protected: Vec::new(),
+            unused: Vec::new(),
+            for_games: Vec::new(),
+            visits_plies: false,
         }
     }
 
     /// Sets the notation, the encoding, the language and the rules, where the text does not say.
-    pub fn options(self, options: ReadOptions) -> Database {
+    pub fn options(mut self, options: ReadOptions) -> Database {
+        for input in self.inputs.iter_mut().filter(|_| options.has_variant) {
+            input.settings.variant = Some(options.record.variant);
+        }
         Database { options, ..self }
     }
 
     /// Sets which records the job takes. [`Selection`] has an example.
     pub fn select(self, selection: Selection) -> Database {
         Database { selection, ..self }
+    }
+
+    /// A selection of every record, whose queries are read under the rules of the
+    /// [options](Database::options).
+    pub fn new_selection(&self) -> Selection {
+        Selection::new().variant(self.options.record.variant)
     }
 
     /// Sets the table that names openings, in place of the built-in one.
@@ -107,7 +125,7 @@ impl Database {
     /// Whether its records are rows of a table, or lines that are read like those.
     pub(crate) fn reads_rows(&self) -> bool {
         self.columns.is_given()
-            || self.has_record_per_line
+            || self.options.has_record_per_line
             || self.inputs.iter().any(Input::is_arrow)
     }
 
@@ -155,6 +173,43 @@ impl Database {
     pub fn on_message(self, listener: impl FnMut(Message) + Send + 'static) -> Database {
         let listener: Option<Listener> = Some(Box::new(listener));
         Database { listener, ..self }
+    }
+
+    /// What becomes of a record that cannot be replayed.
+    pub fn invalid_policy(&self) -> OnInvalid {
+        self.on_invalid
+    }
+
+    /// Names another file that belongs to the request, and that no output may replace.
+    pub fn protect(mut self, path: impl Into<PathBuf>) -> Database {
+        self.protected.push(path.into());
+        self
+    }
+
+    /// Whether every input is a file or a directory, and so could be rewritten.
+    pub fn has_only_files(&self) -> bool {
+        !self.inputs.iter().any(Input::is_stream)
+    }
+
+    /// Takes only the records that reach this position, of those that are [selected](Database::select)
+    /// so far. Fields that are left off the end of the FEN match anything.
+    pub fn reaching(self, fen: &str) -> Result<Database, ParseError> {
+        self.reaching_one_of([fen])
+    }
+
+    pub(crate) fn reaching_one_of<'a>(
+        mut self,
+        fens: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Database, ParseError> {
+        let selection = self.selection.variant(self.options.record.variant);
+        self.selection = selection.positions(fens, self.options.record.chess960)?;
+        Ok(self)
+    }
+
+    /// Takes note of those options that are set, and that mean nothing for position lines.
+    pub(crate) fn expect_games(&mut self, options: &[(&'static str, bool)]) {
+        let set = options.iter().filter(|(_, is_set)| *is_set);
+        self.for_games.extend(set.map(|(option, _)| option));
     }
 
     /// A handle with which another thread can watch or cancel the job.

@@ -23,7 +23,7 @@ pub(crate) fn note_plies(log: &mut Log, dropped: Dropped, reason: &str) {
             counted(count, "annotation")
         ),
     };
-    log.notice(NoticeKind::Dropped, format!("{what} left out {reason}"));
+    log.notice(NoticeKind::Summary, format!("{what} left out {reason}"));
 }
 
 pub(crate) fn note_stripped(log: &mut Log, counts: StripCounts) {
@@ -41,6 +41,6 @@ pub(crate) fn note_stripped(log: &mut Log, counts: StripCounts) {
         }
     }
     if !parts.is_empty() {
-        log.notice(NoticeKind::Dropped, parts.join(", ") + " stripped");
+        log.notice(NoticeKind::Summary, parts.join(", ") + " stripped");
     }
 }

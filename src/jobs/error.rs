@@ -3,7 +3,7 @@
 use std::io;
 
 use super::counted;
-use crate::{Diagnostic, Message, Report};
+use crate::{Diagnostic, Message, ParseError, Remedy, Report};
 
 /// Why a job could not be done, or why [`Results`](crate::Results) has no value for a record.
 ///
@@ -54,6 +54,9 @@ pub enum Error {
     /// The baseline of this name does not exist.
     #[error("the baseline {0} does not exist")]
     MissingBaseline(String),
+    /// A name could only have meant a tag or a column, and no record had one of that name.
+    #[error(transparent)]
+    Field(ParseError),
     /// What was asked for makes no sense, or does not fit the input.
     #[error("{0}")]
     Request(String),
@@ -108,6 +111,32 @@ impl InputError {
     pub fn is_cut_off(&self) -> bool {
         self.cause.kind() == io::ErrorKind::UnexpectedEof
     }
+
+    /// What would let the input be read. [`Remedy::Format`] is for a file that cannot be rewritten
+    /// in place, and stands for writing a new one.
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self
+            .cause
+            .get_ref()
+            .and_then(|cause| cause.downcast_ref::<Curable>())
+        {
+            Some(cause) => Some(cause.remedy.clone()),
+            None => self.is_cut_off().then_some(Remedy::KeepPartial),
+        }
+    }
+}
+
+/// The cause of an `InputError` for which there is a remedy.
+#[derive(Debug, thiserror::Error)]
+#[error("{text}")]
+struct Curable {
+    text: String,
+    remedy: Remedy,
+}
+
+pub(crate) fn curable(text: impl Into<String>, remedy: Remedy) -> io::Error {
+    let text = text.into();
+    io::Error::new(io::ErrorKind::InvalidData, Curable { text, remedy })
 }
 
 /// Why an output may not replace a file.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{dropped, games_only};
 use crate::{
-    Database, Error, Game, NoticeKind, Output, PgnOptions, Report,
+    Database, Error, Game, NoticeKind, Output, PgnLayout, PgnOptions, Report,
     game::{
         Dropped,
         merge::{MergeError, MergeOrder, Merger, Written},
@@ -64,7 +64,10 @@ pub struct Merge {
 
 impl Merge {
     /// Merges the selected games of `database`, and writes the result in UTF-8.
-    pub fn run(self, database: Database, output: Output<'_>) -> Result<Report> {
+    pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        if self.options.chosen.width && self.options.style.layout != PgnLayout::Wrapped {
+            database.unused.push(super::format::UNUSED_WIDTH);
+        }
         let mut out = output.open(&database, Content::Other)?;
         let job = GameReader {
             max_plies: self.max_plies,
@@ -116,7 +119,7 @@ impl Merge {
             let games = counted(log.report.selected, "game");
             let plies = dropped::plies(written.plies);
             let text = format!("{games} merged into {}, with {plies}", written.games);
-            log.notice(NoticeKind::Remark, text);
+            log.notice(NoticeKind::Summary, text);
         }
         Ok(log.report)
     }
@@ -130,7 +133,7 @@ impl Merge {
         dropped::note_plies(log, all.merger.left_out(written), &reason);
         if let rare @ 1.. = all.merger.start_count() - written.games {
             let starts = counted(rare as u64, "start position");
-            log.notice(NoticeKind::Dropped, format!("{starts} left out {reason}"));
+            log.notice(NoticeKind::Summary, format!("{starts} left out {reason}"));
         }
         let tags = &all.merger.differing_tags;
         if !tags.is_empty() {
@@ -141,7 +144,7 @@ impl Merge {
             }
             let (count, names) = (counted(tags.len() as u64, "tag"), names.join(", "));
             let text = format!("{count} left out in which the games differ: {names}");
-            log.notice(NoticeKind::Dropped, text);
+            log.notice(NoticeKind::Summary, text);
         }
     }
 }

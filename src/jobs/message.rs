@@ -27,7 +27,12 @@ pub enum Message {
     /// An input could not be read, and the job [keeps going](crate::Database::keep_going).
     Failure(InputError),
     /// Anything else that a user should know.
-    Notice(Notice),
+    Notice {
+        /// What it is about.
+        kind: NoticeKind,
+        /// The remark, as a sentence.
+        text: String,
+    },
 }
 
 impl fmt::Display for Message {
@@ -35,28 +40,16 @@ impl fmt::Display for Message {
         match self {
             Message::Finding { file, diagnostic } => write!(formatter, "{file}:{diagnostic}"),
             Message::Failure(error) => error.fmt(formatter),
-            Message::Notice(notice) => formatter.write_str(&notice.text),
+            Message::Notice { text, .. } => formatter.write_str(text),
         }
     }
 }
 
-/// A remark that concerns no single record.
-///
-/// ```
-/// use chesskit::{Database, Input, Message, NoticeKind, jobs::Stats};
-///
-/// let latin = Input::text(b"[White \"R\xe9ti\"]\n1. Nf3 *");
-/// let (_, report) = Stats::of(Database::new([latin]))?;
-/// assert!(matches!(&report.messages[0], Message::Notice(notice) if notice.kind == NoticeKind::AssumedEncoding));
-/// # Ok::<(), chesskit::Error>(())
-/// ```
+/// A remark that waits to become a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Notice {
-    /// What it is about.
-    pub kind: NoticeKind,
-    /// The remark, as a sentence.
-    pub text: String,
+pub(crate) struct Notice {
+    pub(crate) kind: NoticeKind,
+    pub(crate) text: String,
 }
 
 impl Notice {
@@ -66,7 +59,16 @@ impl Notice {
     }
 }
 
-/// What a [`Notice`] is about. Its example shows one.
+/// What a [`Message::Notice`] is about.
+///
+/// ```
+/// use chesskit::{Database, Input, Message, NoticeKind, jobs::Stats};
+///
+/// let latin = Input::text(b"[White \"R\xe9ti\"]\n1. Nf3 *");
+/// let (_, report) = Stats::of(Database::new([latin]))?;
+/// assert!(matches!(report.messages[0], Message::Notice { kind: NoticeKind::AssumedEncoding, .. }));
+/// # Ok::<(), chesskit::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NoticeKind {
@@ -76,12 +78,16 @@ pub enum NoticeKind {
     AssumedEncoding,
     /// Something that was asked for had no effect on this input.
     NoEffect,
-    /// The output lacks something that the input had, as was asked.
+    /// This option had no effect. The text starts with its name, in backticks.
+    UnusedOption(&'static str),
+    /// The output lacks something that the input had.
     Dropped,
     /// Games without a result have added no weight to a book.
     NoWeight,
     /// A file is not written.
     NotWritten,
+    /// What the job has done or left out, just as it was asked to.
+    Summary,
     /// Something odd that cost nothing.
     Remark,
 }
@@ -116,6 +122,8 @@ pub struct Report {
     pub files: u64,
     /// The games that an edit changed or would change.
     pub changed: u64,
+    /// The counts of a perft suite that were verified.
+    pub checked: u64,
     /// The values of rows that did not fit the type of their field, and became null.
     pub unfit_values: u64,
     /// Whether some input was PGN.

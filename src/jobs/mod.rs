@@ -37,8 +37,6 @@ mod stats;
 mod system;
 mod validate;
 
-#[cfg(feature = "cli")]
-pub(crate) use edit::EDIT_REFUSED;
 pub use edit::{Edit, ValueMap};
 pub use explore::{Explore, NextMove};
 pub use export::Export;
@@ -47,21 +45,17 @@ pub use merge::Merge;
 pub use positions::{At, Positions};
 pub use results::{Scores, Standings};
 pub use show::Snapshot;
-pub(crate) use stats::Distribution;
 pub use stats::Stats;
-pub(crate) use validate::FindingSink;
-pub use validate::{Fixing, Totals, Validate};
+pub use validate::{FindingSink, Validate};
 
+pub use self::output::Revision;
 #[cfg(feature = "engine")]
-pub use self::system::{
-    Book, BookMove, Filter, Keep, Perft, Sort, SortKey, Split, SuiteCounts, Validity,
-};
-pub use self::{baseline::Baseline, output::Revision};
+pub use self::system::{Book, BookMove, Filter, Keep, Perft, Sort};
 pub use crate::{game::merge::MergeOrder, record::Sameness};
 
 pub(crate) type Result<T, E = crate::Error> = std::result::Result<T, E>;
 
-/// "1 game", "2 games".
-pub(crate) fn counted(count: u64, noun: &str) -> String {
+/// A number with its noun, as messages have it: "1 game", "2 games".
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,11 +3,11 @@
 mod convert;
 mod sink;
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, str::FromStr};
 
 use self::{convert::Convert, sink::LineWriter};
 use crate::{
-    CastlingStyle, Database, EnPassantMode, Error, NoticeKind, Output, Report,
+    CastlingStyle, Database, EnPassantMode, Error, NoticeKind, Output, ParseError, Report,
     jobs::{
         Result, counted,
         output::{Content, TableWriter},
@@ -30,6 +30,34 @@ pub enum At {
     Match,
     /// The first of those.
     FirstMatch,
+}
+
+/// Takes `end`, `all`, `match`, `first-match`, a ply such as `10`, or a range such as `10..20`.
+impl FromStr for At {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<At, ParseError> {
+        const FORMS: &str =
+            "write end, all, match, first-match, a ply such as 10, or a range such as 10..20";
+        let error = |message: &str| ParseError::syntax(0..text.len(), message.to_owned());
+        let bound = |text: &str, open: u32| match text {
+            "" => Ok(open),
+            digits => digits.parse().map_err(|_| error(FORMS)),
+        };
+        let (first, last) = match text {
+            "" => return Err(error(FORMS)),
+            "end" => return Ok(At::End),
+            "match" => return Ok(At::Match),
+            "first-match" => return Ok(At::FirstMatch),
+            "all" => ("", ""),
+            _ => text.split_once("..").unwrap_or((text, text)),
+        };
+        let plies = bound(first, 0)?..=bound(last, u32::MAX)?;
+        if plies.is_empty() {
+            return Err(error("the range ends before it starts"));
+        }
+        Ok(At::Plies(plies))
+    }
 }
 
 /// Writes a line for each position, as `chesskit fen` and `chesskit epd` do.
@@ -59,6 +87,8 @@ pub struct Positions {
     pub moves: String,
     /// Whether to write only the first of each position, ignoring the counters.
     pub unique: bool,
+    /// Whether to write as UTF-8 the rows of a table that are not.
+    pub to_utf8: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +107,7 @@ impl Positions {
             at: At::End,
             moves: String::new(),
             unique: false,
+            to_utf8: false,
         }
     }
 
@@ -93,6 +124,18 @@ impl Positions {
     /// Writes the positions of `database`. As FEN, those of a [column](Database::column) take its
     /// place in a copy of the table.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        if matches!(self.at, At::Match | At::FirstMatch) && database.selection.is_inverted {
+            let text =
+                "inverting takes the games without a match; did you mean `not` in the query?";
+            return Err(Error::Request(text.to_owned()));
+        }
+        if matches!(self.at, At::Match | At::FirstMatch) && !database.selection.has_query() {
+            let text = "there is nothing to match without a query or a condition";
+            return Err(Error::Request(text.to_owned()));
+        }
+        // A position line is its own start and its own end.
+        let skips_start = matches!(&self.at, At::Plies(plies) if !plies.contains(&0));
+        database.expect_games(&[("at", skips_start && self.moves.is_empty())]);
         let options = database.options.record;
         let job = Convert {
             shape: self.shape,
@@ -116,7 +159,9 @@ impl Positions {
             Content::Positions
         };
         let mut sink = LineWriter {
-            table: job.writes_table.then(|| TableWriter::rewriting(&output)),
+            table: job
+                .writes_table
+                .then(|| TableWriter::rewriting(&output, self.to_utf8)),
             out: if job.writes_table {
                 output.open_any(&database, content)?
             } else {
@@ -126,6 +171,7 @@ impl Positions {
             has_warned: false,
             too_short: 0,
         };
+        sink.out.encodings.to_utf8 = self.to_utf8;
         let mut log = database.run(job, &mut sink)?;
         if sink.too_short > 0 {
             let records = counted(sink.too_short, "record");

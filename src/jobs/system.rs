@@ -8,23 +8,24 @@ mod bare;
 
 #[cfg(not(feature = "engine"))]
 pub(super) use self::bare::{
-    Feed, Spool, expand, may_block, relative_name, spread, survey, thread_count,
+    Feed, Spool, expand, may_block, open_baseline, relative_name, spread, survey, thread_count,
 };
 #[cfg(feature = "parquet")]
 pub(super) use crate::host::parquet::{
     Storage as ParquetStorage, copy::Files as ParquetFiles, export::export as export_parquet,
 };
+#[cfg(feature = "engine")]
+pub(super) use crate::host::{
+    baseline::open_baseline,
+    input::{Feed, expand, relative_name},
+    output::{Spool, survey},
+    threads::{may_block, spread, thread_count},
+};
 /// The jobs that need temporary files, outputs or threads of their own.
 #[cfg(feature = "engine")]
 pub use crate::host::{
     book::{Book, BookMove},
-    filter::{Filter, Keep, Split, Validity},
-    perft::{Perft, SuiteCounts},
-    sort::{Sort, SortKey},
-};
-#[cfg(feature = "engine")]
-pub(super) use crate::host::{
-    input::{Feed, expand, relative_name},
-    output::{Spool, survey},
-    threads::{may_block, spread, thread_count},
+    filter::{Filter, Keep},
+    perft::Perft,
+    sort::Sort,
 };

@@ -166,6 +166,41 @@ impl Diagnostic {
         &self.detail.related
     }
 
+    /// A printable stretch of its line, and the faulty bytes within that.
+    pub fn excerpt(&self) -> (&str, Range<usize>) {
+        (&self.detail.excerpt.0, self.detail.excerpt.1.clone())
+    }
+
+    /// The players of its game, as in `Tal vs ?`.
+    pub fn players(&self) -> Option<&str> {
+        self.detail.players.as_deref()
+    }
+
+    /// The number and the side of the move that it is about.
+    pub fn at_move(&self) -> Option<(u32, Color)> {
+        self.detail.at_move
+    }
+
+    /// The position that explains it, such as the one in which a move is illegal.
+    pub fn position(&self) -> Option<&Position> {
+        self.detail.board.as_deref()
+    }
+
+    /// A hash of its record's bytes, which stays the same wherever the record moves.
+    pub fn record_hash(&self) -> u64 {
+        self.detail.fingerprint.0 as u64
+    }
+
+    /// Puts a front end's words in place of the library's. [`Remedy`] has an example.
+    pub fn respell(&mut self, spell: impl Fn(&Remedy) -> String) {
+        for remedy in std::mem::take(&mut self.detail.remedies) {
+            let (old, new) = (remedy.to_string(), spell(&remedy));
+            for text in self.help.iter_mut().chain([&mut self.message]) {
+                *text = text.replace(&old, &new);
+            }
+        }
+    }
+
     /// `start` is where the token starts, and `record_start` is the first byte of its record.
     pub(super) fn new(
         finding: Finding,

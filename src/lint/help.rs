@@ -5,23 +5,47 @@ use std::fmt;
 use super::illegal::list;
 use crate::board::{EnPassantMode, Variant};
 
-/// Something that the user can turn on or run. It displays as the library calls it, and the command
-/// line puts its own flag in that place.
+/// Something that would help, and that the user can turn on or run. It displays as the library calls
+/// it, and a front end puts its own word in that place with
+/// [`Diagnostic::respell`](crate::Diagnostic::respell).
+///
+/// ```
+/// use chesskit::{Remedy, Validator};
+///
+/// let mut found = Vec::new();
+/// Validator::new().validate(&b"1. Pf3 *"[..], |diagnostic| found.push(diagnostic))?;
+/// found[0].respell(|remedy| match remedy {
+///     Remedy::Language(_) => "the menu of languages".to_owned(),
+///     other => other.to_string(),
+/// });
+/// assert_eq!(found[0].help.as_deref(), Some("say which with the menu of languages"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Remedy {
-    /// With `None`, any variant.
+#[non_exhaustive]
+pub enum Remedy {
+    /// Naming this variant or, with `None`, any.
     Variant(Option<Variant>),
+    /// Reading as Chess960.
     Chess960,
-    /// The codes to choose from. With none, any language.
+    /// Naming one of these languages or, with none, any.
     Language(Vec<&'static str>),
-    /// With an encoding as an example.
+    /// Naming an encoding, such as this one.
     Encoding(&'static str),
+    /// Dropping the rights that the board rules out.
     Repair,
+    /// Formatting.
     Format,
+    /// Formatting under this convention.
     FormatEnPassant(EnPassantMode),
+    /// Writing the positions as EPD.
     ConvertToEpd,
+    /// Playing moves from each position.
     PlayMoves,
+    /// Naming the column of a table.
     Column,
+    /// Using the whole records of an input that is cut off.
+    KeepPartial,
 }
 
 impl fmt::Display for Remedy {
@@ -44,6 +68,7 @@ impl fmt::Display for Remedy {
             Remedy::Format => formatter.write_str("formatting"),
             Remedy::FormatEnPassant(mode) => write!(formatter, "formatting under `{mode}`"),
             Remedy::ConvertToEpd => formatter.write_str("converting to EPD"),
+            Remedy::KeepPartial => formatter.write_str("the option `keep_partial`"),
             Remedy::Column => formatter.write_str("the option `column`"),
             Remedy::PlayMoves => formatter.write_str("the `moves` of the job `Positions`"),
         }

@@ -65,10 +65,10 @@ pub struct Related {
     /// A printable stretch of the line, and the place's bytes within it. Earlier games are not
     /// kept, so they have none.
     #[serde(skip)]
-    pub(crate) excerpt: Option<(String, Range<usize>)>,
+    pub excerpt: Option<(String, Range<usize>)>,
     /// Whether no other place is likelier to hold the mistake.
     #[serde(skip)]
-    pub(crate) is_likeliest: bool,
+    pub is_likeliest: bool,
 }
 
 /// A place in a finding's own record that may be the real mistake, before its line is known.

@@ -30,18 +30,30 @@ impl fmt::Display for Level {
     }
 }
 
-/// Declared once, beside its check. `explain`, the configuration, SARIF and the manual all read
-/// this.
+/// A rule of validation. Each is declared once, beside its check.
+///
+/// ```
+/// use chesskit::{Rule, Severity};
+///
+/// let rule = Rule::named("illegal-move")?[0];
+/// assert_eq!((rule.severity(), rule.is_fixable), (Some(Severity::Error), false));
+/// # Ok::<(), chesskit::ParseError>(())
+/// ```
 #[derive(Debug)]
-pub(crate) struct Rule {
-    pub(crate) name: &'static str,
+pub struct Rule {
+    /// The name that findings give.
+    pub name: &'static str,
     pub(crate) level: Level,
-    pub(crate) is_fixable: bool,
-    pub(crate) summary: &'static str,
-    pub(crate) explanation: &'static str,
-    /// An input with this finding and no other, and the same input put right.
-    pub(crate) bad: &'static str,
-    pub(crate) good: &'static str,
+    /// Whether its findings can be fixed without asking.
+    pub is_fixable: bool,
+    /// What it finds, in one line.
+    pub summary: &'static str,
+    /// Why that matters, and what to do. It may name flags of the command line.
+    pub explanation: &'static str,
+    /// An input with this finding and no other.
+    pub bad: &'static str,
+    /// The same input, put right.
+    pub good: &'static str,
 }
 
 impl PartialEq for Rule {

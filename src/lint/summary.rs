@@ -34,6 +34,14 @@ pub struct Summary {
     pub warnings: u64,
     /// The number of findings of each rule that has any.
     pub rules: BTreeMap<&'static str, u64>,
+    /// Inputs that could not be read to their end.
+    pub unreadable: u64,
+    /// Findings that a baseline excuses. They are in no other count.
+    pub baselined: u64,
+    /// Entries of the baseline that matched nothing.
+    pub stale: u64,
+    /// Findings that were fixed. They are in no other count.
+    pub fixed: u64,
 }
 
 impl Summary {

@@ -28,7 +28,11 @@ pub(super) fn compile(program: &mut Program, text: &str) -> Result<NodeId, Fault
         None if has_second_condition(name, rest) => {
             let cause = "this holds more than one comparison, which takes a query, as in \
                 `Result = \"1-0\" or Result = \"0-1\"`. If it is all one value, put it in quotes";
-            return Err(Fault::new(value_span, cause));
+            let kind = crate::ParseErrorKind::NeedsQuery;
+            return Err(Fault {
+                kind,
+                ..Fault::new(value_span, cause)
+            });
         }
         None => rest.trim(),
     };

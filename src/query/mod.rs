@@ -25,7 +25,6 @@ mod tests;
 mod truth;
 mod types;
 
-pub use error::QueryError;
 pub(crate) use manual::reference;
 pub use selection::Selection;
 pub(crate) use selection::{Candidate, Replayed};

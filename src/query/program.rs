@@ -94,7 +94,7 @@ pub(super) struct Program {
     pub(super) variant: crate::Variant,
     pub(super) regexes: RegexBudget,
     /// While a comparison is compiled for the second time: why the first time failed.
-    refusal: Option<String>,
+    refusal: Option<Box<crate::ParseError>>,
 }
 
 impl Program {
@@ -118,7 +118,8 @@ impl Program {
         compile: impl Fn(&mut Program) -> Result<NodeId, Fault>,
     ) -> Result<NodeId, Fault> {
         compile(self).or_else(|fault| {
-            self.refusal = Some(fault.cause.clone());
+            let error = crate::ParseError::new(fault.kind, fault.span.clone(), fault.cause.clone());
+            self.refusal = Some(Box::new(error));
             let with_tags = compile(self);
             self.refusal = None;
             with_tags.map_err(|_| fault)

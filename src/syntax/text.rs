@@ -89,7 +89,7 @@ pub(crate) fn count_lines(bytes: &[u8]) -> u64 {
 ///
 /// Control characters would drive a terminal, direction overrides would reorder a message, and CI
 /// runners obey `##[` and `##vso[` anywhere in a line.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         safe.push(match character {
@@ -112,7 +112,7 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// A file's name, safe at the start of a line, where a CI runner would take `::` for a command.
-pub(crate) fn line_start(file: &str) -> String {
+pub fn line_start(file: &str) -> String {
     let prefix = if file.trim_start().starts_with("::") {
         "./"
     } else {

@@ -36,16 +36,6 @@ pub(crate) struct MoveStyle {
     pub(crate) language: &'static Language,
 }
 
-impl MoveNotation {
-    /// With the names that options and settings give them.
-    pub(crate) const NAMED: &[(&str, MoveNotation)] = &[
-        ("san", MoveNotation::San),
-        ("lan", MoveNotation::Lan),
-        ("uci", MoveNotation::Uci),
-        ("figurine", MoveNotation::Figurine),
-    ];
-}
-
 impl MoveStyle {
     pub(crate) const SAN: MoveStyle = MoveStyle {
         notation: MoveNotation::San,

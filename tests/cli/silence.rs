@@ -377,10 +377,7 @@ fn what_a_command_cannot_do_is_refused_by_name() {
         ("fmt a.pgn -o a.parquet", "not Parquet"),
         ("filter a.pgn -o a.parquet", "not Parquet"),
         ("fen a.pgn -o a.parquet", "not Parquet"),
-        (
-            "sort --by White --from lines a.pgn",
-            "does not take `--from lines`",
-        ),
+        ("sort --by White --from lines a.pgn", "read line by line"),
         (
             "filter --unique twins a.pgn",
             "did you mean `--unique=twins`?",
@@ -388,7 +385,7 @@ fn what_a_command_cannot_do_is_refused_by_name() {
         ("filter --query Black=B a.pgn", "`Black` is none"),
         ("filter --query White+1>0 a.pgn", "`White` is none"),
         ("filter --query White>3 a.pgn", "`White` is text"),
-        ("explain querys", "did you mean `query`?"),
+        ("explain querys", "did you mean `queries`?"),
     ] {
         sandbox.run(arguments).exits(2).says(words);
     }

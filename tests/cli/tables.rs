@@ -218,7 +218,7 @@ fn what_cannot_be_done_with_a_table_is_refused() {
             "validate --fix --column FEN a.csv",
             "not the rows of a table",
         ),
-        ("fmt --from lines a.csv", "does not take `--from lines`"),
+        ("fmt --from lines a.csv", "read line by line"),
         ("fen --from lines --column FEN a.csv", "has no columns"),
         ("fen --column FEN a.csv -o c.parquet", "written back as CSV"),
         ("fen --column FEN a.csv b.csv -o c.csv", "other columns"),

@@ -64,7 +64,8 @@ pub enum Variant {
 }
 
 impl Variant {
-    pub(crate) const ALL: [Variant; 8] = [
+    /// Every variant.
+    pub const ALL: [Variant; 8] = [
         Variant::Standard,
         Variant::Crazyhouse,
         Variant::Atomic,
@@ -75,7 +76,8 @@ impl Variant {
         Variant::ThreeCheck,
     ];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// The word that it displays as.
+    pub fn name(self) -> &'static str {
         match self {
             Variant::Standard => "standard",
             Variant::Crazyhouse => "crazyhouse",

@@ -13,7 +13,5 @@ pub(super) use read::{ReadArgs, inputs, inputs_or_fens};
 pub(super) use rules::RuleArgs;
 pub(super) use select::SelectArgs;
 pub(super) use table::TableArgs;
-pub(super) use values::{
-    Rules, castling_style, en_passant_mode, language, one_of, plies, rules, word_of,
-};
+pub(super) use values::{Rules, castling_style, en_passant_mode, rules, words};
 pub(super) use write::{InvalidArgs, OutputArgs, RecodeArgs, StyleArgs};

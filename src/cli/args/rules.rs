@@ -1,12 +1,15 @@
 //! The options that set the levels of rules.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
 use super::Rules;
-use crate::{Config, Database, Validator, cli::console, host::config::Excluded, lint::Level};
+use crate::{Database, Error, Severity, Validator, cli::console};
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -33,23 +36,23 @@ pub(crate) struct RuleArgs {
 }
 
 impl RuleArgs {
+    /// `configure` is the library's way of reading a configuration for this command.
     pub(crate) fn apply(
         &self,
         mut database: Database,
-        excluded: Excluded,
+        configure: impl FnOnce(Database, Option<&Path>) -> Result<Database, Error>,
         matches: &ArgMatches,
     ) -> Result<Database> {
         if !self.no_config {
-            let config = self.config.clone().map_or(Config::Nearest, Config::File);
-            database = database.configure_with(&config, excluded)?;
+            database = configure(database, self.config.as_deref())?;
         }
-        Ok(database.rules(&self.levels(matches)))
+        Ok(database.rules(&self.levels(matches)?))
     }
 
     /// For `fmt`, where a level only says how to report what it would report anyway.
     pub(crate) fn note_rules_that_stay_off(&self) {
         let mut named = self.warn.iter().chain(&self.deny).copied().flatten();
-        if let Some(rule) = named.find(|rule| rule.level == Level::Allow) {
+        if let Some(rule) = named.find(|rule| rule.severity().is_none()) {
             console::note(format_args!(
                 "`fmt` does not check the rules that are off by default, such as `{}`; \
                  `chesskit validate` does",
@@ -59,11 +62,11 @@ impl RuleArgs {
     }
 
     /// In the order of the command line, so that the last word on a rule wins.
-    fn levels(&self, matches: &ArgMatches) -> Validator {
+    fn levels(&self, matches: &ArgMatches) -> Result<Validator> {
         let flags = [
-            ("allow", &self.allow, Level::Allow),
-            ("warn", &self.warn, Level::Warn),
-            ("deny", &self.deny, Level::Deny),
+            ("allow", &self.allow, None),
+            ("warn", &self.warn, Some(Severity::Warning)),
+            ("deny", &self.deny, Some(Severity::Error)),
         ];
         let mut by_place = BTreeMap::new();
         for (flag, rules, level) in flags {
@@ -73,8 +76,10 @@ impl RuleArgs {
         }
         let mut validator = Validator::new();
         for (rules, level) in by_place.into_values() {
-            validator.settings.levels.set_all(rules, level);
+            for rule in rules {
+                validator = validator.level(rule.name, level)?;
+            }
         }
-        validator
+        Ok(validator)
     }
 }

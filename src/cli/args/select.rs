@@ -1,16 +1,11 @@
 //! The options that say which records to use.
 
-use std::{
-    ops::RangeInclusive,
-    path::{Path, PathBuf},
-};
+use std::{ops::RangeInclusive, path::PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
-use crate::{
-    Database, Openings, Selection, cli::console, host::read_text, jobs::input::display_name,
-};
+use crate::{Database, ParseErrorKind};
 
 #[derive(Args)]
 #[command(next_help_heading = "Selecting")]
@@ -44,7 +39,7 @@ pub(crate) struct SelectArgs {
 
     /// Take the records that would otherwise be left out, each with all its plies
     #[arg(long)]
-    pub(crate) invert: bool,
+    invert: bool,
 
     /// Stop after N selected records
     #[arg(long, value_name = "N")]
@@ -64,39 +59,18 @@ impl SelectArgs {
     /// The ids of the options that leave records out.
     pub(crate) const FILTERS: [&str; 5] = ["conditions", "query", "records", "sample", "limit"];
 
-    /// Adds to the selection that `database` has.
-    pub(crate) fn apply(&self, database: Database) -> Result<Database> {
-        let database = self.apply_to_plies(database)?;
-        if self.in_variations && !database.selection.looks_at_positions() {
-            console::note("--in-variations has no effect without a query about positions or moves");
-        }
-        Ok(database)
-    }
-
-    /// As `apply`, for a command that writes something for each ply that matches.
-    pub(crate) fn apply_to_plies(&self, mut database: Database) -> Result<Database> {
-        let has_comparison = !self.conditions.is_empty() || !self.query.is_empty();
-        if self.invert && !has_comparison && self.records.is_empty() && self.sample.is_none() {
-            bail!(
-                "--invert: there is nothing to invert without --where, --query, --records or --sample"
-            );
-        }
-        let variant = database.options.record.variant;
-        let mut selection = std::mem::take(&mut database.selection).variant(variant);
+    pub(crate) fn apply(&self, mut database: Database) -> Result<Database> {
+        let mut selection = database.new_selection();
         for text in &self.conditions {
-            selection = selection.condition(text).map_err(|error| {
-                let hint = if error.cause().contains("takes a query") {
-                    "\n`--query` takes one"
-                } else {
-                    ""
-                };
-                anyhow!("--where: {error}{hint}")
-            })?;
+            selection = selection
+                .condition(text)
+                .map_err(|error| match error.kind() {
+                    ParseErrorKind::NeedsQuery => anyhow!("--where: {error}\n`--query` takes one"),
+                    _ => anyhow!("--where: {error}"),
+                })?;
         }
         for text in &self.query {
-            selection = selection
-                .query(text)
-                .map_err(|error| anyhow!("--query: {error}"))?;
+            selection = selection.query(text).context("--query")?;
         }
         for range in &self.records {
             selection = selection.records(range.clone());
@@ -104,64 +78,21 @@ impl SelectArgs {
         if let Some(fraction) = self.sample {
             selection = selection.sample(fraction, self.seed.unwrap_or(0));
         }
-        database.limit = self.limit;
         database = database.select(
             selection
                 .in_variations(self.in_variations)
                 .invert(self.invert),
         );
+        if let Some(limit) = self.limit {
+            database = database.limit(limit);
+        }
         if let Some(path) = &self.repertoire {
-            database = database
-                .open_repertoire(path)
-                .map_err(|error| anyhow!("--repertoire: {error}"))?;
+            database = database.open_repertoire(path).context("--repertoire")?;
         }
-        Self::with_openings(database, self.openings.as_deref())
-    }
-
-    /// What `--openings` does.
-    pub(crate) fn with_openings(mut database: Database, path: Option<&Path>) -> Result<Database> {
-        let Some(path) = path else {
-            return Ok(database);
-        };
-        let openings = Openings::open(path).map_err(|error| anyhow!("--openings: {error}"))?;
-        database.protected.push(path.to_owned());
-        Ok(database.openings(openings))
-    }
-
-    /// Selects the records that reach the position `fen`, and one of those in the file `list`.
-    pub(crate) fn with_positions(
-        mut database: Database,
-        fen: Option<&str>,
-        list: Option<&Path>,
-    ) -> Result<Database> {
-        let chess960 = database.options.record.chess960;
-        let mut selection = Selection::new().variant(database.options.record.variant);
-        if let Some(fen) = fen {
-            selection = selection
-                .positions([fen], chess960)
-                .map_err(|error| anyhow!("--position: {}", error.cause()))?;
+        if let Some(path) = &self.openings {
+            database = database.open_openings(path).context("--openings")?;
         }
-        if let Some(path) = list {
-            let name = display_name(path);
-            let text = read_text(path).map_err(|error| anyhow!("--positions: {error}"))?;
-            let text = text.replace("\r\n", "\n").replace('\u{feff}', "");
-            let mut latest_line = 0;
-            let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
-            let positions = lines
-                .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
-                .map(|(number, line)| {
-                    latest_line = number;
-                    line
-                });
-            selection = selection.positions(positions, chess960).map_err(|error| {
-                anyhow!("--positions: {name}: line {latest_line}: {}", error.cause())
-            })?;
-            if latest_line == 0 {
-                bail!("--positions: {name} holds no position");
-            }
-            database.protected.push(path.to_owned());
-        }
-        Ok(database.select(selection))
+        Ok(database)
     }
 }
 

@@ -27,12 +27,7 @@ impl TableArgs {
         if let Some(name) = &self.moves_column {
             database = database.moves_column(name);
         }
-        if database.columns.is_given() && database.has_record_per_line {
-            anyhow::bail!("`--from lines` has no columns; use either that or --column");
-        }
-        if database.columns.moves.is_some() && database.options.notation.is_some() {
-            anyhow::bail!("--from has no effect with --moves-column, which always gives games");
-        }
+
         Ok(database)
     }
 }

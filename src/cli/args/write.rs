@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{castling_style, en_passant_mode, word_of};
+use super::{castling_style, en_passant_mode, words};
 use crate::{
-    CastlingStyle, EnPassantMode, OnInvalid, Output,
+    CastlingStyle, Database, EnPassantMode, Error, OnInvalid, Output,
     cli::{console::Palette, streams},
-    jobs::{Result, output::Content},
-    write::fen::FenStyle,
 };
 
 #[derive(Args)]
@@ -51,18 +49,16 @@ impl OutputArgs {
     }
 
     /// For a command that reads nothing.
-    pub(crate) fn print(&self, text: impl AsRef<[u8]>) -> Result<()> {
-        self.output()
-            .open(&crate::Database::new([]), Content::Other)?
-            .close_with(text)
+    pub(crate) fn print(&self, text: impl AsRef<[u8]>) -> Result<(), Error> {
+        self.output().create(&Database::new([]))?.close_with(text)
     }
 }
 
 #[derive(Args)]
 pub(crate) struct RecodeArgs {
     /// Write every record in this encoding, instead of in its own
-    #[arg(long, value_name = "NAME", value_parser = super::one_of([(&["utf-8", "utf8"][..], ())]), ignore_case = true)]
-    to_encoding: Option<()>,
+    #[arg(long, value_name = "NAME", value_parser = ["utf-8"], ignore_case = true)]
+    to_encoding: Option<String>,
 }
 
 impl RecodeArgs {
@@ -74,16 +70,9 @@ impl RecodeArgs {
 #[derive(Args)]
 pub(crate) struct InvalidArgs {
     /// What to do with a record that cannot be read or replayed
-    #[arg(long, value_name = "POLICY", default_value = "report", value_parser = word_of(POLICIES))]
+    #[arg(long, value_name = "POLICY", default_value = "report", value_parser = words(OnInvalid::ALL, OnInvalid::name))]
     pub(crate) on_invalid: OnInvalid,
 }
-
-const POLICIES: &[(&str, OnInvalid)] = &[
-    ("report", OnInvalid::Report),
-    ("skip", OnInvalid::Skip),
-    ("keep", OnInvalid::Keep),
-    ("stop", OnInvalid::Stop),
-];
 
 #[derive(Args)]
 pub(crate) struct StyleArgs {
@@ -94,13 +83,4 @@ pub(crate) struct StyleArgs {
     /// How to write castling rights [default: xfen]
     #[arg(long, value_name = "STYLE", value_parser = castling_style())]
     pub(crate) castling: Option<CastlingStyle>,
-}
-
-impl StyleArgs {
-    pub(crate) fn style(&self) -> FenStyle {
-        FenStyle {
-            en_passant: self.ep_mode,
-            castling: self.castling.unwrap_or_default(),
-        }
-    }
 }

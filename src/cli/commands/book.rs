@@ -1,12 +1,8 @@
 //! `chesskit book`.
 
-use std::{
-    io::{self, IsTerminal},
-    num::NonZeroU32,
-    path::PathBuf,
-};
+use std::{num::NonZeroU32, path::PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 
 use crate::{
@@ -18,8 +14,6 @@ use crate::{
     },
     jobs,
 };
-
-const SIDES: &[(&str, Color)] = &[("white", Color::White), ("black", Color::Black)];
 
 /// Make a Polyglot opening book of games
 #[derive(Args)]
@@ -44,7 +38,7 @@ pub(crate) struct Book {
     min_games: NonZeroU32,
 
     /// Use only this side's moves
-    #[arg(long, value_parser = args::word_of(SIDES))]
+    #[arg(long, value_parser = args::words(&Color::ALL, Color::name))]
     side: Option<Color>,
 
     /// Use the moves of variations too
@@ -70,16 +64,12 @@ pub(crate) struct Book {
 
 impl Book {
     pub(super) fn run(self) -> Result<Status> {
-        if self.output.is_stdout() && io::stdout().is_terminal() {
-            bail!("a book is not text; name a file for it, as in `-o book.bin`");
-        }
-        let job = jobs::Book {
-            max_plies: self.max_plies,
-            min_games: self.min_games.get(),
-            side: self.side,
-            variations: self.variations,
-            uniform: self.uniform,
-        };
+        let mut job = jobs::Book::default();
+        job.max_plies = self.max_plies;
+        job.min_games = self.min_games.get();
+        job.side = self.side;
+        job.variations = self.variations;
+        job.uniform = self.uniform;
         let database = self
             .table
             .apply(self.read.database(args::inputs(&self.paths)?)?)?;

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use clap::{ArgGroup, Args};
 
 use crate::{
-    Input,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs, RecodeArgs, SelectArgs},
@@ -97,9 +96,7 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 impl Edit {
     pub(super) fn run(self) -> Result<Status> {
         let inputs = args::inputs(&self.paths)?;
-        if self.write && inputs.iter().any(Input::is_stream) {
-            bail!("--write needs files; without it, standard input is edited to standard output");
-        }
+
         let mut job = self.changes.job()?;
         job.to_utf8 = self.recode.to_utf8();
         let mut output = self.output.output();
@@ -109,10 +106,8 @@ impl Edit {
             job.revision = Some(Revision::Diff);
             output = self.output.patch_output();
         }
-        let (mut printer, database) = Printer::attach(
-            self.select
-                .apply(self.read.database_without_rows(inputs)?)?,
-        );
+        let (mut printer, database) =
+            Printer::attach(self.select.apply(self.read.database(inputs)?)?);
         let report = job.run(database, output)?;
         printer.end_progress();
         let games = format!("{} of {}", report.changed, counted(report.records, "game"));
@@ -137,17 +132,16 @@ impl Changes {
         }
         let trimmed = |name: &String| name.trim().to_owned();
         let renames = self.rename_tag.iter();
-        Ok(jobs::Edit {
-            drop_tags: self.drop_tag.iter().map(trimmed).collect(),
-            rename_tags: renames
-                .map(|(old, new)| (old.clone(), trimmed(new)))
-                .collect(),
-            map,
-            set: self.set,
-            opening: self.opening,
-            ply_count: self.ply_count,
-            fix_results: self.fix_results,
-            ..jobs::Edit::default()
-        })
+        let mut job = jobs::Edit::default();
+        job.drop_tags = self.drop_tag.iter().map(trimmed).collect();
+        job.rename_tags = renames
+            .map(|(old, new)| (old.clone(), trimmed(new)))
+            .collect();
+        job.map = map;
+        job.set = self.set;
+        job.opening = self.opening;
+        job.ply_count = self.ply_count;
+        job.fix_results = self.fix_results;
+        Ok(job)
     }
 }

@@ -6,16 +6,14 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::{
+    Rule, Schema, Selection,
     cli::{
         Status,
         args::{self, OutputArgs, Rules},
         console::{BOLD, Palette},
     },
-    fields,
-    jobs::EDIT_REFUSED,
-    lint::{Rule, rules},
-    query,
-    syntax::similar::nearest,
+    jobs::Edit,
+    text::did_you_mean,
 };
 
 const WIDTH: usize = 88;
@@ -49,13 +47,13 @@ enum Topic {
 
 fn topic(name: &str) -> Result<Topic, String> {
     match name {
-        "fields" | "field" => Ok(Topic::Fields),
-        "queries" | "query" => Ok(Topic::Queries),
-        _ if name == EDIT_REFUSED.name => Ok(Topic::Refusal),
+        "fields" => Ok(Topic::Fields),
+        "queries" => Ok(Topic::Queries),
+        _ if name == Edit::refusal().name => Ok(Topic::Refusal),
         _ => args::rules(name).map(Topic::Rules).map_err(|no_rule| {
-            match nearest(name, ["fields", "queries", "query"]) {
-                Some(meant) => format!("there is no rule `{name}`; did you mean `{meant}`?"),
-                None => no_rule,
+            match did_you_mean(name, ["fields", "queries"]).as_str() {
+                "" => no_rule,
+                suggestion => format!("there is no rule `{name}`{suggestion}"),
             }
         }),
     }
@@ -66,15 +64,15 @@ impl Explain {
         let palette = self.output.palette();
         let text = match self.topic {
             None => list(palette)?,
-            Some(Topic::Fields) => fit_columns(&fields::summary()),
-            Some(Topic::Queries) => fit_columns(&query::reference()),
+            Some(Topic::Fields) => fit_columns(&Schema::reference()),
+            Some(Topic::Queries) => fit_columns(&Selection::reference()),
             Some(Topic::Refusal) => {
                 let Rule {
                     name,
                     summary,
                     explanation,
                     ..
-                } = EDIT_REFUSED;
+                } = Edit::refusal();
                 fit_columns(&format!("{name}: {summary}\n\n{explanation}"))
             }
             Some(Topic::Rules(rules)) => {
@@ -107,20 +105,20 @@ fn fit_columns(text: &str) -> String {
 
 fn list(palette: Palette) -> Result<String> {
     let mut text = String::new();
-    let width = rules::all().map(|rule| rule.name.len()).max().unwrap_or(0);
-    for (family, rules) in rules::FAMILIES {
+    let width = Rule::all().map(|rule| rule.name.len()).max().unwrap_or(0);
+    for (family, rules) in Rule::families() {
         write!(text, "{}", palette.paint(BOLD, family))?;
-        match rules::group_of(rules[0]) {
+        match rules[0].group() {
             Some(group) => writeln!(text, " (`--warn {group}` turns them all on)")?,
             None => writeln!(text)?,
         }
-        for rule in rules {
+        for rule in *rules {
             let fix = if rule.is_fixable { "fix" } else { "" };
             writeln!(
                 text,
                 "  {:width$}  {:7}  {fix:3}  {}",
                 rule.name,
-                rule.level.to_string(),
+                level(rule),
                 rule.summary
             )?;
         }
@@ -137,14 +135,14 @@ fn describe(rule: &Rule, palette: Palette) -> Result<String> {
     } else {
         ""
     };
-    let group = rules::group_of(rule).map_or(String::new(), |group| {
+    let group = rule.group().map_or(String::new(), |group| {
         format!("; `--warn {group}` turns it on with the rest of its group")
     });
     let mut text = format!(
         "{}: {}\n\nDefault level: {}{fix}{group}\n\n",
         palette.paint(BOLD, rule.name),
         rule.summary,
-        rule.level
+        level(rule)
     );
     let mut column = 0;
     for word in rule.explanation.split(' ') {
@@ -167,4 +165,9 @@ fn describe(rule: &Rule, palette: Palette) -> Result<String> {
             .try_for_each(|line| writeln!(text, "{}", format!("    {line}").trim_end()))?;
     }
     Ok(text)
+}
+
+fn level(rule: &Rule) -> String {
+    rule.severity()
+        .map_or("off".to_owned(), |severity| severity.to_string())
 }

@@ -1,31 +1,19 @@
 //! `chesskit export`.
 
-use std::{
-    io::{self, IsTerminal},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
-use clap::{ArgMatches, Args};
+use anyhow::{Result, anyhow};
+use clap::Args;
 
 use crate::{
-    Error, FieldError, Output, Per, Schema, TableFormat,
+    Error, ParseError, ParseErrorKind, Per, Schema, TableFormat,
     cli::{
         Status,
         args::{self, InvalidArgs, OutputArgs, ReadArgs, SelectArgs, StyleArgs},
         printer::{self, Printer},
     },
-    fields::Field,
     jobs,
-    syntax::sniff::Notation,
 };
-
-const FORMATS: &[(&str, TableFormat)] = &[
-    ("jsonl", TableFormat::JsonLines),
-    ("csv", TableFormat::Csv),
-    ("tsv", TableFormat::Tsv),
-    ("parquet", TableFormat::Parquet),
-];
 
 /// Write a row for each game, ply or position, as JSON Lines, CSV, TSV or Parquet
 #[derive(Args)]
@@ -48,12 +36,12 @@ pub(crate) struct Export {
     paths: Vec<PathBuf>,
 
     /// Write a row for each game, or for each ply
-    #[arg(long, value_name = "UNIT", default_value = "game", value_parser = args::word_of(&[("game", Per::Game), ("ply", Per::Ply)]))]
+    #[arg(long, value_name = "UNIT", default_value = "game", value_parser = args::words(Per::ALL, Per::name))]
     per: Per,
 
     /// The format of the rows [default: by the extension of -o, else jsonl]
     #[arg(long)]
-    #[arg(value_parser = args::word_of(FORMATS))]
+    #[arg(value_parser = args::words(TableFormat::ALL, TableFormat::name))]
     format: Option<TableFormat>,
 
     /// The columns, separated by commas: tags, and the fields that `chesskit explain fields` lists
@@ -84,86 +72,35 @@ pub(crate) struct Export {
 }
 
 impl Export {
-    pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
-        let output = self.output.output();
-        let format = self.format.map_or_else(|| format_of(&output), Ok)?;
-        let is_on_terminal = output.path().is_none() && io::stdout().is_terminal();
-        if format == TableFormat::Parquet && is_on_terminal {
-            bail!("Parquet is not text, and is not written to a terminal; name a file with -o");
-        }
-        let schema = self.schema()?;
+    pub(super) fn run(self) -> Result<Status> {
+        let mut job = jobs::Export::default();
+        job.schema = self.schema()?;
+        job.format = self.format;
+        job.raw_cells = self.raw_cells;
         let database = self
             .table
             .apply(self.read.database(args::inputs(&self.paths)?)?)?;
-        let database = match self.per {
-            Per::Game => self.select.apply(database)?,
-            Per::Ply => self.select.apply_to_plies(database)?,
-        };
-        let columns = schema.fields_for(Notation::Pgn);
-        let conditions = database.selection.field_watch.fields();
-        if !conditions.chain(&columns).any(Field::is_fen) {
-            printer::no_effect(
-                matches,
-                &["ep_mode", "castling"],
-                "without a field that holds a FEN",
-            );
-        }
+        let database = self.select.apply(database)?;
         let (printer, database) = Printer::attach(database.on_invalid(self.invalid.on_invalid));
-        let job = jobs::Export {
-            schema,
-            format,
-            raw_cells: self.raw_cells,
-        };
-        let report = printer::report_of(
-            job.run(database, output)
-                .map_err(|error| self.with_flag(error)),
+        let report = printer::report_of(job.run(database, self.output.output())).map_err(
+            |error| match error {
+                Error::Field(error) => with_flag(error),
+                other => other.into(),
+            },
         )?;
-        match format {
-            TableFormat::JsonLines => printer::no_effect(matches, &["raw_cells"], "on JSON Lines"),
-            TableFormat::Parquet => printer::no_effect(matches, &["raw_cells"], "on Parquet"),
-            TableFormat::Csv | TableFormat::Tsv => {}
-        }
-        if self.per == Per::Ply {
-            printer::only_for_games(matches, &["per"], &report);
-        }
         Ok(printer.finish(&report, "left out"))
     }
 
-    /// Some fields of a ply are taken for tags until no record has had such a tag.
-    fn with_flag(&self, error: Error) -> Error {
-        let is_about = |name: &&String| {
-            FieldError::OfPly(name.trim().to_owned()).to_string() == error.to_string()
-        };
-        match self.fields.iter().find(is_about) {
-            Some(name) => Error::Request(format!("the field `{name}` needs `--per ply`")),
-            None => error,
-        }
-    }
-
     fn schema(&self) -> Result<Schema> {
-        let mut schema = Schema::new(self.per, &self.fields).map_err(|error| match error {
-            FieldError::OfPly(name) => anyhow!("the field `{name}` needs `--per ply`"),
-            other => other.into(),
-        })?;
-        schema.style = self.style.style();
-        Ok(schema)
+        let schema = Schema::new(self.per, &self.fields).map_err(with_flag)?;
+        let castling = self.style.castling.unwrap_or_default();
+        Ok(schema.en_passant(self.style.ep_mode).castling(castling))
     }
 }
 
-fn format_of(output: &Output<'_>) -> Result<TableFormat> {
-    Ok(match output.extension().as_deref() {
-        Some("csv") => TableFormat::Csv,
-        Some("tsv" | "tab") => TableFormat::Tsv,
-        Some("parquet" | "pq") => TableFormat::Parquet,
-        Some(
-            other @ ("arrow" | "feather" | "xlsx" | "xls" | "ods" | "db" | "sqlite" | "pgn" | "epd"
-            | "fen"),
-        ) => {
-            bail!(
-                "`export` does not write .{other} files; use .jsonl, .csv, .tsv or .parquet, \
-                 or name the format with --format"
-            )
-        }
-        _ => TableFormat::JsonLines,
-    })
+fn with_flag(error: ParseError) -> anyhow::Error {
+    match error.kind() {
+        ParseErrorKind::FieldOfPly => anyhow!("{error}; it needs `--per ply`"),
+        _ => error.into(),
+    }
 }

@@ -6,7 +6,7 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::{ArgGroup, Args};
 
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
         console,
         printer::Printer,
     },
-    jobs::{self, Keep, Sameness, Split, Validity, counted},
+    jobs::{self, Keep, Sameness, counted},
 };
 
 /// Select, deduplicate and split records, leaving their bytes as they are
@@ -75,14 +75,6 @@ pub(crate) struct Filter {
     read: ReadArgs,
 }
 
-const SAMENESS: &[(&str, Sameness)] = &[
-    ("players", Sameness::Players),
-    ("moves", Sameness::MovesAlone),
-    ("twins", Sameness::Twins),
-    ("start", Sameness::Start),
-    ("end", Sameness::End),
-];
-
 #[derive(Args)]
 #[command(next_help_heading = "Duplicates", group = ArgGroup::new("comparing").multiple(true))]
 struct DuplicateArgs {
@@ -96,14 +88,14 @@ struct DuplicateArgs {
         hide_possible_values = true,
         group = "comparing"
     )]
-    #[arg(value_parser = args::word_of(SAMENESS))]
+    #[arg(value_parser = args::words(Sameness::ALL, Sameness::name))]
     unique: Option<Sameness>,
 
     /// Which one. `best` is the longest, with the tags, result and annotations of the others. After
     /// the `first`, a copy with more moves or annotations stays too. Under `=moves`, `=start` and
     /// `=end`, one record stays as it is [default: best for twins, else first]
     #[arg(long, value_name = "WHICH", requires = "unique")]
-    #[arg(value_parser = args::word_of(&[("first", Keep::First), ("best", Keep::Best)]))]
+    #[arg(value_parser = args::words(&[Keep::First, Keep::Best], Keep::name))]
     keep: Option<Keep>,
 
     /// Only records that this file or directory lacks, compared as by --unique. A game with more
@@ -149,45 +141,41 @@ impl Filter {
             let mut paths = self.paths.iter();
             paths.any(|path| path.as_os_str() == *word && !path.exists())
         };
-        SAMENESS.iter().map(|(word, _)| *word).find(is_missing_path)
+        Sameness::ALL
+            .iter()
+            .map(|it| it.name())
+            .find(is_missing_path)
     }
 
-    pub(super) fn run(mut self) -> Result<Status> {
+    pub(super) fn run(self) -> Result<Status> {
         if let (Some(_), Some(word)) = (self.duplicates.unique, self.sameness_among_paths()) {
             bail!("there is no file `{word}`; did you mean `--unique={word}`?");
         }
-        let job = jobs::Filter {
-            validity: match (self.valid, self.invalid) {
-                (true, _) => Some(Validity::Valid),
-                (_, true) => Some(Validity::Invalid),
-                _ => None,
-            },
-            unique: self.duplicates.unique,
-            keep: self.duplicates.keep.unwrap_or_default(),
-            not_in: self.duplicates.not_in,
-            report: self.duplicates.report,
-            append: self.splitting.append,
-            overwrite: self.splitting.overwrite,
-            // The job inverts more than the selection: also validity and duplicates.
-            invert: std::mem::take(&mut self.select.invert),
-            to_utf8: self.recode.to_utf8(),
-        };
+        let mut job = jobs::Filter::default();
+        job.valid = (self.valid || self.invalid).then_some(self.valid);
+        job.unique = self.duplicates.unique;
+        job.keep = self.duplicates.keep.unwrap_or_default();
+        job.not_in = self.duplicates.not_in;
+        job.report = self.duplicates.report;
+        job.split_every = self.splitting.split_every;
+        job.split_by = self.splitting.split_by;
+        job.append = self.splitting.append;
+        job.overwrite = self.splitting.overwrite;
+        job.to_utf8 = self.recode.to_utf8();
         let database = self
             .table
             .apply(self.read.database(args::inputs(&self.paths)?)?)?;
-        let (fen, list) = (self.position.as_deref(), self.positions.as_deref());
-        let database = self
-            .select
-            .apply(SelectArgs::with_positions(database, fen, list)?)?;
+        let mut database = self.select.apply(database)?;
+        if let Some(fen) = &self.position {
+            database = database
+                .reaching(fen)
+                .map_err(|error| anyhow!("--position: {}", error.cause()))?;
+        }
+        if let Some(path) = &self.positions {
+            database = database.reaching_any(path).context("--positions")?;
+        }
         let (mut printer, database) = Printer::attach(database);
-        let SplitArgs {
-            split_every,
-            split_by,
-            out_dir,
-            ..
-        } = self.splitting;
-        let split = split_every.map(Split::Every).or(split_by.map(Split::By));
-        let (Some(split), Some(directory)) = (split, &out_dir) else {
+        let Some(directory) = &self.splitting.out_dir else {
             let report = if self.count {
                 job.count(database, self.output.output())?
             } else {
@@ -200,7 +188,7 @@ impl Filter {
             }
             return Ok(printer.finish(&report, "left out"));
         };
-        let report = job.split(database, split, directory)?;
+        let report = job.split(database, directory)?;
         if report.unreadable == 0 {
             console::note(format_args!(
                 "{} in {}",

@@ -2,21 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use clap::{ArgMatches, Args};
 
 use crate::{
-    CastlingStyle, EnPassantMode, Input, PgnOptions, PgnPart,
+    CastlingStyle, EnPassantMode, PgnOptions,
     cli::{
         Status,
         args::{self, LayoutArgs, OutputArgs, ReadArgs, RecodeArgs, RuleArgs, SelectArgs},
         console,
-        printer::{self, Printer},
+        printer::Printer,
     },
-    host::config::Excluded,
-    jobs::{Baseline, Format, Revision, counted, format::FormatSettings},
-    syntax::Language,
-    write::fen::Restyle,
+    jobs::{Format, Revision, counted},
 };
 
 /// Rewrite a file in the canonical form of its own notation
@@ -48,8 +45,8 @@ pub(crate) struct Fmt {
     write: bool,
 
     /// The language of the piece letters to write in PGN
-    #[arg(long, value_name = "CODE", default_value = "en", value_parser = args::language)]
-    to_lang: &'static Language,
+    #[arg(long, value_name = "CODE", default_value = "en")]
+    to_lang: String,
 
     /// Rewrite en-passant fields, in FEN tags too
     #[arg(long, value_name = "MODE", value_parser = args::en_passant_mode())]
@@ -99,47 +96,24 @@ pub(crate) struct Fmt {
 
 impl Fmt {
     pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
-        let revision = self.revision();
-        let inputs = args::inputs(&self.paths)?;
-        if self.write && inputs.iter().any(Input::is_stream) {
-            bail!(
-                "--write needs files; without it, standard input is formatted to standard output"
-            );
-        }
+        let mut job = Format::default();
+        job.options = self.options()?;
+        job.max_plies = self.cut.max_plies;
+        job.drop_plies = self.cut.drop_plies.unwrap_or(0);
+        job.split_variations = self.cut.split_variations;
+        job.mark = self.mark.clone();
+        job.revision = self.revision();
+        job.to_utf8 = self.recode.to_utf8();
+        job.baseline = self.baseline.clone();
         let database = self
             .read
-            .database_without_rows(inputs)?
+            .database(args::inputs(&self.paths)?)?
             .options(self.read.options()?.repair(self.repair));
-        // What is only printed is not the configuration's to exclude.
-        let excluded = if revision.is_some() {
-            Excluded::Skip
-        } else {
-            Excluded::Read
-        };
-        let mut database = self
-            .select
-            .apply(self.rules.apply(database, excluded, matches)?)?;
+        let database = self
+            .rules
+            .apply(database, |it, file| job.configure(it, file), matches)?;
+        let database = self.select.apply(database)?;
         self.rules.note_rules_that_stay_off();
-        database.protected.extend(self.baseline.clone());
-        let flags = FormatSettings {
-            max_plies: self.cut.max_plies,
-            split_variations: self.cut.split_variations.then_some(true),
-            ..self.layout.settings()
-        };
-        for input in &mut database.inputs {
-            input.format = flags.or(input.format);
-        }
-        LayoutArgs::check_width(matches, database.inputs.iter().map(|input| input.format));
-        let job = Format {
-            options: self.options(),
-            max_plies: None,
-            drop_plies: self.cut.drop_plies.unwrap_or(0),
-            split_variations: false,
-            mark: self.mark.clone(),
-            revision,
-            to_utf8: self.recode.to_utf8(),
-            baseline: self.baseline.as_deref().map(Baseline::open).transpose()?,
-        };
         let (printer, database) = Printer::attach(database);
         printer.set_quiet(self.quiet);
         let output = if self.diff {
@@ -149,19 +123,6 @@ impl Fmt {
         };
         let report = job.run(database, output)?;
 
-        let style = ["width", "notation", "to_lang", "layout", "fen_comments"];
-        printer::only_for_games(matches, &style, &report);
-        let cuts = ["max_plies", "drop_plies", "split_variations"];
-        printer::only_for_games(matches, &cuts, &report);
-        printer::only_for_games(matches, &["mark"], &report);
-        if self
-            .layout
-            .strip
-            .iter()
-            .any(|part| *part != PgnPart::Comments)
-        {
-            printer::only_for_games(matches, &["strip"], &report);
-        }
         let status = printer.finish(&report, "copied unchanged");
         if report.files > 0 {
             let what = if self.write {
@@ -186,14 +147,15 @@ impl Fmt {
         }
     }
 
-    fn options(&self) -> PgnOptions {
-        let mut options = PgnOptions::default();
-        options.style.moves.language = self.to_lang;
-        options.style.positions = Restyle {
-            en_passant: self.ep_mode,
-            castling: self.castling,
-        };
-        options
+    fn options(&self) -> Result<PgnOptions> {
+        let mut options = self.layout.options();
+        if let Some(mode) = self.ep_mode {
+            options = options.en_passant(mode);
+        }
+        if let Some(style) = self.castling {
+            options = options.castling(style);
+        }
+        options.language(&self.to_lang).context("--to-lang")
     }
 }
 

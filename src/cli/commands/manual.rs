@@ -8,8 +8,7 @@ use clap::{Args, CommandFactory};
 use crate::{
     Output,
     cli::{Cli, Status, args::OutputArgs},
-    jobs::{input::display_name, output::Content},
-    syntax::similar::did_you_mean,
+    text::{did_you_mean, relative_name},
 };
 
 /// Print a completion script for a shell
@@ -59,11 +58,10 @@ impl Man {
         root.build();
         if let Some(directory) = &self.out_dir {
             std::fs::create_dir_all(directory)
-                .with_context(|| format!("cannot write to {}", display_name(directory)))?;
+                .with_context(|| format!("cannot write to {}", relative_name(directory)))?;
             for command in root.get_subcommands().chain([&root]) {
                 let (name, page) = page(command)?;
-                let out = Output::file(directory.join(name))
-                    .open(&crate::Database::new([]), Content::Other)?;
+                let out = Output::file(directory.join(name)).create(&crate::Database::new([]))?;
                 out.close_with(page)?;
             }
             return Ok(Status::Fine);

@@ -3,10 +3,9 @@
 use std::{num::NonZeroU32, path::PathBuf};
 
 use anyhow::Result;
-use clap::{ArgMatches, Args};
+use clap::Args;
 
 use crate::{
-    PgnOptions,
     cli::{
         Status,
         args::{self, LayoutArgs, OutputArgs, ReadArgs, SelectArgs},
@@ -14,8 +13,6 @@ use crate::{
     },
     jobs::{self, MergeOrder},
 };
-
-const ORDERS: &[(&str, MergeOrder)] = &[("input", MergeOrder::Input), ("games", MergeOrder::Games)];
 
 /// Merge games into one tree of variations for each start position
 #[derive(Args)]
@@ -41,7 +38,7 @@ pub(crate) struct Merge {
 
     /// Which move is the main line: the first in the input, or the one that most games contain
     /// [default: input, or games with --min-games]
-    #[arg(long, value_parser = args::word_of(ORDERS))]
+    #[arg(long, value_parser = args::words(MergeOrder::ALL, MergeOrder::name))]
     order: Option<MergeOrder>,
 
     #[command(flatten)]
@@ -61,15 +58,12 @@ pub(crate) struct Merge {
 }
 
 impl Merge {
-    pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
-        let mut job = jobs::Merge {
-            max_plies: self.max_plies,
-            min_games: self.min_games.map_or(0, NonZeroU32::get),
-            order: self.order,
-            options: PgnOptions::default(),
-        };
-        self.layout.settings().restyle(&mut job.options.style);
-        LayoutArgs::check_width(matches, [self.layout.settings()]);
+    pub(super) fn run(self) -> Result<Status> {
+        let mut job = jobs::Merge::default();
+        job.max_plies = self.max_plies;
+        job.min_games = self.min_games.map_or(0, NonZeroU32::get);
+        job.order = self.order;
+        job.options = self.layout.options();
         let database = self
             .table
             .apply(self.read.database(args::inputs(&self.paths)?)?)?;

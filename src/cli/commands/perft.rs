@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::{
-    Database, Diagnostic,
+    Database, Diagnostic, Error, Writer,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs},
@@ -14,10 +14,7 @@ use crate::{
         printer::{self, Printer},
         report,
     },
-    jobs::{
-        self, FindingSink, Snapshot, counted,
-        output::{Content, Writer},
-    },
+    jobs::{self, FindingSink, Snapshot, counted},
 };
 
 /// Count move paths, or verify a perft suite
@@ -37,7 +34,7 @@ pub(crate) struct Perft {
     position: PathBuf,
 
     /// How many plies; with --suite, the deepest count to verify
-    #[arg(long, value_name = "N", required_unless_present = "suite", value_parser = clap::value_parser!(u8).range(..=32))]
+    #[arg(long, value_name = "N", required_unless_present = "suite", value_parser = clap::value_parser!(u8).range(..=i64::from(jobs::Perft::MAX_DEPTH)))]
     depth: Option<u8>,
 
     /// List the count after each legal move, as Stockfish does
@@ -61,8 +58,8 @@ impl Perft {
             Some(path) => args::inputs(std::slice::from_ref(path))?,
             None => args::inputs_or_fens(std::slice::from_ref(&self.position))?,
         };
-        let database = self.read.database_without_rows(inputs)?;
-        let out = self.output.output().open(&database, Content::Other)?;
+        let database = self.read.database(inputs)?;
+        let out = self.output.output().create(&database)?;
         let job = jobs::Perft::new(self.depth.unwrap_or(u8::MAX));
         if self.suite.is_some() {
             self.verify(job, database, out)
@@ -72,7 +69,7 @@ impl Perft {
     }
 
     fn count(&self, job: jobs::Perft, database: Database, mut out: Writer<'_>) -> Result<Status> {
-        let threads = database.thread_count();
+        let (threads, control) = (self.read.threads.unwrap_or(0), database.control());
         let (mut printer, database) = Printer::attach(database);
         let (snapshot, report) = Snapshot::of(database, 1, None)?;
         printer.end_progress();
@@ -81,7 +78,7 @@ impl Perft {
         };
         let mut printed = Ok(ControlFlow::Continue(()));
         let mut has_lines = false;
-        let total = job.divide(snapshot.position(), threads, |name, paths| {
+        let total = job.divide(snapshot.position(), threads, &control, |name, paths| {
             if self.divide {
                 has_lines = true;
                 printed = out
@@ -105,32 +102,35 @@ impl Perft {
         let mut mismatches = Mismatches {
             out,
             palette: self.output.palette(),
+            wrong: 0,
         };
         let (printer, database) = Printer::attach(database);
-        let (counts, report) = job.verify_into(database, &mut mismatches)?;
+        let report = job.verify(database, &mut mismatches)?;
         let status = printer.finish(&report, "left out");
-        let checked = counted(counts.checked, "count");
-        let positions = counted(counts.positions, "position");
-        mismatches.out.close_with(format!(
-            "{checked} in {positions} checked, {} wrong\n",
-            counts.wrong
-        ))?;
-        Ok(status.max(Status::faulty_if(counts.wrong > 0)))
+        let checked = counted(report.checked, "count");
+        let positions = counted(report.selected, "position");
+        let wrong = mismatches.wrong;
+        mismatches
+            .out
+            .close_with(format!("{checked} in {positions} checked, {wrong} wrong\n"))?;
+        Ok(status.max(Status::faulty_if(wrong > 0)))
     }
 }
 
 struct Mismatches<'a> {
     out: Writer<'a>,
     palette: Palette,
+    wrong: u64,
 }
 
 impl FindingSink for Mismatches<'_> {
-    fn finding(&mut self, file: &str, mismatch: Diagnostic) -> crate::jobs::Result<()> {
+    fn finding(&mut self, file: &str, mismatch: Diagnostic) -> Result<(), Error> {
+        self.wrong += 1;
         self.out
             .put(report::one_line(file, &mismatch, self.palette) + "\n")
     }
 
-    fn flush(&mut self) -> crate::jobs::Result<ControlFlow<()>> {
+    fn flush(&mut self) -> Result<ControlFlow<()>, Error> {
         self.out.flush()
     }
 }

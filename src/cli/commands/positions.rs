@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use clap::{ArgMatches, Args};
+use anyhow::Result;
+use clap::Args;
 
 use crate::{
     cli::{
@@ -24,6 +24,9 @@ Examples:
   chesskit fen --at match --query 'stalemate' games.pgn
   chesskit fen --ep-mode=always startpos --moves 'e4 a6 e5 d5'")]
 pub(crate) struct Fen {
+    #[command(flatten)]
+    recode: args::RecodeArgs,
+
     #[command(flatten)]
     common: Common,
 }
@@ -55,7 +58,7 @@ struct Common {
 
     /// Which positions of a game: its end; or, of those at which the query holds, ply N, plies
     /// A..B (0 is the start), all, match or first-match
-    #[arg(long, value_name = "PLIES", default_value = "end", value_parser = args::plies)]
+    #[arg(long, value_name = "PLIES", default_value = "end")]
     at: At,
 
     /// Play these SAN or UCI moves from each position first
@@ -87,22 +90,21 @@ struct Common {
 }
 
 impl Fen {
-    pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
-        self.common.run(Positions::fen(), matches)
+    pub(super) fn run(self) -> Result<Status> {
+        let mut job = Positions::fen();
+        job.to_utf8 = self.recode.to_utf8();
+        self.common.run(job)
     }
 }
 
 impl Epd {
-    pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
-        self.common.run(Positions::epd(!self.no_counters), matches)
+    pub(super) fn run(self) -> Result<Status> {
+        self.common.run(Positions::epd(!self.no_counters))
     }
 }
 
 impl Common {
-    fn run(self, mut job: Positions, matches: &ArgMatches) -> Result<Status> {
-        // A position line is its own start and its own end.
-        let needs_plies =
-            self.moves.is_none() && matches!(&self.at, At::Plies(plies) if !plies.contains(&0));
+    fn run(self, mut job: Positions) -> Result<Status> {
         job.en_passant = self.style.ep_mode;
         job.castling = self.style.castling;
         job.at = self.at;
@@ -115,19 +117,10 @@ impl Common {
             .options(self.read.options()?.repair(self.repair))
             .on_invalid(self.invalid.on_invalid);
         let database = self.select.apply(database)?;
-        if matches!(job.at, At::Match | At::FirstMatch) && !database.selection.has_query() {
-            bail!("--at: there is nothing to match without --query or --where");
-        }
-        if matches!(job.at, At::Match | At::FirstMatch) && self.select.invert {
-            bail!(
-                "--at: --invert takes the games without a match; did you mean `not` in the query?"
-            );
-        }
+
         let (printer, database) = Printer::attach(database);
         let report = printer::report_of(job.run(database, self.output.output()))?;
-        if needs_plies {
-            printer::only_for_games(matches, &["at"], &report);
-        }
+
         Ok(printer.finish(&report, "left out"))
     }
 }

@@ -11,7 +11,7 @@ use crate::{
         args::{self, OutputArgs, ReadArgs, RecodeArgs, SelectArgs},
         printer::Printer,
     },
-    jobs::{self, SortKey},
+    jobs,
 };
 
 /// Put records in order, leaving their bytes as they are
@@ -31,7 +31,7 @@ pub(crate) struct Sort {
 
     /// The tags or fields to sort by, each with `:desc` after it for the highest first
     #[arg(long, value_name = "FIELDS", value_delimiter = ',', required = true)]
-    by: Vec<SortKey>,
+    by: Vec<String>,
 
     #[command(flatten)]
     recode: RecodeArgs,
@@ -48,13 +48,10 @@ pub(crate) struct Sort {
 
 impl Sort {
     pub(super) fn run(self) -> Result<Status> {
-        let job = jobs::Sort {
-            by: self.by,
-            to_utf8: self.recode.to_utf8(),
-        };
-        let database = self
-            .read
-            .database_without_rows(args::inputs(&self.paths)?)?;
+        let mut job = jobs::Sort::default();
+        job.by = self.by;
+        job.to_utf8 = self.recode.to_utf8();
+        let database = self.read.database(args::inputs(&self.paths)?)?;
         let (printer, database) = Printer::attach(self.select.apply(database)?);
         let report = job.run(database, self.output.output())?;
         Ok(printer.finish(&report, "could not be replayed"))

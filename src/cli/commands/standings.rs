@@ -13,7 +13,7 @@ use crate::{
         printer::Printer,
         table::{Format, Look},
     },
-    jobs::{self, output::Content},
+    jobs::{self},
 };
 
 const RANKING: Look = Look {
@@ -80,21 +80,20 @@ impl Standings {
         let database = self.select.apply(self.table.apply(database)?)?;
         let output = self.output.output();
         let format = Format::choose(self.format, output.path());
-        let mut out = output.open(&database, Content::Other)?;
+        let mut out = output.create(&database)?;
         let (mut printer, database) = Printer::attach(database);
-        let job = jobs::Standings {
-            crosstable: self.crosstable,
-        };
-        let (look, (table, mut log)) = match self.is_match {
-            true => (MATCH, jobs::Standings::match_with_log(database)?),
-            false => (RANKING, job.ranking_with_log(database)?),
+        let mut job = jobs::Standings::default();
+        job.crosstable = self.crosstable;
+        let (look, (table, mut report)) = match self.is_match {
+            true => (MATCH, jobs::Standings::of_match(database)?),
+            false => (RANKING, job.ranking(database)?),
         };
         printer.end_progress();
         out.put(look.print(&table, format, self.output.palette()))?;
-        out.finish(&mut log)?;
-        if table.rows().is_empty() && log.report.unreadable == 0 {
+        out.close_after(&mut report)?;
+        if table.rows().is_empty() && report.unreadable == 0 {
             console::note("no selected game names a player");
         }
-        Ok(printer.finish(&log.report, "left out"))
+        Ok(printer.finish(&report, "left out"))
     }
 }

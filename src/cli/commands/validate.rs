@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::{ArgMatches, Args};
 
 use crate::{
-    Database, EnPassantMode, Validator,
+    Database, EnPassantMode, Input, Validator,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs, RuleArgs},
@@ -15,8 +15,7 @@ use crate::{
         report::{Format, Listing, Shown},
         streams,
     },
-    host::config::Excluded,
-    jobs::{self, Baseline, Fixing, output::Content},
+    jobs::{self, Revision},
 };
 
 /// Report what is wrong with FEN, EPD and PGN
@@ -83,32 +82,29 @@ pub(crate) struct Validate {
 
 impl Validate {
     pub(super) fn run(self, matches: &ArgMatches) -> Result<Status> {
-        let database = self
-            .table
-            .apply(self.read.database(args::inputs_or_fens(&self.paths)?)?)?;
-        let mut database = self.rules.apply(database, Excluded::Skip, matches)?;
+        let inputs = args::inputs_or_fens(&self.paths)?;
+        let mut job = jobs::Validate::default();
+        job.fix = self.fix;
+        job.revision = self.revision(&inputs)?;
+        job.baseline = self.baseline.clone();
+        job.update_baseline = self.update_baseline;
+        let database = self.table.apply(self.read.database(inputs)?)?;
+        let mut database = self.rules.apply(database, Database::configure, matches)?;
         if let Some(mode) = self.ep_mode {
             database = database.rules(&Validator::new().en_passant(mode));
         }
-        let open = if self.update_baseline {
-            Baseline::update
-        } else {
-            Baseline::open
+        if let Some(path) = &self.baseline {
+            database = database.protect(path);
+        }
+        let text = match job.revision {
+            Some(Revision::Diff) => Some(streams::patch_on_stdout()),
+            None if self.fix => Some(streams::stdout()),
+            _ => None,
         };
-        let job = jobs::Validate {
-            fixing: self.fixing(&database)?,
-            baseline: self.baseline.as_deref().map(open).transpose()?,
-        };
-        database.protected.extend(self.baseline.clone());
-
-        let mut listing = self.listing(job.fixing, &database)?;
-        let text = match job.fixing {
-            Fixing::ToOutput => streams::stdout(),
-            Fixing::Diff => streams::patch_on_stdout(),
-            Fixing::Off | Fixing::InPlace => crate::Output::writer(std::io::sink()),
-        };
+        let mut listing = self.listing(text.is_some(), &database)?;
+        let text = text.unwrap_or_else(|| crate::Output::writer(std::io::sink()));
         let (mut printer, database) = Printer::attach(database);
-        let totals = job.run_into(database, text, &mut listing)?;
+        let totals = job.run(database, text, &mut listing)?;
         printer.end_progress();
         if totals.stale > 0 {
             let stale = totals.stale;
@@ -121,30 +117,25 @@ impl Validate {
             return Ok(Status::Failed);
         }
         Ok(Status::faulty_if(
-            totals.summary.errors > 0 || (self.strict && totals.summary.warnings > 0),
+            totals.errors > 0 || (self.strict && totals.warnings > 0),
         ))
     }
 
-    fn fixing(&self, database: &Database) -> Result<Fixing> {
-        let streams = database
-            .inputs
-            .iter()
-            .filter(|input| input.is_stream())
-            .count();
+    fn revision(&self, inputs: &[Input]) -> Result<Option<Revision>> {
+        let streams = inputs.iter().filter(|input| input.is_stream()).count();
         Ok(match streams {
-            _ if self.diff => Fixing::Diff,
-            _ if !self.fix => Fixing::Off,
-            0 => Fixing::InPlace,
-            _ if streams == database.inputs.len() => Fixing::ToOutput,
+            _ if self.diff => Some(Revision::Diff),
+            _ if !self.fix || streams == inputs.len() => None,
+            0 => Some(Revision::Write),
             _ => bail!(
                 "--fix takes either files, which it rewrites, or standard input, which it prints"
             ),
         })
     }
 
-    fn listing(&self, fixing: Fixing, database: &Database) -> Result<Listing> {
+    fn listing(&self, prints_text: bool, database: &Database) -> Result<Listing> {
         // A patch or the fixed text has standard output to itself.
-        let prints_text = matches!(fixing, Fixing::ToOutput | Fixing::Diff);
+
         let (output, palette) = if prints_text && !self.output.is_given() {
             (streams::stderr(), Palette::stderr())
         } else {
@@ -157,7 +148,7 @@ impl Validate {
             Some(cap) => Shown::AtMost(cap),
             None => Shown::AsFormatSays,
         };
-        let out = output.open(database, Content::Other)?;
+        let out = output.create(database)?;
         let mut listing = Listing::new(out, format, format.reporter(palette, self.strict), shown);
         listing.omits_fixable = self.diff && format == Format::Human;
         Ok(listing)

@@ -1,11 +1,7 @@
 //! The workflow commands by which GitHub Actions annotates a file.
 
-use super::{Reporter, Totals, message_with_places, sentence};
-use crate::{
-    jobs::{Result, output::Writer},
-    lint::Diagnostic,
-    syntax::text::printable,
-};
+use super::{Reporter, Result, message_with_places, sentence};
+use crate::{Diagnostic, Summary, Writer, text::printable};
 
 pub(super) struct Github;
 
@@ -57,7 +53,7 @@ impl Reporter for Github {
         ))
     }
 
-    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, _: u64) -> Result<()> {
+    fn finish(&mut self, out: &mut Writer<'_>, totals: &Summary, _: u64) -> Result<()> {
         out.put(format!("chesskit: {}\n", sentence(totals)))
     }
 }

@@ -4,15 +4,8 @@ use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Reporter, place};
-use crate::{
-    Color,
-    cli::console::Palette,
-    jobs::{Result, output::Writer},
-    lint::{Diagnostic, Related, Severity},
-    syntax::text::printable,
-    write::diagram,
-};
+use super::{Reporter, Result, place};
+use crate::{Color, Diagnostic, Related, Severity, Writer, cli::console::Palette, text::printable};
 
 pub(super) struct Human {
     pub(super) palette: Palette,
@@ -20,7 +13,6 @@ pub(super) struct Human {
 
 impl Reporter for Human {
     fn finding(&mut self, out: &mut Writer<'_>, file: &str, diagnostic: &Diagnostic) -> Result<()> {
-        let Diagnostic { rule, detail, .. } = diagnostic;
         let level = if diagnostic.severity == Severity::Error {
             Level::ERROR
         } else {
@@ -32,9 +24,9 @@ impl Reporter for Human {
         let mut group = Group::with_title(
             level
                 .primary_title(printable(&diagnostic.message))
-                .id(*rule),
+                .id(diagnostic.rule),
         );
-        if detail.excerpt.0.is_empty() {
+        if diagnostic.excerpt().0.is_empty() {
             group = group.element(Origin::path(&file));
         } else {
             group = group.elements(excerpts.iter().map(|excerpt| excerpt.snippet(&file)));
@@ -46,15 +38,15 @@ impl Reporter for Human {
             let place = printable(&place(&file, other));
             group = group.element(Level::NOTE.with_name(&other.message).message(place));
         }
-        if let Some(position) = &detail.board {
+        if let Some(position) = diagnostic.position() {
             let board = format!(
                 "{position}\n{}",
-                diagram::plain(position, Color::White).trim_end()
+                position.to_diagram(Color::White).trim_end()
             );
             group = group.element(Level::NOTE.with_name("board").message(board));
         }
-        let fix = detail
-            .is_fixable
+        let fix = diagnostic
+            .is_fixable()
             .then(|| "`chesskit validate --fix` fixes this".to_owned());
         if let Some(help) = diagnostic.help.as_deref().map(printable).or(fix) {
             group = group.element(Level::HELP.message(help));
@@ -103,14 +95,14 @@ impl Excerpt<'_> {
 
 /// The place of the finding, and then that of the move which may have caused it.
 fn excerpts<'a>(diagnostic: &'a Diagnostic, cause: Option<&'a Related>) -> Vec<Excerpt<'a>> {
-    let (text, bytes) = &diagnostic.detail.excerpt;
+    let (text, bytes) = diagnostic.excerpt();
     let mut own = Excerpt {
         text,
         line: diagnostic.line,
         column: diagnostic.column,
         marks: vec![Mark {
             kind: AnnotationKind::Primary,
-            bytes: bytes.clone(),
+            bytes,
             label: None,
         }],
     };
@@ -151,11 +143,10 @@ fn with_true_columns(mut rendered: &str, file: &str, excerpts: &[Excerpt<'_>]) -
 
 /// "3, Alpha vs Beta, Black's move 12".
 fn game(diagnostic: &Diagnostic) -> Option<String> {
-    let players = diagnostic.detail.players.as_deref()?;
+    let players = diagnostic.players()?;
     let players = (players != "? vs ?").then(|| printable(players));
     let at_move = diagnostic
-        .detail
-        .at_move
+        .at_move()
         .map(|(number, color)| format!("{color}'s move {number}"));
     Some(
         [

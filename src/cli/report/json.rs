@@ -2,11 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Reporter, Totals, inert_json};
-use crate::{
-    jobs::{Result, output::Writer},
-    lint::Diagnostic,
-};
+use super::{Reporter, Result, inert_json};
+use crate::{Diagnostic, Summary, Writer};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -17,7 +14,7 @@ enum Line<'a> {
         diagnostic: &'a Diagnostic,
         fixable: bool,
     },
-    Summary(&'a Totals),
+    Summary(&'a Summary),
 }
 
 pub(super) struct Json;
@@ -28,12 +25,12 @@ impl Reporter for Json {
             inert_json(&Line::Finding {
                 file,
                 diagnostic,
-                fixable: diagnostic.detail.is_fixable,
+                fixable: diagnostic.is_fixable(),
             })? + "\n",
         )
     }
 
-    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, _: u64) -> Result<()> {
+    fn finish(&mut self, out: &mut Writer<'_>, totals: &Summary, _: u64) -> Result<()> {
         out.put(inert_json(&Line::Summary(totals))? + "\n")
     }
 }

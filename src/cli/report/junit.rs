@@ -3,17 +3,13 @@
 use std::io::{self, BufWriter, Seek};
 
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
+use tempfile::SpooledTempFile;
 
-use super::{Reporter, Totals, message_with_places, sentence};
-use crate::{
-    host::output::Spool,
-    jobs::{Result, output::Writer},
-    lint::{Diagnostic, Severity},
-    syntax::text::printable,
-};
+use super::{Reporter, Result, message_with_places, sentence};
+use crate::{Diagnostic, Severity, Summary, Writer, text::printable};
 
 /// Cases are held back, since the opening tags give the counts.
-type Cases = quick_xml::Writer<BufWriter<Spool>>;
+type Cases = quick_xml::Writer<BufWriter<SpooledTempFile>>;
 
 pub(super) struct Junit {
     is_strict: bool,
@@ -29,7 +25,7 @@ impl Junit {
     pub(super) fn new(is_strict: bool) -> Junit {
         Junit {
             is_strict,
-            cases: Cases::new(BufWriter::new(Spool::new(4 << 20))),
+            cases: Cases::new(BufWriter::new(SpooledTempFile::new(4 << 20))),
             tests: 0,
             failures: 0,
             errors: 0,
@@ -108,8 +104,8 @@ impl Reporter for Junit {
         self.bare_case(file, "unreadable", "error", reason)
     }
 
-    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, hidden: u64) -> Result<()> {
-        let fails = totals.summary.errors > 0 || (self.is_strict && totals.summary.warnings > 0);
+    fn finish(&mut self, out: &mut Writer<'_>, totals: &Summary, hidden: u64) -> Result<()> {
+        let fails = totals.errors > 0 || (self.is_strict && totals.warnings > 0);
         if hidden > 0 && fails {
             self.failures += 1;
             let name = "findings that are not listed";

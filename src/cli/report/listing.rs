@@ -2,15 +2,14 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, ops::ControlFlow};
 
-use super::{Format, Reporter, Totals, sentence};
+use super::{Format, Reporter, Result, sentence};
 use crate::{
-    InputError,
+    Diagnostic, Error, InputError, Severity, Summary, Writer,
     cli::{
         console::{self, BOLD, Palette},
         flags::name_flags,
     },
-    jobs::{FindingSink, Result, counted, output::Writer},
-    lint::{Diagnostic, Severity},
+    jobs::{FindingSink, counted},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,11 +58,13 @@ impl Listing {
         }
     }
 
-    pub(crate) fn finish(mut self, totals: &Totals, is_fixing: bool) -> Result<()> {
-        self.reporter.finish(&mut self.out, totals, self.hidden)?;
+    pub(crate) fn finish(mut self, totals: &Summary, is_fixing: bool) -> Result<()> {
+        self.reporter
+            .finish(&mut self.out, totals, self.hidden)
+            .map_err(in_spool)?;
         let is_read = self.out.flush()?.is_continue();
         let is_for_people = matches!(self.format, Format::Human | Format::Short);
-        let is_silent = self.policy == Shown::None && totals.summary.rules.is_empty();
+        let is_silent = self.policy == Shown::None && totals.rules.is_empty();
         if is_read && is_for_people && !is_silent {
             self.print_counts(totals);
         }
@@ -87,9 +88,9 @@ impl Listing {
     }
 
     /// The count for each rule, the commonest first, and the totals.
-    fn print_counts(&self, totals: &Totals) {
+    fn print_counts(&self, totals: &Summary) {
         let palette = Palette::stderr();
-        let mut counts: Vec<_> = totals.summary.rules.iter().collect();
+        let mut counts: Vec<_> = totals.rules.iter().collect();
         counts.sort_by_key(|(_, count)| Reverse(**count));
         let width = counts
             .first()
@@ -112,8 +113,8 @@ impl FindingSink for Listing {
         name_flags(&mut diagnostic);
         let rule = self.rules.entry(diagnostic.rule).or_default();
         rule.has_error |= diagnostic.severity == Severity::Error;
-        self.fixable += u64::from(diagnostic.detail.is_fixable);
-        if self.omits_fixable && diagnostic.detail.is_fixable {
+        self.fixable += u64::from(diagnostic.is_fixable());
+        if self.omits_fixable && diagnostic.is_fixable() {
             return Ok(());
         }
         let is_shown = match self.policy {
@@ -130,11 +131,13 @@ impl FindingSink for Listing {
         }
         rule.shown += 1;
         self.shown += 1;
-        self.reporter.finding(&mut self.out, file, &diagnostic)
+        self.reporter
+            .finding(&mut self.out, file, &diagnostic)
+            .map_err(in_spool)
     }
 
     fn end_file(&mut self, file: &str) -> Result<()> {
-        self.reporter.end_file(file)
+        self.reporter.end_file(file).map_err(in_spool)
     }
 
     fn failure(&mut self, error: &InputError) -> Result<()> {
@@ -145,4 +148,16 @@ impl FindingSink for Listing {
     fn flush(&mut self) -> Result<ControlFlow<()>> {
         self.out.flush()
     }
+}
+
+/// A reporter asks the system for nothing but a temporary file, whose place the user has not named.
+fn in_spool(error: Error) -> Error {
+    let Error::System(cause) = error else {
+        return error;
+    };
+    let folder = std::env::temp_dir();
+    Error::System(std::io::Error::other(format!(
+        "cannot use the temporary folder {}: {cause}; TMPDIR names another",
+        folder.display()
+    )))
 }

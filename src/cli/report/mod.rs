@@ -11,12 +11,13 @@ use serde::Serialize;
 
 pub(super) use self::listing::{Listing, Shown};
 use super::console::Palette;
-pub(super) use crate::jobs::Totals;
 use crate::{
-    jobs::{Result, counted, output::Writer},
-    lint::{Diagnostic, Related, Severity, Summary},
-    syntax::text::{line_start, printable},
+    Diagnostic, Related, Severity, Summary, Writer,
+    jobs::counted,
+    text::{line_start, printable},
 };
+
+type Result<T, E = crate::Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -70,7 +71,7 @@ impl Format {
 }
 
 /// "3 records in 1 file: 1 error, 2 warnings; 1 invalid".
-pub(super) fn sentence(totals: &Totals) -> String {
+pub(super) fn sentence(totals: &Summary) -> String {
     let Summary {
         files,
         records,
@@ -79,7 +80,7 @@ pub(super) fn sentence(totals: &Totals) -> String {
         errors,
         warnings,
         ..
-    } = totals.summary;
+    } = *totals;
     let mut text = format!(
         "{} in {}: ",
         counted(records, "record"),
@@ -120,7 +121,7 @@ pub(super) trait Reporter {
     }
 
     /// `hidden` is the number of findings that were not shown.
-    fn finish(&mut self, _out: &mut Writer<'_>, _totals: &Totals, _hidden: u64) -> Result<()> {
+    fn finish(&mut self, _out: &mut Writer<'_>, _totals: &Summary, _hidden: u64) -> Result<()> {
         Ok(())
     }
 }

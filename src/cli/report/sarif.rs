@@ -12,13 +12,13 @@ use serde::{
     ser::{Error, SerializeSeq},
 };
 use serde_json::{Value, json, value::RawValue};
+use tempfile::SpooledTempFile;
 
-use super::{Reporter, Totals, full_message, inert_json};
+use super::{Reporter, Result, full_message, inert_json};
 use crate::{
-    host::{input::relative_name, output::Spool},
-    jobs::{Result, counted, output::Writer},
-    lint::{Diagnostic, Level, Related, Rule, rules},
-    syntax::text::printable,
+    Diagnostic, Related, Rule, Severity, Summary, Writer,
+    jobs::counted,
+    text::{printable, relative_name},
 };
 
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
@@ -30,14 +30,14 @@ const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC
 
 pub(super) struct Sarif {
     /// One on each line, held back until the document is written.
-    results: BufWriter<Spool>,
+    results: BufWriter<SpooledTempFile>,
     notifications: Vec<Value>,
 }
 
 impl Default for Sarif {
     fn default() -> Sarif {
         Sarif {
-            results: BufWriter::new(Spool::new(8 << 20)),
+            results: BufWriter::new(SpooledTempFile::new(8 << 20)),
             notifications: Vec::new(),
         }
     }
@@ -58,7 +58,7 @@ impl Reporter for Sarif {
         Ok(())
     }
 
-    fn finish(&mut self, out: &mut Writer<'_>, totals: &Totals, hidden: u64) -> Result<()> {
+    fn finish(&mut self, out: &mut Writer<'_>, totals: &Summary, hidden: u64) -> Result<()> {
         if hidden > 0 {
             let message = text(&format!("{} not listed", counted(hidden, "more finding")));
             self.notifications
@@ -81,7 +81,7 @@ impl Reporter for Sarif {
                 properties: totals,
             }],
         };
-        let mut document = BufWriter::new(Spool::new(8 << 20));
+        let mut document = BufWriter::new(SpooledTempFile::new(8 << 20));
         let mut json = serde_json::Serializer::with_formatter(&mut document, RawValuesOnLines);
         log.serialize(&mut json).map_err(io::Error::from)?;
         document.rewind()?;
@@ -106,11 +106,11 @@ struct Run<'a> {
     newline_sequences: [&'static str; 3],
     results: JsonLines<'a>,
     invocations: [Box<RawValue>; 1],
-    properties: &'a Totals,
+    properties: &'a Summary,
 }
 
 /// Serialises as an array, with one value in memory at a time.
-struct JsonLines<'a>(RefCell<&'a mut Spool>);
+struct JsonLines<'a>(RefCell<&'a mut SpooledTempFile>);
 
 impl Serialize for JsonLines<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -137,7 +137,7 @@ fn inert(value: &Value) -> Result<Box<RawValue>> {
 }
 
 fn tool() -> Value {
-    let rules: Vec<Value> = rules::all().map(descriptor).collect();
+    let rules: Vec<Value> = Rule::all().map(descriptor).collect();
     let version = env!("CARGO_PKG_VERSION");
     json!({ "driver": { "name": "chesskit", "version": version, "rules": rules } })
 }
@@ -150,22 +150,22 @@ fn descriptor(rule: &Rule) -> Value {
         "fullDescription": text(explanation),
         "help": text(&format!("{explanation}\n\nWrong:\n{bad}\n\nRight:\n{good}")),
         "defaultConfiguration": {
-            "enabled": rule.level != Level::Allow,
-            "level": if rule.level == Level::Deny { "error" } else { "warning" },
+            "enabled": rule.severity().is_some(),
+            "level": rule.severity().unwrap_or(Severity::Warning),
         },
     })
 }
 
 fn result(file: &str, diagnostic: &Diagnostic) -> Value {
-    let (excerpt, token) = &diagnostic.detail.excerpt;
+    let (excerpt, token) = diagnostic.excerpt();
     let mut location = location(
         file,
         diagnostic.line,
         diagnostic.column,
         diagnostic.end_column,
     );
-    location["physicalLocation"]["region"]["snippet"] = json!({ "text": &excerpt[token.clone()] });
-    let hash = format!("{:016x}", diagnostic.detail.fingerprint.0 as u64);
+    location["physicalLocation"]["region"]["snippet"] = json!({ "text": &excerpt[token] });
+    let hash = format!("{:016x}", diagnostic.record_hash());
     let mut result = json!({
         "ruleId": diagnostic.rule,
         "level": diagnostic.severity,

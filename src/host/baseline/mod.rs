@@ -10,7 +10,7 @@ mod names;
 
 use std::{
     collections::HashMap,
-    fmt, io,
+    io,
     path::{Path, PathBuf},
 };
 
@@ -21,7 +21,13 @@ use self::{
 use super::output::FileState;
 use crate::{
     Error, NoticeKind,
-    jobs::{Baseline, Result, baseline::KnownFindings, counted, input::display_name, run::Log},
+    jobs::{
+        Result,
+        baseline::{Baseline, KnownFindings},
+        counted,
+        input::display_name,
+        run::Log,
+    },
     lint::Diagnostic,
 };
 
@@ -38,31 +44,10 @@ struct BaselineFile {
     names: Names,
 }
 
-impl Baseline {
-    /// Reads the file, which has to exist.
-    ///
-    /// ```
-    /// use chesskit::{Database, Output, jobs::{Baseline, Validate}};
-    ///
-    /// let folder = tempfile::tempdir()?;
-    /// let path = folder.path().join("known.json");
-    /// for open in [Baseline::update, Baseline::open] {
-    ///     let mut job = Validate::default();
-    ///     job.baseline = Some(open(&path)?);
-    ///     let database = Database::open("fixtures/late-capture.pgn");
-    ///     let totals = job.run(database, Output::writer(std::io::sink()), |_, _| {})?;
-    ///     assert_eq!((totals.baselined, totals.summary.errors), (1, 0));
-    /// }
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn open(path: &Path) -> Result<Baseline> {
-        Ok(Baseline(Box::new(BaselineFile::read(path, false)?)))
-    }
-
-    /// Every finding passes, and a validation that reads all its inputs writes them to the file.
-    pub fn update(path: &Path) -> Result<Baseline> {
-        Ok(Baseline(Box::new(BaselineFile::read(path, true)?)))
-    }
+/// The file has to exist, unless it is to be updated. Then every finding passes, and a validation
+/// that reads all its inputs writes them to the file.
+pub(crate) fn open_baseline(path: &Path, is_updating: bool) -> Result<Baseline> {
+    Ok(Box::new(BaselineFile::read(path, is_updating)?))
 }
 
 impl BaselineFile {
@@ -97,7 +82,7 @@ impl BaselineFile {
     }
 
     fn add(&mut self, file: &str, diagnostic: &Diagnostic) -> io::Result<()> {
-        let hash = hash_of(diagnostic);
+        let hash = diagnostic.record_hash();
         let kind = self.entries.kind(file, diagnostic.rule);
         // The findings of one record come together. Copies of it are merged when the file is
         // written.
@@ -120,7 +105,7 @@ impl BaselineFile {
     /// An entry of the finding's own file is used first, so that the right one is left over as
     /// stale.
     fn use_entry(&mut self, file: &str, diagnostic: &Diagnostic) -> bool {
-        let hash = hash_of(diagnostic);
+        let hash = diagnostic.record_hash();
         let list = &self.entries.list;
         let same_hash = list.partition_point(|entry| entry.hash < hash)
             ..list.partition_point(|entry| entry.hash <= hash);
@@ -159,7 +144,7 @@ impl BaselineFile {
                 .retain(|_| is_in_reach.next() != Some(true));
             let count = file::write(&self.path, self.state, &mut self.entries)?;
             log.notice(
-                NoticeKind::Remark,
+                NoticeKind::Summary,
                 format!("the baseline now holds {}", counted(count, "finding")),
             );
             return Ok(0);
@@ -210,16 +195,5 @@ impl KnownFindings for BaselineFile {
             log.notice(NoticeKind::NotWritten, text);
         }
         Ok(0)
-    }
-}
-
-/// The low half of the record's fingerprint.
-fn hash_of(diagnostic: &Diagnostic) -> u64 {
-    diagnostic.detail.fingerprint.0 as u64
-}
-
-impl fmt::Debug for BaselineFile {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Baseline").field(&self.path).finish()
     }
 }

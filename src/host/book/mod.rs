@@ -58,6 +58,10 @@ pub struct Book {
 impl Book {
     /// Makes the book of the selected games of `database`.
     pub fn run(self, database: Database, output: Output<'_>) -> Result<Report> {
+        if output.is_terminal {
+            let text = "a book is not text; name a file for it, such as book.bin";
+            return Err(crate::Error::Request(text.to_owned()));
+        }
         let mut out = output.open(&database, Content::Other)?;
         let job = MoveCounter(BookRules {
             max_plies: self.max_plies,
@@ -77,7 +81,7 @@ impl Book {
         let summary = self.write(counts.tally.into_sums(control), &mut out, &mut log)?;
         out.finish(&mut log)?;
         if log.report.unreadable == 0 {
-            log.notice(NoticeKind::Remark, summary);
+            log.notice(NoticeKind::Summary, summary);
         }
         Ok(log.report)
     }
@@ -96,7 +100,7 @@ impl Book {
             kinds.push("null moves".to_owned());
             let plies = dropped::plies(counts.plies_left_out);
             let text = format!("{plies} left out ({})", kinds.join(", "));
-            log.notice(NoticeKind::Dropped, text);
+            log.notice(NoticeKind::Summary, text);
         }
         if counts.without_result > 0 && !self.uniform {
             let games = counted(counts.without_result, "game");
@@ -137,12 +141,12 @@ impl Book {
                 "the weight is 0 for {} marked `?` or `??`",
                 counted(mistakes, "move")
             );
-            log.notice(NoticeKind::Remark, text);
+            log.notice(NoticeKind::Summary, text);
         }
         if rare > 0 {
             let (rare, least) = (counted(rare, "move"), self.min_games);
             let text = format!("{rare} left out that fewer than {least} games play");
-            log.notice(NoticeKind::Dropped, text);
+            log.notice(NoticeKind::Summary, text);
         }
         Ok(format!(
             "the book has {} in {}, from {}",

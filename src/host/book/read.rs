@@ -51,18 +51,34 @@ pub struct BookMove {
     pub weight: u64,
 }
 
+impl Database {
+    /// Whether the inputs are Polyglot books, by their names. It is an error if only some are.
+    pub fn holds_books(&self) -> Result<bool> {
+        let is_book = |input: &&Input| {
+            let name = input.name().to_ascii_lowercase();
+            [".bin", ".bin.zst", ".bin.gz"]
+                .iter()
+                .any(|ending| name.ends_with(ending))
+        };
+        let books = self.inputs.iter().filter(is_book).count();
+        if books > 0 && books < self.inputs.len() {
+            let text = "books and games cannot be explored together";
+            return Err(Error::Request(text.to_owned()));
+        }
+        Ok(books > 0)
+    }
+}
+
 impl Explore {
     /// The next moves, the heaviest first, where each input is a Polyglot book. The weights of
     /// several books are added. A file is decompressed if its name ends in `.zst` or `.gz`.
-    pub fn book(&self, database: Database) -> Result<(Vec<BookMove>, Report)> {
-        let (moves, log) = self.book_with_log(database)?;
-        Ok((moves, log.report))
-    }
-
-    pub(crate) fn book_with_log(&self, mut database: Database) -> Result<(Vec<BookMove>, Log)> {
+    pub fn book(&self, mut database: Database) -> Result<(Vec<BookMove>, Report)> {
         if !database.selection.is_empty() || database.limit.is_some() || database.shard.is_some() {
             let text = "a book has no games, and so takes no selection, limit or shard";
             return Err(Error::Request(text.to_owned()));
+        }
+        if self.player.is_some() {
+            return Err(Error::Request("a book has no players".to_owned()));
         }
         if !holds(&self.position) {
             return Err(Error::Request(
@@ -82,7 +98,7 @@ impl Explore {
             }
         }
         moves.sort_by_key(|row| Reverse(row.weight));
-        Ok((moves, log))
+        Ok((moves, log.report))
     }
 
     fn add_entries(

@@ -15,10 +15,9 @@ use super::{
     format::FormatSection,
     overrule,
     patterns::{Location, Patterns},
-    rules_named,
 };
 use crate::{
-    Error, ParseError,
+    Error, ParseError, Rule,
     host::input::relative_name,
     jobs::{Result, format::FormatSettings},
     lint::{Level, Settings, rules},
@@ -146,7 +145,9 @@ fn check_version(file: Versioned) -> Result<(), Mistake> {
     Err((version.span().start, message))
 }
 
-fn parse_name<T: FromStr<Err = ParseError>>(name: &Spanned<String>) -> Result<T, Mistake> {
+pub(super) fn parse_name<T: FromStr<Err = ParseError>>(
+    name: &Spanned<String>,
+) -> Result<T, Mistake> {
     let parsed = name.get_ref().parse::<T>();
     parsed.map_err(|error| (name.span().start, error.to_string()))
 }
@@ -165,7 +166,8 @@ fn settings(
     let mut levels: Vec<_> = levels.iter().collect();
     levels.sort_by_key(|(name, _)| rules::named(name.get_ref()).is_some());
     for (name, level) in levels {
-        let rules = rules_named(name.get_ref()).map_err(|message| (name.span().start, message))?;
+        let rules =
+            Rule::named(name.get_ref()).map_err(|error| (name.span().start, error.to_string()))?;
         settings.levels.set_all(
             rules,
             match level.get_ref().as_str() {

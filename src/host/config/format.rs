@@ -3,10 +3,8 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Mistake;
-use crate::{
-    MoveNotation, PgnLayout, PgnPart, jobs::format::FormatSettings, syntax::similar::did_you_mean,
-};
+use super::{Mistake, file::parse_name};
+use crate::{PgnLayout, PgnPart, jobs::format::FormatSettings};
 
 /// Dropping the first plies is not among the settings, since each run would drop more.
 #[derive(Default, Deserialize)]
@@ -34,7 +32,7 @@ impl FormatSection {
             ..FormatSettings::default()
         };
         if let Some(name) = &self.layout {
-            settings.layout = Some(choice(name, PgnLayout::NAMED)?);
+            settings.layout = Some(parse_name(name)?);
         }
         if let Some(width) = &self.width {
             if settings.layout.unwrap_or_default() != PgnLayout::Wrapped {
@@ -44,23 +42,12 @@ impl FormatSection {
             settings.width = Some(*width.get_ref());
         }
         if let Some(name) = &self.notation {
-            settings.notation = Some(choice(name, MoveNotation::NAMED)?);
+            settings.notation = Some(parse_name(name)?);
         }
         if let Some(names) = &self.strip {
-            let parts = names.iter().map(|name| choice(name, PgnPart::NAMED));
+            let parts = names.iter().map(parse_name::<PgnPart>);
             settings.strip = Some(parts.collect::<Result<_, _>>()?);
         }
         Ok(settings)
     }
-}
-
-fn choice<T: Copy>(word: &Spanned<String>, choices: &[(&'static str, T)]) -> Result<T, Mistake> {
-    let text = word.get_ref();
-    if let Some((_, value)) = choices.iter().find(|(name, _)| name == text) {
-        return Ok(*value);
-    }
-    let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
-    let suggestion = did_you_mean(text, names.iter().copied());
-    let message = format!("`{text}` is not one of {}{suggestion}", names.join(", "));
-    Err((word.span().start, message))
 }

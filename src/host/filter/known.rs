@@ -7,10 +7,11 @@ use super::{
     report::Files,
 };
 use crate::{
-    Database, Error, Input, Message, Notice, NoticeKind,
+    Database, Error, Input, Message, NoticeKind,
     jobs::{
         Result,
         input::Source,
+        message::Notice,
         run::{Context, Entry, Job, Log, Requirements, Sink, Tables, Verdict},
     },
     lint::{self, Finding},
@@ -45,7 +46,7 @@ pub(super) fn read(
     let report = known.run(KeyReader(sameness), &mut records)?.report;
     for message in report.messages {
         match message {
-            Message::Notice(notice) => notices.push(notice),
+            Message::Notice { kind, text } => notices.push(Notice { kind, text }),
             // With the wrong file, every game would pass for new.
             other => return Err(Error::Request(other.to_string())),
         }

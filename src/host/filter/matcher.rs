@@ -1,6 +1,6 @@
 //! What can be decided about a record without knowing the others.
 
-use super::{Filter, Keep, Validity, best::Rank, key::Key, report};
+use super::{Filter, Keep, best::Rank, key::Key, report};
 use crate::{
     Severity,
     fields::{FactsVisitor, Field, GameFacts, Needs, Record, View},
@@ -62,8 +62,8 @@ fn labels_in(field: &Field, view: &View<'_>) -> Vec<String> {
 impl Matcher {
     fn is_validity_wanted(&self, item: &Item<'_>) -> bool {
         self.filter
-            .validity
-            .is_none_or(|wanted| errors(item).is_empty() == (wanted == Validity::Valid))
+            .valid
+            .is_none_or(|wanted| errors(item).is_empty() == wanted)
     }
 
     fn label_needs(&self) -> Needs {
@@ -176,7 +176,7 @@ impl Matcher {
         selection: &Selection,
     ) -> (Verdict, Note, Vec<Finding>) {
         let is_selected = selection.selects(record) == Some(true);
-        let verdict = if is_selected && self.filter.validity != Some(Validity::Invalid) {
+        let verdict = if is_selected && self.filter.valid != Some(false) {
             Verdict::Taken
         } else {
             Verdict::Ignored
@@ -206,8 +206,8 @@ impl Matcher {
         }
         // Such text may have swallowed a game, which no condition has then been asked about.
         let findings = errors(item);
-        note.is_broken_text = self.filter.validity.is_some() && !findings.is_empty();
-        if note.is_broken_text && self.filter.validity == Some(Validity::Invalid) {
+        note.is_broken_text = self.filter.valid.is_some() && !findings.is_empty();
+        if note.is_broken_text && self.filter.valid == Some(false) {
             return (Verdict::Taken, note, findings);
         }
         (Verdict::Ignored, note, findings)
@@ -223,7 +223,7 @@ impl Job for Matcher {
             needs_numbers: self.label_needs().has(Needs::NUMBERS),
             tables: Tables::Copied,
             drops_unselected: !self.filter.invert,
-            only_copies: self.filter.validity.is_none()
+            only_copies: self.filter.valid.is_none()
                 && self.filter.sameness().is_none()
                 && self.label_field.as_ref().is_none_or(Field::reads_only_tags),
             decodes_text: self.filter.to_utf8 || self.label_field.is_some(),

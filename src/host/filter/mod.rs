@@ -34,15 +34,6 @@ use crate::{
     record::Sameness,
 };
 
-/// Which records to keep, by their errors under the default rules. [`Filter`] has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Validity {
-    /// Those without errors.
-    Valid,
-    /// Those with errors, and games of variants that are not supported.
-    Invalid,
-}
-
 /// Which to keep of records that are the same.
 ///
 /// ```
@@ -73,34 +64,14 @@ pub enum Keep {
     Best,
 }
 
-/// How to spread records over files.
+/// Copies the selected records byte for byte, as `chesskit filter` does. Under an
+/// [inverted](crate::Selection::invert) selection, it copies those that it would otherwise drop.
 ///
 /// ```
-/// use chesskit::{Database, jobs::{Filter, Split}};
-///
-/// let folder = tempfile::tempdir()?;
-/// let by_result = Split::By("Result".to_owned());
-/// let database = Database::open("fixtures/late-capture.pgn");
-/// let report = Filter::default().split(database, by_result, folder.path())?;
-/// assert_eq!(report.files, 1);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Split {
-    /// A new file after every so many records.
-    Every(NonZeroU64),
-    /// A file for each value of this field.
-    By(String),
-}
-
-/// Copies the selected records byte for byte, as `chesskit filter` does.
-///
-/// ```
-/// use chesskit::{Database, Input, Output, jobs::{Filter, Sameness, Validity}};
+/// use chesskit::{Database, Input, Output, jobs::{Filter, Sameness}};
 ///
 /// let mut job = Filter::default();
-/// job.validity = Some(Validity::Valid);
+/// job.valid = Some(true);
 /// job.unique = Some(Sameness::Players);
 /// let mut text = Vec::new();
 /// let database = Database::new([Input::text("1.e4 *\n\n1. e5 *\n\n1. e4 *\n")]);
@@ -111,8 +82,9 @@ pub enum Split {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Filter {
-    /// Keep only the records without errors, or only those with.
-    pub validity: Option<Validity>,
+    /// Keep only the records without errors under the default rules or, with `false`, only those
+    /// with errors and the games of variants that are not supported.
+    pub valid: Option<bool>,
     /// Keep only one of records that are the same in this sense.
     pub unique: Option<Sameness>,
     /// Which one that is.
@@ -123,13 +95,18 @@ pub struct Filter {
     /// A file for the table of the records that `unique` and `not_in` drop, each with the one that
     /// it matched. Its name chooses CSV, TSV or JSON Lines.
     pub report: Option<PathBuf>,
-    /// Whether a [split](Filter::split) adds to the files that exist. Numbered files go on from
+    /// A [split](Filter::split) starts a new file after every so many records.
+    pub split_every: Option<NonZeroU64>,
+    /// A split writes a file for each value of this field.
+    pub split_by: Option<String>,
+    /// Whether a split adds to the files that exist. Numbered files go on from
     /// the highest number.
     pub append: bool,
     /// Whether a split replaces the files that exist. Without this or `append`, it is refused.
     pub overwrite: bool,
-    /// Write the records that would otherwise be dropped.
-    pub invert: bool,
+    /// Taken from the selection, whose [inversion](crate::Selection::invert) also covers validity and
+    /// duplicates here.
+    invert: bool,
     /// Whether to write as UTF-8 the records that are not.
     pub to_utf8: bool,
 }
@@ -161,7 +138,22 @@ impl Filter {
     }
 
     /// Writes the records to files in `directory`, which appear together at the end.
-    pub fn split(self, mut database: Database, split: Split, directory: &Path) -> Result<Report> {
+    ///
+    /// ```
+    /// use chesskit::{Database, jobs::Filter};
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// let mut job = Filter::default();
+    /// job.split_by = Some("Result".to_owned());
+    /// let report = job.split(Database::open("fixtures/late-capture.pgn"), folder.path())?;
+    /// assert_eq!(report.files, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn split(self, mut database: Database, directory: &Path) -> Result<Report> {
+        if self.split_every.is_some() == self.split_by.is_some() {
+            let text = "a split needs either a number of records or a field";
+            return Err(Error::Request(text.to_owned()));
+        }
         if self.append && database.reads_rows() {
             let text = "rows are not added to existing files, whose header may be another";
             return Err(Error::Request(text.to_owned()));
@@ -175,15 +167,16 @@ impl Filter {
         let mut splitter = Splitter::new(directory, Guard::new(&database), existing)?;
         splitter.to_utf8 = self.to_utf8;
         splitter.survey = super::output::survey(&database);
-        match split {
-            Split::Every(size) => self.run_to(
+        match self.split_every {
+            Some(size) => self.run_to(
                 database,
                 Destination::Numbered(splitter, size),
                 table,
                 None,
                 reporter,
             ),
-            Split::By(name) => {
+            None => {
+                let name = self.split_by.clone().unwrap_or_default();
                 let field = Field::parse_grouping(&name)
                     .map_err(|error| Error::Request(error.to_string()))?;
                 database.selection.watch(std::slice::from_ref(&field));
@@ -231,14 +224,15 @@ impl Filter {
         label_field: Option<Field>,
         mut reporter: Reporter,
     ) -> Result<Report> {
+        self.invert = std::mem::take(&mut database.selection.is_inverted);
         let is_split = matches!(
             destination,
             Destination::Numbered(..) | Destination::Labelled(_)
         );
-        if self.append && !is_split {
-            return Err(Error::Request(
-                "only the files of a split are added to".to_owned(),
-            ));
+        let asks_for_split = self.split_every.is_some() || self.split_by.is_some();
+        if (asks_for_split || self.append || self.overwrite) && !is_split {
+            let text = "splitting, appending and overwriting are for the files of a directory";
+            return Err(Error::Request(text.to_owned()));
         }
         if self.keep == Keep::Best && self.unique.is_none() {
             let text = "keeping the best record needs a sense in which records are the same";

@@ -22,8 +22,10 @@ use super::{
     walk::FileKind,
 };
 use crate::{
+    Remedy,
     host::output::in_temporary_folder,
-    jobs::input::{Reader, table::NeedsColumn},
+    jobs::error::curable,
+    jobs::input::Reader,
     record::Text,
     syntax::{
         leaf::{is_line_end, skip_blank},
@@ -237,7 +239,9 @@ impl Archive {
                 "this is a workbook or a document, which is not read; save it as CSV",
             ));
         } else if let Some(table) = self.not_chess.iter().find(is_table) {
-            return Err(io::Error::other(NeedsColumn::in_archive(table)));
+            let table = crate::syntax::text::excerpt(table.as_bytes());
+            let text = format!("the zip archive holds no PGN, FEN or EPD, but the table {table}");
+            return Err(curable(text, Remedy::Column));
         } else if file_kind == FileKind::Tables {
             return Err(unsupported(
                 "the zip archive holds no .csv, .tsv, .jsonl or .parquet file",

@@ -23,12 +23,14 @@ use super::{
     shard::Portion,
 };
 use crate::{
-    Control, Input, InputError, Notice, NoticeKind,
+    Control, Input, InputError, NoticeKind, Remedy,
     host::{
         output::{FileState, Original},
         pipeline::ReadAhead,
     },
+    jobs::error::curable,
     jobs::input::{Access, Event, FeedOptions, Origin, Reader, Source, table::TableReader},
+    jobs::message::Notice,
     lint::Settings,
     record::{Chunk, Chunker, Text},
     syntax::sniff::Notation,
@@ -37,13 +39,9 @@ use crate::{
 /// Containers may lie inside one another this deep. An archive can be made to contain itself.
 const MAX_NESTING: usize = 4;
 
-/// The cause of an `InputError` for a file in this container or encoding.
-#[derive(Debug, thiserror::Error)]
-#[error("a {0} file is not rewritten in place")]
-pub(crate) struct NotInPlace(&'static str);
-
 fn not_in_place(kind: &'static str) -> io::Result<()> {
-    Err(io::Error::new(io::ErrorKind::Unsupported, NotInPlace(kind)))
+    let text = format!("a {kind} file is not rewritten in place");
+    Err(curable(text, Remedy::Format))
 }
 
 enum Cutter {

@@ -13,12 +13,13 @@ mod zstd;
 use std::path::{Path, PathBuf};
 
 pub(crate) use container::container_name;
-pub(crate) use feed::{Feed, NotInPlace};
+pub(crate) use feed::Feed;
 pub(crate) use walk::expand;
 
 use crate::{
     Database, Input, Shard,
     jobs::input::{Origin, Share, display_name},
+    syntax::{fen, sniff::looks_like_position},
 };
 
 impl Database {
@@ -44,6 +45,17 @@ impl Input {
     /// A file, or the chess files in and below a directory, in sorted order.
     pub fn path(path: impl Into<PathBuf>) -> Input {
         Input::new(Origin::File(path.into()))
+    }
+
+    /// A FEN or `startpos`, if the text looks like one and names no file. Otherwise a path.
+    pub fn path_or_fen(text: impl Into<PathBuf>) -> Input {
+        let path = text.into();
+        match path.to_str() {
+            Some(text) if is_fen(text) && !path.exists() => {
+                Input::new(Origin::Fen(text.to_owned()))
+            }
+            _ => Input::path(path),
+        }
     }
 
     /// The standard input of the process.
@@ -82,9 +94,19 @@ impl Input {
     }
 }
 
-/// As `display_name`, but relative to the working directory if the path lies below it.
-pub(crate) fn relative_name(path: &Path) -> String {
+/// A path as reports give it: with forward slashes, and relative to the working directory if it lies
+/// below that.
+pub fn relative_name(path: &Path) -> String {
     let directory = std::env::current_dir().ok();
     let relative = directory.and_then(|directory| path.strip_prefix(directory).ok());
     display_name(relative.unwrap_or(path))
+}
+
+/// A deep path that does not exist has many slashes too, but no field after them.
+fn is_fen(text: &str) -> bool {
+    let is_board = text
+        .bytes()
+        .all(|byte| b"PNBRQKpnbrqk12345678/[]~".contains(&byte));
+    let is_faulty_fen = looks_like_position(text.as_bytes()) && (text.contains(' ') || is_board);
+    !text.starts_with('/') && (is_faulty_fen || fen::parse(text.as_bytes()).is_ok())
 }

@@ -40,25 +40,12 @@ impl Database {
         self.find_tables()
     }
 
-    /// Reads a game or a position from each line, unless a column is named.
-    ///
-    /// ```
-    /// use chesskit::{Database, Input};
-    ///
-    /// let database = Database::new([Input::text("e2e4 e7e5\nd4 d5\n")]);
-    /// assert_eq!(database.record_per_line().games().count(), 2);
-    /// ```
-    pub fn record_per_line(mut self) -> Database {
-        self.has_record_per_line = true;
-        self
-    }
-
     /// Other inputs, of which the same columns or lines are read.
     pub(crate) fn alike(&self, inputs: impl IntoIterator<Item = Input>) -> Database {
         let mut other = Database::new(inputs);
         other.on_invalid = crate::OnInvalid::Report;
         other.columns = self.columns.clone();
-        other.has_record_per_line = self.has_record_per_line;
+        other.options.has_record_per_line = self.options.has_record_per_line;
         if other.columns.is_given() {
             other.find_tables()
         } else {

@@ -6,8 +6,9 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::container::database_program;
 use crate::{
-    Input, Notice, NoticeKind,
+    Input, NoticeKind,
     jobs::input::{Origin, display_name, table},
+    jobs::message::Notice,
 };
 
 /// The inputs, with the files of each directory in its place.

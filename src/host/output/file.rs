@@ -44,15 +44,18 @@ impl<'a> Output<'a> {
         })
     }
 
-    /// A stream such as standard output, with the file behind it if that is known.
-    pub(crate) fn stream(
+    /// A stream such as standard output, with the name that messages give it. If the `file` behind it
+    /// is one of the inputs, the job is refused, since it would read what it writes.
+    pub fn stream(
         writer: impl Write + 'a,
-        name: &'static str,
-        file: Option<FileId>,
+        name: impl Into<String>,
+        file: Option<File>,
     ) -> Output<'a> {
+        let name = name.into();
+        let file = file.and_then(|file| FileId::of(same_file::Handle::from_file(file)));
         Output::new(None, move |database, _| {
-            Guard::new(database).check_stream(file, name)?;
-            Ok(Writer::of_stream(writer, name.to_owned()))
+            Guard::new(database).check_stream(file, &name)?;
+            Ok(Writer::of_stream(writer, name))
         })
     }
 }

@@ -16,10 +16,23 @@ fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
     TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Has `hook` called before a temporary file is made, so that a program can prepare for signals.
-pub(crate) fn on_first_temporary(hook: fn()) {
-    // A second hook would be the same one.
-    let _ = FIRST_HOOK.set(hook);
+impl crate::Output<'_> {
+    /// Has `hook` called before a temporary file is made, so that a program can prepare for signals.
+    pub fn on_first_temporary(hook: fn()) {
+        // A second hook would be the same one.
+        let _ = FIRST_HOOK.set(hook);
+    }
+
+    /// Removes the unfinished files of all outputs, for a process that is about to be killed.
+    /// No more can be made while the result is held.
+    pub fn remove_temporaries() -> impl Sized {
+        let paths = temporaries();
+        for path in paths.iter() {
+            // There is nothing more to do about one that cannot be removed.
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        }
+        paths
+    }
 }
 
 /// While it lives, a signal does not end the process: `remove_temporaries` waits for it.
@@ -31,16 +44,6 @@ pub(super) fn uninterrupted() -> Uninterrupted {
     Uninterrupted {
         _list: temporaries(),
     }
-}
-
-/// For a process that is about to be killed. No more can be made while the result is held.
-pub(crate) fn remove_temporaries() -> impl Sized {
-    let paths = temporaries();
-    for path in paths.iter() {
-        // There is nothing more to do about one that cannot be removed.
-        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
-    }
-    paths
 }
 
 /// Keeps a temporary file or directory on the list until it is dropped.

@@ -20,11 +20,9 @@ use crate::{
     syntax::text::excerpt,
 };
 
-/// A field to sort by, and the direction. [`Sort`] has an example.
-///
-/// It parses from `Date`, `Date:asc` or `WhiteElo:desc`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SortKey {
+/// A field to sort by, and the direction.
+#[derive(Clone)]
+struct SortKey {
     field: Field,
     is_descending: bool,
 }
@@ -62,7 +60,7 @@ impl FromStr for SortKey {
 /// use chesskit::{Database, Input, Output, jobs::Sort};
 ///
 /// let mut job = Sort::default();
-/// job.by.push("plies:desc".parse()?);
+/// job.by.push("plies:desc".to_owned());
 /// let mut text = Vec::new();
 /// let database = Database::new([Input::text("1.e4 *\n\n1.d4 d5 *\n\n")]);
 /// let report = job.run(database, Output::writer(&mut text))?;
@@ -72,8 +70,9 @@ impl FromStr for SortKey {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Sort {
-    /// Each key decides between the records that those before it find equal.
-    pub by: Vec<SortKey>,
+    /// Fields such as `Date` or `WhiteElo:desc`. Each decides between the records that those before
+    /// it find equal.
+    pub by: Vec<String>,
     /// Whether to write as UTF-8 the records that are not.
     pub to_utf8: bool,
 }
@@ -84,18 +83,24 @@ impl Sort {
         if self.by.is_empty() {
             return Err(Error::Request("there is no field to sort by".to_owned()));
         }
+        let keys = self
+            .by
+            .iter()
+            .map(|key| key.parse())
+            .collect::<Result<Vec<SortKey>>>()?;
         let mut out = output.open(&database, Content::Records)?;
         out.encodings.to_utf8 = self.to_utf8;
         let limit = database.limit.take();
         let control = database.control();
-        let fields: Vec<Field> = self.by.iter().map(|key| key.field.clone()).collect();
+        let fields: Vec<Field> = keys.iter().map(|key| key.field.clone()).collect();
         let field_watch = FieldWatch::default().with(&fields);
         let job = KeyMaker {
             needs: fields
                 .iter()
                 .fold(Needs::NOTHING, |needs, field| needs | field.needs()),
             field_watch: field_watch.clone(),
-            sort: self,
+            keys,
+            to_utf8: self.to_utf8,
         };
         let mut sink = Gatherer::new(std::mem::take(&mut out.encodings));
         let mut log = database.run(job, &mut sink)?;
@@ -117,7 +122,8 @@ struct Note {
 
 #[derive(Clone)]
 struct KeyMaker {
-    sort: Sort,
+    keys: Vec<SortKey>,
+    to_utf8: bool,
     needs: Needs,
     field_watch: FieldWatch,
 }
@@ -160,7 +166,7 @@ impl KeyMaker {
             facts: facts.as_ref(),
             ..View::new(record, selection.options.style)
         };
-        for key in &self.sort.by {
+        for key in &self.keys {
             key.field.sort_key(&view, key.is_descending, out);
         }
         handled
@@ -177,7 +183,7 @@ impl Job for KeyMaker {
             read_size: 128 << 10,
             needs_numbers: self.needs.has(Needs::NUMBERS),
             drops_unselected: true,
-            decodes_text: self.sort.to_utf8,
+            decodes_text: self.to_utf8,
             ..Requirements::default()
         }
     }

@@ -10,13 +10,11 @@ mod usage;
 
 use std::sync::Arc;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::changes::EDIT_REFUSED;
 pub use self::table::ValueMap;
 use self::{editor::Editor, sink::EditWriter, usage::Usage};
 use super::Revision;
 use crate::{
-    Database, Error, Input, NoticeKind, Output, Report,
+    Database, Error, NoticeKind, Output, Report,
     jobs::{
         Result,
         output::{Content, Rewriter},
@@ -71,15 +69,15 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// What reports a change that cannot be made. It is no rule of validation, and has no level to set.
+    pub fn refusal() -> &'static crate::Rule {
+        &changes::EDIT_REFUSED
+    }
+
     /// Edits the games of `database`. After its [limit](Database::limit), the rest are copied.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
         self.check()?;
-        if self.revision == Some(Revision::Write) {
-            if database.inputs.iter().any(Input::is_stream) {
-                let text = "only files can be rewritten in place".to_owned();
-                return Err(Error::Request(text));
-            }
-        }
+        Revision::check(self.revision, &database)?;
         let tables = self.map.iter().filter_map(|(_, map)| map.path.as_deref());
         database.protected.extend(tables.map(Into::into));
         let content = match self.revision {

@@ -77,11 +77,6 @@ pub struct NextMove {
 impl Explore {
     /// The next moves in the selected games: the commonest first, and among equals the earliest.
     pub fn games(&self, database: Database) -> Result<(Vec<NextMove>, Report)> {
-        let (moves, log) = self.games_with_log(database)?;
-        Ok((moves, log.report))
-    }
-
-    pub(crate) fn games_with_log(&self, database: Database) -> Result<(Vec<NextMove>, Log)> {
         let job = MoveFinder {
             position: self.position.repetition_key(),
             variant: self.position.variant(),
@@ -110,7 +105,7 @@ impl Explore {
         }
         let mut moves: Vec<NextMove> = found.moves.into_iter().map(|counted| counted.row).collect();
         moves.sort_by_key(|row| Reverse(row.games));
-        Ok((moves, log))
+        Ok((moves, log.report))
     }
 }
 

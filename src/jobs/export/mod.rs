@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 
 use self::tabulate::{Layout, RowNote, Tabulate};
 use crate::{
-    Database, Output, Report,
-    fields::{RECORD_NUMBER, Schema, TableFormat, TextSink},
+    CastlingStyle, Database, EnPassantMode, Output, Per, Report,
+    fields::{Field, RECORD_NUMBER, Schema, TableFormat, TextSink},
     jobs::{
         Result,
         input::Source,
@@ -26,7 +26,7 @@ use crate::{
 ///
 /// let mut job = Export::default();
 /// job.schema = Schema::new(Per::Ply, &["san", "capture"])?;
-/// job.format = TableFormat::Csv;
+/// job.format = Some(TableFormat::Csv);
 /// let mut text = Vec::new();
 /// let database = Database::new([Input::text("1. e4 d5 2. exd5 *")]);
 /// let report = job.run(database, Output::writer(&mut text))?;
@@ -38,8 +38,8 @@ use crate::{
 pub struct Export {
     /// The columns, and what a row stands for.
     pub schema: Schema,
-    /// How to write the rows.
-    pub format: TableFormat,
+    /// How to write the rows. Without one, [the name of the output](Output::table_format) decides.
+    pub format: Option<TableFormat>,
     /// Whether to leave out the `'` before a cell that a spreadsheet would run as a formula.
     pub raw_cells: bool,
 }
@@ -47,29 +47,59 @@ pub struct Export {
 impl Export {
     /// Writes the rows of the selected records. Of a game's plies, only those that match get one.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        let format = self.format.map_or_else(|| output.table_format(), Ok)?;
+        self.note_unused(format, &mut database);
         #[cfg(feature = "parquet")]
-        if self.format == TableFormat::Parquet {
+        if format == TableFormat::Parquet {
+            if output.is_terminal {
+                let text = "Parquet is not text, and is not written to a terminal; name a file";
+                return Err(crate::Error::Request(text.to_owned()));
+            }
             return super::system::export_parquet(&self.schema, database, output);
         }
         let job = Tabulate::new(&mut database, &self.schema, |fields| {
-            TextSink::new(fields, self.format, !self.raw_cells)
+            TextSink::new(fields, format, !self.raw_cells)
         });
-        let has_header = self.format != TableFormat::JsonLines;
+        let has_header = format != TableFormat::JsonLines;
         let mut sink = RowWriter {
             out: output.open_any(&database, Content::Other)?,
             layout: Layout::new(&database, &self.schema, has_header),
-            job: self,
+            format,
+            raw_cells: self.raw_cells,
         };
         let mut log = database.run(job, &mut sink)?;
         sink.out.finish(&mut log)?;
         Ok(log.report)
+    }
+
+    fn note_unused(&self, format: TableFormat, database: &mut Database) {
+        let columns = self.schema.fields_for(Notation::Pgn);
+        let conditions = database.selection.field_watch.fields();
+        if !conditions.chain(&columns).any(Field::is_fen) {
+            let (style, place) = (self.schema.style, "without a field that holds a FEN");
+            if style.en_passant != EnPassantMode::Legal {
+                database.unused.push(("ep_mode", place));
+            }
+            if style.castling != CastlingStyle::XFen {
+                database.unused.push(("castling", place));
+            }
+        }
+        match format {
+            TableFormat::Csv | TableFormat::Tsv => {}
+            _ if !self.raw_cells => {}
+            TableFormat::JsonLines => database.unused.push(("raw_cells", "on JSON Lines")),
+            #[cfg(feature = "parquet")]
+            TableFormat::Parquet => database.unused.push(("raw_cells", "on Parquet")),
+        }
+        database.expect_games(&[("per", self.schema.per == Per::Ply)]);
     }
 }
 
 struct RowWriter<'a> {
     out: Writer<'a>,
     layout: Layout,
-    job: Export,
+    format: TableFormat,
+    raw_cells: bool,
 }
 
 impl Sink<Tabulate<TextSink>> for RowWriter<'_> {
@@ -77,7 +107,7 @@ impl Sink<Tabulate<TextSink>> for RowWriter<'_> {
         let Some(fields) = self.layout.start(source, notation)? else {
             return Ok(());
         };
-        let mut sink = TextSink::new(fields, self.job.format, !self.job.raw_cells);
+        let mut sink = TextSink::new(fields, self.format, !self.raw_cells);
         self.out.put(sink.header(fields))
     }
 

@@ -49,6 +49,7 @@ impl<S: fields::Sink> Tabulate<S> {
         sink: impl Fn(&[Field]) -> S,
     ) -> Tabulate<S> {
         database.selection.options.style = schema.style;
+        database.visits_plies = schema.per == Per::Ply;
         database.selection.watch(schema.chosen());
         let rows = |notation: Notation| {
             let fields = schema.fields_for(notation);

@@ -4,16 +4,16 @@ mod settings;
 mod shape;
 mod sink;
 
-use std::{ops::Range, sync::Arc};
+use std::{ops::Range, path::PathBuf, sync::Arc};
 
 pub(crate) use self::settings::FormatSettings;
 use self::{
     shape::{Cuts, Shape},
     sink::FormatWriter,
 };
-use super::{Baseline, Revision, dropped};
+use super::{Revision, baseline, dropped};
 use crate::{
-    Database, Error, Input, Output, PgnOptions, Report, Severity,
+    Database, Error, Output, PgnLayout, PgnOptions, Report, Severity,
     fields::Record,
     jobs::{
         Result,
@@ -23,8 +23,11 @@ use crate::{
     },
     lint::{self, Finding, Levels, Settings, rules},
     record::{Item, Unread},
+    syntax::Language,
     write::pgn::{Mark, Strip},
 };
+
+pub(super) const UNUSED_WIDTH: (&str, &str) = ("width", "unless the layout is `wrapped`");
 
 /// Writes records in canonical form, as `chesskit fmt` does. One with errors is copied as it is,
 /// and reported at the levels of the [rules](Database::rules).
@@ -32,8 +35,8 @@ use crate::{
 /// Formatting erases the signs of lost moves, such as a gap in the move numbers. So with a revision,
 /// or if the output replaces an input, a game with such a sign is copied and reported too.
 ///
-/// Where an input has been [configured](Database::configure), the settings under `[fmt]` take the
-/// place of the job's own.
+/// Where an input has been [configured](Database::configure), the settings under `[fmt]` decide
+/// what has not been set in the job.
 ///
 /// ```
 /// use chesskit::{Database, Input, Output, jobs::Format};
@@ -61,33 +64,30 @@ pub struct Format {
     pub revision: Option<Revision>,
     /// Whether to write as UTF-8 the records that are not.
     pub to_utf8: bool,
-    /// The findings that are known. Their records are copied without a word.
-    pub baseline: Option<Baseline>,
+    /// A file of findings that are known. Their records are copied without a word.
+    pub baseline: Option<PathBuf>,
 }
 
 impl Format {
     /// Formats the records of `database`.
-    pub fn run(self, database: Database, output: Output<'_>) -> Result<Report> {
+    pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
         if self.revision.is_some() && (!database.selection.is_empty() || database.limit.is_some()) {
             return Err(Error::Request(
                 "a revision takes whole inputs, and so no selection and no limit".to_owned(),
             ));
         }
-        if self.revision == Some(Revision::Write) {
-            if database.inputs.iter().any(Input::is_stream) {
-                return Err(Error::Request(
-                    "only files can be rewritten in place".to_owned(),
-                ));
-            }
-        }
+        Revision::check(self.revision, &database)?;
+        let baseline = baseline::open(self.baseline.as_deref(), false, &mut database)?;
+        let own = FormatSettings::of(&self);
         let inputs = database.inputs.iter();
-        let shapes = inputs.map(|input| Shape::of(&self, &input.format));
+        let shapes = inputs.map(|input| Shape::of(&self, &own.or(input.format)));
         let shapes = shapes.collect::<Result<Arc<[Shape]>>>()?;
         if let Some(mark) = &self.mark {
             shapes
                 .iter()
                 .try_for_each(|shape| shape.check_mark(mark, &database.selection))?;
         }
+        self.note_unused(&shapes, &mut database);
         let keeps_games_apart = shapes.iter().all(Shape::keeps_games_apart);
         if self.revision == Some(Revision::Write) && !keeps_games_apart {
             let text = "without tags and results, games may run together, so no file is rewritten";
@@ -100,7 +100,7 @@ impl Format {
         };
         let out = output.open(&database, content)?;
         let is_in_place = self.revision.is_some() || out.replaces_input();
-        let mut sink = FormatWriter::new(out, self.revision.map(Rewriter::new), self.baseline);
+        let mut sink = FormatWriter::new(out, self.revision.map(Rewriter::new), baseline);
         sink.lists_files = self.revision == Some(Revision::Check);
         sink.to_utf8 = shapes
             .iter()
@@ -120,6 +120,37 @@ impl Format {
         dropped::note_plies(&mut log, sink.cuts.before_start, "at the starts of games");
         sink.out.finish(&mut log)?;
         Ok(log.report)
+    }
+
+    fn note_unused(&self, shapes: &[Shape], database: &mut Database) {
+        let PgnOptions { style, chosen } = self.options;
+        if chosen.width
+            && shapes
+                .iter()
+                .all(|shape| shape.style.layout != PgnLayout::Wrapped)
+        {
+            database.unused.push(UNUSED_WIDTH);
+        }
+        // Position lines have comments, and no other part.
+        let of_games = Strip {
+            comments: false,
+            ..style.strip
+        };
+        database.expect_games(&[
+            ("width", chosen.width),
+            ("notation", chosen.notation),
+            (
+                "to_lang",
+                style.moves.language.codes != Language::ENGLISH.codes,
+            ),
+            ("layout", chosen.layout),
+            ("fen_comments", style.has_fen_comments),
+            ("max_plies", self.max_plies.is_some()),
+            ("drop_plies", self.drop_plies > 0),
+            ("split_variations", self.split_variations),
+            ("mark", self.mark.is_some()),
+            ("strip", of_games != Strip::default()),
+        ]);
     }
 }
 

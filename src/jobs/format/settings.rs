@@ -1,11 +1,12 @@
 //! The settings of `fmt` that one input may have for itself.
 
 use crate::{
-    MoveNotation, PgnLayout,
+    MoveNotation, PgnLayout, PgnOptions,
+    jobs::Format,
     write::pgn::{PgnStyle, Strip},
 };
 
-/// How one input is to be formatted, as far as a configuration or the command line says.
+/// How one input is to be formatted, as far as a configuration or the job says.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FormatSettings {
     pub(crate) layout: Option<PgnLayout>,
@@ -18,6 +19,20 @@ pub(crate) struct FormatSettings {
 }
 
 impl FormatSettings {
+    /// What has been set in the job.
+    pub(super) fn of(job: &Format) -> FormatSettings {
+        let PgnOptions { style, chosen } = job.options;
+        FormatSettings {
+            layout: chosen.layout.then_some(style.layout),
+            width: chosen.width.then_some(style.width),
+            notation: chosen.notation.then_some(style.moves.notation),
+            strip: chosen.strip.then_some(style.strip),
+            fen_comments: chosen.fen_comments.then_some(style.has_fen_comments),
+            max_plies: job.max_plies,
+            split_variations: job.split_variations.then_some(true),
+        }
+    }
+
     /// These settings, and where they say nothing, those of `other`.
     pub(crate) fn or(self, other: FormatSettings) -> FormatSettings {
         FormatSettings {

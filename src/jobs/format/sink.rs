@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use super::{Cuts, Formatter, Note};
 use crate::{
     jobs::{
-        Baseline, Result,
+        Result,
+        baseline::Baseline,
         input::Source,
         output::{Edges, Join, Rewriter, Seam, Writer},
         run::{Entry, Log, Sink, Verdict},
@@ -95,7 +96,7 @@ impl Sink<Formatter> for FormatWriter<'_> {
 
     fn entry(&mut self, entry: Entry<'_, Formatter>, _: &mut Log) -> Result<()> {
         if let Some(baseline) = &mut self.baseline {
-            baseline.0.excuse(&entry.source.name, entry.diagnostics)?;
+            baseline.excuse(&entry.source.name, entry.diagnostics)?;
         }
         if *entry.verdict == Verdict::Copied && !entry.diagnostics.iter().any(is_fault) {
             *entry.verdict = Verdict::Taken;
@@ -137,7 +138,7 @@ impl Sink<Formatter> for FormatWriter<'_> {
         log: &mut Log,
     ) -> Result<()> {
         if let Some(baseline) = &mut self.baseline {
-            baseline.0.excuse(&source.name, diagnostics)?;
+            baseline.excuse(&source.name, diagnostics)?;
         }
         let Some(rewriter) = &mut self.rewriter else {
             return Ok(());

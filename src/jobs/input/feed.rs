@@ -6,7 +6,7 @@ use super::{
     Source,
     table::{Block, Columns},
 };
-use crate::{InputError, Notice, record::Encoding, syntax::sniff::Notation};
+use crate::{InputError, jobs::message::Notice, record::Encoding, syntax::sniff::Notation};
 
 /// What a job does with its inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,7 +18,7 @@ pub use shard::Shard;
 pub(crate) use shard::{Part, Share};
 
 use super::{format::FormatSettings, output::Rewritable};
-use crate::{Notice, lint::Settings, record::Encoding};
+use crate::{jobs::message::Notice, lint::Settings, record::Encoding};
 
 pub(crate) type Reader = Box<dyn Read + Send>;
 
@@ -112,7 +112,7 @@ impl Input {
     }
 
     /// Whether it is something other than a file that could be rewritten.
-    pub(crate) fn is_stream(&self) -> bool {
+    pub fn is_stream(&self) -> bool {
         !matches!(
             self.origin,
             Origin::File(_) | Origin::Unlisted(..) | Origin::Skipped(_)

@@ -21,11 +21,12 @@ pub use rewrite::Revision;
 pub(crate) use rewrite::{Rewritable, Rewriter, not_rewritten};
 pub(crate) use seam::{Join, Seam};
 pub(crate) use table::TableWriter;
-pub(crate) use writer::{Target, Writer};
+pub(crate) use writer::Target;
+pub use writer::Writer;
 
 use self::names::promised_format;
 use super::{Result, input::display_name};
-use crate::{Database, Error, Refusal};
+use crate::{Database, Error, Refusal, TableFormat};
 
 /// What an output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,19 +78,20 @@ impl<'a> Output<'a> {
     }
 
     /// Marks a stream that shows what it gets, and so takes only text.
-    pub(crate) fn on_terminal(self) -> Output<'a> {
+    pub fn on_terminal(self) -> Output<'a> {
         Output {
             is_terminal: true,
             ..self
         }
     }
 
-    pub(crate) fn path(&self) -> Option<&Path> {
+    /// The path, if it is a file.
+    pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
     /// The extension that names the file's format, in lower case: `csv` for `rows.CSV.zst`.
-    pub(crate) fn extension(&self) -> Option<String> {
+    pub fn extension(&self) -> Option<String> {
         let name = self
             .path()?
             .file_name()?
@@ -104,6 +106,43 @@ impl<'a> Output<'a> {
 }
 
 impl<'a> Output<'a> {
+    /// Opens it for text of your own about `database`, such as a report. It is refused if it is a
+    /// file that the database reads. [`Writer`] has an example.
+    pub fn create(self, database: &Database) -> Result<Writer<'a>> {
+        self.open(database, Content::Other)
+    }
+
+    /// As [`create`](Output::create), for an image or a document whose name may end in `extension`.
+    pub fn create_as(self, extension: &str, database: &Database) -> Result<Writer<'a>> {
+        self.open_as(&[extension], database, Content::Other)
+    }
+
+    /// The format of rows that its name asks for. That is JSON Lines, unless the name says otherwise.
+    pub fn table_format(&self) -> Result<TableFormat> {
+        Ok(match self.extension().as_deref() {
+            Some("csv") => TableFormat::Csv,
+            Some("tsv" | "tab") => TableFormat::Tsv,
+            #[cfg(feature = "parquet")]
+            Some("parquet" | "pq") => TableFormat::Parquet,
+            #[cfg(not(feature = "parquet"))]
+            Some("parquet" | "pq") => {
+                return Err(Error::Request(
+                    "this needs the feature `parquet`".to_owned(),
+                ));
+            }
+            Some(
+                other @ ("arrow" | "feather" | "xlsx" | "xls" | "ods" | "db" | "sqlite" | "pgn"
+                | "epd" | "fen"),
+            ) => {
+                return Err(Error::Request(format!(
+                    "an export does not write .{other} files; use .jsonl, .csv, .tsv or .parquet, \
+                     or name the format"
+                )));
+            }
+            _ => TableFormat::JsonLines,
+        })
+    }
+
     /// For anything but a table.
     pub(crate) fn open(self, database: &Database, content: Content) -> Result<Writer<'a>> {
         if let (Some(path), Some("parquet")) = (self.path(), self.extension().as_deref()) {
@@ -141,6 +180,7 @@ impl<'a> Output<'a> {
         }
         let mut writer = (self.opener)(database, content)?;
         writer.encodings.survey = super::system::survey(database);
+        writer.limit = database.limit;
         Ok(writer)
     }
 }

@@ -9,7 +9,7 @@ use std::{
 
 use super::{Encodings, Origin, Target, Writer, diff::Diff, refused};
 use crate::{
-    Error,
+    Database, Error,
     jobs::{Result, input::Source, system::relative_name},
     record::Encoding,
     syntax::encoding::stored,
@@ -38,6 +38,17 @@ pub enum Revision {
     Diff,
     /// Replace each file that changes, atomically.
     Write,
+}
+
+impl Revision {
+    /// Refuses to replace what is no file.
+    pub(crate) fn check(revision: Option<Revision>, database: &Database) -> Result<()> {
+        if revision == Some(Revision::Write) && !database.has_only_files() {
+            let text = "rewriting in place needs files; any other input is written to the output";
+            return Err(Error::Request(text.to_owned()));
+        }
+        Ok(())
+    }
 }
 
 /// A source that can be replaced by a new version of itself.

@@ -64,10 +64,10 @@ impl TableWriter {
     }
 
     /// For a sink that gives the main column new values.
-    pub(crate) fn rewriting(output: &Output<'_>) -> TableWriter {
+    pub(crate) fn rewriting(output: &Output<'_>, to_utf8: bool) -> TableWriter {
         TableWriter {
             rewrites: true,
-            ..TableWriter::new(Some(output), false)
+            ..TableWriter::new(Some(output), to_utf8)
         }
     }
 

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Encodings, Origin, refused};
 use crate::{
-    Error,
+    Database, Error, Report,
     jobs::{Result, run::Log},
 };
 
@@ -42,7 +42,22 @@ impl<W: Write> Target for Stream<W> {
     }
 }
 
-pub(crate) struct Writer<'a> {
+/// An [`Output`](crate::Output) that has been opened. A file appears only when this is closed.
+///
+/// ```
+/// use chesskit::{Database, Output, jobs::Stats};
+///
+/// let (database, mut text) = (Database::open("fixtures/games.pgn"), Vec::new());
+/// let mut out = Output::writer(&mut text).create(&database)?;
+/// let (stats, mut report) = Stats::of(database)?;
+/// out.put(format!("{} games", stats.games))?;
+/// out.close_after(&mut report)?;
+/// assert_eq!(text, b"3 games");
+/// # Ok::<(), chesskit::Error>(())
+/// ```
+pub struct Writer<'a> {
+    /// That of the database. Under a limit of 0, a run without records is no sign of a failure.
+    pub(super) limit: Option<u64>,
     target: BufWriter<Box<dyn Target + 'a>>,
     name: String,
     /// The reader of a pipe has gone, which is a quiet stop.
@@ -58,6 +73,7 @@ impl<'a> Writer<'a> {
             target: BufWriter::with_capacity(BUFFER_SIZE, target),
             name,
             is_closed: false,
+            limit: None,
             encodings: Encodings::default(),
             minds_encodings: false,
         }
@@ -77,8 +93,9 @@ impl<'a> Writer<'a> {
         self.is_closed
     }
 
+    /// Adds bytes. They are dropped if the reader of a pipe has gone.
     #[inline]
-    pub(crate) fn put(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+    pub fn put(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         if self.is_closed {
             return Ok(());
         }
@@ -103,7 +120,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Puts the rest of `spool`.
-    pub(crate) fn copy(&mut self, spool: &mut impl Read) -> Result<()> {
+    pub fn copy(&mut self, spool: &mut impl Read) -> Result<()> {
         let mut block = [0; 8 << 10];
         while let count @ 1.. = spool.read(&mut block)? {
             self.put(&block[..count])?;
@@ -112,7 +129,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Breaks if nobody is reading any more.
-    pub(crate) fn flush(&mut self) -> Result<ControlFlow<()>> {
+    pub fn flush(&mut self) -> Result<ControlFlow<()>> {
         let flushed = self.target.flush();
         self.check(flushed)?;
         Ok(if self.is_closed {
@@ -144,15 +161,26 @@ impl<'a> Writer<'a> {
         self.commit()
     }
 
-    /// Ends an output that is worth having however the run went, such as a report. It is for
-    /// `Content::Other`, which never replaces an input.
-    pub(crate) fn close(self) -> Result<()> {
+    /// Ends an output that holds the result of a job. A file is not written if an input could not be
+    /// read, and `report` then gets a message that says so.
+    pub fn close_after(self, report: &mut Report) -> Result<()> {
+        let mut database = Database::new([]);
+        database.limit = self.limit;
+        let mut log = Log::new(&mut database);
+        log.report = std::mem::take(report);
+        let finished = self.finish(&mut log);
+        *report = log.report;
+        finished
+    }
+
+    /// Ends an output that is worth having however the run went, such as a list of findings.
+    pub fn close(self) -> Result<()> {
         debug_assert!(!self.replaces_input(), "only `finish` asks the guard");
         self.commit()
     }
 
     /// Puts all there is to say, and closes.
-    pub(crate) fn close_with(mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+    pub fn close_with(mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.put(bytes)?;
         self.close()
     }

@@ -70,11 +70,6 @@ enum Key {
 impl Scores {
     /// A row for each group: the commonest first, and among equals the earliest.
     pub fn run(&self, database: Database) -> Result<(Table, Report)> {
-        let (table, log) = self.with_log(database)?;
-        Ok((table, log.report))
-    }
-
-    pub(crate) fn with_log(&self, database: Database) -> Result<(Table, Log)> {
         let names: Vec<&str> = self.by.iter().map(|name| name.trim()).collect();
         let has_sides = self.player.is_some() || names.contains(&"player");
         let totals = if has_sides {
@@ -115,7 +110,7 @@ impl Scores {
                 note_respellings(&table, column, &mut log);
             }
         }
-        Ok((table, log))
+        Ok((table, log.report))
     }
 }
 

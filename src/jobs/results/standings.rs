@@ -41,22 +41,6 @@ impl Standings {
     /// The columns are `event rank player games wins draws losses points performance
     /// sonneborn_berger buchholz`.
     pub fn ranking(&self, database: Database) -> Result<(Table, Report)> {
-        let (table, log) = self.ranking_with_log(database)?;
-        Ok((table, log.report))
-    }
-
-    /// Takes all games as one match of two players, from the side of the first game's White. The
-    /// columns are `player opponent games wins draws losses score elo elo_error los pentanomial`.
-    pub fn of_match(database: Database) -> Result<(Table, Report)> {
-        let (table, log) = Standings::match_with_log(database)?;
-        Ok((table, log.report))
-    }
-
-    pub(crate) fn match_with_log(database: Database) -> Result<(Table, Log)> {
-        pairs::run(database)
-    }
-
-    pub(crate) fn ranking_with_log(&self, database: Database) -> Result<(Table, Log)> {
         let mut pairings = Pairings::default();
         let mut log = database.run(PairingReader, &mut pairings)?;
         games_only::require_games(&log)?;
@@ -72,7 +56,14 @@ impl Standings {
         log.check_cancelled()?;
         let table = table(&events, self.crosstable.then(|| Crosstable::new(&events)))?;
         note_doubts(&events, &mut log);
-        Ok((table, log))
+        Ok((table, log.report))
+    }
+
+    /// Takes all games as one match of two players, from the side of the first game's White. The
+    /// columns are `player opponent games wins draws losses score elo elo_error los pentanomial`.
+    pub fn of_match(database: Database) -> Result<(Table, Report)> {
+        let (table, log) = pairs::run(database)?;
+        Ok((table, log.report))
     }
 }
 

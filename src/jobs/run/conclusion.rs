@@ -20,6 +20,8 @@ pub(super) struct Conclusion {
     repertoire: Option<Repertoire>,
     /// For each field, how many values did not fit its type.
     unfit: BTreeMap<String, u64>,
+    unused: Vec<(&'static str, &'static str)>,
+    for_games: Vec<&'static str>,
 }
 
 impl Conclusion {
@@ -31,6 +33,8 @@ impl Conclusion {
             openings: database.openings.clone(),
             repertoire: database.selection.repertoire.clone(),
             unfit: BTreeMap::new(),
+            unused: database.unused.clone(),
+            for_games: database.for_games.clone(),
         }
     }
 }
@@ -65,6 +69,22 @@ impl Log {
             let text = format!("`{field}` has {values} that did not fit its type and became null");
             self.notice(NoticeKind::Dropped, text);
         }
+        let mut unused = std::mem::take(&mut self.conclusion.unused);
+        if self.report.has_positions && !self.report.has_games {
+            let place = "on position lines, and the input holds no games";
+            unused.extend(
+                self.conclusion
+                    .for_games
+                    .iter()
+                    .map(|&option| (option, place)),
+            );
+        }
+        for (option, place) in unused {
+            self.notice(
+                NoticeKind::UnusedOption(option),
+                format!("`{option}` has no effect {place}"),
+            );
+        }
         let has_read_all = !self.is_stopped() && self.report.unreadable == 0;
         if let Some(start) = self.conclusion.highest_start
             && start > self.record_offset + self.report.records
@@ -86,7 +106,9 @@ impl Log {
             self.notice(NoticeKind::Remark, remark);
         }
         for missing in self.conclusion.field_watch.missing() {
-            if missing.is_refused || (missing.is_misspelled && self.report.selected == 0) {
+            if let Some(error) = missing.refusal {
+                return Err(Error::Field(error));
+            } else if missing.is_misspelled && self.report.selected == 0 {
                 return Err(Error::Request(missing.message));
             }
             self.lacks_field = true;

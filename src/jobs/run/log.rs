@@ -2,7 +2,7 @@
 
 use super::{Verdict, conclusion::Conclusion};
 use crate::{
-    Control, Database, Error, InputError, Message, Notice, NoticeKind, OnInvalid, Report,
+    Control, Database, Error, InputError, Message, NoticeKind, OnInvalid, Report,
     jobs::{
         Result,
         database::Listener,
@@ -109,7 +109,8 @@ impl Log {
     }
 
     pub(crate) fn notice(&mut self, kind: NoticeKind, text: impl Into<String>) {
-        self.say(Message::Notice(Notice::new(kind, text)));
+        let text = text.into();
+        self.say(Message::Notice { kind, text });
     }
 
     fn say(&mut self, message: Message) {

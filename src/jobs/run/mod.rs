@@ -121,12 +121,30 @@ fn prepare(database: &mut Database, needs: Requirements) -> Result<Collector> {
     if needs.tables == Tables::Refused && database.reads_rows() {
         return Err(Error::Request(format!(
             "this cannot be done with {}; an export can turn them into other text",
-            if database.has_record_per_line {
+            if database.options.has_record_per_line {
                 "records that are read line by line"
             } else {
                 "the rows of a table"
             }
         )));
+    }
+    if database.columns.is_given() && database.options.has_record_per_line {
+        let text = "the notation `lines` has no columns; use either that or a column";
+        return Err(Error::Request(text.to_owned()));
+    }
+    if database.columns.moves.is_some() && database.options.notation.is_some() {
+        let text = "a notation has no effect with a column of moves, which always gives games";
+        return Err(Error::Request(text.to_owned()));
+    }
+    let selection = &database.selection;
+    if selection.inverts_nothing() {
+        let text = "there is nothing to invert without a condition, a query, records or a sample";
+        return Err(Error::Request(text.to_owned()));
+    }
+    if selection.searches_variations() && !selection.looks_at_positions() && !database.visits_plies
+    {
+        let place = "without a query about positions or moves";
+        database.unused.push(("in_variations", place));
     }
     let offset = database.record_offset();
     if let (Some(shard), Some(start)) = (database.shard, database.selection.highest_start())
@@ -160,7 +178,7 @@ fn tasks(database: Database, needs: Requirements, threads: usize) -> NextTask {
         notation: database.options.notation,
         encoding: database.options.encoding,
         columns: database.columns.clone(),
-        has_record_per_line: database.has_record_per_line,
+        has_record_per_line: database.options.has_record_per_line,
         read_size: needs.read_size,
         access: needs.access,
         threads,

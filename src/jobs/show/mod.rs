@@ -1,9 +1,10 @@
 //! One position out of a database, drawn and explained.
 
 mod facts;
+mod text;
 
 use crate::{
-    Color, Database, EnPassantMode, Error, Opening, Openings, Report, Square,
+    Color, Database, Error, Opening, Openings, Report, Square,
     board::{Ending, Move, Position, Repetitions},
     jobs::{
         Result, counted,
@@ -87,17 +88,12 @@ impl Snapshot {
         &self.position
     }
 
-    /// The state of play in words: labels such as `Turn`, each with one line or more.
-    pub fn facts(&self, mode: EnPassantMode) -> Vec<(&'static str, Vec<String>)> {
-        facts::describe(self, mode)
-    }
-
     /// An image that needs no font and refers to nothing outside itself.
     pub fn to_svg(&self, bottom: Color) -> String {
         svg::image(&self.position, self.last_move(), bottom)
     }
 
-    pub(crate) fn highlight(&self, square: Square) -> Option<Highlight> {
+    fn highlight(&self, square: Square) -> Option<Highlight> {
         Highlight::of(&self.position, self.last_move(), square)
     }
 

@@ -1,8 +1,8 @@
 //! Summarising a database.
 
 mod counters;
+mod sections;
 
-pub(crate) use counters::Distribution;
 use counters::Sample;
 pub use counters::Stats;
 
@@ -19,14 +19,9 @@ use crate::{
 impl Stats {
     /// Counts the selected records of `database`.
     pub fn of(database: Database) -> Result<(Stats, Report)> {
-        let (stats, log) = Stats::with_log(database)?;
-        Ok((stats, log.report))
-    }
-
-    pub(crate) fn with_log(database: Database) -> Result<(Stats, Log)> {
         let mut stats = Stats::default();
         let log = database.run(Sampler, &mut stats)?;
-        Ok((stats, log))
+        Ok((stats, log.report))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::{
     io::{self, Cursor, Read, Seek, SeekFrom, Write},
     iter::Enumerate,
+    path::Path,
     sync::Arc,
     vec,
 };
@@ -11,6 +12,7 @@ pub(crate) use crate::jobs::input::display_name as relative_name;
 use crate::{
     Control, Database, Input, InputError,
     jobs::{
+        baseline::Baseline,
         input::{Access, Event, FeedOptions, Origin, Reader, Source},
         output::Survey,
         run::{Job, SoleWorker, Workers},
@@ -28,6 +30,10 @@ pub(crate) fn thread_count(_: &Database, _read_size: usize) -> usize {
 
 pub(crate) fn may_block(_: &Database) -> bool {
     false
+}
+
+pub(crate) fn open_baseline(_: &Path, _is_updating: bool) -> crate::jobs::Result<Baseline> {
+    Err(io::Error::from(io::ErrorKind::Unsupported).into())
 }
 
 /// Inputs are not read twice here, so a clash of encodings is found only when it happens.

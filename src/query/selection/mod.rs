@@ -9,13 +9,14 @@ use std::{
 
 pub(crate) use self::candidate::{Candidate, Replayed};
 use super::{
-    QueryError, compile, condition,
+    compile, condition,
     error::Fault,
     positions::{PositionSet, Wanted},
     program::{Node, NodeId, Program, Test},
     search::{Known, screen},
 };
 use crate::{
+    ParseError,
     board::Variant,
     book::Repertoire,
     fields::{CellWatch, Field, FieldOptions, FieldWatch, Needs, Record, View, lacking_repertoire},
@@ -64,6 +65,11 @@ struct Sample {
 }
 
 impl Selection {
+    /// The reference of the query language, as plain text.
+    pub fn reference() -> String {
+        super::reference()
+    }
+
     /// Selects every record.
     pub fn new() -> Selection {
         Selection::default()
@@ -77,14 +83,14 @@ impl Selection {
     }
 
     /// Adds one comparison whose value needs no quotes, such as `player~Carlsen` or `Date>=2020`.
-    pub fn condition(mut self, text: &str) -> Result<Selection, QueryError> {
+    pub fn condition(mut self, text: &str) -> Result<Selection, ParseError> {
         let node =
             condition::compile(&mut self.program, text).map_err(|fault| fault.within(text))?;
         Ok(self.and(node))
     }
 
     /// Adds a query, such as `clock < 10 and cp_loss > 300`.
-    pub fn query(mut self, text: &str) -> Result<Selection, QueryError> {
+    pub fn query(mut self, text: &str) -> Result<Selection, ParseError> {
         let node = compile::compile(&mut self.program, text).map_err(|fault| fault.within(text))?;
         Ok(self.and(node))
     }
@@ -95,7 +101,7 @@ impl Selection {
         mut self,
         positions: impl IntoIterator<Item = &'a str>,
         chess960: bool,
-    ) -> Result<Selection, QueryError> {
+    ) -> Result<Selection, ParseError> {
         let options = ReadOptions {
             chess960,
             variant: self.program.variant,
@@ -219,6 +225,11 @@ impl Selection {
     /// Whether it selects every record.
     pub fn is_empty(&self) -> bool {
         self.root.is_none() && self.records.is_none() && self.sample.is_none() && !self.is_inverted
+    }
+
+    /// Whether it is the inverse of taking every record, which is never what was meant.
+    pub(crate) fn inverts_nothing(&self) -> bool {
+        self.is_inverted && self.root.is_none() && self.records.is_none() && self.sample.is_none()
     }
 
     pub(crate) fn searches_variations(&self) -> bool {

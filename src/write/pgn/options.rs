@@ -32,15 +32,6 @@ pub enum PgnLayout {
     OneLine,
 }
 
-impl PgnLayout {
-    /// With the names that options and settings give them.
-    pub(crate) const NAMED: &[(&str, PgnLayout)] = &[
-        ("wrapped", PgnLayout::Wrapped),
-        ("lines", PgnLayout::Lines),
-        ("one-line", PgnLayout::OneLine),
-    ];
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PgnStyle {
     pub(crate) moves: MoveStyle,
@@ -80,36 +71,52 @@ impl Default for PgnStyle {
 #[must_use]
 pub struct PgnOptions {
     pub(crate) style: PgnStyle,
+    pub(crate) chosen: Chosen,
+}
+
+/// Which options have been set, if only to their default. Those override a configuration.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Chosen {
+    pub(crate) width: bool,
+    pub(crate) layout: bool,
+    pub(crate) fen_comments: bool,
+    pub(crate) notation: bool,
+    pub(crate) strip: bool,
 }
 
 impl PgnOptions {
     /// The longest line of movetext, in characters. The default is 79, and 0 sets no limit.
     pub fn width(mut self, width: usize) -> PgnOptions {
         self.style.width = width;
+        self.chosen.width = true;
         self
     }
 
     /// How to break the game into lines. Only [`PgnLayout::Wrapped`] heeds the width.
     pub fn layout(mut self, layout: PgnLayout) -> PgnOptions {
         self.style.layout = layout;
+        self.chosen.layout = true;
         self
     }
 
     /// Whether each move gets a comment with the FEN after it, in place of one that it has.
     pub fn fen_comments(mut self, has_fen_comments: bool) -> PgnOptions {
         self.style.has_fen_comments = has_fen_comments;
+        self.chosen.fen_comments = true;
         self
     }
 
     /// How to spell the moves.
     pub fn notation(mut self, notation: MoveNotation) -> PgnOptions {
         self.style.moves.notation = notation;
+        self.chosen.notation = true;
         self
     }
 
     /// Leaves out one more part.
     pub fn strip(mut self, part: PgnPart) -> PgnOptions {
         self.style.strip.add(part);
+        self.chosen.strip = true;
         self
     }
 

@@ -49,23 +49,6 @@ pub enum PgnPart {
     Checks,
 }
 
-impl PgnPart {
-    /// With the names that options and settings give them.
-    pub(crate) const NAMED: &[(&str, PgnPart)] = &[
-        ("comments", PgnPart::Comments),
-        ("nags", PgnPart::Nags),
-        ("variations", PgnPart::Variations),
-        ("commands", PgnPart::Commands),
-        ("clocks", PgnPart::Clocks),
-        ("evals", PgnPart::Evals),
-        ("tags", PgnPart::Tags),
-        ("all-tags", PgnPart::AllTags),
-        ("move-numbers", PgnPart::MoveNumbers),
-        ("results", PgnPart::Results),
-        ("checks", PgnPart::Checks),
-    ];
-}
-
 /// How much has been stripped. What stands within a stripped variation or comment is not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct StripCounts {

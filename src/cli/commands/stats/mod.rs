@@ -15,7 +15,7 @@ use crate::{
         printer::Printer,
         table::{Format, Look},
     },
-    jobs::{self, output::Content},
+    jobs::{self},
 };
 
 /// Summarise a database, or add up results by any field or for one player
@@ -78,33 +78,32 @@ impl Stats {
         if format == Format::Csv && !has_rows {
             bail!("the summary has no rows to write as CSV; `--by` or `--player` gives some");
         }
-        let mut out = output.open(&database, Content::Other)?;
+        let mut out = output.create(&database)?;
         let (mut printer, database) = Printer::attach(database);
         let palette = self.output.palette();
-        let (text, mut log) = if has_rows {
+        let (text, mut report) = if has_rows {
             let look = Look {
                 bar: SCORES.bar.filter(|_| !self.by.is_empty()),
                 ..SCORES
             };
-            let job = jobs::Scores {
-                by: self.by,
-                player: self.player,
-            };
-            let (table, log) = job.with_log(database)?;
-            (look.print(&table, format, palette), log)
+            let mut job = jobs::Scores::default();
+            job.by = self.by;
+            job.player = self.player;
+            let (table, report) = job.run(database)?;
+            (look.print(&table, format, palette), report)
         } else {
-            let (stats, log) = jobs::Stats::with_log(database)?;
+            let (stats, report) = jobs::Stats::of(database)?;
             match format {
-                Format::Json => (serde_json::to_string(&stats)? + "\n", log),
-                _ => (table::table(&stats, palette)?, log),
+                Format::Json => (serde_json::to_string(&stats)? + "\n", report),
+                _ => (table::table(&stats, palette)?, report),
             }
         };
         printer.end_progress();
-        if text.is_empty() && log.report.unreadable == 0 {
+        if text.is_empty() && report.unreadable == 0 {
             console::note("no game is selected");
         }
         out.put(text)?;
-        out.finish(&mut log)?;
-        Ok(printer.finish(&log.report, "left out"))
+        out.close_after(&mut report)?;
+        Ok(printer.finish(&report, "left out"))
     }
 }

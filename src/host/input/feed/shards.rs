@@ -4,13 +4,14 @@ use std::{io, ops::ControlFlow, path::Path, sync::Arc};
 
 use super::Feed;
 use crate::{
-    Input, Notice, NoticeKind,
+    Input, NoticeKind,
     host::input::{
         container::unsupported,
         frames,
         shard::{Layout, Stored},
     },
     jobs::input::{Access, FeedOptions, Origin, Share},
+    jobs::message::Notice,
     syntax::sniff::Notation,
 };
 

@@ -9,11 +9,12 @@ use std::{
 
 use super::{Cutter, Feed, OpenSource};
 use crate::{
-    Notice, NoticeKind,
+    NoticeKind,
     host::input::walk::FileKind,
     jobs::{
         counted,
         input::{FeedOptions, Reader, Source, table::TableReader},
+        message::Notice,
     },
     record::Encoding,
 };

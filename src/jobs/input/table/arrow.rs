@@ -11,11 +11,13 @@ use arrow_schema::{DataType, IntervalUnit, SchemaRef, TimeUnit};
 use serde_json::Value;
 
 use super::{
-    Block, Format, NeedsColumn, Rows, Table, TableReader,
+    Block, Format, Rows, Table, TableReader,
     columns::{Chosen, invalid},
 };
 use crate::{
+    Remedy,
     fields::FieldType,
+    jobs::error::curable,
     jobs::input::FeedOptions,
     record::{CellKind, Row},
     syntax::{Span, encoding::decode},
@@ -36,7 +38,11 @@ impl Layout {
         let fields = schema.fields();
         let names: Vec<String> = fields.iter().map(|field| field.name().clone()).collect();
         if !options.columns.is_given() {
-            return Err(io::Error::other(NeedsColumn::among(&names)));
+            let text = format!(
+                "this is a table with {}",
+                crate::syntax::delimited::list_of_columns(&names)
+            );
+            return Err(curable(text, Remedy::Column));
         }
         Layout::with_chosen(options.columns.choose(&names)?, schema)
     }

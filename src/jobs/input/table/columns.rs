@@ -19,25 +19,6 @@ pub(crate) struct Chosen {
     pub(crate) moves: Option<usize>,
 }
 
-/// The cause of an `InputError` for a table of which no column was named.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct NeedsColumn(String);
-
-impl NeedsColumn {
-    #[cfg(feature = "parquet")]
-    pub(crate) fn among(names: &[String]) -> NeedsColumn {
-        NeedsColumn(format!("this is a table with {}", list_of_columns(names)))
-    }
-
-    pub(crate) fn in_archive(member: &str) -> NeedsColumn {
-        let member = excerpt(member.as_bytes());
-        NeedsColumn(format!(
-            "the zip archive holds no PGN, FEN or EPD, but the table {member}"
-        ))
-    }
-}
-
 impl Columns {
     pub(crate) fn is_given(&self) -> bool {
         self.main.is_some() || self.moves.is_some()

@@ -13,7 +13,7 @@ mod text;
 
 use std::{borrow::Cow, sync::Arc};
 
-pub(crate) use columns::{Columns, NeedsColumn};
+pub(crate) use columns::Columns;
 pub(crate) use json::list_keys;
 pub(crate) use reader::TableReader;
 

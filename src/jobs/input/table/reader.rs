@@ -13,6 +13,8 @@ use super::{
     text::TextRows,
 };
 use crate::{
+    Remedy,
+    jobs::error::curable,
     jobs::input::{FeedOptions, Reader},
     record::{Encoding, Row},
     syntax::{
@@ -52,7 +54,8 @@ impl TableReader {
         let format = if options.columns.is_given() {
             detect_format(&mut rows, &options.columns, &mut head)?
         } else if sniff::not_chess(rows.peek()?) == Some(NotChess::Binary) {
-            return Err(invalid("this is binary data, not lines of text"));
+            let text = "this is binary data, not lines of text";
+            return Err(curable(text, Remedy::Encoding("utf-16le")));
         } else {
             Format::Lines
         };
@@ -167,6 +170,10 @@ fn detect_format(rows: &mut TextRows, columns: &Columns, head: &mut Vec<u8>) -> 
             "this is one JSON array; `jq -c '.[]'` turns it into JSON Lines",
         )),
         (_, [b'{', ..]) => Ok(Format::JsonLines(columns.clone())),
+        (Some(NotChess::Binary), _) => {
+            let text = "this is binary data, not CSV, JSON Lines or Parquet";
+            Err(curable(text, Remedy::Encoding("utf-16le")))
+        }
         (Some(kind), _) => Err(invalid(format!(
             "this is {}, not CSV, JSON Lines or Parquet",
             kind.description()

@@ -1,27 +1,38 @@
 //! The board as text: in colour with figurines, or plain.
 
-use anstyle::{Ansi256Color, Style};
-
+use super::Snapshot;
 use crate::{
-    Color, Square,
-    board::Bitboard,
-    cli::console::Palette,
-    jobs::Snapshot,
+    Bitboard, Color, EnPassantMode, Square,
     write::diagram::{self, Highlight},
 };
 
-pub(super) fn draw(snapshot: &Snapshot, bottom: Color, palette: Palette) -> String {
-    let cell = |square: Square| {
-        if palette.is_colored {
-            colored(snapshot, square, palette)
-        } else {
-            plain(snapshot, square)
+impl Snapshot {
+    /// The state of play in words, as lines under labels such as `Turn`. `paint` may style a label.
+    pub fn describe(&self, mode: EnPassantMode, paint: impl Fn(&str) -> String) -> String {
+        const LABEL_WIDTH: usize = 12;
+        let mut text = String::new();
+        for (mut label, lines) in super::facts::describe(self, mode) {
+            for line in lines {
+                let gap = " ".repeat(LABEL_WIDTH.saturating_sub(label.len()));
+                text += &format!("{}{gap}{line}\n", paint(label));
+                label = "";
+            }
         }
-    };
-    diagram::draw(bottom, cell, |file| format!(" {file} "))
+        text
+    }
+
+    /// The board for a terminal: in ANSI colours with figurines, or in plain ASCII, where `[P]` is
+    /// the last move, `!k!` a king in check and `*` the en-passant square.
+    pub fn to_text(&self, bottom: Color, is_colored: bool) -> String {
+        let cell = if is_colored { colored } else { plain };
+        diagram::draw(
+            bottom,
+            |square| cell(self, square),
+            |file| format!(" {file} "),
+        )
+    }
 }
 
-/// `[P]` is the last move, `!k!` a king in check and `*` the en-passant square.
 fn plain(snapshot: &Snapshot, square: Square) -> String {
     let letter = diagram::letter(snapshot.position().piece_at(square));
     match snapshot.highlight(square) {
@@ -32,7 +43,7 @@ fn plain(snapshot: &Snapshot, square: Square) -> String {
     }
 }
 
-fn colored(snapshot: &Snapshot, square: Square, palette: Palette) -> String {
+fn colored(snapshot: &Snapshot, square: Square) -> String {
     let highlight = snapshot.highlight(square);
     // Middle tones, on which both white and black stand out.
     let background = match highlight {
@@ -54,10 +65,5 @@ fn colored(snapshot: &Snapshot, square: Square, palette: Palette) -> String {
     } else {
         16
     };
-    palette.paint(
-        Style::new()
-            .fg_color(Some(Ansi256Color(foreground).into()))
-            .bg_color(Some(Ansi256Color(background).into())),
-        format_args!(" {glyph} "),
-    )
+    format!("\x1b[38;5;{foreground}m\x1b[48;5;{background}m {glyph} \x1b[0m")
 }

@@ -1,28 +1,24 @@
 //! `chesskit show`.
 
-mod terminal;
-
 use std::{
     num::{NonZeroU64, ParseIntError},
     path::PathBuf,
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use crate::{
     Color, EnPassantMode,
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs, SelectArgs},
-        console::{BOLD, Palette},
+        args::{self, OutputArgs, ReadArgs},
+        console::BOLD,
         printer::{self, Printer},
         streams,
     },
-    jobs::{Snapshot, output::Content},
+    jobs::Snapshot,
 };
-
-const LABEL_WIDTH: usize = 12;
 
 /// Draw a position and explain its state
 #[derive(Args)]
@@ -81,10 +77,12 @@ fn ply(text: &str) -> Result<Ply, ParseIntError> {
 
 impl Show {
     pub(super) fn run(self) -> Result<Status> {
-        let database = self
+        let mut database = self
             .read
-            .database_without_rows(args::inputs_or_fens(self.path.as_slice())?)?;
-        let database = SelectArgs::with_openings(database, self.openings.as_deref())?;
+            .database(args::inputs_or_fens(self.path.as_slice())?)?;
+        if let Some(path) = &self.openings {
+            database = database.open_openings(path).context("--openings")?;
+        }
         let mut text = Some(self.output.output());
         let mut image = self.svg.as_deref().map(streams::named);
         match &image {
@@ -96,11 +94,9 @@ impl Show {
             Some(_) => {}
         }
         let image = image
-            .map(|image| image.open_as(&["svg"], &database, Content::Other))
+            .map(|image| image.create_as("svg", &database))
             .transpose()?;
-        let text = text
-            .map(|text| text.open(&database, Content::Other))
-            .transpose()?;
+        let text = text.map(|text| text.create(&database)).transpose()?;
 
         let (mut printer, database) = Printer::attach(database);
         let (snapshot, report) = Snapshot::of(database, self.game.get(), self.at.0)?;
@@ -118,24 +114,12 @@ impl Show {
         }
         if let Some(text) = text {
             let palette = self.output.palette();
-            let board = terminal::draw(&snapshot, bottom, palette);
+            let board = snapshot.to_text(bottom, palette.is_colored);
             text.close_with(format!(
                 "{board}\n{}",
-                facts(&snapshot, self.ep_mode, palette)
+                snapshot.describe(self.ep_mode, |label| palette.paint(BOLD, label))
             ))?;
         }
         Ok(printer::status(&report))
     }
-}
-
-fn facts(snapshot: &Snapshot, mode: EnPassantMode, palette: Palette) -> String {
-    let mut text = String::new();
-    for (mut label, lines) in snapshot.facts(mode) {
-        for line in lines {
-            let gap = " ".repeat(LABEL_WIDTH.saturating_sub(label.len()));
-            text += &format!("{}{gap}{line}\n", palette.paint(BOLD, label));
-            label = "";
-        }
-    }
-    text
 }

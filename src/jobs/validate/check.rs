@@ -1,0 +1,132 @@
+//! The work on each record: fixing it, and checking it.
+
+use std::ops::Range;
+
+use super::Validate;
+use crate::{
+    Database,
+    jobs::{
+        Result, Revision,
+        input::{Access, Source},
+        output::Edges,
+        run::{Context, Job, Requirements, Tables, Verdict},
+    },
+    lint::{self, Finding, Summary, fix},
+    record::{Chunk, Item, Items, ReadOptions},
+    syntax::encoding::{Guess, encode, stored},
+};
+
+pub(super) enum Note {
+    Checked,
+    /// A game of a variant that is not supported.
+    Skipped,
+    Fixed(Box<FixedChunk>),
+}
+
+#[derive(Default)]
+pub(super) struct FixedChunk {
+    pub(super) fixes: u64,
+    /// For a revision: where its stored bytes stand in the batch, as they were and as they are.
+    pub(super) old: Range<usize>,
+    pub(super) new: Range<usize>,
+    /// For an output, which may join inputs: where the text of each item stands in the batch.
+    pub(super) items: Vec<(Range<usize>, Guess, Edges)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Check {
+    job: Validate,
+    items: Items,
+    options: ReadOptions,
+}
+
+impl Check {
+    pub(super) fn new(job: Validate, database: &Database) -> Check {
+        Check {
+            job,
+            items: Items::default(),
+            options: database.options.record,
+        }
+    }
+}
+
+impl Job for Check {
+    type Batch = Vec<u8>;
+    type Note = Note;
+
+    fn requirements(&self) -> Requirements {
+        Requirements {
+            access: match self.job.revision {
+                Some(Revision::Write) => Access::Rewrite,
+                Some(_) => Access::Diff,
+                None if self.job.fix => Access::Copy,
+                None => Access::Read,
+            },
+            tables: Tables::Read,
+            ..Requirements::default()
+        }
+    }
+
+    fn revise(&mut self, chunk: &mut Chunk, source: &Source, texts: &mut Vec<u8>) -> Option<Note> {
+        if !self.job.makes_fixes() {
+            return None;
+        }
+        let mut note = FixedChunk::default();
+        let start = texts.len();
+        let mut new_bytes = Vec::with_capacity(chunk.text().len());
+        let mut offset = 0;
+        let options = source.settings.options(self.options);
+        while let Some(item) = self.items.at(chunk, offset, options) {
+            let (guess, _) = chunk.guess_at(offset);
+            let fixed = fix::fix_record(&item, &source.settings);
+            let fixed = fixed.filter(|fixed| encode(guess, &fixed.text).is_some());
+            let new_text = fixed.as_ref().map_or(item.text(), |fixed| &fixed.text);
+            note.fixes += fixed.as_ref().map_or(0, |fixed| fixed.fixes);
+            new_bytes.extend_from_slice(&stored(guess, new_text));
+            if self.job.writes_text() {
+                let place = texts.len()..texts.len() + new_text.len();
+                note.items.push((place, guess, Edges::of(&item)));
+                texts.extend_from_slice(new_text);
+            } else {
+                texts.extend_from_slice(&stored(guess, item.text()));
+            }
+            offset += item.text().len();
+        }
+        if !self.job.writes_text() {
+            note.old = start..texts.len();
+            texts.extend_from_slice(&new_bytes);
+            note.new = note.old.end..texts.len();
+        }
+        if self.job.keeps_fixes() {
+            chunk.set_text(&new_bytes);
+            chunk.decode(&mut self.items);
+        }
+        Some(Note::Fixed(Box::new(note)))
+    }
+
+    #[inline]
+    fn step(
+        &mut self,
+        item: &Item<'_>,
+        context: &mut Context<'_, Check>,
+    ) -> Result<(Verdict, Note, Vec<Finding>)> {
+        let note = if Summary::is_skipped(item) {
+            Note::Skipped
+        } else {
+            Note::Checked
+        };
+        Ok((
+            Verdict::Taken,
+            note,
+            lint::check(item, &context.source.settings),
+        ))
+    }
+
+    #[inline]
+    fn merges(&self, earlier: &Note, later: &Note) -> bool {
+        matches!(
+            (earlier, later),
+            (Note::Checked, Note::Checked) | (Note::Skipped, Note::Skipped)
+        )
+    }
+}
