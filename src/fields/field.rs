@@ -49,6 +49,15 @@ pub(crate) struct Field {
     pub(super) column_type: Option<FieldType>,
 }
 
+impl Needs {
+    /// All that these fields need.
+    pub(crate) fn of(fields: &[Field]) -> Needs {
+        fields
+            .iter()
+            .fold(Needs::NOTHING, |needs, field| needs | field.needs())
+    }
+}
+
 impl Field {
     /// Built-in names are in lower case and tags start with a capital, so a slip in one is not
     /// taken for the other. `tag:NAME` is always a tag.

@@ -41,9 +41,7 @@ pub(crate) struct Rows<S> {
 impl<S: Sink> Rows<S> {
     pub(crate) fn new(fields: Vec<Field>, per: Per, options: FieldOptions, sink: S) -> Rows<S> {
         Rows {
-            needs: fields
-                .iter()
-                .fold(Needs::NOTHING, |needs, field| needs | field.needs()),
+            needs: Needs::of(&fields),
             scratches: vec![Vec::new(); fields.len()],
             unfit: vec![0; fields.len()],
             fields,

@@ -63,7 +63,8 @@ impl Database {
         let mut excludes_outside = false;
         let mut inputs = std::mem::take(&mut self.inputs).into_iter().peekable();
         while let Some(first) = inputs.next() {
-            // Each round takes what was named: one input, or all the inputs of a directory.
+            // Each pass of the loop takes one name that the user gave: one input, or all the inputs
+            // of a directory.
             let named = first.first_of.as_deref().or(first.file_path());
             let name = named.map(display_name).unwrap_or_default();
             let directory = first.first_of.as_deref().map(absolute);
@@ -142,7 +143,8 @@ fn overrule(settings: &mut Settings, later: &Settings) {
     settings.variant = later.variant.or(settings.variant);
 }
 
-/// Without `.` and `..`, and without following links, so that patterns see a path as it is written.
+/// The absolute path without `.` and `..`. Links are not followed, so that patterns see a path as
+/// it is written.
 fn absolute(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
     for component in std::path::absolute(path)

@@ -3,7 +3,7 @@
 use super::sorter::Sorter;
 use crate::jobs::{
     Result,
-    output::{Edges, Origin},
+    output::{Edges, TextOrigin},
 };
 
 /// How much of them stays in memory. The rest goes to a temporary file.
@@ -14,7 +14,7 @@ pub(crate) const MEMORY: usize = 64 << 20;
 pub(crate) struct Piece<'a> {
     /// Its place among all pieces. Neighbours in one input have consecutive numbers.
     pub(crate) number: u64,
-    pub(crate) origin: Origin,
+    pub(crate) origin: TextOrigin,
     pub(crate) is_record: bool,
     pub(crate) edges: Edges,
     /// Whatever else the job has to remember.
@@ -39,7 +39,7 @@ impl<'a> Piece<'a> {
     pub(crate) fn read(value: &'a [u8]) -> Result<Piece<'a>> {
         let piece = || {
             let (number, rest) = value.split_first_chunk()?;
-            let (origin, rest) = Origin::read(rest)?;
+            let (origin, rest) = TextOrigin::read(rest)?;
             let (&[is_record, edges], rest) = rest.split_first_chunk()?;
             let (length, rest) = rest.split_first_chunk()?;
             let (extra, text) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;

@@ -39,7 +39,7 @@ impl Perft {
     /// Far more plies than can be counted, and few enough for any thread's stack.
     pub const MAX_DEPTH: u8 = 32;
 
-    /// To this depth in plies.
+    /// A count to this depth, in plies.
     pub fn new(depth: u8) -> Perft {
         Perft { depth }
     }
@@ -168,7 +168,7 @@ impl Worker for PathCounter {
     }
 }
 
-/// Not one of the linter's rules, since checking it can take hours.
+/// This is not one of the linter's rules, since checking it can take hours.
 static WRONG_COUNT: Rule = Rule {
     name: "perft-mismatch",
     level: Level::Deny,
@@ -186,7 +186,7 @@ impl Job for PathCounter {
 
     fn requirements(&self) -> Requirements {
         Requirements {
-            // A few lines at a time, since each is long work.
+            // A chunk has only a few lines, since each takes long to count.
             read_size: 512,
             is_slow: true,
             ..Requirements::default()

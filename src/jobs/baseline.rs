@@ -19,13 +19,13 @@ pub(crate) fn open(
 }
 
 pub(crate) trait KnownFindings: Send {
-    /// The run reads this file, and so can judge the entries that belong to it.
+    /// Records that the run reads this file, and so can tell whether the file's entries are stale.
     fn note_file(&mut self, file: &str);
 
     /// Removes the findings that are known, and says how many.
     fn excuse(&mut self, file: &str, diagnostics: &mut Vec<Diagnostic>) -> Result<u64>;
 
-    /// After the run, which `is_whole` if it has read everything. Gives the number of entries that
+    /// Ends the run. `is_whole` says whether all inputs were read. Gives the number of entries that
     /// matched nothing.
     fn finish(self: Box<Self>, is_whole: bool, log: &mut Log) -> Result<u64>;
 }

@@ -122,7 +122,7 @@ impl Database {
         Database { openings, ..self }
     }
 
-    /// Whether its records are rows of a table, or lines that are read like those.
+    /// Whether the records are rows of a table, or lines that are read like those.
     pub(crate) fn reads_rows(&self) -> bool {
         self.columns.is_given()
             || self.options.has_record_per_line

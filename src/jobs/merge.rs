@@ -55,8 +55,8 @@ pub struct Merge {
     pub max_plies: Option<usize>,
     /// Leaves out the lines that fewer games hold.
     pub min_games: u32,
-    /// The order of the moves from one position. Without one, it is that of the input, or by games
-    /// if `min_games` is above 0.
+    /// The order of the moves from one position. By default it is the order of the input, or by the
+    /// number of games if `min_games` is above 0.
     pub order: Option<MergeOrder>,
     /// How to write the result. What they strip is removed before merging, and takes no memory.
     pub options: PgnOptions,
@@ -167,7 +167,7 @@ struct GameReader {
 }
 
 /// What an item gives to the result.
-enum Piece {
+enum Contribution {
     Game(Box<Game>, StripCounts, Dropped),
     /// Text between games, as it is to be written.
     Remark(Vec<u8>, StripCounts),
@@ -176,7 +176,7 @@ enum Piece {
 
 impl Job for GameReader {
     type Batch = ();
-    type Note = Piece;
+    type Note = Contribution;
 
     fn requirements(&self) -> Requirements {
         Requirements {
@@ -193,9 +193,9 @@ impl Job for GameReader {
         &mut self,
         item: &Item<'_>,
         context: &mut Context<'_, Self>,
-    ) -> Result<(Verdict, Piece, Vec<Finding>)> {
+    ) -> Result<(Verdict, Contribution, Vec<Finding>)> {
         let strip = self.style.strip;
-        let mut piece = Piece::Nothing;
+        let mut contribution = Contribution::Nothing;
         let (verdict, mut findings) = context.take(item, |_| {
             let Item::Game(record) = item else {
                 return true;
@@ -204,12 +204,13 @@ impl Job for GameReader {
                 return false;
             };
             let cut = self.max_plies.map(|max| game.cut_after_ply(max));
-            piece = Piece::Game(Box::new(game), strip.count(item), cut.unwrap_or_default());
+            contribution =
+                Contribution::Game(Box::new(game), strip.count(item), cut.unwrap_or_default());
             true
         });
         match *item {
             Item::Position(_) if verdict == Verdict::Taken => {
-                return Ok((Verdict::Ignored, piece, Vec::new()));
+                return Ok((Verdict::Ignored, contribution, Vec::new()));
             }
             Item::Game(_) if verdict == Verdict::Taken => {
                 lint::warn_of_two_results(item, &mut findings);
@@ -225,11 +226,11 @@ impl Job for GameReader {
             } if verdict == Verdict::Ignored && !tokens.is_empty() => {
                 let mut lines = Vec::new();
                 write::pgn::between_games(&mut lines, text, tokens, &self.style);
-                piece = Piece::Remark(lines, strip.count(item));
+                contribution = Contribution::Remark(lines, strip.count(item));
             }
             _ => {}
         }
-        Ok((verdict, piece, findings))
+        Ok((verdict, contribution, findings))
     }
 }
 
@@ -251,19 +252,19 @@ impl Sink<GameReader> for Gathered {
 
     fn entry(&mut self, entry: Entry<'_, GameReader>, _: &mut Log) -> Result<()> {
         match entry.note {
-            Piece::Game(game, stripped, cut) => {
+            Contribution::Game(game, stripped, cut) => {
                 self.merger.add(&game)?;
                 self.stripped += stripped;
                 self.cut += cut;
             }
-            Piece::Remark(lines, stripped) => {
+            Contribution::Remark(lines, stripped) => {
                 self.stripped += stripped;
                 if !self.known_remarks.contains(&lines) {
                     self.remarks.extend_from_slice(&lines);
                     self.known_remarks.insert(lines);
                 }
             }
-            Piece::Nothing => {}
+            Contribution::Nothing => {}
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ struct BaselineFile {
     path: PathBuf,
     /// How the file was before it was read, so that an update does not undo another.
     state: Option<FileState>,
-    /// The stored ones, sorted by hash, and after them those that an update has found.
+    /// The stored entries, sorted by hash, and after them those that an update has found.
     entries: Entries,
     stored: usize,
     is_updating: bool,

@@ -154,7 +154,7 @@ fn open(input: Input, control: &Control) -> (String, io::Result<Reader>) {
     (name, Ok(control.counted(reader)))
 }
 
-/// By the name, since a book may start with any bytes.
+/// Decompresses a file by its extension, since a book may start with any bytes.
 pub(super) fn decompressed(path: &Path, file: Reader) -> io::Result<Reader> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     Ok(match extension.to_str() {
@@ -164,7 +164,8 @@ pub(super) fn decompressed(path: &Path, file: Reader) -> io::Result<Reader> {
     })
 }
 
-/// It ends early if the job is cancelled.
+/// Reads the whole book, and returns the entries with this key. It ends early if the job is
+/// cancelled.
 fn entries_of(key: u64, mut reader: Reader, control: &Control) -> io::Result<Vec<BookEntry>> {
     let (mut found, mut block) = (Vec::new(), Vec::new());
     let (mut offset, mut previous_key) = (0, 0);

@@ -25,7 +25,7 @@ use crate::{
 
 const VERSION: i64 = 1;
 
-/// The version is read on its own first, since a newer file may have keys that are unknown here.
+/// The version is read by itself first, since a newer file may have keys that are unknown here.
 #[derive(Deserialize)]
 struct Versioned {
     version: Option<Spanned<i64>>,

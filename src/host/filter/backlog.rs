@@ -12,7 +12,7 @@ use super::{
     join::BestCopy,
     key::{Index, Key},
     matcher::labels_of,
-    report::{Other, Reporter},
+    report::{DropReporter, Other},
     sink::RecordWriter,
 };
 use crate::{
@@ -110,7 +110,7 @@ impl Backlog {
         mut self,
         plan: Plan,
         writer: &mut RecordWriter<'_>,
-        reporter: &mut Reporter,
+        reporter: &mut DropReporter,
         log: &mut Log,
     ) -> Result<()> {
         drop(self.games);

@@ -7,7 +7,7 @@ use super::{
     backlog::{Backlog, HeldSource, Plan},
     held::{Decision, Held},
     key::{Index, Key, Match},
-    report::{Other, Reporter},
+    report::{DropReporter, Other},
     sink::{RecordWriter, extension},
 };
 use crate::{
@@ -29,7 +29,7 @@ pub(super) struct Decider<'a> {
     /// The records of other files.
     known: Option<Index>,
     duplicates: Duplicates,
-    reporter: Reporter,
+    reporter: DropReporter,
 }
 
 enum Duplicates {
@@ -44,7 +44,7 @@ impl<'a> Decider<'a> {
         database: &Database,
         writer: RecordWriter<'a>,
         known: Option<Index>,
-        reporter: Reporter,
+        reporter: DropReporter,
     ) -> Decider<'a> {
         let duplicates = match (filter.unique, filter.keep) {
             (None, _) => Duplicates::Stay,
@@ -116,7 +116,7 @@ impl<'a> Decider<'a> {
         mut self,
         plan: Plan,
         log: &mut Log,
-    ) -> Result<(RecordWriter<'a>, Reporter)> {
+    ) -> Result<(RecordWriter<'a>, DropReporter)> {
         drop(self.known);
         if let Duplicates::BestStays(backlog) = self.duplicates {
             backlog.write(plan, &mut self.writer, &mut self.reporter, log)?;

@@ -9,7 +9,7 @@ use crate::{
     jobs::{
         Result,
         input::table::StoredRow,
-        output::{Edges, Origin},
+        output::{Edges, TextOrigin},
     },
     twins::{Address, Store, damaged},
 };
@@ -32,7 +32,7 @@ pub(super) struct Held<'a> {
     /// Its number among all inputs. Text between records has none.
     pub(super) record: Option<u64>,
     pub(super) edges: Edges,
-    pub(super) origin: Origin,
+    pub(super) origin: TextOrigin,
     /// The values that name its files in a split.
     pub(super) labels: Cow<'a, [String]>,
     /// The record's tags, for the report.
@@ -90,7 +90,7 @@ impl<'a> Held<'a> {
             let (&[decision, edges], rest) = bytes.split_first_chunk()?;
             let (source, rest) = rest.split_first_chunk()?;
             let (record, rest) = rest.split_first_chunk()?;
-            let (origin, rest) = Origin::read(rest)?;
+            let (origin, rest) = TextOrigin::read(rest)?;
             let (&label_count, mut rest) = rest.split_first()?;
             let mut labels = Vec::new();
             for _ in 0..label_count {

@@ -16,10 +16,10 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(super) struct Note {
+pub(super) struct MatchedItem {
     /// The values that name the record's files.
     pub(super) labels: Vec<String>,
-    /// For a record that matches, if records are compared.
+    /// What a matching record is compared by, if records are compared.
     pub(super) key: Option<Key>,
     pub(super) rank: Rank,
     /// What a report would say of the record.
@@ -35,7 +35,7 @@ pub(super) struct Matcher {
     pub(super) label_field: Option<Field>,
 }
 
-/// What the replay for the selection has found besides.
+/// The facts and the key that the selection's replay has found along the way.
 #[derive(Default)]
 struct Byproducts<'a> {
     facts: Option<GameFacts<'a>>,
@@ -140,11 +140,15 @@ impl Matcher {
         labels_in(field, &view)
     }
 
-    fn record(&self, record: &Record<'_>, selection: &Selection) -> (Verdict, Note, Vec<Finding>) {
+    fn record(
+        &self,
+        record: &Record<'_>,
+        selection: &Selection,
+    ) -> (Verdict, MatchedItem, Vec<Finding>) {
         let item = record.item;
-        let mut note = Note {
+        let mut note = MatchedItem {
             edges: Edges::of(item),
-            ..Note::default()
+            ..MatchedItem::default()
         };
         let mut found = Byproducts::default();
         let (verdict, findings) = match self.matches(record, selection, &mut found) {
@@ -174,28 +178,24 @@ impl Matcher {
         &self,
         record: &Record<'_>,
         selection: &Selection,
-    ) -> (Verdict, Note, Vec<Finding>) {
+    ) -> (Verdict, MatchedItem, Vec<Finding>) {
         let is_selected = selection.selects(record) == Some(true);
         let verdict = if is_selected && self.filter.valid != Some(false) {
             Verdict::Taken
         } else {
             Verdict::Ignored
         };
-        let note = Note {
+        let note = MatchedItem {
             labels: self.labels(record, selection, None),
-            ..Note::default()
+            ..MatchedItem::default()
         };
         (verdict, note, Vec::new())
     }
 
-    fn text_between(&self, item: &Item<'_>) -> (Verdict, Note, Vec<Finding>) {
-        let mut note = Note::default();
+    fn text_between(&self, item: &Item<'_>) -> (Verdict, MatchedItem, Vec<Finding>) {
+        let mut note = MatchedItem::default();
         let is_not_chess = match item {
-            Item::Between { tokens: [], .. }
-            | Item::Unread {
-                reason: Unread::Continued,
-                ..
-            } => return (Verdict::Ignored, note, Vec::new()),
+            _ if item.is_filler() => return (Verdict::Ignored, note, Vec::new()),
             Item::Between { is_whole_input, .. } => {
                 *is_whole_input && !lint::fatal_findings(item).is_empty()
             }
@@ -216,7 +216,7 @@ impl Matcher {
 
 impl Job for Matcher {
     type Batch = Vec<u8>;
-    type Note = Note;
+    type Note = MatchedItem;
 
     fn requirements(&self) -> Requirements {
         Requirements {
@@ -235,7 +235,7 @@ impl Job for Matcher {
         &mut self,
         item: &Item<'_>,
         context: &mut Context<'_, Matcher>,
-    ) -> Result<(Verdict, Note, Vec<Finding>)> {
+    ) -> Result<(Verdict, MatchedItem, Vec<Finding>)> {
         let (verdict, note, findings) = if item.is_record() {
             self.record(&Record::new(item, context.place), context.selection)
         } else if context.place.row.is_some() {

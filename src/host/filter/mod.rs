@@ -20,7 +20,7 @@ use self::{
     backlog::Plan,
     decide::Decider,
     matcher::Matcher,
-    report::Reporter,
+    report::DropReporter,
     sink::{Destination, RecordWriter},
 };
 use crate::{
@@ -87,7 +87,7 @@ pub struct Filter {
     pub valid: Option<bool>,
     /// Keep only one of records that are the same in this sense.
     pub unique: Option<Sameness>,
-    /// Which one that is.
+    /// Which of the copies to keep.
     pub keep: Keep,
     /// Drop the records that these files or directories have: in the sense of `unique` or, without
     /// that, of [`Sameness::Players`]. A game with more moves or annotations than its copy stays.
@@ -107,14 +107,15 @@ pub struct Filter {
     /// Taken from the selection, whose [inversion](crate::Selection::invert) also covers validity and
     /// duplicates here.
     invert: bool,
-    /// Whether to write as UTF-8 the records that are not.
+    /// Whether to convert records in other encodings to UTF-8.
     pub to_utf8: bool,
 }
 
 impl Filter {
     /// Writes the records to one output. The rows of a table are written as such a table.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
-        // A stream can only add to a file, and by then that has been read.
+        // A stream may add to a file of `not_in`, since that has been read before anything is
+        // written.
         if output.path().is_some() {
             self.protect_not_in(&mut database);
         }
@@ -205,13 +206,13 @@ impl Filter {
     }
 
     /// The report replaces no file that is read, even where the records may.
-    fn reporter(&self, database: &mut Database, output: Option<&Path>) -> Result<Reporter> {
+    fn reporter(&self, database: &mut Database, output: Option<&Path>) -> Result<DropReporter> {
         let Some(path) = &self.report else {
-            return Ok(Reporter::default());
+            return Ok(DropReporter::default());
         };
         let protected = database.protected.len();
         self.protect_not_in(database);
-        let reporter = Reporter::listing(path, output, database);
+        let reporter = DropReporter::listing(path, output, database);
         database.protected.truncate(protected);
         reporter
     }
@@ -222,7 +223,7 @@ impl Filter {
         destination: Destination<'_>,
         table: Option<TableWriter>,
         label_field: Option<Field>,
-        mut reporter: Reporter,
+        mut reporter: DropReporter,
     ) -> Result<Report> {
         self.invert = std::mem::take(&mut database.selection.is_inverted);
         let is_split = matches!(
@@ -248,7 +249,7 @@ impl Filter {
             let records = known::read(&self.not_in, sameness, is_listed, &database, &mut notices)?;
             (known, reporter.known) = (Some(records.index), records.files);
         }
-        // The best of the first records may be the last of the input.
+        // The best copy of an early record may come last, so the limit waits until all are read.
         let plan = Plan {
             invert: self.invert,
             limit: database.limit.take_if(|_| self.keep == Keep::Best),

@@ -62,7 +62,7 @@ pub(super) enum Other {
 
 /// Counts the dropped records, and lists them if that was asked for.
 #[derive(Default)]
-pub(super) struct Reporter {
+pub(super) struct DropReporter {
     pub(super) inputs: Files,
     pub(super) known: Files,
     duplicate_count: u64,
@@ -72,13 +72,13 @@ pub(super) struct Reporter {
     table: Option<(TextSink, Writer<'static>)>,
 }
 
-impl Reporter {
+impl DropReporter {
     /// `output` is the file for the records, if there is one.
     pub(super) fn listing(
         path: &Path,
         output: Option<&Path>,
         database: &Database,
-    ) -> Result<Reporter> {
+    ) -> Result<DropReporter> {
         let refuse = |why| Err(Error::Request(format!("{}: {why}", display_name(path))));
         if output.is_some_and(|output| is_one_file(path, output)) {
             return refuse("the report and the records cannot share a file");
@@ -95,9 +95,9 @@ impl Reporter {
         let mut rows = TextSink::new(&fields, format, true);
         let mut out = file.open(database, Content::Other)?;
         out.put(rows.header(&fields))?;
-        Ok(Reporter {
+        Ok(DropReporter {
             table: Some((rows, out)),
-            ..Reporter::default()
+            ..DropReporter::default()
         })
     }
 

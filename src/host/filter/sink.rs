@@ -7,7 +7,7 @@ use crate::{
     jobs::{
         Result,
         input::{Source, table::StoredRow},
-        output::{Edges, Join, Origin, Seam, TableWriter, Writer},
+        output::{Edges, Join, Seam, TableWriter, TextOrigin, Writer},
     },
     syntax::sniff::Notation,
 };
@@ -23,7 +23,7 @@ pub(super) enum Destination<'a> {
 
 impl Destination<'_> {
     /// Takes text with its origin, or bytes without one.
-    fn put(&mut self, part: usize, origin: Option<Origin>, bytes: &[u8]) -> Result<()> {
+    fn put(&mut self, part: usize, origin: Option<TextOrigin>, bytes: &[u8]) -> Result<()> {
         match self {
             Destination::One(out) => out.put_either(origin, bytes),
             Destination::Count(_) => Ok(()),
@@ -39,7 +39,7 @@ impl Destination<'_> {
 /// the first one goes.
 enum Previous {
     /// No record of the input has come yet. This is the text before the first one.
-    None(Vec<(Origin, Vec<u8>)>),
+    None(Vec<(TextOrigin, Vec<u8>)>),
     Dropped,
     WentTo(usize),
 }
@@ -82,7 +82,7 @@ impl<'a> RecordWriter<'a> {
         &mut self,
         part: usize,
         edges: Edges,
-        texts: &[(Origin, &[u8])],
+        texts: &[(TextOrigin, &[u8])],
         join: Join,
     ) -> Result<()> {
         if self.table.is_none() && !matches!(self.destination, Destination::Count(_)) {
@@ -104,7 +104,7 @@ impl<'a> RecordWriter<'a> {
     }
 
     /// Takes note of text that may be written after all input has been read.
-    pub(super) fn foresee(&mut self, origin: Origin, text: &[u8]) {
+    pub(super) fn foresee(&mut self, origin: TextOrigin, text: &[u8]) {
         if let Destination::One(out) = &mut self.destination {
             out.encodings.foresee(origin, text);
         }
@@ -115,7 +115,7 @@ impl<'a> RecordWriter<'a> {
         &mut self,
         labels: &[String],
         edges: Edges,
-        origin: Origin,
+        origin: TextOrigin,
         text: &[u8],
         row: Option<&StoredRow>,
     ) -> Result<()> {
@@ -147,7 +147,7 @@ impl<'a> RecordWriter<'a> {
         &mut self,
         part: usize,
         edges: Edges,
-        origin: Origin,
+        origin: TextOrigin,
         text: &[u8],
         row: Option<&StoredRow>,
     ) -> Result<()> {
@@ -186,7 +186,7 @@ impl<'a> RecordWriter<'a> {
         self.previous = Previous::Dropped;
     }
 
-    pub(super) fn put_text_between(&mut self, origin: Origin, text: &[u8]) -> Result<()> {
+    pub(super) fn put_text_between(&mut self, origin: TextOrigin, text: &[u8]) -> Result<()> {
         match &mut self.previous {
             Previous::None(preamble) => preamble.push((origin, text.to_vec())),
             Previous::Dropped => {}

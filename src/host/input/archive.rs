@@ -36,15 +36,15 @@ use crate::{
 
 /// A position in a file that others read too. Clones move together.
 #[derive(Clone)]
-struct Cursor {
+struct SharedFile {
     file: Arc<Mutex<File>>,
     position: Arc<AtomicU64>,
 }
 
-impl Cursor {
+impl SharedFile {
     /// Another position in the same file, at its start.
-    fn fork(&self) -> Cursor {
-        Cursor {
+    fn fork(&self) -> SharedFile {
+        SharedFile {
             file: Arc::clone(&self.file),
             position: Arc::default(),
         }
@@ -60,24 +60,24 @@ impl Cursor {
     }
 }
 
-impl Read for Cursor {
+impl Read for SharedFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.with_file(|file| file.read(buffer))
     }
 }
 
-impl Seek for Cursor {
+impl Seek for SharedFile {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.with_file(|file| file.seek(to))
     }
 }
 
-type Entry<'a> = ZipFile<'a, Cursor>;
+type Entry<'a> = ZipFile<'a, SharedFile>;
 
 // The zip crate only lends a member, and a reader has to last from one chunk to the next.
 self_cell!(
     struct OpenMember {
-        owner: MutBorrow<Cursor>,
+        owner: MutBorrow<SharedFile>,
         #[not_covariant]
         dependent: Entry,
     }
@@ -91,7 +91,7 @@ impl Read for OpenMember {
 
 pub(super) struct Archive {
     pub(super) name: String,
-    cursor: Cursor,
+    cursor: SharedFile,
     /// `None` if the directory, which is at the end, is lost. The members before the cut still have
     /// their own headers.
     directory: Option<std::vec::IntoIter<ZipFileEntry<'static>>>,
@@ -115,7 +115,7 @@ pub(super) fn spool(mut reader: Reader) -> io::Result<File> {
 
 impl Archive {
     pub(super) fn open(name: String, file: File) -> Archive {
-        let cursor = Cursor {
+        let cursor = SharedFile {
             file: Arc::new(Mutex::new(file)),
             position: Arc::default(),
         };
@@ -200,7 +200,7 @@ impl Archive {
         Some((name, Ok(member)))
     }
 
-    /// What there is to say once the last member has been read: what was skipped, or a failure.
+    /// Ends the archive after its last member. Returns a notice of what was skipped, or a failure.
     pub(super) fn finish(self, file_kind: FileKind) -> io::Result<Option<String>> {
         if self.directory.is_none() {
             let reason =
@@ -292,7 +292,7 @@ impl Archive {
     }
 }
 
-fn read_directory(cursor: Cursor) -> ZipResult<Vec<ZipFileEntry<'static>>> {
+fn read_directory(cursor: SharedFile) -> ZipResult<Vec<ZipFileEntry<'static>>> {
     ZipIterable::try_new(cursor, Config::default())?
         .files()?
         .collect()
@@ -309,7 +309,7 @@ fn name_of(entry: &ZipFileEntry<'_>) -> String {
     }
 }
 
-/// What the Finder adds to every archive. It never holds a game.
+/// Whether the name is of the metadata that macOS adds to every archive, which never holds a game.
 fn is_macos_metadata(part: &str) -> bool {
     part == "__MACOSX" || part == ".DS_Store" || part.starts_with("._")
 }

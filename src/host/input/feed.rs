@@ -59,7 +59,7 @@ pub(crate) struct Feed {
     inputs: Enumerate<std::vec::IntoIter<Input>>,
     options: FeedOptions,
     control: Control,
-    /// These three are of the current input.
+    /// These three fields describe the current input.
     input: usize,
     settings: Settings,
     may_block: bool,

@@ -53,7 +53,7 @@ impl Database {
         }
     }
 
-    /// Directories have been searched for chess files so far.
+    /// Searches the directories again, for tables in place of chess files.
     fn find_tables(mut self) -> Database {
         self.inputs = walk::for_tables(self.inputs);
         match self.shard {

@@ -48,7 +48,7 @@ pub(super) enum FileKind {
     Tables,
 }
 
-/// There is always one, if only to say that nothing was found.
+/// The inputs in a directory. If it has none, the one input is a notice that says so.
 fn found_in(directory: &Path, file_kind: FileKind) -> impl Iterator<Item = Input> {
     let mut first_of = Some(directory.to_owned());
     walk(directory, file_kind)

@@ -32,12 +32,12 @@ impl<'a> Output<'a> {
     pub fn file(path: impl Into<PathBuf>) -> Output<'a> {
         let path = path.into();
         Output::new(Some(path.clone()), move |database, content| {
-            // This comes first, so that a change at any later moment is seen.
+            // The file's state is taken first, so that a change at any later moment is seen.
             open(&path, FileState::at(&path), database, content)
         })
     }
 
-    /// For a file that has been read already. `old` is how it was then.
+    /// As `file`, for a file that has been read already. `old` is its state at that time.
     pub(crate) fn file_as_it_was(path: PathBuf, old: Option<FileState>) -> Output<'a> {
         Output::new(Some(path.clone()), move |database, content| {
             open(&path, old, database, content)

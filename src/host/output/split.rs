@@ -20,7 +20,7 @@ use crate::{
     jobs::{
         Result, counted,
         input::display_name,
-        output::{Content, Encodings, Origin, Seam, Survey, names::safe_stem, refused},
+        output::{Content, Encodings, Seam, Survey, TextOrigin, names::safe_stem, refused},
         run::Log,
     },
     syntax::sniff::Notation,
@@ -220,7 +220,7 @@ impl Splitter {
     }
 
     /// Puts the text of a record, in the encoding that it had if the file can take that.
-    pub(crate) fn put_text(&mut self, part: usize, origin: Origin, text: &[u8]) -> Result<()> {
+    pub(crate) fn put_text(&mut self, part: usize, origin: TextOrigin, text: &[u8]) -> Result<()> {
         let Part {
             name, encodings, ..
         } = &mut self.parts[part];

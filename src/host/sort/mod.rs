@@ -73,7 +73,7 @@ pub struct Sort {
     /// Fields such as `Date` or `WhiteElo:desc`. Each decides between the records that those before
     /// it find equal.
     pub by: Vec<String>,
-    /// Whether to write as UTF-8 the records that are not.
+    /// Whether to convert records in other encodings to UTF-8.
     pub to_utf8: bool,
 }
 
@@ -95,9 +95,7 @@ impl Sort {
         let fields: Vec<Field> = keys.iter().map(|key| key.field.clone()).collect();
         let field_watch = FieldWatch::default().with(&fields);
         let job = KeyMaker {
-            needs: fields
-                .iter()
-                .fold(Needs::NOTHING, |needs, field| needs | field.needs()),
+            needs: Needs::of(&fields),
             field_watch: field_watch.clone(),
             keys,
             to_utf8: self.to_utf8,
@@ -115,7 +113,7 @@ impl Sort {
 
 /// An item's part of the batch is its key, if it is a record, and then its text.
 #[derive(Default)]
-struct Note {
+struct KeyedItem {
     key: Range<usize>,
     edges: Edges,
 }
@@ -175,7 +173,7 @@ impl KeyMaker {
 
 impl Job for KeyMaker {
     type Batch = Vec<u8>;
-    type Note = Note;
+    type Note = KeyedItem;
 
     fn requirements(&self) -> Requirements {
         Requirements {
@@ -192,20 +190,17 @@ impl Job for KeyMaker {
         &mut self,
         item: &Item<'_>,
         context: &mut Context<'_, KeyMaker>,
-    ) -> Result<(Verdict, Note, Vec<Finding>)> {
+    ) -> Result<(Verdict, KeyedItem, Vec<Finding>)> {
         let out = &mut *context.batch;
         let start = out.len();
         let (verdict, findings) = match item {
             _ if item.is_record() => {
                 self.record(&Record::new(item, context.place), context.selection, out)
             }
-            Item::Unread {
-                reason: Unread::NotChess(_),
-                ..
-            } => (Verdict::LeftOut, lint::fatal_findings(item)),
+            _ if item.is_not_chess() => (Verdict::LeftOut, lint::fatal_findings(item)),
             _ => copied_text(item),
         };
-        let note = Note {
+        let note = KeyedItem {
             key: start..out.len(),
             edges: Edges::of(item),
         };

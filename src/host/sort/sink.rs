@@ -1,6 +1,6 @@
 //! Gathering records under their keys, and writing them in their new order.
 
-use super::{KeyMaker, Note};
+use super::{KeyMaker, KeyedItem};
 use crate::{
     Control, NoticeKind,
     host::{
@@ -10,7 +10,7 @@ use crate::{
     jobs::{
         Result, counted,
         input::Source,
-        output::{Encodings, Join, Origin, Seam, Writer},
+        output::{Encodings, Join, Seam, TextOrigin, Writer},
         run::{Entry, Log, Sink, Verdict},
     },
     syntax::{leaf::BYTE_ORDER_MARK, sniff::Notation},
@@ -27,7 +27,7 @@ pub(super) struct Gatherer {
     left_out: u64,
     is_at_start: bool,
     /// The first input, and whether it starts with a byte-order mark.
-    first: Option<(Origin, bool)>,
+    first: Option<(TextOrigin, bool)>,
     /// The encodings of the output.
     encodings: Encodings,
 }
@@ -103,7 +103,7 @@ impl Sink<KeyMaker> for Gatherer {
 
     fn entry(&mut self, entry: Entry<'_, KeyMaker>, _: &mut Log) -> Result<()> {
         let origin = entry.origin();
-        let Note { key, edges } = entry.note;
+        let KeyedItem { key, edges } = entry.note;
         let mut text = &entry.batch[key.end..entry.range.end];
         self.encodings.foresee(origin, text);
         // The mark belongs to the file. In its middle, other programs would stumble over it.

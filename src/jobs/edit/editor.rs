@@ -140,11 +140,7 @@ impl Job for Editor {
 
     fn requirements(&self) -> Requirements {
         Requirements {
-            access: match self.edit.revision {
-                Some(Revision::Write) => Access::Rewrite,
-                Some(Revision::Diff | Revision::Check) => Access::Diff,
-                None => Access::Read,
-            },
+            access: Revision::access(self.edit.revision),
             decodes_text: self.edit.to_utf8 || self.edit.may_write_non_ascii(),
             ..Requirements::default()
         }

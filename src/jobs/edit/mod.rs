@@ -62,9 +62,10 @@ pub struct Edit {
     pub ply_count: bool,
     /// Whether to make the Result tag and the marker agree with the board and with each other.
     pub fix_results: bool,
-    /// With one, the inputs are replaced, or the output gets a patch, or they are only counted.
+    /// With a revision, the inputs are replaced, or the output gets a patch, or they are only
+    /// counted.
     pub revision: Option<Revision>,
-    /// Whether to write as UTF-8 the records that are not.
+    /// Whether to convert records in other encodings to UTF-8.
     pub to_utf8: bool,
 }
 

@@ -16,14 +16,15 @@ use crate::{
 
 #[derive(Default)]
 pub(crate) struct RowNote {
-    /// These are early rows of a long game, which has not been counted yet.
+    /// The entry holds the first rows of a long game, whose record has not been counted yet.
     is_unfinished: bool,
     /// The fields with values that did not fit their type, and how many.
     unfit: Vec<(String, u64)>,
 }
 
 impl RowNote {
-    /// Counts the entry's unfit values, and gives the number of the record that its rows are of.
+    /// Counts the entry's unfit values, and gives the number of the record to which its rows
+    /// belong.
     pub(crate) fn account<J: Job<Note = RowNote>>(entry: &Entry<'_, J>, log: &mut Log) -> u64 {
         for (field, count) in &entry.note.unfit {
             log.count_unfit(field, *count);
@@ -94,7 +95,7 @@ fn write<S: fields::Sink>(
     out: &mut impl Outlet<S::Batch>,
 ) -> Option<bool> {
     let record = candidate.record();
-    // The tags of another variant's game are as good as any.
+    // The tags of a game can be exported even if its variant is not supported.
     if candidate.is_decided() && !rows.needs_moves() && Summary::is_skipped(record.item) {
         rows.write_without_moves(record, out.batch());
         return Some(true);
@@ -181,7 +182,7 @@ pub(crate) struct Layout {
     is_one_input: bool,
     /// Whether all rows must have the same columns.
     is_uniform: bool,
-    /// Those of the first input.
+    /// The columns of the first input.
     pub(crate) fields: Option<Vec<Field>>,
 }
 
@@ -195,7 +196,8 @@ impl Layout {
         }
     }
 
-    /// For lines of which some are games and some positions.
+    /// Refuses a change from games to positions within an input, or back, if the columns would
+    /// change too.
     pub(crate) fn switch(&self, source: &Source, notation: Notation) -> Result<()> {
         let fields = self.schema.fields_for(notation);
         if self.is_uniform && self.fields.as_ref() != Some(&fields) {

@@ -60,9 +60,9 @@ pub struct Format {
     pub split_variations: bool,
     /// A comment for the first position of each game at which the selection holds.
     pub mark: Option<String>,
-    /// With one, the output gets a patch or the names of the inputs that would change.
+    /// With a revision, the output gets a patch or the names of the inputs that would change.
     pub revision: Option<Revision>,
-    /// Whether to write as UTF-8 the records that are not.
+    /// Whether to convert records in other encodings to UTF-8.
     pub to_utf8: bool,
     /// A file of findings that are known. Their records are copied without a word.
     pub baseline: Option<PathBuf>,
@@ -157,7 +157,7 @@ impl Format {
 #[derive(Default)]
 struct Texts {
     new: Vec<u8>,
-    /// Only for a revision.
+    /// The old text, which is kept only for a revision.
     old: Vec<u8>,
 }
 
@@ -181,10 +181,9 @@ impl Batch for Texts {
 }
 
 #[derive(Default)]
-struct Note {
+struct FormattedItem {
     old: Range<usize>,
-    /// Nothing but blank lines, or more of a record that is too large. It continues what came
-    /// before.
+    /// The item continues the one before: it is blank lines, or more of an oversized record.
     is_continuation: bool,
     /// The new text is the old, and not a canonical form.
     is_copy: bool,
@@ -195,7 +194,7 @@ struct Note {
 
 #[derive(Clone)]
 struct Formatter {
-    /// For each input.
+    /// One shape for each input.
     shapes: Arc<[Shape]>,
     mark: Option<String>,
     repairs: bool,
@@ -208,14 +207,15 @@ struct Formatter {
 /// What the linter has to say about an item that is to be formatted.
 #[derive(Default)]
 struct Review {
-    /// These keep it from being formatted.
+    /// The findings that keep the item from being formatted.
     obstacles: Vec<Finding>,
-    /// These have to be said because formatting removes their evidence.
+    /// The findings that must be reported because formatting removes their evidence.
     remarks: Vec<Finding>,
 }
 
 impl Formatter {
-    /// Under the default rules, so that the settings change what is said but not what is written.
+    /// Checks the item under the default rules, so that the settings change what is reported but
+    /// not what is written.
     fn review(&self, item: &Item<'_>, strip: Strip) -> Review {
         let mut review = Review::default();
         let evidence_is_lost = [
@@ -261,7 +261,7 @@ impl Formatter {
         shape: &Shape,
         mark: Option<Mark<'_>>,
         out: &mut Context<'_, Formatter>,
-        note: &mut Note,
+        note: &mut FormattedItem,
     ) -> (Verdict, Vec<Finding>) {
         let Review {
             obstacles,
@@ -279,15 +279,8 @@ impl Formatter {
             };
             return (verdict, remarks);
         }
-        // Only the start of an input that is not chess has been read, so there is no copying it.
-        if matches!(
-            item,
-            Item::Unread {
-                reason: Unread::NotChess(_),
-                ..
-            }
-        ) && self.revision.is_none()
-        {
+        // An input that is not chess cannot be copied, since only its start has been read.
+        if item.is_not_chess() && self.revision.is_none() {
             return (Verdict::LeftOut, obstacles);
         }
         out.batch.new.extend_from_slice(item.text());
@@ -326,15 +319,11 @@ fn apply_levels(findings: &mut Vec<Finding>, levels: &Levels) {
 
 impl Job for Formatter {
     type Batch = Texts;
-    type Note = Note;
+    type Note = FormattedItem;
 
     fn requirements(&self) -> Requirements {
         Requirements {
-            access: match self.revision {
-                Some(Revision::Write) => Access::Rewrite,
-                Some(_) => Access::Diff,
-                None => Access::Read,
-            },
+            access: Revision::access(self.revision),
             decodes_text: self.to_utf8 || self.shapes.iter().any(Shape::needs_utf8),
             drops_unselected: true,
             ..Requirements::default()
@@ -345,19 +334,12 @@ impl Job for Formatter {
         &mut self,
         item: &Item<'_>,
         context: &mut Context<'_, Formatter>,
-    ) -> Result<(Verdict, Note, Vec<Finding>)> {
-        let mut note = Note {
-            is_continuation: matches!(
-                item,
-                Item::Between { tokens: [], .. }
-                    | Item::Unread {
-                        reason: Unread::Continued,
-                        ..
-                    }
-            ),
+    ) -> Result<(Verdict, FormattedItem, Vec<Finding>)> {
+        let mut note = FormattedItem {
+            is_continuation: item.is_filler(),
             edges: Edges::of(item),
             was_ascii: item.text().is_ascii(),
-            ..Note::default()
+            ..FormattedItem::default()
         };
         let mut mark = None;
         if item.is_record() {

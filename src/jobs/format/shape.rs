@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use super::{Format, Formatter, Note};
+use super::{Format, FormattedItem, Formatter};
 use crate::{
     Error,
     game::{self, Dropped},
@@ -185,10 +185,10 @@ impl Shape {
             if warning.is_none() {
                 warning = self.misleading_letters(record, &text[start..]);
             }
-            out.pass_on_if_large(record, || Note {
+            out.pass_on_if_large(record, || FormattedItem {
                 edges: Edges::of(&Item::Game(*record)),
                 was_ascii: record.text.is_ascii(),
-                ..Note::default()
+                ..FormattedItem::default()
             });
         };
         if self.split_variations {

@@ -1,8 +1,8 @@
-//! Formatted records in their order: to the output, or against their old text.
+//! Writes formatted records in order, either to the output or as a revision of their input.
 
 use std::ops::ControlFlow;
 
-use super::{Cuts, Formatter, Note};
+use super::{Cuts, FormattedItem, Formatter};
 use crate::{
     jobs::{
         Result,
@@ -51,7 +51,7 @@ impl<'a> FormatWriter<'a> {
     }
 
     /// What has to stand before `new`, so that a copied record before it reads back the same.
-    fn separator(&mut self, note: &Note, new: &[u8]) -> Result<Vec<u8>> {
+    fn separator(&mut self, note: &FormattedItem, new: &[u8]) -> Result<Vec<u8>> {
         if new.is_empty() {
             self.is_after_gap |= !note.is_continuation;
             return Ok(Vec::new());
@@ -73,8 +73,8 @@ impl<'a> FormatWriter<'a> {
     }
 }
 
-/// Whether the finding makes the run fail. One that is a warning by default does, if it keeps a
-/// record from being formatted, as an unsupported variant does.
+/// Whether the finding makes the run fail. A finding that is a warning by default, such as an
+/// unsupported variant, fails it too when it keeps a record from being formatted.
 fn is_fault(diagnostic: &Diagnostic) -> bool {
     diagnostic.severity == Severity::Error
         || rules::named(diagnostic.rule).is_some_and(|rule| rule.level == Level::Warn)

@@ -12,11 +12,11 @@ use crate::{InputError, jobs::message::Notice, record::Encoding, syntax::sniff::
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
     Read,
-    /// It passes every byte on, so even an input that is not chess is read to its end.
+    /// The job copies every byte, so even an input that is not chess is read to its end.
     Copy,
-    /// It says how whole files would change.
+    /// The job reports how whole files would change.
     Diff,
-    /// It rewrites files, so what cannot be written back as it came is refused.
+    /// The job rewrites files, so what cannot be written back as it came is refused.
     Rewrite,
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct FeedOptions {
     pub(crate) threads: usize,
 }
 
-/// The numbers are indices of inputs.
+/// What the feed yields next. Each `usize` is the index of an input.
 pub(crate) enum Event {
     /// The chunk that was passed in is the next of this source.
     Chunk(Arc<Source>),

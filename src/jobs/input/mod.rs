@@ -27,7 +27,7 @@ pub(crate) enum Origin {
     File(PathBuf),
     /// With its name.
     Reader(String, Reader),
-    /// Unlike a reader, it never keeps a thread waiting.
+    /// Bytes in memory, which unlike a reader never keep a thread waiting.
     Memory(Arc<[u8]>),
     /// With its name.
     #[cfg(feature = "parquet")]
@@ -52,10 +52,10 @@ pub struct Input {
     pub(crate) origin: Origin,
     pub(crate) settings: Settings,
     pub(crate) format: FormatSettings,
-    /// It was found in a directory, and not named.
+    /// The input was found in a directory, and not named.
     pub(crate) is_walked: bool,
     pub(crate) share: Share,
-    /// On the first input of a directory, the directory.
+    /// The directory in which the input was found, if it is the first input from there.
     pub(crate) first_of: Option<PathBuf>,
 }
 
@@ -82,7 +82,7 @@ impl Input {
         Input::new(Origin::Memory(bytes.into().into()))
     }
 
-    /// What messages call it.
+    /// The name of the input in messages.
     pub(crate) fn name(&self) -> String {
         match &self.origin {
             Origin::File(path) | Origin::Unlisted(path, _) => display_name(path),
@@ -111,7 +111,7 @@ impl Input {
         }
     }
 
-    /// Whether it is something other than a file that could be rewritten.
+    /// Whether the input is something other than a file that could be rewritten.
     pub fn is_stream(&self) -> bool {
         !matches!(
             self.origin,
@@ -132,11 +132,12 @@ pub(crate) struct Source {
     pub(crate) name: String,
     /// The index of its input.
     pub(crate) input: usize,
-    /// Given for a file that is to be rewritten.
+    /// The file behind the source, if it is to be rewritten.
     pub(crate) file: Option<Box<dyn Rewritable>>,
     /// The encoding from which the text has been turned into UTF-8.
     pub(crate) encoding: Option<Encoding>,
-    /// It is a shard's part of its input, and lines and records count from the middle of that.
+    /// The source is a shard that starts inside its input, so lines and records are counted from
+    /// there.
     pub(crate) starts_late: bool,
     pub(crate) table: Option<Arc<table::Table>>,
     pub(crate) settings: Settings,

@@ -21,7 +21,7 @@ pub(crate) type Survey = Rc<LazyCell<Encodings, Box<dyn FnOnce() -> Encodings>>>
 
 /// Where some text comes from, and how it was stored there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Origin {
+pub(crate) struct TextOrigin {
     /// The index of its input.
     pub(crate) input: u32,
     /// A hash of its source's name, which tells the members of an archive apart.
@@ -32,9 +32,9 @@ pub(crate) struct Origin {
     pub(crate) was_ascii: bool,
 }
 
-impl Origin {
-    pub(crate) fn of(source: &Source, guess: Guess) -> Origin {
-        Origin {
+impl TextOrigin {
+    pub(crate) fn of(source: &Source, guess: Guess) -> TextOrigin {
+        TextOrigin {
             input: source.input as u32,
             source: xxh3_64(source.name.as_bytes()) as u32,
             guess,
@@ -50,12 +50,12 @@ impl Origin {
     }
 
     /// Reads what `to_bytes` gave, and gives the bytes after that.
-    pub(crate) fn read(bytes: &[u8]) -> Option<(Origin, &[u8])> {
+    pub(crate) fn read(bytes: &[u8]) -> Option<(TextOrigin, &[u8])> {
         let (input, rest) = bytes.split_first_chunk()?;
         let (source, rest) = rest.split_first_chunk()?;
         let (&length, rest) = rest.split_first()?;
         let (name, rest) = rest.split_at_checked(length.into())?;
-        let origin = Origin {
+        let origin = TextOrigin {
             input: u32::from_le_bytes(*input),
             source: u32::from_le_bytes(*source),
             guess: encoding_rs::Encoding::for_label(name),
@@ -94,7 +94,7 @@ impl Encodings {
     #[inline]
     pub(crate) fn encode<'a>(
         &mut self,
-        origin: Origin,
+        origin: TextOrigin,
         text: &'a [u8],
     ) -> Result<Cow<'a, [u8]>, Refusal> {
         // A byte-order mark says that a file is UTF-8, but says nothing in the middle of one.
@@ -135,7 +135,7 @@ impl Encodings {
 
     /// Looks at text that will be written later, and switches the whole output to UTF-8 if its
     /// encodings would clash.
-    pub(crate) fn foresee(&mut self, origin: Origin, text: &[u8]) {
+    pub(crate) fn foresee(&mut self, origin: TextOrigin, text: &[u8]) {
         if !self.to_utf8 && (self.encode(origin, text).is_err() || self.converted.is_some()) {
             let earlier = self.written.drain(..).find(|&encoding| encoding != UTF_8);
             self.converted = earlier.or(origin.guess);
@@ -144,7 +144,7 @@ impl Encodings {
     }
 
     /// The text in its original encoding, if that fits what the output holds already.
-    fn own_bytes<'a>(&mut self, origin: Origin, text: &'a [u8]) -> Option<Cow<'a, [u8]>> {
+    fn own_bytes<'a>(&mut self, origin: TextOrigin, text: &'a [u8]) -> Option<Cow<'a, [u8]>> {
         let bytes = encode(origin.guess, text)?;
         // The guesses for one file vary between encodings that agree on the letters at hand.
         let agrees = |&other: &Encoding| encode(Some(other), text).as_ref() == Some(&bytes);
@@ -173,12 +173,15 @@ mod tests {
     fn joined(texts: &[(u32, Guess, &str)]) -> Result<Vec<u8>, Refusal> {
         let (mut encodings, mut out) = (Encodings::default(), Vec::new());
         for &(input, guess, text) in texts {
-            let origin = Origin {
+            let origin = TextOrigin {
                 input,
                 guess,
-                ..Origin::default()
+                ..TextOrigin::default()
             };
-            assert_eq!(Origin::read(&origin.to_bytes()), Some((origin, &[][..])));
+            assert_eq!(
+                TextOrigin::read(&origin.to_bytes()),
+                Some((origin, &[][..]))
+            );
             out.extend_from_slice(&encodings.encode(origin, text.as_bytes())?);
         }
         Ok(out)

@@ -16,7 +16,7 @@ use std::{
 };
 
 pub(crate) use edges::Edges;
-pub(crate) use encodings::{Encodings, Origin, Survey};
+pub(crate) use encodings::{Encodings, Survey, TextOrigin};
 pub use rewrite::Revision;
 pub(crate) use rewrite::{Rewritable, Rewriter, not_rewritten};
 pub(crate) use seam::{Join, Seam};
@@ -31,7 +31,7 @@ use crate::{Database, Error, Refusal, TableFormat};
 /// What an output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Content {
-    /// The records of the input, so it may take that input's place.
+    /// The records of the input, so the output may take that input's place.
     Records,
     /// Position lines, which may take the place of position lines but not of games.
     Positions,
@@ -143,7 +143,7 @@ impl<'a> Output<'a> {
         })
     }
 
-    /// For anything but a table.
+    /// Opens the output for anything but a table.
     pub(crate) fn open(self, database: &Database, content: Content) -> Result<Writer<'a>> {
         if let (Some(path), Some("parquet")) = (self.path(), self.extension().as_deref()) {
             return Err(Error::Request(format!(
@@ -154,12 +154,12 @@ impl<'a> Output<'a> {
         self.open_any(database, content)
     }
 
-    /// For a table, which may be Parquet.
+    /// Opens the output for a table, which may be Parquet.
     pub(crate) fn open_any(self, database: &Database, content: Content) -> Result<Writer<'a>> {
         self.open_as(&[], database, content)
     }
 
-    /// For an image or a document, which may have one of `own_extensions`.
+    /// Opens the output for an image or a document, which may have one of `own_extensions`.
     pub(crate) fn open_as(
         self,
         own_extensions: &[&str],

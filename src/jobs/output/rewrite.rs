@@ -7,10 +7,14 @@ use std::{
     path::Path,
 };
 
-use super::{Encodings, Origin, Target, Writer, diff::Diff, refused};
+use super::{Encodings, Target, TextOrigin, Writer, diff::Diff, refused};
 use crate::{
     Database, Error,
-    jobs::{Result, input::Source, system::relative_name},
+    jobs::{
+        Result,
+        input::{Access, Source},
+        system::relative_name,
+    },
     record::Encoding,
     syntax::encoding::stored,
 };
@@ -51,6 +55,17 @@ impl Revision {
     }
 }
 
+impl Revision {
+    /// How the inputs have to be opened for a job with this revision, or with none.
+    pub(crate) fn access(revision: Option<Revision>) -> Access {
+        match revision {
+            Some(Revision::Write) => Access::Rewrite,
+            Some(_) => Access::Diff,
+            None => Access::Read,
+        }
+    }
+}
+
 /// A source that can be replaced by a new version of itself.
 pub(crate) trait Rewritable: fmt::Debug + Send + Sync {
     /// Starts the new version with the first `unchanged` bytes of the old text.
@@ -65,7 +80,8 @@ pub(crate) struct Rewriter {
     /// How much of the source came before its first change.
     unchanged: u64,
     is_changed: bool,
-    /// Made at the first change, so that a clean file and its directory are not touched.
+    /// The new file. It is made at the first change, so that a clean file and its directory are not
+    /// touched.
     replacement: Option<Box<dyn Target>>,
     diff: Diff,
     encodings: Encodings,
@@ -93,8 +109,8 @@ impl Rewriter {
         }
     }
 
-    /// The blank lines after a record can come as a piece of their own, which `continues` the one
-    /// before.
+    /// Adds a piece of old text and its new version. The blank lines after a record can come as a
+    /// piece of their own, which `continues` the one before.
     pub(crate) fn push(
         &mut self,
         source: &Source,
@@ -115,7 +131,7 @@ impl Rewriter {
     pub(crate) fn push_text(
         &mut self,
         source: &Source,
-        origin: Origin,
+        origin: TextOrigin,
         [old, new]: [&[u8]; 2],
         continues: bool,
         out: &mut Writer<'_>,
@@ -152,7 +168,8 @@ impl Rewriter {
         replacement.write_all(&self.new)
     }
 
-    /// Whether the source differs from its new text. One that was not read whole is left as it was.
+    /// Whether the source differs from its new text. A source that was not read to its end is left
+    /// as it was.
     pub(crate) fn end(
         &mut self,
         source: &Source,

@@ -4,7 +4,7 @@ mod text;
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::Origin;
+use super::TextOrigin;
 #[cfg(feature = "parquet")]
 use crate::jobs::input::table::Format;
 use crate::{
@@ -18,12 +18,13 @@ use crate::{
     },
 };
 
-/// Takes more of the file with this number: text with its origin, or bytes without one.
-pub(crate) type Put<'a> = &'a mut dyn FnMut(usize, Option<Origin>, &[u8]) -> Result<()>;
+/// A function that appends to the file with the given number: either text with its origin, or plain
+/// bytes.
+pub(crate) type Put<'a> = &'a mut dyn FnMut(usize, Option<TextOrigin>, &[u8]) -> Result<()>;
 
 /// Writes one table or several, which are numbered from 0 and all have the first input's header.
 pub(crate) struct TableWriter {
-    /// That of the output's name, if it has one.
+    /// The extension of the output's name, if it has one.
     extension: Option<String>,
     is_terminal: bool,
     table: Option<Arc<Table>>,
@@ -33,12 +34,13 @@ pub(crate) struct TableWriter {
     rewrites: bool,
     /// The columns that the folders of the output's own path stand for.
     output_folders: Vec<(String, String)>,
-    /// Those of the current input's path, without the output's.
+    /// The folder columns of the current input, without those that the output's path has too.
     folders: Vec<(String, String)>,
-    /// For each file of text, those of its first row. Its rows get no columns added.
+    /// For each file of text, the folder columns of its first row. All its rows must agree, since
+    /// text gets no columns added.
     text_folders: HashMap<usize, Vec<(String, String)>>,
     text: text::Files,
-    /// Kept for its memory.
+    /// A buffer for a rewritten row.
     new_row: Vec<u8>,
     #[cfg(feature = "parquet")]
     parquet: Option<crate::jobs::system::ParquetFiles>,
@@ -178,11 +180,11 @@ impl TableWriter {
         self.text.put(table, file, row.origin, text, put)
     }
 
-    /// Writes the text of whole rows, unless the table is none of text.
+    /// Writes the text of whole rows, unless the text is empty or no table has been started.
     pub(crate) fn put_lines(
         &mut self,
         file: usize,
-        origin: Origin,
+        origin: TextOrigin,
         text: &[u8],
         put: Put<'_>,
     ) -> Result<()> {

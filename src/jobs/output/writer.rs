@@ -5,7 +5,7 @@ use std::{
     ops::ControlFlow,
 };
 
-use super::{Encodings, Origin, refused};
+use super::{Encodings, TextOrigin, refused};
 use crate::{
     Database, Error, Report,
     jobs::{Result, run::Log},
@@ -60,10 +60,10 @@ pub struct Writer<'a> {
     pub(super) limit: Option<u64>,
     target: BufWriter<Box<dyn Target + 'a>>,
     name: String,
-    /// The reader of a pipe has gone, which is a quiet stop.
+    /// The reader of a pipe has gone. The run then stops without an error.
     is_closed: bool,
     pub(crate) encodings: Encodings,
-    /// Whether its text has come through `put_text`. Any other text is UTF-8.
+    /// Whether the text has come through `put_text`. Any other text is UTF-8.
     minds_encodings: bool,
 }
 
@@ -83,7 +83,7 @@ impl<'a> Writer<'a> {
         Writer::new(Box::new(Stream(stream)), name)
     }
 
-    /// Whether it is going to take the place of an input.
+    /// Whether the output is going to take the place of an input.
     pub(crate) fn replaces_input(&self) -> bool {
         !self.encodings.replaced.is_empty()
     }
@@ -105,14 +105,14 @@ impl<'a> Writer<'a> {
 
     /// Puts the text of a record, in the encoding that it had if the output can take that.
     #[inline]
-    pub(crate) fn put_text(&mut self, origin: Origin, text: &[u8]) -> Result<()> {
+    pub(crate) fn put_text(&mut self, origin: TextOrigin, text: &[u8]) -> Result<()> {
         self.minds_encodings = true;
         let bytes = self.encodings.encode(origin, text);
         self.put(bytes.map_err(|reason| refused(self.name.clone(), reason))?)
     }
 
-    /// For a table, which is either text with an origin or bytes without one.
-    pub(crate) fn put_either(&mut self, origin: Option<Origin>, bytes: &[u8]) -> Result<()> {
+    /// Puts part of a table: either text with its origin, or plain bytes.
+    pub(crate) fn put_either(&mut self, origin: Option<TextOrigin>, bytes: &[u8]) -> Result<()> {
         match origin {
             Some(origin) => self.put_text(origin, bytes),
             None => self.put(bytes),
@@ -179,7 +179,7 @@ impl<'a> Writer<'a> {
         self.commit()
     }
 
-    /// Puts all there is to say, and closes.
+    /// Puts `bytes`, and closes the output.
     pub fn close_with(mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.put(bytes)?;
         self.close()

@@ -1,4 +1,5 @@
-//! The serial end of a run: packets in their order, to the sink and into the log.
+//! The part of a run on the calling thread: it passes the packets in order to the sink, and counts
+//! them in the log.
 
 use std::ops::ControlFlow;
 
@@ -25,7 +26,7 @@ pub(super) struct Collector {
 
 #[derive(Default)]
 struct SourceState {
-    /// Only its start is read, since it is not chess.
+    /// The source is not chess, so only its start is read.
     is_abandoned: bool,
     has_guessed_encoding: bool,
     has_cut_game: bool,
@@ -43,7 +44,7 @@ impl Collector {
         }
     }
 
-    /// Leaves the packet empty. Breaks if the run is to end here.
+    /// Passes a packet to the sink, and leaves it empty. Breaks if the run is to end here.
     pub(super) fn take<J: Job>(
         &mut self,
         packet: &mut Packet<J::Note>,

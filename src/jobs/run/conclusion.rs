@@ -1,4 +1,4 @@
-//! What can be said only once a run has ended: which parts of the request came to nothing.
+//! The notices at the end of a run, about the parts of the request that had no effect.
 
 use std::collections::BTreeMap;
 

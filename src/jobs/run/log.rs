@@ -19,9 +19,9 @@ const MAX_KEPT_MESSAGES: usize = 100;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct InputLog {
     pub(crate) has_games: bool,
-    /// Some of it is missing from the output, although nobody asked for that.
+    /// Some of the input is missing from the output, although nobody asked for that.
     pub(crate) has_loss: bool,
-    /// It has operations or remarks for which the output has no place.
+    /// The input has operations or remarks for which the output has no place.
     pub(crate) omits_text: bool,
     /// The encoding of some of its text was guessed.
     pub(crate) has_guess: bool,
@@ -52,7 +52,7 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    /// Takes the database's listener.
+    /// Starts a log, and moves the database's listener into it.
     pub(crate) fn new(database: &mut Database) -> Log {
         Log {
             report: Report::default(),

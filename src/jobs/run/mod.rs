@@ -116,7 +116,7 @@ impl<J: Job> Run<J> {
     }
 }
 
-/// Refuses what the job cannot do with this database, and makes the serial end of the run.
+/// Refuses what the job cannot do with this database, and makes the collector of its results.
 fn prepare(database: &mut Database, needs: Requirements) -> Result<Collector> {
     if needs.tables == Tables::Refused && database.reads_rows() {
         return Err(Error::Request(format!(

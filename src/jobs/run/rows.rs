@@ -12,7 +12,7 @@ use crate::{
             Source,
             table::{Block, Format, StoredRow, Table},
         },
-        output::Origin,
+        output::TextOrigin,
     },
     lint::{self, About, Diagnostic, Finding, Location},
     record::{Item, Place, Row, RowText, Unread},
@@ -156,7 +156,7 @@ impl<'a> RowCursor<'a> {
             row: self.reading.copies_rows.then(|| StoredRow {
                 block: Arc::clone(block),
                 index,
-                origin: Origin::of(source, guess),
+                origin: TextOrigin::of(source, guess),
                 cell: row.main.map(|cell| row.source(cell)),
             }),
             row_view: Some(RowView {

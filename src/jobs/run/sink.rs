@@ -8,7 +8,7 @@ use crate::{
     jobs::{
         Result,
         input::{Source, table::StoredRow},
-        output::Origin,
+        output::TextOrigin,
     },
     syntax::{encoding::Guess, sniff::Notation},
 };
@@ -34,8 +34,8 @@ pub(crate) struct Entry<'a, J: Job> {
 }
 
 impl<J: Job> Entry<'_, J> {
-    pub(crate) fn origin(&self) -> Origin {
-        Origin::of(self.source, self.guess)
+    pub(crate) fn origin(&self) -> TextOrigin {
+        TextOrigin::of(self.source, self.guess)
     }
 }
 

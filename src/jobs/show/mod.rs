@@ -38,7 +38,7 @@ pub struct Snapshot {
     /// `None` for a position line.
     ply: Option<u32>,
     players: Option<String>,
-    /// The last one that the moves so far have reached.
+    /// The last named opening that the moves so far have reached.
     opening: Option<Opening>,
 }
 

@@ -16,7 +16,7 @@ use crate::{
     syntax::encoding::{Guess, encode, stored},
 };
 
-pub(super) enum Note {
+pub(super) enum CheckedItem {
     Checked,
     /// A game of a variant that is not supported.
     Skipped,
@@ -52,7 +52,7 @@ impl Check {
 
 impl Job for Check {
     type Batch = Vec<u8>;
-    type Note = Note;
+    type Note = CheckedItem;
 
     fn requirements(&self) -> Requirements {
         Requirements {
@@ -67,7 +67,12 @@ impl Job for Check {
         }
     }
 
-    fn revise(&mut self, chunk: &mut Chunk, source: &Source, texts: &mut Vec<u8>) -> Option<Note> {
+    fn revise(
+        &mut self,
+        chunk: &mut Chunk,
+        source: &Source,
+        texts: &mut Vec<u8>,
+    ) -> Option<CheckedItem> {
         if !self.job.makes_fixes() {
             return None;
         }
@@ -101,7 +106,7 @@ impl Job for Check {
             chunk.set_text(&new_bytes);
             chunk.decode(&mut self.items);
         }
-        Some(Note::Fixed(Box::new(note)))
+        Some(CheckedItem::Fixed(Box::new(note)))
     }
 
     #[inline]
@@ -109,11 +114,11 @@ impl Job for Check {
         &mut self,
         item: &Item<'_>,
         context: &mut Context<'_, Check>,
-    ) -> Result<(Verdict, Note, Vec<Finding>)> {
+    ) -> Result<(Verdict, CheckedItem, Vec<Finding>)> {
         let note = if Summary::is_skipped(item) {
-            Note::Skipped
+            CheckedItem::Skipped
         } else {
-            Note::Checked
+            CheckedItem::Checked
         };
         Ok((
             Verdict::Taken,
@@ -123,10 +128,11 @@ impl Job for Check {
     }
 
     #[inline]
-    fn merges(&self, earlier: &Note, later: &Note) -> bool {
+    fn merges(&self, earlier: &CheckedItem, later: &CheckedItem) -> bool {
         matches!(
             (earlier, later),
-            (Note::Checked, Note::Checked) | (Note::Skipped, Note::Skipped)
+            (CheckedItem::Checked, CheckedItem::Checked)
+                | (CheckedItem::Skipped, CheckedItem::Skipped)
         )
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{
     FindingSink, Validate,
-    check::{Check, FixedChunk, Note},
+    check::{Check, CheckedItem, FixedChunk},
 };
 use crate::{
     Diagnostic, InputError, Summary,
@@ -12,7 +12,7 @@ use crate::{
         Result,
         baseline::Baseline,
         input::Source,
-        output::{Join, Origin, Rewriter, Seam, Writer},
+        output::{Join, Rewriter, Seam, TextOrigin, Writer},
         run::{Entry, Log, Sink},
     },
     syntax::sniff::Notation,
@@ -75,7 +75,7 @@ impl<'a, 'b> Reporter<'a, 'b> {
                 std::mem::replace(&mut self.join, Join::Neighbour),
             );
             self.out.put(self.seam.before(edges, text, join)?)?;
-            self.out.put_text(Origin::of(source, guess), text)?;
+            self.out.put_text(TextOrigin::of(source, guess), text)?;
         }
         Ok(())
     }
@@ -97,9 +97,9 @@ impl Sink<Check> for Reporter<'_, '_> {
     fn entry(&mut self, entry: Entry<'_, Check>, _: &mut Log) -> Result<()> {
         self.summary.records += entry.records;
         match entry.note {
-            Note::Checked => {}
-            Note::Skipped => self.summary.skipped += entry.records,
-            Note::Fixed(chunk) => self.write(entry.source, *chunk, entry.batch)?,
+            CheckedItem::Checked => {}
+            CheckedItem::Skipped => self.summary.skipped += entry.records,
+            CheckedItem::Fixed(chunk) => self.write(entry.source, *chunk, entry.batch)?,
         }
         self.report(entry.source, entry.diagnostics)
     }

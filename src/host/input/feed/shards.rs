@@ -1,4 +1,4 @@
-//! The feed's part in opening a shard.
+//! How the feed opens a shard.
 
 use std::{io, ops::ControlFlow, path::Path, sync::Arc};
 

@@ -1,4 +1,4 @@
-//! The feed's part in opening a table.
+//! How the feed opens a table.
 
 #[cfg(feature = "parquet")]
 use std::fs::File;

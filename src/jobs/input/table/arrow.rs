@@ -29,7 +29,7 @@ pub(crate) type Batches = Box<dyn RecordBatchReader + Send>;
 pub(crate) struct Layout {
     pub(crate) schema: SchemaRef,
     pub(crate) chosen: Chosen,
-    /// How it was stored, if it is a Parquet file.
+    /// How the table was stored, if it is a Parquet file.
     pub(crate) storage: Option<crate::jobs::system::ParquetStorage>,
 }
 
@@ -86,7 +86,7 @@ impl Layout {
 }
 
 impl TableReader {
-    /// A lone column need not be named.
+    /// Reads Arrow's batches. If they have only one column, the user need not name it.
     pub(crate) fn of_arrow(mut batches: Batches, options: &FeedOptions) -> io::Result<TableReader> {
         let schema = batches.schema();
         let layout = if schema.fields().len() == 1 && !options.columns.is_given() {
@@ -178,7 +178,7 @@ fn field_type(kind: &DataType) -> Option<FieldType> {
     })
 }
 
-/// A list of words counts, since it may be one of moves.
+/// Whether a column can hold a record. A list of strings can, since it may be a list of moves.
 fn is_text(kind: &DataType) -> bool {
     use DataType::*;
     match kind {
@@ -189,7 +189,8 @@ fn is_text(kind: &DataType) -> bool {
     }
 }
 
-/// Null is no text. A list of plain values has spaces between them, and other nested values are JSON.
+/// Appends one value as text, or nothing for null. A list of plain values has spaces between them,
+/// and other nested values are JSON.
 pub(crate) fn write_value(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
     use DataType::*;
     if array.is_null(index) {
@@ -264,7 +265,7 @@ pub(crate) fn write_value(array: &dyn Array, index: usize, out: &mut Vec<u8>) {
     }
 }
 
-/// `None` for what is no list. A map is a list of structs.
+/// The items of a list, or `None` for any other value. A map is a list of structs.
 fn items_of(array: &dyn Array, index: usize) -> Option<ArrayRef> {
     Some(match array.data_type() {
         DataType::List(_) => array.as_list::<i32>().value(index),
@@ -326,7 +327,7 @@ where
     show(count as f64 / per_second, out);
 }
 
-/// As in ISO 8601. A moment that has a time zone is given in UTC.
+/// Appends a date or a time as in ISO 8601. A moment that has a time zone is given in UTC.
 fn write_time<T>(array: &PrimitiveArray<T>, index: usize, out: &mut Vec<u8>)
 where
     T: ArrowPrimitiveType + ArrowTemporalType,

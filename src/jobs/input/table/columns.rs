@@ -6,9 +6,9 @@ use crate::syntax::{delimited::list_of_columns, similar::did_you_mean, text::exc
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Columns {
-    /// It holds a position or a game.
+    /// The column that holds a position or a game.
     pub(crate) main: Option<String>,
-    /// It holds moves to play.
+    /// The column that holds moves to play.
     pub(crate) moves: Option<String>,
 }
 
@@ -41,7 +41,7 @@ impl Columns {
         self.choose_among(names, names.len())
     }
 
-    /// For JSON, whose keys have no order and so no numbers.
+    /// As `choose`, for JSON, whose keys have no order and so no numbers.
     pub(crate) fn choose_by_name(&self, names: &[String]) -> io::Result<Chosen> {
         self.choose_among(names, 0)
     }
@@ -70,7 +70,8 @@ fn number(name: &str) -> Option<usize> {
     name.parse().ok().filter(|&number| number > 0)
 }
 
-/// The exact name wins over one in another letter case, and that over a column's number.
+/// Finds a column. The exact name wins over one in another letter case, and either wins over a
+/// column's number.
 fn find(wanted: &str, names: &[String], last_number: usize) -> io::Result<usize> {
     let has_exact = names.iter().any(|name| name == wanted);
     let fits = |name: &String| name == wanted || (!has_exact && is_same(name, wanted));

@@ -18,7 +18,7 @@ pub(crate) use json::list_keys;
 pub(crate) use reader::TableReader;
 
 use crate::{
-    jobs::output::Origin,
+    jobs::output::TextOrigin,
     record::{Encoding, Row, RowFault},
     syntax::{
         Span,
@@ -32,9 +32,9 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct Table {
     pub(crate) format: Format,
-    /// What its column holds. `None` where each line decides for itself.
+    /// Whether the main column holds games or positions. `None` where each line decides for itself.
     notation: Option<Notation>,
-    /// What the first record that is plain to see is.
+    /// The notation of the first record whose notation can be recognised.
     pub(crate) first_notation: Notation,
     /// The text before the first row.
     pub(crate) head: Vec<u8>,
@@ -59,15 +59,15 @@ pub(crate) enum Format {
 /// Whole rows, as they are stored.
 pub(crate) struct Block {
     pub(crate) is_first: bool,
-    /// In Arrow, rows.
+    /// The lines before the block or, in Arrow, the rows.
     pub(crate) lines_before: u64,
-    /// In Arrow, none.
+    /// The bytes before the block, or 0 in Arrow.
     pub(crate) bytes_before: u64,
     pub(crate) rows: Rows,
 }
 
 pub(crate) enum Rows {
-    /// With where each row ends.
+    /// The text of the rows, and the offset at which each one ends.
     Text(Vec<u8>, Vec<usize>),
     #[cfg(feature = "parquet")]
     Arrow(arrow_array::RecordBatch),
@@ -78,13 +78,13 @@ pub(crate) enum Rows {
 pub(crate) struct StoredRow {
     pub(crate) block: Arc<Block>,
     pub(crate) index: usize,
-    pub(crate) origin: Origin,
+    pub(crate) origin: TextOrigin,
     /// In its text, where the main cell's value stands, unless the row has none.
     pub(crate) cell: Option<Span>,
 }
 
 impl StoredRow {
-    /// As UTF-8.
+    /// The row's text as UTF-8.
     pub(crate) fn text(&self) -> Cow<'_, [u8]> {
         decode_as(self.origin.guess, self.block.text(self.index))
     }
@@ -116,7 +116,7 @@ impl Block {
         decode(self.text(index))
     }
 
-    /// In bytes.
+    /// The size of the rows in bytes.
     pub(crate) fn size(&self) -> usize {
         match &self.rows {
             Rows::Text(text, _) => text.len(),
@@ -127,7 +127,7 @@ impl Block {
 }
 
 impl Table {
-    /// Whether a row holds data, as a blank line or a repeated header does not.
+    /// Whether a row holds data. A blank line or a repeated header does not.
     pub(crate) fn is_record(&self, block: &Block, index: usize) -> bool {
         let text = block.text(index);
         match &self.format {
@@ -233,12 +233,12 @@ impl Table {
         }
     }
 
-    /// The usual one of its format.
+    /// The usual file extension of the table's format.
     pub(crate) fn extension(&self) -> &'static str {
         self.kind().1[0]
     }
 
-    /// Whether its rows are text, as Arrow's are not.
+    /// Whether the rows are stored as text. Arrow's are not.
     pub(crate) fn is_text(&self) -> bool {
         matches!(
             self.format,

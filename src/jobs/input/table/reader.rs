@@ -25,7 +25,7 @@ use crate::{
 
 /// At most this much is read ahead for a first record, and in JSON Lines for the named keys.
 const MAX_AHEAD: usize = 16 << 20;
-/// JSON may have new keys in every row.
+/// At most this many keys are remembered, since JSON may have new keys in every row.
 const MAX_KEYS: usize = 10_000;
 
 pub(crate) type Blocks = Box<dyn FnMut() -> io::Result<Option<Block>> + Send>;
@@ -72,17 +72,17 @@ impl TableReader {
         mut blocks: Blocks,
         options: &FeedOptions,
     ) -> io::Result<TableReader> {
-        let mut survey = Survey {
+        let mut first_rows = FirstRows {
             notation: table.notation,
-            ..Survey::default()
+            ..FirstRows::default()
         };
         let mut ahead = VecDeque::new();
         let mut size = 0;
-        while !survey.is_done(&table) && size < MAX_AHEAD {
+        while !first_rows.is_done(&table) && size < MAX_AHEAD {
             match blocks() {
                 Ok(Some(block)) => {
                     size += block.size().max(block.len());
-                    survey.look_at(&block, &table);
+                    first_rows.look_at(&block, &table);
                     ahead.push_back(Ok(block));
                 }
                 Ok(None) => break,
@@ -93,10 +93,10 @@ impl TableReader {
             }
         }
         if let Format::JsonLines(columns) = &table.format {
-            survey.check_keys(columns)?;
+            first_rows.check_keys(columns)?;
         }
         let by_name = notation_by_name(options.columns.main.as_deref());
-        table.first_notation = survey.notation.unwrap_or(by_name);
+        table.first_notation = first_rows.notation.unwrap_or(by_name);
         if !matches!(table.format, Format::Lines) {
             table.notation = Some(table.first_notation);
         }
@@ -108,7 +108,8 @@ impl TableReader {
         })
     }
 
-    /// Every table has a first block, if an empty one.
+    /// The next block. The first one is always empty, so that even a table without rows has a
+    /// block.
     pub(crate) fn next(&mut self) -> io::Result<Option<Block>> {
         if self.is_started {
             return match self.ahead.pop_front() {
@@ -182,7 +183,7 @@ fn detect_format(rows: &mut TextRows, columns: &Columns, head: &mut Vec<u8>) -> 
     }
 }
 
-/// For a column whose first cells do not say.
+/// Guesses the notation from a column's name, where its first cells do not show it.
 fn notation_by_name(name: Option<&str>) -> Notation {
     let name = name.unwrap_or_default().to_ascii_lowercase();
     if name.contains("fen") || name.contains("epd") {
@@ -194,16 +195,16 @@ fn notation_by_name(name: Option<&str>) -> Notation {
 
 /// What the first rows have shown.
 #[derive(Default)]
-struct Survey {
+struct FirstRows {
     notation: Option<Notation>,
-    /// Those of JSON Lines, in the order in which they were met.
+    /// The keys of JSON Lines, in the order in which they were met.
     keys: Vec<String>,
     known_keys: HashSet<Vec<u8>>,
     has_named_keys: bool,
     row: Row,
 }
 
-impl Survey {
+impl FirstRows {
     fn is_done(&self, table: &Table) -> bool {
         let needs_keys = matches!(table.format, Format::JsonLines(_)) && !self.has_named_keys;
         self.notation.is_some() && !needs_keys
@@ -235,7 +236,7 @@ impl Survey {
         }
     }
 
-    /// Without any key, the rows have findings of their own.
+    /// Fails if no row had the named keys. Rows without any key get findings of their own instead.
     fn check_keys(&self, columns: &Columns) -> io::Result<()> {
         if !self.has_named_keys && !self.keys.is_empty() {
             columns.choose_by_name(&self.keys)?;

@@ -10,7 +10,7 @@ use crate::{
             Source,
             table::{Format, Table},
         },
-        output::Origin,
+        output::TextOrigin,
     },
     syntax::encoding::decode,
 };
@@ -19,7 +19,7 @@ pub(super) struct Files {
     to_utf8: bool,
     /// The text before the first row, as UTF-8.
     head: Vec<u8>,
-    head_origin: Origin,
+    head_origin: TextOrigin,
     /// For each file that has been started, whether its last line has no end yet.
     open_lines: Vec<bool>,
 }
@@ -29,21 +29,21 @@ impl Files {
         Files {
             to_utf8,
             head: Vec::new(),
-            head_origin: Origin::default(),
+            head_origin: TextOrigin::default(),
             open_lines: Vec::new(),
         }
     }
 
     pub(super) fn set_head(&mut self, source: &Source, head: &[u8]) {
         let (text, guess) = decode(head);
-        (self.head, self.head_origin) = (text.into_owned(), Origin::of(source, guess));
+        (self.head, self.head_origin) = (text.into_owned(), TextOrigin::of(source, guess));
     }
 
     pub(super) fn put(
         &mut self,
         table: &Table,
         file: usize,
-        origin: Origin,
+        origin: TextOrigin,
         rows: &[u8],
         put: Put<'_>,
     ) -> Result<()> {
@@ -80,7 +80,7 @@ impl Files {
         &mut self,
         table: &Table,
         file: usize,
-        origin: Origin,
+        origin: TextOrigin,
         text: &[u8],
         put: Put<'_>,
     ) -> Result<()> {
