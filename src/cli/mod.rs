@@ -10,6 +10,7 @@ mod commands;
 mod console;
 mod flags;
 mod interrupt;
+mod overview;
 mod printer;
 mod progress;
 mod report;
@@ -28,14 +29,7 @@ use self::commands::Command;
     name = "chesskit",
     bin_name = "chesskit",
     version,
-    max_term_width = 100,
-    after_help = "\
-Examples:
-  chesskit validate games.pgn
-  chesskit fen --ep-mode=legal < positions.fen
-  chesskit fmt --strip comments,nags,variations games.pgn.zst
-
-Exit status: 0 fine, 1 a fault in the data, 2 the job could not be done."
+    max_term_width = 100
 )]
 struct Cli {
     #[command(subcommand)]
@@ -84,9 +78,10 @@ impl Status {
 /// assert_eq!(status, 1);
 /// ```
 pub fn run_command(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let mut command = Cli::command();
-    let matches =
-        (command.try_get_matches_from_mut(arguments)).unwrap_or_else(|error| error.exit());
+    let mut command = overview::with_overview(Cli::command());
+    let matches = command
+        .try_get_matches_from_mut(arguments)
+        .unwrap_or_else(|error| overview::with_advice(error).exit());
     if let Some(own) = (matches.subcommand_name()).and_then(|name| command.find_subcommand(name)) {
         flags::advise_for(own);
     }

@@ -71,6 +71,9 @@ pub struct Database {
     pub(crate) for_games: Vec<&'static str>,
     /// The job writes something for each ply, and so has a use for variations without a query.
     pub(crate) visits_plies: bool,
+    /// The one input is also the output, so it must be a plain file, and is left alone if it would
+    /// not change.
+    pub(crate) is_in_place: bool,
 }
 
 impl Database {
@@ -95,6 +98,7 @@ impl Database {
             unused: Vec::new(),
             for_games: Vec::new(),
             visits_plies: false,
+            is_in_place: false,
         }
     }
 

@@ -1,7 +1,7 @@
 //! What `merge`, `explore` and `book` share: they follow the moves of games into one result.
 
 use crate::{
-    Error, NoticeKind, Severity,
+    Database, Error, NoticeKind, Severity,
     jobs::{Result, input::Source, run::Log},
     lint::{self, Finding, Settings},
     record::Item,
@@ -24,6 +24,15 @@ pub(crate) fn require_games(log: &Log) -> Result<()> {
         return Err(Error::Request("the input holds no games".to_owned()));
     }
     Ok(())
+}
+
+/// Whether the job uses variations. Its own option and that of the selection mean the same, so
+/// either makes it count their moves and makes a query search them.
+pub(crate) fn uses_variations(database: &mut Database, is_asked: bool) -> bool {
+    let is_used = is_asked || database.selection.searches_variations();
+    database.selection = std::mem::take(&mut database.selection).in_variations(is_used);
+    database.visits_plies = true;
+    is_used
 }
 
 /// Adds a warning for each error in a variation, since the variation is read only up to that error.

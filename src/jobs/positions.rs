@@ -186,7 +186,7 @@ impl Positions {
 }
 
 /// Splits the moves to play into words. The text may have move numbers, comments and a result too.
-fn move_words(text: &str) -> Result<Vec<String>> {
+pub(super) fn move_words(text: &str) -> Result<Vec<String>> {
     let word = |word: Result<&[u8], &[u8]>| match word {
         Ok(word) => Ok(String::from_utf8_lossy(word).into_owned()),
         Err(word) => Err(Error::Request(format!(

@@ -10,6 +10,7 @@ mod fix;
 mod inputs;
 mod jobs;
 mod layout;
+mod learning;
 mod limits;
 mod merge;
 mod oracle;

@@ -17,6 +17,7 @@ use crate::{
 
 /// Make a Polyglot opening book of games
 #[derive(Args)]
+#[command(mut_arg("in_variations", |arg| arg.help("The same as --variations")))]
 #[command(after_help = "\
 Examples:
   chesskit book --max-plies 24 --min-games 3 games.pgn -o book.bin
@@ -41,7 +42,7 @@ pub(crate) struct Book {
     #[arg(long, value_parser = args::words(&Color::ALL, Color::name))]
     side: Option<Color>,
 
-    /// Use the moves of variations too
+    /// Use variations too: count their moves, and search them with --query
     #[arg(long)]
     variations: bool,
 

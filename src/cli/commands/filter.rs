@@ -53,6 +53,10 @@ pub(crate) struct Filter {
     #[arg(long)]
     invalid: bool,
 
+    /// Filter each file by itself, and replace those that change. None is ever emptied
+    #[arg(long, conflicts_with_all = ["output", "count", "split"])]
+    write: bool,
+
     #[command(flatten)]
     recode: RecodeArgs,
 
@@ -161,6 +165,7 @@ impl Filter {
         job.split_by = self.splitting.split_by;
         job.append = self.splitting.append;
         job.overwrite = self.splitting.overwrite;
+        job.write = self.write;
         job.to_utf8 = self.recode.to_utf8();
         let database = self
             .table
@@ -182,7 +187,9 @@ impl Filter {
                 job.run(database, self.output.output())?
             };
             printer.end_progress();
-            if io::stderr().is_terminal() && !self.count {
+            if self.write {
+                console::note(format_args!("{} rewritten", counted(report.files, "file")));
+            } else if io::stderr().is_terminal() && !self.count {
                 let records = counted(report.records, "record");
                 console::note(format_args!("{records} read, {} kept", report.selected));
             }

@@ -28,7 +28,12 @@ pub(crate) struct Completions {
 impl Completions {
     pub(super) fn run(self) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "chesskit", &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut crate::cli::overview::with_overview(Cli::command()),
+            "chesskit",
+            &mut script,
+        );
         self.output.print(script)?;
         Ok(Status::Fine)
     }
@@ -54,7 +59,8 @@ pub(crate) struct Man {
 
 impl Man {
     pub(super) fn run(self) -> Result<Status> {
-        let mut root = Cli::command().disable_help_subcommand(true);
+        let mut root =
+            crate::cli::overview::with_overview(Cli::command()).disable_help_subcommand(true);
         root.build();
         if let Some(directory) = &self.out_dir {
             std::fs::create_dir_all(directory)

@@ -23,6 +23,7 @@ use crate::{
 Examples:
   chesskit perft --depth 5
   chesskit perft --depth 3 --divide '8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1'
+  chesskit perft --depth 2 --divide --moves 'e2e4 c7c5'
   chesskit perft --suite perftsuite.epd --depth 4")]
 pub(crate) struct Perft {
     /// A FEN, or a file whose first record gives the position
@@ -36,6 +37,10 @@ pub(crate) struct Perft {
     /// How many plies; with --suite, the deepest count to verify
     #[arg(long, value_name = "N", required_unless_present = "suite", value_parser = clap::value_parser!(u8).range(..=i64::from(jobs::Perft::MAX_DEPTH)))]
     depth: Option<u8>,
+
+    /// Play these SAN or UCI moves first
+    #[arg(long, conflicts_with = "suite")]
+    moves: Option<String>,
 
     /// List the count after each legal move, as Stockfish does
     #[arg(long, conflicts_with = "suite")]
@@ -76,6 +81,7 @@ impl Perft {
         let Some(snapshot) = snapshot else {
             return Ok(printer::status(&report));
         };
+        let snapshot = snapshot.play(self.moves.as_deref().unwrap_or_default())?;
         let mut printed = Ok(ControlFlow::Continue(()));
         let mut has_lines = false;
         let total = job.divide(snapshot.position(), threads, &control, |name, paths| {

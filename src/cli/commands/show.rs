@@ -5,14 +5,14 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::{
     Color, EnPassantMode,
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs},
+        args::{self, OutputArgs, ReadArgs, SelectArgs},
         console::BOLD,
         printer::{self, Printer},
         streams,
@@ -26,19 +26,24 @@ use crate::{
 Examples:
   chesskit show 'k3r3/8/8/3pP3/8/8/8/4K3 w - d6 0 2'
   chesskit show games.pgn --game 3 --at 24 --flip
-  chesskit show startpos --svg board.svg")]
+  chesskit show games.pgn --where 'White~Carlsen' --where Round=3
+  chesskit show startpos --moves '1. e4 c5' --svg board.svg")]
 pub(crate) struct Show {
     /// A FEN, `startpos` or a file [default: standard input]
     #[arg(value_name = "INPUT")]
     path: Option<PathBuf>,
 
-    /// Which game or position line, counting from 1
+    /// Which game or position line, counting from 1 among those that are selected
     #[arg(long, value_name = "N", default_value = "1")]
     game: NonZeroU64,
 
     /// Which ply of the game, where 0 is the start
     #[arg(long, value_name = "PLY", default_value = "end", value_parser = ply)]
     at: Ply,
+
+    /// Play these SAN or UCI moves from there
+    #[arg(long)]
+    moves: Option<String>,
 
     /// Also write the board to FILE as SVG; `-` prints only that
     #[arg(long, value_name = "FILE")]
@@ -52,12 +57,11 @@ pub(crate) struct Show {
     #[arg(long, value_name = "MODE", default_value = "legal", value_parser = args::en_passant_mode())]
     ep_mode: EnPassantMode,
 
-    /// Name the opening by this table, in TSV or PGN, instead of Lichess's
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-
     #[command(flatten)]
     output: OutputArgs,
+
+    #[command(flatten)]
+    select: SelectArgs,
 
     #[command(flatten)]
     read: ReadArgs,
@@ -77,12 +81,10 @@ fn ply(text: &str) -> Result<Ply, ParseIntError> {
 
 impl Show {
     pub(super) fn run(self) -> Result<Status> {
-        let mut database = self
+        let database = self
             .read
             .database(args::inputs_or_fens(self.path.as_slice())?)?;
-        if let Some(path) = &self.openings {
-            database = database.open_openings(path).context("--openings")?;
-        }
+        let database = self.select.apply(database)?;
         let mut text = Some(self.output.output());
         let mut image = self.svg.as_deref().map(streams::named);
         match &image {
@@ -104,6 +106,7 @@ impl Show {
         let Some(snapshot) = snapshot else {
             return Ok(printer::status(&report));
         };
+        let snapshot = snapshot.play(self.moves.as_deref().unwrap_or_default())?;
         let bottom = if self.flip {
             Color::Black
         } else {

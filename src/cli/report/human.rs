@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet, TextOrigin};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Reporter, Result, place};
 use crate::{Color, Diagnostic, Related, Severity, Writer, cli::console::Palette, text::printable};
@@ -27,7 +27,7 @@ impl Reporter for Human {
                 .id(diagnostic.rule),
         );
         if diagnostic.excerpt().0.is_empty() {
-            group = group.element(TextOrigin::path(&file));
+            group = group.element(Origin::path(&file));
         } else {
             group = group.elements(excerpts.iter().map(|excerpt| excerpt.snippet(&file)));
         }

@@ -49,7 +49,8 @@ pub struct Book {
     pub min_games: u32,
     /// Leaves out the other side's moves.
     pub side: Option<Color>,
-    /// Whether the moves of variations count too.
+    /// Whether the moves of variations count too. It is the same as
+    /// [`Selection::in_variations`](crate::Selection::in_variations).
     pub variations: bool,
     /// Whether every move gets the weight 1, or 0 if any game marks it `?` or `??`.
     pub uniform: bool,
@@ -57,7 +58,8 @@ pub struct Book {
 
 impl Book {
     /// Makes the book of the selected games of `database`.
-    pub fn run(self, database: Database, output: Output<'_>) -> Result<Report> {
+    pub fn run(mut self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        self.variations = games_only::uses_variations(&mut database, self.variations);
         if output.is_terminal {
             let text = "a book is not text; name a file for it, such as book.bin";
             return Err(crate::Error::Request(text.to_owned()));

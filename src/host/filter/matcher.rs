@@ -11,7 +11,7 @@ use crate::{
     },
     lint::{self, Finding, Settings},
     query::{Replayed, Selection},
-    record::{Item, MoveList, Unread},
+    record::{Item, MoveList},
     replay::Both,
 };
 

@@ -104,6 +104,10 @@ pub struct Filter {
     pub append: bool,
     /// Whether a split replaces the files that exist. Without this or `append`, it is refused.
     pub overwrite: bool,
+    /// Whether to replace each input file by its own result, in place of writing to the output. A
+    /// file that would be emptied, or would lose a record that cannot be judged, stays as it is.
+    pub write: bool,
+
     /// Taken from the selection, whose [inversion](crate::Selection::invert) also covers validity and
     /// duplicates here.
     invert: bool,
@@ -114,6 +118,17 @@ pub struct Filter {
 impl Filter {
     /// Writes the records to one output. The rows of a table are written as such a table.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        if self.write {
+            if self.report.is_some() && database.inputs.len() > 1 {
+                let text = "each file is rewritten by itself, so a report can cover only one";
+                return Err(Error::Request(text.to_owned()));
+            }
+            let job = Filter {
+                write: false,
+                ..self
+            };
+            return database.rewrite_each(|file, output| job.clone().run(file, output));
+        }
         // A stream may add to a file of `not_in`, since that has been read before anything is
         // written.
         if output.path().is_some() {
@@ -233,6 +248,10 @@ impl Filter {
         let asks_for_split = self.split_every.is_some() || self.split_by.is_some();
         if (asks_for_split || self.append || self.overwrite) && !is_split {
             let text = "splitting, appending and overwriting are for the files of a directory";
+            return Err(Error::Request(text.to_owned()));
+        }
+        if self.write {
+            let text = "files that are rewritten in place cannot also be counted or split";
             return Err(Error::Request(text.to_owned()));
         }
         if self.keep == Keep::Best && self.unique.is_none() {

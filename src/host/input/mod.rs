@@ -5,6 +5,7 @@ mod column_types;
 mod container;
 mod feed;
 mod frames;
+mod in_place;
 mod shard;
 mod tables;
 mod walk;

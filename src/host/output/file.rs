@@ -80,7 +80,15 @@ fn open<'a>(
     let replaced = replaces.iter().flat_map(|it| it.inputs.clone()).collect();
     let target = FileTarget {
         is_atomic: matches!(file, OpenFile::Atomic(_)),
-        encoder: Encoder::for_name(path, file).map_err(failed)?,
+        // A compressed input is not rewritten in place, so its name must not cause compression.
+        encoder: match database.is_in_place {
+            true => Encoder::Plain(file),
+            false => Encoder::for_name(path, file).map_err(failed)?,
+        },
+        unchanged: database
+            .is_in_place
+            .then(|| File::open(path).ok())
+            .flatten(),
         name: name.clone(),
         old,
         replaces,
@@ -152,15 +160,22 @@ struct FileTarget {
     old: Option<FileState>,
     replaces: Option<Replacement>,
     must_lose_nothing: bool,
+    /// For a rewrite in place: the rest of the old file, as long as the output has had its bytes.
+    unchanged: Option<File>,
 }
 
 impl Write for FileTarget {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.encoder {
+        let count = match &mut self.encoder {
             Encoder::Plain(file) => file.write(bytes),
             Encoder::Zstd(encoder) => encoder.write(bytes),
             Encoder::Gzip(encoder) => encoder.write(bytes),
-        }
+        }?;
+        self.unchanged.take_if(|old| {
+            let mut own = vec![0; count];
+            old.read_exact(&mut own).is_err() || own != bytes[..count]
+        });
+        Ok(count)
     }
 
     /// Flushing a compressor would make its bytes depend on where the input paused.
@@ -196,6 +211,13 @@ impl Target for FileTarget {
         };
         if self.must_lose_nothing && !file.loses_nothing().map_err(failed)? {
             return Err(refused(self.name, Refusal::NoRecords));
+        }
+        // A file that would stay the same is not touched.
+        if self
+            .unchanged
+            .is_some_and(|mut old| matches!(old.read(&mut [0]), Ok(0)))
+        {
+            return Ok(());
         }
         file.commit(self.old)
     }

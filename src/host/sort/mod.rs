@@ -16,7 +16,7 @@ use crate::{
     },
     lint::{self, Finding},
     query::Selection,
-    record::{Item, Unread},
+    record::Item,
     syntax::text::excerpt,
 };
 
@@ -73,6 +73,10 @@ pub struct Sort {
     /// Fields such as `Date` or `WhiteElo:desc`. Each decides between the records that those before
     /// it find equal.
     pub by: Vec<String>,
+    /// Whether to replace each input file by its own result, in place of writing to the output. A
+    /// file that would be emptied, or would lose a record that cannot be judged, stays as it is.
+    pub write: bool,
+
     /// Whether to convert records in other encodings to UTF-8.
     pub to_utf8: bool,
 }
@@ -88,6 +92,13 @@ impl Sort {
             .iter()
             .map(|key| key.parse())
             .collect::<Result<Vec<SortKey>>>()?;
+        if self.write {
+            let job = Sort {
+                write: false,
+                ..self
+            };
+            return database.rewrite_each(|file, output| job.clone().run(file, output));
+        }
         let mut out = output.open(&database, Content::Records)?;
         out.encodings.to_utf8 = self.to_utf8;
         let limit = database.limit.take();

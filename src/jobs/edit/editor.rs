@@ -12,7 +12,6 @@ use crate::{
     jobs::{
         Result,
         copying::{copied_text, damage_warnings},
-        input::Access,
         output::Edges,
         run::{Context, Job, Requirements, Verdict},
     },

@@ -45,7 +45,8 @@ use crate::{
 pub struct Explore {
     /// By default, the initial one of standard chess. Only games of its variant count.
     pub position: Position,
-    /// Whether the moves of variations count too, with the result of their game.
+    /// Whether the moves of variations count too, with the result of their game. It is the same
+    /// as [`Selection::in_variations`](crate::Selection::in_variations).
     pub variations: bool,
     /// Counts only the games in which this player, in any spelling, has the side that is to move.
     /// It is an error if the name fits several people, or nobody.
@@ -76,11 +77,11 @@ pub struct NextMove {
 
 impl Explore {
     /// The next moves in the selected games: the commonest first, and among equals the earliest.
-    pub fn games(&self, database: Database) -> Result<(Vec<NextMove>, Report)> {
+    pub fn games(&self, mut database: Database) -> Result<(Vec<NextMove>, Report)> {
         let job = MoveFinder {
             position: self.position.repetition_key(),
             variant: self.position.variant(),
-            variations: self.variations,
+            variations: games_only::uses_variations(&mut database, self.variations),
             mover: self.position.turn(),
             player: self.player.as_deref().map(Finder::new),
         };

@@ -17,12 +17,11 @@ use crate::{
     fields::Record,
     jobs::{
         Result,
-        input::Access,
         output::{Content, Edges, Rewriter},
         run::{Batch, Context, Job, Requirements, Verdict},
     },
     lint::{self, Finding, Levels, Settings, rules},
-    record::{Item, Unread},
+    record::Item,
     syntax::Language,
     write::pgn::{Mark, Strip},
 };

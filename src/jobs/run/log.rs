@@ -113,7 +113,7 @@ impl Log {
         self.say(Message::Notice { kind, text });
     }
 
-    fn say(&mut self, message: Message) {
+    pub(crate) fn say(&mut self, message: Message) {
         match &mut self.listener {
             Some(listener) => listener(message),
             None if self.report.messages.len() < MAX_KEPT_MESSAGES => {

@@ -29,7 +29,7 @@ use super::{
     input::FeedOptions,
     system::{self, Feed},
 };
-use crate::{Database, Error};
+use crate::{Database, Error, jobs::input::Access};
 
 /// Fills a task with the next piece of the inputs, or returns false at their end.
 pub(crate) type NextTask = Box<dyn FnMut(&mut Task) -> bool + Send>;
@@ -180,7 +180,11 @@ fn tasks(database: Database, needs: Requirements, threads: usize) -> NextTask {
         columns: database.columns.clone(),
         has_record_per_line: database.options.has_record_per_line,
         read_size: needs.read_size,
-        access: needs.access,
+        access: if database.is_in_place {
+            Access::Rewrite
+        } else {
+            needs.access
+        },
         threads,
     };
     let needs_numbers = needs.needs_numbers || database.selection.needs_numbers();

@@ -23,10 +23,11 @@ pub(super) fn describe(
             .players
             .as_ref()
             .map_or(String::new(), |players| format!(", {players}"));
-        facts.push((
-            "Game",
-            vec![format!("{}{players}, ply {ply}", snapshot.record)],
-        ));
+        let mut text = format!("{}{players}, ply {ply}", snapshot.record);
+        if snapshot.plies_played > 0 {
+            text += &format!(", and {} more", snapshot.plies_played);
+        }
+        facts.push(("Game", vec![text]));
     }
     if position.is_variant() {
         facts.push(("Variant", vec![position.variant().title().to_owned()]));

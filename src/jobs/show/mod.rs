@@ -3,8 +3,9 @@
 mod facts;
 mod text;
 
+use super::positions::move_words;
 use crate::{
-    Color, Database, Error, Opening, Openings, Report, Square,
+    Color, Database, Error, Opening, Openings, Report, Square, api,
     board::{Ending, Move, Position, Repetitions},
     jobs::{
         Result, counted,
@@ -13,7 +14,7 @@ use crate::{
     lint::{Finding, rules},
     openings::LatestOpening,
     record::{Game, Item},
-    syntax::{pgn::TagName, text::excerpt},
+    syntax::{Language, pgn::TagName, text::excerpt},
     write::{diagram::Highlight, svg},
 };
 
@@ -40,10 +41,17 @@ pub struct Snapshot {
     players: Option<String>,
     /// The last named opening that the moves so far have reached.
     opening: Option<Opening>,
+    /// The plies that have been played on from the record's position.
+    plies_played: usize,
+    /// These three are what it takes to play on.
+    repetitions: Repetitions,
+    openings: Openings,
+    language: &'static Language,
 }
 
 impl Snapshot {
-    /// The position after `ply`, or else at the end, of the record with this number, from 1.
+    /// The position after `ply`, or else at the end, of a record. `record` counts from 1 among
+    /// the records that the database selects.
     ///
     /// There is none if the record cannot be replayed before that point, and the report then says
     /// why.
@@ -58,12 +66,29 @@ impl Snapshot {
         }
         let mut finder = Finder {
             wanted: record,
+            selected: 0,
             found: None,
         };
-        let openings = database.openings.clone();
-        let report = database.run(Snap { openings, ply }, &mut finder)?.report;
+        let has_selection = !database.selection.is_empty();
+        let job = Snap {
+            openings: database.openings.clone(),
+            language: database
+                .options
+                .record
+                .language
+                .unwrap_or(Language::ENGLISH),
+            ply,
+        };
+        let report = database.run(job, &mut finder)?.report;
         let is_explained = report.has_faults() || report.unreadable > 0;
         let missing = match (&finder.found, ply) {
+            (None, _) if has_selection && finder.selected == 0 => {
+                "no record is selected".to_owned()
+            }
+            (None, _) if has_selection => format!(
+                "there is no record {record}: the selection has only {}",
+                counted(finder.selected, "record")
+            ),
             (None, _) => format!(
                 "there is no record {record}: the input has {}",
                 counted(report.records, "record")
@@ -81,6 +106,29 @@ impl Snapshot {
         } else {
             Err(Error::Request(missing))
         }
+    }
+
+    /// Plays on with SAN or UCI moves, which may have move numbers among them.
+    ///
+    /// ```
+    /// use chesskit::{Database, Input, jobs::Snapshot};
+    ///
+    /// let (snapshot, _) = Snapshot::of(Database::new([Input::text("1. f3 e5 *")]), 1, None)?;
+    /// assert!(snapshot.unwrap().play("2. g4 Qh4")?.position().is_check());
+    /// # Ok::<(), chesskit::Error>(())
+    /// ```
+    pub fn play(mut self, moves: &str) -> Result<Snapshot> {
+        for word in move_words(moves)? {
+            let played = api::parse_move(&self.position, &word, self.language)
+                .map_err(|error| Error::Request(format!("in the moves to play, {error}")))?;
+            let after = self.position.after(played);
+            self.repetitions.push(&after);
+            self.ending = self.repetitions.ending(&after);
+            self.opening = self.openings.of_position(&after).cloned().or(self.opening);
+            self.last = Some((std::mem::replace(&mut self.position, after), played));
+            self.plies_played += 1;
+        }
+        Ok(self)
     }
 
     /// The position.
@@ -101,9 +149,13 @@ impl Snapshot {
         self.last.as_ref().map(|&(_, last)| last)
     }
 
-    fn of_position(position: Position, openings: &Openings) -> Snapshot {
+    fn of_position(position: Position, job: &Snap) -> Snapshot {
         Snapshot {
-            opening: openings.of_position(&position).cloned(),
+            plies_played: 0,
+            repetitions: Repetitions::new(&position),
+            openings: job.openings.clone(),
+            language: job.language,
+            opening: job.openings.of_position(&position).cloned(),
             ending: position.ending(),
             position,
             last: None,
@@ -117,6 +169,7 @@ impl Snapshot {
 #[derive(Clone)]
 struct Snap {
     openings: Openings,
+    language: &'static Language,
     ply: Option<u32>,
 }
 
@@ -127,13 +180,13 @@ impl Snap {
         let (Ok(start), None) = (game.start(), game.damage()) else {
             return false;
         };
-        let mut repetitions = Repetitions::new(&start);
-        let snapshot = found.insert(Snapshot::of_position(start.clone(), &self.openings));
+
+        let snapshot = found.insert(Snapshot::of_position(start.clone(), self));
         let mut plies = 0;
         let mut latest = LatestOpening::default();
         let main_line = game.main_line(&start, |ply| {
             if self.ply.is_none_or(|wanted| plies < wanted) {
-                repetitions.push(&ply.after);
+                snapshot.repetitions.push(&ply.after);
                 snapshot.position = ply.after.clone();
                 snapshot.last = Some((ply.before(), ply.played()));
                 latest.add(&self.openings, ply);
@@ -148,14 +201,15 @@ impl Snap {
             snapshot.opening = Some(opening.clone());
         }
         snapshot.ply = Some(plies);
-        snapshot.ending = repetitions.ending(&snapshot.position);
+        snapshot.ending = snapshot.repetitions.ending(&snapshot.position);
         main_line.is_some()
     }
 }
 
 impl Job for Snap {
     type Batch = ();
-    type Note = Option<Box<Snapshot>>;
+    /// Whether the item is a selected record, and its position.
+    type Note = (bool, Option<Box<Snapshot>>);
 
     fn requirements(&self) -> Requirements {
         Requirements::default()
@@ -172,7 +226,7 @@ impl Job for Snap {
             Item::Position(line) => {
                 found = line
                     .position()
-                    .map(|position| Snapshot::of_position(position, &self.openings));
+                    .map(|position| Snapshot::of_position(position, self));
                 found.is_some()
             }
             _ => false,
@@ -183,23 +237,29 @@ impl Job for Snap {
                 .iter()
                 .all(|finding| *finding.rule != rules::spelling::AMBIGUOUS_LANGUAGE);
         let found = found.filter(|_| verdict == Verdict::Taken || is_start_usable);
-        Ok((verdict, found.map(Box::new), findings))
+        let is_selected = verdict == Verdict::Taken
+            || (verdict == Verdict::LeftOut
+                && item.is_record()
+                && context.selects(item) == Some(true));
+        Ok((verdict, (is_selected, found.map(Box::new)), findings))
     }
 }
 
 struct Finder {
     wanted: u64,
+    selected: u64,
     found: Option<Snapshot>,
 }
 
 impl Sink<Snap> for Finder {
     fn entry(&mut self, entry: Entry<'_, Snap>, log: &mut Log) -> Result<()> {
-        if entry.records == 0 {
+        let (true, snapshot) = entry.note else {
             return Ok(());
-        }
-        if entry.number == self.wanted {
-            self.found = entry.note.map(|snapshot| Snapshot {
-                record: self.wanted,
+        };
+        self.selected += 1;
+        if self.selected == self.wanted {
+            self.found = snapshot.map(|snapshot| Snapshot {
+                record: entry.number,
                 ..*snapshot
             });
             log.stop();

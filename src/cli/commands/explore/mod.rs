@@ -21,6 +21,7 @@ use crate::{
 
 /// List the moves that are played from a position, in games or in a Polyglot book
 #[derive(Args)]
+#[command(mut_arg("in_variations", |arg| arg.help("The same as --variations")))]
 #[command(after_help = "\
 Examples:
   chesskit explore games.pgn
@@ -43,7 +44,7 @@ pub(crate) struct Explore {
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
 
-    /// Count the moves of variations too
+    /// Use variations too: count their moves, and search them with --query
     #[arg(long)]
     variations: bool,
 
@@ -86,7 +87,14 @@ impl Explore {
         let mut out = output.create(&database)?;
         let (mut printer, database) = Printer::attach(database);
         let (look, table, mut report) = if reads_books {
-            let unused = ["variations", "from", "encoding", "lang", "keep_partial"];
+            let unused = [
+                "variations",
+                "in_variations",
+                "from",
+                "encoding",
+                "lang",
+                "keep_partial",
+            ];
             printer::no_effect(matches, &unused, "on a book");
             let (moves, report) = job.book(database)?;
             (table::BOOK, table::of_book(&moves, format), report)
