@@ -1,4 +1,4 @@
-//! The one printer of tables that are answers: aligned text for people, JSON Lines or CSV.
+//! The one printer of tables that are answers: aligned text for people, JSON Lines, CSV or TSV.
 
 use std::path::Path;
 
@@ -19,6 +19,7 @@ pub(crate) enum Format {
     Table,
     Json,
     Csv,
+    Tsv,
 }
 
 impl Format {
@@ -29,6 +30,7 @@ impl Format {
         asked.unwrap_or(match name.rsplit_once('.') {
             Some((_, "json" | "jsonl" | "ndjson")) => Format::Json,
             Some((_, "csv")) => Format::Csv,
+            Some((_, "tsv")) => Format::Tsv,
             _ => Format::Table,
         })
     }
@@ -61,6 +63,7 @@ impl Look<'_> {
             Format::Table => self.aligned(table, palette),
             Format::Json => table.to_json_lines(),
             Format::Csv => table.to_csv(),
+            Format::Tsv => table.to_tsv(),
         }
     }
 
@@ -74,11 +77,13 @@ impl Look<'_> {
         let mut texts = Vec::new();
         for rows in parts {
             let mut text = String::new();
-            if let Some(title) = title
-                .map(|at| &rows[0][at])
-                .filter(|it| **it != Cell::Absent)
-            {
-                text = palette.paint(BOLD, printable(&title.to_string())) + "\n";
+            let heading = title.and_then(|at| match &rows[0][at] {
+                Cell::Absent if rows.len() == table.rows().len() => None,
+                Cell::Absent => Some(format!("(no {})", names[at])),
+                value => Some(value.to_string()),
+            });
+            if let Some(heading) = heading {
+                text = palette.paint(BOLD, printable(&heading)) + "\n";
             }
             let has_value = |at: usize| rows.iter().any(|row| row[at] != Cell::Absent);
             let shown =
@@ -198,12 +203,12 @@ mod tests {
     fn a_title_starts_a_table_with_its_own_columns() {
         let mut table = Table::new(["event", "player", "elo"]);
         table.push(["A".into(), "Ann".into(), Cell::Integer(2000)]);
-        table.push(["B".into(), "Bob".into()]);
+        table.push([Cell::Absent, "Bob".into()]);
         let look = Look {
             title: Some("event"),
             ..Look::default()
         };
-        let text = "A\nplayer   elo\nAnn     2000\n\nB\nplayer\nBob\n";
+        let text = "A\nplayer   elo\nAnn     2000\n\n(no event)\nplayer\nBob\n";
         assert_eq!(look.aligned(&table, Palette::default()), text);
     }
 }

@@ -86,6 +86,11 @@ impl Table {
         self.to_text(TableFormat::Csv)
     }
 
+    /// The same as [`to_csv`](Table::to_csv), with tabs.
+    pub fn to_tsv(&self) -> String {
+        self.to_text(TableFormat::Tsv)
+    }
+
     fn to_text(&self, format: TableFormat) -> String {
         let fields: Vec<Field> = self.columns.iter().map(|name| Field::tag(name)).collect();
         let mut sink = TextSink::new(&fields, format, true);

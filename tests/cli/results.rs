@@ -182,8 +182,15 @@ fn groups_keep_their_types_and_the_absent_value() {
     sandbox.pipe("stats --by ECO -o rows.CSV", &games).exits(0);
     let text = "ECO,games,white,draws,black,score\n'=1+1,2,1,0,0,0.5\n,1,0,0,0,\n";
     assert_eq!(sandbox.read("rows.CSV"), text);
+    let run = sandbox.pipe("stats --by ECO --records 1 -o rows.tsv", &games);
+    run.exits(0).says("1 game without a result");
+    assert!(
+        sandbox
+            .read("rows.tsv")
+            .ends_with("score\n\t1\t0\t0\t0\t\n")
+    );
     for (arguments, reason) in [
-        ("--by Opening", "Opening"),
+        ("--by Opening", "`opening_name`"),
         ("--by side", "name a player"),
         ("--by score", "each row has that already"),
         ("--by ECO,ECO", "twice"),

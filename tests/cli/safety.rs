@@ -114,6 +114,8 @@ const COMMANDS: &[&str] = &[
     "export IN -o OUT",
     "export --format parquet IN -o OUT",
     "stats IN -o OUT",
+    "stats --by White IN -o OUT",
+    "standings IN -o OUT",
     "merge IN -o OUT",
     "explore IN -o OUT",
     "explore --book IN -o OUT",

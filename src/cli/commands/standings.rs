@@ -41,7 +41,8 @@ Examples:
   chesskit standings round-*.pgn
   chesskit standings --crosstable -o table.csv open.pgn
   chesskit standings --where 'Event~Candidates' twic.pgn
-  chesskit standings --match fastchess.pgn")]
+  chesskit standings --match fastchess.pgn
+  chesskit standings --match --where player=New --where player=Base gauntlet.pgn")]
 pub(crate) struct Standings {
     /// Files or directories [default: standard input]
     #[arg(value_name = "INPUT")]

@@ -3,6 +3,7 @@
 mod crosstable;
 mod event;
 mod facts;
+mod group_key;
 mod pairings;
 mod pairs;
 pub(super) mod player;

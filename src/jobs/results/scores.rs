@@ -4,14 +4,15 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use super::{
     facts,
+    group_key::{decode, encode},
     player::{Finder, Seats, Spellings},
     respellings::respellings,
 };
 use crate::{
     Cell, Color, Database, Error, NoticeKind, Per, Report, Table,
-    fields::{FactsVisitor, Field, FieldWatch, Needs, Value, View},
+    fields::{FactsVisitor, Field, FieldWatch, Needs, Record, Value, View},
     jobs::{
-        Result, games_only,
+        Result, counted, games_only,
         input::Source,
         run::{Context, Entry, Job, Log, Requirements, Sink, Verdict},
     },
@@ -95,14 +96,30 @@ impl Scores {
             indices: HashMap::new(),
             tallies: Vec::new(),
             spellings: Spellings::default(),
+            unfinished: 0,
         };
         let mut log = database.run(job, &mut groups)?;
         games_only::require_games(&log)?;
-        if let Some(missing) = field_watch.missing().into_iter().next() {
-            return Err(Error::Request(missing.message));
+        // A run that ends early has not seen all games.
+        if let Some(missing) = field_watch.missing().into_iter().next()
+            && !log.is_stopped()
+        {
+            let mut text = missing.message;
+            let is_opening = |name: &&str| ["opening", "eco"].contains(&&*name.to_lowercase());
+            if names.iter().any(is_opening) {
+                text += "; `opening_name` and `opening_eco` are found from the moves";
+            }
+            return Err(Error::Request(text));
         }
         if let Some(player) = &self.player {
             groups.spellings.conclude(player, &mut log)?;
+        }
+        if groups.unfinished > 0 {
+            let games = counted(groups.unfinished, "game");
+            log.notice(
+                NoticeKind::Remark,
+                format!("{games} without a result counted in `games` only"),
+            );
         }
         let table = groups.table(has_sides, totals);
         for column in ["player", "opponent"] {
@@ -168,35 +185,6 @@ fn note_respellings(table: &Table, column: &str, log: &mut Log) {
         }
         log.notice(NoticeKind::Remark, text + "; names count as written");
     }
-}
-
-/// A key is bytes, so that a game of a known group costs no allocation. Each value is a byte for
-/// its type, then its text, and then this byte, which UTF-8 does not have.
-const END_OF_VALUE: u8 = 0xff;
-
-fn encode(value: Value<'_>, key: &mut Vec<u8>) {
-    key.push(match value {
-        Value::Null | Value::Unfit => b'-',
-        Value::Boolean(_) => b'b',
-        Value::Integer(_) | Value::Numeral(_) | Value::Milliseconds(_) | Value::Float(_) => b'n',
-        _ => b't',
-    });
-    value.write_plain(key);
-    key.push(END_OF_VALUE);
-}
-
-fn decode(key: &[u8]) -> impl Iterator<Item = Cell> {
-    key.split(|&byte| byte == END_OF_VALUE).filter_map(|value| {
-        let (kind, text) = value.split_first()?;
-        let text = String::from_utf8_lossy(text);
-        Some(match (kind, text.parse::<i64>()) {
-            (b'-', _) => Cell::Absent,
-            (b'b', _) => Cell::Boolean(text == "true"),
-            (b'n', Ok(number)) => Cell::Integer(number),
-            (b'n', Err(_)) => text.parse::<f64>().ok().into(),
-            _ => Cell::Text(text.into_owned()),
-        })
-    })
 }
 
 #[derive(Clone)]
@@ -277,9 +265,12 @@ impl Job for Grouper {
     ) -> Result<(Verdict, Sample, Vec<Finding>)> {
         let mut sample = Sample::default();
         let options = &context.selection.options;
+        // A field is a slip only if no game has it, whether selected or not.
+        if let Item::Game(_) = item {
+            self.field_watch.count(&Record::new(item, context.place));
+        }
         let (verdict, findings) = facts::take_game(item, context, |context, game, candidate| {
             let record = candidate.record();
-            self.field_watch.count(record);
             let seats = self.finder.as_mut().map(|finder| finder.seats(record));
             if let Some(seats) = seats.as_ref()
                 && seats.is_empty()
@@ -331,6 +322,7 @@ struct Groups<'a> {
     /// With the number of games that the other side won. Both sides can lose one game.
     tallies: Vec<(Tally, u64)>,
     spellings: Spellings,
+    unfinished: u64,
 }
 
 impl Sink<Grouper> for Groups<'_> {
@@ -342,11 +334,12 @@ impl Sink<Grouper> for Groups<'_> {
     fn entry(&mut self, entry: Entry<'_, Grouper>, log: &mut Log) -> Result<()> {
         let (sample, mut keys) = (entry.note, &entry.batch[entry.range]);
         self.spellings.add(sample.seats);
+        self.unfinished += u64::from(*entry.verdict == Verdict::Taken && sample.result.is_none());
         for column in sample.unfit {
             log.count_unfit(self.names[column], 1);
         }
-        for (side, counted) in Color::ALL.into_iter().zip(sample.sides) {
-            let Some((length, rating)) = counted else {
+        for (side, part) in Color::ALL.into_iter().zip(sample.sides) {
+            let Some((length, rating)) = part else {
                 continue;
             };
             let (key, rest) = keys.split_at(length);

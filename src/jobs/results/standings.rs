@@ -11,7 +11,7 @@ use crate::{
     jobs::{Result, counted, games_only, run::Log},
 };
 
-/// After this many notes, the events that have any are only counted.
+/// After this many notes, the remaining events are only counted.
 const MAX_NOTES: usize = 20;
 /// Every row has the columns of all events, so the crosstable of a whole database would be huge.
 const MAX_CROSSTABLE_CELLS: usize = 10_000_000;
@@ -105,25 +105,21 @@ fn table(events: &[Event<'_>], crosstable: Option<Crosstable>) -> Result<Table> 
 }
 
 fn note_doubts(events: &[Event<'_>], log: &mut Log) {
-    let (mut notes, mut more_events) = (0, 0);
-    for event in events {
-        let doubts = event.doubts();
+    let mut notes = 0;
+    for (index, event) in events.iter().enumerate() {
         if notes >= MAX_NOTES {
-            more_events += u64::from(!doubts.is_empty());
-            continue;
+            let rest = counted((events.len() - index) as u64, "more event");
+            let text = format!("{rest} not checked for missing rounds and the like; select fewer");
+            return log.notice(NoticeKind::Remark, text);
         }
-        notes += doubts.len();
-        for doubt in doubts {
+        for doubt in event.doubts() {
+            notes += 1;
             let text = match &*event.name {
-                "" => doubt,
+                "" if events.len() == 1 => doubt,
+                "" => format!("the games without an Event: {doubt}"),
                 name => format!("{name}: {doubt}"),
             };
             log.notice(NoticeKind::Remark, text);
         }
-    }
-    if more_events > 0 {
-        let events = counted(more_events, "more event");
-        let text = format!("{events} may lack rounds or have other such faults; select one to see");
-        log.notice(NoticeKind::Remark, text);
     }
 }

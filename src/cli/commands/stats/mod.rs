@@ -75,8 +75,8 @@ impl Stats {
         let output = self.output.output();
         let format = Format::choose(self.format, output.path());
         let has_rows = !self.by.is_empty() || self.player.is_some();
-        if format == Format::Csv && !has_rows {
-            bail!("the summary has no rows to write as CSV; `--by` or `--player` gives some");
+        if matches!(format, Format::Csv | Format::Tsv) && !has_rows {
+            bail!("the summary has no rows for a spreadsheet; `--by` or `--player` gives some");
         }
         let mut out = output.create(&database)?;
         let (mut printer, database) = Printer::attach(database);
