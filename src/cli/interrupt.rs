@@ -1,4 +1,4 @@
-//! Removing temporary files when the user presses Ctrl-C, or the process is told to end.
+//! Removing temporary files and ending engines when the user presses Ctrl-C, or the process is told to end.
 
 use crate::Output;
 
@@ -29,7 +29,7 @@ fn watch_signals() {
         };
         let _ = ready.send(());
         if let Some(signal) = signals.forever().next() {
-            let _no_more = Output::remove_temporaries();
+            let _no_more = Output::remove_temporaries(super::printer::say);
             // A shell stops its loop only if the program dies of the signal.
             let _ = emulate_default_handler(signal);
         }
@@ -64,7 +64,7 @@ fn watch_signals() {
     const CONTROL_C_EXIT: i32 = 0xC000_013A_u32 as i32;
     // Without a handler, Ctrl-C ends the process as it always does.
     let _ = ctrlc::set_handler(|| {
-        let _no_more = Output::remove_temporaries();
+        let _no_more = Output::remove_temporaries(super::printer::say);
         std::process::exit(CONTROL_C_EXIT);
     });
 }

@@ -69,8 +69,7 @@ impl Printer {
             Message::Failure(error) => {
                 console::error(format_args!("{error}{}", input_hint(&error)))
             }
-            Message::Notice { kind, text } => notice(kind, &text),
-            _ => console::note(message),
+            _ => say(message),
         };
         (printer, database.on_message(listener))
     }
@@ -194,11 +193,22 @@ fn input_hint(error: &InputError) -> String {
     }
 }
 
+/// Prints a message that is no finding and no failure.
+pub(super) fn say(message: Message) {
+    match message {
+        Message::Notice { kind, text } => notice(kind, &text),
+        _ => console::note(message),
+    }
+}
+
 fn notice(kind: NoticeKind, text: &str) {
     console::note(match kind {
         NoticeKind::AssumedEncoding => format!(
             "{text}; if names look wrong, give its encoding, as in `--encoding windows-1251`"
         ),
+        NoticeKind::Unfinished => {
+            format!("{text}; to go on, run the same command with that file as `--cache`")
+        }
         NoticeKind::NoWeight => format!("{text}; `--uniform` gives every move the weight 1"),
         NoticeKind::UnusedOption(name) => {
             let flag = format!("--{}", name.replace('_', "-"));

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::{Control, Database};
 
@@ -65,6 +65,19 @@ fn tick(control: &Control, size: Option<u64>, ended: &Receiver<()>) {
     let started = Instant::now();
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         let (read, total) = control.progress(size);
+        if let (done, given @ 1..) = control.searches() {
+            // What has not been read yet is taken to need as many searches for each byte.
+            let share = total.map_or(1.0, |total| (read.max(1) as f64 / total as f64).min(1.0));
+            if started.elapsed() >= PATIENCE {
+                show_searches(
+                    done,
+                    (given as f64 / share) as u64,
+                    total.is_some(),
+                    started.elapsed(),
+                );
+            }
+            continue;
+        }
         // A co-process, or someone typing, takes long without there being much to do.
         if started.elapsed() >= PATIENCE && (total.is_some() || read > 1 << 20) {
             let mut bar = bar();
@@ -78,6 +91,25 @@ fn tick(control: &Control, size: Option<u64>, ended: &Receiver<()>) {
     if let Some(bar) = bar().take() {
         bar.finish_and_clear();
     }
+}
+
+/// Searches differ in length, so the time left goes by the mean of them all.
+fn show_searches(done: u64, total: u64, knows_total: bool, elapsed: Duration) {
+    let mut bar = bar();
+    let bar = bar.get_or_insert_with(|| ProgressBar::new(total));
+    let template = match knows_total {
+        true => "{wide_bar} {human_pos}/{human_len} positions  {msg}",
+        false => "{spinner} {human_pos} positions",
+    };
+    bar.set_style(
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+    );
+    if done > 0 {
+        let left = elapsed.mul_f64(total.saturating_sub(done) as f64 / done as f64);
+        bar.set_message(format!("{} left", HumanDuration(left)));
+    }
+    bar.set_length(total);
+    bar.set_position(done);
 }
 
 fn new_bar(total: Option<u64>, read: u64, elapsed: Duration) -> ProgressBar {

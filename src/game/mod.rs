@@ -3,6 +3,7 @@
 mod annotations;
 mod cut;
 mod error;
+mod evaluation;
 mod join;
 pub(crate) mod merge;
 mod moves;

@@ -2,6 +2,7 @@
 //! configuration. It gives the types of `jobs` their methods for those, and has the jobs that cannot
 //! do without them. It prints nothing.
 
+pub(crate) mod analyse;
 pub(crate) mod baseline;
 pub(crate) mod book;
 pub(crate) mod config;

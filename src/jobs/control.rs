@@ -27,6 +27,8 @@ struct State {
     /// Work besides reading the inputs, in bytes: how much is known of, and how much is done.
     more: AtomicU64,
     done: AtomicU64,
+    /// The searches that engines have finished, and all that they have been given.
+    searches: [AtomicU64; 2],
     is_cancelled: AtomicBool,
 }
 
@@ -53,6 +55,17 @@ impl Control {
         // A stream's size is known once it has been read.
         let size = size.or((done > 0).then(|| self.bytes_read()));
         (self.bytes_read() + done, size.map(|size| size + more))
+    }
+
+    /// How many positions engines have searched, and how many they have been given so far.
+    pub fn searches(&self) -> (u64, u64) {
+        let [done, given] = &self.0.searches;
+        (done.load(Ordering::Relaxed), given.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn set_searches(&self, done: u64, given: u64) {
+        self.0.searches[1].store(given, Ordering::Relaxed);
+        self.0.searches[0].store(done, Ordering::Relaxed);
     }
 
     pub(crate) fn expect_more(&self, bytes: u64) {

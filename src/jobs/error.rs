@@ -60,6 +60,9 @@ pub enum Error {
     /// What was asked for makes no sense, or does not fit the input.
     #[error("{0}")]
     Request(String),
+    /// A chess engine could not be found or started, or has failed twice.
+    #[error("{0}")]
+    Engine(String),
     /// [`Control::cancel`](crate::Control::cancel) was called. No file has been half written.
     #[error("the job was cancelled")]
     Cancelled,

@@ -88,6 +88,8 @@ pub enum NoticeKind {
     NotWritten,
     /// What the job has done or left out, just as it was asked to.
     Summary,
+    /// An analysis has stopped early. With the cache that is named, another goes on from there.
+    Unfinished,
     /// Something odd that cost nothing.
     Remark,
 }

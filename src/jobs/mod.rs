@@ -50,7 +50,7 @@ pub use validate::{FindingSink, Validate};
 
 pub use self::output::Revision;
 #[cfg(feature = "engine")]
-pub use self::system::{Book, BookMove, Filter, Keep, Perft, Sort};
+pub use self::system::{Analyse, Book, BookMove, Filter, Keep, Perft, Sort};
 pub use crate::{game::merge::MergeOrder, record::Sameness};
 
 pub(crate) type Result<T, E = crate::Error> = std::result::Result<T, E>;

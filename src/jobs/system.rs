@@ -14,18 +14,19 @@ pub(super) use self::bare::{
 pub(super) use crate::host::parquet::{
     Storage as ParquetStorage, copy::Files as ParquetFiles, export::export as export_parquet,
 };
+/// The jobs that need temporary files, outputs or threads of their own.
+#[cfg(feature = "engine")]
+pub use crate::host::{
+    analyse::Analyse,
+    book::{Book, BookMove},
+    filter::{Filter, Keep},
+    perft::Perft,
+    sort::Sort,
+};
 #[cfg(feature = "engine")]
 pub(super) use crate::host::{
     baseline::open_baseline,
     input::{Feed, expand, relative_name},
     output::{Spool, survey},
     threads::{may_block, spread, thread_count},
-};
-/// The jobs that need temporary files, outputs or threads of their own.
-#[cfg(feature = "engine")]
-pub use crate::host::{
-    book::{Book, BookMove},
-    filter::{Filter, Keep},
-    perft::Perft,
-    sort::Sort,
 };

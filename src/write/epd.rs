@@ -15,6 +15,7 @@ use crate::{
 };
 
 /// The text of one operation, without its semicolon, and how much of that is the opcode.
+#[derive(Clone)]
 pub(crate) struct Written {
     text: Vec<u8>,
     opcode_length: usize,
@@ -28,7 +29,7 @@ impl Written {
         }
     }
 
-    fn opcode(&self) -> &[u8] {
+    pub(crate) fn opcode(&self) -> &[u8] {
         &self.text[..self.opcode_length]
     }
 
@@ -67,7 +68,7 @@ pub(crate) fn epd(
 }
 
 /// The operations of `line` but its counters. Free text becomes a comment, so that all is EPD.
-fn carried_over(line: &PositionLine<'_>, keep: Keep) -> Vec<Written> {
+pub(crate) fn carried_over(line: &PositionLine<'_>, keep: Keep) -> Vec<Written> {
     let mut operations = Vec::new();
     let mut free_text = Vec::new();
     for operation in &line.operations.list {

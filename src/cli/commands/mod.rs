@@ -1,5 +1,6 @@
 //! The commands, a file to each.
 
+mod analyse;
 mod book;
 mod edit;
 mod explain;
@@ -37,6 +38,7 @@ pub(super) enum Command {
     Merge(merge::Merge),
     Explore(explore::Explore),
     Book(book::Book),
+    Analyse(analyse::Analyse),
     Show(show::Show),
     Perft(perft::Perft),
     Explain(explain::Explain),
@@ -61,6 +63,7 @@ impl Command {
             Command::Merge(command) => command.run(),
             Command::Explore(command) => command.run(matches),
             Command::Book(command) => command.run(),
+            Command::Analyse(command) => command.run(),
             Command::Show(command) => command.run(),
             Command::Perft(command) => command.run(),
             Command::Explain(command) => command.run(),

@@ -8,7 +8,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use super::{FileState, access, lock::Lock, temporary::Listed};
+use super::{FileState, access, lock::Lock, temporary::Cleanup};
 use crate::{
     Error,
     jobs::{Result, input::display_name},
@@ -17,7 +17,7 @@ use crate::{
 /// A new file beside its destination. Dropping it deletes it.
 pub(super) struct AtomicFile {
     temporary: NamedTempFile,
-    _listed: Listed,
+    _listed: Cleanup,
     /// The path as the user named it, and the file that it leads to after following links.
     path: PathBuf,
     destination: PathBuf,
@@ -28,7 +28,7 @@ impl AtomicFile {
         let destination = follow_links(path)?;
         let is_replacement = destination.exists();
         // Left to itself, tempfile makes a private file and puts its own path into every error.
-        let (temporary, listed) = Listed::create(|| {
+        let (temporary, listed) = Cleanup::of_path(|| {
             let mut builder = tempfile::Builder::new();
             builder.prefix(".chesskit-").suffix(".tmp");
             builder.make_in(directory_of(&destination), |path| {

@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::{FileState, access, atomic::directory_of, lock::Lock, temporary::Listed};
+use super::{FileState, access, atomic::directory_of, lock::Lock, temporary::Cleanup};
 use crate::{
     Error,
     jobs::{Result, input::display_name},
@@ -33,7 +33,7 @@ struct Member {
 #[derive(Default)]
 pub(super) struct StagedFiles {
     /// One in each directory that gets a file, since a rename cannot leave its file system.
-    staging: BTreeMap<PathBuf, (TempDir, Listed)>,
+    staging: BTreeMap<PathBuf, (TempDir, Cleanup)>,
     members: Vec<Member>,
 }
 
@@ -44,7 +44,7 @@ impl StagedFiles {
     pub(super) fn add(&mut self, destination: &Path, old: Option<FileState>) -> io::Result<File> {
         let directory = directory_of(destination).canonicalize()?;
         if !self.staging.contains_key(&directory) {
-            let staging = Listed::create(|| create_staging(&directory))?;
+            let staging = Cleanup::of_path(|| create_staging(&directory))?;
             self.staging.insert(directory.clone(), staging);
         }
         let staging = self.staging[&directory].0.path();

@@ -15,4 +15,4 @@ pub(crate) use file::Original;
 pub(crate) use guard::{FileId, FileState, Guard};
 pub(crate) use split::{Existing, Splitter};
 pub(crate) use survey::survey;
-pub(crate) use temporary::{Spool, in_temporary_folder};
+pub(crate) use temporary::{Cleanup, Spool, in_temporary_folder};

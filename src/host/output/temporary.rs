@@ -1,18 +1,23 @@
-//! Temporary files: those beside an output, which must not outlive the process, and spools.
+//! Temporary files and engines, which must not outlive the process, and spools.
 
 use std::{
     fs,
     io::{self, Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
 use tempfile::SpooledTempFile;
 
-static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+use crate::Message;
+
+/// Removes one temporary thing, and may have something to tell the user.
+type Action = Arc<dyn Fn() -> Option<Message> + Send + Sync>;
+
+static TEMPORARIES: Mutex<Vec<Action>> = Mutex::new(Vec::new());
 static FIRST_HOOK: OnceLock<fn()> = OnceLock::new();
 
-fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
+fn temporaries() -> MutexGuard<'static, Vec<Action>> {
     TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -23,21 +28,20 @@ impl crate::Output<'_> {
         let _ = FIRST_HOOK.set(hook);
     }
 
-    /// Removes the unfinished files of all outputs, for a process that is about to be killed.
-    /// No more can be made while the result is held.
-    pub fn remove_temporaries() -> impl Sized {
-        let paths = temporaries();
-        for path in paths.iter() {
-            // There is nothing more to do about one that cannot be removed.
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
-        }
-        paths
+    /// Removes the unfinished files of all outputs and ends all engines, for a process that is about
+    /// to be killed. No more can be made while the result is held. `tell` hears of work that is kept.
+    pub fn remove_temporaries(tell: fn(Message)) -> impl Sized {
+        let actions = temporaries();
+        // Telling may block, so all is removed first.
+        let messages = Vec::from_iter(actions.iter().filter_map(|action| action()));
+        messages.into_iter().for_each(tell);
+        actions
     }
 }
 
 /// While it lives, a signal does not end the process: `remove_temporaries` waits for it.
 pub(super) struct Uninterrupted {
-    _list: MutexGuard<'static, Vec<PathBuf>>,
+    _list: MutexGuard<'static, Vec<Action>>,
 }
 
 pub(super) fn uninterrupted() -> Uninterrupted {
@@ -46,27 +50,43 @@ pub(super) fn uninterrupted() -> Uninterrupted {
     }
 }
 
-/// Keeps a temporary file or directory on the list until it is dropped.
-pub(super) struct Listed(PathBuf);
+/// Keeps something temporary on the list of `remove_temporaries`, until it is dropped.
+pub(crate) struct Cleanup(Action);
 
-impl Listed {
-    pub(super) fn create<T: AsRef<Path>>(
+impl Cleanup {
+    /// No signal comes between `create` and the listing of the action that `remover` makes.
+    pub(crate) fn of<T, A: Fn() -> Option<Message> + Send + Sync + 'static>(
         create: impl FnOnce() -> io::Result<T>,
-    ) -> io::Result<(T, Listed)> {
+        remover: impl FnOnce(&T) -> A,
+    ) -> io::Result<(T, Cleanup)> {
         if let Some(hook) = FIRST_HOOK.get() {
             hook();
         }
-        let mut paths = temporaries();
+        let mut actions = temporaries();
         let created = create()?;
-        let path = created.as_ref().to_owned();
-        paths.push(path.clone());
-        Ok((created, Listed(path)))
+        let action: Action = Arc::new(remover(&created));
+        actions.push(Arc::clone(&action));
+        Ok((created, Cleanup(action)))
+    }
+
+    /// For a temporary file or directory.
+    pub(super) fn of_path<T: AsRef<Path>>(
+        create: impl FnOnce() -> io::Result<T>,
+    ) -> io::Result<(T, Cleanup)> {
+        Cleanup::of(create, |created| {
+            let path = created.as_ref().to_owned();
+            move || {
+                // There is nothing more to do about one that cannot be removed.
+                let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+                None
+            }
+        })
     }
 }
 
-impl Drop for Listed {
+impl Drop for Cleanup {
     fn drop(&mut self) {
-        temporaries().retain(|path| *path != self.0);
+        temporaries().retain(|action| !Arc::ptr_eq(action, &self.0));
     }
 }
 
