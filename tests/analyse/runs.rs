@@ -46,7 +46,7 @@ fn one_game_keeps_several_engines_busy() {
 
 fn limits_and_options_are_checked_and_sent() {
     let lab = Lab::new();
-    lab.run("--option hash=32 --depth 7 --time 0.05", "1. e4 *", 0);
+    lab.run("-j1 --option hash=32 --depth 7 --time 0.05", "1. e4 *", 0);
     assert_eq!(lab.sent("setoption"), ["setoption name Hash value 32"]);
     assert_eq!(lab.sent("go"), ["go depth 7 movetime 50"]);
     for (arguments, words) in [
