@@ -13,7 +13,7 @@ const HEADINGS: &[(&str, &[&str])] = &[
     ("Find and organise", &["filter", "sort", "merge"]),
     (
         "Study games and results",
-        &["stats", "standings", "explore", "show"],
+        &["stats", "standings", "explore", "analyse", "show"],
     ),
     ("Convert", &["export", "fen", "epd", "book"]),
     (
@@ -43,6 +43,7 @@ const EXAMPLES: &[(&str, &str)] = &[
         "stats --player Carlsen --by opening_name games.pgn",
     ),
     ("Rank a tournament", "standings --crosstable event.pgn"),
+    ("Find the blunders", "analyse games.pgn -o annotated.pgn"),
     ("Make a table", "export games.pgn.zst -o games.parquet"),
 ];
 
@@ -109,6 +110,14 @@ const OTHER_NAMES: &[(&str, &[&str])] = &[
     (
         "view board diagram draw svg",
         &["show games.pgn --game 3 --svg board.svg"],
+    ),
+    (
+        "annotate eval evaluate engine review",
+        &["analyse games.pgn -o annotated.pgn"],
+    ),
+    (
+        "puzzles tactics",
+        &["analyse --puzzles games.pgn -o puzzles.pgn"],
     ),
     ("rules fields", &["explain", "explain fields"]),
 ];

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::jobs::{
     Result,
-    output::{Edges, Join, Origin, Seam, Writer},
+    output::{Edges, Join, Seam, TextOrigin, Writer},
     run::{Entry, Log, Sink},
 };
 
@@ -41,7 +41,7 @@ enum Stage<Done> {
 
 struct Pending<Done> {
     number: u64,
-    origin: Origin,
+    origin: TextOrigin,
     edges: Edges,
     join: Join,
     stage: Stage<Done>,
