@@ -35,11 +35,13 @@ pub(crate) fn uses_variations(database: &mut Database, is_asked: bool) -> bool {
     is_used
 }
 
-/// Adds a warning for each error in a variation, since the variation is read only up to that error.
-pub(crate) fn warn_of_variations(item: &Item<'_>, findings: &mut Vec<Finding>) {
+/// Adds the warnings for a game that is used: of two results and, if variations are used, of each
+/// error in one, since a variation is read only up to that error.
+pub(crate) fn add_warnings(item: &Item<'_>, uses_variations: bool, findings: &mut Vec<Finding>) {
     let Item::Game(game) = item else { return };
+    lint::warn_of_two_results(item, findings);
     let mut tokens = game.syntax.tokens.iter();
-    if !tokens.any(|token| token.kind == TokenKind::Open) {
+    if !uses_variations || !tokens.any(|token| token.kind == TokenKind::Open) {
         return;
     }
     let strip = Strip {

@@ -15,7 +15,7 @@ use crate::{
         output::Content,
         run::{Context, Entry, Job, Log, Requirements, Sink, Tables, Verdict},
     },
-    lint::{self, Finding},
+    lint::Finding,
     record::{Item, MAX_RECORD},
     syntax::{
         pgn::{MAX_DEPTH, MAX_TOKENS},
@@ -213,10 +213,7 @@ impl Job for GameReader {
                 return Ok((Verdict::Ignored, contribution, Vec::new()));
             }
             Item::Game(_) if verdict == Verdict::Taken => {
-                lint::warn_of_two_results(item, &mut findings);
-                if !strip.variations {
-                    games_only::warn_of_variations(item, &mut findings);
-                }
+                games_only::add_warnings(item, !strip.variations, &mut findings);
             }
             Item::Between {
                 text,

@@ -116,6 +116,15 @@ fn sort_and_filter_rewrite_each_file_by_itself() {
         .says("loses 1 record");
     assert_eq!(sandbox.read("db/1.pgn"), [A, C].concat());
     assert_eq!(sandbox.read("db/2.pgn"), [A, B].concat());
+    // A file that cannot be sorted does not stop the others.
+    sandbox
+        .write("bare.pgn", "1. e4 *\n")
+        .write("3.pgn", [B, A].concat());
+    sandbox
+        .run("sort --by White --write bare.pgn 3.pgn")
+        .exits(2)
+        .says("bare.pgn: no record has");
+    assert_eq!(sandbox.read("3.pgn"), [A, B].concat());
     // A file that is named twice is filtered once.
     sandbox.write("3.pgn", [A, B, C].concat());
     sandbox

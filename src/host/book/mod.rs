@@ -17,7 +17,7 @@ use crate::{
         output::{Content, Writer},
         run::{Context, Entry, Job, Log, Requirements, Sink, Tables, Verdict},
     },
-    lint::{self, Finding},
+    lint::Finding,
     record::Item,
     syntax::sniff::Notation,
 };
@@ -187,32 +187,23 @@ impl Job for MoveCounter {
         context: &mut Context<'_, Self>,
     ) -> Result<(Verdict, Counted, Vec<Finding>)> {
         let mut note = Counted::Nothing;
-        let (verdict, mut findings) = context.take(item, |out| {
-            let Item::Game(game) = item else { return true };
-            let Ok(start) = game.start() else {
-                return false;
+        let (verdict, mut findings) = context.take_with(item, |out, candidate| {
+            let (true, Item::Game(game)) = (candidate.matches()?.is_any(), item) else {
+                return Some(false);
             };
+            let start = game.start().ok()?;
             if !holds(&start) {
                 note = Counted::OtherRules;
-                return true;
+                return Some(false);
             }
-            let Some(plies_left_out) = self.0.count(game, &start, out.batch) else {
-                return false;
-            };
             note = Counted::Game {
-                plies_left_out,
+                plies_left_out: self.0.count(game, &start, out.batch)?,
                 is_open: game.known_outcome() == Outcome::Open,
             };
-            true
+            Some(true)
         });
-        if verdict == Verdict::Taken && !matches!(note, Counted::Game { .. }) {
-            return Ok((Verdict::Ignored, note, Vec::new()));
-        }
         if verdict == Verdict::Taken {
-            lint::warn_of_two_results(item, &mut findings);
-            if self.0.in_variations {
-                games_only::warn_of_variations(item, &mut findings);
-            }
+            games_only::add_warnings(item, self.0.in_variations, &mut findings);
         }
         Ok((verdict, note, findings))
     }

@@ -8,6 +8,8 @@ use std::{
 
 use tempfile::SpooledTempFile;
 
+#[cfg(feature = "parquet")]
+use crate::jobs::input::table::arrow;
 use crate::{
     Control, Database, Error, Input, InputError,
     fields::{FieldType, Schema},
@@ -107,9 +109,7 @@ impl ColumnTypes {
             }
             #[cfg(feature = "parquet")]
             Origin::Arrow(_, batches) => {
-                self.add_columns(&crate::jobs::input::table::arrow::column_types(
-                    &batches.schema(),
-                ));
+                self.add_columns(&arrow::column_types(&batches.schema()));
                 return Ok(());
             }
             Origin::File(path) if path.exists() => Box::new(File::open(path)?),
@@ -137,9 +137,7 @@ impl ColumnTypes {
                 Format::Csv(header) => return self.add_columns(&header.column_types()),
                 #[cfg(feature = "parquet")]
                 Format::Arrow(layout) => {
-                    return self.add_columns(&crate::jobs::input::table::arrow::column_types(
-                        &layout.schema,
-                    ));
+                    return self.add_columns(&arrow::column_types(&layout.schema));
                 }
                 _ => return,
             }

@@ -57,7 +57,7 @@ impl Database {
                 Err(Error::Refused { reason, .. }) => format!("the file {reason}"),
                 Err(Error::LeftOut(_)) => format!("the file {}", Refusal::WouldLose),
                 Err(Error::Write { cause, .. }) => format!("the file is left as it was: {cause}"),
-                Err(Error::Request(text)) => return Err(Error::Request(format!("{name}: {text}"))),
+                Err(Error::Request(text)) => text,
                 Err(error) => return Err(error),
             };
             let cause = io::Error::other(cause);

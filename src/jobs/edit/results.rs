@@ -3,7 +3,7 @@
 use super::header::{Header, Splice};
 use crate::{
     board::Position,
-    lint::{self, Finding, Settings, rules::results},
+    lint::{self, Finding, Rule, Settings, rules::results},
     record::{Game, Item},
     syntax::{
         pgn::{CommentKind, Outcome, TagName, TokenKind},
@@ -31,45 +31,34 @@ pub(super) fn right_result(
     let is_odd_tag = |tag| game.result_tag().is_none() && !is_unknown(tag);
     let is_odd = game.raw(TagName::Result).is_some_and(is_odd_tag)
         || (syntax.marker.is_some() && game.marker().is_none());
+    let of_results = [&results::RESULT_MISMATCH, &results::RESULT_SPELLING];
     let decided = |outcome: Option<Outcome>| outcome.filter(|outcome| *outcome != Outcome::Open);
     match (decided(game.result_tag()), decided(game.marker())) {
-        _ if is_odd => Err(findings(game)),
-        (Some(in_tag), Some(in_marker)) if in_tag != in_marker => Err(findings(game)),
+        _ if is_odd => Err(findings(game, &of_results)),
+        (Some(in_tag), Some(in_marker)) if in_tag != in_marker => Err(findings(game, &of_results)),
         _ if !syntax.has_repeated_tag || tags_agree(game) => {
             Ok(decided(game.result_tag()).or(decided(game.marker())))
         }
-        _ => Err(conflicting_tags(game)),
+        _ => Err(findings(game, &[&lint::rules::tags::CONFLICTING_TAG])),
     }
 }
 
-fn check(game: &Game<'_>) -> Vec<Finding> {
-    lint::check(&Item::Game(*game), &Settings::brief())
-}
-
-fn findings(game: &Game<'_>) -> Vec<Finding> {
-    let mut findings = check(game);
-    let rules = [&results::RESULT_MISMATCH, &results::RESULT_SPELLING];
+fn findings(game: &Game<'_>, rules: &[&Rule]) -> Vec<Finding> {
+    let mut findings = lint::check(&Item::Game(*game), &Settings::brief());
     findings.retain(|finding| rules.contains(&finding.rule));
     findings
 }
 
 fn second_marker(game: &Game<'_>) -> Option<Finding> {
     let first = game.syntax.tokens[game.syntax.marker?].span;
-    check(game).into_iter().find(|finding| {
-        *finding.rule == results::RESULT_MISMATCH && finding.span.start() >= first.end()
-    })
+    let mut mismatches = findings(game, &[&results::RESULT_MISMATCH]).into_iter();
+    mismatches.find(|finding| finding.span.start() >= first.end())
 }
 
 fn tags_agree(game: &Game<'_>) -> bool {
     let tags = game.syntax.tags.iter();
     tags.filter(|tag| tag.known == TagName::Result)
         .all(|tag| Some(tag.value.of(game.text)) == game.raw(TagName::Result))
-}
-
-fn conflicting_tags(game: &Game<'_>) -> Vec<Finding> {
-    let mut findings = check(game);
-    findings.retain(|finding| *finding.rule == lint::rules::tags::CONFLICTING_TAG);
-    findings
 }
 
 /// Sets the Result tag, unless the game has no tags at all.

@@ -21,7 +21,7 @@ use crate::{
         input::Source,
         run::{Context, Entry, Job, Log, Requirements, Sink, Tables, Verdict},
     },
-    lint::{self, Finding},
+    lint::Finding,
     record::Item,
     syntax::sniff::Notation,
     write::san::MoveStyle,
@@ -189,10 +189,7 @@ impl Job for MoveFinder {
             Some(true)
         });
         if verdict == Verdict::Taken {
-            lint::warn_of_two_results(item, &mut findings);
-            if self.variations {
-                games_only::warn_of_variations(item, &mut findings);
-            }
+            games_only::add_warnings(item, self.variations, &mut findings);
         }
         Ok((verdict, (note, seats), findings))
     }

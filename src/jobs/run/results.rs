@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, fmt, ops::ControlFlow};
 
-use super::{Job, Log, Run, Sink};
+use super::{Job, Run, Sink};
 use crate::{Database, Error, Report, jobs::Result};
 
 /// The results of a job, in the order of the input.
@@ -31,18 +31,13 @@ pub(crate) type Queue<T> = VecDeque<Result<T>>;
 trait Pull<T> {
     fn next(&mut self) -> Option<Result<T>>;
 
-    fn log(&self) -> &Log;
-}
-
-enum State<J: Job> {
-    Running(Run<J>),
-    Ended(Log),
-    /// Only for a moment, between the other two.
-    Ending,
+    fn report(&self) -> &Report;
 }
 
 struct Pulled<J: Job, S, T> {
-    state: State<J>,
+    /// `None` once the run has ended and has left its report.
+    run: Option<Run<J>>,
+    final_report: Report,
     sink: S,
     queue: fn(&mut S) -> &mut Queue<T>,
 }
@@ -53,26 +48,18 @@ impl<J: Job, S: Sink<J>, T> Pull<T> for Pulled<J, S, T> {
             if let Some(ready) = (self.queue)(&mut self.sink).pop_front() {
                 return Some(ready);
             }
-            let State::Running(running) = &mut self.state else {
-                return None;
-            };
-            match running.advance(&mut self.sink) {
+            match self.run.as_mut()?.advance(&mut self.sink) {
                 Ok(ControlFlow::Continue(())) => continue,
                 Ok(ControlFlow::Break(())) => {}
                 Err(error) => (self.queue)(&mut self.sink).push_back(Err(error)),
             }
-            if let State::Running(running) = std::mem::replace(&mut self.state, State::Ending) {
-                self.state = State::Ended(running.collector.log);
-            }
+            self.final_report = self.run.take()?.collector.log.report;
         }
     }
 
-    fn log(&self) -> &Log {
-        match &self.state {
-            State::Running(running) => &running.collector.log,
-            State::Ended(log) => log,
-            State::Ending => unreachable!("no call ends in this state"),
-        }
+    fn report(&self) -> &Report {
+        let run = self.run.as_ref();
+        run.map_or(&self.final_report, |run| &run.collector.log.report)
     }
 }
 
@@ -84,14 +71,16 @@ impl Database {
         mut sink: S,
         queue: fn(&mut S) -> &mut Queue<T>,
     ) -> Results<T> {
-        let state = match Run::start(self, job, true) {
-            Ok(running) => State::Running(running),
-            Err(error) => {
-                queue(&mut sink).push_back(Err(error));
-                State::Ended(Log::new(&mut Database::new([])))
-            }
-        };
-        let source = Box::new(Pulled { state, sink, queue });
+        let run = Run::start(self, job, true);
+        let run = run
+            .map_err(|error| queue(&mut sink).push_back(Err(error)))
+            .ok();
+        let source = Box::new(Pulled {
+            run,
+            final_report: Report::default(),
+            sink,
+            queue,
+        });
         Results { source }
     }
 }
@@ -99,7 +88,7 @@ impl Database {
 impl<T> Results<T> {
     /// The counts and the messages so far, which may be a little ahead of the last item.
     pub fn report(&self) -> &Report {
-        &self.source.log().report
+        self.source.report()
     }
 }
 
