@@ -7,7 +7,7 @@ pub(crate) mod baseline;
 pub(crate) mod book;
 pub(crate) mod config;
 pub(crate) mod filter;
-mod held;
+
 pub(crate) mod input;
 pub(crate) mod output;
 #[cfg(feature = "parquet")]

@@ -24,7 +24,8 @@ pub struct Control(Arc<State>);
 #[derive(Debug, Default)]
 struct State {
     bytes_read: AtomicU64,
-    /// Work besides reading the inputs, in bytes: how much is known of, and how much is done.
+    /// Work besides reading the inputs, in bytes: the amount that is expected, and the amount that
+    /// is done.
     more: AtomicU64,
     done: AtomicU64,
     /// The searches that engines have finished, and all that they have been given.
@@ -72,7 +73,7 @@ impl Control {
         self.0.more.fetch_add(bytes, Ordering::Relaxed);
     }
 
-    /// For work after the inputs have been read.
+    /// Counts work that was done after the inputs have been read.
     pub(crate) fn add_done(&self, bytes: u64) {
         self.0.done.fetch_add(bytes, Ordering::Relaxed);
     }

@@ -84,6 +84,10 @@ fn left_out(report: &Report) -> String {
 }
 
 impl Error {
+    pub(crate) fn request(text: &str) -> Error {
+        Error::Request(text.to_owned())
+    }
+
     pub(crate) fn write(name: impl Into<String>, cause: io::Error) -> Error {
         let name = name.into();
         Error::Write { name, cause }

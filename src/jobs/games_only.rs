@@ -21,7 +21,7 @@ pub(crate) fn note_position_lines(source: &Source, notation: Option<Notation>, l
 /// Fails, at the end of the run, if the inputs held only position lines.
 pub(crate) fn require_games(log: &Log) -> Result<()> {
     if log.report.has_positions && !log.report.has_games {
-        return Err(Error::Request("the input holds no games".to_owned()));
+        return Err(Error::request("the input holds no games"));
     }
     Ok(())
 }
@@ -35,13 +35,19 @@ pub(crate) fn uses_variations(database: &mut Database, is_asked: bool) -> bool {
     is_used
 }
 
-/// Adds the warnings for a game that is used: of two results and, if variations are used, of each
-/// error in one, since a variation is read only up to that error.
+/// Adds the warnings for a game that is used.
 pub(crate) fn add_warnings(item: &Item<'_>, uses_variations: bool, findings: &mut Vec<Finding>) {
-    let Item::Game(game) = item else { return };
     lint::warn_of_two_results(item, findings);
+    if uses_variations {
+        warn_of_variations(item, findings);
+    }
+}
+
+/// Adds a warning for each error in a variation, since the variation is read only up to that error.
+pub(crate) fn warn_of_variations(item: &Item<'_>, findings: &mut Vec<Finding>) {
+    let Item::Game(game) = item else { return };
     let mut tokens = game.syntax.tokens.iter();
-    if !uses_variations || !tokens.any(|token| token.kind == TokenKind::Open) {
+    if !tokens.any(|token| token.kind == TokenKind::Open) {
         return;
     }
     let strip = Strip {

@@ -127,11 +127,12 @@ impl Positions {
         if matches!(self.at, At::Match | At::FirstMatch) && database.selection.is_inverted {
             let text =
                 "inverting takes the games without a match; did you mean `not` in the query?";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         if matches!(self.at, At::Match | At::FirstMatch) && !database.selection.has_query() {
-            let text = "there is nothing to match without a query or a condition";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(
+                "there is nothing to match without a query or a condition",
+            ));
         }
         // A position line is its own start and its own end.
         let skips_start = matches!(&self.at, At::Plies(plies) if !plies.contains(&0));

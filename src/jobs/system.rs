@@ -8,7 +8,8 @@ mod bare;
 
 #[cfg(not(feature = "engine"))]
 pub(super) use self::bare::{
-    Feed, Spool, expand, may_block, open_baseline, relative_name, spread, survey, thread_count,
+    Feed, Spool, expand, input_encodings, may_block, open_baseline, relative_name, spread,
+    thread_count,
 };
 #[cfg(feature = "parquet")]
 pub(super) use crate::host::parquet::{
@@ -27,6 +28,6 @@ pub use crate::host::{
 pub(super) use crate::host::{
     baseline::open_baseline,
     input::{Feed, expand, relative_name},
-    output::{Spool, survey},
+    output::{Spool, input_encodings},
     threads::{may_block, spread, thread_count},
 };

@@ -8,6 +8,7 @@ pub(crate) mod fix;
 mod game;
 mod help;
 pub(crate) mod illegal;
+mod locate;
 mod loss;
 #[cfg(test)]
 mod manual;
@@ -21,11 +22,11 @@ mod summary;
 mod text_edit;
 mod tournament;
 
-pub(crate) use diagnostic::{About, Location, Locator, locate_in_row};
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use finding::{Finding, Findings};
 pub(crate) use help::Help;
 pub use help::Remedy;
+pub(crate) use locate::{About, Location, Locator, locate_in_row};
 pub(crate) use loss::{loss_warnings, warn_of_two_results};
 pub use related::{Related, Repair};
 pub use rule::Rule;

@@ -2,8 +2,7 @@
 //! span records.
 
 use super::{
-    Diagnostic, Location, Related, Settings, Severity,
-    diagnostic::About,
+    About, Diagnostic, Location, Related, Settings, Severity,
     finding::Pending,
     rules::input,
     tournament::{Events, Place, Question},

@@ -103,7 +103,7 @@ impl Analyse {
         if suite.rows.is_empty() && !report.has_faults() && report.unreadable == 0 {
             let text =
                 "there is nothing to solve: no position with `bm`, `am` or `dm` was analysed";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         Ok((suite.table(), report))
     }

@@ -127,7 +127,7 @@ impl Session {
         let mut out = output.open(&database, content)?;
         if out.replaces_input() && (!database.selection.is_empty() || database.limit.is_some()) {
             let text = "the output is an input, whose records that are not selected would be lost";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         let reader = Reader {
             purpose: self.purpose,
@@ -162,9 +162,7 @@ fn limit(job: &Analyse) -> Result<Limit> {
     } = job;
     // To an engine, a limit of 0 is no limit.
     if nodes == Some(0) || depth == Some(0) || time == Some(Duration::ZERO) {
-        return Err(Error::Request(
-            "the limit of a search must be above 0".to_owned(),
-        ));
+        return Err(Error::request("the limit of a search must be above 0"));
     }
     let nodes = nodes.or((depth.is_none() && time.is_none()).then_some(DEFAULT_NODES));
     Ok(Limit { nodes, depth, time })

@@ -62,7 +62,7 @@ impl Book {
         self.variations = games_only::uses_variations(&mut database, self.variations);
         if output.is_terminal {
             let text = "a book is not text; name a file for it, such as book.bin";
-            return Err(crate::Error::Request(text.to_owned()));
+            return Err(crate::Error::request(text));
         }
         let mut out = output.open(&database, Content::Other)?;
         let job = MoveCounter(BookRules {

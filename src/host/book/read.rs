@@ -62,8 +62,9 @@ impl Database {
         };
         let books = self.inputs.iter().filter(is_book).count();
         if books > 0 && books < self.inputs.len() {
-            let text = "books and games cannot be explored together";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(
+                "books and games cannot be explored together",
+            ));
         }
         Ok(books > 0)
     }
@@ -75,15 +76,13 @@ impl Explore {
     pub fn book(&self, mut database: Database) -> Result<(Vec<BookMove>, Report)> {
         if !database.selection.is_empty() || database.limit.is_some() || database.shard.is_some() {
             let text = "a book has no games, and so takes no selection, limit or shard";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         if self.player.is_some() {
-            return Err(Error::Request("a book has no players".to_owned()));
+            return Err(Error::request("a book has no players"));
         }
         if !holds(&self.position) {
-            return Err(Error::Request(
-                "a book holds only standard chess".to_owned(),
-            ));
+            return Err(Error::request("a book holds only standard chess"));
         }
         let mut log = Log::new(&mut database);
         let mut moves = Vec::new();

@@ -121,7 +121,7 @@ impl Filter {
         if self.write {
             if self.report.is_some() && database.inputs.len() > 1 {
                 let text = "each file is rewritten by itself, so a report can cover only one";
-                return Err(Error::Request(text.to_owned()));
+                return Err(Error::request(text));
             }
             let job = Filter {
                 write: false,
@@ -167,12 +167,13 @@ impl Filter {
     /// ```
     pub fn split(self, mut database: Database, directory: &Path) -> Result<Report> {
         if self.split_every.is_some() == self.split_by.is_some() {
-            let text = "a split needs either a number of records or a field";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(
+                "a split needs either a number of records or a field",
+            ));
         }
         if self.append && database.reads_rows() {
             let text = "rows are not added to existing files, whose header may be another";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         let reporter = self.reporter(&mut database, None)?;
         let table = Some(TableWriter::new(None, self.to_utf8));
@@ -182,7 +183,7 @@ impl Filter {
         }
         let mut splitter = Splitter::new(directory, Guard::new(&database), existing)?;
         splitter.to_utf8 = self.to_utf8;
-        splitter.survey = super::output::survey(&database);
+        splitter.input_encodings = super::output::input_encodings(&database);
         match self.split_every {
             Some(size) => self.run_to(
                 database,
@@ -248,15 +249,15 @@ impl Filter {
         let asks_for_split = self.split_every.is_some() || self.split_by.is_some();
         if (asks_for_split || self.append || self.overwrite) && !is_split {
             let text = "splitting, appending and overwriting are for the files of a directory";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         if self.write {
             let text = "files that are rewritten in place cannot also be counted or split";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         if self.keep == Keep::Best && self.unique.is_none() {
             let text = "keeping the best record needs a sense in which records are the same";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         let is_twins = self.unique == Some(Sameness::Twins);
         if self.keep == Keep::Auto && is_twins && !database.reads_rows() {

@@ -30,8 +30,8 @@ impl Database {
                 .iter()
                 .any(|input| input.is_stream() || is_special(input))
         {
-            return Err(Error::Request(
-                "only whole regular files can be rewritten in place".to_owned(),
+            return Err(Error::request(
+                "only whole regular files can be rewritten in place",
             ));
         }
         let log = Arc::new(Mutex::new(Log::new(&mut self)));

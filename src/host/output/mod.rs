@@ -6,13 +6,13 @@ mod atomic;
 mod batch;
 mod file;
 mod guard;
+mod input_encodings;
 mod lock;
 mod split;
-mod survey;
 mod temporary;
 
 pub(crate) use file::Original;
 pub(crate) use guard::{FileId, FileState, Guard};
+pub(crate) use input_encodings::input_encodings;
 pub(crate) use split::{Existing, Splitter};
-pub(crate) use survey::survey;
 pub(crate) use temporary::{Cleanup, Spool, in_temporary_folder};

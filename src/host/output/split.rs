@@ -20,7 +20,7 @@ use crate::{
     jobs::{
         Result, counted,
         input::display_name,
-        output::{Content, Encodings, Seam, Survey, TextOrigin, names::safe_stem, refused},
+        output::{Content, Encodings, LazyEncodings, Seam, TextOrigin, names::safe_stem, refused},
         run::Log,
     },
     syntax::sniff::Notation,
@@ -43,9 +43,7 @@ impl Existing {
             (false, false) => Ok(Existing::Refuse),
             (true, false) => Ok(Existing::Append),
             (false, true) => Ok(Existing::Overwrite),
-            (true, true) => Err(Error::Request(
-                "files cannot be both added to and replaced".to_owned(),
-            )),
+            (true, true) => Err(Error::request("files cannot be both added to and replaced")),
         }
     }
 }
@@ -77,7 +75,7 @@ pub(crate) struct Splitter {
     pending: usize,
     /// Whether all text is to be written as UTF-8.
     pub(crate) to_utf8: bool,
-    pub(crate) survey: Option<Survey>,
+    pub(crate) input_encodings: Option<LazyEncodings>,
 }
 
 impl Splitter {
@@ -105,7 +103,7 @@ impl Splitter {
             replaced: 0,
             pending: 0,
             to_utf8: false,
-            survey: None,
+            input_encodings: None,
         })
     }
 
@@ -140,7 +138,7 @@ impl Splitter {
         }
         let mut encodings = Encodings::default();
         encodings.to_utf8 = self.to_utf8;
-        encodings.survey = self.survey.clone();
+        encodings.input_encodings = self.input_encodings.clone();
         let first_seam = self
             .start_file(&path, old, extension, &mut encodings)
             .map_err(|cause| self.failed(&name, cause))?;
@@ -282,7 +280,7 @@ impl Splitter {
             .any(|(label, _)| !label.ends_with('\n'));
         if log.lacks_field && !has_value && !self.parts.is_empty() {
             let text = "no file is written, since no record has the field to split by";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         if let Some(leftover) = self.leftover() {
             return Err(Error::Request(format!(

@@ -90,7 +90,7 @@ impl Drop for Cleanup {
     }
 }
 
-/// Says where, since the user has named no such place.
+/// Adds the temporary folder to an error, since the user has not named it and may not know it.
 pub(crate) fn in_temporary_folder(error: io::Error) -> io::Error {
     let folder = std::env::temp_dir();
     let text = format!(

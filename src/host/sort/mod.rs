@@ -1,5 +1,6 @@
 //! Putting records in order. They keep their bytes.
 
+mod piece;
 mod sink;
 
 use std::{ops::Range, str::FromStr};
@@ -85,7 +86,7 @@ impl Sort {
     /// Reads all of `database`, and then writes it.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
         if self.by.is_empty() {
-            return Err(Error::Request("there is no field to sort by".to_owned()));
+            return Err(Error::request("there is no field to sort by"));
         }
         let keys = self
             .by

@@ -1,12 +1,9 @@
 //! Gathering records under their keys, and writing them in their new order.
 
-use super::{KeyMaker, KeyedItem};
+use super::{KeyMaker, KeyedItem, piece::Piece};
 use crate::{
     Control, NoticeKind,
-    host::{
-        held::{self, Piece},
-        sorter::Sorter,
-    },
+    host::sorter::Sorter,
     jobs::{
         Result, counted,
         input::Source,
@@ -15,6 +12,9 @@ use crate::{
     },
     syntax::{leaf::BYTE_ORDER_MARK, sniff::Notation},
 };
+
+/// How much of the records stays in memory. The rest goes to a temporary file.
+const MEMORY: usize = 64 << 20;
 
 /// Text between records gets the key of the record before it, and so stays behind that. Text before
 /// the first record of an input has the empty key, and comes first.
@@ -35,7 +35,7 @@ pub(super) struct Gatherer {
 impl Gatherer {
     pub(super) fn new(encodings: Encodings) -> Gatherer {
         Gatherer {
-            sorter: Sorter::new(held::MEMORY),
+            sorter: Sorter::new(MEMORY),
             latest_key: None,
             next_number: 0,
             left_out: 0,
@@ -73,7 +73,7 @@ impl Gatherer {
             records += u64::from(piece.is_record);
             if limit.is_some_and(|limit| records > limit) {
                 if piece.is_record {
-                    log.drop_record(piece.origin.input as usize, piece.extra == SELECTED);
+                    log.drop_record(piece.origin.input as usize, piece.is_selected);
                 }
                 continue;
             }
@@ -89,9 +89,6 @@ impl Gatherer {
         Ok(())
     }
 }
-
-/// Marks a record that counts as selected, as against one that is copied and reported.
-const SELECTED: &[u8] = b"s";
 
 impl Sink<KeyMaker> for Gatherer {
     fn start(&mut self, _: &Source, _: Option<Notation>, _: &mut Log) -> Result<()> {
@@ -124,13 +121,13 @@ impl Sink<KeyMaker> for Gatherer {
         let Some(key) = &self.latest_key else {
             return Ok(());
         };
-        let is_selected = *entry.verdict == Verdict::Taken;
+
         let piece = Piece {
             number: self.next_number,
             origin,
             is_record,
             edges,
-            extra: if is_selected { SELECTED } else { b"" },
+            is_selected: *entry.verdict == Verdict::Taken,
             text,
         };
         piece.hold(key, &mut self.sorter)

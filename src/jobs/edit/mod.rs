@@ -114,7 +114,7 @@ impl Edit {
     fn check(&self) -> Result<()> {
         // A tag that is only read may have any name, so that an odd one can be dropped or renamed.
         if self.tags_read().any(str::is_empty) {
-            return Err(Error::Request("the name of a tag is missing".to_owned()));
+            return Err(Error::request("the name of a tag is missing"));
         }
         for (_, new) in &self.rename_tags {
             check_name(new)?;

@@ -53,7 +53,7 @@ impl Export {
         if format == TableFormat::Parquet {
             if output.is_terminal {
                 let text = "Parquet is not text, and is not written to a terminal; name a file";
-                return Err(crate::Error::Request(text.to_owned()));
+                return Err(crate::Error::request(text));
             }
             return super::system::export_parquet(&self.schema, database, output);
         }

@@ -71,8 +71,8 @@ impl Format {
     /// Formats the records of `database`.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
         if self.revision.is_some() && (!database.selection.is_empty() || database.limit.is_some()) {
-            return Err(Error::Request(
-                "a revision takes whole inputs, and so no selection and no limit".to_owned(),
+            return Err(Error::request(
+                "a revision takes whole inputs, and so no selection and no limit",
             ));
         }
         Revision::check(self.revision, &database)?;
@@ -90,7 +90,7 @@ impl Format {
         let keeps_games_apart = shapes.iter().all(Shape::keeps_games_apart);
         if self.revision == Some(Revision::Write) && !keeps_games_apart {
             let text = "without tags and results, games may run together, so no file is rewritten";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         let content = if self.revision.is_some() || !keeps_games_apart {
             Content::Other

@@ -58,8 +58,9 @@ impl Shape {
             )));
         }
         if shape.split_variations && shape.style.strip.variations {
-            let text = "variations cannot be both stripped and split";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(
+                "variations cannot be both stripped and split",
+            ));
         }
         Ok(shape)
     }
@@ -84,7 +85,7 @@ impl Shape {
         } else {
             return Ok(());
         };
-        Err(Error::Request(cause.to_owned()))
+        Err(Error::request(cause))
     }
 
     /// Appends the item's new text. Returns `None` if the item can only be copied as it is.

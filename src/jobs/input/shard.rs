@@ -61,8 +61,7 @@ impl FromStr for Shard {
         let numbers = text.split_once('/').and_then(|(index, count)| {
             Some((index.trim().parse().ok()?, count.trim().parse().ok()?))
         });
-        let expected =
-            || Error::Request("expected a part and the number of parts, as in 2/8".into());
+        let expected = || Error::request("expected a part and the number of parts, as in 2/8");
         let (index, count) = numbers.ok_or_else(expected)?;
         Shard::new(index, count)
     }

@@ -17,7 +17,7 @@ use crate::{
 
 /// The encodings that one output of all inputs would have. Finding them takes a second read of the
 /// inputs, which happens only once some text is not UTF-8.
-pub(crate) type Survey = Rc<LazyCell<Encodings, Box<dyn FnOnce() -> Encodings>>>;
+pub(crate) type LazyEncodings = Rc<LazyCell<Encodings, Box<dyn FnOnce() -> Encodings>>>;
 
 /// Where some text comes from, and how it was stored there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,7 +70,7 @@ pub(crate) struct Encodings {
     /// All text is to be written as UTF-8.
     pub(crate) to_utf8: bool,
     /// These are looked at before the first text is written in another encoding than UTF-8.
-    pub(crate) survey: Option<Survey>,
+    pub(crate) input_encodings: Option<LazyEncodings>,
     /// The inputs that the output replaces.
     pub(crate) replaced: Vec<usize>,
     /// The encodings of the text that has been written. ASCII fits them all, and does not count.
@@ -104,12 +104,12 @@ impl Encodings {
         if origin.guess.is_some()
             && self.written.is_empty()
             && !self.to_utf8
-            && let Some(survey) = self.survey.take()
+            && let Some(input_encodings) = self.input_encodings.take()
         {
-            if survey.to_utf8 {
+            if input_encodings.to_utf8 {
                 (self.to_utf8, self.converted) = (true, origin.guess);
             } else {
-                self.keeps_bytes.clone_from(&survey.keeps_bytes);
+                self.keeps_bytes.clone_from(&input_encodings.keeps_bytes);
             }
         }
         let takes_utf8 = self.written.is_empty() || self.written.contains(&UTF_8);

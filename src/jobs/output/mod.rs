@@ -16,7 +16,7 @@ use std::{
 };
 
 pub(crate) use edges::Edges;
-pub(crate) use encodings::{Encodings, Survey, TextOrigin};
+pub(crate) use encodings::{Encodings, LazyEncodings, TextOrigin};
 pub use rewrite::Revision;
 pub(crate) use rewrite::{Rewritable, Rewriter, not_rewritten};
 pub(crate) use seam::{Join, Seam};
@@ -126,9 +126,7 @@ impl<'a> Output<'a> {
             Some("parquet" | "pq") => TableFormat::Parquet,
             #[cfg(not(feature = "parquet"))]
             Some("parquet" | "pq") => {
-                return Err(Error::Request(
-                    "this needs the feature `parquet`".to_owned(),
-                ));
+                return Err(Error::request("this needs the feature `parquet`"));
             }
             Some(
                 other @ ("arrow" | "feather" | "xlsx" | "xls" | "ods" | "db" | "sqlite" | "pgn"
@@ -179,7 +177,7 @@ impl<'a> Output<'a> {
             }));
         }
         let mut writer = (self.opener)(database, content)?;
-        writer.encodings.survey = super::system::survey(database);
+        writer.encodings.input_encodings = super::system::input_encodings(database);
         writer.limit = database.limit;
         Ok(writer)
     }

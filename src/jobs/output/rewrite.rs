@@ -49,7 +49,7 @@ impl Revision {
     pub(crate) fn check(revision: Option<Revision>, database: &Database) -> Result<()> {
         if revision == Some(Revision::Write) && !database.has_only_files() {
             let text = "rewriting in place needs files; any other input is written to the output";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         Ok(())
     }

@@ -71,7 +71,7 @@ impl Seam {
         {
             let text = "games and position lines cannot share an output, since only one kind \
                 could be read back from it";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request(text));
         }
         let is_in_doubt = !self.unfinished.is_empty() || self.open_comment != OpenComment::None;
         let mut separator = match join {
@@ -199,7 +199,7 @@ impl Seam {
 fn inseparable() -> Error {
     let text = "a game without a result, or with a comment that is never closed, would swallow the \
         next one in the output; validate the input to find it";
-    Error::Request(text.to_owned())
+    Error::request(text)
 }
 
 #[cfg(test)]

@@ -130,16 +130,16 @@ fn prepare(database: &mut Database, needs: Requirements) -> Result<Collector> {
     }
     if database.columns.is_given() && database.options.has_record_per_line {
         let text = "the notation `lines` has no columns; use either that or a column";
-        return Err(Error::Request(text.to_owned()));
+        return Err(Error::request(text));
     }
     if database.columns.moves.is_some() && database.options.notation.is_some() {
         let text = "a notation has no effect with a column of moves, which always gives games";
-        return Err(Error::Request(text.to_owned()));
+        return Err(Error::request(text));
     }
     let selection = &database.selection;
     if selection.inverts_nothing() {
         let text = "there is nothing to invert without a condition, a query, records or a sample";
-        return Err(Error::Request(text.to_owned()));
+        return Err(Error::request(text));
     }
     if selection.searches_variations() && !selection.looks_at_positions() && !database.visits_plies
     {

@@ -61,8 +61,7 @@ impl Snapshot {
         ply: Option<u32>,
     ) -> Result<(Option<Snapshot>, Report)> {
         if database.shard.is_some() {
-            let text = "one position cannot be divided into shards";
-            return Err(Error::Request(text.to_owned()));
+            return Err(Error::request("one position cannot be divided into shards"));
         }
         let mut finder = Finder {
             wanted: record,

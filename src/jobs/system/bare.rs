@@ -14,7 +14,7 @@ use crate::{
     jobs::{
         baseline::Baseline,
         input::{Access, Event, FeedOptions, Origin, Reader, Source},
-        output::Survey,
+        output::LazyEncodings,
         run::{Job, SoleWorker, Workers},
     },
     record::{Chunk, Chunker, Text},
@@ -37,7 +37,7 @@ pub(crate) fn open_baseline(_: &Path, _is_updating: bool) -> crate::jobs::Result
 }
 
 /// Inputs are not read twice here, so a clash of encodings is found only when it happens.
-pub(crate) fn survey(_: &Database) -> Option<Survey> {
+pub(crate) fn input_encodings(_: &Database) -> Option<LazyEncodings> {
     None
 }
 

@@ -30,10 +30,9 @@ pub(crate) fn export(
 ) -> Result<Report> {
     let outer = output.path().and_then(|path| path.extension());
     if outer.is_some_and(|it| it.eq_ignore_ascii_case("zst") || it.eq_ignore_ascii_case("gz")) {
-        return Err(Error::Request(
+        return Err(Error::request(
             "Parquet is compressed inside, and its readers could not open a .zst or .gz of it; \
-             end the name in .parquet"
-                .to_owned(),
+             end the name in .parquet",
         ));
     }
     let out = output.open_any(&database, Content::Other)?;

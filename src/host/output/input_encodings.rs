@@ -7,7 +7,7 @@ use crate::{
     jobs::{
         Result,
         input::Origin,
-        output::{Encodings, Survey},
+        output::{Encodings, LazyEncodings},
         run::{Context, Entry, Job, Log, Requirements, Sink, Tables, Verdict},
     },
     lint::Finding,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// The encodings of all inputs, found when first needed. `None` if there is only one source.
-pub(crate) fn survey(original: &Database) -> Option<Survey> {
+pub(crate) fn input_encodings(original: &Database) -> Option<LazyEncodings> {
     let is_archive = |input: &Input| input.name().to_ascii_lowercase().ends_with(".zip");
     if original.inputs.len() < 2 && !original.inputs.iter().any(is_archive) {
         return None;
