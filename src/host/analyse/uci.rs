@@ -20,6 +20,10 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const PATIENCE_WITH_OPTIONS: Duration = Duration::from_secs(120);
 /// After a silence of this length, a searching engine is asked whether it is still there.
 const LONG_SILENCE: Duration = Duration::from_secs(2);
+/// A search without any `info` for this long has died.
+const LONGEST_SILENCE: Duration = Duration::from_secs(600);
+/// It keeps a deadline within what a clock can hold.
+const MAX_SLACK: Duration = Duration::from_secs(24 * 3600);
 
 /// When a search ends: at the first of these that is reached.
 #[derive(Clone, Copy, Debug, Default)]
@@ -232,13 +236,18 @@ impl Engine {
         self.process.send(&format!("position fen {}", search.setup));
         self.process.send(&limit.command());
         let started = Instant::now();
-        let most_time = limit.time.map(|time| time.saturating_add(self.patience));
+        let mut last_info = started;
         let mut infos = Infos::default();
         loop {
-            let line = self.next_line_of_search()?;
+            // Each iteration of a search takes a multiple of the time of those before it.
+            let slack = limit.time.unwrap_or((last_info - started) * 10);
+            let line = self.next_line_of_search(slack.min(MAX_SLACK))?;
             let mut words = line.split_whitespace();
             match words.next() {
-                Some("info") => infos.add(words),
+                Some("info") => {
+                    infos.add(words);
+                    last_info = Instant::now();
+                }
                 Some("bestmove") => {
                     let chosen = words.next().unwrap_or_default();
                     let answer = infos.finish(&search.position, search.goal, chosen);
@@ -246,22 +255,29 @@ impl Engine {
                 }
                 _ => {}
             }
-            if let Some(waited) = most_time.filter(|&most| started.elapsed() > most) {
-                return Err(self.no_answer("go", waited, Silence::TimedOut));
+            // An engine may answer `isready` although its search has died.
+            let (since, most) = match limit.time {
+                Some(time) => (started, time.saturating_add(self.patience)),
+                None => (last_info, LONGEST_SILENCE + slack),
+            };
+            if since.elapsed() > most {
+                return Err(self.no_answer("go", most, Silence::TimedOut));
             }
         }
     }
 
-    /// A deep search may be silent for long, so only an engine that ignores `isready` has hung.
-    fn next_line_of_search(&mut self) -> Result<String, Failure> {
+    /// A deep search may be silent for long, so the engine is asked whether it is still there. Simple
+    /// engines do not read while they search, and so get `slack` on top of the usual time.
+    fn next_line_of_search(&mut self, slack: Duration) -> Result<String, Failure> {
+        let patience = self.patience + slack;
         let mut line = self.process.receive(Instant::now() + LONG_SILENCE);
         if line == Err(Silence::TimedOut) {
             self.process.send("isready");
-            line = self.process.receive(Instant::now() + self.patience);
+            line = self.process.receive(Instant::now() + patience);
         }
         line.map_err(|silence| match silence {
-            Silence::TimedOut => self.no_answer("isready", self.patience, silence),
-            _ => self.no_answer("go", self.patience, silence),
+            Silence::TimedOut => self.no_answer("isready", patience, silence),
+            _ => self.no_answer("go", patience, silence),
         })
     }
 }
