@@ -5,7 +5,7 @@ use crate::{
     Color, Game, OnInvalid, Position, Role, Severity, Variant,
     jobs::{
         Result,
-        games_only::warn_of_variations,
+        games_only::add_warnings,
         output::Edges,
         run::{Context, Job, Requirements, Tables, Verdict},
     },
@@ -101,7 +101,7 @@ impl Job for Reader {
         if let (Verdict::Taken, Some(record)) = (verdict, record) {
             let faults = self.faults(item, &record);
             if faults.is_empty() {
-                warn_of_variations(item, &mut findings);
+                add_warnings(item, true, &mut findings);
                 piece.obstacle = self.obstacle(&record);
                 piece.record = piece.obstacle.is_none().then(|| Box::new(record));
             } else {
