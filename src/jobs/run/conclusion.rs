@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Log;
 use crate::{
-    Database, Error, NoticeKind, OnInvalid,
+    Database, Error, NoticeKind, OnInvalid, Report,
     book::Repertoire,
     fields::{CellWatch, FieldWatch, Needs},
     jobs::{Result, counted},
@@ -119,7 +119,12 @@ impl Log {
         }
         let is_fatal = matches!(self.on_invalid, OnInvalid::Fail | OnInvalid::Stop);
         if self.has_left_out && is_fatal {
-            return Err(Error::LeftOut(Box::new(std::mem::take(&mut self.report))));
+            // The counts stay in the log too, where `Results::report` shows them.
+            let messages = std::mem::take(&mut self.report.messages);
+            return Err(Error::LeftOut(Box::new(Report {
+                messages,
+                ..self.report
+            })));
         }
         Ok(())
     }
