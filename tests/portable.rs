@@ -65,6 +65,16 @@ fn a_query_selects_rows() {
 }
 
 #[test]
+fn a_row_has_the_offset_of_its_game() {
+    let schema = Schema::new(Per::Game, &["byte_offset"]).unwrap();
+    let mut offsets = Vec::new();
+    for batch in database().rows(&schema).map(Result::unwrap) {
+        offsets.extend((0..batch.len()).map(|row| batch.columns()[0].integer(row)));
+    }
+    assert_eq!(offsets, [Some(0), GAMES.find("1.f3").map(|at| at as i64)]);
+}
+
+#[test]
 fn statistics_leave_out_no_game_in_silence() {
     assert_eq!(Stats::of(database()).unwrap().1.selected, 2);
     let broken = Database::new([Input::text(GAMES), Input::text("1. e5 *")]);

@@ -147,6 +147,7 @@ fn of_any_record<'s>(
         RecordField::File => text(scratch, place.file),
         RecordField::Line if place.line == 0 => return None,
         RecordField::Line => Value::Integer(place.line as i64),
+        RecordField::ByteOffset => Value::Integer(place.offset? as i64),
         RecordField::Ending => Value::Notation(view.facts?.ending?.name().as_bytes()),
     })
 }

@@ -95,6 +95,8 @@ fields! {
         Record "record" Integer NUMBERS "Its number, from 1, counting through all inputs. Each shard has a range of its own"
         File "file" Text NOTHING "The name of its input"
         Line "line" Integer NUMBERS "The line on which it starts; absent in a shard that starts inside its file"
+        ByteOffset "byte_offset" Integer NUMBERS yields
+            "How many bytes of its input, once decompressed, come before it; absent where line is, and in Parquet"
         Ending "ending" Text ENDING
             "How the last position stands: checkmate, stalemate, insufficient-material, \
              repetition, fifty-moves, or a variant's own ending"
