@@ -4,6 +4,8 @@
 
 // The library's enums may grow, which a match has to allow for only where it is compiled outside.
 #![allow(unreachable_patterns)]
+// Its jobs may grow too, so from outside they cannot be written as struct expressions.
+#![allow(clippy::field_reassign_with_default)]
 
 mod args;
 mod commands;

@@ -194,10 +194,9 @@ fn starting_with_score(comment: &[u8]) -> Option<EngineComment> {
         let before_comma = rest.split(|&byte| byte == b',').next()?.trim_ascii();
         let (after_time, first_word) = leaf::run(before_comma, |byte| !is_space(byte));
         let seconds = command::clock(first_word);
-        let has_prose = !before_comma.is_empty()
-            && !first_word.contains(&b'=')
-            && !(seconds.is_some()
-                && matches!(after_time.trim_ascii(), [] | [b'(' | b'0'..=b'9', ..]));
+        let is_time =
+            seconds.is_some() && matches!(after_time.trim_ascii(), [] | [b'(' | b'0'..=b'9', ..]);
+        let has_prose = !(before_comma.is_empty() || first_word.contains(&b'=') || is_time);
         // Nobody writes the points of a tournament with a sign or with two decimal places.
         let is_mate = written.iter().any(|byte| b"M#".contains(byte));
         let signs_of_score = u8::from(is_mate || matches!(written, [.., b'.', _, _]))

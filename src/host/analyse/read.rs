@@ -24,6 +24,10 @@ pub(super) enum Purpose {
     Suite,
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a record is always kept in a box"
+)]
 pub(super) enum Record {
     Game(Game),
     Position(PositionRecord),
