@@ -9,7 +9,6 @@ use chesskit::{OnInvalid, ParseErrorKind, Per, Schema};
 use pyo3::{prelude::*, sync::MutexExt, types::PyDict};
 
 use crate::{
-    findings,
     game::Game,
     keywords::{self, Keywords},
     options::{Options, with_style},
@@ -113,34 +112,6 @@ pub fn positions(
     )
 }
 
-/// A Table of all that is wrong with a source, with the keys of `chesskit validate --format json`.
-///
-/// - warn, deny, allow: names of rules to make warnings, to make errors and to turn off.
-/// - ep_mode: require this en-passant convention.
-/// - config: the path of a chesskit.toml, or True for the nearest. By default none is read.
-///
-/// It also takes the options of `games` for reading.
-///
-/// >>> [(row["column"], row["rule"]) for row in validate(b"1. e4 e5 2. Ke3 *")]
-/// [(13, 'illegal-move')]
-#[pyfunction]
-#[pyo3(signature = (source, **options))]
-pub fn validate(source: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> PyResult<Table> {
-    let call = Call::new(source.py(), "validate", None, options)?;
-    let mut keywords = call.keywords(source.py())?;
-    let mut options = Options::for_reading(&mut keywords)?;
-    options.take_rules(&mut keywords)?;
-    keywords.finish()?;
-    Ok(Table {
-        source: checked_source(source, &options)?,
-        options: Arc::new(options),
-        schema: findings::schema(),
-        job: findings::job(chesskit::jobs::Validate::default()),
-        begun: Arc::default(),
-        call: Some(Arc::new(call)),
-    })
-}
-
 /// An iterator of a Game for each game. It takes the options of `games` for selecting and reading.
 ///
 /// >>> [game.end().turn() for game in read_games(b"1. e4 *\n\n1. d4 d5 *")]
@@ -155,6 +126,7 @@ pub fn read_games(
     let mut keywords = Keywords::new(py, "read_games", options)?;
     let mut options = Options::for_reading(&mut keywords)?;
     options.take_selection(&mut keywords)?;
+    options.take_on_invalid(&mut keywords)?;
     keywords.finish()?;
     if options.on_invalid == OnInvalid::Keep {
         let reason = "an invalid game cannot be kept, since every move of a Game is legal";
@@ -204,6 +176,7 @@ fn table(
     let schema = schema_of(keywords.any("fields")?.as_ref())?;
     let mut options = Options::for_reading(&mut keywords)?;
     options.take_selection(&mut keywords)?;
+    options.take_on_invalid(&mut keywords)?;
     let mut schema = with_style(schema, &mut keywords)?;
     keywords.finish()?;
     let py = source.py();
@@ -240,7 +213,7 @@ fn schema(per: Per, fields: Option<&Bound<'_, PyAny>>) -> PyResult<Schema> {
     })
 }
 
-fn checked_source(source: &Bound<'_, PyAny>, options: &Options) -> PyResult<Arc<Source>> {
+pub fn checked_source(source: &Bound<'_, PyAny>, options: &Options) -> PyResult<Arc<Source>> {
     let source = Source::new(source)?;
     source.check(options)?;
     // This reads a configuration that is named, so that its faults are raised by the call.

@@ -1,15 +1,17 @@
 //! The keyword arguments of a call, taken one by one.
 
+use std::{fmt::Display, str::FromStr};
+
 use pyo3::{
     exceptions::{PyOverflowError, PyTypeError},
     prelude::*,
     types::{PyDict, PyString},
 };
 
-use crate::words::bad_argument;
+use crate::words::{self, bad_argument};
 
 pub struct Keywords<'py> {
-    function: &'static str,
+    pub function: &'static str,
     left: Bound<'py, PyDict>,
     known: Vec<&'static str>,
 }
@@ -47,6 +49,32 @@ impl<'py> Keywords<'py> {
         self.take(name)
     }
 
+    /// A value of a type that knows its words.
+    pub fn word<T: FromStr<Err: Display>>(&mut self, name: &'static str) -> PyResult<Option<T>> {
+        let text = self.text(name)?;
+        text.map(|text| words::parse(name, &text)).transpose()
+    }
+
+    /// The items of a dict whose keys are text.
+    pub fn pairs<T: FromPyObjectOwned<'py>>(
+        &mut self,
+        name: &'static str,
+    ) -> PyResult<Vec<(String, T)>> {
+        let dict: Option<Bound<'py, PyDict>> = self.take(name)?;
+        let pair = |(key, value)| Ok((extract(name, &key)?, extract(name, &value)?));
+        dict.into_iter().flatten().map(pair).collect()
+    }
+
+    /// Whether records are to be written as UTF-8.
+    pub fn asks_for_utf8(&mut self) -> PyResult<bool> {
+        match self.text("to_encoding")? {
+            Some(name) if !name.eq_ignore_ascii_case("utf-8") => {
+                Err(bad_argument("to_encoding", "only `utf-8` is written"))
+            }
+            name => Ok(name.is_some()),
+        }
+    }
+
     /// One text, or several.
     pub fn texts(&mut self, name: &'static str) -> PyResult<Vec<String>> {
         let value = self.any(name)?;
@@ -60,7 +88,7 @@ impl<'py> Keywords<'py> {
     }
 
     /// Refuses the keywords that nobody has taken.
-    pub fn finish(self) -> PyResult<()> {
+    pub fn finish(&self) -> PyResult<()> {
         let Some((name, _)) = self.left.iter().next() else {
             return Ok(());
         };

@@ -9,11 +9,13 @@ compile_error!("a panic would kill the interpreter; run maturin or pip in the re
 mod capsule;
 mod cast;
 mod column;
+mod commands;
 mod findings;
 mod frame;
 mod functions;
 mod game;
 mod import;
+mod job;
 mod key;
 mod keywords;
 mod moves;
@@ -41,7 +43,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 mod _native {
     #[pymodule_export]
     use crate::{
-        functions::{GameReader, games, plies, positions, read_games, run_command, validate},
+        commands::{
+            analyse::analyse,
+            answers::{explore, perft, show, standings, stats},
+            convert::{book, epd, export, fen, merge},
+            records::{edit, filter, fmt, sort},
+            validate::{fix, validate},
+        },
+        functions::{GameReader, games, plies, positions, read_games, run_command},
         game::Game,
         key::RepetitionKey,
         moves::Move,

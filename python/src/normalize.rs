@@ -56,7 +56,7 @@ pub fn normalize_fen(
     let mut keywords = Keywords::new(py, "normalize_fen", options)?;
     let mut options = Options::for_positions(&mut keywords)?;
     options.read = options.read.notation("fen").map_err(value_error)?;
-    options.read = options.read.repair(keywords.flag("repair")?);
+    options.take_repair(&mut keywords)?;
     options.take_on_invalid(&mut keywords)?;
     let schema = Schema::new(Per::Game, &["record", "fen"]).map_err(value_error)?;
     let schema = with_style(schema, &mut keywords)?;

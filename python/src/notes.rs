@@ -17,6 +17,8 @@ const MAX_NOTICES: usize = 20;
 
 #[derive(Default)]
 pub struct Notes {
+    /// These are no cause for a warning.
+    pub summaries: Vec<String>,
     findings: Vec<String>,
     more_findings: u64,
     notices: Vec<String>,
@@ -33,6 +35,10 @@ impl Notes {
                 self.more_findings += 1;
             }
             Message::Finding { .. } => self.findings.push(message.to_string()),
+            Message::Notice {
+                kind: NoticeKind::Summary,
+                text,
+            } => self.summaries.push(text),
             _ if self.notices.len() == MAX_NOTICES => self.more_notices += 1,
             Message::Notice {
                 kind: NoticeKind::AssumedEncoding,

@@ -35,6 +35,8 @@ pub struct Options {
     /// `Some(None)` is the nearest one.
     pub config: Option<Option<PathBuf>>,
     rules: Option<Validator>,
+    /// The files that options name, which no output may replace.
+    protected: Vec<PathBuf>,
 }
 
 impl Options {
@@ -61,6 +63,9 @@ impl Options {
         }
         if let Some(rules) = &self.rules {
             database = database.rules(rules);
+        }
+        for path in &self.protected {
+            database = database.protect(path);
         }
         if let Some(shard) = self.shard {
             database = database.shard(shard);
@@ -97,16 +102,23 @@ impl Options {
             let read = options.read.language(&code);
             options.read = read.map_err(|error| bad_argument("language", error))?;
         }
-        if let Some(word) = keywords.text("notation")? {
+        // Where PGN is written, `notation` is that of the moves, as on the command line.
+        let name = match keywords.function {
+            "fmt" | "merge" => "from_",
+            _ => "notation",
+        };
+        if let Some(word) = keywords.text(name)? {
             let read = options.read.notation(&word);
-            options.read = read.map_err(|error| bad_argument("notation", error))?;
+            options.read = read.map_err(|error| bad_argument(name, error))?;
         }
         if let Some(value) = keywords.any("shard")? {
             options.shard = Some(shard(&value)?);
         }
         options.keeps_partial = keywords.flag("keep_partial")?;
-        options.column = keywords.text("column")?;
-        options.moves_column = keywords.text("moves_column")?;
+        if !["fmt", "edit", "sort", "show", "perft"].contains(&keywords.function) {
+            options.column = keywords.text("column")?;
+            options.moves_column = keywords.text("moves_column")?;
+        }
         Ok(options)
     }
 
@@ -132,25 +144,38 @@ impl Options {
         }
         selection = with_sample(selection, keywords)?;
         let is_inverted = keywords.flag("invert")?;
-        if is_inverted && selection.is_empty() {
+        // A table is read later, but a fault in its options is raised by the call.
+        if is_inverted && selection.is_empty() && keywords.function != "filter" {
             let reason = "there is nothing to invert without where, query, records or sample";
             return Err(bad_argument("invert", reason));
         }
         if let Some(path) = keywords.any("repertoire")? {
             selection = selection.repertoire(repertoire(&path, self.read)?);
+            self.protected.push(path.extract()?);
         }
         self.selection = selection
             .invert(is_inverted)
             .in_variations(keywords.flag("in_variations")?);
         self.limit = keywords.take("limit")?;
+
         if let Some(path) = keywords.any("openings")? {
             self.openings = openings(&path)?;
+            self.protected.push(path.extract()?);
         }
-        self.take_on_invalid(keywords)
+        Ok(())
     }
 
-    pub fn take_rules(&mut self, keywords: &mut Keywords<'_>) -> PyResult<()> {
-        let mut validator = Validator::new();
+    pub fn take_repair(&mut self, keywords: &mut Keywords<'_>) -> PyResult<()> {
+        self.read = self.read.repair(keywords.flag("repair")?);
+        Ok(())
+    }
+
+    /// `validator` has what is set already.
+    pub fn take_rules(
+        &mut self,
+        keywords: &mut Keywords<'_>,
+        mut validator: Validator,
+    ) -> PyResult<()> {
         // `allow` is last, so that one rule can be taken out of a group.
         for (keyword, severity) in [
             ("warn", Some(Severity::Warning)),
@@ -162,9 +187,7 @@ impl Options {
                 validator = changed.map_err(|error| bad_argument(keyword, error))?;
             }
         }
-        if let Some(mode) = keywords.text("ep_mode")? {
-            validator = validator.en_passant(words::parse("ep_mode", &mode)?);
-        }
+
         self.rules = Some(validator);
         self.config = match keywords.any("config")? {
             None => None,

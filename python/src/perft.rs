@@ -1,17 +1,16 @@
 //! `Position.perft`, which Ctrl-C can stop.
 
+use chesskit::jobs::Perft;
 use pyo3::prelude::*;
 
 use crate::words::{bad_argument, value_error};
 
 /// `perft` counts this many plies without a look at Ctrl-C: some milliseconds of work.
 const UNINTERRUPTED_DEPTH: u8 = 4;
-/// Far more than can be counted, and few enough for any thread's stack.
-const MAX_PERFT_DEPTH: u32 = 32;
 
 pub fn count(py: Python<'_>, position: &chesskit::Position, depth: u32) -> PyResult<u64> {
-    if depth > MAX_PERFT_DEPTH {
-        let reason = format!("the most is {MAX_PERFT_DEPTH}");
+    if depth > Perft::MAX_DEPTH.into() {
+        let reason = format!("the most is {}", Perft::MAX_DEPTH);
         return Err(bad_argument("depth", reason));
     }
     perft(py, position, depth as u8)

@@ -50,6 +50,13 @@ impl Call {
         })
     }
 
+    /// Leaves a keyword out of the recipe, since its work is not to be done again.
+    pub fn forget(&self, py: Python<'_>, name: &str) -> PyResult<()> {
+        self.keywords
+            .call_method1(py, "pop", (name, None::<bool>))
+            .map(drop)
+    }
+
     pub fn keywords<'py>(&self, py: Python<'py>) -> PyResult<Keywords<'py>> {
         Keywords::new(py, self.function, Some(self.keywords.bind(py)))
     }

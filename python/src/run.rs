@@ -11,13 +11,13 @@ use std::{
         Arc, Mutex, MutexGuard, PoisonError,
         mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
     },
-    thread,
-    time::Duration,
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
 };
 
-use chesskit::{Control, Database, Error, Message, OnInvalid, Results};
+use chesskit::{Control, Database, Error, Message, OnInvalid, Refusal, Remedy, Report, Results};
 use pyo3::{
-    exceptions::{PyOSError, PyRuntimeError, PyValueError},
+    exceptions::{PyFileExistsError, PyFileNotFoundError, PyOSError, PyRuntimeError, PyValueError},
     prelude::*,
 };
 
@@ -30,6 +30,10 @@ use crate::{
 
 /// How long a wait lasts before it looks for Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(50);
+/// How long a job that is stopped gets to remove its unfinished files. One that waits on a pipe
+/// may never end.
+const TIME_TO_END: Duration = Duration::from_secs(2);
+
 /// How much is asked of a Python file at once.
 const BLOCK_SIZE: usize = 1 << 20;
 
@@ -56,6 +60,14 @@ impl<T> Outlet<T> {
         }
     }
 
+    pub fn say(&self, message: Message) {
+        lock(&self.notes).add(message);
+    }
+
+    pub fn count(&self, report: &Report) {
+        lock(&self.notes).count(report);
+    }
+
     /// Gives each result to `take`, and notes the records that give none.
     pub fn drain<R>(
         &self,
@@ -64,7 +76,7 @@ impl<T> Outlet<T> {
     ) -> Result<(), Error> {
         loop {
             let next = results.next();
-            lock(&self.notes).count(results.report());
+            self.count(results.report());
             match next {
                 None => return Ok(()),
                 Some(Ok(result)) => {
@@ -73,9 +85,14 @@ impl<T> Outlet<T> {
                     }
                 }
                 Some(Err(Error::Record { file, diagnostic })) => {
-                    lock(&self.notes).add(Message::Finding { file, diagnostic });
+                    self.say(Message::Finding { file, diagnostic });
                 }
-                Some(Err(error)) => return Err(error),
+                Some(Err(error)) => {
+                    if let Error::LeftOut(report) = &error {
+                        self.count(report);
+                    }
+                    return Err(error);
+                }
             }
         }
     }
@@ -94,6 +111,7 @@ pub struct Run<T> {
     file_offset: u64,
     /// The process that has the job's threads. A fork copies none of them.
     process: u32,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl<T: Send + 'static> Run<T> {
@@ -111,9 +129,12 @@ impl<T: Send + 'static> Run<T> {
             block: Cursor::default(),
         };
         let inputs = source.open(py, reader, options.shard.is_some())?;
-        let database = py.detach(|| options.database(inputs)).map_err(exception)?;
+        let mut database = py.detach(|| options.database(inputs)).map_err(exception)?;
+        if let Some(path) = source.path_behind() {
+            database = database.protect(path);
+        }
         let notes = Arc::new(Mutex::new(Notes::default()));
-        let run = Run {
+        let mut run = Run {
             events: Some(events),
             control: database.control(),
             notes: Arc::clone(&notes),
@@ -125,17 +146,36 @@ impl<T: Send + 'static> Run<T> {
             source: Arc::clone(source),
             file_offset: 0,
             process: process::id(),
+            thread: None,
         };
         let outlet = Outlet {
             events: sender,
             notes: Arc::clone(&notes),
         };
         let database = database.on_message(move |message| lock(&notes).add(message));
-        thread::Builder::new().spawn(move || {
+        let thread = thread::Builder::new().spawn(move || {
             let last = catch_panic(|| job(database, &outlet)).map_or_else(Event::Panic, Event::End);
             let _ = outlet.events.send(last);
         })?;
+        run.thread = Some(thread);
         Ok(run)
+    }
+
+    /// What the job has said so far of the work that it was asked to do.
+    pub fn summaries(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.notes).summaries)
+    }
+
+    /// Stops the job, and waits for it to remove the files that it has not finished.
+    pub fn end(mut self, py: Python<'_>) {
+        self.stop();
+        let (thread, deadline) = (self.thread.take(), Instant::now() + TIME_TO_END);
+        let is_working = || thread.as_ref().is_some_and(|it| !it.is_finished());
+        py.detach(|| {
+            while is_working() && Instant::now() < deadline {
+                thread::sleep(Duration::from_micros(200));
+            }
+        });
     }
 
     /// Waits for the next item without holding the GIL. An error ends the run.
@@ -194,9 +234,13 @@ impl<T: Send + 'static> Run<T> {
 
     fn finish(&self, py: Python<'_>, result: Result<(), Error>) -> PyResult<()> {
         let notes = std::mem::take(&mut *lock(&self.notes));
-        let is_stopped = self.on_invalid == OnInvalid::Stop && notes.has_faults();
-        if is_stopped {
-            let text = notes.text("has stopped the reading").unwrap_or_default();
+        let treatment = match self.on_invalid {
+            OnInvalid::Stop => Some("has stopped the reading"),
+            OnInvalid::Fail => Some("could not be used"),
+            _ => None,
+        };
+        if let Some(treatment) = treatment.filter(|_| notes.has_faults()) {
+            let text = notes.text(treatment).unwrap_or_default();
             return Err(PyValueError::new_err(text));
         }
         if let Some(text) = notes.text(self.treatment) {
@@ -222,7 +266,7 @@ impl<T> Drop for Run<T> {
     fn drop(&mut self) {
         if self.is_forked() {
             // A thread of the parent may have held the channel's lock, and nothing here frees it.
-            std::mem::forget(self.events.take());
+            std::mem::forget((self.events.take(), self.thread.take()));
         }
         if self.events.is_none() {
             return;
@@ -308,8 +352,27 @@ pub fn exception(error: Error) -> PyErr {
         Error::Input(error) if error.is_cut_off() => PyOSError::new_err(format!(
             "{error}; keep_partial=True uses the whole records before the cut"
         )),
+        Error::Input(error) if error.remedy() == Some(Remedy::Format) => {
+            value_error(format!("{error}; give an output"))
+        }
         // The kind chooses the class, such as FileNotFoundError.
         Error::Input(error) => io::Error::new(error.cause.kind(), error.to_string()).into(),
+        Error::Write { ref cause, .. } => io::Error::new(cause.kind(), error.to_string()).into(),
+        Error::MissingBaseline(_) => PyFileNotFoundError::new_err(format!(
+            "{error}; validate(update_baseline=True) creates it"
+        )),
+        Error::Refused {
+            reason: Refusal::Exists,
+            ..
+        } => PyFileExistsError::new_err(format!(
+            "{error}; append=True adds to such files, and overwrite=True replaces them"
+        )),
+        Error::Refused {
+            reason: Refusal::MixedEncodings | Refusal::GuessedEncoding,
+            ..
+        } => value_error(format!(
+            "{error}; filter(encoding=..., to_encoding=\"utf-8\") converts a file"
+        )),
         Error::System(error) => error.into(),
         other => value_error(other),
     }

@@ -37,6 +37,7 @@ pub struct Source {
 enum Kind {
     Paths(Vec<PathBuf>),
     Bytes(SharedBytes),
+    Fen(PathBuf),
     File(File),
     Column(TextColumn),
     Frame(Frame),
@@ -55,6 +56,7 @@ struct File {
     /// Locked from a seek to its read, since several runs may share it.
     object: Mutex<Py<PyAny>>,
     name: String,
+    path: Option<PathBuf>,
     /// Where it stood at the call. `None` if it cannot seek.
     start: Option<u64>,
 }
@@ -67,7 +69,7 @@ impl Source {
             Kind::Paths(paths) => paths.iter().any(is_pipe),
             Kind::File(file) => file.start.is_none(),
             Kind::Frame(frame) => frame.is_one_shot(),
-            Kind::Bytes(_) | Kind::Column(_) => false,
+            Kind::Bytes(_) | Kind::Fen(_) | Kind::Column(_) => false,
         };
         let is_arrow = matches!(kind, Kind::Column(_) | Kind::Frame(_));
         Ok(Source {
@@ -75,6 +77,24 @@ impl Source {
             arrow: is_arrow.then(|| object.clone().unbind()),
             ..Source::of(kind)
         })
+    }
+
+    /// For the functions whose commands take a FEN or `startpos` in place of a path.
+    pub fn or_fen(object: &Bound<'_, PyAny>) -> PyResult<Source> {
+        match object.extract::<String>() {
+            Ok(text) if Input::path_or_fen(&text).is_stream() => {
+                Ok(Source::of(Kind::Fen(text.into())))
+            }
+            _ => Source::new(object),
+        }
+    }
+
+    /// The file on disk behind a Python file, which no output may replace.
+    pub fn path_behind(&self) -> Option<&PathBuf> {
+        match &self.kind {
+            Kind::File(file) => file.path.as_ref(),
+            _ => None,
+        }
     }
 
     pub fn column(column: TextColumn) -> Source {
@@ -149,6 +169,7 @@ impl Source {
             // A reader needs no copy, but has no size to divide.
             Kind::Bytes(bytes) if is_divided => vec![Input::text(bytes.as_ref())],
             Kind::Bytes(bytes) => vec![Input::reader("<text>", Cursor::new(bytes.clone()))],
+            Kind::Fen(fen) => vec![Input::path_or_fen(fen)],
             Kind::File(file) => vec![Input::reader(&file.name, file_reader)],
             Kind::Column(column) => vec![column.input()],
             Kind::Frame(frame) => vec![frame.input(py)?],
@@ -214,7 +235,18 @@ fn kind(object: &Bound<'_, PyAny>) -> PyResult<Kind> {
     Ok(Kind::Paths(paths))
 }
 
-fn is_path(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+/// One path, or several, which have to exist.
+pub fn paths(object: &Bound<'_, PyAny>) -> PyResult<Vec<PathBuf>> {
+    if is_path(object)? {
+        return Ok(vec![existing_path(object)?]);
+    }
+    object
+        .try_iter()?
+        .map(|item| existing_path(&item?))
+        .collect()
+}
+
+pub fn is_path(object: &Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(object.is_instance_of::<PyString>() || object.hasattr("__fspath__")?)
 }
 
@@ -262,9 +294,25 @@ fn file(object: &Bound<'_, PyAny>) -> PyResult<File> {
         .and_then(|it| it.extract::<PathBuf>());
     Ok(File {
         object: Mutex::new(object.clone().unbind()),
+        path: path_behind(object),
         name: name.map_or("<file>".to_owned(), |path| path.display().to_string()),
         start,
     })
+}
+
+/// A path to the regular file that a Python file reads or writes, if there is one.
+pub fn path_behind(file: &Bound<'_, PyAny>) -> Option<PathBuf> {
+    let descriptor = file
+        .call_method0("fileno")
+        .and_then(|it| it.extract::<u32>());
+    let by_descriptor = descriptor
+        .ok()
+        .map(|number| format!("/dev/fd/{number}").into());
+    let by_name = file.getattr("name").and_then(|it| it.extract::<PathBuf>());
+    by_descriptor
+        .into_iter()
+        .chain(by_name)
+        .find(|path: &PathBuf| path.is_file())
 }
 
 fn not_binary(block: &Bound<'_, PyAny>) -> PyResult<PyErr> {

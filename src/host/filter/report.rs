@@ -154,13 +154,13 @@ impl DropReporter {
         ] {
             if count > 0 {
                 let records = counted(count, noun);
-                log.notice(NoticeKind::Dropped, format!("{records} dropped"));
+                log.notice(NoticeKind::Summary, format!("{records} dropped"));
             }
         }
         if self.joined_count > 0 {
             let games = counted(self.joined_count, "game");
             let text = format!("{games} took tags, a result or annotations from a duplicate");
-            log.notice(NoticeKind::Remark, text);
+            log.notice(NoticeKind::Summary, text);
         }
     }
 
