@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use chesskit::{
-    Color, EnPassantMode, Error, Game, NodeId, Report, Table,
+    Cell, Color, EnPassantMode, Error, Game, NodeId, Report, Table,
     jobs::{Explore, Perft, Scores, Snapshot, Standings, Stats},
 };
 use pyo3::{
@@ -71,10 +71,24 @@ pub fn standings<'py>(source: &Any<'py>, options: Option<&Given<'py>>) -> PyResu
     rows(source.py(), &table)
 }
 
+/// A dict for each row. Going through JSON would turn a whole float into an int.
 pub fn rows<'py>(py: Python<'py>, table: &Table) -> PyResult<Any<'py>> {
-    let lines = table.to_json_lines();
-    let objects: Vec<&str> = lines.lines().collect();
-    from_json(py, Ok(format!("[{}]", objects.join(","))))
+    let mut rows = Vec::new();
+    for cells in table.rows() {
+        let row = PyDict::new(py);
+        for (column, cell) in table.columns().iter().zip(cells) {
+            match cell {
+                Cell::Boolean(value) => row.set_item(column, value)?,
+                Cell::Integer(value) => row.set_item(column, value)?,
+                Cell::Float(value) if value.is_finite() => row.set_item(column, value)?,
+                Cell::Text(value) => row.set_item(column, value)?,
+                Cell::Counts(values) => row.set_item(column, values)?,
+                _ => row.set_item(column, py.None())?,
+            }
+        }
+        rows.push(row);
+    }
+    rows.into_bound_py_any(py)
 }
 
 /// A dict for each move that is played from a position, as `chesskit explore --format json` lists.
