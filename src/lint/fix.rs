@@ -136,7 +136,7 @@ impl Meaning {
                 meaning.tags_or_operations = game.syntax.tags.len();
                 if let Ok(start) = game.start() {
                     let tokens = &game.syntax.tokens;
-                    crate::replay::replay(
+                    crate::replay::replay_slowly(
                         tokens,
                         &start,
                         game.detect_language(tokens, &start).language,

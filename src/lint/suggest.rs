@@ -3,7 +3,7 @@
 
 use crate::{
     board::{Move, Position},
-    replay::{MoveFault, Ply, Visitor, replay, resolve},
+    replay::{MoveFault, Ply, Visitor, replay_slowly, resolve},
     syntax::{
         Language,
         pgn::{Token, TokenKind},
@@ -28,7 +28,7 @@ impl Context<'_> {
     /// The moves that lead to the fault.
     pub(super) fn history(&self, language: &Language) -> Vec<Move> {
         let mut history = History::default();
-        replay(
+        replay_slowly(
             &self.tokens[..self.index],
             self.start,
             language,

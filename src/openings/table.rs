@@ -128,7 +128,7 @@ impl Table {
 
     fn add(&mut self, eco: &[u8], name: &[u8], game: Game<'_>) -> Result<(), String> {
         let start = game.start().ok();
-        let Some(line) = start.and_then(|start| game.main_line(&start, |_| {})) else {
+        let Some(line) = start.and_then(|start| game.visit(&start, &mut ())) else {
             let finding = lint::fatal_findings(&Item::Game(game)).into_iter().next();
             return Err(finding.map_or_else(String::new, |finding| finding.message));
         };

@@ -112,7 +112,10 @@ pub(crate) struct MainLine {
 
 /// Plays through the tokens, variations included. A fault ends its own line, and the parent line
 /// goes on.
-#[inline(always)]
+///
+/// Only this loop, for the common moves of chess, is compiled for each type of visitor. All else
+/// sees the visitor as a trait object, which keeps the build short.
+#[inline(never)]
 pub(crate) fn replay(
     tokens: &[Token],
     start: &Position,
@@ -120,68 +123,56 @@ pub(crate) fn replay(
     visitor: &mut impl Visitor,
 ) -> Option<MainLine> {
     if start.is_variant() {
-        replay_variant(tokens, start, language, visitor)
-    } else {
-        replay_loop::<true>(tokens, start, language, visitor)
+        return replay_slowly(tokens, start, language, visitor);
     }
-}
-
-#[cold]
-#[inline(never)]
-fn replay_variant(
-    tokens: &[Token],
-    start: &Position,
-    language: &Language,
-    visitor: &mut impl Visitor,
-) -> Option<MainLine> {
-    replay_loop::<false>(tokens, start, language, visitor)
-}
-
-/// It is compiled once for chess and once for the variants. So the short way for obvious moves,
-/// which only chess takes, never has to ask which rules hold.
-#[inline(always)]
-fn replay_loop<const IS_CHESS: bool>(
-    tokens: &[Token],
-    start: &Position,
-    language: &Language,
-    visitor: &mut impl Visitor,
-) -> Option<MainLine> {
-    let mut walk = Walk {
-        line: Ply::start(start.clone(), 0),
-        parents: Vec::new(),
-        visitor,
-    };
+    let mut walk = Walk::new(start);
     let mut index = 0;
     while let Some(token) = tokens.get(index) {
         index = if let TokenKind::Move(written) = &token.kind {
             // A copy for each colour, in which the turn is a constant, takes a tenth fewer
             // instructions.
-            let is_played = IS_CHESS
-                && match walk.line.after.turn() {
-                    Color::White => walk.play_obvious::<true>(index, written, language),
-                    Color::Black => walk.play_obvious::<false>(index, written, language),
-                };
+            let is_played = match walk.line.after.turn() {
+                Color::White => walk.play_obvious::<true>(index, written, language, visitor),
+                Color::Black => walk.play_obvious::<false>(index, written, language, visitor),
+            };
             if is_played {
                 index + 1
             } else {
-                walk.play_any_move(tokens, index, written, language)?
+                walk.play_any_move(tokens, index, written, language, visitor)?
             }
         } else if matches!(token.kind, TokenKind::Number(_) | TokenKind::Comment(_)) {
-            walk.visitor
-                .token(index, token, walk.line.depth, &walk.line.after);
+            visitor.token(index, token, walk.line.depth, &walk.line.after);
             index + 1
         } else {
-            walk.rare_token(tokens, index)?
+            walk.other_token(tokens, index, visitor)?
         };
     }
-    walk.parents.is_empty().then_some(MainLine {
-        end: walk.line.after,
-        plies: walk.line.number,
-    })
+    walk.finish()
+}
+
+/// As `replay`, without the short way for obvious moves. It is compiled only once, so it suits
+/// callers that seldom run.
+#[inline(never)]
+pub(crate) fn replay_slowly(
+    tokens: &[Token],
+    start: &Position,
+    language: &Language,
+    visitor: &mut dyn Visitor,
+) -> Option<MainLine> {
+    let mut walk = Walk::new(start);
+    let mut index = 0;
+    while let Some(token) = tokens.get(index) {
+        index = match &token.kind {
+            TokenKind::Move(written) => {
+                walk.play_any_move(tokens, index, written, language, visitor)?
+            }
+            _ => walk.other_token(tokens, index, visitor)?,
+        };
+    }
+    walk.finish()
 }
 
 /// As `replay`, for a caller that only wants to know where the main line ends.
-#[inline(never)]
 pub(crate) fn replay_silently(
     tokens: &[Token],
     start: &Position,
@@ -192,26 +183,36 @@ pub(crate) fn replay_silently(
 
 /// The methods that give an index say where to go on, or with `None` that the main line is lost.
 /// They are kept out of the loop so that it keeps its registers.
-struct Walk<'a, V> {
+struct Walk {
     line: Ply,
     parents: Vec<Ply>,
-    visitor: &'a mut V,
 }
 
-impl<V: Visitor> Walk<'_, V> {
-    #[inline(always)]
-    fn play(&mut self, index: usize, written: &WrittenMove, resolved: Resolved) {
-        self.line.index = index;
-        self.line.advance(written, resolved);
-        self.visitor.ply(&self.line);
+impl Walk {
+    #[inline]
+    fn new(start: &Position) -> Walk {
+        Walk {
+            line: Ply::start(start.clone(), 0),
+            parents: Vec::new(),
+        }
     }
 
+    #[inline]
+    fn finish(self) -> Option<MainLine> {
+        self.parents.is_empty().then_some(MainLine {
+            end: self.line.after,
+            plies: self.line.number,
+        })
+    }
+
+    /// Only for chess, so it never has to ask which rules hold.
     #[inline(always)]
     fn play_obvious<const IS_WHITE: bool>(
         &mut self,
         index: usize,
         written: &WrittenMove,
         language: &Language,
+        visitor: &mut impl Visitor,
     ) -> bool {
         debug_assert_eq!(IS_WHITE, self.line.after.turn() == Color::White);
         let Some((role, from)) = resolve_obvious(&self.line.after, written, language) else {
@@ -222,7 +223,7 @@ impl<V: Visitor> Walk<'_, V> {
         self.line.index = index;
         self.line
             .advance_in_chess(written, Resolved { played, origins });
-        self.visitor.ply(&self.line);
+        visitor.ply(&self.line);
         true
     }
 
@@ -233,24 +234,34 @@ impl<V: Visitor> Walk<'_, V> {
         index: usize,
         written: &WrittenMove,
         language: &Language,
+        visitor: &mut dyn Visitor,
     ) -> Option<usize> {
         match resolve(&self.line.after, *written, language) {
-            Ok(resolved) => self.play(index, written, resolved),
+            Ok(resolved) => {
+                self.line.index = index;
+                self.line.advance(written, resolved);
+                visitor.ply(&self.line);
+                Some(index + 1)
+            }
             Err(reason) => {
-                return self.abandon_line(tokens, index, LineFault::Move(*written, reason));
+                self.abandon_line(tokens, index, LineFault::Move(*written, reason), visitor)
             }
         }
-        Some(index + 1)
     }
 
     #[inline(never)]
-    fn rare_token(&mut self, tokens: &[Token], index: usize) -> Option<usize> {
+    fn other_token(
+        &mut self,
+        tokens: &[Token],
+        index: usize,
+        visitor: &mut dyn Visitor,
+    ) -> Option<usize> {
         let token = &tokens[index];
         let depth = self.line.depth;
         match token.kind {
             TokenKind::Open if self.line.number == 0 => {
                 let resume = tokens.len().min(end_of_line(tokens, index + 1) + 1);
-                self.visitor.fault(
+                visitor.fault(
                     LineFault::OrphanVariation,
                     index,
                     resume,
@@ -263,25 +274,31 @@ impl<V: Visitor> Walk<'_, V> {
                 let variation = Ply::start(self.line.before(), depth + 1);
                 self.parents
                     .push(std::mem::replace(&mut self.line, variation));
-                self.visitor
-                    .token(index, token, depth + 1, &self.line.after);
+                visitor.token(index, token, depth + 1, &self.line.after);
             }
             TokenKind::Close => {
-                self.visitor.token(index, token, depth, &self.line.after);
+                visitor.token(index, token, depth, &self.line.after);
                 self.line = self.parents.pop()?;
             }
-            TokenKind::Unknown => return self.abandon_line(tokens, index, LineFault::UnknownToken),
-            _ => self.visitor.token(index, token, depth, &self.line.after),
+            TokenKind::Unknown => {
+                return self.abandon_line(tokens, index, LineFault::UnknownToken, visitor);
+            }
+            _ => visitor.token(index, token, depth, &self.line.after),
         }
         Some(index + 1)
     }
 
     #[cold]
-    fn abandon_line(&mut self, tokens: &[Token], index: usize, fault: LineFault) -> Option<usize> {
+    fn abandon_line(
+        &mut self,
+        tokens: &[Token],
+        index: usize,
+        fault: LineFault,
+        visitor: &mut dyn Visitor,
+    ) -> Option<usize> {
         let resume = end_of_line(tokens, index + 1);
         let depth = self.line.depth;
-        self.visitor
-            .fault(fault, index, resume, depth, &self.line.after);
+        visitor.fault(fault, index, resume, depth, &self.line.after);
         (depth > 0).then_some(resume)
     }
 }

@@ -233,7 +233,7 @@ fn is_cut_off(item: &Item<'_>) -> bool {
     let is_unplayable = || {
         !game
             .start()
-            .is_ok_and(|start| game.main_line(&start, |_| {}).is_some())
+            .is_ok_and(|start| game.visit(&start, &mut ()).is_some())
     };
     let is_only_header = game.syntax.plies == 0;
     is_unfinished

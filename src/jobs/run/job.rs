@@ -271,7 +271,7 @@ impl<J: Job> Context<'_, J> {
         // What has left cannot be taken back, so the rest of the game is tried first.
         let plays = || {
             game.start()
-                .is_ok_and(|start| game.main_line(&start, |_| {}).is_some())
+                .is_ok_and(|start| game.visit(&start, &mut ()).is_some())
         };
         if self.is_closed || !*self.is_playable.get_or_insert_with(plays) {
             return self.discard();

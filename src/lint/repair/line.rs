@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     board::{Bitboard, Color, Move, Position},
-    replay::{LineFault, Ply, Resolved, Visitor, replay, resolve},
+    replay::{LineFault, Ply, Resolved, Visitor, replay_slowly, resolve},
     syntax::{
         Language, Span,
         pgn::{Token, TokenKind},
@@ -65,7 +65,7 @@ impl Line {
             index: first,
             position: None,
         };
-        replay(&tokens[..=first], start, language, &mut finder);
+        replay_slowly(&tokens[..=first], start, language, &mut finder);
         let position = finder.position?;
         let (entries, is_whole) = entries_from(tokens, first);
         let fault = entries
