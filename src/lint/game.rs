@@ -8,7 +8,7 @@ use super::{
 use crate::{
     board::{Bitboard, Position, Undo},
     record::{Damage, Game, NoStart},
-    replay::{LineFault, MoveFault, Ply, Visitor, replay},
+    replay::{LineFault, MoveFault, Ply, Visitor, replay_inlined},
     syntax::{
         Language, Span,
         pgn::{CommentKind, Token, TokenKind, Wrapper},
@@ -49,8 +49,8 @@ pub(super) fn check(game: &Game<'_>, findings: &mut Findings<'_>) {
         let reading = game.detect_language(tokens, start);
         if reading.rivals.is_empty() || !reading.is_main_line_ambiguous {
             let mut checker = Checker::new(game, tokens, start, reading.language, findings);
-            main_line =
-                replay(tokens, start, reading.language, &mut checker).filter(|_| damage.is_none());
+            main_line = replay_inlined(tokens, start, reading.language, &mut checker)
+                .filter(|_| damage.is_none());
             checker.finish();
         }
         spelling::check_rival_languages(tokens, &reading, findings);

@@ -9,4 +9,6 @@ mod walk;
 pub(crate) use compose::{Both, EachPly};
 pub(crate) use language::{DetectedLanguage, detect_language};
 pub(crate) use resolve::{MoveFault, Resolved, origin_hint, resolve};
-pub(crate) use walk::{LineFault, MainLine, Ply, Visitor, replay, replay_silently, replay_slowly};
+pub(crate) use walk::{
+    LineFault, MainLine, Ply, Visitor, replay, replay_inlined, replay_silently, replay_slowly,
+};

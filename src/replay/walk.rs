@@ -122,6 +122,17 @@ pub(crate) fn replay(
     language: &Language,
     visitor: &mut impl Visitor,
 ) -> Option<MainLine> {
+    replay_inlined(tokens, start, language, visitor)
+}
+
+/// As `replay`, for the linter, which takes fewer instructions with the loop inside it.
+#[inline(always)]
+pub(crate) fn replay_inlined(
+    tokens: &[Token],
+    start: &Position,
+    language: &Language,
+    visitor: &mut impl Visitor,
+) -> Option<MainLine> {
     if start.is_variant() {
         return replay_slowly(tokens, start, language, visitor);
     }

@@ -1,11 +1,9 @@
 //! Rows and cells of CSV, with any separator.
 //!
-//! `csv-core` reads the quotes. This adds the place of each cell, which a table that is written
-//! back needs, and notices a quote that is never closed.
+//! `csv-core` would not give the place of each cell, which a table that is written back needs, nor
+//! notice a quote that is never closed. It also takes longer over a quoted game than validating does.
 
-use std::{cell::RefCell, collections::BTreeMap, ops::Range};
-
-use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use std::{cell::RefCell, ops::Range};
 
 use super::{
     encoding::{decode, decode_as},
@@ -21,8 +19,8 @@ pub(crate) const SEPARATORS: [u8; 3] = *b",;\t";
 pub(crate) type Separator = Option<u8>;
 
 thread_local! {
-    /// A reader for each separator, with room for a value. Building one costs as much as many rows.
-    static READERS: RefCell<BTreeMap<Separator, (Reader, Vec<u8>)>> = RefCell::default();
+    /// Room for the value of a cell, which spares an allocation for each row.
+    static VALUE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
 /// How a row ends.
@@ -94,16 +92,11 @@ fn read_quoted_row(
             unclosed_quote,
         })
     };
-    READERS.with_borrow_mut(|readers| {
-        let (reader, buffer) = readers.entry(separator).or_insert_with(|| {
-            let delimiter = separator.unwrap_or(0);
-            (ReaderBuilder::new().delimiter(delimiter).build(), vec![])
-        });
-        reader.reset();
+    VALUE.with_borrow_mut(|buffer| {
         let mut start = 0;
         loop {
             start += spaces(&text[start..]);
-            let (stored, value, is_last) = read_cell(reader, &text[start..], is_whole, buffer)?;
+            let (stored, value, is_last) = read_cell(&text[start..], separator, is_whole, buffer)?;
             let cell = stored.trim_ascii_end();
             // A quoted cell has two quotes around it, and two for each quote in its value.
             let outer_quotes = quotes(cell).checked_sub(2 * quotes(value));
@@ -127,21 +120,27 @@ fn read_quoted_row(
 
 /// The first cell as it is stored, its value, and whether it ends its row. `None` asks for more text.
 fn read_cell<'a>(
-    reader: &mut Reader,
     text: &'a [u8],
+    separator: Separator,
     is_whole: bool,
     buffer: &'a mut Vec<u8>,
 ) -> Option<(&'a [u8], &'a [u8], bool)> {
-    let (mut at, mut length) = (0, 0);
-    while at < text.len() {
-        buffer.resize(buffer.len().max(length + 4096), 0);
-        let (result, read, written) = reader.read_field(&text[at..], &mut buffer[length..]);
-        (at, length) = (at + read, length + written);
-        if let ReadFieldResult::Field { record_end } = result {
-            return Some((&text[..at - 1], &buffer[..length], record_end));
+    buffer.clear();
+    let mut rest = text;
+    // A quote right after the closing one opens again, and the two stand for one quote.
+    while let [b'"', inside @ ..] = rest {
+        if rest.len() < text.len() {
+            buffer.push(b'"');
         }
+        let length = memchr::memchr(b'"', inside).unwrap_or(inside.len());
+        buffer.extend_from_slice(&inside[..length]);
+        rest = inside.get(length + 1..).unwrap_or_default();
     }
-    is_whole.then_some((text, &buffer[..length], true))
+    let end = memchr::memchr3(separator.unwrap_or(b'\n'), b'\n', b'\r', rest);
+    let (unquoted, after) = rest.split_at(end.or(is_whole.then_some(rest.len()))?);
+    buffer.extend_from_slice(unquoted);
+    let is_last = after.first().copied().is_none_or(is_line_end);
+    Some((&text[..text.len() - after.len()], buffer, is_last))
 }
 
 fn spaces(text: &[u8]) -> usize {

@@ -70,7 +70,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past the item, and gives its findings their places.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pass(
         &mut self,
         found: &Found<'_>,
