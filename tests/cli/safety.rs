@@ -10,7 +10,7 @@ use std::{
     process::Stdio,
 };
 
-use super::{Sandbox, bad, game, good, pipe};
+use super::{Sandbox, game, good, pipe};
 
 /// Every game has a name of its own, by which it can be found again.
 fn named_games(random: &mut fastrand::Rng) -> (Vec<String>, Vec<u8>) {
@@ -136,12 +136,14 @@ fn every_game_is_still_there_or_was_written_out() {
             .choice(&["a.pgn", "a.txt", "a.fen", "000001.pgn"])
             .unwrap();
         sandbox.write(input, &text);
-        let mut output = format!("./{input}");
-        #[cfg(unix)]
-        if random.bool() {
-            output = "link".to_owned();
-            std::os::unix::fs::symlink(input, sandbox.path("link")).unwrap();
-        }
+        let output = match random.bool() {
+            #[cfg(unix)]
+            true => {
+                std::os::unix::fs::symlink(input, sandbox.path("link")).unwrap();
+                "link".to_owned()
+            }
+            _ => format!("./{input}"),
+        };
         let threads = random.u8(1..3);
         let arguments = format!(
             "{} -j{threads}",
@@ -324,7 +326,9 @@ fn fixing_goes_on_when_nobody_reads_the_findings() {
 fn an_open_descriptor_is_appended_to() {
     for name in ["/dev/stdout", "/dev/fd/1"] {
         let sandbox = Sandbox::new();
-        sandbox.write("a.pgn", good()).write("all.pgn", bad());
+        sandbox
+            .write("a.pgn", good())
+            .write("all.pgn", super::bad());
         let all = File::options()
             .append(true)
             .open(sandbox.path("all.pgn"))
@@ -335,6 +339,6 @@ fn an_open_descriptor_is_appended_to() {
             .output()
             .unwrap();
         assert!(run.status.success());
-        assert_eq!(sandbox.read("all.pgn"), bad() + &good());
+        assert_eq!(sandbox.read("all.pgn"), super::bad() + &good());
     }
 }
