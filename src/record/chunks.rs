@@ -25,7 +25,7 @@ const CONTEXT: usize = 8 << 10;
 const FIRST_READ: usize = 16 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
+pub(crate) enum ChunkContent {
     Records(Notation),
     Unread(Unread),
 }
@@ -40,7 +40,7 @@ pub(crate) struct Chunk {
     guessed: Vec<(Range<usize>, Encoding)>,
     /// The offset of the chunk in its input.
     pub(crate) start: u64,
-    pub(crate) content: Content,
+    pub(crate) content: ChunkContent,
     pub(crate) is_first: bool,
     pub(crate) is_last: bool,
 }
@@ -52,7 +52,7 @@ impl Default for Chunk {
             length: 0,
             guessed: Vec::new(),
             start: 0,
-            content: Content::Records(Notation::Pgn),
+            content: ChunkContent::Records(Notation::Pgn),
             is_first: true,
             is_last: true,
         }
@@ -68,7 +68,7 @@ impl Chunk {
     /// Converts each item that is not UTF-8 to UTF-8, so that whatever reads the chunk sees only
     /// text. What is too large to be read, or is not chess, stays as it is.
     pub(crate) fn decode(&mut self, items: &mut Items) {
-        if matches!(self.content, Content::Unread(_)) || encoding::is_utf8(self.text()) {
+        if matches!(self.content, ChunkContent::Unread(_)) || encoding::is_utf8(self.text()) {
             return;
         }
         let (mut decoded, mut guessed) = (Vec::with_capacity(2 * self.length), Vec::new());
@@ -227,13 +227,13 @@ impl<R: Read> Chunker<R> {
     }
 
     /// Reads until there is a place to cut.
-    fn fill(&mut self, chunk: &mut Chunk) -> (Content, usize) {
+    fn fill(&mut self, chunk: &mut Chunk) -> (ChunkContent, usize) {
         let mut search = CutSearch::default();
         loop {
             let state = self.read(chunk);
             let text = chunk.text();
             if self.on_not_chess == OnNotChess::Copying {
-                return (Content::Unread(Unread::Continued), text.len());
+                return (ChunkContent::Unread(Unread::Continued), text.len());
             }
             let notation = match self.notation {
                 Some(notation) => notation,
@@ -246,15 +246,15 @@ impl<R: Read> Chunker<R> {
                         } else {
                             self.is_finished = true;
                         }
-                        return (Content::Unread(Unread::NotChess(kind)), text.len());
+                        return (ChunkContent::Unread(Unread::NotChess(kind)), text.len());
                     }
                 },
             };
             if self.is_in_oversized_record {
                 let skipped = self.skip_oversized(text, notation);
-                return (Content::Unread(Unread::Continued), skipped);
+                return (ChunkContent::Unread(Unread::Continued), skipped);
             } else if state == ReadState::Complete {
-                return (Content::Records(notation), text.len());
+                return (ChunkContent::Records(notation), text.len());
             }
             search.is_oversized = text.len() > MAX_RECORD + CONTEXT;
             let cut = match notation {
@@ -262,10 +262,13 @@ impl<R: Read> Chunker<R> {
                 Notation::Pgn => self.last_game_end(text, state, &mut search),
             };
             if cut > 0 || self.is_finished {
-                return (Content::Records(notation), cut);
+                return (ChunkContent::Records(notation), cut);
             } else if search.is_oversized {
                 self.is_in_oversized_record = true;
-                return (Content::Unread(Unread::Oversized), before_context(text));
+                return (
+                    ChunkContent::Unread(Unread::Oversized),
+                    before_context(text),
+                );
             }
             search.searched = text.len().saturating_sub(CONTEXT);
         }

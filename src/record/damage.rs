@@ -72,7 +72,7 @@ impl Game<'_> {
         }
     }
 
-    /// The game's first markup, if any of it makes the main line or a tag unreadable.
+    /// The game's first piece of markup, if markup makes the main line or a tag unreadable.
     fn markup(&self, tokens: &[Token]) -> Option<(Span, Markup)> {
         if !self.syntax.has_unknown_text {
             return None;
@@ -184,7 +184,7 @@ impl Game<'_> {
     }
 }
 
-/// The first token, if the first move number is too high for the moves before it.
+/// The span of the game's first move or number, if that number is too high for the moves before it.
 fn late_start(tokens: &[Token]) -> Option<Span> {
     let mut first = None;
     let mut plies = 0;

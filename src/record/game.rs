@@ -200,6 +200,12 @@ impl<'a> Game<'a> {
             .filter(|_| !detected.is_main_line_ambiguous)
     }
 
+    /// Whether the main line can be replayed from the game's own start.
+    pub(crate) fn is_playable(&self) -> bool {
+        self.start()
+            .is_ok_and(|start| self.visit(&start, &mut ()).is_some())
+    }
+
     /// As `visit`, for a consumer of the main line's moves alone.
     #[inline(always)]
     pub(crate) fn main_line(&self, start: &Position, each: impl FnMut(&Ply)) -> Option<MainLine> {

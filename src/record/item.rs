@@ -1,6 +1,6 @@
 //! A chunk as a sequence of items: records, and whatever lies between them.
 
-use super::{Chunk, Game, MAX_RECORD, PositionLine, chunks::Content, line::LineSyntax};
+use super::{Chunk, Game, MAX_RECORD, PositionLine, chunks::ChunkContent, line::LineSyntax};
 use crate::{
     board::{Position, Setup, SetupFault, Variant},
     syntax::{
@@ -149,9 +149,9 @@ impl Items {
         let (text, later) = chunk.text().split_at(chunk.guess_at(offset).1);
         let text = text.get(offset..).filter(|text| !text.is_empty())?;
         let item = match chunk.content {
-            Content::Unread(reason) => Item::Unread { text, reason },
-            Content::Records(Notation::Positions) => self.line(text, options),
-            Content::Records(Notation::Pgn) => self.section(
+            ChunkContent::Unread(reason) => Item::Unread { text, reason },
+            ChunkContent::Records(Notation::Positions) => self.line(text, options),
+            ChunkContent::Records(Notation::Pgn) => self.section(
                 text,
                 chunk.is_first && offset == 0,
                 chunk.is_last && leaf::skip_blank(later).is_empty(),

@@ -15,7 +15,7 @@ mod play;
 mod row;
 mod transcode;
 
-pub(crate) use chunks::{Chunk, Chunker, Content, MAX_RECORD};
+pub(crate) use chunks::{Chunk, ChunkContent, Chunker, MAX_RECORD};
 pub(crate) use damage::Damage;
 pub use duplicates::Sameness;
 pub(crate) use duplicates::{Fingerprint, MoveList, Seen};

@@ -11,7 +11,7 @@ use crate::{
         input::{Event, Source},
     },
     lint::Sequence,
-    record::{Content, Encoding, Unread},
+    record::{ChunkContent, Encoding, Unread},
 };
 
 pub(super) struct Collector {
@@ -83,15 +83,15 @@ impl Collector {
     fn start_source<J: Job>(
         &mut self,
         source: &Source,
-        content: Content,
+        content: ChunkContent,
         sink: &mut dyn Sink<J>,
     ) -> Result<()> {
         let notation = match content {
-            Content::Records(notation) => Some(notation),
-            Content::Unread(_) => None,
+            ChunkContent::Records(notation) => Some(notation),
+            ChunkContent::Unread(_) => None,
         };
         self.current = SourceState {
-            is_abandoned: matches!(content, Content::Unread(Unread::NotChess(_))),
+            is_abandoned: matches!(content, ChunkContent::Unread(Unread::NotChess(_))),
             ..SourceState::default()
         };
         if source.starts_late && self.wants_lines {

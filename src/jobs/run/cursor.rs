@@ -10,7 +10,7 @@ use crate::{
     api::Scanner,
     jobs::input::{Source, table::StoredRow},
     lint::{Diagnostic, Finding, Location},
-    record::{Chunk, Content, Item, Items, Place, ReadOptions, Row, RowText, TagTest},
+    record::{Chunk, ChunkContent, Item, Items, Place, ReadOptions, Row, RowText, TagTest},
     syntax::{leaf::skip_blank, sniff::Notation, text::count_lines},
 };
 
@@ -42,7 +42,7 @@ pub(super) struct Found<'a> {
     /// A row counts as a record even if its cell is empty.
     pub(super) is_record: bool,
     pub(super) changes_notation: bool,
-    /// For a job that copies rows.
+    /// The row as it is stored, if the job copies rows.
     pub(super) row: Option<StoredRow>,
     pub(super) row_view: Option<RowView<'a>>,
 }
@@ -99,7 +99,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// What came before the cursor, and the link that is still to be told what comes after the chunk.
+/// The records and lines before the cursor, and the link to the next chunk if the total has not
+/// been passed on yet.
 type Counting = Option<(Count, Option<CountLink>)>;
 
 impl Reading {
@@ -199,8 +200,8 @@ impl<'a> TextCursor<'a> {
             item,
             place,
             notation: match chunk.content {
-                Content::Records(notation) => Some(notation),
-                Content::Unread(_) => None,
+                ChunkContent::Records(notation) => Some(notation),
+                ChunkContent::Unread(_) => None,
             },
             changes_notation: false,
             row: None,
@@ -230,14 +231,10 @@ impl<'a> TextCursor<'a> {
 fn is_cut_off(item: &Item<'_>) -> bool {
     let Item::Game(game) = item else { return false };
     let is_unfinished = game.ends_input && game.syntax.marker.is_none();
-    let is_unplayable = || {
-        !game
-            .start()
-            .is_ok_and(|start| game.visit(&start, &mut ()).is_some())
-    };
+
     let is_only_header = game.syntax.plies == 0;
     is_unfinished
         && (is_only_header
             || game.damage().is_some()
-            || (!game.text.ends_with(b"\n") && is_unplayable()))
+            || (!game.text.ends_with(b"\n") && !game.is_playable()))
 }

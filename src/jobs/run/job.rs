@@ -131,7 +131,7 @@ impl<T: Send + 'static> Batch for Vec<T> {
     }
 }
 
-/// For a job whose notes say it all.
+/// The batch of a job that puts all its results into its notes.
 impl Batch for () {
     fn len(&self) -> usize {
         0
@@ -147,12 +147,12 @@ impl Batch for () {
 /// What has become of an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
-    /// It is not selected, or is no record.
+    /// The item is not selected, or is no record.
     Ignored,
     Taken,
-    /// It cannot be used, and its findings say why.
+    /// The item cannot be used, and its findings say why.
     LeftOut,
-    /// It cannot be used, and its findings say why. Its text is in the output all the same.
+    /// The item cannot be used, and its findings say why. Its text is in the output all the same.
     Copied,
 }
 
@@ -214,13 +214,7 @@ impl<J: Job> Context<'_, J> {
         write: impl FnOnce(&mut Self, Candidate<'_>) -> Option<bool>,
     ) -> (Verdict, Vec<Finding>) {
         match item {
-            Item::Between { tokens: [], .. }
-            | Item::Unread {
-                reason: Unread::Continued,
-                ..
-            } => {
-                return (Verdict::Ignored, Vec::new());
-            }
+            _ if item.is_filler() => return (Verdict::Ignored, Vec::new()),
             Item::Game(_) | Item::Position(_) => {
                 let (record, selection) = (Record::new(item, self.place), self.selection);
                 let Some(candidate) = selection.screen(&record) else {
@@ -268,12 +262,10 @@ impl<J: Job> Context<'_, J> {
 
     #[cold]
     fn pass_on_part(&mut self, game: &Game<'_>, note: J::Note) {
-        // What has left cannot be taken back, so the rest of the game is tried first.
-        let plays = || {
-            game.start()
-                .is_ok_and(|start| game.visit(&start, &mut ()).is_some())
-        };
-        if self.is_closed || !*self.is_playable.get_or_insert_with(plays) {
+        // Results that have been passed on cannot be taken back, so the whole game is replayed
+        // first.
+
+        if self.is_closed || !*self.is_playable.get_or_insert_with(|| game.is_playable()) {
             return self.discard();
         }
         let end = self.batch.len();

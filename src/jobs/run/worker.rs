@@ -16,7 +16,7 @@ use crate::{
     },
     lint::{Diagnostic, Location},
     query::Selection,
-    record::{Chunk, Content, TagTest},
+    record::{Chunk, ChunkContent, TagTest},
     syntax::{encoding::Guess, sniff::Notation},
 };
 
@@ -73,7 +73,7 @@ impl<Note> Mark<Note> {
 pub(crate) struct Packet<Note> {
     pub(super) event: Option<Event>,
     /// On the first packet of a source, what its first chunk holds.
-    pub(super) start: Option<Content>,
+    pub(super) start: Option<ChunkContent>,
     /// The notation of the packet's records, if it differs from that of the lines before.
     pub(super) switch: Option<Notation>,
     pub(super) marks: Vec<Mark<Note>>,
@@ -170,7 +170,7 @@ impl<J: Job> Worker<J> {
         packet.event = Some(Event::Chunk(Arc::clone(&source)));
         let (chunk, link) = (&mut task.chunk, task.count_link.take());
         if let (Some(block), Some(table)) = (&block, &source.table) {
-            let content = Content::Records(table.first_notation);
+            let content = ChunkContent::Records(table.first_notation);
             packet.start = block.is_first.then_some(content);
             let rows = RowCursor::new(&source, table, block, self.reading, link)?;
             return self.take_steps(Cursor::Rows(rows), &source, packet, batch, emit);

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::{Columns, columns::is_same};
 use crate::{
     lint::{Diagnostic, Remedy, rules::table::needs_column},
-    record::{CellKind, Chunk, Content, Row, RowFault, Unread},
+    record::{CellKind, Chunk, ChunkContent, Row, RowFault, Unread},
     syntax::{
         Span,
         leaf::{rest_of_line, skip_blank},
@@ -195,7 +195,7 @@ pub(crate) fn replace_cell(
 /// Adds the keys of the first row to the finding about JSON Lines that were given without a column.
 /// The linter cannot, since it reads no JSON.
 pub(crate) fn list_keys(chunk: &Chunk, diagnostics: &mut [Diagnostic]) {
-    if chunk.content == Content::Unread(Unread::NotChess(NotChess::Json))
+    if chunk.content == ChunkContent::Unread(Unread::NotChess(NotChess::Json))
         && let Some(diagnostic) = diagnostics.first_mut()
         && let Some(message) = table_message(chunk.text())
     {
