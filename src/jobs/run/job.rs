@@ -15,7 +15,7 @@ use crate::{
     },
     lint::{self, Finding},
     query::{Candidate, Selection},
-    record::{Chunk, Game, Item, Place, Unread},
+    record::{Chunk, Game, Item, Place},
     syntax::sniff::Notation,
 };
 
@@ -264,7 +264,6 @@ impl<J: Job> Context<'_, J> {
     fn pass_on_part(&mut self, game: &Game<'_>, note: J::Note) {
         // Results that have been passed on cannot be taken back, so the whole game is replayed
         // first.
-
         if self.is_closed || !*self.is_playable.get_or_insert_with(|| game.is_playable()) {
             return self.discard();
         }
