@@ -19,6 +19,8 @@ const MAX_NOTICES: usize = 20;
 pub struct Notes {
     /// These are no cause for a warning.
     pub summaries: Vec<String>,
+    /// How to go on with an analysis that has stopped.
+    pub unfinished: Option<String>,
     findings: Vec<String>,
     more_findings: u64,
     notices: Vec<String>,
@@ -39,6 +41,10 @@ impl Notes {
                 kind: NoticeKind::Summary,
                 text,
             } => self.summaries.push(text),
+            Message::Notice {
+                kind: NoticeKind::Unfinished,
+                text,
+            } => self.unfinished = Some(format!("{text}; to go on, give that file as cache=")),
             _ if self.notices.len() == MAX_NOTICES => self.more_notices += 1,
             Message::Notice {
                 kind: NoticeKind::AssumedEncoding,
@@ -80,6 +86,7 @@ impl Notes {
         if self.more_notices > 0 {
             lines.push(format!("and {} more notes", self.more_notices));
         }
+        lines.extend(self.unfinished.clone());
         (!lines.is_empty()).then(|| lines.join("\n  "))
     }
 

@@ -17,7 +17,10 @@ use std::{
 
 use chesskit::{Control, Database, Error, Message, OnInvalid, Refusal, Remedy, Report, Results};
 use pyo3::{
-    exceptions::{PyFileExistsError, PyFileNotFoundError, PyOSError, PyRuntimeError, PyValueError},
+    exceptions::{
+        PyChildProcessError, PyFileExistsError, PyFileNotFoundError, PyOSError, PyRuntimeError,
+        PyValueError,
+    },
     prelude::*,
 };
 
@@ -176,6 +179,11 @@ impl<T: Send + 'static> Run<T> {
                 thread::sleep(Duration::from_micros(200));
             }
         });
+        // After Ctrl-C, an analysis names its cache only as it ends.
+        let unfinished = lock(&self.notes).unfinished.take();
+        if let Some(Err(error)) = unfinished.map(|text| notes::warn(py, &text)) {
+            error.write_unraisable(py, None);
+        }
     }
 
     /// Waits for the next item without holding the GIL. An error ends the run.
@@ -373,6 +381,7 @@ pub fn exception(error: Error) -> PyErr {
         } => value_error(format!(
             "{error}; filter(encoding=..., to_encoding=\"utf-8\") converts a file"
         )),
+        Error::Engine(text) => PyChildProcessError::new_err(text),
         Error::System(error) => error.into(),
         other => value_error(other),
     }

@@ -139,7 +139,10 @@ def test_a_function_answers_as_its_command_does() -> None:
     assert chesskit.filter(TEXT, count=True, unique=True) == 3
 
 
-@pytest.mark.skipif(not shutil.which("stockfish"), reason="it needs Stockfish")
+@pytest.mark.skipif(
+    not (shutil.which("stockfish") or shutil.which("/usr/games/stockfish")),
+    reason="it needs Stockfish",
+)
 def test_an_analysis_is_that_of_the_command() -> None:
     text = game("1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6")
     wanted = run("analyse", "--nodes=2000", stdin=text).stdout
