@@ -151,7 +151,7 @@ fn the_board_before_a_move_is_the_board_after_the_last() {
 fn a_variation_has_the_past_of_the_move_that_it_replaces() {
     let game = "[TimeControl \"60+1\"]\n\n\
         1. e4 { [%eval 0.3] [%clk 0:01:00] } e5 { [%eval 0.5] [%clk 0:00:59] } \
-        2. Nf3 { [%eval 0.4] [%clk 0:00:55] } (2. f4 {[%eval -0.1,20] [%clk 0:00:59.5]} \
+        2. Nf3 { [%eval 0.4] [%clk 0:00:55] } (2. f4 {[%eval -0.1,20] [%clk 0:01:01.5]} \
         (2. d4) d5) Nc6 {[%emt 0:00:02] [%eval 0.9]} *";
     assert_eq!(
         csv("ply,san,time_spent,cp_before,cp_loss,depth", Per::Ply, game),
@@ -159,7 +159,7 @@ fn a_variation_has_the_past_of_the_move_that_it_replaces() {
             "1,e4,,,0,",
             "2,e5,,30,20,",
             "3,Nf3,6,50,10,",
-            "3,f4,1.5,50,60,20",
+            "3,f4,-0.5,50,60,20",
             "3,d4,,50,,",
             "4,d5,,-10,,",
             "4,Nc6,2,40,50,"

@@ -130,8 +130,8 @@ impl Periods {
             // A clock that did not fall says only that the move was made within the delay.
             return (fall > 0).then_some(fall + delay);
         }
-        // A clock that rose by more was given time, and nothing says how much.
-        (fall >= 0).then_some(fall)
+        let has_one_period = self.0.len() == 1 && period.length == Length::RestOfGame;
+        (fall >= 0 || has_one_period).then_some(fall)
     }
 }
 
@@ -316,7 +316,6 @@ mod tests {
             ("1/86400", 2, 80_000, 70_000, None),
             ("1 day per move", 2, 80_000, 70_000, None),
             ("*180", 2, 180, 170, None),
-            ("180+2", 2, 170, 185, None),
         ] {
             let periods = Periods::read(control.as_bytes()).expect(control);
             let spent = periods.time_spent(move_number, before * 1000, after * 1000, true);
