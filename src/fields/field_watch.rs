@@ -29,7 +29,10 @@ const SAMPLED: usize = 100;
 
 /// Notes which of the named fields some record has had. Its clones count together.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct FieldWatch(Arc<Counts>);
+pub(crate) struct FieldWatch {
+    counts: Arc<Counts>,
+    per: Per,
+}
 
 #[derive(Debug, Default)]
 struct Counts {
@@ -46,7 +49,13 @@ impl FieldWatch {
     /// A new watch, with nothing counted, of these fields and some more.
     pub(crate) fn with<'a>(&'a self, more: impl IntoIterator<Item = &'a Field>) -> FieldWatch {
         let mut counts = Counts::default();
-        for field in self.0.fields.iter().map(|(field, _)| field).chain(more) {
+        for field in self
+            .counts
+            .fields
+            .iter()
+            .map(|(field, _)| field)
+            .chain(more)
+        {
             if counts
                 .fields
                 .iter()
@@ -55,18 +64,26 @@ impl FieldWatch {
                 counts.fields.push((field.clone(), AtomicBool::new(false)));
             }
         }
-        FieldWatch(Arc::new(counts))
+        FieldWatch {
+            counts: Arc::new(counts),
+            per: self.per,
+        }
+    }
+
+    /// Says what the rows stand for, which decides whether a position line has `check`.
+    pub(crate) fn set_per(&mut self, per: Per) {
+        self.per = per;
     }
 
     /// Notes which of the fields the record has. Once every field has been met, this costs next to
     /// nothing.
     #[inline]
     pub(crate) fn count(&self, record: &Record<'_>) {
-        for (field, is_met) in &self.0.fields {
+        for (field, is_met) in &self.counts.fields {
             if is_met.load(Relaxed) {
                 continue;
             }
-            if has(record, field) {
+            if has(record, field, self.per) {
                 is_met.store(true, Relaxed);
             } else {
                 self.sample(record);
@@ -78,23 +95,27 @@ impl FieldWatch {
     #[inline]
     pub(crate) fn count_variations(&self, record: &Record<'_>) {
         if record.has_broken_variation.get() {
-            self.0.has_broken_variation.store(true, Relaxed);
+            self.counts.has_broken_variation.store(true, Relaxed);
         }
     }
 
     pub(crate) fn has_broken_variation(&self) -> bool {
-        self.0.has_broken_variation.load(Relaxed)
+        self.counts.has_broken_variation.load(Relaxed)
     }
 
     fn sample(&self, record: &Record<'_>) {
-        if self.0.sampled_records.load(Relaxed) >= SAMPLED {
+        if self.counts.sampled_records.load(Relaxed) >= SAMPLED {
             return;
         }
-        self.0.sampled_records.fetch_add(1, Relaxed);
-        self.0
+        self.counts.sampled_records.fetch_add(1, Relaxed);
+        self.counts
             .has_games
             .fetch_or(matches!(record.item, Item::Game(_)), Relaxed);
-        let mut tags = self.0.tags.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tags = self
+            .counts
+            .tags
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         for (name, _) in record.pairs().into_iter().take(SAMPLED) {
             tags.insert(excerpt(name));
         }
@@ -102,27 +123,31 @@ impl FieldWatch {
 
     /// Whether a field that only comments can give has not been met yet.
     pub(crate) fn awaits_comments(&self) -> bool {
-        self.0.fields.iter().any(|(field, is_met)| {
+        self.counts.fields.iter().any(|(field, is_met)| {
             (field.needs().has(Needs::NOTES) || is_quality_of_side(field)) && !is_met.load(Relaxed)
         })
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = &Field> {
-        self.0.fields.iter().map(|(field, _)| field)
+        self.counts.fields.iter().map(|(field, _)| field)
     }
 
     /// The fields that no record had. There are none if there were no records.
     pub(crate) fn missing(&self) -> Vec<Missing> {
-        if self.0.sampled_records.load(Relaxed) == 0 {
+        if self.counts.sampled_records.load(Relaxed) == 0 {
             return Vec::new();
         }
-        let tags = self.0.tags.lock().unwrap_or_else(PoisonError::into_inner);
+        let tags = self
+            .counts
+            .tags
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let unmet = self
-            .0
+            .counts
             .fields
             .iter()
             .filter(|(_, is_met)| !is_met.load(Relaxed));
-        let has_games = self.0.has_games.load(Relaxed);
+        let has_games = self.counts.has_games.load(Relaxed);
         unmet
             .map(|(field, _)| Missing::new(field, &tags, has_games))
             .collect()
@@ -135,6 +160,8 @@ pub(crate) struct Missing {
     /// The name is one typing error away from that of a built-in field or of a tag which the
     /// records do have, or looks like a value.
     pub(crate) is_misspelled: bool,
+    /// It is a standard tag or a built-in field of games, and the input has only position lines.
+    pub(crate) is_for_games: bool,
     /// Given if the request made sense only for a tag or a column of this name.
     pub(crate) refusal: Option<ParseError>,
 }
@@ -147,14 +174,17 @@ impl Missing {
             return Missing {
                 message: error.to_string(),
                 is_misspelled: false,
+                is_for_games: false,
                 refusal: Some(error),
             };
         }
         let name = field.tag_name().unwrap_or(field.name());
         let mut message = format!("no record has the field `{}`", excerpt(name.as_bytes()));
         let mut is_misspelled = false;
-        let is_standard = COMMON_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name))
-            || Operands::of(name.as_bytes()).is_some();
+        let is_common_tag = COMMON_TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name));
+        let is_standard = is_common_tag || Operands::of(name.as_bytes()).is_some();
+        let is_of_games =
+            is_common_tag || matches!(field.source, Source::Builtin(Builtin::Game(_)));
         if field.tag_name().is_none() {
             if tags.contains(name) {
                 message += &format!("; for the tag or opcode, write `tag:{name}`");
@@ -191,6 +221,7 @@ impl Missing {
         Missing {
             message,
             is_misspelled,
+            is_for_games: !has_games && is_of_games,
             refusal: None,
         }
     }
@@ -213,7 +244,7 @@ fn is_quality_of_side(field: &Field) -> bool {
 }
 
 /// A field that may well be absent, such as `promotion`, counts as met in any record of its kind.
-fn has(record: &Record<'_>, field: &Field) -> bool {
+fn has(record: &Record<'_>, field: &Field, per: Per) -> bool {
     use PlyField::*;
     let builtin = match &field.source {
         Source::Named { name, .. } => {
@@ -231,7 +262,7 @@ fn has(record: &Record<'_>, field: &Field) -> bool {
         return match builtin {
             Builtin::Record(_) | Builtin::Position(_) => true,
             Builtin::Game(field) => matches!(field, GameField::OpeningEco | GameField::OpeningName),
-            Builtin::Ply(_) => field.is_state_of_king(),
+            Builtin::Ply(_) => per != Per::Ply && field.is_state_of_king(),
         };
     };
     let any_move = |is_wanted: &dyn Fn(&Notes) -> bool| trail::any_notes(record, game, is_wanted);

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::HashSet};
 
 use super::{
-    Field, GameFacts, Record, Step, Value,
+    Field, GameFacts, Per, Record, Step, Value,
     field::{Source, is_integer_opcode},
     game_quality,
     of_tags::{self, unfit_unless_unknown},
@@ -35,6 +35,8 @@ use crate::{
 pub(crate) struct FieldOptions {
     pub(crate) style: FenStyle,
     pub(crate) openings: Openings,
+    /// Where rows stand for plies, `check` and the like describe a move, and never a position line.
+    pub(crate) per: Per,
 }
 
 /// What is known at some point of a record. A field whose part is missing is null.
@@ -42,15 +44,17 @@ pub(crate) struct FieldOptions {
 pub(crate) struct View<'a> {
     pub(crate) record: &'a Record<'a>,
     pub(crate) style: FenStyle,
+    pub(crate) per: Per,
     pub(crate) facts: Option<&'a GameFacts<'a>>,
     pub(crate) ply: Option<(&'a Ply, &'a Step)>,
 }
 
 impl<'a> View<'a> {
-    pub(crate) fn new(record: &'a Record<'a>, style: FenStyle) -> View<'a> {
+    pub(crate) fn new(record: &'a Record<'a>, options: &FieldOptions) -> View<'a> {
         View {
             record,
-            style,
+            style: options.style,
+            per: options.per,
             facts: None,
             ply: None,
         }
@@ -280,6 +284,7 @@ fn of_line<'s>(
         Builtin::Position(field) => of_position(field, view, line, scratch),
         Builtin::Game(GameField::OpeningEco) => Some(text(scratch, &view.facts?.opening?.eco)),
         Builtin::Game(GameField::OpeningName) => Some(text(scratch, &view.facts?.opening?.name)),
+        Builtin::Ply(_) if view.per == Per::Ply => None,
         Builtin::Ply(PlyField::Check) => is(Position::is_check),
         Builtin::Ply(PlyField::Checkmate) => is(Position::is_checkmate),
         Builtin::Ply(PlyField::Stalemate) => is(Position::is_stalemate),

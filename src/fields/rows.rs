@@ -81,7 +81,7 @@ impl<S: Sink> Rows<S> {
 
     /// Writes one row, with null for all that depends on the moves.
     pub(crate) fn write_without_moves(&mut self, record: &Record<'_>, batch: &mut S::Batch) {
-        let view = View::new(record, self.options.style);
+        let view = View::new(record, &self.options);
         let cells = self.fields.iter().zip(&mut self.scratches);
         let values = cells.map(|(field, scratch)| field.read(&view, scratch));
         write_row(&mut self.sink, batch, values, &mut self.unfit);
@@ -100,7 +100,7 @@ impl<S: Sink> Rows<S> {
         };
         let view = View {
             facts: Some(&facts),
-            ..View::new(record, self.options.style)
+            ..View::new(record, &self.options)
         };
         let cells = self.fields.iter().zip(&mut self.scratches);
         let values = cells.map(|(field, scratch)| field.read(&view, scratch));
@@ -129,7 +129,7 @@ impl<S: Sink> Rows<S> {
         }
         let view = View {
             facts: facts.as_ref(),
-            ..View::new(record, self.options.style)
+            ..View::new(record, &self.options)
         };
         let mut cells = Vec::with_capacity(self.fields.len());
         for (field, scratch) in self.fields.iter().zip(&mut self.scratches) {

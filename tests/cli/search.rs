@@ -309,3 +309,12 @@ fn a_mark_follows_the_first_match_and_its_nags() {
     pipe("fmt --mark a", &text).exits(2).says("no query");
     pipe("fmt --mark a --query capture --max-plies 2", &text).exits(2);
 }
+
+#[test]
+fn a_position_line_in_check_is_no_ply_that_gives_check() {
+    let line = "R3k3/8/8/8/8/8/8/4K3 b - - 0 1\n";
+    let export = "export --query check --fields record";
+    assert_eq!(pipe(export, line).exits(0).text(), "{\"record\":1}\n");
+    let run = pipe(&format!("{export} --per ply"), line).exits(0);
+    assert_eq!(run.says("has no plies").text(), "");
+}

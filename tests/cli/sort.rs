@@ -87,3 +87,13 @@ fn a_key_that_cannot_be_meant_is_refused() {
         assert!(run.says(cause).stdout.is_empty());
     }
 }
+
+#[test]
+fn fields_of_games_leave_position_lines_in_their_order() {
+    let lines = "4k3/8/8/8/8/8/8/R3K3 w - - id \"b\";\n4k3/8/8/8/8/8/8/Q3K3 w - - id \"a\";\n";
+    let run = pipe("sort --by Date,plies", lines).exits(0);
+    assert_eq!(run.says("only games have").text(), lines);
+    for field in ["bm", "Nonesuch"] {
+        pipe(&format!("sort --by {field}"), lines).exits(2);
+    }
+}

@@ -50,7 +50,7 @@ fn errors(item: &Item<'_>) -> Vec<Finding> {
 
 /// For a field that reads only tags.
 pub(super) fn labels_of(field: &Field, record: &Record<'_>) -> Vec<String> {
-    labels_in(field, &View::new(record, Default::default()))
+    labels_in(field, &View::new(record, &Default::default()))
 }
 
 fn labels_in(field: &Field, view: &View<'_>) -> Vec<String> {
@@ -135,7 +135,7 @@ impl Matcher {
         }
         let view = View {
             facts: facts.as_ref(),
-            ..View::new(record, selection.options.style)
+            ..View::new(record, &selection.options)
         };
         labels_in(field, &view)
     }

@@ -7,7 +7,7 @@ use std::{ops::Range, str::FromStr};
 
 use self::sink::Gatherer;
 use crate::{
-    Database, Error, Output, Report,
+    Database, Error, NoticeKind, Output, Report,
     fields::{FactsVisitor, Field, FieldWatch, Needs, Per, Record, View},
     jobs::{
         Result,
@@ -114,8 +114,13 @@ impl Sort {
         };
         let mut sink = Gatherer::new(std::mem::take(&mut out.encodings));
         let mut log = database.run(job, &mut sink)?;
-        if let Some(missing) = field_watch.missing().into_iter().next() {
-            return Err(Error::Request(missing.message));
+        for missing in field_watch.missing() {
+            // Like other options for games, a field of games has no effect on position lines.
+            if !missing.is_for_games {
+                return Err(Error::Request(missing.message));
+            }
+            let text = format!("{}, which only games have", missing.message);
+            log.notice(NoticeKind::NoEffect, text);
         }
         sink.write(&mut out, limit, control, &mut log)?;
         out.finish(&mut log)?;
@@ -174,7 +179,7 @@ impl KeyMaker {
         };
         let view = View {
             facts: facts.as_ref(),
-            ..View::new(record, selection.options.style)
+            ..View::new(record, &selection.options)
         };
         for key in &self.keys {
             key.field.sort_key(&view, key.is_descending, out);

@@ -51,12 +51,15 @@ impl<S: fields::Sink> Tabulate<S> {
     ) -> Tabulate<S> {
         database.selection.options.style = schema.style;
         database.visits_plies = schema.per == Per::Ply;
+        database.selection.options.per = schema.per;
         database.selection.watch(schema.chosen());
+        database.selection.field_watch.set_per(schema.per);
         let rows = |notation: Notation| {
             let fields = schema.fields_for(notation);
             let options = FieldOptions {
                 style: schema.style,
                 openings: database.openings.clone(),
+                per: schema.per,
             };
             let sink = sink(&fields);
             Rows::new(fields, schema.per, options, sink)

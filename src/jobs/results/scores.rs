@@ -292,7 +292,7 @@ impl Job for Grouper {
             }
             let view = View {
                 facts: found.as_ref(),
-                ..View::new(record, options.style)
+                ..View::new(record, options)
             };
             sample.result = facts::result(record, game);
             for side in Color::ALL {

@@ -65,7 +65,7 @@ impl<'a> Candidate<'a> {
         let (Some(root), false) = (selection.root, is_unread) else {
             return true;
         };
-        let view = View::new(record, selection.options.style);
+        let view = View::new(record, &selection.options);
         let nothing = vec![Known::NotAsked; selection.program.nodes.len()];
         let known = screen(&selection.program, root, &view, nothing);
         let verdict = known[root];
@@ -128,7 +128,7 @@ impl<'a> Candidate<'a> {
         }
         let view = View {
             facts: facts.as_ref(),
-            ..View::new(self.record, options.style)
+            ..View::new(self.record, options)
         };
         let mut search = Search::new(program, self.known, view, *in_variations);
         let mut finder = FactsVisitor::new(program.needs, &options.openings);

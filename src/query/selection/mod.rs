@@ -250,7 +250,7 @@ impl Selection {
         };
         let item = Item::Game(*game);
         let record = Record::new(&item, Place::default());
-        let view = View::new(&record, self.options.style);
+        let view = View::new(&record, &self.options);
         let known = self.program.before_movetext.clone();
         match screen(&self.program, root, &view, known)[root] {
             // Its number or the sample may yet leave it out, and so put it in the inverse.
