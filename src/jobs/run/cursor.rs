@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{
     numbering::{Count, CountLink},
-    rows::{RowCursor, RowView},
+    rows::RowView,
 };
 use crate::{
     api::Scanner,
@@ -47,56 +47,28 @@ pub(super) struct Found<'a> {
     pub(super) row_view: Option<RowView<'a>>,
 }
 
-pub(super) enum Cursor<'a> {
-    Text(TextCursor<'a>),
-    Rows(RowCursor<'a>),
-}
-
-impl<'a> Cursor<'a> {
+/// The loop is compiled for each kind of cursor, so that lines of FEN do not pay for what rows need.
+pub(super) trait Cursor<'a> {
     /// The next item. Call `pass` before asking for another.
-    #[inline(always)]
-    pub(super) fn peek<'b>(
+    fn peek<'b>(
         &mut self,
         scratch: &'b mut Scratch,
         tags_suffice: Option<TagTest<'_>>,
     ) -> Option<Found<'b>>
     where
-        'a: 'b,
-    {
-        match self {
-            Cursor::Text(text) => text.peek(&mut scratch.items, tags_suffice),
-            Cursor::Rows(rows) => rows.next(scratch),
-        }
-    }
+        'a: 'b;
 
     /// Moves past the item, and gives its findings their places.
-    #[inline(always)]
-    pub(super) fn pass(
+    fn pass(
         &mut self,
-        found: &Found<'_>,
+        item: &Item<'_>,
+        row_view: Option<RowView<'_>>,
         findings: Vec<Finding>,
         located: &mut Vec<Diagnostic>,
-    ) {
-        match self {
-            Cursor::Text(text) => text
-                .scanner
-                .step(text.chunk, &found.item, findings, located),
-            Cursor::Rows(rows) => rows.locate(found, findings, located),
-        }
-    }
+    );
 
     /// Whether the last record was cut off, and how far a chunk of text reaches.
-    pub(super) fn finish(self) -> (bool, Option<Location>) {
-        match self {
-            Cursor::Text(text) => {
-                if let Some((count, Some(link))) = text.count {
-                    link.pass_on(count);
-                }
-                (text.is_cut_off, Some(text.scanner.finish(text.chunk)))
-            }
-            Cursor::Rows(rows) => (rows.is_cut_off, None),
-        }
-    }
+    fn finish(self) -> (bool, Option<Location>);
 }
 
 /// The records and lines before the cursor, and the link to the next chunk if the total has not
@@ -170,10 +142,29 @@ impl<'a> TextCursor<'a> {
         }
     }
 
+    /// Moves the count past the item, and says where the item is.
+    fn number(&mut self, item: &Item<'_>, place: &mut Place<'_>) {
+        let Some((count, _)) = &mut self.count else {
+            return;
+        };
+        let text = item.text();
+        let blank = &text[..text.len() - skip_blank(text).len()];
+        count.records += u64::from(item.is_record());
+        place.record = count.records;
+        // A shard that starts inside a file does not know what came before.
+        if !self.source.starts_late {
+            place.line = count.lines + count_lines(blank) + 1;
+            place.offset = Some(self.scanner.stored_offset(self.chunk) + blank.len() as u64);
+        }
+        count.lines += count_lines(text);
+    }
+}
+
+impl<'a> Cursor<'a> for TextCursor<'a> {
     #[inline(always)]
     fn peek<'b>(
         &mut self,
-        items: &'b mut Items,
+        scratch: &'b mut Scratch,
         tags_suffice: Option<TagTest<'_>>,
     ) -> Option<Found<'b>>
     where
@@ -182,7 +173,7 @@ impl<'a> TextCursor<'a> {
         let chunk = self.chunk;
         let item = self
             .scanner
-            .peek(items, chunk, self.options, tags_suffice)?;
+            .peek(&mut scratch.items, chunk, self.options, tags_suffice)?;
         if self.keeps_partial && is_cut_off(&item) {
             self.is_cut_off = true;
             return None;
@@ -209,21 +200,22 @@ impl<'a> TextCursor<'a> {
         })
     }
 
-    /// Moves the count past the item, and says where the item is.
-    fn number(&mut self, item: &Item<'_>, place: &mut Place<'_>) {
-        let Some((count, _)) = &mut self.count else {
-            return;
-        };
-        let text = item.text();
-        let blank = &text[..text.len() - skip_blank(text).len()];
-        count.records += u64::from(item.is_record());
-        place.record = count.records;
-        // A shard that starts inside a file does not know what came before.
-        if !self.source.starts_late {
-            place.line = count.lines + count_lines(blank) + 1;
-            place.offset = Some(self.scanner.stored_offset(self.chunk) + blank.len() as u64);
+    #[inline(always)]
+    fn pass(
+        &mut self,
+        item: &Item<'_>,
+        _: Option<RowView<'_>>,
+        findings: Vec<Finding>,
+        located: &mut Vec<Diagnostic>,
+    ) {
+        self.scanner.step(self.chunk, item, findings, located);
+    }
+
+    fn finish(self) -> (bool, Option<Location>) {
+        if let Some((count, Some(link))) = self.count {
+            link.pass_on(count);
         }
-        count.lines += count_lines(text);
+        (self.is_cut_off, Some(self.scanner.finish(self.chunk)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, ops::ControlFlow, sync::Arc};
 
 use super::{
-    cursor::{Found, Reading, Scratch},
+    cursor::{Cursor, Found, Reading, Scratch},
     numbering::{Count, CountLink},
 };
 use crate::{
@@ -15,9 +15,9 @@ use crate::{
         output::TextOrigin,
     },
     lint::{self, About, Diagnostic, Finding, Location},
-    record::{Item, Place, Row, RowText, Unread},
+    record::{Item, Place, Row, RowText, TagTest, Unread},
     syntax::{
-        encoding::StoredOffsets,
+        encoding::{Guess, StoredOffsets},
         sniff::Notation,
         text::{count_columns, count_lines},
     },
@@ -36,13 +36,14 @@ pub(super) struct RowCursor<'a> {
     bytes: u64,
     /// The notation of the latest record.
     notation: Notation,
-    pub(super) is_cut_off: bool,
+    is_cut_off: bool,
 }
 
 /// What it takes to find the place of a finding in a row.
 pub(super) struct RowView<'a> {
     /// The row as it is stored, converted to UTF-8.
     stored: &'a [u8],
+    guess: Guess,
     row: &'a Row,
     text: &'a RowText,
     lines_before: u64,
@@ -99,8 +100,10 @@ impl<'a> RowCursor<'a> {
         }
         None
     }
+}
 
-    pub(super) fn next<'b>(&mut self, scratch: &'b mut Scratch) -> Option<Found<'b>>
+impl<'a> Cursor<'a> for RowCursor<'a> {
+    fn peek<'b>(&mut self, scratch: &'b mut Scratch, _: Option<TagTest<'_>>) -> Option<Found<'b>>
     where
         'a: 'b,
     {
@@ -161,6 +164,7 @@ impl<'a> RowCursor<'a> {
             }),
             row_view: Some(RowView {
                 stored,
+                guess,
                 row,
                 text,
                 lines_before,
@@ -169,17 +173,21 @@ impl<'a> RowCursor<'a> {
         })
     }
 
-    /// Gives the findings their places in the row as it is stored.
-    pub(super) fn locate(
-        &self,
-        found: &Found<'_>,
+    fn finish(self) -> (bool, Option<Location>) {
+        (self.is_cut_off, None)
+    }
+
+    fn pass(
+        &mut self,
+        item: &Item<'_>,
+        row_view: Option<RowView<'_>>,
         findings: Vec<Finding>,
         located: &mut Vec<Diagnostic>,
     ) {
-        let Some(view) = found.row_view.as_ref().filter(|_| !findings.is_empty()) else {
+        let Some(view) = row_view.filter(|_| !findings.is_empty()) else {
             return;
         };
-        let guess = found.place.guess;
+        let guess = view.guess;
         let mut columns = ColumnFinder::new(self.table, view.stored, view.row, view.text);
         let mut offsets = StoredOffsets::new(guess, view.stored);
         let locate = |offset| {
@@ -187,7 +195,7 @@ impl<'a> RowCursor<'a> {
             let bytes = view.bytes_before + offsets.of(bytes) as u64;
             Location::new(bytes, view.lines_before, characters)
         };
-        lint::locate_in_row(About::of(&found.item, guess), findings, locate, located);
+        lint::locate_in_row(About::of(item, guess), findings, locate, located);
     }
 }
 

@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, sync::Arc};
 
 use super::{
     Batch, Context, Job, Requirements, Tables, Verdict,
-    cursor::{Cursor, Reading, Scratch, TextCursor},
+    cursor::{Cursor, Found, Reading, Scratch, TextCursor},
     numbering::CountLink,
     rows::RowCursor,
 };
@@ -173,7 +173,7 @@ impl<J: Job> Worker<J> {
             let content = ChunkContent::Records(table.first_notation);
             packet.start = block.is_first.then_some(content);
             let rows = RowCursor::new(&source, table, block, self.reading, link)?;
-            return self.take_steps(Cursor::Rows(rows), &source, packet, batch, emit);
+            return self.take_steps(rows, &source, packet, batch, emit);
         }
         chunk.decode(&mut self.scratch.items);
         let count = self.reading.count(chunk, &mut self.scratch, link)?;
@@ -183,14 +183,14 @@ impl<J: Job> Worker<J> {
             packet.marks.push(mark);
         }
         let text = TextCursor::new(&source, chunk, self.reading, count);
-        self.take_steps(Cursor::Text(text), &source, packet, batch, emit)?;
+        self.take_steps(text, &source, packet, batch, emit)?;
         table::list_keys(chunk, &mut packet.diagnostics);
         ControlFlow::Continue(())
     }
 
-    fn take_steps(
+    fn take_steps<'a>(
         &mut self,
-        mut cursor: Cursor<'_>,
+        mut cursor: impl Cursor<'a>,
         source: &Arc<Source>,
         packet: &mut Packet<J::Note>,
         batch: &mut J::Batch,
@@ -206,27 +206,36 @@ impl<J: Job> Worker<J> {
         let may_skim = (needs.only_copies || may_drop) && selection.may_skip_movetext();
         let tags_suffice = may_skim.then_some(tags_suffice);
 
-        while let Some(mut found) = cursor.peek(&mut self.scratch, tags_suffice) {
+        while let Some(found) = cursor.peek(&mut self.scratch, tags_suffice) {
+            let Found {
+                item,
+                place,
+                notation,
+                is_record,
+                changes_notation,
+                row,
+                row_view,
+            } = found;
             // No batch holds games and positions, since their rows may have different columns.
-            if found.changes_notation {
+            if changes_notation {
                 pass_on::<J>(source, packet, batch, emit)?;
-                packet.switch = found.notation;
+                packet.switch = notation;
             }
             let mut context = Context {
                 source,
-                place: found.place,
-                notation: found.notation,
+                place,
+                notation,
                 selection,
                 on_invalid: self.on_invalid,
                 start: batch.len(),
                 batch,
                 packet,
                 emit,
-                row: found.row.as_ref(),
+                row: row.as_ref(),
                 is_playable: None,
                 is_closed: false,
             };
-            let step = self.job.step(&found.item, &mut context);
+            let step = self.job.step(&item, &mut context);
             if context.is_closed {
                 return ControlFlow::Break(());
             }
@@ -240,11 +249,11 @@ impl<J: Job> Worker<J> {
             let mark = Mark {
                 verdict,
                 note,
-                records: u64::from(found.is_record),
+                records: u64::from(is_record),
                 batch_end: batch.len(),
                 diagnostics: findings.len(),
-                guess: found.place.guess,
-                row: found.row.take(),
+                guess: place.guess,
+                row,
             };
             match packet.marks.last_mut() {
                 Some(last)
@@ -259,7 +268,7 @@ impl<J: Job> Worker<J> {
                 }
                 _ => packet.marks.push(mark),
             }
-            cursor.pass(&found, findings, &mut packet.diagnostics);
+            cursor.pass(&item, row_view, findings, &mut packet.diagnostics);
             if packet.weight() + batch.weight() >= PACKET_WEIGHT {
                 pass_on::<J>(source, packet, batch, emit)?;
             }
