@@ -158,7 +158,7 @@ impl Production {
             let operations = self.input.parse::<Epd>().unwrap().operations.into_iter();
             assert_eq!(
                 operations
-                    .map(|operation| [vec![operation.opcode], operation.operands].concat())
+                    .map(|(opcode, operands)| [vec![opcode], operands].concat())
                     .collect::<Vec<_>>(),
                 wanted
             );

@@ -69,32 +69,31 @@ mod twins;
 mod write;
 
 pub use api::{
-    Epd, GameView, Games, IllegalMove, Operation, ParseError, ParseErrorKind, PlyView, ReadError,
-    ReadOptions, Unplayable, Validator,
+    Epd, GameView, Games, ParseError, ParseErrorKind, PlyView, ReadError, ReadOptions, Validator,
 };
 pub use board::{
-    Bitboard, Color, EnPassantMode, Ending, File, History, Move, Piece, Position, Rank,
-    RepetitionKey, Role, Side as CastlingSide, Square, Variant,
+    Bitboard, Color, EnPassantMode, Ending, File, History, Move, Piece, Position, Rank, Role,
+    Side as CastlingSide, Square, Variant,
 };
 pub use book::Repertoire;
 #[cfg(all(feature = "cli", not(test)))]
 pub use cli::run_command;
-pub use fields::{Column, Columns, FieldType, Per, Schema, TableFormat, Values};
-pub use game::{EditError, Game, NodeId};
+pub use fields::{Column, Columns, FieldType, Per, Schema, TableFormat};
+pub use game::{Game, NodeId};
 
 pub use jobs::{
     control::Control,
     database::{Database, OnInvalid},
     error::{Error, InputError, Refusal},
-    input::{Input, Shard},
+    input::Input,
     message::{Message, NoticeKind, Report},
     output::{Output, Writer},
     run::Results,
 };
 pub use lint::{Diagnostic, Related, Remedy, Repair, Rule, Severity, Summary, TextEdit};
-pub use openings::{Opening, Openings, OpeningsError};
+pub use openings::Openings;
 pub use query::Selection;
-pub use results::{Cell, Table};
+pub use results::Table;
 pub use syntax::{command::Evaluation, pgn::Outcome};
 pub use write::{
     fen::CastlingStyle,

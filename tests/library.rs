@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 
 use chesskit::{
-    Color, EnPassantMode, Ending, Epd, Games, Operation, Outcome, ParseErrorKind, Position,
-    ReadError, Validator,
+    Color, EnPassantMode, Ending, Epd, Games, Outcome, ParseErrorKind, Position, ReadError,
+    Validator,
 };
 
 fn position(fen: &str) -> Position {
@@ -116,10 +116,8 @@ fn errors_have_a_kind_and_a_span() {
 #[test]
 fn an_epd_is_written_so_that_it_reads_back() {
     let mut epd = Epd::new(position("k7/8/8/8/8/8/8/K7 w - - 3 9"));
-    epd.operations = vec![
-        Operation::new("id", ["a \"b\"; c"]),
-        Operation::new("bm", ["Ka2", "Kb1"]),
-    ];
+    epd.push("id", &["a \"b\"; c"]);
+    epd.push("bm", &["Ka2", "Kb1"]);
     assert_eq!(
         epd.to_string(),
         r#"k7/8/8/8/8/8/8/K7 w - - id "a \"b\"; c"; bm Ka2 Kb1; fmvn 9; hmvc 3;"#
@@ -248,4 +246,50 @@ fn illegal_moves_are_explained() {
             "{game}: {said:?}"
         );
     }
+}
+
+#[test]
+fn an_error_of_the_callers_own_is_not_taken_for_a_broken_game() {
+    use chesskit::{Database, Error, GameView, Input};
+
+    let pgn = "1. e4 *\n\n1. e5 *\n\n1. Nf3 *\n\n1. e4 *\n";
+    // After 1. Nf3 d5 White has no move `e5`.
+    let work = |game: &GameView<'_>| {
+        let mut end = game.for_each_ply(|_| {})?;
+        end.play(end.parse_move("d5")?)?;
+        end.parse_move("e5").map(drop)
+    };
+    let mut games = Games::new(pgn.as_bytes());
+    let read: Vec<_> = std::iter::from_fn(|| games.next_view(work)).collect();
+    assert!(matches!(
+        read[..],
+        [
+            Ok(()),
+            Err(ReadError::Invalid(_)),
+            Err(ReadError::Work(_)),
+            Ok(())
+        ]
+    ));
+    let mapped: Vec<_> = Database::new([Input::text(pgn)]).map(work).collect();
+    assert!(matches!(
+        &mapped[..],
+        [Ok(()), Err(Error::Record { .. }), Err(Error::Request(text))] if text.contains("`e5`")
+    ));
+}
+
+#[test]
+fn every_type_of_column_can_be_read() {
+    use chesskit::{Database, Input, Per, Schema};
+
+    let first_batch = |per, fields: &[&str]| {
+        let schema = Schema::new(per, fields).unwrap();
+        let mut rows = Database::new([Input::text("1. e4 e5 *")]).rows(&schema);
+        rows.next().unwrap().unwrap()
+    };
+    let games = first_batch(Per::Game, &["uci"]);
+    assert_eq!(games.columns()[0].texts(0), Some(vec!["e2e4", "e7e5"]));
+    assert_eq!(games.columns()[0].texts(1), None);
+    // The key of the initial position, from the description of the Polyglot format.
+    let plies = first_batch(Per::Ply, &["polyglot_before"]);
+    assert_eq!(plies.columns()[0].key(0), Some(0x463b96181691fc9c));
 }

@@ -1,6 +1,6 @@
 //! `chesskit.Game`.
 
-use chesskit::{EditError, Evaluation, Games, History, NodeId, PgnLayout, PgnOptions, ReadOptions};
+use chesskit::{Evaluation, Games, History, NodeId, PgnLayout, PgnOptions, ReadOptions};
 use pyo3::{
     exceptions::PyTypeError,
     prelude::*,
@@ -29,19 +29,23 @@ use crate::{
 #[derive(PartialEq)]
 pub struct Game(pub chesskit::Game);
 
+fn unknown_node() -> PyErr {
+    value_error("the move has been removed, or is of another game")
+}
+
 impl Game {
     /// The library answers with nothing for a node that the game does not have.
     fn own(&self, node: Node) -> PyResult<NodeId> {
         if self.0.contains(node.0) {
             Ok(node.0)
         } else {
-            Err(value_error(EditError::UnknownNode))
+            Err(unknown_node())
         }
     }
 
     fn position_at(&self, node: NodeId) -> PyResult<chesskit::Position> {
         let position = self.0.position(node);
-        position.ok_or_else(|| value_error(EditError::UnknownNode))
+        position.ok_or_else(unknown_node)
     }
 }
 
@@ -155,7 +159,7 @@ impl Game {
     /// A copy of the position after `node`, with the moves that lead there.
     fn position(&self, node: Node) -> PyResult<Position> {
         let history = self.0.history(node.0).map(Position);
-        history.ok_or_else(|| value_error(EditError::UnknownNode))
+        history.ok_or_else(unknown_node)
     }
 
     /// Plays a move after `node`, and returns its place. If another follows, it is a variation.

@@ -10,7 +10,7 @@ use crate::{
 /// What `Position.repetition_key` gives: it can be compared, and be a key of a dict.
 #[pyclass(module = "chesskit", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
-pub struct RepetitionKey(pub chesskit::RepetitionKey);
+pub struct RepetitionKey(pub [[u8; 8]; 9]);
 
 #[pymethods]
 impl RepetitionKey {

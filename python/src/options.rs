@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use chesskit::{
     Database, Error, Input, OnInvalid, Openings, ReadOptions, Repertoire, Schema, Selection,
-    Severity, Shard, Validator, Variant,
+    Severity, Validator, Variant,
 };
 use pyo3::{
     prelude::*,
@@ -23,7 +23,7 @@ pub struct Options {
     pub read: ReadOptions,
     variant: Variant,
     pub threads: usize,
-    pub shard: Option<Shard>,
+    pub shard: Option<(u32, u32)>,
     pub on_invalid: OnInvalid,
     keeps_partial: bool,
 
@@ -67,8 +67,8 @@ impl Options {
         for path in &self.protected {
             database = database.protect(path);
         }
-        if let Some(shard) = self.shard {
-            database = database.shard(shard);
+        if let Some((index, count)) = self.shard {
+            database = database.shard(index, count)?;
         }
         Ok(database)
     }
@@ -209,12 +209,16 @@ pub fn with_style(mut schema: Schema, keywords: &mut Keywords<'_>) -> PyResult<S
     Ok(schema)
 }
 
-fn shard(value: &Bound<'_, PyAny>) -> PyResult<Shard> {
+fn shard(value: &Bound<'_, PyAny>) -> PyResult<(u32, u32)> {
     let Ok([index, count]) = value.extract::<[u32; 2]>() else {
         let reason = "give a part, from 1, and the number of parts, as in (2, 8)";
         return Err(bad_argument("shard", reason));
     };
-    Shard::new(index, count).map_err(|error| bad_argument("shard", error))
+    // The real database is made later, but wrong numbers are raised at the call.
+    match Database::new([]).shard(index, count) {
+        Ok(_) => Ok((index, count)),
+        Err(error) => Err(bad_argument("shard", error)),
+    }
 }
 
 fn with_records(mut selection: Selection, numbers: &Bound<'_, PyAny>) -> PyResult<Selection> {

@@ -291,7 +291,7 @@ impl Position {
 
     /// A hashable value that is equal for positions that are the same under the repetition rule.
     fn repetition_key(&self) -> RepetitionKey {
-        RepetitionKey(self.board().repetition_key())
+        RepetitionKey(self.board().repetition_key().map(u64::to_le_bytes))
     }
 
     /// Whether castling follows the rules of Chess960.

@@ -23,7 +23,7 @@ use crate::{
 ///
 /// ```
 /// let epd: chesskit::Epd = "6k1/5pp1/8/8/8/8/5PP1/R5K1 w - - bm Ra8+; id \"back rank\";".parse()?;
-/// let best = &epd.operation("bm").unwrap().operands[0];
+/// let best = &epd.operands("bm").unwrap()[0];
 /// assert_eq!(epd.position.parse_move(best)?.destination().to_string(), "a8");
 /// assert!(epd.to_string().ends_with("bm Ra8+; id \"back rank\";"));
 /// # Ok::<(), chesskit::ParseError>(())
@@ -33,73 +33,43 @@ use crate::{
 pub struct Epd {
     /// The position.
     pub position: Position,
-    /// The operations, in the order in which they are written.
-    pub operations: Vec<Operation>,
+    /// The opcodes, such as `bm` or `id`, in the order in which they are written. Each has its
+    /// operands, without quotes.
+    pub operations: Vec<(String, Vec<String>)>,
 }
 
-/// An opcode and its operands.
-///
-/// ```
-/// use chesskit::{Epd, Operation, Position};
-///
-/// let mut epd = Epd::new(Position::default());
-/// epd.operations.push(Operation::new("bm", ["d4", "e4"]));
-/// assert!(epd.to_string().ends_with("w KQkq - bm d4 e4;"));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Operation {
-    /// Such as `bm` or `id`.
-    pub opcode: String,
-    /// Without quotes.
-    pub operands: Vec<String>,
+type Operation = (String, Vec<String>);
+
+fn written((opcode, operands): &Operation) -> Written {
+    let mut written = Written::new(opcode.as_bytes());
+    let takes_text = matches!(
+        Operands::of(opcode.as_bytes()),
+        Some(Operands::Text { .. } | Operands::TwoTexts)
+    );
+    let needs_quotes = |character: char| character.is_whitespace() || ";\"".contains(character);
+    for operand in operands {
+        let operand = operand.replace(['\r', '\n'], " ");
+        if takes_text || operand.is_empty() || operand.contains(needs_quotes) {
+            write::quoted(written.operand(), operand.as_bytes());
+        } else {
+            written.operand().extend_from_slice(operand.as_bytes());
+        }
+    }
+    written
 }
 
-impl Operation {
-    /// An operation to add to an [`Epd`].
-    pub fn new(
-        opcode: impl Into<String>,
-        operands: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Operation {
-        Operation {
-            opcode: opcode.into(),
-            operands: operands.into_iter().map(Into::into).collect(),
-        }
+fn read(line: &PositionLine<'_>, operation: &epd::Operation) -> Operation {
+    let mut operands: Vec<String> = Vec::new();
+    for operand in line.operations.operands(operation) {
+        let value = String::from_utf8_lossy(&operand.value(line.text)).into_owned();
+        operands.push(match operand.kind {
+            // `Qd1 +` is one operand.
+            OperandKind::Move(_) => value.split_whitespace().collect(),
+            _ => value,
+        });
     }
-
-    fn written(&self) -> Written {
-        let mut written = Written::new(self.opcode.as_bytes());
-        let takes_text = matches!(
-            Operands::of(self.opcode.as_bytes()),
-            Some(Operands::Text { .. } | Operands::TwoTexts)
-        );
-        let needs_quotes = |character: char| character.is_whitespace() || ";\"".contains(character);
-        for operand in &self.operands {
-            let operand = operand.replace(['\r', '\n'], " ");
-            if takes_text || operand.is_empty() || operand.contains(needs_quotes) {
-                write::quoted(written.operand(), operand.as_bytes());
-            } else {
-                written.operand().extend_from_slice(operand.as_bytes());
-            }
-        }
-        written
-    }
-
-    fn read(line: &PositionLine<'_>, operation: &epd::Operation) -> Operation {
-        let mut operands: Vec<String> = Vec::new();
-        for operand in line.operations.operands(operation) {
-            let value = String::from_utf8_lossy(&operand.value(line.text)).into_owned();
-            operands.push(match operand.kind {
-                // `Qd1 +` is one operand.
-                OperandKind::Move(_) => value.split_whitespace().collect(),
-                _ => value,
-            });
-        }
-        Operation::new(
-            String::from_utf8_lossy(operation.opcode.of(line.text)),
-            operands,
-        )
-    }
+    let opcode = String::from_utf8_lossy(operation.opcode.of(line.text));
+    (opcode.into_owned(), operands)
 }
 
 impl Epd {
@@ -111,16 +81,28 @@ impl Epd {
         }
     }
 
-    /// The first operation with this opcode.
-    pub fn operation(&self, opcode: &str) -> Option<&Operation> {
+    /// Adds an operation.
+    ///
+    /// ```
+    /// let mut epd = chesskit::Epd::new(chesskit::Position::default());
+    /// epd.push("bm", &["d4", "e4"]);
+    /// assert!(epd.to_string().ends_with("w KQkq - bm d4 e4;"));
+    /// ```
+    pub fn push(&mut self, opcode: &str, operands: &[&str]) {
+        let operands = operands.iter().map(|&operand| operand.to_owned());
         self.operations
-            .iter()
-            .find(|operation| operation.opcode == opcode)
+            .push((opcode.to_owned(), operands.collect()));
+    }
+
+    /// The operands of the first operation with this opcode.
+    pub fn operands(&self, opcode: &str) -> Option<&[String]> {
+        let (_, operands) = self.operations.iter().find(|(known, _)| known == opcode)?;
+        Some(operands)
     }
 
     /// The line, under a convention of your choice. A line break in an operand becomes a space.
     pub fn to_line(&self, en_passant: EnPassantMode) -> String {
-        let operations = self.operations.iter().map(Operation::written);
+        let operations = self.operations.iter().map(written);
         let style = FenStyle {
             en_passant,
             ..FenStyle::default()
@@ -154,7 +136,7 @@ impl Epd {
                 .list
                 .iter()
                 .filter(|operation| line.counter_value(operation).is_none())
-                .map(|operation| Operation::read(line, operation));
+                .map(|operation| read(line, operation));
             Ok(Epd {
                 position,
                 operations: operations.collect(),

@@ -7,7 +7,8 @@ use crate::{
     syntax::similar::did_you_mean,
 };
 
-/// Why a text is not a position, a move, a name, a field or a query, and where in it.
+/// Why a text is not a position, a move, a name, a field or a query, and where in it. It also says
+/// why a move cannot be played, or a game cannot be edited. What was to change is then as it was.
 ///
 /// ```
 /// use chesskit::{ParseErrorKind, Position};
@@ -41,7 +42,7 @@ pub enum ParseErrorKind {
     /// The fields can be read, but play from them is undefined, or they give a right that the board
     /// rules out.
     InvalidPosition,
-    /// The text names no legal move.
+    /// The text names no legal move, or a [`Move`](crate::Move) is not legal in this position.
     IllegalMove,
     /// The text fits more than one legal move.
     AmbiguousMove,
@@ -51,6 +52,13 @@ pub enum ParseErrorKind {
     FieldOfPly,
     /// A condition holds several comparisons, which only a query can.
     NeedsQuery,
+    /// The start or the main line of a [`GameView`](crate::GameView) cannot be replayed. Return the
+    /// error, and the reader says why.
+    Unplayable,
+    /// The node has been removed, or is of another game.
+    UnknownNode,
+    /// The edit would break the game, as a result that contradicts a mate would.
+    RefusedEdit,
 }
 
 impl ParseError {
@@ -62,6 +70,11 @@ impl ParseError {
             message,
             picture,
         }
+    }
+
+    /// An error about a value that is no text.
+    pub(crate) fn without_span(kind: ParseErrorKind, message: impl Into<String>) -> ParseError {
+        ParseError::new(kind, 0..0, message.into())
     }
 
     pub(crate) fn syntax(span: Range<usize>, message: String) -> ParseError {
@@ -111,7 +124,7 @@ impl ParseError {
         &self.message
     }
 
-    /// The faulty bytes of the text. The range is empty where something is missing.
+    /// The faulty bytes of the text. The range is empty where something is missing, or there is no text.
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
     }
@@ -124,27 +137,6 @@ impl fmt::Display for ParseError {
 }
 
 impl Error for ParseError {}
-
-/// A [`Move`](crate::Move) was given to a position in which it cannot be played.
-///
-/// ```
-/// let mut position = chesskit::Position::default();
-/// let push = position.parse_move("e4")?;
-/// assert!(position.play(push).is_ok());
-/// assert!(position.play(push).is_err());
-/// # Ok::<(), chesskit::ParseError>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct IllegalMove;
-
-impl fmt::Display for IllegalMove {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("the move is not legal in this position")
-    }
-}
-
-impl Error for IllegalMove {}
 
 /// Why [`Games`](crate::Games) has no game to give.
 ///
@@ -162,6 +154,9 @@ pub enum ReadError {
     /// A game's start or main line cannot be replayed, or the input is not PGN. The next game can
     /// still be read.
     Invalid(Diagnostic),
+    /// The function that was given to [`next_view`](crate::Games::next_view) has failed for a reason
+    /// of its own. The next game can still be read.
+    Work(ParseError),
 }
 
 impl fmt::Display for ReadError {
@@ -169,6 +164,7 @@ impl fmt::Display for ReadError {
         match self {
             ReadError::Io(error) => error.fmt(formatter),
             ReadError::Invalid(diagnostic) => diagnostic.fmt(formatter),
+            ReadError::Work(error) => error.fmt(formatter),
         }
     }
 }

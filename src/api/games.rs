@@ -3,10 +3,12 @@
 use std::{fmt, io::Read, str::FromStr};
 
 use super::{
-    GameView, ParseError, ReadError, ReadOptions, Unplayable, position::unknown, stream::Stream,
+    GameView, ParseError, ParseErrorKind, ReadError, ReadOptions, position::unknown, stream::Stream,
 };
 use crate::{
-    EditError, Game, NodeId, PgnOptions, lint,
+    Game, NodeId, PgnOptions,
+    game::unknown_node,
+    lint,
     record::{self, Item, Items},
     syntax::{Span, leaf, pgn, sniff::Notation, text::excerpt},
 };
@@ -16,16 +18,21 @@ impl Game {
     /// of the last. If one cannot be played, none is added.
     ///
     /// They may be in SAN or UCI. Numbers and annotations among them are ignored.
-    pub fn add_moves(&mut self, node: NodeId, moves: &str) -> Result<NodeId, EditError> {
-        let mut position = self.position(node).ok_or(EditError::UnknownNode)?;
+    pub fn add_moves(&mut self, node: NodeId, moves: &str) -> Result<NodeId, ParseError> {
+        let mut position = self.position(node).ok_or_else(unknown_node)?;
         let mut line = Vec::new();
         for word in pgn::bare_moves(moves.as_bytes()) {
-            let word = word.map_err(|word| {
-                EditError::IllegalMove(format!("`{}` is not a move", excerpt(word)))
-            })?;
+            // Each word is a slice of `moves`, so its address gives its place.
+            let (Ok(text) | Err(text)) = word;
+            let start = text.as_ptr().addr().saturating_sub(moves.as_ptr().addr());
+            let span = start..start + text.len();
+            if word.is_err() {
+                let message = format!("`{}` is not a move", excerpt(text));
+                return Err(ParseError::syntax(span, message));
+            }
             let played = position
-                .parse_move(&String::from_utf8_lossy(word))
-                .map_err(|error| EditError::IllegalMove(error.to_string()))?;
+                .parse_move(&String::from_utf8_lossy(text))
+                .map_err(|error| ParseError::new(error.kind(), span, error.to_string()))?;
             position.apply(played);
             line.push(played);
         }
@@ -118,20 +125,21 @@ impl<R: Read> Games<R> {
     /// finds it unplayable, the error says why. [`GameView`] has an example.
     pub fn next_view<T>(
         &mut self,
-        mut work: impl FnMut(&GameView<'_>) -> Result<T, Unplayable>,
+        mut work: impl FnMut(&GameView<'_>) -> Result<T, ParseError>,
     ) -> Option<Result<T, ReadError>> {
         loop {
             let read = self.stream.next(|item| {
-                if let Item::Game(game) = item
-                    && let Ok(value) = work(&GameView::new(*game))
-                {
-                    return (Some(value), Vec::new());
+                if let Item::Game(game) = item {
+                    match work(&GameView::new(*game)) {
+                        Err(error) if error.kind() == ParseErrorKind::Unplayable => {}
+                        done => return (Some(done), Vec::new()),
+                    }
                 }
                 (None, lint::fatal_findings(item))
             });
             match read.transpose()? {
                 Err(error) => return Some(Err(ReadError::Io(error))),
-                Ok((Some(value), _)) => return Some(Ok(value)),
+                Ok((Some(done), _)) => return Some(done.map_err(ReadError::Work)),
                 Ok((None, reasons)) => {
                     if let Some(reason) = reasons.into_iter().next() {
                         return Some(Err(ReadError::Invalid(reason)));

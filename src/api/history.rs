@@ -1,10 +1,10 @@
 //! The methods of a `History` that need more than the rules.
 
-use crate::{Color, History, IllegalMove, Move, Outcome, write::svg};
+use crate::{Color, History, Move, Outcome, ParseError, write::svg};
 
 impl History {
     /// As [`Position::play`](crate::Position::play), and remembers the move.
-    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+    pub fn play(&mut self, played: Move) -> Result<(), ParseError> {
         self.position().allows(played)?;
         self.apply(played);
         Ok(())
@@ -18,7 +18,7 @@ impl History {
     ///     history.play(history.position().legal_moves()[0])?;
     /// }
     /// assert!(history.ending().is_some());
-    /// # Ok::<(), chesskit::IllegalMove>(())
+    /// # Ok::<(), chesskit::ParseError>(())
     /// ```
     pub fn outcome(&self) -> Option<Outcome> {
         let by_repetition = || (self.repetitions() >= 5).then_some(Outcome::Draw);

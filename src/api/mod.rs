@@ -15,8 +15,8 @@ mod validator;
 mod view;
 mod words;
 
-pub use epd::{Epd, Operation};
-pub use error::{IllegalMove, ParseError, ParseErrorKind, ReadError};
+pub use epd::Epd;
+pub use error::{ParseError, ParseErrorKind, ReadError};
 pub use games::Games;
 pub use options::ReadOptions;
 pub(crate) use position::parse_move;
@@ -24,4 +24,4 @@ pub(crate) use stream::Scanner;
 #[cfg(any(test, fuzzing))]
 pub(crate) use stream::Stream;
 pub use validator::Validator;
-pub use view::{GameView, PlyView, Unplayable};
+pub use view::{GameView, PlyView};

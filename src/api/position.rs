@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{IllegalMove, ParseError};
+use super::{ParseError, ParseErrorKind};
 use crate::{
     CastlingStyle, Color, EnPassantMode, Ending, Move, Outcome, Position, Square, Variant,
     lint::{self, Findings, Settings, rules},
@@ -210,7 +210,7 @@ impl Position {
     /// assert!(position.play(e4).is_ok() && position.play(e4).is_err());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+    pub fn play(&mut self, played: Move) -> Result<(), ParseError> {
         self.allows(played)?;
         self.apply(played);
         Ok(())
@@ -223,7 +223,7 @@ impl Position {
     /// assert_eq!(position.san(position.parse_move("g1f3")?)?, "Nf3");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn san(&self, played: Move) -> Result<String, IllegalMove> {
+    pub fn san(&self, played: Move) -> Result<String, ParseError> {
         self.allows(played)
             .map(|()| MoveStyle::SAN.text(self, played))
     }
@@ -236,7 +236,7 @@ impl Position {
     /// assert_eq!(position.uci(position.parse_move("Nf3")?)?, "g1f3");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn uci(&self, played: Move) -> Result<String, IllegalMove> {
+    pub fn uci(&self, played: Move) -> Result<String, ParseError> {
         self.allows(played)
             .map(|()| write::to_string(|out| write::san::uci(out, self, played)))
     }
@@ -248,7 +248,7 @@ impl Position {
     /// assert!(position.gives_check(position.parse_move("O-O")?)?);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn gives_check(&self, played: Move) -> Result<bool, IllegalMove> {
+    pub fn gives_check(&self, played: Move) -> Result<bool, ParseError> {
         self.allows(played).map(|()| self.after(played).is_check())
     }
 
@@ -272,12 +272,15 @@ impl Position {
         write::diagram::plain(self, bottom)
     }
 
-    pub(super) fn allows(&self, played: Move) -> Result<(), IllegalMove> {
+    pub(super) fn allows(&self, played: Move) -> Result<(), ParseError> {
         if self.is_legal(played) {
-            Ok(())
-        } else {
-            Err(IllegalMove)
+            return Ok(());
         }
+        let message = "the move is not legal in this position";
+        Err(ParseError::without_span(
+            ParseErrorKind::IllegalMove,
+            message,
+        ))
     }
 
     pub(super) fn with_variant_name(&self, fen: String) -> String {

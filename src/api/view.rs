@@ -1,9 +1,9 @@
 //! A game and its plies, borrowed from the text that is being read.
 
-use std::{borrow::Cow, error::Error, fmt, time::Duration};
+use std::{borrow::Cow, fmt, time::Duration};
 
 use crate::{
-    Evaluation, Game, Move, Outcome, Position,
+    Evaluation, Game, Move, Outcome, ParseError, ParseErrorKind, Position,
     record::{
         self,
         notes::{self, Notes, NotesCache},
@@ -30,19 +30,10 @@ pub struct GameView<'a> {
     game: record::Game<'a>,
 }
 
-/// A game's start or main line cannot be replayed. Return it, and the reader says why. [`GameView`]
-/// has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Unplayable;
-
-impl fmt::Display for Unplayable {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("the game cannot be replayed")
-    }
+#[cold]
+fn unplayable() -> ParseError {
+    ParseError::without_span(ParseErrorKind::Unplayable, "the game cannot be replayed")
 }
-
-impl Error for Unplayable {}
 
 impl<'a> GameView<'a> {
     #[inline]
@@ -85,23 +76,23 @@ impl<'a> GameView<'a> {
     }
 
     /// The position of the FEN tag, or else the initial one.
-    pub fn start(&self) -> Result<Position, Unplayable> {
-        self.game.start().map_err(|_| Unplayable)
+    pub fn start(&self) -> Result<Position, ParseError> {
+        self.game.start().map_err(|_| unplayable())
     }
 
     /// Plays through the main line, and gives the final position. After an error, what `each` has
     /// seen must be discarded.
     #[inline]
-    pub fn for_each_ply(&self, mut each: impl FnMut(&PlyView<'_>)) -> Result<Position, Unplayable> {
+    pub fn for_each_ply(&self, mut each: impl FnMut(&PlyView<'_>)) -> Result<Position, ParseError> {
         let game = &self.game;
         let cache = &NotesCache::default();
         let main_line = game.main_line(&self.start()?, |ply| each(&PlyView { game, ply, cache }));
-        Ok(main_line.ok_or(Unplayable)?.end)
+        Ok(main_line.ok_or_else(unplayable)?.end)
     }
 
     /// An owned copy, with its variations, that can be edited.
-    pub fn to_game(&self) -> Result<Game, Unplayable> {
-        Game::from_record(&self.game).ok_or(Unplayable)
+    pub fn to_game(&self) -> Result<Game, ParseError> {
+        Game::from_record(&self.game).ok_or_else(unplayable)
     }
 }
 

@@ -42,7 +42,7 @@ pub(crate) use placement::Placement;
 pub(crate) use play::Undo;
 pub use position::Position;
 pub(crate) use reachability::Unreachable;
-pub use repetition::RepetitionKey;
+pub(crate) use repetition::Identity;
 pub(crate) use repetition::Repetitions;
 pub(crate) use setup::{Counters, Setup, SetupFault};
 pub use square::{File, Rank, Square};

@@ -1,38 +1,32 @@
 //! When two positions count as the same, and how often one has stood.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Bitboard, Color, EnPassantMode, Ending, Position, Role};
 
 /// What makes two positions the same under Article 9.2.3 of the Laws, as plain bytes for comparing
 /// and hashing.
 pub(crate) type Identity = [[u8; 8]; 9];
 
-/// What makes two positions the same under the rule of repetition: the pieces, the side to move,
-/// the castling rights, and an en-passant capture if it is legal. The variant counts too, with its
-/// pockets, promoted pieces and checks.
-///
-/// It is exact, not a hash, so different positions never have equal keys.
-///
-/// ```
-/// use chesskit::Position;
-///
-/// let start = Position::default();
-/// let mut position = start.clone();
-/// for text in ["Nf3", "Nf6", "Ng1", "Ng8"] {
-///     position.play(position.parse_move(text)?)?;
-/// }
-/// assert_ne!(position, start);
-/// assert_eq!(position.repetition_key(), start.repetition_key());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct RepetitionKey(Identity);
-
 impl Position {
-    /// A key that is equal for positions that count as a repetition, however they were reached.
-    pub fn repetition_key(&self) -> RepetitionKey {
-        RepetitionKey(self.identity())
+    /// What makes two positions the same under the rule of repetition: the pieces, the side to move,
+    /// the castling rights, and an en-passant capture if it is legal. The variant counts too, with its
+    /// pockets, promoted pieces and checks.
+    ///
+    /// It is exact, not a hash, so different positions never have equal keys.
+    ///
+    /// ```
+    /// use chesskit::Position;
+    ///
+    /// let start = Position::default();
+    /// let mut position = start.clone();
+    /// for text in ["Nf3", "Nf6", "Ng1", "Ng8"] {
+    ///     position.play(position.parse_move(text)?)?;
+    /// }
+    /// assert_ne!(position, start);
+    /// assert_eq!(position.repetition_key(), start.repetition_key());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn repetition_key(&self) -> [u64; 9] {
+        self.identity().map(u64::from_le_bytes)
     }
 
     #[inline]

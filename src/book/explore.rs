@@ -1,7 +1,7 @@
 //! The moves that one game has from a position.
 
 use crate::{
-    board::{Move, Position, RepetitionKey},
+    board::{Identity, Move, Position},
     record::Game,
     replay::{Ply, Visitor},
 };
@@ -11,13 +11,13 @@ use crate::{
 pub(crate) fn next_moves(
     game: &Game<'_>,
     start: &Position,
-    position: &RepetitionKey,
+    position: &Identity,
     in_variations: bool,
 ) -> Option<Vec<Move>> {
     let mut finder = Finder {
         position,
         in_variations,
-        is_there: start.repetition_key() == *position,
+        is_there: start.identity() == *position,
         moves: Vec::new(),
     };
     game.visit(start, &mut finder)?;
@@ -25,7 +25,7 @@ pub(crate) fn next_moves(
 }
 
 struct Finder<'a> {
-    position: &'a RepetitionKey,
+    position: &'a Identity,
     in_variations: bool,
     /// Whether the main line stands in that position.
     is_there: bool,
@@ -36,12 +36,9 @@ impl Visitor for Finder<'_> {
     #[inline]
     fn ply(&mut self, ply: &Ply) {
         let was_there = if ply.depth == 0 {
-            std::mem::replace(
-                &mut self.is_there,
-                ply.after.repetition_key() == *self.position,
-            )
+            std::mem::replace(&mut self.is_there, ply.after.identity() == *self.position)
         } else {
-            self.in_variations && ply.before().repetition_key() == *self.position
+            self.in_variations && ply.before().identity() == *self.position
         };
         if was_there && !self.moves.contains(&ply.played()) {
             self.moves.push(ply.played());
@@ -63,7 +60,7 @@ mod tests {
                 next_moves(
                     game,
                     &Position::default(),
-                    &position.repetition_key(),
+                    &position.identity(),
                     in_variations,
                 )
             });

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use anstyle::AnsiColor;
 use clap::ValueEnum;
+use serde_json::Value as Cell;
 use unicode_width::UnicodeWidthStr;
 
 use super::console::{BOLD, Palette};
-use crate::{Cell, Table, text::printable};
+use crate::{Table, text::printable};
 
 const BAR_WIDTH: u64 = 30;
 
@@ -78,14 +79,14 @@ impl Look<'_> {
         for rows in parts {
             let mut text = String::new();
             let heading = title.and_then(|at| match &rows[0][at] {
-                Cell::Absent if rows.len() == table.rows().len() => None,
-                Cell::Absent => Some(format!("(no {})", names[at])),
-                value => Some(value.to_string()),
+                Cell::Null if rows.len() == table.rows().len() => None,
+                Cell::Null => Some(format!("(no {})", names[at])),
+                value => Some(plain(value)),
             });
             if let Some(heading) = heading {
                 text = palette.paint(BOLD, printable(&heading)) + "\n";
             }
-            let has_value = |at: usize| rows.iter().any(|row| row[at] != Cell::Absent);
+            let has_value = |at: usize| rows.iter().any(|row| row[at] != Cell::Null);
             let shown =
                 (0..names.len()).filter(|&at| title.is_none_or(|it| it != at && has_value(at)));
             let columns: Vec<Column> = shown.map(|at| self.column(&names[at], at, rows)).collect();
@@ -112,18 +113,17 @@ impl Look<'_> {
         let is_exact = |places: &usize| {
             let scale = 10_f64.powi(*places as i32);
             values()
-                .filter_map(Cell::number)
+                .filter_map(Cell::as_f64)
                 .all(|it| (it * scale).fract() == 0.0)
         };
         let chosen = self.decimals.iter().find(|(column, _)| *column == name);
         let places = chosen.map_or_else(|| (0..2).find(is_exact).unwrap_or(2), |it| it.1);
         let is_percentage = self.percentages.contains(&name);
-        let text = |cell: &Cell| match cell {
-            Cell::Absent => "-".to_owned(),
-            Cell::Float(share) if is_percentage => rounded(100.0 * share, 1) + "%",
-            Cell::Float(number) => rounded(*number, places),
-            Cell::Text(text) => printable(text),
-            other => other.to_string(),
+        let text = |cell: &Cell| match cell.as_f64().filter(|_| cell.is_f64()) {
+            Some(share) if is_percentage => rounded(100.0 * share, 1) + "%",
+            Some(number) => rounded(number, places),
+            None if cell.is_null() => "-".to_owned(),
+            None => printable(&plain(cell)),
         };
         let cells: Vec<String> = [printable(name)]
             .into_iter()
@@ -135,7 +135,7 @@ impl Look<'_> {
                 .filter(|&width| width <= MAX_WIDTH)
                 .max()
                 .unwrap_or(0),
-            is_numeric: values().all(|cell| *cell == Cell::Absent || cell.number().is_some()),
+            is_numeric: values().all(|cell| *cell == Cell::Null || cell.as_f64().is_some()),
             cells,
         }
     }
@@ -143,9 +143,18 @@ impl Look<'_> {
     /// One for each row.
     fn bars(self, names: &[String], rows: &[Vec<Cell>]) -> Vec<String> {
         let at = names.iter().position(|name| Some(&**name) == self.bar);
-        let count = |row: &Vec<Cell>| at.and_then(|at| row[at].number()).unwrap_or(0.0) as u64;
+        let count = |row: &Vec<Cell>| at.and_then(|at| row[at].as_f64()).unwrap_or(0.0) as u64;
         let largest = rows.iter().map(count).max().unwrap_or(0).max(1);
         rows.iter().map(|row| bar(count(row), largest)).collect()
+    }
+}
+
+/// Without quotes, and with spaces in a list.
+fn plain(cell: &Cell) -> String {
+    match cell {
+        Cell::String(text) => text.clone(),
+        Cell::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
+        other => other.to_string(),
     }
 }
 
@@ -184,7 +193,7 @@ mod tests {
     fn wide_letters_and_accents_align_and_escapes_are_harmless() {
         let mut table = Table::new(["player", "score", "points"]);
         table.push(["丁立人".into(), 0.0625.into(), 10.0.into()]);
-        table.push(["Re\u{301}ti".into(), Cell::Absent, 2.5.into()]);
+        table.push(["Re\u{301}ti".into(), Cell::Null, 2.5.into()]);
         table.push(["\x1b[2J\n".into(), 1.0.into(), 0.0.into()]);
         let look = Look {
             percentages: &["score"],
@@ -202,8 +211,8 @@ mod tests {
     #[test]
     fn a_title_starts_a_table_with_its_own_columns() {
         let mut table = Table::new(["event", "player", "elo"]);
-        table.push(["A".into(), "Ann".into(), Cell::Integer(2000)]);
-        table.push([Cell::Absent, "Bob".into()]);
+        table.push(["A".into(), "Ann".into(), 2000.into()]);
+        table.push([Cell::Null, "Bob".into()]);
         let look = Look {
             title: Some("event"),
             ..Look::default()

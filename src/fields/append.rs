@@ -1,6 +1,6 @@
 //! Joining batches of columns into larger ones.
 
-use super::{Columns, Values};
+use super::{Columns, columns::Values};
 
 impl Columns {
     /// Adds the rows of `other`.

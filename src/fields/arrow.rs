@@ -10,7 +10,7 @@ use arrow_array::{
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{Field, SchemaRef};
 
-use super::{Column, Columns, FieldType, Schema, Values};
+use super::{Column, Columns, FieldType, Schema, columns::Values};
 
 const BOARD_SIZE: i32 = 64;
 
@@ -40,7 +40,7 @@ impl Columns {
         let rows = self.len();
         let mut fields = Vec::new();
         let mut arrays = Vec::new();
-        for column in self.into_columns() {
+        for column in self.columns {
             let Column {
                 name,
                 validity,

@@ -9,10 +9,9 @@ use crate::record::without_zero_fraction;
 /// The values of one column. A null has a zero, or nothing between its offsets.
 ///
 /// Item `n` of a text or a list lies from `offsets[n]` to `offsets[n + 1]`. Bits count from the
-/// lowest of the first byte. See [`Columns`] for an example.
+/// lowest of the first byte.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Values {
+pub(super) enum Values {
     /// A bit for each row.
     Boolean(Vec<u8>),
     /// A number for each row. Dates and timestamps are such numbers too.
@@ -50,29 +49,28 @@ pub enum Values {
 
 /// The values of one field in some rows. See [`Columns`] for an example.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Column {
     /// The field's name.
     pub name: String,
     /// The field's type.
     pub field_type: FieldType,
     /// A bit for each row, which is set unless the value is null.
-    pub validity: Vec<u8>,
+    pub(super) validity: Vec<u8>,
     /// The values.
-    pub values: Values,
+    pub(super) values: Values,
 }
 
 /// Some rows, as a column for each field.
 ///
 /// ```
-/// use chesskit::{Database, Per, Schema, Values};
+/// use chesskit::{Database, Per, Schema};
 ///
 /// let schema = Schema::new(Per::Ply, &["san", "clock"])?;
 /// for batch in Database::open("fixtures/clocks.pgn").rows(&schema) {
 ///     let batch = batch?;
 ///     let [san, clock] = batch.columns() else { unreachable!() };
 ///     assert_eq!((san.text(1), clock.float(1)), (Some("e5"), Some(178.5)));
-///     assert_eq!(clock.values, Values::Float(vec![180.0, 178.5, 171.0, 179.0]));
+///     assert_eq!(clock.integer(1), None);
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -106,11 +104,6 @@ impl Columns {
     /// The columns, in the order of the fields.
     pub fn columns(&self) -> &[Column] {
         &self.columns
-    }
-
-    /// The columns, to be taken apart without copying.
-    pub fn into_columns(self) -> Vec<Column> {
-        self.columns
     }
 
     /// Keeps the first rows.
@@ -285,11 +278,51 @@ impl Column {
         }
     }
 
+    /// The row's value, unless it is null or no Polyglot key.
+    pub fn key(&self, row: usize) -> Option<u64> {
+        match &self.values {
+            Values::Key(keys) if !self.is_null(row) => keys.get(row).copied(),
+            _ => None,
+        }
+    }
+
+    /// The row's 64 squares, unless it is null or no [board](FieldType::Board).
+    pub fn board(&self, row: usize) -> Option<&[u8; 64]> {
+        match &self.values {
+            Values::Board(bytes) if !self.is_null(row) => bytes.as_chunks().0.get(row),
+            _ => None,
+        }
+    }
+
+    /// The row's value, unless it is null or no list of integers.
+    pub fn integers(&self, row: usize) -> Option<&[i64]> {
+        match &self.values {
+            Values::IntegerList { offsets, integers } if !self.is_null(row) => {
+                Some(&integers[between(offsets, row)])
+            }
+            _ => None,
+        }
+    }
+
+    /// The row's value, unless it is null or no list of texts.
+    pub fn texts(&self, row: usize) -> Option<Vec<&str>> {
+        match &self.values {
+            Values::TextList {
+                offsets,
+                text_offsets,
+                bytes,
+            } if !self.is_null(row) => between(offsets, row)
+                .map(|item| str::from_utf8(&bytes[between(text_offsets, item)]).ok())
+                .collect(),
+            _ => None,
+        }
+    }
+
     /// The row's value, unless it is null or neither text nor JSON.
     pub fn text(&self, row: usize) -> Option<&str> {
         match &self.values {
             Values::Text { offsets, bytes } if !self.is_null(row) => {
-                str::from_utf8(&bytes[offsets[row] as usize..offsets[row + 1] as usize]).ok()
+                str::from_utf8(&bytes[between(offsets, row)]).ok()
             }
             _ => None,
         }
@@ -398,6 +431,10 @@ impl Values {
             Values::IntegerList { offsets, integers } => integers.truncate(keep(offsets, rows)),
         }
     }
+}
+
+fn between(offsets: &[i32], item: usize) -> Range<usize> {
+    offsets[item] as usize..offsets[item + 1] as usize
 }
 
 fn integer(text: &[u8]) -> Option<i64> {

@@ -77,7 +77,7 @@ impl<'a> FactsVisitor<'a> {
         };
         let mut opening = self.latest.opening;
         if opening.is_none() && self.needs.has(Needs::OPENING) {
-            opening = self.openings.of_position(&start);
+            opening = self.openings.find(&start);
         }
         GameFacts {
             start,

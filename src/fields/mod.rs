@@ -34,7 +34,7 @@ mod value;
 
 pub(crate) use cell_watch::{CellWatch, Expected};
 pub(crate) use columns::ColumnSink;
-pub use columns::{Column, Columns, Values};
+pub use columns::{Column, Columns};
 pub(crate) use compare::{Scale, Target, number};
 pub(crate) use facts::{FactsVisitor, GameFacts};
 pub(crate) use field::Field;

@@ -293,13 +293,14 @@ fn columns_keep_only_playable_games_and_count_what_does_not_fit() {
         (Some(2500), &[0b0111][..])
     );
     assert_eq!((uci.text(3), clock.float(0)), (Some("g1f3"), Some(1.5)));
-    assert_eq!(capture.values, Values::Boolean(vec![0b0100]));
-    let (offsets, integers) = (vec![0, 1, 1, 1, 1], vec![1]);
-    assert_eq!(nags.values, Values::IntegerList { offsets, integers });
-    let Values::Board(squares) = &board.values else {
-        panic!("a board");
-    };
-    assert_eq!(squares.len(), 4 * 64);
+    let captures = [0, 1, 2, 3].map(|row| capture.boolean(row));
+    assert_eq!(captures, [false, false, true, false].map(Some));
+    assert_eq!(
+        (nags.integers(0), nags.integers(3)),
+        (Some(&[1][..]), Some(&[][..]))
+    );
+    assert!(board.board(3).is_some() && board.board(4).is_none());
+    let squares = board.board(0).unwrap();
     assert_eq!(
         (squares[28], &squares[56..64]),
         (1, &[10, 8, 9, 11, 12, 9, 8, 10][..])

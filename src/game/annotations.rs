@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use super::{
-    EditError, Game,
+    Game,
     tree::{Attachment, NodeId},
+    unknown_node,
 };
 use crate::{
-    Evaluation,
+    Evaluation, ParseError,
     record::{TextKind, notes::Notes},
     syntax::command::Profile,
 };
@@ -72,7 +73,7 @@ impl Game {
     /// Adds a comment after those that `node` has.
     ///
     /// Any text will do. If it holds a brace or a tag pair, it is written in `;` comments.
-    pub fn add_comment(&mut self, node: NodeId, text: &str) -> Result<(), EditError> {
+    pub fn add_comment(&mut self, node: NodeId, text: &str) -> Result<(), ParseError> {
         self.check_node(node)?;
         self.insert_comment(node, text);
         Ok(())
@@ -80,7 +81,7 @@ impl Game {
 
     /// Adds a comment directly before a move. Unless the move is the first of a variation, that is
     /// a comment of the move before it.
-    pub fn add_comment_before(&mut self, node: NodeId, text: &str) -> Result<(), EditError> {
+    pub fn add_comment_before(&mut self, node: NodeId, text: &str) -> Result<(), ParseError> {
         self.check_move(node)?;
         let tree = &mut self.tree;
         let previous = tree[node].previous;
@@ -103,7 +104,7 @@ impl Game {
     }
 
     /// Removes the comments after `node` and, if it starts a variation, those before it.
-    pub fn clear_comments(&mut self, node: NodeId) -> Result<(), EditError> {
+    pub fn clear_comments(&mut self, node: NodeId) -> Result<(), ParseError> {
         self.check_node(node)?;
         let tree = &mut self.tree;
         let head = tree.head_before(node).filter(|&head| head != NodeId::START);
@@ -132,7 +133,7 @@ impl Game {
     /// assert!(game.nags(game.last_node()).eq([1, 14]));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn add_nag(&mut self, node: NodeId, nag: u8) -> Result<(), EditError> {
+    pub fn add_nag(&mut self, node: NodeId, nag: u8) -> Result<(), ParseError> {
         self.check_move(node)?;
         if self.nags(node).all(|known| known != u16::from(nag)) {
             let notes = &mut self.tree[node].notes;
@@ -143,7 +144,7 @@ impl Game {
     }
 
     /// Takes a NAG from a move, if it has it.
-    pub fn remove_nag(&mut self, node: NodeId, nag: u16) -> Result<(), EditError> {
+    pub fn remove_nag(&mut self, node: NodeId, nag: u16) -> Result<(), ParseError> {
         self.check_move(node)?;
         let tree = &mut self.tree;
         tree.claim_early_nags(node);
@@ -153,11 +154,11 @@ impl Game {
         Ok(())
     }
 
-    fn check_node(&self, node: NodeId) -> Result<(), EditError> {
+    fn check_node(&self, node: NodeId) -> Result<(), ParseError> {
         if self.tree.has(node) {
             Ok(())
         } else {
-            Err(EditError::UnknownNode)
+            Err(unknown_node())
         }
     }
 }

@@ -18,7 +18,7 @@ use std::fmt;
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 pub(crate) use cut::Dropped;
-pub use error::EditError;
+pub(crate) use error::unknown_node;
 pub(crate) use join::Joined;
 pub use tree::NodeId;
 use tree::Tree;

@@ -1,10 +1,11 @@
 //! Finding one's way among a game's moves, and adding, removing and promoting them.
 
 use super::{
-    EditError, Game,
+    Game,
+    error::{refused, too_deep, unknown_node},
     tree::{Attachment, NodeId, Tree},
 };
-use crate::{History, Move, Position, syntax::pgn::MAX_DEPTH, write::san::MoveStyle};
+use crate::{History, Move, ParseError, Position, syntax::pgn::MAX_DEPTH, write::san::MoveStyle};
 
 /// Moves and variations. A node that the game does not have gives `None` or nothing.
 ///
@@ -106,21 +107,19 @@ impl Game {
     /// assert!(game.to_string().contains("1. e4 (1. d4) *"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn add_move(&mut self, node: NodeId, played: Move) -> Result<NodeId, EditError> {
-        let mut position = self.position(node).ok_or(EditError::UnknownNode)?;
+    pub fn add_move(&mut self, node: NodeId, played: Move) -> Result<NodeId, ParseError> {
+        let mut position = self.position(node).ok_or_else(unknown_node)?;
         // The move may come from another position.
         let captures = position.is_capture(played);
         let played = Move { captures, ..played };
-        if let Err(error) = position.play(played) {
-            return Err(EditError::IllegalMove(error.to_string()));
-        }
+        position.play(played)?;
         let children = self.tree.children(node);
         if let Some(&known) = children.iter().find(|&&id| self.played(id) == Some(played)) {
             return Ok(known);
         }
         let line_end = match children.first() {
             None => node,
-            Some(_) if self.tree.depth(node) >= MAX_DEPTH => return Err(EditError::TooDeep),
+            Some(_) if self.tree.depth(node) >= MAX_DEPTH => return Err(too_deep()),
             Some(&first) => self.tree.open_variation(first),
         };
         let added = self.tree.extend_line(line_end, played);
@@ -139,7 +138,7 @@ impl Game {
     /// assert!(game.to_string().contains("1. e4 c5 *"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn remove_move(&mut self, node: NodeId) -> Result<(), EditError> {
+    pub fn remove_move(&mut self, node: NodeId) -> Result<(), ParseError> {
         self.check_move(node)?;
         self.tree.remove(node);
         self.find_end();
@@ -150,7 +149,7 @@ impl Game {
     /// that it replaces starts the first variation. In the main line, nothing changes.
     ///
     /// Comments before the variation's first move come to follow that move.
-    pub fn promote_variation(&mut self, node: NodeId) -> Result<(), EditError> {
+    pub fn promote_variation(&mut self, node: NodeId) -> Result<(), ParseError> {
         self.check_move(node)?;
         let mut tree = self.tree.clone();
         tree.promote(tree.head_of(node));
@@ -166,7 +165,7 @@ impl Game {
     /// assert_eq!(game.last_node(), indian);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn promote_to_main_line(&mut self, node: NodeId) -> Result<(), EditError> {
+    pub fn promote_to_main_line(&mut self, node: NodeId) -> Result<(), ParseError> {
         self.check_move(node)?;
         let mut tree = self.tree.clone();
         for id in self.tree.path(node) {
@@ -177,23 +176,23 @@ impl Game {
         self.replace_tree(tree)
     }
 
-    fn replace_tree(&mut self, tree: Tree) -> Result<(), EditError> {
+    fn replace_tree(&mut self, tree: Tree) -> Result<(), ParseError> {
         let nodes = tree.subtree(NodeId::START);
         if nodes.iter().any(|&(_, depth)| depth > MAX_DEPTH) {
-            return Err(EditError::TooDeep);
+            return Err(too_deep());
         }
         self.tree = tree;
         self.find_end();
         Ok(())
     }
 
-    pub(super) fn check_move(&self, node: NodeId) -> Result<(), EditError> {
+    pub(super) fn check_move(&self, node: NodeId) -> Result<(), ParseError> {
         if node == NodeId::START {
-            Err(EditError::NotAMove)
+            Err(refused("the start of a game is not a move"))
         } else if self.tree.has(node) {
             Ok(())
         } else {
-            Err(EditError::UnknownNode)
+            Err(unknown_node())
         }
     }
 

@@ -1,8 +1,9 @@
 //! A game's tags and its result.
 
-use super::{EditError, Game};
+use super::{Game, error::refused};
 use crate::{
-    Outcome,
+    Outcome, ParseError,
+    syntax::text::excerpt,
     syntax::{
         leaf::whole,
         pgn::{self, TagName},
@@ -28,14 +29,20 @@ impl Game {
     ///
     /// `Result` is set as by [`set_outcome`](Game::set_outcome). FEN, SetUp and Variant are
     /// refused: [`Game::new`] makes a game from another position.
-    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), EditError> {
+    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), ParseError> {
         check_name(name)?;
         if value.contains(char::is_control) {
-            return Err(EditError::InvalidTagValue(name.to_owned()));
+            let name = quote(name);
+            let message =
+                format!("the value of {name} holds a line break or another control character");
+            return Err(ParseError::syntax(0..value.len(), message));
         }
         if name == "Result" {
             let outcome = whole(pgn::outcome, value.trim().as_bytes());
-            return self.set_outcome(outcome.ok_or(EditError::InvalidResult(value.to_owned()))?);
+            return self.set_outcome(outcome.ok_or_else(|| {
+                let message = quote(value) + " is not a result: use `1-0`, `0-1`, `1/2-1/2` or `*`";
+                ParseError::syntax(0..value.len(), message)
+            })?);
         }
         self.put_tag(name, value);
         Ok(())
@@ -43,7 +50,7 @@ impl Game {
 
     /// Removes every tag of this name, and returns the value of the first. Without a Result tag,
     /// the game still has its [`outcome`](Game::outcome).
-    pub fn remove_tag(&mut self, name: &str) -> Result<Option<String>, EditError> {
+    pub fn remove_tag(&mut self, name: &str) -> Result<Option<String>, ParseError> {
         check_not_setup(name)?;
         let value = self.tag(name).map(str::to_owned);
         self.tags.retain(|(known, _)| known != name);
@@ -51,14 +58,17 @@ impl Game {
     }
 
     /// Renames a tag in its place, and says whether there was one. It never replaces another.
-    pub fn rename_tag(&mut self, old: &str, new: &str) -> Result<bool, EditError> {
+    pub fn rename_tag(&mut self, old: &str, new: &str) -> Result<bool, ParseError> {
         check_not_setup(old)?;
         check_name(new)?;
         let Some(value) = self.tag(old).map(str::to_owned) else {
             return Ok(false);
         };
         if old != new && self.tag(new).is_some() {
-            return Err(EditError::TagExists(new.to_owned()));
+            return Err(refused(format!(
+                "the game has a tag {} already",
+                quote(new)
+            )));
         }
         if new == "Result" && old != new {
             self.set_tag(new, &value)?;
@@ -76,11 +86,12 @@ impl Game {
     }
 
     /// Sets the Result tag and the termination marker, unless the last position says otherwise.
-    pub fn set_outcome(&mut self, outcome: Outcome) -> Result<(), EditError> {
+    pub fn set_outcome(&mut self, outcome: Outcome) -> Result<(), ParseError> {
         if let Some(decided) = self.decided_outcome()
             && decided != outcome
         {
-            return Err(EditError::ResultDecided(decided));
+            let message = format!("the game ends in mate or stalemate, so its result is {decided}");
+            return Err(refused(message));
         }
         self.put_outcome(outcome);
         Ok(())
@@ -106,17 +117,25 @@ impl Game {
     }
 }
 
-fn check_name(name: &str) -> Result<(), EditError> {
+fn quote(text: &str) -> String {
+    format!("`{}`", excerpt(text.as_bytes()))
+}
+
+fn check_name(name: &str) -> Result<(), ParseError> {
     let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
     if name.is_empty() || !name.bytes().all(is_name_byte) {
-        return Err(EditError::InvalidTagName(name.to_owned()));
+        let message = quote(name) + " is not a tag name: use only ASCII letters, digits and `_`";
+        return Err(ParseError::syntax(0..name.len(), message));
     }
     check_not_setup(name)
 }
 
-fn check_not_setup(name: &str) -> Result<(), EditError> {
+fn check_not_setup(name: &str) -> Result<(), ParseError> {
     match TagName::of_setup(name) {
-        Some(_) => Err(EditError::SetupTag(name.to_owned())),
+        Some(_) => Err(refused(format!(
+            "the tag {} cannot be edited, since the moves depend on it",
+            quote(name)
+        ))),
         None => Ok(()),
     }
 }

@@ -2,7 +2,10 @@ use std::{fs, path::Path};
 
 use fastrand::Rng;
 
-use super::*;
+use super::{
+    error::{refused, too_deep},
+    *,
+};
 use crate::{
     Color, MoveNotation, PgnPart, Severity,
     lint::{self, Settings},
@@ -175,7 +178,7 @@ fn random_edits_keep_the_game_sound() {
                 let removed = moves.iter().filter(is_below).count();
                 edited.remove_move(node).unwrap();
                 assert_eq!(all_lines(&edited).len(), before.len() - removed);
-                assert_eq!(edited.remove_move(node), Err(EditError::UnknownNode));
+                assert_eq!(edited.remove_move(node), Err(unknown_node()));
             }
             let reread = game(&edited.to_string());
             assert_eq!(
@@ -192,9 +195,9 @@ fn a_node_of_another_game_is_refused() {
     let foreign = game("1. e4 e5 *").last_node();
     assert!(!ours.contains(foreign) && ours.contains(NodeId::START));
     assert_eq!((ours.san(foreign), ours.position(foreign)), (None, None));
-    assert_eq!(ours.remove_move(foreign), Err(EditError::UnknownNode));
-    assert_eq!(ours.add_comment(foreign, "a"), Err(EditError::UnknownNode));
-    assert_eq!(ours.add_moves(foreign, "Nf3"), Err(EditError::UnknownNode));
+    assert_eq!(ours.remove_move(foreign), Err(unknown_node()));
+    assert_eq!(ours.add_comment(foreign, "a"), Err(unknown_node()));
+    assert_eq!(ours.add_moves(foreign, "Nf3"), Err(unknown_node()));
     assert_eq!(movetext(&ours), "1. e4 e5 *");
 }
 
@@ -261,11 +264,12 @@ fn a_refused_line_adds_nothing_and_mate_decides_the_result() {
     let mut edited = Game::default();
     let error = edited.add_moves(NodeId::START, "f3 e5 Ke3").unwrap_err();
     assert!(error.to_string().starts_with("`Ke3` is illegal"));
+    assert_eq!(error.span(), 6..9);
     assert_eq!(edited, Game::default());
     edited
         .add_moves(NodeId::START, "1. f3 e5 2. g4 Qh4#")
         .unwrap();
-    let decided = EditError::ResultDecided(Outcome::Win(Color::Black));
+    let decided = refused("the game ends in mate or stalemate, so its result is 0-1");
     assert_eq!(edited.set_tag("Result", "1-0"), Err(decided));
     assert_eq!(edited.tag("Result"), Some("0-1"));
 }
@@ -277,7 +281,7 @@ fn tags_keep_their_order_and_cannot_be_forged() {
     edited.set_tag("C", "3").unwrap();
     assert_eq!(
         edited.rename_tag("A", "C"),
-        Err(EditError::TagExists("C".into()))
+        Err(refused("the game has a tag `C` already"))
     );
     assert_eq!(edited.rename_tag("Score", "Result"), Ok(true));
     assert_eq!(edited.remove_tag("A"), Ok(Some("2".into())));
@@ -345,7 +349,7 @@ fn a_thousand_levels_need_little_stack() {
         let mut edited = game(&text).clone();
         let deepest = edited.next_moves(NodeId::START)[1000];
         let reply = edited.add_moves(deepest, "d5").unwrap();
-        assert_eq!(edited.add_moves(deepest, "e5"), Err(EditError::TooDeep));
+        assert_eq!(edited.add_moves(deepest, "e5"), Err(too_deep()));
         assert_eq!(edited.to_string().matches('(').count(), 1000);
         edited.promote_to_main_line(reply).unwrap();
         assert!(movetext(&edited).starts_with("1. d4 (1. e4) (1. d4) (1. d4) "));

@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::{
     Database, Error, Openings, ReadOptions,
     jobs::{
-        Result, ValueMap,
+        Edit, Result,
+        edit::ValueMap,
         input::display_name,
         run::{Context, Entry, Job, Log, Requirements, Sink, Verdict},
     },
@@ -102,16 +103,18 @@ impl Sink<CopyLines> for Vec<u8> {
     }
 }
 
-impl ValueMap {
-    /// Reads two columns that are separated by tabs, semicolons or commas, and quoted as in CSV.
+impl Edit {
+    /// As [`map_values`](Edit::map_values), with the pairs of a file. Its two columns are separated
+    /// by tabs, semicolons or commas, and quoted as in CSV.
     ///
     /// A row whose second cell is empty replaces nothing.
-    pub fn open(path: impl AsRef<Path>) -> Result<ValueMap> {
+    pub fn map_file(&mut self, tag: &str, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let name = display_name(path);
         let mut map = ValueMap::parse(&read_text(path)?)
             .map_err(|(line, cause)| Error::Settings(format!("{name}:{line}: {cause}")))?;
         map.path = Some(path.into());
-        Ok(map)
+        self.map.push((tag.to_owned(), map));
+        Ok(())
     }
 }

@@ -3,10 +3,10 @@
 use std::{fmt, path::PathBuf};
 
 use super::{
-    input::{Share, table::Columns},
+    input::{Shard, Share, table::Columns},
     system,
 };
-use crate::{Control, Input, Message, Openings, ParseError, ReadOptions, Selection, Shard};
+use crate::{Control, Input, Message, Openings, ParseError, ReadOptions, Selection};
 
 pub(crate) type Listener = Box<dyn FnMut(Message) + Send>;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    Database, Error, Game, GameView, OnInvalid, Results, Unplayable,
+    Database, Error, Game, GameView, OnInvalid, ParseError, ParseErrorKind, Results,
     jobs::{
         Result,
         input::Source,
@@ -22,7 +22,7 @@ impl Database {
 
     /// Calls `work` for each selected game, on the worker threads, and gives the values in the
     /// order of the input. Where `work` finds a game unplayable, the item is an [`Error::Record`]
-    /// with the reason.
+    /// with the reason. Any other error of `work` ends the run in [`Error::Request`].
     ///
     /// ```
     /// let checks = chesskit::Database::open("fixtures/clocks.pgn").map(|game| {
@@ -36,7 +36,7 @@ impl Database {
     pub fn map<T, F>(mut self, work: F) -> Results<T>
     where
         T: Send + 'static,
-        F: Fn(&GameView<'_>) -> Result<T, Unplayable> + Send + Sync + 'static,
+        F: Fn(&GameView<'_>) -> Result<T, ParseError> + Send + Sync + 'static,
     {
         // The caller gets an error for each game that is left out, and needs no other at the end.
         if self.on_invalid == OnInvalid::Fail {
@@ -47,7 +47,7 @@ impl Database {
     }
 }
 
-type Work<T> = dyn Fn(&GameView<'_>) -> Result<T, Unplayable> + Send + Sync;
+type Work<T> = dyn Fn(&GameView<'_>) -> Result<T, ParseError> + Send + Sync;
 
 struct Map<T>(Arc<Work<T>>);
 
@@ -77,13 +77,19 @@ impl<T: Send + 'static> Job for Map<T> {
         item: &Item<'_>,
         context: &mut Context<'_, Self>,
     ) -> Result<(Verdict, Option<T>, Vec<Finding>)> {
-        let mut value = None;
+        let mut done = None;
         let (verdict, findings) = context.take(item, |_| {
             // The sink refuses position lines before it sees any.
             let Item::Game(game) = item else { return true };
-            value = (self.0)(&GameView::new(*game)).ok();
-            value.is_some()
+            done = match (self.0)(&GameView::new(*game)) {
+                Err(error) if error.kind() == ParseErrorKind::Unplayable => None,
+                other => Some(other),
+            };
+            done.is_some()
         });
+        let value = done
+            .transpose()
+            .map_err(|error| Error::Request(error.to_string()))?;
         Ok((verdict, value, findings))
     }
 }

@@ -18,7 +18,7 @@ pub(crate) mod control;
 pub(crate) mod copying;
 pub(crate) mod database;
 pub(crate) mod dropped;
-mod edit;
+pub(crate) mod edit;
 pub(crate) mod error;
 pub(crate) mod explore;
 pub(crate) mod export;
@@ -37,20 +37,20 @@ mod stats;
 mod system;
 mod validate;
 
-pub use edit::{Edit, ValueMap};
-pub use explore::{Explore, NextMove};
+pub use edit::Edit;
+pub use explore::Explore;
 pub use export::Export;
 pub use format::Format;
 pub use merge::Merge;
 pub use positions::{At, Positions};
-pub use results::{Scores, Standings};
+pub use results::Standings;
 pub use show::Snapshot;
 pub use stats::Stats;
 pub use validate::{FindingSink, Validate};
 
 pub use self::output::Revision;
 #[cfg(feature = "engine")]
-pub use self::system::{Analyse, Book, BookMove, Filter, Keep, Perft, Sort};
+pub use self::system::{Analyse, Book, Filter, Keep, Perft, Sort};
 pub use crate::{game::merge::MergeOrder, record::Sameness};
 
 pub(crate) type Result<T, E = crate::Error> = std::result::Result<T, E>;

@@ -19,7 +19,7 @@ pub(super) use crate::host::parquet::{
 #[cfg(feature = "engine")]
 pub use crate::host::{
     analyse::Analyse,
-    book::{Book, BookMove},
+    book::Book,
     filter::{Filter, Keep},
     perft::Perft,
     sort::Sort,

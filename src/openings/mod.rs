@@ -4,9 +4,8 @@ mod table;
 
 use std::sync::{Arc, LazyLock};
 
-pub use self::table::OpeningsError;
 use self::table::Table;
-use crate::{board::Position, replay::Ply};
+use crate::{ParseError, board::Position, replay::Ply};
 
 /// A position that is reached later than this names no opening.
 const MAX_PLIES: u32 = 40;
@@ -16,14 +15,13 @@ static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
     Table::parse(include_bytes!("lichess.tsv")).expect("a test reads the built-in table")
 });
 
-/// An entry of a table of openings. [`Openings`] has an example.
+/// An entry of a table of openings.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Opening {
+pub(crate) struct Opening {
     /// Its code in the Encyclopaedia of Chess Openings, such as `C60`.
-    pub eco: String,
+    pub(crate) eco: String,
     /// Its name, such as `Ruy Lopez`.
-    pub name: String,
+    pub(crate) name: String,
 }
 
 /// A table of openings, cheap to clone. The default is Lichess's.
@@ -31,7 +29,7 @@ pub struct Opening {
 /// ```
 /// let position = "rnbqkbnr/pp1ppppp/8/2p5/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2".parse()?;
 /// let openings = chesskit::Openings::default();
-/// assert_eq!(openings.of_position(&position).unwrap().name, "Sicilian Defense");
+/// assert_eq!(openings.of_position(&position), Some(("B20", "Sicilian Defense")));
 /// # Ok::<(), chesskit::ParseError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -39,7 +37,8 @@ pub struct Openings(Option<Arc<Table>>);
 
 impl Openings {
     /// Reads lines of code, name and moves separated by tabs, or games with ECO and Opening tags.
-    pub fn parse(text: &[u8]) -> Result<Openings, OpeningsError> {
+    /// An error names the line.
+    pub fn parse(text: &[u8]) -> Result<Openings, ParseError> {
         Ok(Openings(Some(Arc::new(Table::parse(text)?))))
     }
 
@@ -48,10 +47,16 @@ impl Openings {
         self.0.as_ref().is_some_and(|table| !table.is_used())
     }
 
-    /// The opening whose moves lead to this position. Positions are equal as for repetition.
+    /// The ECO code and the name of the opening whose moves lead to this position. Positions are
+    /// equal as for repetition.
     ///
     /// Crazyhouse, Three-check and King of the Hill share the openings of chess, as on Lichess.
-    pub fn of_position(&self, position: &Position) -> Option<&Opening> {
+    pub fn of_position(&self, position: &Position) -> Option<(&str, &str)> {
+        let opening = self.find(position)?;
+        Some((&opening.eco, &opening.name))
+    }
+
+    pub(crate) fn find(&self, position: &Position) -> Option<&Opening> {
         match &self.0 {
             Some(table) => table.find(position),
             None => BUILT_IN.find(position),
@@ -72,7 +77,7 @@ impl<'a> LatestOpening<'a> {
     pub(crate) fn add(&mut self, openings: &'a Openings, ply: &Ply) {
         self.has_drop |= ply.played().is_drop();
         if ply.number <= MAX_PLIES && !self.has_drop {
-            self.opening = openings.of_position(&ply.after).or(self.opening);
+            self.opening = openings.find(&ply.after).or(self.opening);
         }
     }
 }
@@ -155,8 +160,11 @@ mod tests {
             ("eco\tname\tpgn\n", 1, "no opening"),
         ] {
             let error = Openings::parse(table.as_bytes()).unwrap_err();
-            assert_eq!(error.line, line, "{table}");
-            assert!(error.cause.contains(cause), "{error}");
+            assert!(
+                error.cause().starts_with(&format!("line {line}: ")),
+                "{error}"
+            );
+            assert!(error.cause().contains(cause), "{error}");
         }
     }
 }

@@ -1,14 +1,12 @@
 //! Reading a table of openings, and finding a position in it.
 
-use std::{
-    fmt,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Opening;
 use crate::{
+    ParseError,
     board::{Position, Variant},
     lint,
     record::{Game, Item, Items, ReadOptions},
@@ -17,29 +15,6 @@ use crate::{
         text::count_lines,
     },
 };
-
-/// Why a text is no table of openings.
-///
-/// ```
-/// let error = chesskit::Openings::parse(b"B00\tOne\t1. e4\nB00\tTwo\t1. e5\n").unwrap_err();
-/// assert_eq!(error.line, 2);
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct OpeningsError {
-    /// The line on which the faulty entry starts, from 1.
-    pub line: u64,
-    /// What is wrong with it.
-    pub cause: String,
-}
-
-impl fmt::Display for OpeningsError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.cause)
-    }
-}
-
-impl std::error::Error for OpeningsError {}
 
 #[derive(Debug, Default)]
 pub(super) struct Table {
@@ -50,7 +25,7 @@ pub(super) struct Table {
 
 impl Table {
     /// Of two entries for one position, the first is kept.
-    pub(super) fn parse(text: &[u8]) -> Result<Table, OpeningsError> {
+    pub(super) fn parse(text: &[u8]) -> Result<Table, ParseError> {
         let text = &decode_lines(text)[..];
         let is_pgn = text
             .split(|byte| matches!(byte, b'\n' | b'\r'))
@@ -64,15 +39,16 @@ impl Table {
             } else {
                 table.add_line(&mut items, rest)
             };
-            let length = read.map_err(|cause| OpeningsError {
-                line: 1 + count_lines(&text[..text.len() - rest.len()]),
-                cause,
+            let start = text.len() - rest.len();
+            let length = read.map_err(|cause| {
+                let line = 1 + count_lines(&text[..start]);
+                ParseError::syntax(start..start, format!("line {line}: {cause}"))
             })?;
             rest = skip_blank(&rest[length..]);
         }
         if table.entries.is_empty() {
-            let cause = "the table has no opening".to_owned();
-            return Err(OpeningsError { line: 1, cause });
+            let message = "line 1: the table has no opening".to_owned();
+            return Err(ParseError::syntax(0..0, message));
         }
         table.entries.sort_by_key(|(key, _)| *key);
         table.entries.dedup_by_key(|(key, _)| *key);

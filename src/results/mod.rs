@@ -6,5 +6,5 @@ mod table;
 mod tally;
 
 pub(crate) use elo::{Estimate, elo_difference};
-pub use table::{Cell, Table};
+pub use table::Table;
 pub(crate) use tally::{GameResult, Tally};

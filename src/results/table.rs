@@ -1,15 +1,16 @@
 //! A small table that is an answer: named columns, and rows that are all in memory.
 
+use serde_json::Value as Cell;
+
 use crate::fields::{Field, Sink, TableFormat, TextSink, Value};
 
-/// The answer of a job such as [`Standings`](crate::jobs::Standings).
+/// The answer of a job such as [`Standings`](crate::jobs::Standings). Each cell is a value of
+/// `serde_json`, and is null where there is nothing to say.
 ///
 /// ```
-/// use chesskit::{Cell, Table};
-///
-/// let mut table = Table::new(["player", "points"]);
+/// let mut table = chesskit::Table::new(["player", "points"]);
 /// table.push(["Tal, M".into(), 6.5.into()]);
-/// assert_eq!(table.cell(0, "points"), Some(&Cell::Float(6.5)));
+/// assert_eq!(table.cell(0, "points").unwrap(), 6.5);
 /// assert_eq!(table.to_csv(), "player,points\n\"Tal, M\",6.5\n");
 /// assert_eq!(table.to_json_lines(), "{\"player\":\"Tal, M\",\"points\":6.5}\n");
 /// ```
@@ -17,25 +18,6 @@ use crate::fields::{Field, Sink, TableFormat, TextSink, Value};
 pub struct Table {
     columns: Vec<String>,
     rows: Vec<Vec<Cell>>,
-}
-
-/// One value of a [`Table`], which has an example.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Cell {
-    /// No value: `null` in JSON, and an empty cell in CSV.
-    #[default]
-    Absent,
-    /// True or false.
-    Boolean(bool),
-    /// A whole number.
-    Integer(i64),
-    /// A number that is not rounded.
-    Float(f64),
-    /// Any text, which may come from the input.
-    Text(String),
-    /// A list of counts.
-    Counts(Vec<u64>),
 }
 
 impl Table {
@@ -47,7 +29,7 @@ impl Table {
         }
     }
 
-    /// Adds a row. Cells that are missing at its end are absent.
+    /// Adds a row. Cells that are missing at its end are null.
     ///
     /// # Panics
     ///
@@ -56,7 +38,7 @@ impl Table {
         let mut row = Vec::with_capacity(self.columns.len());
         row.extend(cells);
         assert!(row.len() <= self.columns.len(), "more cells than columns");
-        row.resize(self.columns.len(), Cell::Absent);
+        row.resize(self.columns.len(), Cell::Null);
         self.rows.push(row);
     }
 
@@ -98,7 +80,7 @@ impl Table {
         let mut list = String::new();
         for row in &self.rows {
             for (column, cell) in row.iter().enumerate() {
-                sink.put(&mut text, column, cell.value(&mut list));
+                sink.put(&mut text, column, value(cell, &mut list));
             }
             sink.end_row(&mut text);
         }
@@ -106,87 +88,25 @@ impl Table {
     }
 }
 
-impl Cell {
-    /// Its number, if it is an integer or a float.
-    pub fn number(&self) -> Option<f64> {
-        match *self {
-            Cell::Integer(number) => Some(number as f64),
-            Cell::Float(number) => Some(number),
-            _ => None,
+/// `list` is room for the text of a list of counts.
+fn value<'a>(cell: &'a Cell, list: &'a mut String) -> Value<'a> {
+    match cell {
+        Cell::Null => Value::Null,
+        Cell::Bool(truth) => Value::Boolean(*truth),
+        Cell::Number(number) => match number.as_i64() {
+            Some(whole) => Value::Integer(whole),
+            None => number.as_f64().map_or(Value::Null, Value::Float),
+        },
+        Cell::String(text) => Value::Text(text.as_bytes()),
+        Cell::Array(counts) if counts.iter().all(Cell::is_i64) => {
+            let counts: Vec<String> = counts.iter().map(Cell::to_string).collect();
+            *list = counts.join(" ");
+            Value::Integers(list.as_bytes())
         }
-    }
-
-    fn value<'a>(&'a self, list: &'a mut String) -> Value<'a> {
-        match self {
-            Cell::Boolean(truth) => Value::Boolean(*truth),
-            Cell::Integer(number) => Value::Integer(*number),
-            Cell::Float(number) if number.is_finite() => Value::Float(*number),
-            Cell::Absent | Cell::Float(_) => Value::Null,
-            Cell::Text(text) => Value::Text(text.as_bytes()),
-            Cell::Counts(_) => {
-                *list = self.to_string();
-                Value::Integers(list.as_bytes())
-            }
+        other => {
+            *list = other.to_string();
+            Value::Json(list.as_bytes())
         }
-    }
-}
-
-/// Without quotes, and with spaces in a list. An absent value is nothing.
-impl std::fmt::Display for Cell {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Cell::Absent => Ok(()),
-            Cell::Boolean(truth) => truth.fmt(formatter),
-            Cell::Integer(number) => number.fmt(formatter),
-            Cell::Float(number) => number.fmt(formatter),
-            Cell::Text(text) => text.fmt(formatter),
-            Cell::Counts(counts) => {
-                let counts: Vec<String> = counts.iter().map(u64::to_string).collect();
-                counts.join(" ").fmt(formatter)
-            }
-        }
-    }
-}
-
-impl From<bool> for Cell {
-    fn from(truth: bool) -> Cell {
-        Cell::Boolean(truth)
-    }
-}
-
-impl From<i64> for Cell {
-    fn from(number: i64) -> Cell {
-        Cell::Integer(number)
-    }
-}
-
-impl From<u64> for Cell {
-    fn from(count: u64) -> Cell {
-        i64::try_from(count).map_or(Cell::Float(count as f64), Cell::Integer)
-    }
-}
-
-impl From<f64> for Cell {
-    fn from(number: f64) -> Cell {
-        Cell::Float(number)
-    }
-}
-
-impl From<&str> for Cell {
-    fn from(text: &str) -> Cell {
-        Cell::Text(text.to_owned())
-    }
-}
-
-impl From<String> for Cell {
-    fn from(text: String) -> Cell {
-        Cell::Text(text)
-    }
-}
-
-impl<T: Into<Cell>> From<Option<T>> for Cell {
-    fn from(value: Option<T>) -> Cell {
-        value.map_or(Cell::Absent, Into::into)
     }
 }
 
@@ -197,8 +117,8 @@ mod tests {
     #[test]
     fn json_and_csv_have_the_same_rows_and_no_formula() {
         let mut table = Table::new(["=name", "pairs", "elo"]);
-        table.push(["=1+1".into(), Cell::Counts(vec![1, 2]), (-8.5).into()]);
-        table.push(["a\"b".into(), Cell::Absent, f64::INFINITY.into()]);
+        table.push(["=1+1".into(), vec![1, 2].into(), (-8.5).into()]);
+        table.push(["a\"b".into(), Cell::Null, f64::INFINITY.into()]);
         assert_eq!(
             table.to_csv(),
             "'=name,pairs,elo\n'=1+1,1 2,-8.5\n\"a\"\"b\",,\n"

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use chesskit::{
-    Cell, Color, EnPassantMode, Error, Game, NodeId, Report, Table,
-    jobs::{Explore, Perft, Scores, Snapshot, Standings, Stats},
+    Color, EnPassantMode, Error, Game, NodeId, Report, Table,
+    jobs::{Explore, Perft, Snapshot, Standings, Stats},
 };
 use pyo3::{
     IntoPyObjectExt,
@@ -32,10 +32,9 @@ use crate::{
 #[pyo3(signature = (source, **options))]
 pub fn stats<'py>(source: &Any<'py>, options: Option<&Given<'py>>) -> PyResult<Any<'py>> {
     let mut request = Request::selecting("stats", source, options)?;
-    let mut job = Scores::default();
-    job.by = request.keywords.names("by")?;
-    job.player = request.keywords.text("player")?;
-    if job.by.is_empty() && job.player.is_none() {
+    let by = request.keywords.names("by")?;
+    let player = request.keywords.text("player")?;
+    if by.is_empty() && player.is_none() {
         return from_json(
             source.py(),
             serde_json::to_string(&request.answer(Stats::of)?),
@@ -43,7 +42,7 @@ pub fn stats<'py>(source: &Any<'py>, options: Option<&Given<'py>>) -> PyResult<A
     }
     rows(
         source.py(),
-        &request.answer(move |database| job.run(database))?,
+        &request.answer(move |database| Stats::by(database, &by, player.as_deref()))?,
     )
 }
 
@@ -71,24 +70,13 @@ pub fn standings<'py>(source: &Any<'py>, options: Option<&Given<'py>>) -> PyResu
     rows(source.py(), &table)
 }
 
-/// A dict for each row. Going through JSON would turn a whole float into an int.
+/// A dict for each row.
 pub fn rows<'py>(py: Python<'py>, table: &Table) -> PyResult<Any<'py>> {
-    let mut rows = Vec::new();
-    for cells in table.rows() {
-        let row = PyDict::new(py);
-        for (column, cell) in table.columns().iter().zip(cells) {
-            match cell {
-                Cell::Boolean(value) => row.set_item(column, value)?,
-                Cell::Integer(value) => row.set_item(column, value)?,
-                Cell::Float(value) if value.is_finite() => row.set_item(column, value)?,
-                Cell::Text(value) => row.set_item(column, value)?,
-                Cell::Counts(values) => row.set_item(column, values)?,
-                _ => row.set_item(column, py.None())?,
-            }
-        }
-        rows.push(row);
-    }
-    rows.into_bound_py_any(py)
+    let names = table.columns();
+    let cells = from_json(py, serde_json::to_string(table.rows()))?;
+    let dict = |row: Vec<Any<'py>>| names.iter().zip(row).into_py_dict(py);
+    let rows = cells.extract::<Vec<_>>()?.into_iter().map(dict);
+    rows.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
 }
 
 /// A dict for each move that is played from a position, as `chesskit explore --format json` lists.
@@ -119,15 +107,13 @@ pub fn explore<'py>(source: &Any<'py>, options: Option<&Given<'py>>) -> PyResult
     job.variations = keywords.flag("variations")?;
     job.player = keywords.text("player")?;
     let is_book = keywords.flag("book")?;
-    let json = request.answer(move |database| {
+    let table = request.answer(move |database| {
         if is_book || database.holds_books()? {
-            let (moves, report) = job.book(database)?;
-            return Ok((serde_json::to_string(&moves), report));
+            return job.book(database);
         }
-        let (moves, report) = job.games(database)?;
-        Ok((serde_json::to_string(&moves), report))
+        job.games(database)
     })?;
-    from_json(source.py(), json)
+    rows(source.py(), &table)
 }
 
 /// A position as text, with its state in words, as `chesskit show` prints it. `source` may be a FEN.

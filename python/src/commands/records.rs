@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use chesskit::{
     Error, Validator,
-    jobs::{Edit, Filter, Format, Revision, Sameness, Sort, ValueMap},
+    jobs::{Edit, Filter, Format, Revision, Sameness, Sort},
 };
 use pyo3::{
     IntoPyObjectExt,
@@ -113,7 +113,7 @@ pub fn edit<'py>(
     job.drop_tags = keywords.names("drop_tag")?;
     job.rename_tags = keywords.pairs("rename_tag")?;
     for (tag, table) in keywords.pairs("map")? {
-        job.map.push((tag, value_map(&table)?));
+        add_map(&mut job, &tag, &table)?;
     }
     job.set = keywords.pairs("set")?;
     job.opening = keywords.flag("opening")?;
@@ -126,17 +126,18 @@ pub fn edit<'py>(
     request.write(output, |database, output| job.run(database, output))
 }
 
-fn value_map(table: &Any<'_>) -> PyResult<ValueMap> {
+fn add_map(job: &mut Edit, tag: &str, table: &Any<'_>) -> PyResult<()> {
     let Ok(dict) = table.cast::<PyDict>() else {
-        return ValueMap::open(extract::<PathBuf>("map", table)?).map_err(exception);
+        return job
+            .map_file(tag, extract::<PathBuf>("map", table)?)
+            .map_err(exception);
     };
-    let mut map = ValueMap::new();
+    let mut pairs: Vec<(String, String)> = Vec::new();
     for (old, new) in dict {
-        let (old, new): (String, String) = (extract("map", &old)?, extract("map", &new)?);
-        map.insert(&old, &new)
-            .map_err(|error| bad_argument("map", error))?;
+        pairs.push((extract("map", &old)?, extract("map", &new)?));
     }
-    Ok(map)
+    job.map_values(tag, pairs)
+        .map_err(|error| bad_argument("map", error))
 }
 
 const WRITE: (&str, Revision) = ("write", Revision::Write);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, builder::PossibleValuesParser};
 
 use super::words;
-use crate::{Database, Input, OnInvalid, ReadOptions, Shard, Variant};
+use crate::{Database, Input, OnInvalid, ReadOptions, Variant};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
@@ -44,8 +44,8 @@ pub(crate) struct ReadArgs {
     keep_partial: bool,
 
     /// Read only part I of N of the inputs, as in 2/8; together the parts hold every record once
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<(u32, u32)>,
 
     /// The number of threads [default: all cores]
     #[arg(short = 'j', long, value_name = "N")]
@@ -73,11 +73,18 @@ impl ReadArgs {
             .options(self.options()?)
             .on_invalid(OnInvalid::Report)
             .threads(self.threads.unwrap_or(0));
-        if let Some(shard) = self.shard {
-            database = database.shard(shard);
+        if let Some((index, count)) = self.shard {
+            database = database.shard(index, count).context("--shard")?;
         }
         Ok(database.keep_partial(self.keep_partial).keep_going(true))
     }
+}
+
+fn shard(text: &str) -> Result<(u32, u32), &'static str> {
+    let number = |text: &str| text.trim().parse().ok();
+    text.split_once('/')
+        .and_then(|(index, count)| number(index).zip(number(count)))
+        .ok_or("expected a part and the number of parts, as in 2/8")
 }
 
 /// No path, or `-`, is standard input.

@@ -4,9 +4,10 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use clap::Args;
+use serde_json::Value as Cell;
 
 use crate::{
-    Cell, Database,
+    Database,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs, SelectArgs},
@@ -177,7 +178,7 @@ impl Analyse {
         let rows = 0..table.rows().len();
         let solved = rows
             .clone()
-            .filter(|&row| table.cell(row, "solved") == Some(&Cell::Boolean(true)));
+            .filter(|&row| table.cell(row, "solved") == Some(&Cell::Bool(true)));
         console::line(format_args!("{} of {} solved", solved.count(), rows.len()));
         Ok(status)
     }

@@ -12,7 +12,7 @@ use crate::{
         console,
         printer::Printer,
     },
-    jobs::{self, Revision, ValueMap, counted},
+    jobs::{self, Revision, counted},
 };
 
 /// Change tags and results, leaving every other byte as it is
@@ -125,11 +125,6 @@ impl Edit {
 
 impl Changes {
     fn job(self) -> Result<jobs::Edit> {
-        let mut map = Vec::new();
-        for (tag, path) in self.map {
-            let table = ValueMap::open(path).map_err(|error| anyhow!("--map: {error}"))?;
-            map.push((tag, table));
-        }
         let trimmed = |name: &String| name.trim().to_owned();
         let renames = self.rename_tag.iter();
         let mut job = jobs::Edit::default();
@@ -137,7 +132,10 @@ impl Changes {
         job.rename_tags = renames
             .map(|(old, new)| (old.clone(), trimmed(new)))
             .collect();
-        job.map = map;
+        for (tag, path) in self.map {
+            job.map_file(&tag, path)
+                .map_err(|error| anyhow!("--map: {error}"))?;
+        }
         job.set = self.set;
         job.opening = self.opening;
         job.ply_count = self.ply_count;

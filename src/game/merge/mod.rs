@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     Outcome, Position,
-    board::{MoveCode, RepetitionKey},
+    board::{Identity, MoveCode},
     record::MovetextSink,
     replay::Ply,
     syntax::pgn::{MAX_DEPTH, TagName},
@@ -62,7 +62,7 @@ pub(crate) struct Merger {
     /// In the order of their first games.
     groups: Vec<Group>,
     /// The index of the group of each start, and of whether that is Chess960.
-    starts: HashMap<(RepetitionKey, bool), usize>,
+    starts: HashMap<(Identity, bool), usize>,
     /// The names of the tags in which the games of some group differ.
     pub(crate) differing_tags: BTreeSet<String>,
 }
@@ -85,7 +85,7 @@ impl Merger {
     }
 
     fn join_group(&mut self, game: &Game) -> BranchId {
-        let start = (game.start.repetition_key(), game.start.is_chess960());
+        let start = (game.start.identity(), game.start.is_chess960());
         let index = *self.starts.entry(start).or_insert(self.groups.len());
         if index == self.groups.len() {
             let header = Game {

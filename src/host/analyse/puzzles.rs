@@ -10,7 +10,8 @@ use super::{
     sink::Task,
 };
 use crate::{
-    Color, Evaluation, Game, History, Move, NodeId, Position, RepetitionKey, Role,
+    Color, Evaluation, Game, History, Move, NodeId, Position, Role,
+    board::Identity,
     fields::quality::{Judgement, win_chance},
 };
 
@@ -34,7 +35,7 @@ pub(super) struct Puzzles {
     /// Whether the scores that a game has are ignored.
     pub(super) overwrites: bool,
     /// The starts of those that have been written.
-    pub(super) starts: HashSet<RepetitionKey>,
+    pub(super) starts: HashSet<Identity>,
 }
 
 impl Task for Puzzles {
@@ -60,7 +61,7 @@ impl Task for Puzzles {
     }
 
     fn finish(&mut self, mut puzzles: Vec<Game>) -> Vec<u8> {
-        puzzles.retain(|puzzle| self.starts.insert(puzzle.start().repetition_key()));
+        puzzles.retain(|puzzle| self.starts.insert(puzzle.start().identity()));
         String::from_iter(puzzles.iter().map(Game::to_string)).into_bytes()
     }
 }

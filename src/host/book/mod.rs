@@ -6,7 +6,6 @@ mod tally;
 
 use std::io;
 
-pub use self::read::BookMove;
 use self::tally::{PART_CAPACITY, Tally};
 use crate::{
     Color, Database, NoticeKind, Outcome, Output, Report,

@@ -11,15 +11,14 @@ use std::{
 };
 
 use flate2::read::MultiGzDecoder;
-use serde::Serialize;
 
 use crate::{
-    Control, Database, Error, Input, InputError, Move, NoticeKind, Report,
+    Control, Database, Error, Input, InputError, Move, NoticeKind, Report, Table,
     board::MoveCode,
     book::{BookEntry, holds, is_book_move},
     jobs::{
         Result, counted,
-        explore::Explore,
+        explore::{Explore, uci},
         input::{Origin, Reader, display_name},
         run::Log,
     },
@@ -27,29 +26,6 @@ use crate::{
 };
 
 const BLOCK_SIZE: u64 = 4096 * BookEntry::SIZE as u64;
-
-/// A move of a Polyglot book.
-///
-/// ```
-/// use chesskit::{Database, Input, Output, jobs::{Book, Explore}};
-///
-/// let mut book = Vec::new();
-/// let games = Database::new([Input::text("1. e4 e5 1-0")]);
-/// let _ = Book::default().run(games, Output::writer(&mut book))?;
-/// let (moves, _) = Explore::default().book(Database::new([Input::text(book)]))?;
-/// assert_eq!((&*moves[0].uci, moves[0].weight), ("e2e4", 2));
-/// # Ok::<(), chesskit::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct BookMove {
-    /// The move in standard algebraic notation.
-    pub san: String,
-    /// The move as engines write it.
-    pub uci: String,
-    /// An engine chooses among the moves in proportion to this.
-    pub weight: u64,
-}
 
 impl Database {
     /// Whether the inputs are Polyglot books, by their names. It is an error if only some are.
@@ -73,7 +49,20 @@ impl Database {
 impl Explore {
     /// The next moves, the heaviest first, where each input is a Polyglot book. The weights of
     /// several books are added. A file is decompressed if its name ends in `.zst` or `.gz`.
-    pub fn book(&self, mut database: Database) -> Result<(Vec<BookMove>, Report)> {
+    ///
+    /// The columns are `san`, `uci` and `weight`. An engine chooses a move in proportion to its weight.
+    ///
+    /// ```
+    /// use chesskit::{Database, Input, Output, jobs::{Book, Explore}};
+    ///
+    /// let mut book = Vec::new();
+    /// let games = Database::new([Input::text("1. e4 e5 1-0")]);
+    /// let _ = Book::default().run(games, Output::writer(&mut book))?;
+    /// let (moves, _) = Explore::default().book(Database::new([Input::text(book)]))?;
+    /// assert_eq!(moves.to_csv(), "san,uci,weight\ne4,e2e4,2\n");
+    /// # Ok::<(), chesskit::Error>(())
+    /// ```
+    pub fn book(&self, mut database: Database) -> Result<(Table, Report)> {
         if !database.selection.is_empty() || database.limit.is_some() || database.shard.is_some() {
             let text = "a book has no games, and so takes no selection, limit or shard";
             return Err(Error::request(text));
@@ -96,15 +85,24 @@ impl Explore {
                 Err(cause) => log.failure(InputError { name, cause })?,
             }
         }
-        moves.sort_by_key(|row| Reverse(row.weight));
-        Ok((moves, log.report))
+        moves.sort_by_key(|&(_, weight)| Reverse(weight));
+        let mut table = Table::new(["san", "uci", "weight"]);
+        for (played, weight) in moves {
+            let san = MoveStyle::SAN.text(&self.position, played);
+            table.push([
+                san.into(),
+                uci(&self.position, played).into(),
+                weight.into(),
+            ]);
+        }
+        Ok((table, log.report))
     }
 
     fn add_entries(
         &self,
         name: &str,
         entries: &[BookEntry],
-        moves: &mut Vec<BookMove>,
+        moves: &mut Vec<(Move, u64)>,
         log: &mut Log,
     ) {
         let mut illegal = 0;
@@ -113,14 +111,10 @@ impl Explore {
                 illegal += 1;
                 continue;
             };
-            let uci = crate::jobs::explore::uci(&self.position, played);
             let weight = u64::from(entry.weight);
-            match moves.iter_mut().find(|row| row.uci == uci) {
-                Some(row) => row.weight += weight,
-                None => {
-                    let san = MoveStyle::SAN.text(&self.position, played);
-                    moves.push(BookMove { san, uci, weight });
-                }
+            match moves.iter_mut().find(|(known, _)| *known == played) {
+                Some((_, total)) => *total += weight,
+                None => moves.push((played, weight)),
             }
         }
         if illegal > 0 {

@@ -31,6 +31,7 @@ impl Repertoire {
         };
         repertoire.map_err(|error| match error {
             ReadError::Io(cause) => Error::Input(InputError { name, cause }),
+            ReadError::Work(error) => Error::Request(error.to_string()),
             ReadError::Invalid(diagnostic) => Error::Record {
                 file: name,
                 diagnostic,

@@ -18,8 +18,8 @@ pub(crate) use feed::Feed;
 pub(crate) use walk::expand;
 
 use crate::{
-    Database, Input, Shard,
-    jobs::input::{Origin, Share, display_name},
+    Database, Error, Input,
+    jobs::input::{Origin, Shard, Share, display_name},
     syntax::{fen, sniff::looks_like_position},
 };
 
@@ -29,11 +29,26 @@ impl Database {
         Database::new([Input::path(path)])
     }
 
-    /// Reads only this part of the inputs, which have to be files or bytes.
-    pub fn shard(mut self, shard: Shard) -> Database {
+    /// Reads only part `index` of `count`, from 1, of the inputs, which have to be files or bytes.
+    /// Together and in order, the parts hold every record once.
+    ///
+    /// A plain file is divided by bytes, and one that `pzstd` wrote by frames. Any other file goes to
+    /// one shard whole. The field `record` counts from 1 in the first shard, from 10,000,000,001 in the
+    /// second, and so on.
+    ///
+    /// ```
+    /// let mut games = 0;
+    /// for index in 1..=3 {
+    ///     games += chesskit::Database::open("fixtures/games.pgn").shard(index, 3)?.games().count();
+    /// }
+    /// assert_eq!(games, 3);
+    /// # Ok::<(), chesskit::Error>(())
+    /// ```
+    pub fn shard(mut self, index: u32, count: u32) -> Result<Database, Error> {
+        let shard = Shard::new(index, count)?;
         shard.divide(&mut self.inputs);
         self.shard = Some(shard);
-        self
+        Ok(self)
     }
 
     /// The size of all inputs in bytes, as they are stored. `None` if one is a stream.

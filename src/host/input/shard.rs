@@ -14,8 +14,8 @@ use std::{
 
 use super::{container, frames, zstd};
 use crate::{
-    Control, Input, Shard,
-    jobs::input::{Origin, Part, Reader, Share},
+    Control, Input,
+    jobs::input::{Origin, Part, Reader, Shard, Share},
     record::{Encoding, Text, UpToNextRecord},
     syntax::sniff::{MOST_TEXT_SNIFFED, Notation, sniff},
 };

@@ -56,10 +56,10 @@ impl Database {
     /// Searches the directories again, for tables in place of chess files.
     fn find_tables(mut self) -> Database {
         self.inputs = walk::for_tables(self.inputs);
-        match self.shard {
-            Some(shard) => self.shard(shard),
-            None => self,
+        if let Some(shard) = self.shard {
+            shard.divide(&mut self.inputs);
         }
+        self
     }
 }
 

@@ -85,7 +85,7 @@ impl Editor {
                     opening: finder
                         .latest
                         .opening
-                        .or_else(|| openings?.of_position(&replayed.start)),
+                        .or_else(|| openings?.find(&replayed.start)),
                     guess: record.place.guess.filter(|_| !self.edit.to_utf8),
                 });
                 replayed.matches

@@ -10,7 +10,7 @@ mod usage;
 
 use std::sync::Arc;
 
-pub use self::table::ValueMap;
+pub(crate) use self::table::ValueMap;
 use self::{editor::Editor, sink::EditWriter, usage::Usage};
 use super::Revision;
 use crate::{
@@ -25,17 +25,16 @@ use crate::{
 /// Changes the tags and results of the selected games, as `chesskit edit` does, and copies all
 /// else.
 ///
-/// The changes are made in the order of the fields below. A name means the tags that have it
-/// exactly or, in a game without any, those that have it in another letter case. A change that
-/// cannot be made is reported, and the game counts as [invalid](Report::invalid).
+/// The changes are made in the order of the fields below, and values are mapped after the renaming.
+/// A name means the tags that have it exactly or, in a game without any, those that have it in
+/// another letter case. A change that cannot be made is reported, and the game counts as
+/// [invalid](Report::invalid).
 ///
 /// ```
-/// use chesskit::{Database, Input, Output, jobs::{Edit, ValueMap}};
+/// use chesskit::{Database, Input, Output, jobs::Edit};
 ///
-/// let mut names = ValueMap::new();
-/// names.insert("Reti,R", "Réti, Richard")?;
 /// let mut job = Edit::default();
-/// job.map.push(("player".to_owned(), names));
+/// job.map_values("player", [("Reti,R", "Réti, Richard")])?;
 /// job.ply_count = true;
 /// let mut text = Vec::new();
 /// let database = Database::new([Input::text("[White \"Reti,R\"]\n\n1.Nf3 *")]);
@@ -52,7 +51,7 @@ pub struct Edit {
     /// Old names and new ones. All are changed at once, so two can be swapped.
     pub rename_tags: Vec<(String, String)>,
     /// Tags, each with replacements for its values. `player` is White and Black.
-    pub map: Vec<(String, ValueMap)>,
+    pub(crate) map: Vec<(String, ValueMap)>,
     /// Tags and their values. One that is missing is added. Result also sets the marker.
     pub set: Vec<(String, String)>,
     /// Whether to write ECO and Opening, by the database's [openings](Database::openings). They
@@ -73,6 +72,23 @@ impl Edit {
     /// What reports a change that cannot be made. It is no rule of validation, and has no level to set.
     pub fn refusal() -> &'static crate::Rule {
         &changes::EDIT_REFUSED
+    }
+
+    /// Replaces old values of `tag` by new ones. The tag `player` is White and Black.
+    ///
+    /// A value has to match in full, apart from spaces at its ends, and is replaced only once. It is
+    /// an error if one value has two replacements, or holds a line break.
+    pub fn map_values<S: AsRef<str>>(
+        &mut self,
+        tag: &str,
+        pairs: impl IntoIterator<Item = (S, S)>,
+    ) -> Result<()> {
+        let mut map = ValueMap::default();
+        for (old, new) in pairs {
+            map.insert(old.as_ref(), new.as_ref())?;
+        }
+        self.map.push((tag.to_owned(), map));
+        Ok(())
     }
 
     /// Edits the games of `database`. After its [limit](Database::limit), the rest are copied.

@@ -16,11 +16,11 @@ use crate::{
 /// The separator is chosen by looking at this many rows.
 const SAMPLED_ROWS: usize = 10_000;
 
-/// Old values of a tag, each with the one that replaces it. [`Edit`](super::Edit) has an example.
+/// Old values of a tag, each with the one that replaces it.
 ///
 /// A value has to match in full, apart from spaces at its ends, and is replaced only once.
 #[derive(Clone, Debug, Default)]
-pub struct ValueMap {
+pub(crate) struct ValueMap {
     /// All old and new values, end to end, which saves two allocations for each row.
     text: String,
     /// Where each row's old value and new value end in `text`, in the order of the table.
@@ -63,14 +63,9 @@ impl Row {
 }
 
 impl ValueMap {
-    /// A map that replaces nothing.
-    pub fn new() -> ValueMap {
-        ValueMap::default()
-    }
-
     /// Adds a pair. It is an error if `old` already has another replacement, or if either value
     /// holds a line break.
-    pub fn insert(&mut self, old: &str, new: &str) -> Result<()> {
+    pub(super) fn insert(&mut self, old: &str, new: &str) -> Result<()> {
         let old = old.trim();
         super::check_value(old)?;
         super::check_value(new)?;
@@ -96,7 +91,7 @@ impl ValueMap {
     /// Reads the text of a table. An error comes with its line number.
     pub(crate) fn parse(text: &str) -> Result<ValueMap, (u64, String)> {
         let text = text.trim_start_matches('\u{feff}');
-        let mut map = ValueMap::new();
+        let mut map = ValueMap::default();
         for row in read_rows(text, separator_of(text)) {
             if row.has_unclosed_quote {
                 return Err((row.line, "a quote in this row is never closed".to_owned()));

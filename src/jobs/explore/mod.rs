@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use serde::Serialize;
-
 use super::{
     games_only,
     results::{
@@ -12,8 +10,8 @@ use super::{
     },
 };
 use crate::{
-    Color, Database, Move, MoveNotation, NoticeKind, Outcome, Position, Report, Variant,
-    board::RepetitionKey,
+    Color, Database, Move, MoveNotation, NoticeKind, Outcome, Position, Report, Table, Variant,
+    board::Identity,
     book::next_moves,
     fields,
     jobs::{
@@ -37,7 +35,7 @@ use crate::{
 ///
 /// let games = Database::new([Input::text("1. d4 0-1\n\n1. e4 e5 1-0\n\n1. e4 c5 *\n")]);
 /// let (moves, _) = Explore::default().games(games)?;
-/// assert_eq!((&*moves[0].san, moves[0].games, moves[0].white), ("e4", 2, 1));
+/// assert_eq!(moves.to_csv().lines().nth(1), Some("e4,e2e4,2,1,0,0,,"));
 /// # Ok::<(), chesskit::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -53,40 +51,25 @@ pub struct Explore {
     pub player: Option<String>,
 }
 
-/// A move, and how the games that play it have ended. [`Explore`] has an example.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct NextMove {
-    /// The move in standard algebraic notation.
-    pub san: String,
-    /// The move as engines write it.
-    pub uci: String,
-    /// All games that play it, with or without a result.
-    pub games: u64,
-    /// Those that White won.
-    pub white: u64,
-    /// Those that were drawn.
-    pub draws: u64,
-    /// Those that Black won.
-    pub black: u64,
-    /// The mean rating of those who played it, as far as they have one.
-    pub mover_elo: Option<f64>,
-    /// The last year in which it was played.
-    pub year: Option<i64>,
-}
-
 impl Explore {
     /// The next moves in the selected games: the commonest first, and among equals the earliest.
-    pub fn games(&self, mut database: Database) -> Result<(Vec<NextMove>, Report)> {
+    ///
+    /// | Column | Value |
+    /// |---|---|
+    /// | `san`, `uci` | The move |
+    /// | `games` | All games that play it, with or without a result |
+    /// | `white`, `draws`, `black` | Those that White won, that were drawn, and that Black won |
+    /// | `mover_elo` | The mean rating of those who played it, as far as they have one |
+    /// | `year` | The last year in which it was played |
+    pub fn games(&self, mut database: Database) -> Result<(Table, Report)> {
         let job = MoveFinder {
-            position: self.position.repetition_key(),
+            position: self.position.identity(),
             variant: self.position.variant(),
             variations: games_only::uses_variations(&mut database, self.variations),
             mover: self.position.turn(),
             player: self.player.as_deref().map(Finder::new),
         };
         let mut found = Found {
-            position: &self.position,
             moves: Vec::new(),
             other_variants: 0,
             spellings: Spellings::default(),
@@ -104,9 +87,23 @@ impl Explore {
             );
             log.notice(NoticeKind::Dropped, text);
         }
-        let mut moves: Vec<NextMove> = found.moves.into_iter().map(|counted| counted.row).collect();
-        moves.sort_by_key(|row| Reverse(row.games));
-        Ok((moves, log.report))
+        found.moves.sort_by_key(|next| Reverse(next.games));
+        let mut table = Table::new("san uci games white draws black mover_elo year".split(' '));
+        for next in found.moves {
+            let mover_elo =
+                (next.rated_games > 0).then(|| next.ratings as f64 / next.rated_games as f64);
+            table.push([
+                MoveStyle::SAN.text(&self.position, next.played).into(),
+                uci(&self.position, next.played).into(),
+                next.games.into(),
+                next.white.into(),
+                next.draws.into(),
+                next.black.into(),
+                mover_elo.into(),
+                next.year.into(),
+            ]);
+        }
+        Ok((table, log.report))
     }
 }
 
@@ -120,7 +117,7 @@ pub(crate) fn uci(position: &Position, played: Move) -> String {
 
 #[derive(Clone)]
 struct MoveFinder {
-    position: RepetitionKey,
+    position: Identity,
     variant: Variant,
     variations: bool,
     mover: Color,
@@ -195,8 +192,7 @@ impl Job for MoveFinder {
     }
 }
 
-struct Found<'a> {
-    position: &'a Position,
+struct Found {
     moves: Vec<Counted>,
     other_variants: u64,
     spellings: Spellings,
@@ -204,25 +200,28 @@ struct Found<'a> {
 
 struct Counted {
     played: Move,
-    row: NextMove,
+    games: u64,
+    white: u64,
+    draws: u64,
+    black: u64,
+    year: Option<i64>,
     /// The games in which the mover has a rating, and the sum of those ratings.
     rated_games: u64,
     ratings: u64,
 }
 
-impl Found<'_> {
+impl Found {
     fn counted(&mut self, played: Move) -> &mut Counted {
         let known = self.moves.iter().position(|known| known.played == played);
         let index = known.unwrap_or(self.moves.len());
         if known.is_none() {
-            let row = NextMove {
-                san: MoveStyle::SAN.text(self.position, played),
-                uci: uci(self.position, played),
-                ..NextMove::default()
-            };
             self.moves.push(Counted {
                 played,
-                row,
+                games: 0,
+                white: 0,
+                draws: 0,
+                black: 0,
+                year: None,
                 rated_games: 0,
                 ratings: 0,
             });
@@ -231,7 +230,7 @@ impl Found<'_> {
     }
 }
 
-impl Sink<MoveFinder> for Found<'_> {
+impl Sink<MoveFinder> for Found {
     fn start(&mut self, source: &Source, notation: Option<Notation>, log: &mut Log) -> Result<()> {
         games_only::note_position_lines(source, notation, log);
         Ok(())
@@ -250,16 +249,10 @@ impl Sink<MoveFinder> for Found<'_> {
             return Ok(());
         };
         for &played in &entry.batch[entry.range] {
-            let Counted {
-                row,
-                rated_games,
-                ratings,
-                ..
-            } = self.counted(played);
+            let row = self.counted(played);
             if let Some(rating) = mover_elo {
-                *rated_games += 1;
-                *ratings += u64::from(rating);
-                row.mover_elo = Some(*ratings as f64 / *rated_games as f64);
+                row.rated_games += 1;
+                row.ratings += u64::from(rating);
             }
             row.year = row.year.max(year);
             row.games += 1;

@@ -14,8 +14,7 @@ use std::{
 
 pub(crate) use feed::{Access, Event, FeedOptions};
 pub(crate) use folders::folder_columns;
-pub use shard::Shard;
-pub(crate) use shard::{Part, Share};
+pub(crate) use shard::{Part, Shard, Share};
 
 use super::{format::FormatSettings, output::Rewritable};
 use crate::{jobs::message::Notice, lint::Settings, record::Encoding};

@@ -1,6 +1,6 @@
 //! One of several parts of the inputs. The host divides and reads them.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::{fmt, ops::Range};
 
 use crate::Error;
 
@@ -10,31 +10,15 @@ const NUMBERS_PER_SHARD: u64 = 10_000_000_000;
 const MAX_SHARDS: u32 = 900_000;
 
 /// One of several parts of the inputs. Together and in order, the parts hold every record once.
-///
-/// A plain file is divided by bytes, and one that `pzstd` wrote by frames. Any other file goes to
-/// one shard whole. The field `record` counts from 1 in the first shard, from 10,000,000,001 in the
-/// second, and so on.
-///
-/// ```
-/// use chesskit::{Database, Shard};
-///
-/// let mut games = 0;
-/// for index in 1..=3 {
-///     games += Database::open("fixtures/games.pgn").shard(Shard::new(index, 3)?).games().count();
-/// }
-/// assert_eq!(games, 3);
-/// assert_eq!("2/8".parse::<Shard>()?, Shard::new(2, 8)?);
-/// # Ok::<(), chesskit::Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
+pub(crate) struct Shard {
     pub(crate) index: u32,
     pub(crate) count: u32,
 }
 
 impl Shard {
     /// Part `index` of `count`, counting from 1.
-    pub fn new(index: u32, count: u32) -> Result<Shard, Error> {
+    pub(crate) fn new(index: u32, count: u32) -> Result<Shard, Error> {
         if count > MAX_SHARDS {
             let text = format!("there can be at most {MAX_SHARDS} shards");
             return Err(Error::Request(text));
@@ -50,20 +34,6 @@ impl Shard {
     /// count the records of the others.
     pub(crate) fn record_offset(self) -> u64 {
         u64::from(self.index - 1) * NUMBERS_PER_SHARD
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    /// Reads the form `2/8`.
-    fn from_str(text: &str) -> Result<Shard, Error> {
-        let numbers = text.split_once('/').and_then(|(index, count)| {
-            Some((index.trim().parse().ok()?, count.trim().parse().ok()?))
-        });
-        let expected = || Error::request("expected a part and the number of parts, as in 2/8");
-        let (index, count) = numbers.ok_or_else(expected)?;
-        Shard::new(index, count)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::Value as Cell;
+
 use super::event::{Encounter, Event};
-use crate::Cell;
 
 /// A cell with more games than this against one opponent has only their total, as in `12½/20`.
 const MAX_GAMES_IN_GRID: u64 = 8;
@@ -43,7 +44,7 @@ impl Crosstable {
     /// For the player at this place of the event's ranking.
     pub(super) fn cells(&self, event: &Event<'_>, place: usize) -> Vec<Cell> {
         let encounters = &event.players[place].encounters;
-        let mut cells = vec![Cell::Absent; self.opponents + self.rounds.len()];
+        let mut cells = vec![Cell::Null; self.opponents + self.rounds.len()];
         if event.is_round_robin {
             for (opponent, games) in by_opponent(encounters.iter()) {
                 if let Some(opponent) = opponent {

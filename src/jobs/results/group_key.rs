@@ -1,6 +1,8 @@
 //! The values of a group as bytes, so that a game of a known group costs no allocation.
 
-use crate::{Cell, fields::Value};
+use serde_json::Value as Cell;
+
+use crate::fields::Value;
 
 /// Each value is a byte for its type, then its text, and then this byte, which UTF-8 does not have.
 const END_OF_VALUE: u8 = 0xff;
@@ -21,11 +23,11 @@ pub(super) fn decode(key: &[u8]) -> impl Iterator<Item = Cell> {
         let (kind, text) = value.split_first()?;
         let text = String::from_utf8_lossy(text);
         Some(match (kind, text.parse::<i64>()) {
-            (b'-', _) => Cell::Absent,
-            (b'b', _) => Cell::Boolean(text == "true"),
-            (b'n', Ok(number)) => Cell::Integer(number),
+            (b'-', _) => Cell::Null,
+            (b'b', _) => Cell::Bool(text == "true"),
+            (b'n', Ok(number)) => number.into(),
             (b'n', Err(_)) => text.parse::<f64>().ok().into(),
-            _ => Cell::Text(text.into_owned()),
+            _ => Cell::String(text.into_owned()),
         })
     })
 }

@@ -12,5 +12,4 @@ mod scores;
 mod standings;
 
 pub(super) use facts::rating;
-pub use scores::Scores;
 pub use standings::Standings;

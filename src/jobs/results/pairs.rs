@@ -5,9 +5,11 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
 };
 
+use serde_json::Value as Cell;
+
 use super::facts;
 use crate::{
-    Cell, Color, Database, Error, NoticeKind, Table,
+    Color, Database, Error, NoticeKind, Table,
     jobs::{
         Result, counted, games_only,
         input::Source,
@@ -69,7 +71,7 @@ pub(super) fn run(database: Database) -> Result<(Table, Log)> {
         estimate.and_then(Estimate::elo_error).into(),
         estimate.and_then(Estimate::los).into(),
         by_pairs
-            .map(|_| Cell::Counts(found.pentanomial.to_vec()))
+            .map(|_| Cell::from(found.pentanomial.to_vec()))
             .into(),
     ]);
     Ok((table, log))

@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
+use serde_json::Value as Cell;
+
 use super::{
     facts,
     group_key::{decode, encode},
@@ -9,8 +11,9 @@ use super::{
     respellings::respellings,
 };
 use crate::{
-    Cell, Color, Database, Error, NoticeKind, Per, Report, Table,
+    Color, Database, Error, NoticeKind, Per, Report, Table,
     fields::{FactsVisitor, Field, FieldWatch, Needs, Record, Value, View},
+    jobs::Stats,
     jobs::{
         Result, counted, games_only,
         input::Source,
@@ -33,32 +36,6 @@ const COLUMNS_OF_PLAYER: &[&str] = &[
     "performance",
 ];
 
-/// Adds up results for each value of some fields, as `chesskit stats --by` does.
-///
-/// The columns are the fields, and then `games white draws black score`. From a player's side they
-/// are `games wins draws losses score opponent_elo performance`. Moves are replayed only if a field
-/// or the selection needs them.
-///
-/// ```
-/// use chesskit::{Database, jobs::Scores};
-///
-/// let mut job = Scores::default();
-/// job.by.push("year".to_owned());
-/// let (table, _) = job.run(Database::open("fixtures/tournament.pgn"))?;
-/// assert_eq!(table.to_csv(), "year,games,white,draws,black,score\n2024,6,3,2,1,0.6666666666666666\n");
-/// # Ok::<(), chesskit::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Scores {
-    /// Tags and fields of a game. `player` counts each game from the side of each of its players.
-    /// From a player's side there are also `side` and `opponent`.
-    pub by: Vec<String>,
-    /// Takes only the games of this player, in any spelling, and counts them from that side. It is
-    /// an error if the name fits several people, or nobody.
-    pub player: Option<String>,
-}
-
 /// One column of a group's key.
 #[derive(Clone)]
 enum Key {
@@ -68,11 +45,34 @@ enum Key {
     Side,
 }
 
-impl Scores {
-    /// A row for each group: the commonest first, and among equals the earliest.
-    pub fn run(&self, database: Database) -> Result<(Table, Report)> {
-        let names: Vec<&str> = self.by.iter().map(|name| name.trim()).collect();
-        let has_sides = self.player.is_some() || names.contains(&"player");
+impl Stats {
+    /// Adds up results for each value of some fields, as `chesskit stats --by` does. There is a row
+    /// for each group: the commonest first, and among equals the earliest.
+    ///
+    /// `fields` are tags and fields of a game. The field `player` counts each game from the side of
+    /// each of its players. From a player's side there are also `side` and `opponent`.
+    ///
+    /// A `player` takes only the games of that player, in any spelling, and counts them from that
+    /// side. It is an error if the name fits several people, or nobody.
+    ///
+    /// The columns are the fields, and then `games white draws black score`. From a player's side
+    /// they are `games wins draws losses score opponent_elo performance`. Moves are replayed only if
+    /// a field or the selection needs them.
+    ///
+    /// ```
+    /// use chesskit::{Database, jobs::Stats};
+    ///
+    /// let (table, _) = Stats::by(Database::open("fixtures/tournament.pgn"), &["year"], None)?;
+    /// assert_eq!(table.to_csv(), "year,games,white,draws,black,score\n2024,6,3,2,1,0.6666666666666666\n");
+    /// # Ok::<(), chesskit::Error>(())
+    /// ```
+    pub fn by(
+        database: Database,
+        fields: &[impl AsRef<str>],
+        player: Option<&str>,
+    ) -> Result<(Table, Report)> {
+        let names: Vec<&str> = fields.iter().map(|name| name.as_ref().trim()).collect();
+        let has_sides = player.is_some() || names.contains(&"player");
         let totals = if has_sides {
             COLUMNS_OF_PLAYER
         } else {
@@ -85,7 +85,7 @@ impl Scores {
                 .clone()
                 .fold(Needs::NOTHING, |all, field| all | field.needs()),
             field_watch: FieldWatch::default().with(fields),
-            finder: self.player.as_deref().map(Finder::new),
+            finder: player.map(Finder::new),
             keys,
             has_sides,
             scratch: Vec::new(),
@@ -111,7 +111,7 @@ impl Scores {
             }
             return Err(Error::Request(text));
         }
-        if let Some(player) = &self.player {
+        if let Some(player) = player {
             groups.spellings.conclude(player, &mut log)?;
         }
         if groups.unfinished > 0 {
@@ -123,7 +123,7 @@ impl Scores {
         }
         let table = groups.table(has_sides, totals);
         for column in ["player", "opponent"] {
-            if has_sides && (column == "opponent" || self.player.is_none()) {
+            if has_sides && (column == "opponent" || player.is_none()) {
                 note_respellings(&table, column, &mut log);
             }
         }
@@ -171,7 +171,7 @@ impl Key {
 
 fn note_respellings(table: &Table, column: &str, log: &mut Log) {
     let cells = (0..table.rows().len()).filter_map(|row| match table.cell(row, column)? {
-        Cell::Text(name) => Some(name.as_str()),
+        Cell::String(name) => Some(name.as_str()),
         _ => None,
     });
     let mut names: Vec<&str> = cells.collect();

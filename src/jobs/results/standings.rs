@@ -1,5 +1,7 @@
 //! The final table of each event.
 
+use serde_json::Value as Cell;
+
 use super::{
     crosstable::Crosstable,
     event::{Event, is_player},
@@ -7,7 +9,7 @@ use super::{
     pairs,
 };
 use crate::{
-    Cell, Database, Error, NoticeKind, Report, Table,
+    Database, Error, NoticeKind, Report, Table,
     jobs::{Result, counted, games_only, run::Log},
 };
 
@@ -23,10 +25,10 @@ const MAX_CROSSTABLE_CELLS: usize = 10_000_000;
 /// selection needs them.
 ///
 /// ```
-/// use chesskit::{Cell, Database, jobs::Standings};
+/// use chesskit::{Database, jobs::Standings};
 ///
 /// let (table, _) = Standings::default().ranking(Database::open("fixtures/tournament.pgn"))?;
-/// assert_eq!(table.cell(0, "points"), Some(&Cell::Float(2.5)));
+/// assert_eq!(table.cell(0, "points").unwrap(), 2.5);
 /// # Ok::<(), chesskit::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]

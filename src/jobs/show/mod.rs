@@ -5,7 +5,7 @@ mod text;
 
 use super::positions::move_words;
 use crate::{
-    Color, Database, Error, Opening, Openings, Report, Square, api,
+    Color, Database, Error, Openings, Report, Square, api,
     board::{Ending, Move, Position, Repetitions},
     jobs::{
         Result, counted,
@@ -13,6 +13,7 @@ use crate::{
     },
     lint::{Finding, rules},
     openings::LatestOpening,
+    openings::Opening,
     record::{Game, Item},
     syntax::{Language, pgn::TagName, text::excerpt},
     write::{diagram::Highlight, svg},
@@ -123,7 +124,7 @@ impl Snapshot {
             let after = self.position.after(played);
             self.repetitions.push(&after);
             self.ending = self.repetitions.ending(&after);
-            self.opening = self.openings.of_position(&after).cloned().or(self.opening);
+            self.opening = self.openings.find(&after).cloned().or(self.opening);
             self.last = Some((std::mem::replace(&mut self.position, after), played));
             self.plies_played += 1;
         }
@@ -154,7 +155,7 @@ impl Snapshot {
             repetitions: Repetitions::new(&position),
             openings: job.openings.clone(),
             language: job.language,
-            opening: job.openings.of_position(&position).cloned(),
+            opening: job.openings.find(&position).cloned(),
             ending: position.ending(),
             position,
             last: None,

@@ -86,7 +86,7 @@ impl Explore {
         let format = Format::choose(self.format, output.path());
         let mut out = output.create(&database)?;
         let (mut printer, database) = Printer::attach(database);
-        let (look, table, mut report) = if reads_books {
+        let (look, shares, table, mut report) = if reads_books {
             let unused = [
                 "variations",
                 "in_variations",
@@ -97,12 +97,17 @@ impl Explore {
             ];
             printer::no_effect(matches, &unused, "on a book");
             let (moves, report) = job.book(database)?;
-            (table::BOOK, table::of_book(&moves, format), report)
+            (table::BOOK, table::of_book(&moves), moves, report)
         } else {
             let (moves, report) = job.games(database)?;
-            (table::GAMES, table::of_games(&moves, format), report)
+            (table::GAMES, table::of_games(&moves), moves, report)
         };
         printer.end_progress();
+        let table = if format == Format::Table {
+            shares
+        } else {
+            table
+        };
         out.put(look.print(&table, format, self.output.palette()))?;
         out.close_after(&mut report)?;
         if table.rows().is_empty() && report.unreadable == 0 {

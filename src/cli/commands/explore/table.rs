@@ -1,10 +1,8 @@
-//! The next moves as tables: with their counts for programs, and with shares for people.
+//! The next moves for people, with shares in place of counts.
 
-use crate::{
-    Cell, Table,
-    cli::table::{Format, Look},
-    jobs::{BookMove, NextMove},
-};
+use serde_json::Value as Cell;
+
+use crate::{Table, cli::table::Look};
 
 pub(super) const GAMES: Look = Look {
     percentages: &["Share", "White", "Draws", "Black"],
@@ -18,43 +16,42 @@ pub(super) const BOOK: Look = Look {
     ..GAMES
 };
 
-pub(super) fn of_games(moves: &[NextMove], format: Format) -> Table {
-    let total = moves.iter().map(|next| next.games).sum();
-    let columns = match format {
-        Format::Table => "Move Games Share White Draws Black Elo Year",
-        _ => "san uci games white draws black mover_elo year",
-    };
-    let mut table = Table::new(columns.split(' '));
-    for next in moves {
-        let results = [next.white, next.draws, next.black];
-        let mut row = vec![next.san.as_str().into()];
-        if format == Format::Table {
-            row.extend([next.games.into(), share(next.games, total)]);
-            row.extend(results.map(|count| share(count, results.iter().sum())));
-        } else {
-            row.extend([next.uci.as_str().into(), next.games.into()]);
-            row.extend(results.map(Cell::from));
-        }
-        row.extend([next.mover_elo.into(), next.year.into()]);
-        table.push(row);
+pub(super) fn of_games(moves: &Table) -> Table {
+    let total = total(moves, "games");
+    let mut table = Table::new("Move Games Share White Draws Black Elo Year".split(' '));
+    for row in 0..moves.rows().len() {
+        let cell = |column| moves.cell(row, column).cloned().into();
+        let results = ["white", "draws", "black"].map(|column| count(moves, row, column));
+        let mut cells = vec![
+            cell("san"),
+            cell("games"),
+            share(count(moves, row, "games"), total),
+        ];
+        cells.extend(results.map(|count| share(count, results.iter().sum())));
+        cells.extend([cell("mover_elo"), cell("year")]);
+        table.push(cells);
     }
     table
 }
 
-pub(super) fn of_book(moves: &[BookMove], format: Format) -> Table {
-    let total = moves.iter().map(|next| next.weight).sum();
-    let mut table = Table::new(match format {
-        Format::Table => ["Move", "Weight", "Share"],
-        _ => ["san", "uci", "weight"],
-    });
-    for next in moves {
-        let (san, weight) = (next.san.as_str().into(), next.weight.into());
-        table.push(match format {
-            Format::Table => [san, weight, share(next.weight, total)],
-            _ => [san, next.uci.as_str().into(), weight],
-        });
+pub(super) fn of_book(moves: &Table) -> Table {
+    let total = total(moves, "weight");
+    let mut table = Table::new(["Move", "Weight", "Share"]);
+    for row in 0..moves.rows().len() {
+        let (san, weight) = (moves.cell(row, "san").cloned(), count(moves, row, "weight"));
+        table.push([san.into(), weight.into(), share(weight, total)]);
     }
     table
+}
+
+fn count(moves: &Table, row: usize, column: &str) -> u64 {
+    moves.cell(row, column).and_then(Cell::as_u64).unwrap_or(0)
+}
+
+fn total(moves: &Table, column: &str) -> u64 {
+    (0..moves.rows().len())
+        .map(|row| count(moves, row, column))
+        .sum()
 }
 
 fn share(count: u64, total: u64) -> Cell {

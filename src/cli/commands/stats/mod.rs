@@ -86,10 +86,7 @@ impl Stats {
                 bar: SCORES.bar.filter(|_| !self.by.is_empty()),
                 ..SCORES
             };
-            let mut job = jobs::Scores::default();
-            job.by = self.by;
-            job.player = self.player;
-            let (table, report) = job.run(database)?;
+            let (table, report) = jobs::Stats::by(database, &self.by, self.player.as_deref())?;
             (look.print(&table, format, palette), report)
         } else {
             let (stats, report) = jobs::Stats::of(database)?;
