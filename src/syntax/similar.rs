@@ -6,6 +6,10 @@ const LONGEST_NAME: usize = 100;
 /// The one of `known` that is most like `name`, whatever the letter case, if any is close. The
 /// first wins a tie.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest_of(name, &mut known.into_iter())
+}
+
+fn nearest_of<'a>(name: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > LONGEST_NAME {
         return None;
     }

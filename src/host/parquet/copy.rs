@@ -8,7 +8,7 @@ use arrow_array::{ArrayRef, RecordBatch, StringArray, UInt64Array};
 use arrow_schema::ArrowError;
 use arrow_select::take::take;
 
-use self::encode::{Encoder, Writer};
+use super::export::file::{Encoding, ParquetFile};
 use crate::{
     Error,
     host::parquet::isolated,
@@ -30,7 +30,7 @@ const MAX_TAKEN: usize = 1024;
 pub(crate) struct Files {
     /// The name of the input whose columns the files get.
     input: String,
-    encoder: Arc<Encoder>,
+    encoding: Arc<Encoding>,
     /// The column that is written anew.
     rewritten: Option<usize>,
     /// For each of the input's columns, the column of a block that has it as it was stored.
@@ -50,7 +50,7 @@ struct File {
     chosen: Vec<(u64, Option<String>)>,
     pending: Vec<RecordBatch>,
     pending_size: usize,
-    writer: Option<Writer>,
+    writer: Option<ParquetFile>,
 }
 
 impl Files {
@@ -68,12 +68,12 @@ impl Files {
         for (extra, &column) in storage.iter().flat_map(|it| &it.kept_as_bytes).enumerate() {
             stored[column] = width + extra;
         }
-        let encoder = encoding(input, move || {
-            Encoder::new(&types, storage.as_ref(), rewritten, &added)
+        let encoding = guarded(input, move || {
+            encode::like_input(&types, storage.as_ref(), rewritten, &added)
         })?;
         Ok(Files {
             input: input.to_owned(),
-            encoder: Arc::new(encoder),
+            encoding,
             rewritten,
             stored,
             added: Vec::new(),
@@ -139,7 +139,7 @@ impl Files {
                 let cells = iter::repeat_n(Some(value).filter(|it| !it.is_empty()), indices.len());
                 columns.push(Arc::new(cells.collect::<StringArray>()));
             }
-            let batch = RecordBatch::try_new(Arc::clone(&self.encoder.types), columns)?;
+            let batch = RecordBatch::try_new(Arc::clone(&self.encoding.types), columns)?;
             file.pending_size += batch.get_array_memory_size();
             file.pending.push(batch);
         }
@@ -156,38 +156,41 @@ impl Files {
         {
             let numbers = 0..self.files.len();
             let largest = numbers.max_by_key(|&number| self.files[number].pending_size);
-            let number = largest.unwrap_or_default();
-            let writer = self.write_group(number)?;
-            put(number, None, &std::mem::take(writer.inner_mut()))?;
+            self.write_group(largest.unwrap_or_default(), false, put)?;
         }
         Ok(())
     }
 
     /// Writes one row group. Its encoders are dropped afterwards, so that a split into many files
     /// takes little memory.
-    fn write_group(&mut self, number: usize) -> Result<&mut Writer> {
-        let file = &mut self.files[number];
+    fn write_group(&mut self, number: usize, is_last: bool, put: Put<'_>) -> Result<()> {
         let File {
             writer, pending, ..
-        } = std::mem::take(file);
-        let encoder = Arc::clone(&self.encoder);
-        let writer = encoding(&self.input, move || encoder.write(writer, &pending))?;
-        Ok(file.writer.insert(writer))
+        } = std::mem::take(&mut self.files[number]);
+        let encoding = Arc::clone(&self.encoding);
+        let mut writer = guarded(&self.input, move || {
+            let mut writer = writer.map_or_else(|| ParquetFile::new(encoding, 1), Ok)?;
+            // Batches of any type are written one by one, since not all can be joined.
+            for batch in pending {
+                writer.write(vec![batch])?;
+            }
+            if is_last {
+                writer.finish()?
+            } else {
+                writer.end_group()?
+            }
+            Ok(writer)
+        })?;
+        put(number, None, &writer.take_bytes())?;
+        self.files[number].writer = (!is_last).then_some(writer);
+        Ok(())
     }
 
     pub(crate) fn finish(mut self, last: usize, put: Put<'_>) -> Result<()> {
         self.take_chosen()
             .map_err(|error| failed(&self.input, error))?;
         self.have(last);
-        for number in 0..self.files.len() {
-            let File {
-                writer, pending, ..
-            } = std::mem::take(&mut self.files[number]);
-            let encoder = Arc::clone(&self.encoder);
-            let end = move || encoder.write(writer, &pending)?.into_inner();
-            put(number, None, &encoding(&self.input, end)?)?;
-        }
-        Ok(())
+        (0..self.files.len()).try_for_each(|number| self.write_group(number, true, put))
     }
 }
 
@@ -206,7 +209,7 @@ fn rewritten(old: &ArrayRef, chosen: Vec<(u64, Option<String>)>) -> ArrayRef {
 }
 
 /// The encoders panic on some of the types that a file can claim.
-fn encoding<T: Send + 'static>(
+fn guarded<T: Send + 'static>(
     input: &str,
     work: impl FnOnce() -> parquet::errors::Result<T> + Send + 'static,
 ) -> Result<T> {

@@ -8,7 +8,10 @@ use std::{
     io::{self, BufRead, BufReader, BufWriter, Seek, Write},
 };
 
-use similar::{Algorithm, DiffTag};
+use similar::{
+    DiffTag,
+    algorithms::{Capture, Compact, Replace, myers},
+};
 
 use super::Writer;
 use crate::{jobs::Result, jobs::system::Spool, syntax::text::printable};
@@ -119,7 +122,11 @@ impl Diff {
             }
             return Ok(());
         }
-        for operation in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+        // The crate's one-line helper would compile all of its algorithms.
+        let (old, new) = (&old[..], &new[..]);
+        let mut found = Compact::new(Replace::new(Capture::new()), old, new);
+        let Ok(()) = myers::diff(&mut found, old, 0..old.len(), new, 0..new.len());
+        for operation in found.into_inner().into_inner().into_ops() {
             match operation.as_tag_tuple() {
                 (DiffTag::Equal, lines, _) => old[lines]
                     .iter()

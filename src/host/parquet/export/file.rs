@@ -1,127 +1,133 @@
-//! A Parquet file, made from its first byte to its last, so that it can go to a pipe.
+//! A Parquet file, made from its first byte to its last, so that it can go to a pipe. It serves
+//! both exports and copies.
+
+use std::{io, sync::Arc};
 
 use arrow_array::RecordBatch;
-use arrow_schema::{DataType, SchemaRef};
+use arrow_schema::SchemaRef;
 use parquet::{
-    arrow::{
-        ArrowWriter,
-        arrow_writer::{ArrowRowGroupWriterFactory, ArrowWriterOptions},
-    },
-    basic::{Compression, Encoding, ZstdLevel},
+    arrow::arrow_writer::ArrowRowGroupWriterFactory,
+    column::writer::ColumnCloseResult,
     errors::Result,
     file::{
-        properties::{EnabledStatistics, WriterProperties},
+        metadata::ColumnChunkMetaData,
+        properties::{WriterProperties, WriterPropertiesPtr},
         writer::SerializedFileWriter,
     },
-    schema::types::ColumnPath,
+    schema::types::{ColumnDescPtr, SchemaDescriptor, TypePtr},
 };
 
-use super::{row_group::RowGroup, slices::Slice};
+use super::row_group::RowGroup;
 
-/// Text with more different values than fit in this, such as FENs, is written without a dictionary.
-const MAX_DICTIONARY: usize = 256 << 10;
-const PAGE_SIZE: usize = 256 << 10;
-
-pub(super) struct ParquetFile {
-    writer: SerializedFileWriter<Vec<u8>>,
+/// What all the files of one output share.
+pub(crate) struct Encoding {
+    /// The types of the batches to be encoded.
+    pub(crate) types: SchemaRef,
+    /// The schema that the files get.
+    schema: SchemaDescriptor,
+    properties: WriterPropertiesPtr,
     factory: ArrowRowGroupWriterFactory,
+}
+
+impl Encoding {
+    /// The batches are encoded under `encoded`, which must give the same pages as `schema`.
+    pub(crate) fn new(
+        types: SchemaRef,
+        schema: SchemaDescriptor,
+        encoded: TypePtr,
+        properties: WriterProperties,
+    ) -> Result<Arc<Encoding>> {
+        let properties = Arc::new(properties);
+        let model = SerializedFileWriter::new(io::sink(), encoded, Arc::clone(&properties))?;
+        let factory = ArrowRowGroupWriterFactory::try_new(&model, Arc::clone(&types))?;
+        Ok(Arc::new(Encoding {
+            types,
+            schema,
+            properties,
+            factory,
+        }))
+    }
+}
+
+pub(crate) struct ParquetFile {
+    encoding: Arc<Encoding>,
+    writer: SerializedFileWriter<Vec<u8>>,
     threads: usize,
-    slice: Slice,
     group: Option<RowGroup>,
 }
 
 impl ParquetFile {
-    pub(super) fn new(schema: SchemaRef, threads: usize) -> Result<ParquetFile> {
-        // Parquet's own types say all that Arrow's would.
-        let options = ArrowWriterOptions::new()
-            .with_properties(properties(&schema))
-            .with_skip_arrow_metadata(true);
-        let writer = ArrowWriter::try_new_with_options(Vec::new(), schema, options)?;
-        let (writer, factory) = writer.into_serialized_writer()?;
+    pub(crate) fn new(encoding: Arc<Encoding>, threads: usize) -> Result<ParquetFile> {
+        let (root, properties) = (encoding.schema.root_schema_ptr(), &encoding.properties);
         Ok(ParquetFile {
-            writer,
-            factory,
+            writer: SerializedFileWriter::new(Vec::new(), root, Arc::clone(properties))?,
+            encoding,
             threads,
-            slice: Slice::default(),
             group: None,
         })
     }
 
-    pub(super) fn write(&mut self, batch: RecordBatch) -> Result<()> {
-        let mut rest = Some(batch);
-        while let Some(batch) = rest {
-            rest = self.slice.fill(batch);
-            if self.slice.is_full() {
-                self.end_slice()?;
+    /// Adds the rows to the current row group, as one piece.
+    pub(crate) fn write(&mut self, parts: Vec<RecordBatch>) -> Result<()> {
+        let group = match &mut self.group {
+            Some(group) => group,
+            None => {
+                let Encoding {
+                    factory, schema, ..
+                } = &*self.encoding;
+                let writers =
+                    factory.create_column_writers(self.writer.flushed_row_groups().len())?;
+                self.group
+                    .insert(RowGroup::new(writers, schema, self.threads)?)
             }
+        };
+        group.write(parts)
+    }
+
+    /// Writes the current row group, if it has rows, and frees its memory.
+    pub(crate) fn end_group(&mut self) -> Result<()> {
+        let Some(group) = self.group.take() else {
+            return Ok(());
+        };
+        let mut writer = self.writer.next_row_group()?;
+        for (mut chunk, column) in group
+            .close()?
+            .into_iter()
+            .zip(self.encoding.schema.columns())
+        {
+            if chunk.close().metadata.column_descr() != &**column {
+                relabel(chunk.close_mut(), column)?;
+            }
+            chunk.append_to_row_group(&mut writer)?;
         }
-        Ok(())
+        writer.close().map(drop)
     }
 
     /// Ends the file with its footer.
-    pub(super) fn finish(&mut self) -> Result<()> {
-        if self.slice.rows > 0 {
-            self.end_slice()?;
-        }
+    pub(crate) fn finish(&mut self) -> Result<()> {
         self.end_group()?;
         self.writer.finish().map(drop)
     }
 
     /// The bytes that have become ready since the last call.
-    pub(super) fn take_bytes(&mut self) -> Vec<u8> {
+    pub(crate) fn take_bytes(&mut self) -> Vec<u8> {
         std::mem::take(self.writer.inner_mut())
-    }
-
-    fn end_slice(&mut self) -> Result<()> {
-        let group = match &mut self.group {
-            Some(group) => group,
-            None => {
-                let number = self.writer.flushed_row_groups().len();
-                let writers = self.factory.create_column_writers(number)?;
-                self.group.insert(RowGroup::new(writers, self.threads)?)
-            }
-        };
-        group.write(std::mem::take(&mut self.slice))?;
-        if group.is_full() {
-            self.end_group()?;
-        }
-        Ok(())
-    }
-
-    fn end_group(&mut self) -> Result<()> {
-        let Some(group) = self.group.take() else {
-            return Ok(());
-        };
-        let mut writer = self.writer.next_row_group()?;
-        for chunk in group.close()? {
-            chunk.append_to_row_group(&mut writer)?;
-        }
-        writer.close().map(drop)
     }
 }
 
-fn properties(schema: &SchemaRef) -> WriterProperties {
-    // An index of the pages would stay in memory until the end, and so grow with the input.
-    let mut properties = WriterProperties::builder()
-        .set_compression(Compression::ZSTD(ZstdLevel::default()))
-        .set_statistics_enabled(EnabledStatistics::Chunk)
-        .set_offset_index_disabled(true)
-        .set_dictionary_page_size_limit(MAX_DICTIONARY)
-        .set_data_page_size_limit(PAGE_SIZE)
-        .set_write_batch_size(8 << 10);
-    for field in schema.fields() {
-        let column = || ColumnPath::from(field.name().as_str());
-        properties = match field.data_type() {
-            // Most count up or repeat, and their differences are quicker than a dictionary.
-            DataType::Int64 => properties
-                .set_column_dictionary_enabled(column(), false)
-                .set_column_encoding(column(), Encoding::DELTA_BINARY_PACKED),
-            // Keys and boards seldom repeat, and nobody asks for a range of them.
-            DataType::UInt64 | DataType::FixedSizeBinary(_) => properties
-                .set_column_dictionary_enabled(column(), false)
-                .set_column_statistics_enabled(column(), EnabledStatistics::None),
-            _ => properties,
-        };
-    }
-    properties.build()
+/// Gives plain bytes their own type again. Their least and greatest values are left out, since
+/// bytes have another order than the values that they stand for.
+fn relabel(chunk: &mut ColumnCloseResult, column: &ColumnDescPtr) -> Result<()> {
+    let plain = &chunk.metadata;
+    chunk.metadata = ColumnChunkMetaData::builder(Arc::clone(column))
+        .set_compression(plain.compression())
+        .set_encodings_mask(*plain.encodings_mask())
+        .set_total_compressed_size(plain.compressed_size())
+        .set_total_uncompressed_size(plain.uncompressed_size())
+        .set_num_values(plain.num_values())
+        .set_data_page_offset(plain.data_page_offset())
+        .set_dictionary_page_offset(plain.dictionary_page_offset())
+        .build()?;
+    chunk.column_index = None;
+    Ok(())
 }

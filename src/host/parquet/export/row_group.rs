@@ -14,115 +14,118 @@ use arrow_select::concat::concat;
 use parquet::{
     arrow::arrow_writer::{ArrowColumnChunk, ArrowColumnWriter, compute_leaves},
     errors::Result,
+    schema::types::SchemaDescriptor,
 };
 
-use super::slices::Slice;
-
-/// A row group is held in memory until it ends. Smaller ones would make the file's footer larger,
-/// which is held until the file ends.
-const MAX_ROWS: usize = 1 << 20;
-const MAX_BYTES: usize = 96 << 20;
-/// How many slices may wait for a thread.
+/// How many pieces may wait for a thread.
 const BACKLOG: usize = 2;
 
-/// Columns with their places in the schema.
-type Numbered<T> = Vec<(usize, T)>;
+/// A column's place in the schema, and what there is for each of its leaves.
+type Columns<T> = Vec<(usize, Vec<T>)>;
 
 pub(super) struct RowGroup {
     encoders: Vec<Encoder>,
-    rows: usize,
-    bytes: usize,
+    width: usize,
 }
 
 /// Encodes some of the columns.
 enum Encoder {
-    Inline(Numbered<ArrowColumnWriter>),
+    Inline(Columns<ArrowColumnWriter>),
     Thread {
-        slices: SyncSender<Arc<Slice>>,
-        chunks: JoinHandle<Result<Numbered<ArrowColumnChunk>>>,
+        pieces: SyncSender<Arc<[RecordBatch]>>,
+        chunks: JoinHandle<Result<Columns<ArrowColumnChunk>>>,
     },
 }
 
 impl RowGroup {
-    /// There is one writer for each column, since no field has more than one leaf.
-    pub(super) fn new(writers: Vec<ArrowColumnWriter>, threads: usize) -> Result<RowGroup> {
-        let count = threads.min(writers.len());
-        let mut shares: Vec<Numbered<_>> = (0..count).map(|_| Vec::new()).collect();
-        for (column, writer) in writers.into_iter().enumerate() {
-            shares[column % count].push((column, writer));
+    /// There is one writer for each leaf of `schema`.
+    pub(super) fn new(
+        writers: Vec<ArrowColumnWriter>,
+        schema: &SchemaDescriptor,
+        threads: usize,
+    ) -> Result<RowGroup> {
+        let width = schema.root_schema().get_fields().len();
+        let mut columns: Columns<_> = (0..width).map(|column| (column, Vec::new())).collect();
+        for (leaf, writer) in writers.into_iter().enumerate() {
+            columns[schema.get_column_root_idx(leaf)].1.push(writer);
+        }
+        let count = threads.min(width);
+        let mut shares: Vec<Columns<_>> = (0..count).map(|_| Vec::new()).collect();
+        for column in columns {
+            shares[column.0 % count].push(column);
         }
         let start = |share| match threads {
             1 => Ok(Encoder::Inline(share)),
             _ => Encoder::spawn(share),
         };
-        Ok(RowGroup {
-            encoders: shares.into_iter().map(start).collect::<Result<_>>()?,
-            rows: 0,
-            bytes: 0,
-        })
+        let encoders = shares.into_iter().map(start).collect::<Result<_>>()?;
+        Ok(RowGroup { encoders, width })
     }
 
-    pub(super) fn write(&mut self, slice: Slice) -> Result<()> {
-        self.rows += slice.rows;
-        self.bytes += slice.bytes;
-        let slice = Arc::new(slice);
+    pub(super) fn write(&mut self, parts: Vec<RecordBatch>) -> Result<()> {
+        let parts: Arc<[RecordBatch]> = parts.into();
         for encoder in &mut self.encoders {
             match encoder {
-                Encoder::Inline(writers) => encode(writers, &slice.parts)?,
+                Encoder::Inline(columns) => encode(columns, &parts)?,
                 // If the thread has failed, `close` says why.
-                Encoder::Thread { slices, .. } => _ = slices.send(Arc::clone(&slice)),
+                Encoder::Thread { pieces, .. } => _ = pieces.send(Arc::clone(&parts)),
             }
         }
         Ok(())
     }
 
-    pub(super) fn is_full(&self) -> bool {
-        self.rows >= MAX_ROWS || self.bytes >= MAX_BYTES
-    }
-
-    /// The encoded columns, in their order.
+    /// The encoded leaves, in their order.
     pub(super) fn close(self) -> Result<Vec<ArrowColumnChunk>> {
-        let mut all = Vec::new();
+        let mut all: Vec<Vec<_>> = (0..self.width).map(|_| Vec::new()).collect();
         for encoder in self.encoders {
-            all.extend(match encoder {
-                Encoder::Inline(writers) => close(writers)?,
-                Encoder::Thread { slices, chunks } => {
-                    drop(slices);
+            let columns = match encoder {
+                Encoder::Inline(columns) => close(columns)?,
+                Encoder::Thread { pieces, chunks } => {
+                    drop(pieces);
                     let failed = |_| io::Error::other("a thread that encodes Parquet has failed");
                     chunks.join().map_err(failed)??
                 }
-            });
+            };
+            for (column, chunks) in columns {
+                all[column] = chunks;
+            }
         }
-        all.sort_by_key(|(column, _)| *column);
-        Ok(all.into_iter().map(|(_, chunk)| chunk).collect())
+        Ok(all.into_iter().flatten().collect())
     }
 }
 
 impl Encoder {
-    fn spawn(mut writers: Numbered<ArrowColumnWriter>) -> Result<Encoder> {
-        let (slices, queue) = sync_channel::<Arc<Slice>>(BACKLOG);
+    fn spawn(mut columns: Columns<ArrowColumnWriter>) -> Result<Encoder> {
+        let (pieces, queue) = sync_channel::<Arc<[RecordBatch]>>(BACKLOG);
         let chunks = thread::Builder::new().spawn(move || {
-            for slice in queue {
-                encode(&mut writers, &slice.parts)?;
+            for parts in queue {
+                encode(&mut columns, &parts)?;
             }
-            close(writers)
+            close(columns)
         })?;
-        Ok(Encoder::Thread { slices, chunks })
+        Ok(Encoder::Thread { pieces, chunks })
     }
 }
 
-fn encode(writers: &mut Numbered<ArrowColumnWriter>, parts: &[RecordBatch]) -> Result<()> {
-    for (column, writer) in writers {
+fn encode(columns: &mut Columns<ArrowColumnWriter>, parts: &[RecordBatch]) -> Result<()> {
+    for (column, writers) in columns {
         let arrays: Vec<&dyn Array> = parts.iter().map(|part| &**part.column(*column)).collect();
         let field = parts[0].schema_ref().field(*column);
-        for leaf in compute_leaves(field, &concat(&arrays)?)? {
-            writer.write(&leaf)?;
+        for (leaf, writer) in compute_leaves(field, &concat(&arrays)?)?
+            .iter()
+            .zip(writers)
+        {
+            writer.write(leaf)?;
         }
     }
     Ok(())
 }
 
-fn close(writers: Numbered<ArrowColumnWriter>) -> Result<Numbered<ArrowColumnChunk>> {
-    let close_one = |(column, writer): (usize, ArrowColumnWriter)| Ok((column, writer.close()?));
-    writers.into_iter().map(close_one).collect()
+fn close(columns: Columns<ArrowColumnWriter>) -> Result<Columns<ArrowColumnChunk>> {
+    let mut closed = Vec::new();
+    for (column, writers) in columns {
+        let chunks = writers.into_iter().map(ArrowColumnWriter::close);
+        closed.push((column, chunks.collect::<Result<_>>()?));
+    }
+    Ok(closed)
 }
