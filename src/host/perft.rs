@@ -11,7 +11,7 @@ use crate::{
     },
     lint::{Finding, Level, Rule},
     record::{Item, PositionLine},
-    syntax::{epd, opcode::perft_depth},
+    syntax::{epd, opcode::perft_depth, order::Order},
     write,
 };
 
@@ -61,7 +61,7 @@ impl Perft {
             let name = write::to_string(|text| write::san::uci(text, position, played));
             branches.push((name, position.after(played)));
         }
-        branches.sort_by(|a, b| a.0.cmp(&b.0));
+        branches.order_by(|a, b| a.0.cmp(&b.0));
         let mut branches = branches.into_iter();
         let source = move |task: &mut (String, Position)| {
             branches.next().map(|branch| *task = branch).is_some()

@@ -5,7 +5,7 @@ use crate::{
     jobs::{Result, input::Source, run::Log},
     lint::{self, Finding, Settings},
     record::Item,
-    syntax::{pgn::TokenKind, sniff::Notation},
+    syntax::{order::Order, pgn::TokenKind, sniff::Notation},
     write::pgn::Strip,
 };
 
@@ -61,6 +61,6 @@ pub(crate) fn warn_of_variations(item: &Item<'_>, findings: &mut Vec<Finding>) {
             findings.push(finding);
         }
     }
-    findings.sort_by_key(|finding| finding.span.start());
+    findings.order_by_key(|finding| finding.span.start());
     findings.dedup_by_key(|finding| (finding.span, finding.rule.name));
 }

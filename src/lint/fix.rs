@@ -5,7 +5,7 @@ use crate::{
     board::{Move, Position},
     record::{Item, Items, OperandReading, ReadOptions},
     replay::{Ply, Visitor},
-    syntax::{Language, sniff::Notation},
+    syntax::{Language, order::Order, sniff::Notation},
 };
 
 /// One fix can uncover another, as when a FEN has several quirks.
@@ -105,7 +105,7 @@ fn count_errors(findings: &[Finding]) -> usize {
 /// pass.
 fn apply(text: &[u8], findings: &[&Finding]) -> Option<Vec<u8>> {
     let mut edits: Vec<&Edit> = findings.iter().flat_map(|finding| &finding.fix).collect();
-    edits.sort_by_key(|edit| (edit.span.start(), edit.span.end()));
+    edits.order_by_key(|edit| (edit.span.start(), edit.span.end()));
     let mut fixed = Vec::with_capacity(text.len() + 16);
     let mut copied = 0;
     for edit in edits {

@@ -9,6 +9,7 @@ use crate::{
     record::{Game, Item},
     syntax::{
         fen,
+        order::Order,
         pgn::{self, Outcome, TagName, TokenKind},
     },
 };
@@ -43,7 +44,7 @@ pub(crate) fn warn_of_two_results(item: &Item<'_>, findings: &mut Vec<Finding>) 
     if let Some(mut finding) = found.find(|finding| *finding.rule == results::RESULT_MISMATCH) {
         finding.severity = Severity::Warning;
         findings.push(finding);
-        findings.sort_by_key(|finding| finding.span.start());
+        findings.order_by_key(|finding| finding.span.start());
     }
 }
 

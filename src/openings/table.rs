@@ -11,8 +11,8 @@ use crate::{
     lint,
     record::{Game, Item, Items, ReadOptions},
     syntax::{
-        encoding::decode_lines, leaf::skip_blank, pgn::starts_with_tag, sniff::Notation,
-        text::count_lines,
+        encoding::decode_lines, leaf::skip_blank, order::Order, pgn::starts_with_tag,
+        sniff::Notation, text::count_lines,
     },
 };
 
@@ -50,7 +50,7 @@ impl Table {
             let message = "line 1: the table has no opening".to_owned();
             return Err(ParseError::syntax(0..0, message));
         }
-        table.entries.sort_by_key(|(key, _)| *key);
+        table.entries.order_by_key(|(key, _)| *key);
         table.entries.dedup_by_key(|(key, _)| *key);
         Ok(table)
     }

@@ -10,9 +10,9 @@ pub(crate) mod fen;
 mod language;
 pub(crate) mod leaf;
 pub(crate) mod opcode;
+pub(crate) mod order;
 pub(crate) mod pgn;
 pub(crate) mod san;
-#[allow(dead_code)]
 pub(crate) mod similar;
 pub(crate) mod sniff;
 mod span;

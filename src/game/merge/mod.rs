@@ -22,7 +22,10 @@ use crate::{
     board::{Identity, MoveCode},
     record::MovetextSink,
     replay::Ply,
-    syntax::pgn::{MAX_DEPTH, TagName},
+    syntax::{
+        order::Order,
+        pgn::{MAX_DEPTH, TagName},
+    },
     write::pgn::{Movetext, PgnStyle},
 };
 
@@ -270,7 +273,7 @@ impl Merged<'_> {
         let trie = &self.merger.trie;
         let mut children = trie.children(place, self.min_games);
         if self.order == MergeOrder::Games {
-            children.sort_by_key(|&child| Reverse(trie.games(child)));
+            children.order_by_key(|&child| Reverse(trie.games(child)));
         }
         children
     }

@@ -18,6 +18,7 @@ use super::search::Answer;
 use crate::{
     Error,
     jobs::{Result, input::display_name},
+    syntax::order::Order,
 };
 
 const SIGNATURE: &str = "chesskit analysis cache ";
@@ -47,7 +48,7 @@ pub(super) fn fingerprint(
         hash.update(&block[..count]);
     }
     let mut options = options.to_vec();
-    options.sort();
+    options.order();
     hash.update(format!("\n{name}\n{go}\n").as_bytes());
     for (name, value) in options {
         hash.update(format!("{name}={value}\n").as_bytes());

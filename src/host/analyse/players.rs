@@ -6,6 +6,7 @@ use super::review::Scored;
 use crate::{
     Color, Game, Table,
     fields::quality::{self, Judgement, SideQuality},
+    syntax::order::Order,
 };
 
 /// What one game adds to the table, for White and for Black.
@@ -69,7 +70,7 @@ impl Players {
     pub(super) fn table(self) -> Table {
         let mut players = Vec::from_iter(self.0);
         let accuracy = |totals: &Totals| totals.accuracy / totals.games as f64;
-        players.sort_by(|(_, a), (_, b)| accuracy(b).total_cmp(&accuracy(a)));
+        players.order_by(|(_, a), (_, b)| accuracy(b).total_cmp(&accuracy(a)));
         let mut table = Table::new([
             "player",
             "games",

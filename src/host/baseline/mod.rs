@@ -29,6 +29,7 @@ use crate::{
         run::Log,
     },
     lint::Diagnostic,
+    syntax::order::Order,
 };
 
 const STALE_SHOWN: usize = 20;
@@ -68,9 +69,7 @@ impl BaselineFile {
                 )));
             }
         };
-        entries
-            .list
-            .sort_unstable_by_key(|entry| (entry.hash, entry.about));
+        entries.list.order_by_key(|entry| (entry.hash, entry.about));
         Ok(BaselineFile {
             path: path.to_owned(),
             state,
@@ -152,7 +151,7 @@ impl BaselineFile {
         self.entries
             .list
             .retain(|entry| is_in_reach.next() == Some(true) && entry.count > 0);
-        self.entries.list.sort_unstable_by_key(|entry| entry.about);
+        self.entries.list.order_by_key(|entry| entry.about);
         for index in 0..self.entries.list.len().min(STALE_SHOWN) {
             let entry = self.entries.list[index];
             let about = self.entries.about(&entry)?;

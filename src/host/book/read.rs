@@ -22,6 +22,7 @@ use crate::{
         input::{Origin, Reader, display_name},
         run::Log,
     },
+    syntax::order::Order,
     write::san::MoveStyle,
 };
 
@@ -85,7 +86,7 @@ impl Explore {
                 Err(cause) => log.failure(InputError { name, cause })?,
             }
         }
-        moves.sort_by_key(|&(_, weight)| Reverse(weight));
+        moves.order_by_key(|&(_, weight)| Reverse(weight));
         let mut table = Table::new(["san", "uci", "weight"]);
         for (played, weight) in moves {
             let san = MoveStyle::SAN.text(&self.position, played);

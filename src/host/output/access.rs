@@ -38,6 +38,8 @@ mod unix {
 
     use xattr::FileExt;
 
+    use crate::syntax::order::Order;
+
     /// The attribute in which Linux keeps a file's ACL.
     const ACL: &str = "system.posix_acl_access";
     const NAMED_USER: u8 = 2;
@@ -101,7 +103,7 @@ mod unix {
         added[4..].copy_from_slice(&user.to_le_bytes());
         entries.retain(|entry| key(entry) != key(&added));
         entries.push(added);
-        entries.sort_by_key(key);
+        entries.order_by_key(key);
         [version, entries.as_flattened()].concat()
     }
 

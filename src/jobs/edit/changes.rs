@@ -15,6 +15,7 @@ use crate::{
     syntax::{
         Span,
         encoding::{Guess, encode},
+        order::Order,
         pgn::{Outcome, TagName},
         sniff::Notation,
         tag_value,
@@ -189,7 +190,7 @@ fn opening_name(name: &str, guess: Guess) -> Cow<'_, str> {
 fn drop_namesakes(header: &mut Header<'_>, name: &str) -> Result<(), Box<Finding>> {
     let mut namesakes = header.named(name);
     // A tag that had the name already is the one that stays.
-    namesakes.sort_by_key(|&index| header.old_name(index) != name.as_bytes());
+    namesakes.order_by_key(|&index| header.old_name(index) != name.as_bytes());
     let Some((&kept, others)) = namesakes.split_first() else {
         return Ok(());
     };

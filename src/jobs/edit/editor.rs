@@ -20,7 +20,7 @@ use crate::{
     query::Selection,
     record::{Game, Item},
     replay::{Ply, Visitor},
-    syntax::Span,
+    syntax::{Span, order::Order},
 };
 
 /// Where an item's texts are in the batch: first the new text, and then the old one if the sink may
@@ -115,7 +115,7 @@ impl Editor {
                 findings.push(Finding::new(&EDIT_REFUSED, Span::new(0, 1), message));
             }
         }
-        findings.sort_by_key(|finding| finding.span.start());
+        findings.order_by_key(|finding| finding.span.start());
         let is_error = |finding: &Finding| finding.severity == Severity::Error;
         if is_in_doubt || findings.iter().any(is_error) {
             (Verdict::Copied, findings)

@@ -7,6 +7,7 @@ use crate::{
     record::Game,
     syntax::{
         leaf::{BYTE_ORDER_MARK, inline_space, is_line_end, line_end, skip_blank},
+        order::Order,
         pgn::{Tag, TagFlaw, TagName},
         text::{into_text, line_ending},
     },
@@ -123,7 +124,7 @@ impl<'a> Header<'a> {
             self.change(slot, &mut splices);
         }
         let mut added: Vec<_> = self.added.iter().collect();
-        added.sort_by_key(|(name, _)| roster_place(name.as_bytes()));
+        added.order_by_key(|(name, _)| roster_place(name.as_bytes()));
         for (name, value) in added {
             let tag = tag_text(name.as_bytes(), value.as_bytes());
             splices.push(self.insertion(name, tag));
@@ -235,7 +236,7 @@ fn with_its_space(text: &[u8], tag: Range<usize>) -> Range<usize> {
 
 /// Appends `text` with the splices made.
 pub(super) fn apply(text: &[u8], splices: &mut [Splice], out: &mut Vec<u8>) {
-    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    splices.order_by_key(|splice| (splice.range.start, splice.range.end));
     let mut done = 0;
     for splice in splices {
         // Two tags that are dropped from one line may both claim the space between them.

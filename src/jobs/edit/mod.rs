@@ -19,7 +19,7 @@ use crate::{
         Result,
         output::{Content, Rewriter},
     },
-    syntax::{pgn::Outcome, text::excerpt},
+    syntax::{order::Order, pgn::Outcome, text::excerpt},
 };
 
 /// Changes the tags and results of the selected games, as `chesskit edit` does, and copies all
@@ -154,7 +154,7 @@ impl Edit {
         }
         check_each_once(&written, "would get two values")?;
         let mut removed: Vec<&str> = self.drop_tags.iter().map(String::as_str).collect();
-        removed.sort_by_key(|name| name.to_ascii_lowercase());
+        removed.order_by_key(|name| name.to_ascii_lowercase());
         removed.dedup_by(|one, other| one.eq_ignore_ascii_case(other));
         removed.extend(self.rename_tags.iter().map(|(old, _)| old.as_str()));
         check_each_once(&removed, "is renamed, and also dropped or renamed again")

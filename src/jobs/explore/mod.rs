@@ -21,7 +21,7 @@ use crate::{
     },
     lint::Finding,
     record::Item,
-    syntax::sniff::Notation,
+    syntax::{order::Order, sniff::Notation},
     write::san::MoveStyle,
 };
 
@@ -87,7 +87,7 @@ impl Explore {
             );
             log.notice(NoticeKind::Dropped, text);
         }
-        found.moves.sort_by_key(|next| Reverse(next.games));
+        found.moves.order_by_key(|next| Reverse(next.games));
         let mut table = Table::new("san uci games white draws black mover_elo year".split(' '));
         for next in found.moves {
             let mover_elo =

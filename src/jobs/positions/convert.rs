@@ -10,7 +10,7 @@ use crate::{
     lint::{self, Finding, rules},
     query::Candidate,
     record::{Fingerprint, Game, Item, PositionLine},
-    syntax::{Language, leaf, sniff::Notation},
+    syntax::{Language, leaf, order::Order, sniff::Notation},
     write::{self, epd::Keep, fen::FenStyle},
 };
 
@@ -283,7 +283,7 @@ impl Job for Convert {
         if verdict == Verdict::Taken {
             if self.repairs {
                 findings.extend(repairs(item));
-                findings.sort_by_key(|finding| finding.span.start());
+                findings.order_by_key(|finding| finding.span.start());
             }
         } else if self.writes_table {
             if let Some(kept) = unchanged_row(item, verdict, context) {

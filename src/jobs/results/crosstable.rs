@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value as Cell;
 
 use super::event::{Encounter, Event};
+use crate::syntax::order::Order;
 
 /// A cell with more games than this against one opponent has only their total, as in `12½/20`.
 const MAX_GAMES_IN_GRID: u64 = 8;
@@ -30,7 +31,7 @@ impl Crosstable {
             }
         }
         let mut rounds: Vec<Option<u8>> = rounds.into_iter().collect();
-        rounds.sort_by_key(Option::is_none);
+        rounds.order_by_key(Option::is_none);
         Crosstable { opponents, rounds }
     }
 

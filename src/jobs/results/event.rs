@@ -11,6 +11,7 @@ use crate::{
     jobs::counted,
     lint::is_bye,
     results::{GameResult, Tally},
+    syntax::order::Order,
     twins::name::Name,
 };
 
@@ -63,7 +64,7 @@ impl<'a> Event<'a> {
         let mut players = players(games, names);
         let half_points: Vec<u64> = players.iter().map(|it| it.tally.half_points()).collect();
         for player in &mut players {
-            player.encounters.sort_by_key(|encounter| encounter.round);
+            player.encounters.order_by_key(|encounter| encounter.round);
             for encounter in &player.encounters {
                 let theirs = encounter.opponent.map_or(0, |at| half_points[at]);
                 player.buchholz += theirs * encounter.tally.finished();
@@ -95,7 +96,7 @@ impl<'a> Event<'a> {
             ))
         };
         let mut order: Vec<(usize, Player<'a>)> = self.players.drain(..).enumerate().collect();
-        order.sort_by_key(|(_, player)| (merit(player), player.name));
+        order.order_by_key(|(_, player)| (merit(player), player.name));
         let mut places = vec![0; order.len()];
         for (place, (old_place, _)) in order.iter().enumerate() {
             places[*old_place] = place;

@@ -12,6 +12,7 @@ use crate::{
     results::GameResult,
     syntax::{
         leaf::whole,
+        order::Order,
         pgn::{self, Score},
     },
 };
@@ -86,7 +87,7 @@ pub(super) fn take_game<J: Job>(
                 finding.severity = Severity::Warning;
                 findings.push(finding);
             }
-            findings.sort_by_key(|finding| finding.span.start());
+            findings.order_by_key(|finding| finding.span.start());
             findings.dedup_by_key(|finding| (finding.span, finding.rule.name));
         }
     }

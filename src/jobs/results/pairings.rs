@@ -20,6 +20,7 @@ use crate::{
     record::{Game, Item},
     results::{GameResult, Tally},
     syntax::{
+        order::Order,
         sniff::Notation,
         tag_value::{Date, is_unknown},
     },
@@ -320,7 +321,7 @@ impl Pairings {
 
 /// Games whose month is not known join the edition that they fit, if there is only one.
 fn editions(mut games: Vec<Games>) -> Vec<Edition> {
-    games.sort_by_key(|games| games.pairing.season);
+    games.order_by_key(|games| games.pairing.season);
     let mut seasons: Vec<Edition> = Vec::new();
     for games in games {
         let (season, days) = (games.pairing.season, games.days);

@@ -14,6 +14,7 @@ use crate::{
     Color, Error, NoticeKind,
     fields::Record,
     jobs::{Result, counted, run::Log},
+    syntax::order::Order,
     twins::name::Name,
 };
 
@@ -188,7 +189,7 @@ impl Spellings {
 /// The commonest first.
 fn listed(names: &BTreeMap<String, u64>) -> String {
     let mut names: Vec<_> = names.iter().collect();
-    names.sort_by_key(|(_, games)| Reverse(**games));
+    names.order_by_key(|(_, games)| Reverse(**games));
     let shown = names.iter().take(MAX_LISTED);
     let mut parts: Vec<String> = shown
         .map(|(name, games)| format!("`{name}` ({})", counted(**games, "game")))

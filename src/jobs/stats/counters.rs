@@ -11,6 +11,7 @@ use crate::{
     record::Item,
     replay::{Both, EachPly, Ply},
     syntax::{
+        order::Order,
         pgn::{Outcome, TagName},
         tag_value::{self, Date},
         text::printable,
@@ -224,7 +225,7 @@ impl OpeningCounts {
     pub(crate) fn commonest(&self) -> Vec<OpeningCount> {
         let mut all: Vec<(&Vec<u8>, u64)> =
             self.0.iter().map(|(name, games)| (name, *games)).collect();
-        all.sort_unstable_by_key(|&(name, games)| (std::cmp::Reverse(games), name));
+        all.order_by_key(|&(name, games)| (std::cmp::Reverse(games), name));
         all.into_iter()
             .take(OPENINGS_SHOWN)
             .map(|(name, games)| OpeningCount {

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     board::{Move, Position},
     replay::{Ply, resolve},
+    syntax::order::Order,
 };
 
 const REPEATED: Cost = 10;
@@ -246,7 +247,7 @@ impl<'a> Search<'a> {
     fn finish(mut self) -> Ranking {
         let line = self.line;
         let candidates = &mut self.best.candidates;
-        candidates.sort_by_key(|candidate| candidate.cost);
+        candidates.order_by_key(|candidate| candidate.cost);
         candidates.dedup_by_key(|candidate| candidate.change);
         candidates.truncate(FINALISTS);
         if candidates.len() > 1 {
@@ -262,7 +263,7 @@ impl<'a> Search<'a> {
                 line.replay(candidate.change, end, |_, ply| add(ply));
                 self.budget.spend((end - from) * SENSE_WORK);
             }
-            candidates.sort_by_key(|candidate| candidate.cost);
+            candidates.order_by_key(|candidate| candidate.cost);
         }
         self.best
     }

@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     record::Game,
-    syntax::pgn::{Outcome, TagName, TokenKind},
+    syntax::{
+        order::Order,
+        pgn::{Outcome, TagName, TokenKind},
+    },
 };
 
 /// Later plies are not remembered, which keeps the memory for each game constant.
@@ -111,7 +114,7 @@ impl Boards {
         let label = pairing.round.as_deref().unwrap_or_default();
         let round = label.rsplit_once('.').map_or(label, |(round, _)| round);
         let mut keys = [&*white.key, &*black.key];
-        keys.sort_unstable();
+        keys.order();
         let entry = Entry {
             label: pairing.round.clone(),
             is_first_white: keys[0] == white.key,

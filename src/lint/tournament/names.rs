@@ -1,6 +1,9 @@
 //! Whether two names are one person's.
 
-use crate::syntax::{tag_value::is_unknown, text::without_accents};
+use crate::{
+    syntax::order::Order,
+    syntax::{tag_value::is_unknown, text::without_accents},
+};
 
 /// A name without its case, accents, punctuation and order of words: `Müller, Jan` and `jan muller`
 /// give the same.
@@ -8,7 +11,7 @@ pub(super) fn key(name: &str) -> String {
     let mut words = words(name);
     // Engines have version numbers, in which the order matters.
     if !has_digit(name) {
-        words.sort();
+        words.order();
     }
     words.join(" ")
 }
