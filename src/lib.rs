@@ -97,6 +97,7 @@ pub use results::Table;
 pub use syntax::{command::Evaluation, pgn::Outcome};
 pub use write::{
     fen::CastlingStyle,
+    html::HtmlPage,
     pgn::{PgnLayout, PgnOptions, PgnPart},
     san::MoveNotation,
 };

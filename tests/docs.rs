@@ -165,6 +165,15 @@ mod shell {
     }
 
     #[test]
+    fn the_pages_of_the_sharing_page_are_written() {
+        let directory = tempfile::tempdir().unwrap();
+        let page = "docs/sharing.md";
+        run_in(directory.path(), page, &script_of(page));
+        let moments = fs::read_to_string(directory.path().join("moments.html")).unwrap();
+        assert!(moments.contains("<figcaption>The final position"));
+    }
+
+    #[test]
     #[ignore = "needs GNU parallel and jq"]
     fn work_that_is_spread_adds_up_to_one_run() {
         let printed = run_page("docs/scaling.md");

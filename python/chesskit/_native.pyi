@@ -170,6 +170,7 @@ class _MergeOptions(_PgnOptions, _ColumnOptions, total=False):
 
 class _FmtOptions(_PgnOptions, _RuleOptions, _RecodeOptions, total=False):
     diff: bool
+    format: Literal["text", "html"] | None
     to_lang: str | None
     castling: _Castling | None
     repair: bool

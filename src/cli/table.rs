@@ -1,4 +1,6 @@
-//! The one printer of tables that are answers: aligned text for people, JSON Lines, CSV or TSV.
+//! The one printer of tables that are answers: aligned text, HTML, JSON Lines, CSV or TSV.
+
+mod page;
 
 use std::path::Path;
 
@@ -8,7 +10,7 @@ use serde_json::Value as Cell;
 use unicode_width::UnicodeWidthStr;
 
 use super::console::{BOLD, Palette};
-use crate::{Table, text::printable};
+use crate::{Database, Error, Output, Table, Writer, text::printable};
 
 const BAR_WIDTH: u64 = 30;
 
@@ -21,6 +23,7 @@ pub(crate) enum Format {
     Json,
     Csv,
     Tsv,
+    Html,
 }
 
 impl Format {
@@ -32,14 +35,30 @@ impl Format {
             Some((_, "json" | "jsonl" | "ndjson")) => Format::Json,
             Some((_, "csv")) => Format::Csv,
             Some((_, "tsv")) => Format::Tsv,
+            Some((_, "html" | "htm")) => Format::Html,
             _ => Format::Table,
         })
     }
+
+    /// Only a page may have the name of one.
+    pub(crate) fn create<'a>(
+        self,
+        output: Output<'a>,
+        database: &Database,
+    ) -> Result<Writer<'a>, Error> {
+        match (self, output.extension().as_deref()) {
+            (Format::Html, Some("htm")) => output.create_as("htm", database),
+            (Format::Html, _) => output.create_as("html", database),
+            _ => output.create(database),
+        }
+    }
 }
 
-/// How a table looks as aligned text. Columns are named, and a name that the table lacks is ignored.
+/// How a table looks to people. Columns are named, and a name that the table lacks is ignored.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Look<'a> {
+    /// The title of a page.
+    pub(crate) name: &'a str,
     /// Fractions from 0 to 1, which are shown as percentages.
     pub(crate) percentages: &'a [&'a str],
     /// The decimal places of some columns. The others get what their values need, up to two.
@@ -51,7 +70,16 @@ pub(crate) struct Look<'a> {
     pub(crate) title: Option<&'a str>,
 }
 
-/// One column of aligned text, with its name as the first cell.
+/// The rows under one title.
+struct Part {
+    heading: Option<String>,
+    columns: Vec<Column>,
+    rows: usize,
+    /// What the bar of each row shows. It is empty if there are no bars.
+    counts: Vec<u64>,
+}
+
+/// One column as text, with its name as the first cell.
 struct Column {
     cells: Vec<String>,
     width: usize,
@@ -65,41 +93,28 @@ impl Look<'_> {
             Format::Json => table.to_json_lines(),
             Format::Csv => table.to_csv(),
             Format::Tsv => table.to_tsv(),
+            Format::Html => self.page(table),
         }
     }
 
     /// A table without rows is no text at all.
     pub(crate) fn aligned(self, table: &Table, palette: Palette) -> String {
-        let names = table.columns();
-        let title = names.iter().position(|name| Some(&**name) == self.title);
-        let parts = table
-            .rows()
-            .chunk_by(|a, b| title.is_none_or(|at| a[at] == b[at]));
         let mut texts = Vec::new();
-        for rows in parts {
+        for part in self.parts(table, "-") {
             let mut text = String::new();
-            let heading = title.and_then(|at| match &rows[0][at] {
-                Cell::Null if rows.len() == table.rows().len() => None,
-                Cell::Null => Some(format!("(no {})", names[at])),
-                value => Some(plain(value)),
-            });
-            if let Some(heading) = heading {
-                text = palette.paint(BOLD, printable(&heading)) + "\n";
+            if let Some(heading) = &part.heading {
+                text = palette.paint(BOLD, heading) + "\n";
             }
-            let has_value = |at: usize| rows.iter().any(|row| row[at] != Cell::Null);
-            let shown =
-                (0..names.len()).filter(|&at| title.is_none_or(|it| it != at && has_value(at)));
-            let columns: Vec<Column> = shown.map(|at| self.column(&names[at], at, rows)).collect();
-            text += &palette.paint(BOLD, line(&columns, 0).trim_end());
+            text += &palette.paint(BOLD, line(&part.columns, 0).trim_end());
             text += "\n";
-            let bars = self.bars(names, rows);
-            for (index, bar) in bars.iter().enumerate() {
-                let line = line(&columns, index + 1);
-                if bar.is_empty() {
-                    text += line.trim_end();
-                } else {
+            let largest = part.counts.iter().copied().max().unwrap_or(0).max(1);
+            for row in 0..part.rows {
+                let line = line(&part.columns, row + 1);
+                if let Some(&count @ 1..) = part.counts.get(row) {
                     text += &line;
-                    text += &palette.paint(AnsiColor::Cyan.on_default(), bar);
+                    text += &palette.paint(AnsiColor::Cyan.on_default(), bar(count, largest));
+                } else {
+                    text += line.trim_end();
                 }
                 text += "\n";
             }
@@ -108,7 +123,35 @@ impl Look<'_> {
         texts.join("\n")
     }
 
-    fn column(self, name: &str, at: usize, rows: &[Vec<Cell>]) -> Column {
+    /// The table as text, divided by its titles. `absent` stands in a cell without a value.
+    fn parts(self, table: &Table, absent: &str) -> Vec<Part> {
+        let names = table.columns();
+        let title = names.iter().position(|name| Some(&**name) == self.title);
+        let bar = names.iter().position(|name| Some(&**name) == self.bar);
+        let part = |rows: &[Vec<Cell>]| {
+            let heading = title.and_then(|at| match &rows[0][at] {
+                Cell::Null if rows.len() == table.rows().len() => None,
+                Cell::Null => Some(format!("(no {})", names[at])),
+                value => Some(printable(&plain(value))),
+            });
+            let has_value = |at: usize| rows.iter().any(|row| row[at] != Cell::Null);
+            let shown =
+                (0..names.len()).filter(|&at| title.is_none_or(|it| it != at && has_value(at)));
+            let count = |row: &Vec<Cell>| Some(row[bar?].as_f64().unwrap_or(0.0) as u64);
+            Part {
+                heading,
+                columns: shown
+                    .map(|at| self.column(&names[at], at, rows, absent))
+                    .collect(),
+                rows: rows.len(),
+                counts: rows.iter().filter_map(count).collect(),
+            }
+        };
+        let has_same_title = |a: &Vec<Cell>, b: &Vec<Cell>| title.is_none_or(|at| a[at] == b[at]);
+        table.rows().chunk_by(has_same_title).map(part).collect()
+    }
+
+    fn column(self, name: &str, at: usize, rows: &[Vec<Cell>], absent: &str) -> Column {
         let values = || rows.iter().map(|row| &row[at]);
         let is_exact = |places: &usize| {
             let scale = 10_f64.powi(*places as i32);
@@ -122,7 +165,7 @@ impl Look<'_> {
         let text = |cell: &Cell| match cell.as_f64().filter(|_| cell.is_f64()) {
             Some(share) if is_percentage => rounded(100.0 * share, 1) + "%",
             Some(number) => rounded(number, places),
-            None if cell.is_null() => "-".to_owned(),
+            None if cell.is_null() => absent.to_owned(),
             None => printable(&plain(cell)),
         };
         let cells: Vec<String> = [printable(name)]
@@ -138,14 +181,6 @@ impl Look<'_> {
             is_numeric: values().all(|cell| *cell == Cell::Null || cell.as_f64().is_some()),
             cells,
         }
-    }
-
-    /// One for each row.
-    fn bars(self, names: &[String], rows: &[Vec<Cell>]) -> Vec<String> {
-        let at = names.iter().position(|name| Some(&**name) == self.bar);
-        let count = |row: &Vec<Cell>| at.and_then(|at| row[at].as_f64()).unwrap_or(0.0) as u64;
-        let largest = rows.iter().map(count).max().unwrap_or(0).max(1);
-        rows.iter().map(|row| bar(count(row), largest)).collect()
     }
 }
 

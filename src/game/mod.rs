@@ -4,6 +4,7 @@ mod annotations;
 mod cut;
 mod error;
 mod evaluation;
+mod html;
 mod join;
 pub(crate) mod merge;
 mod moves;

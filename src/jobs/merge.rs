@@ -12,7 +12,7 @@ use crate::{
     jobs::{
         Result, counted,
         input::Source,
-        output::Content,
+        output::{Content, page},
         run::{Context, Entry, Job, Log, Requirements, Sink, Tables, Verdict},
     },
     lint::Finding,
@@ -65,10 +65,22 @@ pub struct Merge {
 impl Merge {
     /// Merges the selected games of `database`, and writes the result in UTF-8.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
-        if self.options.chosen.width && self.options.style.layout != PgnLayout::Wrapped {
-            database.unused.push(super::format::UNUSED_WIDTH);
-        }
-        let mut out = output.open(&database, Content::Other)?;
+        // The games' own variations are stripped as they are read. Those that are written are
+        // other games.
+        let mut layout = self.options.clone();
+        layout.style.strip.variations = false;
+        let (mut out, style) = if output.is_page() {
+            page::note_unused(&layout, &mut database);
+            (
+                output.open_page_of_pgn(&database, layout)?,
+                PgnStyle::default(),
+            )
+        } else {
+            if layout.chosen.width && layout.style.layout != PgnLayout::Wrapped {
+                database.unused.push(super::format::UNUSED_WIDTH);
+            }
+            (output.open(&database, Content::Other)?, layout.style)
+        };
         let job = GameReader {
             max_plies: self.max_plies,
             style: self.options.style,
@@ -87,9 +99,6 @@ impl Merge {
         out.put(&all.remarks)?;
         let mut written = Written::default();
         let mut too_large = 0;
-        // The games' own variations have been stripped. Those that are left are other games.
-        let mut style = self.options.style;
-        style.strip.variations = false;
         let order = self.order.unwrap_or(match self.min_games {
             0 => MergeOrder::Input,
             _ => MergeOrder::Games,

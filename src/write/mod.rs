@@ -3,6 +3,7 @@
 pub(crate) mod diagram;
 pub(crate) mod epd;
 pub(crate) mod fen;
+pub(crate) mod html;
 pub(crate) mod pgn;
 pub(crate) mod san;
 pub(crate) mod svg;

@@ -178,3 +178,22 @@ fn draw_panel(svg: &mut String, position: &Position, color: Color, top: isize) -
     }
     writeln!(svg, "</g>")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::write::html::page::PIECES;
+
+    #[test]
+    fn the_viewer_has_the_same_pieces() {
+        for letter in "KQRBNPkqrbnp".chars() {
+            let piece = Piece::from_char(letter).unwrap();
+            let mut drawn = String::new();
+            draw_piece(&mut drawn, piece, format_args!("")).unwrap();
+            let color = if letter.is_uppercase() { 'w' } else { 'b' };
+            let start = format!(r#"<g id="ck-{color}{}""#, letter.to_ascii_uppercase());
+            let wanted = drawn.replace("<title></title>", "").replace("<g", &start);
+            assert!(PIECES.contains(&wanted), "pieces.svg lacks {wanted}");
+        }
+    }
+}

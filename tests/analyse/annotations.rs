@@ -12,6 +12,7 @@ pub fn trials() -> Vec<libtest_mimic::Trial> {
         what_cannot_be_analysed_is_copied,
         position_lines_get_operations,
         a_suite_is_scored,
+        games_and_tables_can_be_pages,
         a_puzzle_has_only_moves_that_alone_are_good,
     ]
 }
@@ -127,6 +128,21 @@ fn position_lines_get_operations() {
         operations("--overwrite"),
         [first, "ce -32763; pm Kd8; pv Kd8 Rc1; acd 9;", ""]
     );
+}
+
+fn games_and_tables_can_be_pages() {
+    let lab = fools_mate();
+    let game = "[White \"Ann\"]\n\n1. f3 e5 2. g4 Qh4# 0-1";
+    lab.run("-o a.html --format html", game, 0)
+        .says("<td>Ann</td>");
+    assert!(
+        lab.read("a.html")
+            .contains(r##"data-eval="#-1" class="ck-bad">2. g4??"##)
+    );
+
+    let test = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - bm e4; id \"First\";";
+    lab.run("--suite -o b.html", test, 0).says("1 of 1 solved");
+    assert!(lab.read("b.html").contains(">First</td>"));
 }
 
 fn a_suite_is_scored() {

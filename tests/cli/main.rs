@@ -7,6 +7,7 @@ mod duplicates;
 mod edit;
 mod encodings;
 mod fix;
+mod html;
 mod inputs;
 mod jobs;
 mod layout;

@@ -26,6 +26,8 @@ use crate::{
 ///
 /// - write: replace each file that changes. check: write nothing. Both return the counts, in which
 ///   "files" are those that change. diff: give a patch in place of the text.
+/// - format: "text", or "html" for a page that replays the games. By default an output whose name
+///   ends in .html gets a page.
 /// - strip: the parts to leave out, such as ["comments", "nags"].
 /// - layout ("wrapped", "lines" or "one-line"), width, fen_comments: how to lay out PGN.
 /// - notation ("san", "lan", "uci" or "figurine"), to_lang: how to write moves.
@@ -67,6 +69,12 @@ pub fn fmt<'py>(
     job.max_plies = keywords.take("max_plies")?;
     job.drop_plies = keywords.take("drop_plies")?.unwrap_or(0);
     job.split_variations = keywords.flag("split_variations")?;
+    job.html = match keywords.text("format")?.as_deref() {
+        None => None,
+        Some("text") => Some(false),
+        Some("html") => Some(true),
+        Some(_) => return Err(bad_argument("format", "use \"text\" or \"html\"")),
+    };
     job.mark = keywords.text("mark")?;
     job.baseline = keywords.take("baseline")?;
     job.to_utf8 = keywords.asks_for_utf8()?;

@@ -29,6 +29,7 @@ use crate::{
 Examples:
   chesskit analyse games.pgn -o annotated.pgn
   chesskit analyse --nodes 2000000 --cache club.cache round-3.pgn -o annotated.pgn
+  chesskit analyse games.pgn -o annotated.html
   chesskit analyse --puzzles games.pgn -o puzzles.pgn
   chesskit analyse --engine ./my-engine --suite wac.epd --nodes 200000"
 )]
@@ -143,6 +144,7 @@ impl Analyse {
         let status = printer.finish(&report, "not analysed");
         if !players.rows().is_empty() {
             let look = Look {
+                name: "Accuracy",
                 decimals: &[("accuracy", 1)],
                 ..Look::default()
             };
@@ -168,11 +170,15 @@ impl Analyse {
     fn score(&self, database: Database) -> Result<Status> {
         let output = self.output.output();
         let format = Format::choose(self.format, output.path());
-        let mut out = output.create(&database)?;
+        let mut out = format.create(output, &database)?;
         let (mut printer, database) = Printer::attach(database);
         let (table, mut report) = self.job().suite(database)?;
         printer.end_progress();
-        out.put(Look::default().print(&table, format, self.output.palette()))?;
+        let look = Look {
+            name: "Test suite",
+            ..Look::default()
+        };
+        out.put(look.print(&table, format, self.output.palette()))?;
         out.close_after(&mut report)?;
         let status = printer.finish(&report, "left out");
         let rows = 0..table.rows().len();

@@ -23,6 +23,7 @@ Examples:
   chesskit fmt pasted.pgn
   chesskit fmt --strip comments,nags,variations games.pgn -o bare.pgn
   chesskit fmt --write --layout lines studies/
+  chesskit fmt study.pgn -o study.html
   chesskit fmt --split-variations repertoire.pgn
   chesskit fmt --query 'cp_loss > 300' --mark 'The first blunder' games.pgn
   chesskit fmt --check games/
@@ -43,6 +44,11 @@ pub(crate) struct Fmt {
     /// Replace each file that changes, atomically
     #[arg(long, conflicts_with_all = ["check", "diff", "output"], conflicts_with_all = SelectArgs::FILTERS)]
     write: bool,
+
+    /// Text, or one page with a board that replays the games and prints as a handout [default: by
+    /// the extension of -o, else text]
+    #[arg(long, value_parser = ["text", "html"])]
+    format: Option<String>,
 
     /// The language of the piece letters to write in PGN
     #[arg(long, value_name = "CODE", default_value = "en")]
@@ -102,6 +108,7 @@ impl Fmt {
         job.drop_plies = self.cut.drop_plies.unwrap_or(0);
         job.split_variations = self.cut.split_variations;
         job.mark = self.mark.clone();
+        job.html = self.format.as_ref().map(|format| format == "html");
         job.revision = self.revision();
         job.to_utf8 = self.recode.to_utf8();
         job.baseline = self.baseline.clone();
@@ -121,9 +128,15 @@ impl Fmt {
         } else {
             self.output.output()
         };
+        let is_named_html = matches!(output.extension().as_deref(), Some("html" | "htm"));
+        let treatment = if job.html.unwrap_or(is_named_html) {
+            "marked as faulty on the page"
+        } else {
+            "copied unchanged"
+        };
         let report = job.run(database, output)?;
 
-        let status = printer.finish(&report, "copied unchanged");
+        let status = printer.finish(&report, treatment);
         if report.files > 0 {
             let what = if self.write {
                 "rewritten"

@@ -19,7 +19,7 @@ use crate::{
 #[command(after_help = "\
 Examples:
   chesskit merge repertoire.pgn new-lines.pgn -o merged.pgn
-  chesskit merge --where 'White~Carlsen' --max-plies 16 --order games games/
+  chesskit merge --where 'White~Carlsen' --max-plies 16 --order games games/ -o tree.html
   chesskit merge --max-plies 12 --min-games 100 --strip comments,nags dump.pgn.zst
 
 `chesskit fmt --split-variations` does the reverse.")]

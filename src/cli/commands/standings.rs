@@ -17,6 +17,7 @@ use crate::{
 };
 
 const RANKING: Look = Look {
+    name: "Standings",
     percentages: &[],
     decimals: &[("points", 1), ("sonneborn_berger", 2), ("buchholz", 1)],
     bar: None,
@@ -24,6 +25,7 @@ const RANKING: Look = Look {
 };
 
 const MATCH: Look = Look {
+    name: "Match",
     percentages: &["score", "los"],
     decimals: &[("elo", 2), ("elo_error", 2)],
     bar: None,
@@ -39,7 +41,7 @@ A note says when that may not be the official table. Only tags and results are r
 
 Examples:
   chesskit standings round-*.pgn
-  chesskit standings --crosstable -o table.csv open.pgn
+  chesskit standings --crosstable -o table.html open.pgn
   chesskit standings --where 'Event~Candidates' twic.pgn
   chesskit standings --match fastchess.pgn
   chesskit standings --match --where player=New --where player=Base gauntlet.pgn")]
@@ -58,7 +60,8 @@ pub(crate) struct Standings {
     #[arg(long = "match", conflicts_with = "crosstable")]
     is_match: bool,
 
-    /// Aligned text, a JSON line for each row, or CSV [default: by the extension of -o, else table]
+    /// Aligned text, a JSON line for each row, CSV, or a page [default: by the extension of -o, else
+    /// table]
     #[arg(long, value_enum)]
     format: Option<Format>,
 
@@ -81,7 +84,7 @@ impl Standings {
         let database = self.select.apply(self.table.apply(database)?)?;
         let output = self.output.output();
         let format = Format::choose(self.format, output.path());
-        let mut out = output.create(&database)?;
+        let mut out = format.create(output, &database)?;
         let (mut printer, database) = Printer::attach(database);
         let mut job = jobs::Standings::default();
         job.crosstable = self.crosstable;

@@ -124,7 +124,11 @@ impl Session {
         } else {
             Content::Other
         };
-        let mut out = output.open(&database, content)?;
+        let mut out = if output.is_page() {
+            output.open_page_of_pgn(&database, Default::default())?
+        } else {
+            output.open(&database, content)?
+        };
         if out.replaces_input() && (!database.selection.is_empty() || database.limit.is_some()) {
             let text = "the output is an input, whose records that are not selected would be lost";
             return Err(Error::request(text));

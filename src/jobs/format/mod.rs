@@ -1,5 +1,6 @@
 //! Rewriting records in the canonical form of their own notation.
 
+mod page;
 mod settings;
 mod shape;
 mod sink;
@@ -11,13 +12,13 @@ use self::{
     shape::{Cuts, Shape},
     sink::FormatWriter,
 };
-use super::{Revision, baseline, dropped};
+use super::{Revision, baseline};
 use crate::{
     Database, Error, Output, PgnLayout, PgnOptions, Report, Severity,
     fields::Record,
     jobs::{
         Result,
-        output::{Content, Edges, Rewriter},
+        output::{self, Content, Edges, Rewriter},
         run::{Batch, Context, Job, Requirements, Verdict},
     },
     lint::{self, Finding, Levels, Settings, rules},
@@ -65,11 +66,20 @@ pub struct Format {
     pub to_utf8: bool,
     /// A file of findings that are known. Their records are copied without a word.
     pub baseline: Option<PathBuf>,
+    /// Whether to write one HTML page, with a board that replays the games. By default an output
+    /// whose name ends in `.html` gets one. A page of more than 50 MB is refused.
+    pub html: Option<bool>,
 }
 
 impl Format {
     /// Formats the records of `database`.
     pub fn run(self, mut database: Database, output: Output<'_>) -> Result<Report> {
+        let is_page = self.html.unwrap_or(output.is_page());
+        if is_page && self.revision.is_some() {
+            let text = "a page of HTML is a new file, so it neither replaces an input nor is \
+                compared with one";
+            return Err(Error::request(text));
+        }
         if self.revision.is_some() && (!database.selection.is_empty() || database.limit.is_some()) {
             return Err(Error::request(
                 "a revision takes whole inputs, and so no selection and no limit",
@@ -86,7 +96,7 @@ impl Format {
                 .iter()
                 .try_for_each(|shape| shape.check_mark(mark, &database.selection))?;
         }
-        self.note_unused(&shapes, &mut database);
+        self.note_unused(&shapes, is_page, &mut database);
         let keeps_games_apart = shapes.iter().all(Shape::keeps_games_apart);
         if self.revision == Some(Revision::Write) && !keeps_games_apart {
             let text = "without tags and results, games may run together, so no file is rewritten";
@@ -97,33 +107,37 @@ impl Format {
         } else {
             Content::Records
         };
-        let out = output.open(&database, content)?;
-        let is_in_place = self.revision.is_some() || out.replaces_input();
-        let mut sink = FormatWriter::new(out, self.revision.map(Rewriter::new), baseline);
-        sink.lists_files = self.revision == Some(Revision::Check);
-        sink.to_utf8 = shapes
-            .iter()
-            .map(|shape| self.to_utf8 || shape.needs_utf8())
-            .collect();
+        let out = if is_page {
+            output.open_page(&database)?
+        } else {
+            output.open(&database, content)?
+        };
         let job = Formatter {
             shapes,
             mark: self.mark,
             repairs: database.options.record.repair,
             to_utf8: self.to_utf8,
             revision: self.revision,
-            is_in_place,
+            is_in_place: self.revision.is_some() || out.replaces_input(),
         };
+        if is_page {
+            return page::run(job, database, baseline, out);
+        }
+        let mut sink = FormatWriter::new(out, self.revision.map(Rewriter::new), baseline);
+        sink.lists_files = self.revision == Some(Revision::Check);
+        let shapes = job.shapes.iter();
+        sink.to_utf8 = shapes.map(|it| self.to_utf8 || it.needs_utf8()).collect();
         let mut log = database.run(job, &mut sink)?;
-        dropped::note_stripped(&mut log, sink.cuts.stripped);
-        dropped::note_plies(&mut log, sink.cuts.after_limit, "at the ends of games");
-        dropped::note_plies(&mut log, sink.cuts.before_start, "at the starts of games");
+        sink.cuts.note(&mut log);
         sink.out.finish(&mut log)?;
         Ok(log.report)
     }
 
-    fn note_unused(&self, shapes: &[Shape], database: &mut Database) {
+    fn note_unused(&self, shapes: &[Shape], is_page: bool, database: &mut Database) {
         let PgnOptions { style, chosen } = self.options;
-        if chosen.width
+        if is_page {
+            output::page::note_unused(&self.options, database);
+        } else if chosen.width
             && shapes
                 .iter()
                 .all(|shape| shape.style.layout != PgnLayout::Wrapped)
@@ -213,6 +227,26 @@ struct Review {
 }
 
 impl Formatter {
+    /// `None` if the item is not selected, and else the mark that it gets, if any.
+    #[inline]
+    fn select(&self, item: &Item<'_>, context: &Context<'_, impl Job>) -> Option<Option<Mark<'_>>> {
+        if !item.is_record() {
+            return Some(None);
+        }
+        let record = Record::new(item, context.place);
+        let candidate = context.selection.screen(&record)?;
+        // A record that cannot be replayed may match, so it is copied and reported.
+        let Some(matches) = candidate.matches() else {
+            return Some(None);
+        };
+        let after_plies = matches.first()?;
+        Some(self.mark.as_deref().map(|text| Mark {
+            text,
+            after_plies,
+            in_variations: matches.in_variations,
+        }))
+    }
+
     /// Checks the item under the default rules, so that the settings change what is reported but
     /// not what is written.
     fn review(&self, item: &Item<'_>, strip: Strip) -> Review {
@@ -340,24 +374,9 @@ impl Job for Formatter {
             was_ascii: item.text().is_ascii(),
             ..FormattedItem::default()
         };
-        let mut mark = None;
-        if item.is_record() {
-            let record = Record::new(item, context.place);
-            let Some(candidate) = context.selection.screen(&record) else {
-                return Ok((Verdict::Ignored, note, Vec::new()));
-            };
-            // A record that cannot be replayed may match, so it is copied and reported.
-            if let Some(matches) = candidate.matches() {
-                let Some(after_plies) = matches.first() else {
-                    return Ok((Verdict::Ignored, note, Vec::new()));
-                };
-                mark = self.mark.as_deref().map(|text| Mark {
-                    text,
-                    after_plies,
-                    in_variations: matches.in_variations,
-                });
-            }
-        }
+        let Some(mark) = self.select(item, context) else {
+            return Ok((Verdict::Ignored, note, Vec::new()));
+        };
         let shape = &self.shapes[context.source.input];
         let (verdict, mut findings) = self.write(item, shape, mark, context, &mut note);
         if self.revision.is_some() {

@@ -6,7 +6,12 @@ use super::{Format, FormattedItem, Formatter};
 use crate::{
     Error,
     game::{self, Dropped},
-    jobs::{Result, format::FormatSettings, output::Edges, run::Context},
+    jobs::{
+        Result, dropped,
+        format::FormatSettings,
+        output::Edges,
+        run::{Context, Log},
+    },
     lint::{Finding, Remedy, rules},
     query::Selection,
     record::{Fingerprint, Game, Item, Items, ReadOptions, Sameness},
@@ -32,6 +37,14 @@ pub(super) struct Cuts {
     pub(super) stripped: StripCounts,
     pub(super) after_limit: Dropped,
     pub(super) before_start: Dropped,
+}
+
+impl Cuts {
+    pub(super) fn note(self, log: &mut Log) {
+        dropped::note_stripped(log, self.stripped);
+        dropped::note_plies(log, self.after_limit, "at the ends of games");
+        dropped::note_plies(log, self.before_start, "at the starts of games");
+    }
 }
 
 impl AddAssign for Cuts {
@@ -139,7 +152,7 @@ impl Shape {
     }
 
     /// Whether the game has to become a tree, which is slower than writing its tokens.
-    fn changes_moves(&self, game: &Game<'_>) -> bool {
+    pub(super) fn changes_moves(&self, game: &Game<'_>) -> bool {
         let mut tokens = game.syntax.tokens.iter();
         self.max_plies.is_some()
             || self.drop_plies > 0
@@ -166,6 +179,30 @@ impl Shape {
         Some(())
     }
 
+    /// Gives `each` the games that are left of `record` after cutting and splitting. `None` if it
+    /// cannot be replayed.
+    pub(super) fn for_each_cut(
+        &self,
+        record: &Game<'_>,
+        cuts: &mut Cuts,
+        mut each: impl FnMut(game::Game),
+    ) -> Option<()> {
+        let mut game = game::Game::from_record_without(record, self.style.strip)?;
+        if let Some(max) = self.max_plies {
+            cuts.after_limit = game.cut_after_ply(max);
+        }
+        let mut finish = |mut line: game::Game| {
+            cuts.before_start += line.cut_before_ply(self.drop_plies);
+            each(line);
+        };
+        if self.split_variations {
+            game.split_variations().for_each(finish);
+        } else {
+            finish(game);
+        }
+        Some(())
+    }
+
     fn cut_game(
         &self,
         record: &Game<'_>,
@@ -173,13 +210,8 @@ impl Shape {
         cuts: &mut Cuts,
         remarks: &mut Vec<Finding>,
     ) -> Option<()> {
-        let mut game = game::Game::from_record_without(record, self.style.strip)?;
-        if let Some(max) = self.max_plies {
-            cuts.after_limit = game.cut_after_ply(max);
-        }
         let mut warning = None;
-        let mut write_line = |mut line: game::Game| {
-            cuts.before_start += line.cut_before_ply(self.drop_plies);
+        self.for_each_cut(record, cuts, |line| {
             let text = &mut out.batch.new;
             let start = text.len();
             line.write(text, &self.style);
@@ -191,12 +223,7 @@ impl Shape {
                 was_ascii: record.text.is_ascii(),
                 ..FormattedItem::default()
             });
-        };
-        if self.split_variations {
-            game.split_variations().for_each(write_line);
-        } else {
-            write_line(game);
-        }
+        })?;
         remarks.extend(warning);
         Some(())
     }

@@ -80,6 +80,22 @@ fn is_fault(diagnostic: &Diagnostic) -> bool {
         || rules::named(diagnostic.rule).is_some_and(|rule| rule.level == Level::Warn)
 }
 
+/// Drops the findings of a record that the baseline knows. A copy with no fault left is no failure.
+pub(super) fn settle(
+    baseline: &mut Option<Baseline>,
+    source: &Source,
+    verdict: &mut Verdict,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<()> {
+    if let Some(baseline) = baseline {
+        baseline.excuse(&source.name, diagnostics)?;
+    }
+    if *verdict == Verdict::Copied && !diagnostics.iter().any(is_fault) {
+        *verdict = Verdict::Taken;
+    }
+    Ok(())
+}
+
 impl Sink<Formatter> for FormatWriter<'_> {
     fn start(&mut self, source: &Source, _: Option<Notation>, _: &mut Log) -> Result<()> {
         self.is_after_gap = true;
@@ -95,12 +111,12 @@ impl Sink<Formatter> for FormatWriter<'_> {
     }
 
     fn entry(&mut self, entry: Entry<'_, Formatter>, _: &mut Log) -> Result<()> {
-        if let Some(baseline) = &mut self.baseline {
-            baseline.excuse(&entry.source.name, entry.diagnostics)?;
-        }
-        if *entry.verdict == Verdict::Copied && !entry.diagnostics.iter().any(is_fault) {
-            *entry.verdict = Verdict::Taken;
-        }
+        settle(
+            &mut self.baseline,
+            entry.source,
+            entry.verdict,
+            entry.diagnostics,
+        )?;
         let note = &entry.note;
         let mut origin = entry.origin();
         origin.was_ascii = note.was_ascii;

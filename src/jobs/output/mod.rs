@@ -4,6 +4,7 @@ mod diff;
 pub(crate) mod edges;
 mod encodings;
 pub(crate) mod names;
+pub(crate) mod page;
 mod rewrite;
 mod seam;
 pub(crate) mod table;

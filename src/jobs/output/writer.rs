@@ -154,6 +154,8 @@ impl<'a> Writer<'a> {
     /// Ends an output of data. A file is not written from inputs that could not all be read.
     pub(crate) fn finish(mut self, log: &mut Log) -> Result<()> {
         log.check_cancelled()?;
+        // A target that converts its text needs all of it before it is asked.
+        _ = self.flush()?;
         if !self.target.get_mut().approve(self.minds_encodings, log)? {
             return Ok(());
         }

@@ -16,7 +16,7 @@ const BLACK_IS_BETTER: u16 = 17;
 const WHITE_IS_WINNING: u16 = 18;
 const BLACK_IS_WINNING: u16 = 19;
 pub(super) const NOVELTY: u16 = 146;
-pub(super) const DIAGRAM: u16 = 201;
+pub(crate) const DIAGRAM: u16 = 201;
 
 const SUFFIXES: &[(&str, u16)] = &[
     ("!!", 3),

@@ -19,6 +19,7 @@ mod token;
 
 pub(crate) use boundary::{is_boundary_in_excerpt, last_boundary, next_likely_start};
 pub(crate) use game::GameSyntax;
+pub(crate) use glyph::DIAGRAM;
 pub(crate) use limits::{MAX_DEPTH, MAX_ODD_WORDS, MAX_TAGS, MAX_TOKENS};
 pub use marker::Outcome;
 pub(crate) use marker::{Score, outcome, score};

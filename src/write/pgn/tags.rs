@@ -35,6 +35,16 @@ impl<'a> TagPair<'a> {
             value: value.as_bytes().into(),
         }
     }
+
+    #[inline]
+    pub(crate) fn all_of(game: &Game<'a>) -> impl Iterator<Item = TagPair<'a>> + use<'a> {
+        let text = game.text;
+        game.syntax.tags.iter().map(move |tag| TagPair {
+            known: tag.known,
+            name: tag.name.of(text),
+            value: tag.text(text),
+        })
+    }
 }
 
 impl TagName {
@@ -68,13 +78,8 @@ pub(crate) struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub(super) fn of(game: &Game<'a>, start: &'a Position) -> Header<'a> {
-        let pairs = game.syntax.tags.iter().map(|tag| TagPair {
-            known: tag.known,
-            name: tag.name.of(game.text),
-            value: tag.text(game.text),
-        });
         Header {
-            tags: pairs.collect(),
+            tags: TagPair::all_of(game).collect(),
             outcome: game.outcome(),
             result: game.result_text(),
             start,

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use clap::{ArgMatches, Args};
 
 use crate::{
-    Game, NodeId, Position,
+    Game, HtmlPage, NodeId, Position,
     cli::{
         Status,
         args::{self, OutputArgs, ReadArgs, SelectArgs},
@@ -52,8 +52,8 @@ pub(crate) struct Explore {
     #[arg(long)]
     book: bool,
 
-    /// A table with bars, or a JSON line for each move, or CSV [default: by the extension of -o, else
-    /// table]
+    /// A table with bars, a JSON line for each move, CSV, or a page [default: by the extension of -o,
+    /// else table]
     #[arg(long, value_enum)]
     format: Option<Format>,
 
@@ -84,7 +84,7 @@ impl Explore {
         let reads_books = self.book || database.holds_books()?;
         let output = self.output.output();
         let format = Format::choose(self.format, output.path());
-        let mut out = output.create(&database)?;
+        let mut out = format.create(output, &database)?;
         let (mut printer, database) = Printer::attach(database);
         let (look, shares, table, mut report) = if reads_books {
             let unused = [
@@ -103,12 +103,16 @@ impl Explore {
             (table::GAMES, table::of_games(&moves), moves, report)
         };
         printer.end_progress();
-        let table = if format == Format::Table {
-            shares
-        } else {
-            table
-        };
-        out.put(look.print(&table, format, self.output.palette()))?;
+        out.put(match format {
+            Format::Html => {
+                let mut page = HtmlPage::new(&self.title(look.name));
+                page.diagram(&job.position);
+                look.add_to(&mut page, &shares);
+                page.finish()
+            }
+            Format::Table => look.aligned(&shares, self.output.palette()),
+            _ => look.print(&table, format, self.output.palette()),
+        })?;
         out.close_after(&mut report)?;
         if table.rows().is_empty() && report.unreadable == 0 {
             let place = if reads_books {
@@ -129,6 +133,13 @@ impl Explore {
             console::note(format_args!("no move from this position in {place}{hint}"));
         }
         Ok(printer.finish(&report, "left out"))
+    }
+
+    /// The title of a page, as in "Moves of Tal after 1. e4".
+    fn title(&self, start: &str) -> String {
+        let player = self.player.iter().map(|name| format!(" of {name}"));
+        let moves = self.moves.iter().map(|moves| format!(" after {moves}"));
+        start.to_owned() + &player.chain(moves).collect::<String>()
     }
 
     fn position(&self) -> Result<Position> {

@@ -5,6 +5,7 @@ use serde_json::Value as Cell;
 use crate::{Table, cli::table::Look};
 
 pub(super) const GAMES: Look = Look {
+    name: "Moves",
     percentages: &["Share", "White", "Draws", "Black"],
     decimals: &[("Elo", 0)],
     bar: Some("Games"),

@@ -41,8 +41,8 @@ pub(crate) struct Stats {
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
 
-    /// A table with bars, JSON, or for --by and --player also CSV [default: by the extension of -o,
-    /// else table]
+    /// A table with bars, a page, JSON, or for --by and --player also CSV [default: by the extension
+    /// of -o, else table]
     #[arg(long, value_enum)]
     format: Option<Format>,
 
@@ -60,6 +60,7 @@ pub(crate) struct Stats {
 }
 
 const SCORES: Look = Look {
+    name: "Results",
     percentages: &["score"],
     decimals: &[("opponent_elo", 0)],
     bar: Some("games"),
@@ -78,11 +79,19 @@ impl Stats {
         if matches!(format, Format::Csv | Format::Tsv) && !has_rows {
             bail!("the summary has no rows for a spreadsheet; `--by` or `--player` gives some");
         }
-        let mut out = output.create(&database)?;
+        let mut out = format.create(output, &database)?;
         let (mut printer, database) = Printer::attach(database);
         let palette = self.output.palette();
         let (text, mut report) = if has_rows {
+            let mut name = SCORES.name.to_owned();
+            if let Some(player) = &self.player {
+                name += &format!(" of {player}");
+            }
+            if !self.by.is_empty() {
+                name += &format!(" by {}", self.by.join(", ").replace('_', " "));
+            }
             let look = Look {
+                name: &name,
                 bar: SCORES.bar.filter(|_| !self.by.is_empty()),
                 ..SCORES
             };
@@ -92,6 +101,7 @@ impl Stats {
             let (stats, report) = jobs::Stats::of(database)?;
             match format {
                 Format::Json => (serde_json::to_string(&stats)? + "\n", report),
+                Format::Html => (table::page(&stats), report),
                 _ => (table::table(&stats, palette)?, report),
             }
         };

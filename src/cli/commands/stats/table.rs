@@ -1,4 +1,4 @@
-//! The counts of a database as a table with bars.
+//! The counts of a database as tables with bars.
 
 use std::fmt::Write;
 
@@ -6,6 +6,7 @@ use anstyle::AnsiColor;
 use anyhow::Result;
 
 use crate::{
+    HtmlPage,
     cli::{
         console::{BOLD, Palette},
         table::bar,
@@ -15,8 +16,8 @@ use crate::{
 
 const LABEL_WIDTH: usize = 36;
 
-pub(super) fn table(stats: &Stats, palette: Palette) -> Result<String> {
-    let sections = stats.sections();
+/// How much there is, as in "3 games, 210 plies".
+fn totals(stats: &Stats) -> String {
     let kinds = [
         (stats.games, "game"),
         (stats.positions, "position"),
@@ -34,14 +35,39 @@ pub(super) fn table(stats: &Stats, palette: Palette) -> Result<String> {
             if stats.plies == 1 { "ply" } else { "plies" }
         )
     }));
-    let mut text = palette.paint(
-        BOLD,
-        if counts.is_empty() {
-            "no records".to_owned()
-        } else {
-            counts.join(", ")
-        },
-    ) + "\n";
+    if counts.is_empty() {
+        "no records".to_owned()
+    } else {
+        counts.join(", ")
+    }
+}
+
+pub(super) fn page(stats: &Stats) -> String {
+    let mut page = HtmlPage::new("Statistics");
+    page.paragraph(&totals(stats));
+    for (title, remark, rows, total) in stats.sections() {
+        let (labels, counts): (Vec<String>, Vec<u64>) = rows.into_iter().unzip();
+        if counts.iter().all(|&count| count == 0) {
+            continue;
+        }
+        let share = |&count: &u64| format!("{:.1}%", 100.0 * count as f64 / total as f64);
+        let shares: Vec<String> = counts.iter().map(share).collect();
+        let numbers: Vec<String> = counts.iter().map(u64::to_string).collect();
+        page.heading(title);
+        page.paragraph(&remark);
+        let columns = [
+            ("Value", &*labels, false),
+            ("Count", &numbers, true),
+            ("Share", &shares, true),
+        ];
+        page.table(&columns, &counts);
+    }
+    page.finish()
+}
+
+pub(super) fn table(stats: &Stats, palette: Palette) -> Result<String> {
+    let sections = stats.sections();
+    let mut text = palette.paint(BOLD, totals(stats)) + "\n";
     let all_rows = || sections.iter().flat_map(|(_, _, rows, _)| rows);
     let label_width = all_rows()
         .map(|(label, _)| label.chars().count())
