@@ -20,7 +20,7 @@ pub(crate) struct TableArgs {
 }
 
 impl TableArgs {
-    pub(crate) fn apply(&self, mut database: Database) -> anyhow::Result<Database> {
+    pub(crate) fn apply(&self, mut database: Database) -> Database {
         if let Some(name) = &self.column {
             database = database.column(name);
         }
@@ -28,6 +28,6 @@ impl TableArgs {
             database = database.moves_column(name);
         }
 
-        Ok(database)
+        database
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     Database,
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs, SelectArgs},
+        args::{OutputArgs, SourceArgs},
         console::{self, Palette},
         printer::Printer,
         table::{Format, Look},
@@ -61,13 +61,7 @@ pub(crate) struct Analyse {
     engine: EngineArgs,
 
     #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    table: args::TableArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    source: SourceArgs,
 }
 
 #[derive(Args)]
@@ -115,10 +109,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Analyse {
     pub(super) fn run(self) -> Result<Status> {
-        let database = self
-            .table
-            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
-        let database = self.select.apply(database)?;
+        let database = self.source.database(&self.paths)?;
         if self.suite {
             self.score(database)
         } else if self.puzzles {

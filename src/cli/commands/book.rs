@@ -9,7 +9,7 @@ use crate::{
     Color,
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs, SelectArgs},
+        args::{self, OutputArgs, SourceArgs},
         printer::Printer,
     },
     jobs,
@@ -54,13 +54,7 @@ pub(crate) struct Book {
     output: OutputArgs,
 
     #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    table: args::TableArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    source: SourceArgs,
 }
 
 impl Book {
@@ -71,10 +65,7 @@ impl Book {
         job.side = self.side;
         job.variations = self.variations;
         job.uniform = self.uniform;
-        let database = self
-            .table
-            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
-        let (printer, database) = Printer::attach(self.select.apply(database)?);
+        let (printer, database) = Printer::attach(self.source.database(&self.paths)?);
         let report = job.run(database, self.output.output())?;
         Ok(printer.finish(&report, "left out"))
     }

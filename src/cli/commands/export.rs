@@ -9,7 +9,7 @@ use crate::{
     Error, ParseError, ParseErrorKind, Per, Schema, TableFormat,
     cli::{
         Status,
-        args::{self, InvalidArgs, OutputArgs, ReadArgs, SelectArgs, StyleArgs},
+        args::{self, InvalidArgs, OutputArgs, SourceArgs, StyleArgs},
         printer::{self, Printer},
     },
     jobs,
@@ -62,13 +62,7 @@ pub(crate) struct Export {
     output: OutputArgs,
 
     #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    table: args::TableArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    source: SourceArgs,
 }
 
 impl Export {
@@ -77,10 +71,7 @@ impl Export {
         job.schema = self.schema()?;
         job.format = self.format;
         job.raw_cells = self.raw_cells;
-        let database = self
-            .table
-            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
-        let database = self.select.apply(database)?;
+        let database = self.source.database(&self.paths)?;
         let (printer, database) = Printer::attach(database.on_invalid(self.invalid.on_invalid));
         let report = printer::report_of(job.run(database, self.output.output())).map_err(
             |error| match error {

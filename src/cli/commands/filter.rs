@@ -12,7 +12,7 @@ use clap::{ArgGroup, Args};
 use crate::{
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs, RecodeArgs, SelectArgs},
+        args::{self, OutputArgs, RecodeArgs, SourceArgs},
         console,
         printer::Printer,
     },
@@ -70,13 +70,7 @@ pub(crate) struct Filter {
     splitting: SplitArgs,
 
     #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    table: args::TableArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    source: SourceArgs,
 }
 
 #[derive(Args)]
@@ -167,10 +161,7 @@ impl Filter {
         job.overwrite = self.splitting.overwrite;
         job.write = self.write;
         job.to_utf8 = self.recode.to_utf8();
-        let database = self
-            .table
-            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
-        let mut database = self.select.apply(database)?;
+        let mut database = self.source.database(&self.paths)?;
         if let Some(fen) = &self.position {
             database = database
                 .reaching(fen)

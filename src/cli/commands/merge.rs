@@ -8,7 +8,7 @@ use clap::Args;
 use crate::{
     cli::{
         Status,
-        args::{self, LayoutArgs, OutputArgs, ReadArgs, SelectArgs},
+        args::{self, LayoutArgs, OutputArgs, SourceArgs},
         printer::Printer,
     },
     jobs::{self, MergeOrder},
@@ -48,13 +48,7 @@ pub(crate) struct Merge {
     layout: LayoutArgs,
 
     #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    table: args::TableArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    source: SourceArgs,
 }
 
 impl Merge {
@@ -64,10 +58,7 @@ impl Merge {
         job.min_games = self.min_games.map_or(0, NonZeroU32::get);
         job.order = self.order;
         job.options = self.layout.options();
-        let database = self
-            .table
-            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
-        let (printer, database) = Printer::attach(self.select.apply(database)?);
+        let (printer, database) = Printer::attach(self.source.database(&self.paths)?);
         let report = job.run(database, self.output.output())?;
         Ok(printer.finish(&report, "left out"))
     }

@@ -8,7 +8,7 @@ use clap::Args;
 use crate::{
     cli::{
         Status,
-        args::{self, InvalidArgs, OutputArgs, ReadArgs, SelectArgs, StyleArgs},
+        args::{self, InvalidArgs, OutputArgs, SourceArgs, StyleArgs},
         printer::{self, Printer},
     },
     jobs::{At, Positions},
@@ -80,13 +80,7 @@ struct Common {
     output: OutputArgs,
 
     #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    table: args::TableArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    source: SourceArgs,
 }
 
 impl Fen {
@@ -110,13 +104,15 @@ impl Common {
         job.at = self.at;
         job.moves = self.moves.unwrap_or_default();
         job.unique = self.unique;
-        let database = self
-            .table
-            .apply(self.read.database(args::inputs_or_fens(&self.paths)?)?)?;
+        let database = self.source.table.apply(
+            self.source
+                .read
+                .database(args::inputs_or_fens(&self.paths)?)?,
+        );
         let database = database
-            .options(self.read.options()?.repair(self.repair))
+            .options(self.source.read.options()?.repair(self.repair))
             .on_invalid(self.invalid.on_invalid);
-        let database = self.select.apply(database)?;
+        let database = self.source.select.apply(database)?;
 
         let (printer, database) = Printer::attach(database);
         let report = printer::report_of(job.run(database, self.output.output()))?;

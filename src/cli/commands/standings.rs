@@ -8,7 +8,7 @@ use clap::Args;
 use crate::{
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs, SelectArgs},
+        args::{OutputArgs, SourceArgs},
         console,
         printer::Printer,
         table::{Format, Look},
@@ -69,19 +69,12 @@ pub(crate) struct Standings {
     output: OutputArgs,
 
     #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    table: args::TableArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    source: SourceArgs,
 }
 
 impl Standings {
     pub(super) fn run(self) -> Result<Status> {
-        let database = self.read.database(args::inputs(&self.paths)?)?;
-        let database = self.select.apply(self.table.apply(database)?)?;
+        let database = self.source.database(&self.paths)?;
         let output = self.output.output();
         let format = Format::choose(self.format, output.path());
         let mut out = format.create(output, &database)?;

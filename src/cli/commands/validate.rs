@@ -88,7 +88,7 @@ impl Validate {
         job.revision = self.revision(&inputs)?;
         job.baseline = self.baseline.clone();
         job.update_baseline = self.update_baseline;
-        let database = self.table.apply(self.read.database(inputs)?)?;
+        let database = self.table.apply(self.read.database(inputs)?);
         let mut database = self.rules.apply(database, Database::configure, matches)?;
         if let Some(mode) = self.ep_mode {
             database = database.rules(&Validator::new().en_passant(mode));

@@ -11,7 +11,7 @@ use crate::{
     Game, HtmlPage, NodeId, Position,
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs, SelectArgs},
+        args::{OutputArgs, SourceArgs},
         console,
         printer::{self, Printer},
         table::Format,
@@ -61,13 +61,7 @@ pub(crate) struct Explore {
     output: OutputArgs,
 
     #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    table: args::TableArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    source: SourceArgs,
 }
 
 impl Explore {
@@ -77,10 +71,7 @@ impl Explore {
         job.variations = self.variations;
         job.player = self.player.clone();
 
-        let database = self
-            .table
-            .apply(self.read.database(args::inputs(&self.paths)?)?)?;
-        let database = self.select.apply(database)?;
+        let database = self.source.database(&self.paths)?;
         let reads_books = self.book || database.holds_books()?;
         let output = self.output.output();
         let format = Format::choose(self.format, output.path());
@@ -144,7 +135,7 @@ impl Explore {
 
     fn position(&self) -> Result<Position> {
         let fen = self.position.as_deref().unwrap_or("startpos");
-        let start = self.read.options()?.position(fen);
+        let start = self.source.read.options()?.position(fen);
         let mut game = Game::new(start.map_err(|error| anyhow!("--position: {error}"))?);
         game.add_moves(NodeId::START, self.moves.as_deref().unwrap_or_default())
             .map_err(|error| anyhow!("--moves: {error}"))?;

@@ -10,7 +10,7 @@ use clap::Args;
 use crate::{
     cli::{
         Status,
-        args::{self, OutputArgs, ReadArgs, SelectArgs},
+        args::{OutputArgs, SourceArgs},
         console,
         printer::Printer,
         table::{Format, Look},
@@ -50,13 +50,7 @@ pub(crate) struct Stats {
     output: OutputArgs,
 
     #[command(flatten)]
-    select: SelectArgs,
-
-    #[command(flatten)]
-    table: args::TableArgs,
-
-    #[command(flatten)]
-    read: ReadArgs,
+    source: SourceArgs,
 }
 
 const SCORES: Look = Look {
@@ -69,10 +63,7 @@ const SCORES: Look = Look {
 
 impl Stats {
     pub(super) fn run(self) -> Result<Status> {
-        let database = self.select.apply(
-            self.table
-                .apply(self.read.database(args::inputs(&self.paths)?)?)?,
-        )?;
+        let database = self.source.database(&self.paths)?;
         let output = self.output.output();
         let format = Format::choose(self.format, output.path());
         let has_rows = !self.by.is_empty() || self.player.is_some();
