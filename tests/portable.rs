@@ -103,3 +103,14 @@ fn only_one_file_of_the_jobs_names_the_host() {
         }
     }
 }
+
+#[test]
+fn fixed_text_can_be_converted() {
+    let mut job = Validate::default();
+    (job.fix, job.to_utf8) = (true, true);
+    let database = Database::new([Input::text(b"[White \"H\xfcbner, Robert\"]\n\n1. nf3 *")]);
+    let mut fixed = Vec::new();
+    let summary = job.run(database, Output::writer(&mut fixed), &mut Vec::new());
+    assert_eq!(summary.unwrap().fixed, 1);
+    assert_eq!(fixed, "[White \"Hübner, Robert\"]\n\n1. Nf3 *".as_bytes());
+}

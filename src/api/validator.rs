@@ -1,6 +1,9 @@
 //! Validation, as `chesskit validate` does it.
 
-use std::io::{self, Read};
+use std::{
+    io::{self, Read},
+    time::SystemTime,
+};
 
 use super::{ParseError, ReadOptions, stream::Stream};
 use crate::{
@@ -38,6 +41,14 @@ impl Validator {
     #[must_use]
     pub fn en_passant(mut self, mode: EnPassantMode) -> Validator {
         self.settings.en_passant = Some(mode);
+        self
+    }
+
+    /// Sets the time after which a date lies in the future. By default the system's clock is read.
+    /// WebAssembly in a browser has none, so there no date is in the future without this.
+    #[must_use]
+    pub fn now(mut self, now: SystemTime) -> Validator {
+        self.settings.now = Some(now);
         self
     }
 

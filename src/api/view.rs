@@ -8,8 +8,11 @@ use crate::{
         self,
         notes::{self, Notes, NotesCache},
     },
-    replay::Ply,
-    syntax::text::into_text,
+    replay::{Ply, Visitor},
+    syntax::{
+        pgn::{Token, TokenKind},
+        text::into_text,
+    },
     write::{self, san::MoveStyle},
 };
 
@@ -93,6 +96,80 @@ impl<'a> GameView<'a> {
     /// An owned copy, with its variations, that can be edited.
     pub fn to_game(&self) -> Result<Game, ParseError> {
         Game::from_record(&self.game).ok_or_else(unplayable)
+    }
+
+    /// As [`to_game`](GameView::to_game), for showing a broken game: if the main line cannot be
+    /// played to its end, the rest of it is kept as text.
+    ///
+    /// ```
+    /// let mut games = chesskit::Games::new("1. e4 e5 2. Ke3 Nc6 *".as_bytes());
+    /// let game = games.next_view(|game| game.playable_part()).unwrap()?;
+    /// assert_eq!(game.san(game.last_node()).unwrap(), "e5");
+    /// # Ok::<(), chesskit::ReadError>(())
+    /// ```
+    pub fn playable_part(&self) -> Result<Game, ParseError> {
+        Game::from_broken_record(&self.game).ok_or_else(unplayable)
+    }
+
+    /// The move whose position stands at this byte of the [text](GameView::text), for an editor's
+    /// cursor. The moves that can be played count from 1 in the order of the text, variations
+    /// included, and 0 is the start.
+    ///
+    /// ```
+    /// let pgn = "1. e4 e5 (1... c5 2. Nf3) 2. Ke3 *";
+    /// let places = ["1.", "e5", "1...", "Nf3", "Ke3"].map(|word| pgn.find(word).unwrap());
+    /// let mut games = chesskit::Games::new(pgn.as_bytes());
+    /// let moves = games.next_view(|game| Ok(places.map(|at| game.move_at(at))));
+    /// assert_eq!(moves.unwrap()?, [0, 2, 1, 4, 2]);
+    /// # Ok::<(), chesskit::ReadError>(())
+    /// ```
+    pub fn move_at(&self, offset: usize) -> usize {
+        let tokens = &self.game.syntax.tokens;
+        let mut cursor = Cursor {
+            tokens_before: tokens.partition_point(|token| token.span.start() <= offset),
+            ..Cursor::default()
+        };
+        if let Ok(start) = self.start() {
+            self.game.visit(&start, &mut cursor);
+        }
+        cursor.line.latest
+    }
+}
+
+/// Follows the lines of a game as far as some token.
+#[derive(Default)]
+struct Cursor {
+    tokens_before: usize,
+    moves: usize,
+    line: LineEnd,
+    parents: Vec<LineEnd>,
+}
+
+/// The last two moves of a line, as `GameView::move_at` counts them.
+#[derive(Clone, Copy, Default)]
+struct LineEnd {
+    previous: usize,
+    latest: usize,
+}
+
+impl Visitor for Cursor {
+    fn ply(&mut self, ply: &Ply) {
+        if ply.index < self.tokens_before {
+            self.moves += 1;
+            self.line.previous = std::mem::replace(&mut self.line.latest, self.moves);
+        }
+    }
+
+    fn token(&mut self, index: usize, token: &Token, _: usize, _: &Position) {
+        match token.kind {
+            _ if index >= self.tokens_before => {}
+            TokenKind::Open => {
+                self.parents.push(self.line);
+                self.line.latest = self.line.previous;
+            }
+            TokenKind::Close => self.line = self.parents.pop().unwrap_or_default(),
+            _ => {}
+        }
     }
 }
 

@@ -19,6 +19,15 @@ impl Game {
 
     /// As `from_record`, without the tags and annotations that `strip` names.
     pub(crate) fn from_record_without(record: &record::Game<'_>, strip: Strip) -> Option<Game> {
+        Game::read(record, strip, false)
+    }
+
+    /// As `from_record`, but a main line that breaks off keeps its rest as unread text.
+    pub(crate) fn from_broken_record(record: &record::Game<'_>) -> Option<Game> {
+        Game::read(record, Strip::default(), true)
+    }
+
+    fn read(record: &record::Game<'_>, strip: Strip, may_break_off: bool) -> Option<Game> {
         let start = record.start().ok()?;
         // At least every second move comes with a number.
         let mut builder = Builder {
@@ -28,7 +37,18 @@ impl Game {
             strip,
             stripped_depth: 0,
         };
-        let end = record.feed(&start, &mut builder)?.end;
+        let end = match record.feed(&start, &mut builder) {
+            Some(line) => line.end,
+            None if may_break_off => {
+                let (mut end, mut node) = (start.clone(), NodeId::START);
+                while let Some(next) = builder.tree[node].next {
+                    end.apply(builder.tree[next].played?);
+                    node = next;
+                }
+                end
+            }
+            None => return None,
+        };
         let mut tags = Vec::with_capacity(record.syntax.tags.len());
         for tag in &record.syntax.tags {
             if strip.has_tag(tag.known) {

@@ -14,13 +14,12 @@ use std::{
 use self::{file::ConfigFile, patterns::Location};
 use super::input::relative_name;
 use crate::{
-    Database, Error, Input, NoticeKind, Validator,
+    Database, Error, Input, NoticeKind,
     jobs::{
         Format, Result,
         input::{Origin, display_name},
         message::Notice,
     },
-    lint::Settings,
 };
 
 const FILE_NAME: &str = "chesskit.toml";
@@ -89,7 +88,7 @@ impl Database {
                     }
                     let (settings, format) = file.settings(locate(&path, &file, [working, named]));
                     let own = std::mem::replace(&mut input.settings, settings);
-                    overrule(&mut input.settings, &own);
+                    input.settings.overrule(&own);
                     input.format = format;
                 }
                 self.inputs.push(input);
@@ -115,15 +114,6 @@ impl Database {
             .extend(files.map(|file| file.path.clone()).collect::<BTreeSet<_>>());
         Ok(self)
     }
-
-    /// Sets the levels of rules, and the en-passant convention that is required, for all inputs.
-    pub fn rules(mut self, validator: &Validator) -> Database {
-        for input in &mut self.inputs {
-            overrule(&mut input.settings, &validator.settings);
-        }
-
-        self
-    }
 }
 
 /// A path outside the configuration's directory is taken from the first of `starts` that holds it,
@@ -135,12 +125,6 @@ fn locate<'a>(path: &'a Path, file: &ConfigFile, starts: [Option<&Path>; 2]) -> 
     let mut starts = starts.into_iter().flatten();
     let end = starts.find_map(|start| path.strip_prefix(start).ok());
     Location::Outside(end.unwrap_or(Path::new(path.file_name().unwrap_or_default())))
-}
-
-fn overrule(settings: &mut Settings, later: &Settings) {
-    settings.levels.extend(&later.levels);
-    settings.en_passant = later.en_passant.or(settings.en_passant);
-    settings.variant = later.variant.or(settings.variant);
 }
 
 /// The absolute path without `.` and `..`. Links are not followed, so that patterns see a path as

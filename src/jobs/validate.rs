@@ -7,7 +7,7 @@ use std::{ops::ControlFlow, path::PathBuf};
 
 use self::{check::Check, sink::Reporter};
 use super::{Result, Revision, baseline, output::Content};
-use crate::{Database, Diagnostic, Error, InputError, Output, Summary};
+use crate::{Database, Diagnostic, Error, InputError, Output, Summary, Validator};
 
 /// Checks every record against the [rules](Database::rules), as `chesskit validate` does.
 ///
@@ -28,6 +28,8 @@ use crate::{Database, Diagnostic, Error, InputError, Output, Summary};
 pub struct Validate {
     /// Whether to fix what has a fix, and report only what remains. The output gets the fixed text.
     pub fix: bool,
+    /// Whether to convert the fixed text that the output gets to UTF-8, where it is not.
+    pub to_utf8: bool,
     /// With one, the fixes replace the inputs or make a patch, whatever `fix` says. Where the inputs
     /// stay as they are, all their findings are reported.
     pub revision: Option<Revision>,
@@ -66,6 +68,16 @@ impl FindingSink for Vec<(String, Diagnostic)> {
     }
 }
 
+impl Database {
+    /// Sets the levels of rules, and the en-passant convention that is required, for all inputs.
+    pub fn rules(mut self, validator: &Validator) -> Database {
+        for input in &mut self.inputs {
+            input.settings.overrule(&validator.settings);
+        }
+        self
+    }
+}
+
 impl Validate {
     /// `output` gets the fixed text or the patch, and nothing if neither is asked for.
     pub fn run(
@@ -85,7 +97,8 @@ impl Validate {
         } else {
             Content::Other
         };
-        let out = output.open(&database, content)?;
+        let mut out = output.open(&database, content)?;
+        out.encodings.to_utf8 |= self.converts_text();
         let mut sink = Reporter::new(&self, out, baseline, findings);
         let job = Check::new(self.clone(), &database);
         let is_partial = database.is_partial();
@@ -125,6 +138,10 @@ impl Validate {
     /// Whether the output gets the fixed text.
     fn writes_text(&self) -> bool {
         self.fix && self.revision.is_none()
+    }
+
+    fn converts_text(&self) -> bool {
+        self.to_utf8 && self.writes_text()
     }
 
     /// Whether the fixed text is kept, so that the findings are those of that text.

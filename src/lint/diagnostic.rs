@@ -95,6 +95,7 @@ pub(crate) struct Detail {
     /// `None` unless the finding is about a move that cannot be played.
     pub(super) repairs: Option<Vec<Repair>>,
     pub(super) related: Vec<Related>,
+    pub(super) corrections: Vec<(String, Vec<TextEdit>)>,
 }
 
 /// The keys that only some findings have.
@@ -146,6 +147,23 @@ impl Diagnostic {
     /// likeliest first.
     pub fn repairs(&self) -> &[Repair] {
         self.detail.repairs.as_deref().unwrap_or_default()
+    }
+
+    /// For a move that cannot be played, each guess at the mistake in words, with the edits that
+    /// would correct it. The likeliest is first. Beyond the [repairs](Diagnostic::repairs), there
+    /// are moves that are swapped, repeated or missing, and guesses that lead to a second mistake.
+    ///
+    /// ```
+    /// let pgn = "1. d4 d5 2. Nf3 Nf6 3. Nfd2 e6 4. e3 c5 5. Ne5 Nc6 6. Ndf3 Bd6 *";
+    /// let mut found = Vec::new();
+    /// chesskit::Validator::new().validate(pgn.as_bytes(), |diagnostic| found.push(diagnostic))?;
+    /// let (words, edits) = &found[0].corrections()[0];
+    /// assert_eq!(words, "play `3. Nbd2` instead of `Nfd2`");
+    /// assert_eq!((edits[0].range.clone(), &edits[0].replacement[..]), (23..27, &b"Nbd2"[..]));
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn corrections(&self) -> &[(String, Vec<TextEdit>)] {
+        &self.detail.corrections
     }
 
     /// The other places to look at: where the real mistake may be, or the other game of a

@@ -1,5 +1,7 @@
 //! Turning findings into diagnostics, by working out their lines, columns and byte ranges.
 
+use std::ops::Range;
+
 use super::{
     Diagnostic, Finding, Related, Repair, TextEdit, diagnostic::Detail, excerpt::line_excerpt,
     finding::Edit, related::Suspect,
@@ -25,15 +27,7 @@ impl Diagnostic {
     ) -> Diagnostic {
         let text = about.text;
         let token = leaf::rest_of_line(finding.span.of(text)).1;
-        let mut byte = |offset| record_start + about.offsets.of(offset) as u64;
-        let mut bytes = |span: Span| byte(span.start())..byte(span.end());
-        let mut edits = Vec::new();
-        for Edit { span, replacement } in finding.fix {
-            let range = bytes(span);
-            let replacement = stored(about.guess, &replacement).into_owned();
-            edits.push(TextEdit { range, replacement });
-        }
-        edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        let edits = about.stored_edits(finding.fix, record_start);
         Diagnostic {
             line: start.lines + 1,
             column: start.columns + 1,
@@ -53,12 +47,13 @@ impl Diagnostic {
                 board: finding.board,
                 fingerprint: about.fingerprint,
                 is_fixable: !edits.is_empty(),
-                bytes: bytes(finding.span),
+                bytes: about.stored_range(finding.span, record_start),
                 edits,
                 remedies: finding.remedies,
                 pending: finding.pending,
                 repairs: finding.suspects.map(|_| Vec::new()),
                 related: Vec::new(),
+                corrections: Vec::new(),
             }),
         }
     }
@@ -112,6 +107,8 @@ impl Diagnostic {
         self.end_column += indent(self.line);
         self.line += chunk_start.lines;
         let edits = self.detail.edits.iter_mut().map(|edit| &mut edit.range);
+        let guessed = self.detail.corrections.iter_mut().flat_map(|it| &mut it.1);
+        let edits = edits.chain(guessed.map(|edit| &mut edit.range));
         for range in edits.chain([&mut self.detail.bytes]) {
             *range = chunk_start.bytes + range.start..chunk_start.bytes + range.end;
         }
@@ -151,6 +148,23 @@ impl<'a> About<'a> {
             players,
             fingerprint: Fingerprint::of_text(&stored(guess, item.text())),
         }
+    }
+
+    /// The stored bytes of a span. `record_start` is the first byte of the record.
+    fn stored_range(&mut self, span: Span, record_start: u64) -> Range<u64> {
+        let mut byte = |offset| record_start + self.offsets.of(offset) as u64;
+        byte(span.start())..byte(span.end())
+    }
+
+    fn stored_edits(&mut self, edits: Vec<Edit>, record_start: u64) -> Vec<TextEdit> {
+        let mut stored_edits = Vec::new();
+        for Edit { span, replacement } in edits {
+            let range = self.stored_range(span, record_start);
+            let replacement = stored(self.guess, &replacement).into_owned();
+            stored_edits.push(TextEdit { range, replacement });
+        }
+        stored_edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        stored_edits
     }
 }
 
@@ -233,7 +247,11 @@ impl Locator {
             let start = self.advance(chunk, offset + finding.span.start());
             let suspects = finding.suspects.as_mut().map(std::mem::take);
             let mut diagnostic = Diagnostic::new(finding, start, record_start, &mut about);
-            for suspect in suspects.into_iter().flatten() {
+            for mut suspect in suspects.into_iter().flatten() {
+                if let Some((words, edits)) = suspect.correction.take() {
+                    let edits = about.stored_edits(edits, record_start);
+                    diagnostic.detail.corrections.push((words, edits));
+                }
                 let start = before_item
                     .clone()
                     .advance(chunk, offset + suspect.span.start());

@@ -49,6 +49,8 @@ pub(crate) struct Settings {
     /// The rules for this input, in place of those that the options give to all.
     pub(crate) variant: Option<Variant>,
     pub(crate) is_epd_file: bool,
+    /// The present time, in place of the system's clock.
+    pub(crate) now: Option<std::time::SystemTime>,
     /// For callers that only say why a record is unusable: no earlier move is searched for the
     /// cause of an illegal one, and no game is compared with the others of its event.
     pub(crate) is_brief: bool,
@@ -62,6 +64,14 @@ impl Settings {
     ) -> crate::record::ReadOptions {
         let variant = self.variant.unwrap_or(options.variant);
         crate::record::ReadOptions { variant, ..options }
+    }
+
+    /// Takes over the levels, the convention, the variant and the time that `later` sets.
+    pub(crate) fn overrule(&mut self, later: &Settings) {
+        self.levels.extend(&later.levels);
+        self.en_passant = later.en_passant.or(self.en_passant);
+        self.variant = later.variant.or(self.variant);
+        self.now = later.now.or(self.now);
     }
 
     pub(crate) fn brief() -> Settings {

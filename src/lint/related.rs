@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::finding::Edit;
 use crate::syntax::Span;
 
 /// Another move in place of a written one, under which the rest of a broken line can be played.
@@ -79,4 +80,7 @@ pub(crate) struct Suspect {
     pub(crate) is_likeliest: bool,
     /// The ply and the SAN of a `Repair` at this place.
     pub(crate) repair: Option<(u32, String)>,
+    /// The change that the guess stands for, in words and as edits. A move that is missing and
+    /// unknown has none.
+    pub(crate) correction: Option<(String, Vec<Edit>)>,
 }

@@ -13,7 +13,6 @@ use toml::Spanned;
 use super::{
     Mistake,
     format::FormatSection,
-    overrule,
     patterns::{Location, Patterns},
 };
 use crate::{
@@ -123,7 +122,7 @@ impl ConfigFile {
         let (mut settings, mut format) = (self.base.clone(), self.format);
         for (patterns, later_settings, later_format) in &self.overrides {
             if patterns.matches(input) {
-                overrule(&mut settings, later_settings);
+                settings.overrule(later_settings);
                 format = later_format.or(format);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::Snapshot;
 use crate::{
-    CastlingStyle, Color, EnPassantMode, Ending, Position, Role, Variant,
+    CastlingStyle, Color, EnPassantMode, Ending, History, Position, Role, Variant,
     board::{CHECKS_TO_WIN, Side, en_passant_victim},
     lint::illegal::{game_over, list, objection, piece_on, pieces_on},
     syntax::text::printable,
@@ -153,28 +153,52 @@ fn legal_moves(position: &Position) -> Vec<String> {
         .collect()
 }
 
-/// The three questions that the conventions ask, each with its answer and the field that follows
-/// from it.
+/// For each convention, the field that it writes and the reason.
 fn en_passant(snapshot: &Snapshot) -> Vec<String> {
     let position = &snapshot.position;
-    let row = |mode: EnPassantMode, reason: String| {
-        format!(
-            "{:10}  {:2}  {reason}",
-            mode.to_string(),
-            position
-                .en_passant_square(mode)
-                .map_or("-".to_owned(), |square| square.to_string())
-        )
-    };
-    let Some(square) = position.en_passant_square(EnPassantMode::Always) else {
-        let reason = match snapshot.last {
-            Some(_) => "the last move was not a double push",
-            None if position.may_have_lost_en_passant() => {
-                "the FEN names no square; only the moves could tell whether one was dropped"
-            }
-            None => "the last move cannot have been a double push",
-        };
+    let reasons = en_passant_reasons(position, snapshot.last.is_some());
+    if position.en_passant_square(EnPassantMode::Always).is_none() {
+        let reason = &reasons[0];
         return vec![format!("- under always, capturable and legal: {reason}")];
+    }
+    let row = |(mode, reason): (EnPassantMode, String)| {
+        let square = position.en_passant_square(mode);
+        let field = square.map_or("-".to_owned(), |square| square.to_string());
+        format!("{:10}  {field:2}  {reason}", mode.to_string())
+    };
+    EnPassantMode::ALL
+        .into_iter()
+        .zip(reasons)
+        .map(row)
+        .collect()
+}
+
+impl History {
+    /// Why each convention of [`EnPassantMode::ALL`] writes an en-passant square here, or none.
+    ///
+    /// ```
+    /// let game: chesskit::Game = "1. e4 *".parse()?;
+    /// let [always, capturable, _] = game.history(game.last_node()).unwrap().en_passant_reasons();
+    /// assert!(always.ends_with("has just passed over e3"));
+    /// assert_eq!(capturable, "no pawn of Black's stands beside it");
+    /// # Ok::<(), chesskit::ParseError>(())
+    /// ```
+    pub fn en_passant_reasons(&self) -> [String; 3] {
+        en_passant_reasons(self.position(), self.moves_backwards().next().is_some())
+    }
+}
+
+/// The answers to the three questions that the conventions ask.
+fn en_passant_reasons(position: &Position, knows_last_move: bool) -> [String; 3] {
+    let Some(square) = position.en_passant_square(EnPassantMode::Always) else {
+        let reason = if knows_last_move {
+            "the last move was not a double push"
+        } else if position.may_have_lost_en_passant() {
+            "the FEN names no square; only the moves could tell whether one was dropped"
+        } else {
+            "the last move cannot have been a double push"
+        };
+        return [reason; 3].map(str::to_owned);
     };
     let (us, capturers) = (position.turn(), position.en_passant_capturers());
     let pushed = format!(
@@ -207,9 +231,5 @@ fn en_passant(snapshot: &Snapshot) -> Vec<String> {
     } else {
         verdicts.collect::<Vec<_>>().join("; ")
     };
-    EnPassantMode::ALL
-        .into_iter()
-        .zip([pushed, beside, playable])
-        .map(|(mode, reason)| row(mode, reason))
-        .collect()
+    [pushed, beside, playable]
 }

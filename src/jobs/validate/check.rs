@@ -63,6 +63,7 @@ impl Job for Check {
                 None => Access::Read,
             },
             tables: Tables::Read,
+            decodes_text: self.job.converts_text(),
             ..Requirements::default()
         }
     }

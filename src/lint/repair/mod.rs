@@ -7,6 +7,7 @@
 
 mod advice;
 mod change;
+mod edits;
 mod evidence;
 mod likeness;
 mod line;

@@ -38,7 +38,7 @@ impl Writer<'_> {
         }
     }
 
-    fn style(&self) -> MoveStyle {
+    pub(super) fn style(&self) -> MoveStyle {
         MoveStyle {
             language: self.line.language,
             ..MoveStyle::SAN
@@ -50,7 +50,7 @@ impl Writer<'_> {
     }
 
     /// `12.` or `12...`, as the entry counts in the line.
-    fn number(&self, at: usize) -> String {
+    pub(super) fn number(&self, at: usize) -> String {
         let start = self.line.position(0);
         let plies = at + usize::from(start.turn() == Color::Black);
         let dots = if plies.is_multiple_of(2) { "." } else { "..." };
@@ -96,6 +96,10 @@ impl Writer<'_> {
             ),
             is_likeliest: false,
             repair: Some(repair).filter(|_| self.plays_to_end()),
+            correction: Some((
+                format!("play {}", self.instead(at, played)),
+                self.edits(Change::Replace { at, played }),
+            )),
         }
     }
 
@@ -136,6 +140,7 @@ impl Writer<'_> {
         } else {
             ("may be", "may be")
         };
+        let action;
         let (mistake, remedy, label) = match change {
             Change::Swap { kind, .. } => {
                 let (length, other) = match kind {
@@ -143,13 +148,15 @@ impl Writer<'_> {
                     Swap::SameSide => (1, at + 2),
                     Swap::Pairs => (2, at + 2),
                 };
-                let mistake = format!(
-                    "`{} {}` and `{} {}` {plural} swapped",
+                let both = format!(
+                    "`{} {}` and `{} {}`",
                     self.number(at),
                     self.entries(at, length),
                     self.number(other),
                     self.entries(other, length)
                 );
+                action = Some(format!("swap {both}"));
+                let mistake = format!("{both} {plural} swapped");
                 (
                     mistake,
                     "the other way round".to_owned(),
@@ -159,6 +166,7 @@ impl Writer<'_> {
             Change::Remove { count, .. } => {
                 let moves =
                     |at: usize| format!("`{} {}`", self.number(at), self.entries(at, count));
+                action = Some(format!("remove {}", moves(at)));
                 if self.line.repeats(at, count) {
                     let mistake = format!("{} {singular} repeated by mistake", moves(at - count));
                     (
@@ -195,7 +203,11 @@ impl Writer<'_> {
                     "{what} {singular} missing {}",
                     self.place_of_gap(at, &rivals)
                 );
-                (mistake, self.filling(change, &rivals), label)
+                let (moves, is_only_way) = self.filling(change, &rivals);
+                let is_known = change.new_moves().iter().flatten().all(|it| !it.is_null());
+                action = (is_only_way && is_known).then(|| format!("insert {moves}"));
+                let example = if is_only_way { "" } else { ", for example" };
+                (mistake, format!("with {moves}{example}"), label)
             }
         };
         let suspect = Suspect {
@@ -203,6 +215,7 @@ impl Writer<'_> {
             label: label.to_owned(),
             is_likeliest: false,
             repair: None,
+            correction: action.map(|action| (action, self.edits(change))),
         };
         (format!("{mistake}: {remedy}, {}", self.outcome()), suspect)
     }
@@ -219,8 +232,8 @@ impl Writer<'_> {
         }
     }
 
-    /// "with `12. h3`". Unless all the rivals have the same moves, it is only an example.
-    fn filling(&self, change: Change, rivals: &[Change]) -> String {
+    /// The moves that fill a gap, as in "`12. h3`", and whether all the rivals have the same moves.
+    fn filling(&self, change: Change, rivals: &[Change]) -> (String, bool) {
         let mut position = self.line.position(change.at()).clone();
         let mut moves = Vec::new();
         let mut is_only_way = true;
@@ -236,7 +249,6 @@ impl Writer<'_> {
             }
             position.apply(played);
         }
-        let example = if is_only_way { "" } else { ", for example" };
-        format!("with {}{example}", list(moves, "and"))
+        (list(moves, "and"), is_only_way)
     }
 }

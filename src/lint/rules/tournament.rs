@@ -277,7 +277,7 @@ fn check_date(game: &Game<'_>, findings: &mut Findings<'_>) {
     let Some((date, span)) = dated("Date") else {
         return;
     };
-    if calendar::is_in_future(date) && has_begun(game) {
+    if calendar::is_in_future(date, findings.settings.now) && has_begun(game) {
         let message = format!("Date `{}` is in the future", findings.quote(span));
         findings.add(
             Finding::new(&FUTURE_DATE, span, message)

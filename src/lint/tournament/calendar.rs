@@ -4,22 +4,22 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::syntax::tag_value::Date;
 
-/// Whether a date has not yet begun anywhere on Earth, whatever its unknown parts are.
-pub(crate) fn is_in_future(date: Date) -> bool {
-    match (earliest_day(date), latest_today()) {
+/// Whether a date has not yet begun anywhere on Earth, whatever its unknown parts are. Without
+/// `now`, the system's clock is read.
+pub(crate) fn is_in_future(date: Date, now: Option<SystemTime>) -> bool {
+    match (earliest_day(date), latest_today(now)) {
         (Some(day), Some(today)) => day > today,
         _ => false,
     }
 }
 
 /// Today in the time zone that is furthest ahead, counted from 1 January 1970.
-fn latest_today() -> Option<i64> {
+fn latest_today(now: Option<SystemTime>) -> Option<i64> {
     const HOUR: u64 = 60 * 60;
     // WebAssembly in a browser has no clock that Rust can read, and asking for one panics.
-    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
-        return None;
-    }
-    let seconds = SystemTime::now().duration_since(UNIX_EPOCH).ok()?.as_secs();
+    let has_clock = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+    let now = now.or_else(|| has_clock.then(SystemTime::now))?;
+    let seconds = now.duration_since(UNIX_EPOCH).ok()?.as_secs();
     Some(((seconds + 14 * HOUR) / (24 * HOUR)) as i64)
 }
 

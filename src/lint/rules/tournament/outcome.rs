@@ -20,7 +20,7 @@ pub(super) fn check(game: &Game<'_>, pairing: &Pairing, findings: &mut Findings<
     let tag = game.tag(TagName::Result).map(|tag| tag.value);
     let span = tag.or(marker).unwrap_or(game.syntax.last_span());
     match game.outcome() {
-        Outcome::Open if is_unfinished(game, pairing) => findings.add(
+        Outcome::Open if is_unfinished(game, pairing, findings) => findings.add(
             Finding::new(&UNFINISHED_GAME, span, "this game has no result")
                 .help("take the result from the scoresheets"),
         ),
@@ -30,12 +30,12 @@ pub(super) fn check(game: &Game<'_>, pairing: &Pairing, findings: &mut Findings<
 }
 
 /// A forfeit counts as `*` too, but has a result of its own.
-fn is_unfinished(game: &Game<'_>, pairing: &Pairing) -> bool {
+fn is_unfinished(game: &Game<'_>, pairing: &Pairing, findings: &Findings<'_>) -> bool {
     let result = game.result_text();
     let is_due = pairing.seats.iter().all(Option::is_some)
         && pairing
             .date
-            .is_some_and(|date| !calendar::is_in_future(date));
+            .is_some_and(|date| !calendar::is_in_future(date, findings.settings.now));
     (*result == *b"*" || is_unknown(&result)) && (game.syntax.plies > 0 || is_due)
 }
 
