@@ -20,25 +20,36 @@ pub(crate) struct Sequence {
     records: u64,
     has_error: bool,
     is_in_conflict: bool,
-    /// The name of each input, and how many records came before it.
-    inputs: Vec<(String, u64)>,
+    inputs: Vec<InputStart>,
     /// With the record's number among all inputs, in as few bytes as will do.
     seen: Seen<[u8; 5]>,
     twins: twins::Index,
     events: Events,
 }
 
+#[derive(Default)]
+struct InputStart {
+    name: String,
+    /// How many records were read before this input.
+    earlier: u64,
+    /// How many records at its start are left to other shards.
+    skipped: u64,
+}
+
 impl Sequence {
     pub(crate) fn for_one_input() -> Sequence {
         Sequence {
-            inputs: vec![(String::new(), 0)],
+            inputs: vec![InputStart::default()],
             ..Sequence::default()
         }
     }
 
-    pub(crate) fn start_input(&mut self, name: &str) {
-        let earlier = self.records_in_all();
-        self.inputs.push((name.to_owned(), earlier));
+    pub(crate) fn start_input(&mut self, name: &str, skipped: u64) {
+        self.inputs.push(InputStart {
+            name: name.to_owned(),
+            earlier: self.records_in_all(),
+            skipped,
+        });
         self.chunk_start = Location::default();
         self.records = 0;
         self.has_error = false;
@@ -57,7 +68,7 @@ impl Sequence {
     /// The number of the latest record, counting through all inputs.
     #[inline]
     pub(crate) fn records_in_all(&self) -> u64 {
-        self.inputs.last().map_or(0, |(_, earlier)| *earlier) + self.records
+        self.inputs.last().map_or(0, |input| input.earlier) + self.records
     }
 
     /// Completes a diagnostic of the latest item, or drops it if earlier records have made it
@@ -68,7 +79,8 @@ impl Sequence {
         is_in_record: bool,
     ) -> Option<Diagnostic> {
         diagnostic.shift(self.chunk_start);
-        diagnostic.record = is_in_record.then_some(self.records);
+        let skipped = self.inputs.last().map_or(0, |input| input.skipped);
+        diagnostic.record = is_in_record.then_some(skipped + self.records);
         for related in &mut diagnostic.detail.related {
             related.record = diagnostic.record;
         }
@@ -163,15 +175,16 @@ impl Sequence {
 
     /// The input of a record, unless it is the current one, and the record's number within it.
     fn find(&self, number: u64) -> (Option<&str>, u64) {
-        let input = self
-            .inputs
-            .partition_point(|(_, earlier)| *earlier < number)
-            - 1;
-        let (name, earlier) = &self.inputs[input];
+        let input = self.inputs.partition_point(|input| input.earlier < number) - 1;
+        let InputStart {
+            name,
+            earlier,
+            skipped,
+        } = &self.inputs[input];
         let is_current = input + 1 == self.inputs.len();
         (
             Some(name.as_str()).filter(|_| !is_current),
-            number - earlier,
+            skipped + (number - earlier),
         )
     }
 

@@ -1,7 +1,7 @@
 //! The part of a run on the calling thread: it passes the packets in order to the sink, and counts
 //! them in the log.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::{Batch, Entry, Job, Log, Packet, Sink};
 use crate::{
@@ -99,7 +99,8 @@ impl Collector {
             let text = format!("{name}: `line` is absent, since the shard starts inside the file");
             self.log.notice(NoticeKind::Remark, text);
         }
-        self.sequence.start_input(&source.name);
+        let skipped = shard_rows(source).map_or(0, |rows| rows.start);
+        self.sequence.start_input(&source.name, skipped);
         self.log.start_source(source, notation);
         self.log.inputs[source.input].has_loss |= self.current.is_abandoned;
         sink.start(source, notation, &mut self.log)
@@ -189,7 +190,7 @@ impl Collector {
         } else if self.current.has_cut_game {
             self.log
                 .keep_partial(source.input, &source.name, "the last game is cut off");
-        } else {
+        } else if shard_rows(source).is_none() {
             diagnostics.extend(self.sequence.end_input(&source.settings));
         }
         if source.starts_late && self.current.has_findings {
@@ -217,4 +218,8 @@ impl Collector {
         sink.failure(&error)?;
         self.log.failure(error)
     }
+}
+
+fn shard_rows(source: &Source) -> Option<Range<u64>> {
+    source.table.as_ref()?.shard_rows()
 }

@@ -1,6 +1,6 @@
 //! Arrow's record batches as blocks of rows, with each value as text.
 
-use std::{fmt::Display, io, io::Write, sync::Arc};
+use std::{fmt::Display, io, io::Write, ops::Range, sync::Arc};
 
 use arrow_array::{
     Array, ArrayRef, ArrowPrimitiveType, PrimitiveArray, RecordBatch, RecordBatchReader,
@@ -31,6 +31,8 @@ pub(crate) struct Layout {
     pub(crate) chosen: Chosen,
     /// How the table was stored, if it is a Parquet file.
     pub(crate) storage: Option<crate::jobs::system::ParquetStorage>,
+    /// Which rows of the file are read, counting from 0, if other shards read the rest.
+    pub(crate) shard_rows: Option<Range<u64>>,
 }
 
 impl Layout {
@@ -61,6 +63,7 @@ impl Layout {
             schema,
             chosen,
             storage: None,
+            shard_rows: None,
         })
     }
 
@@ -118,7 +121,7 @@ impl TableReader {
         let read_size = options.read_size;
         let mut rest = RecordBatch::new_empty(layout.schema.clone());
         let mut rows_per_block = 0;
-        let mut lines = 0;
+        let mut lines = layout.shard_rows.as_ref().map_or(0, |rows| rows.start);
         let blocks = move || {
             while rest.num_rows() == 0 {
                 let Some(batch) = next()? else {

@@ -11,7 +11,7 @@ mod json;
 mod reader;
 mod text;
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, ops::Range, sync::Arc};
 
 pub(crate) use columns::Columns;
 pub(crate) use json::list_keys;
@@ -192,6 +192,15 @@ impl Table {
         self.folders = super::folder_columns(path);
         self.folders
             .retain(|(name, _)| !own.iter().any(|own| columns::is_same(own, name)));
+    }
+
+    /// Which rows of a Parquet file are read, counting from 0, if other shards read the rest.
+    pub(crate) fn shard_rows(&self) -> Option<Range<u64>> {
+        match &self.format {
+            #[cfg(feature = "parquet")]
+            Format::Arrow(layout) => layout.shard_rows.clone(),
+            _ => None,
+        }
     }
 
     pub(crate) fn notation_of(&self, row: &Row) -> Notation {
