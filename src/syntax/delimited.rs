@@ -51,7 +51,7 @@ pub(crate) fn row_length(text: &[u8], separator: Separator, is_whole: bool) -> O
     if memchr::memchr(b'"', &text[..length]).is_none() {
         return Some(length);
     }
-    Some(read_quoted_row(text, separator, is_whole, |_, _| {})?.length)
+    Some(read_quoted_row(text, separator, is_whole, None, |_, _| {})?.length)
 }
 
 /// Calls `each` with the place and the value of each cell of the first row, without the quotes and
@@ -62,8 +62,9 @@ pub(crate) fn read_row(
     mut each: impl FnMut(Range<usize>, &[u8]),
 ) -> RowEnd {
     let line = &text[..line_length(text, true).unwrap_or(text.len())];
+    let read = |value: &mut _| read_quoted_row(text, separator, true, Some(value), &mut each);
     if line.contains(&b'"')
-        && let Some(end) = read_quoted_row(text, separator, true, &mut each)
+        && let Some(end) = VALUE.with_borrow_mut(read)
     {
         return end;
     }
@@ -80,10 +81,13 @@ pub(crate) fn read_row(
     }
 }
 
+/// Without room for a `value`, `each` gets the quoted cells as empty ones.
+#[inline(always)]
 fn read_quoted_row(
     text: &[u8],
     separator: Separator,
     is_whole: bool,
+    mut value: Option<&mut Vec<u8>>,
     mut each: impl FnMut(Range<usize>, &[u8]),
 ) -> Option<RowEnd> {
     let row_end = |last_line: usize, unclosed_quote| {
@@ -92,55 +96,52 @@ fn read_quoted_row(
             unclosed_quote,
         })
     };
-    VALUE.with_borrow_mut(|buffer| {
-        let mut start = 0;
-        loop {
-            start += spaces(&text[start..]);
-            let (stored, value, is_last) = read_cell(&text[start..], separator, is_whole, buffer)?;
-            let cell = stored.trim_ascii_end();
-            // A quoted cell has two quotes around it, and two for each quote in its value.
-            let outer_quotes = quotes(cell).checked_sub(2 * quotes(value));
-            match (cell, outer_quotes) {
-                ([b'"', .., b'"'], Some(2)) => {
-                    let value = &value[..value.len() - (stored.len() - cell.len())];
-                    each(start + 1..start + cell.len() - 1, value);
-                }
-                ([b'"', ..], Some(1)) => return row_end(start, Some(start)),
-                _ if stored.iter().copied().any(is_line_end) => return row_end(start, Some(start)),
-                // The quotes of a cell such as `"Deep" Blue` are part of its text.
-                _ => each(start..start + cell.len(), cell),
-            }
-            if is_last {
-                return row_end(start + stored.len(), None);
-            }
-            start += stored.len() + 1;
+    let mut start = 0;
+    loop {
+        start += spaces(&text[start..]);
+        let Some(quoted) = quoted_length(&text[start..], value.as_deref_mut()) else {
+            return row_end(start, Some(start)).filter(|_| is_whole);
+        };
+        let rest = &text[start + quoted..];
+        let end = memchr::memchr3(separator.unwrap_or(b'\n'), b'\n', b'\r', rest);
+        let (unquoted, after) = rest.split_at(end.or(is_whole.then_some(rest.len()))?);
+        let stored = &text[start..start + quoted + unquoted.len()];
+        let cell = stored.trim_ascii_end();
+        if quoted > 0 && cell.len() == quoted {
+            each(
+                start + 1..start + quoted - 1,
+                value.as_deref().map_or(&[], Vec::as_slice),
+            );
+        } else if quoted > 0 && (quotes(unquoted) == 1 || stored.iter().copied().any(is_line_end)) {
+            return row_end(start, Some(start));
+        } else {
+            // The quotes of a cell such as `"Deep" Blue` are part of its text.
+            each(start..start + cell.len(), cell);
         }
-    })
+        if after.first().copied().is_none_or(is_line_end) {
+            return row_end(start + stored.len(), None);
+        }
+        start += stored.len() + 1;
+    }
 }
 
-/// The first cell as it is stored, its value, and whether it ends its row. `None` asks for more text.
-fn read_cell<'a>(
-    text: &'a [u8],
-    separator: Separator,
-    is_whole: bool,
-    buffer: &'a mut Vec<u8>,
-) -> Option<(&'a [u8], &'a [u8], bool)> {
-    buffer.clear();
+/// The length of the quoted text at the start, with its quotes, or 0. `None` if it is not closed.
+/// `value` gets what stands between the quotes.
+#[inline(always)]
+fn quoted_length(text: &[u8], mut value: Option<&mut Vec<u8>>) -> Option<usize> {
+    if let Some(value) = &mut value {
+        value.clear();
+    }
     let mut rest = text;
     // A quote right after the closing one opens again, and the two stand for one quote.
     while let [b'"', inside @ ..] = rest {
-        if rest.len() < text.len() {
-            buffer.push(b'"');
+        let length = memchr::memchr(b'"', inside)?;
+        rest = &inside[length + 1..];
+        if let Some(value) = &mut value {
+            value.extend_from_slice(&inside[..length + usize::from(rest.starts_with(b"\""))]);
         }
-        let length = memchr::memchr(b'"', inside).unwrap_or(inside.len());
-        buffer.extend_from_slice(&inside[..length]);
-        rest = inside.get(length + 1..).unwrap_or_default();
     }
-    let end = memchr::memchr3(separator.unwrap_or(b'\n'), b'\n', b'\r', rest);
-    let (unquoted, after) = rest.split_at(end.or(is_whole.then_some(rest.len()))?);
-    buffer.extend_from_slice(unquoted);
-    let is_last = after.first().copied().is_none_or(is_line_end);
-    Some((&text[..text.len() - after.len()], buffer, is_last))
+    Some(text.len() - rest.len())
 }
 
 fn spaces(text: &[u8]) -> usize {
