@@ -4,7 +4,8 @@
 
 Each makes the board, the move, the clock and the evaluation of every ply, on one thread, and keeps
 them in memory. They run in turn, and a ratio is the median of the ratios of CPU time within each
-round, which cancels most of a machine's changes of pace.
+round, which cancels most of a machine's changes of pace. Games with comments are timed a second
+time without them, since there the replay and the rows are all the work.
 
 The peers get the games already split, as texts in memory, while chesskit reads the file.
 python-chess gets only the first games, so times are compared for each ply. It is under the GPL, and
@@ -16,6 +17,7 @@ import io
 import re
 import statistics
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -60,27 +62,23 @@ def seconds_per_ply(work: Callable[[], int]) -> float:
     return (time.process_time() - start) / plies
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Times chesskit.plies beside other packages.")
-    parser.add_argument("games", type=Path, help="a plain PGN file of valid games, some 50 MB")
-    parser.add_argument("--rounds", type=int, default=7)
-    arguments = parser.parse_args()
-    text = arguments.games.read_text(encoding="utf-8-sig", errors="replace")
+def race(path: Path, round_count: int) -> None:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
     games = re.split(r"(?m)^(?=\[Event )", text)[1:]
     if not games:
         sys.exit("no game starts with an Event tag")
-    plies, their_plies = with_chesskit(arguments.games), with_binding(games)
+    plies, their_plies = with_chesskit(path), with_binding(games)
     if plies != their_plies:
         sys.exit(f"the work differs: chesskit reads {plies} plies, and the binding {their_plies}")
 
     runners: dict[str, Callable[[], int]] = {
-        "chesskit": lambda: with_chesskit(arguments.games),
+        "chesskit": lambda: with_chesskit(path),
         "rust-pgn-reader-python-binding": lambda: with_binding(games),
         "python-chess": lambda: with_python_chess(games[:PYTHON_CHESS_GAMES]),
     }
     rounds = [
         {name: seconds_per_ply(work) for name, work in runners.items()}
-        for _ in range(arguments.rounds)
+        for _ in range(round_count)
     ]
     print(f"{len(games):,} games, {plies:,} plies\n")
     print("| Package | Plies a second | Its time over chesskit's |\n|---|--:|--:|")
@@ -88,6 +86,21 @@ def main() -> None:
         speed = 1 / statistics.median(times[name] for times in rounds)
         ratio = statistics.median(times[name] / times["chesskit"] for times in rounds)
         print(f"| {name} | {speed:,.0f} | {ratio:.1f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Times chesskit.plies beside other packages.")
+    parser.add_argument("games", type=Path, help="a plain PGN file of valid games, some 50 MB")
+    parser.add_argument("--rounds", type=int, default=7)
+    arguments = parser.parse_args()
+    race(arguments.games, arguments.rounds)
+    bare, comments = re.subn(rb"\{[^}]*\} ?", b"", arguments.games.read_bytes())
+    if comments:
+        print(f"\nWithout their {comments:,} comments: ", end="")
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "bare.pgn")
+            path.write_bytes(bare)
+            race(path, arguments.rounds)
 
 
 if __name__ == "__main__":

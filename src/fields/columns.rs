@@ -1,8 +1,11 @@
 //! Rows as columns, laid out as Apache Arrow does, so that its libraries can take the vectors
 //! without copying.
 
+mod fill;
+
 use std::ops::Range;
 
+pub(super) use self::fill::MAX_ROWS;
 use super::{Field, FieldType, Sink, Value, value::items};
 use crate::record::without_zero_fraction;
 
@@ -162,27 +165,32 @@ impl ColumnSink {
 impl Sink for ColumnSink {
     type Batch = Columns;
 
+    const HAS_COLUMNS: bool = true;
+
     #[inline(always)]
     fn put(&mut self, batch: &mut Columns, column: usize, value: Value<'_>) -> bool {
         if batch.columns.is_empty() {
             self.start(batch);
         }
         let column = &mut batch.columns[column];
-        let is_present = column.values.push(batch.rows, value, &mut batch.size)
-            || (!matches!(value, Value::Null)
-                && column.push_cell(batch.rows, value, &mut batch.size));
-        if !is_present {
-            column.values.push_null(batch.rows);
-        }
+        let is_present = column.push(batch.rows, value, &mut batch.size);
         push_bit(&mut column.validity, batch.rows, is_present);
         is_present || matches!(value, Value::Null)
     }
 
     #[inline]
     fn end_row(&mut self, batch: &mut Columns) {
-        batch.rows += 1;
+        batch.end_rows(1);
         self.latest_rows = batch.rows;
-        batch.size += 8 * batch.columns.len();
+    }
+
+    #[inline]
+    fn columns<'b>(&mut self, batch: &'b mut Columns) -> Option<&'b mut Columns> {
+        if batch.columns.is_empty() {
+            self.start(batch);
+        }
+        self.latest_rows = batch.rows;
+        Some(batch)
     }
 }
 
@@ -217,6 +225,18 @@ impl Column {
             validity: Vec::new(),
             values,
         }
+    }
+
+    /// Adds the value of a row, or a null if it does not fit, and says whether the row has a value.
+    /// The caller sets the validity.
+    #[inline(always)]
+    fn push(&mut self, row: usize, value: Value<'_>, size: &mut usize) -> bool {
+        let is_present = self.values.push(row, value, size)
+            || (!matches!(value, Value::Null) && self.push_cell(row, value, size));
+        if !is_present {
+            self.values.push_null(row);
+        }
+        is_present
     }
 
     /// Converts a table's cell to the column's type. False, with nothing pushed, if it does not fit.

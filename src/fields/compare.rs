@@ -125,6 +125,8 @@ impl Target {
         match self {
             Target::Number(wanted) => match number(found) {
                 Some(found) => found.partial_cmp(wanted),
+                // It is no date either. Unknown ratings are common, and the next case is slow.
+                None if !found.contains('-') => None,
                 // A year, or a month such as 2020.10, has been taken for a number.
                 None => compare_dates(found, format!("{wanted:.2}").trim_end_matches(".00")),
             },

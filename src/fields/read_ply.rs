@@ -3,7 +3,7 @@
 use super::{
     Step, Value, View, clock, of_tags,
     quality::{ScoredMove, start_evaluation, win_chance},
-    read::{color, fen, prose},
+    read::{color, prose},
     registry::PlyField,
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     replay::Ply,
     syntax::command::Evaluation,
     write::{
-        self,
+        self, fen,
         san::{self, MoveStyle},
     },
 };
@@ -39,12 +39,8 @@ pub(super) fn of_ply<'s>(
         PlyField::MoverElo => of_tags::rating(view.record, mover)?,
         PlyField::OpponentElo => of_tags::rating(view.record, !mover)?,
         PlyField::MoverScore => Value::Float(of_tags::score(game, mover)?),
-        PlyField::San => {
-            MoveStyle::SAN.ply(scratch, ply);
-            Value::Notation(scratch)
-        }
-        PlyField::Uci => {
-            san::uci(scratch, after, ply.played());
+        PlyField::San | PlyField::Uci | PlyField::FenBefore | PlyField::FenAfter => {
+            append_notation(field, view, ply, scratch);
             Value::Notation(scratch)
         }
         PlyField::ToSquare | PlyField::Piece if ply.played().is_null() => return None,
@@ -85,14 +81,14 @@ pub(super) fn of_ply<'s>(
             Value::Integers(scratch.trim_ascii_end())
         }
         PlyField::Comment => Value::Text(comment(game, ply, scratch)?),
-        PlyField::FenBefore => fen(scratch, &ply.before(), view.style),
-        PlyField::FenAfter => fen(scratch, after, view.style),
         PlyField::PolyglotBefore => Value::Key(ply.before().polyglot_key()),
         PlyField::LegalMovesBefore => Value::Integer(ply.before().perft(1) as i64),
         PlyField::LegalUciBefore => Value::Words(legal_uci(scratch, &ply.before())),
         PlyField::CastlingRightsBefore => Value::Integer(castling_rights(&ply.before())),
-        PlyField::BoardBefore => Value::Board(board_before(scratch, ply)),
-        PlyField::BoardAfter => Value::Board(board(scratch, after)),
+        PlyField::BoardBefore | PlyField::BoardAfter => {
+            append_board(field, ply, scratch);
+            Value::Board(scratch)
+        }
         PlyField::InRepertoire => Value::Boolean(preparation(view, step)? == Preparation::ThisMove),
         PlyField::Deviation => Value::Boolean(
             preparation(view, step)? == Preparation::OtherMoves && !step.has_deviated,
@@ -103,6 +99,28 @@ pub(super) fn of_ply<'s>(
             ply,
         )),
     })
+}
+
+/// Appends the text of `san`, `uci`, `fen_before` or `fen_after`.
+#[inline(always)]
+pub(super) fn append_notation(field: PlyField, view: &View<'_>, ply: &Ply, out: &mut Vec<u8>) {
+    match field {
+        PlyField::San => MoveStyle::SAN.ply(out, ply),
+        PlyField::Uci => san::uci(out, &ply.after, ply.played()),
+        PlyField::FenBefore => fen::fen(out, &ply.before(), view.style),
+        _ => fen::fen(out, &ply.after, view.style),
+    }
+}
+
+/// Whether the field is absent from every ply of a game without comments.
+pub(super) fn needs_comment(field: PlyField) -> bool {
+    use PlyField::*;
+    let is_time = matches!(field, Clock | ClockBefore | TimeSpent);
+    let is_score = matches!(
+        field,
+        CpBefore | CpAfter | MateBefore | MateAfter | WinAfter | Depth
+    );
+    is_time || is_score || matches!(field, CpLoss | Accuracy | Judgement)
 }
 
 fn centipawns(evaluation: Evaluation) -> Option<i64> {
@@ -185,26 +203,38 @@ fn piece_code(slot: u8) -> u8 {
     slot - ((slot & 8) >> 2)
 }
 
+/// Appends the position's 64 squares, and returns them.
 #[inline(always)]
-pub(super) fn board<'s>(scratch: &'s mut Vec<u8>, position: &Position) -> &'s mut [u8] {
+pub(super) fn board<'s>(out: &'s mut Vec<u8>, position: &Position) -> &'s mut [u8] {
     let mut squares = *position.placement().slots();
     for slot in &mut squares {
         *slot = piece_code(*slot);
     }
-    scratch.extend_from_slice(&squares);
-    scratch
+    let start = out.len();
+    out.extend_from_slice(&squares);
+    &mut out[start..start + 64]
 }
 
-/// Most moves change only two squares, which are quicker to put back than the whole position.
-fn board_before<'s>(scratch: &'s mut Vec<u8>, ply: &Ply) -> &'s [u8] {
-    let played = ply.played();
-    if played.kind != MoveKind::Normal || played.promotion.is_some() || ply.after.is_variant() {
-        return board(scratch, &ply.before());
+/// Appends `board_before` or `board_after`.
+#[inline(always)]
+pub(super) fn append_board(field: PlyField, ply: &Ply, out: &mut Vec<u8>) {
+    let played = &ply.undo.played;
+    let is_plain = played.kind == MoveKind::Normal && played.promotion.is_none();
+    if field == PlyField::BoardBefore && (!is_plain || ply.after.is_variant()) {
+        return append_board_before_any_move(ply, out);
     }
-    let squares = board(scratch, &ply.after);
-    squares[played.from.index()] = squares[played.to.index()];
-    squares[played.to.index()] = piece_code(Piece::slot(ply.undo.captured) as u8);
-    squares
+    let squares = board(out, &ply.after);
+    // Most moves change only two squares, which are quicker to put back than the whole position.
+    if field == PlyField::BoardBefore {
+        let (from, to) = (played.from.index(), played.to.index());
+        squares[from] = piece_code(ply.after.placement().slots()[to]);
+        squares[to] = piece_code(Piece::slot(ply.undo.captured) as u8);
+    }
+}
+
+#[inline(never)]
+fn append_board_before_any_move(ply: &Ply, out: &mut Vec<u8>) {
+    board(out, &ply.before());
 }
 
 /// The words of a move's comments, with one space between them.

@@ -1,8 +1,12 @@
 //! Records as rows of a table: one for each game, ply or position.
 
+mod block;
+
+use self::block::Block;
 use super::{
     FactsVisitor, Field, FieldOptions, GameFacts, Needs, Per, Record, Sink, Trail, Value, View,
-    read_ply::of_ply, registry::PlyField,
+    read_ply::{needs_comment, of_ply},
+    registry::PlyField,
 };
 use crate::{
     board::Position,
@@ -109,10 +113,11 @@ impl<S: Sink> Rows<S> {
     }
 
     /// Writes a row for each chosen ply. False if the game cannot be replayed, in which case its
-    /// rows are void.
+    /// rows are void. If `replayed` has all the game's plies, it is not replayed for them.
     pub(crate) fn write_plies(
         &mut self,
         record: &Record<'_>,
+        replayed: Option<&[Ply]>,
         choice: PlyChoice<impl Fn(u32) -> bool>,
         out: &mut impl Outlet<S::Batch>,
     ) -> bool {
@@ -131,24 +136,40 @@ impl<S: Sink> Rows<S> {
             facts: facts.as_ref(),
             ..View::new(record, &self.options)
         };
+        let has_notes = self.needs.has(Needs::NOTES) && record.notes_cache.has_comments(game);
         let mut cells = Vec::with_capacity(self.fields.len());
         for (field, scratch) in self.fields.iter().zip(&mut self.scratches) {
             cells.push(match field.in_record(record).ply_field() {
+                Some(field) if !has_notes && needs_comment(field) => Cell::Constant(Value::Null),
                 Some(field) => Cell::OfPly(field, scratch),
                 None => Cell::Constant(field.read(&view, scratch)),
             });
         }
+        let block = match S::HAS_COLUMNS {
+            true => Block::new(record, std::mem::take(&mut cells)),
+            false => Block::default(),
+        };
         let mut writer = PlyWriter {
             game,
             view,
             choice,
-            trail: Trail::new(self.needs),
+            trail: Trail::new(self.needs).with_notes(has_notes),
+            block,
             cells,
             unfit: &mut self.unfit,
             sink: &mut self.sink,
             out,
         };
-        let is_playable = record.item.replay(&mut writer).is_some();
+        let is_playable = match replayed {
+            Some(plies) => {
+                plies.iter().for_each(|ply| writer.ply(ply));
+                true
+            }
+            None => record.item.replay(&mut writer).is_some(),
+        };
+        if !writer.block.is_empty() {
+            writer.finish_block();
+        }
         if !is_playable {
             self.unfit.fill(0);
         }
@@ -182,10 +203,21 @@ struct PlyWriter<'a, S, O, F> {
     view: View<'a>,
     choice: PlyChoice<F>,
     trail: Trail,
+    /// For a sink that has columns, this has taken over the cells.
+    block: Block<'a>,
     cells: Vec<Cell<'a>>,
     unfit: &'a mut [u64],
     sink: &'a mut S,
     out: &'a mut O,
+}
+
+impl<S: Sink, O: Outlet<S::Batch>, F> PlyWriter<'_, S, O, F> {
+    #[inline(never)]
+    fn finish_block(&mut self) {
+        if let Some(columns) = self.sink.columns(self.out.batch()) {
+            self.block.finish(columns, self.unfit);
+        }
+    }
 }
 
 impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_, S, O, F> {
@@ -199,6 +231,16 @@ impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_,
             return;
         }
         let (view, game) = (&self.view, self.game);
+        if S::HAS_COLUMNS {
+            if let Some(columns) = self.sink.columns(self.out.batch()) {
+                self.block.add(columns, (view, game, ply, step));
+            }
+            if self.block.is_full() {
+                self.finish_block();
+                self.out.between_plies(game);
+            }
+            return;
+        }
         let values = self.cells.iter_mut().map(
             #[inline(always)]
             |cell| match cell {

@@ -28,7 +28,7 @@ pub(crate) fn with_record<T>(text: &str, check: impl FnOnce(&Record<'_>) -> T) -
     check(&Record::new(&item, place))
 }
 
-fn write<S: Sink>(rows: &mut Rows<S>, text: &str, batch: &mut S::Batch) -> bool {
+pub(super) fn write<S: Sink>(rows: &mut Rows<S>, text: &str, batch: &mut S::Batch) -> bool {
     struct Plain<'a, B>(&'a mut B);
     impl<B> Outlet<B> for Plain<'_, B> {
         fn batch(&mut self) -> &mut B {
@@ -43,7 +43,7 @@ fn write<S: Sink>(rows: &mut Rows<S>, text: &str, batch: &mut S::Batch) -> bool 
                 in_variations: true,
                 is_wanted: |_| true,
             };
-            return rows.write_plies(record, choice, &mut Plain(batch));
+            return rows.write_plies(record, None, choice, &mut Plain(batch));
         }
         rows.write_record(record, batch, |mut visitor| {
             let (start, line) = record.item.replay(&mut visitor)?;
@@ -52,7 +52,7 @@ fn write<S: Sink>(rows: &mut Rows<S>, text: &str, batch: &mut S::Batch) -> bool 
     })
 }
 
-fn parsed(fields: &str, per: Per) -> Vec<Field> {
+pub(super) fn parsed(fields: &str, per: Per) -> Vec<Field> {
     Field::parse_all(&Vec::from_iter(fields.split(',')), per).unwrap()
 }
 
@@ -72,7 +72,7 @@ fn table(format: TableFormat, fields: &str, per: Per, text: &str) -> Vec<String>
         .collect()
 }
 
-fn csv(fields: &str, per: Per, text: &str) -> Vec<String> {
+pub(super) fn csv(fields: &str, per: Per, text: &str) -> Vec<String> {
     table(TableFormat::Csv, fields, per, text)
 }
 

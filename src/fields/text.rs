@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Field, Sink, Value, value::items};
+use super::{
+    Field, Sink, Value,
+    value::{items, write_integer},
+};
 
 /// East Asian spreadsheets take these for `=`, `+`, `-` and `@`.
 const FULL_WIDTH_SIGNS: [&str; 4] = ["＝", "＋", "－", "＠"];
@@ -28,8 +31,8 @@ pub(crate) struct TextSink {
     format: TableFormat,
     /// Whether to defuse text that a spreadsheet would run as a formula.
     guards_formulas: bool,
-    /// What stands before each column's value: the delimiter, or in JSON the key.
-    prefixes: Vec<Vec<u8>>,
+    /// What stands before each column's value in JSON.
+    keys: Vec<Vec<u8>>,
     csv: csv_core::Writer,
     row_start: usize,
 }
@@ -41,20 +44,14 @@ impl TextSink {
         } else {
             b','
         };
-        let mut prefixes = Vec::new();
-        for (column, field) in fields.iter().enumerate() {
-            let key = serde_json::Value::from(field.name());
-            prefixes.push(match (format, column) {
-                (TableFormat::JsonLines, 0) => format!("{{{key}:").into_bytes(),
-                (TableFormat::JsonLines, _) => format!(",{key}:").into_bytes(),
-                (_, 0) => Vec::new(),
-                _ => vec![delimiter],
-            });
-        }
+        let keys = fields.iter().enumerate().map(|(column, field)| {
+            let before = if column == 0 { '{' } else { ',' };
+            format!("{before}{}:", serde_json::Value::from(field.name())).into_bytes()
+        });
         TextSink {
             format,
             guards_formulas,
-            prefixes,
+            keys: keys.collect(),
             csv: csv_core::WriterBuilder::new().delimiter(delimiter).build(),
             row_start: 0,
         }
@@ -72,25 +69,32 @@ impl TextSink {
         out
     }
 
-    #[inline]
+    /// The commonest values are written without a call.
+    #[inline(always)]
     fn put_delimited(&self, out: &mut Vec<u8>, value: Value<'_>) {
-        let text = match value {
-            Value::Text(text) | Value::Json(text) => text,
+        match value {
+            Value::Null => {}
+            Value::Integer(number) => write_integer(out, number),
+            Value::Text(text) | Value::Json(text) => self.put_text(out, text),
             // A null move starts as a formula does.
-            Value::Notation(text @ [b'-', ..]) | Value::Words(text @ [b'-', ..]) => text,
-            _ => return value.write_plain(out),
-        };
+            Value::Notation(text @ [b'-', ..]) | Value::Words(text @ [b'-', ..]) => {
+                self.put_text(out, text)
+            }
+            Value::Notation(text) => out.extend_from_slice(text),
+            _ => value.write_plain(out),
+        }
+    }
+
+    #[inline(never)]
+    fn put_text(&self, out: &mut Vec<u8>, text: &[u8]) {
         let text = match self.guards_formulas {
             true => &defused(text, self.csv.get_delimiter()),
             false => text,
         };
-        let is_quoted = self.csv.should_quote(text);
-        if is_quoted {
-            out.push(b'"');
-        }
-        if !is_quoted {
+        if !self.csv.should_quote(text) {
             return out.extend_from_slice(text);
         }
+        out.push(b'"');
         let start = out.len();
         out.resize(start + 2 * text.len(), 0);
         let (_, _, written) = csv_core::quote(text, &mut out[start..], b'"', b'\\', true);
@@ -102,18 +106,15 @@ impl TextSink {
 impl Sink for TextSink {
     type Batch = Vec<u8>;
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, out: &mut Vec<u8>, column: usize, value: Value<'_>) -> bool {
-        if column == 0 {
-            self.row_start = out.len();
-        }
-        match self.prefixes[column].as_slice() {
-            [delimiter] => out.push(*delimiter),
-            key => out.extend_from_slice(key),
-        }
         if self.format == TableFormat::JsonLines {
-            put_json(out, value);
+            put_json(out, &self.keys[column], value);
         } else {
+            match column {
+                0 => self.row_start = out.len(),
+                _ => out.push(self.csv.get_delimiter()),
+            }
             self.put_delimited(out, value);
         }
         !matches!(value, Value::Unfit)
@@ -131,8 +132,9 @@ impl Sink for TextSink {
     }
 }
 
-#[inline]
-fn put_json(out: &mut Vec<u8>, value: Value<'_>) {
+#[inline(never)]
+fn put_json(out: &mut Vec<u8>, key: &[u8], value: Value<'_>) {
+    out.extend_from_slice(key);
     match value {
         Value::Null | Value::Unfit => out.extend_from_slice(b"null"),
         Value::Numeral([b'+', digits @ ..]) => out.extend_from_slice(digits),

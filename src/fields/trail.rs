@@ -53,6 +53,14 @@ impl Trail {
         }
     }
 
+    /// Says whether the notes are read. In a game without comments there are none to read.
+    pub(super) fn with_notes(self, reads_notes: bool) -> Trail {
+        Trail {
+            reads_notes,
+            ..self
+        }
+    }
+
     /// Call it for every ply, or for every ply of the main line.
     #[inline(always)]
     pub(crate) fn advance(&mut self, record: &Record<'_>, game: &Game<'_>, ply: &Ply) -> &Step {
@@ -67,9 +75,11 @@ impl Trail {
         } else {
             step.parent = step.visited;
             step.number += 1;
-            step.previous_evaluation = step.notes.evaluation;
-            step.movers_previous_clock = step.opponents_clock;
-            step.opponents_clock = step.notes.clock;
+            if self.reads_notes {
+                step.previous_evaluation = step.notes.evaluation;
+                step.movers_previous_clock = step.opponents_clock;
+                step.opponents_clock = step.notes.clock;
+            }
             step.has_deviated |= step.preparation == Preparation::OtherMoves;
         }
         self.visited += 1;
@@ -97,6 +107,7 @@ pub(super) fn any_notes(
     is_wanted: impl Fn(&Notes) -> bool,
 ) -> bool {
     // Who moved changes only the sign of a score.
-    main_line_moves(game, 0)
-        .any(|index| is_wanted(&Notes::of(game, index, Color::White, &record.notes_cache)))
+    record.notes_cache.has_comments(game)
+        && main_line_moves(game, 0)
+            .any(|index| is_wanted(&Notes::of(game, index, Color::White, &record.notes_cache)))
 }

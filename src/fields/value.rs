@@ -1,5 +1,6 @@
 //! Typed values, and where they go.
 
+use super::Columns;
 use crate::write;
 
 /// Stands in text for [`Value::RecordNumber`]. UTF-8 has no such byte.
@@ -101,10 +102,10 @@ impl Value<'_> {
             Value::RecordNumber => out.push(RECORD_NUMBER),
             Value::Boolean(true) => out.extend_from_slice(b"true"),
             Value::Boolean(false) => out.extend_from_slice(b"false"),
-            Value::Integer(number) => write::integer(out, number),
+            Value::Integer(number) => write_integer(out, number),
             Value::Milliseconds(time) => write_seconds(out, time),
             Value::Float(number) if number == (number as i64) as f64 => {
-                write::integer(out, number as i64)
+                write_integer(out, number as i64)
             }
             // Writing to a vector cannot fail.
             Value::Float(number) => drop(serde_json::to_writer(out, &number)),
@@ -127,6 +128,23 @@ impl Value<'_> {
             | Value::Json(text) => out.extend_from_slice(text),
         }
     }
+}
+
+/// Nearly all numbers of a ply have at most three digits. Those are written without a branch on
+/// their length, which a processor could not predict.
+#[inline(always)]
+pub(super) fn write_integer(out: &mut Vec<u8>, number: i64) {
+    let Ok(size @ ..1000) = u32::try_from(number.unsigned_abs()) else {
+        return write::integer(out, number);
+    };
+    let digits =
+        u32::from_le_bytes(*b"000\0") | (size / 100) | (size / 10 % 10) << 8 | (size % 10) << 16;
+    let zeroes = u32::from(size < 100) + u32::from(size < 10);
+    let sign = u32::from(number < 0);
+    let text = digits >> (8 * zeroes) << (8 * sign) | (sign * u32::from(b'-'));
+    let end = out.len() + (3 - zeroes + sign) as usize;
+    out.extend_from_slice(&text.to_le_bytes());
+    out.truncate(end);
 }
 
 /// With no more decimal places than it takes.
@@ -157,8 +175,29 @@ pub(crate) trait Sink: Clone {
     /// Where the rows gather.
     type Batch;
 
+    /// Whether `columns` gives any.
+    const HAS_COLUMNS: bool = false;
+
     /// False if the value does not fit the column, which then gets a null.
     fn put(&mut self, batch: &mut Self::Batch, column: usize, value: Value<'_>) -> bool;
 
     fn end_row(&mut self, batch: &mut Self::Batch);
+
+    /// The batch, for a caller that adds rows to it column by column.
+    fn columns<'b>(&mut self, _: &'b mut Self::Batch) -> Option<&'b mut Columns> {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integers_are_written_as_the_standard_library_does() {
+        for number in (-1100..1100).chain([i64::MIN, i64::MAX, 1 << 32]) {
+            let text = write::to_string(|out| write_integer(out, number));
+            assert_eq!(text, number.to_string());
+        }
+    }
 }

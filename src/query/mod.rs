@@ -27,4 +27,4 @@ mod types;
 
 pub(crate) use manual::reference;
 pub use selection::Selection;
-pub(crate) use selection::{Candidate, Replayed};
+pub(crate) use selection::{Candidate, Matches, Replayed};

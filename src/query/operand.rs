@@ -112,13 +112,18 @@ impl Operand {
         }
     }
 
+    #[inline(always)]
     pub(super) fn is_true(&self, view: &View<'_>, scratch: &mut Vec<u8>) -> bool {
-        if let Some(namesake) = self.namesake(view) {
-            return namesake.is_true(view, scratch);
-        }
-        match self.value(view, scratch) {
-            Value::Null | Value::Unfit | Value::Integers([]) | Value::Words([]) => false,
+        let operand = self.namesake(view).unwrap_or(self);
+        match operand.value(view, scratch) {
             Value::Boolean(truth) => truth,
+            value => operand.counts_as_true(value),
+        }
+    }
+
+    fn counts_as_true(&self, value: Value<'_>) -> bool {
+        match value {
+            Value::Null | Value::Unfit | Value::Integers([]) | Value::Words([]) => false,
             Value::Numeral(text) | Value::Text(text) if self.field.tag_name().is_some() => {
                 !text.eq_ignore_ascii_case(b"false")
                     && number(&String::from_utf8_lossy(text)) != Some(0.0)

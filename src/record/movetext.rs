@@ -70,6 +70,22 @@ impl Game<'_> {
         };
         self.visit(start, &mut feeder)
     }
+
+    /// As `feed`, without a replay. `plies` has a ply for every move of the game.
+    pub(crate) fn feed_plies(&self, plies: &[Ply], sink: &mut impl MovetextSink) {
+        let mut feeder = Feeder {
+            text: self.text,
+            tokens: &self.syntax.tokens,
+            sink,
+        };
+        let mut plies = plies.iter();
+        for token in &self.syntax.tokens {
+            match token.kind {
+                TokenKind::Move(_) => plies.next().into_iter().for_each(|ply| feeder.ply(ply)),
+                _ => feeder.other_token(token),
+            }
+        }
+    }
 }
 
 struct Feeder<'a, S> {
@@ -86,13 +102,7 @@ impl<S: MovetextSink> Visitor for Feeder<'_, S> {
 
     #[inline(always)]
     fn token(&mut self, _: usize, token: &Token, _: usize, _: &Position) {
-        match token.kind {
-            TokenKind::Number(_) => {}
-            TokenKind::Comment(CommentKind::Lichess) => {
-                self.sink.text(TextKind::Lichess, token.span.of(self.text));
-            }
-            _ => self.rare_token(token),
-        }
+        self.other_token(token);
     }
 
     fn fault(&mut self, fault: LineFault, index: usize, resume: usize, _: usize, _: &Position) {
@@ -108,6 +118,17 @@ impl<S: MovetextSink> Visitor for Feeder<'_, S> {
 }
 
 impl<S: MovetextSink> Feeder<'_, S> {
+    #[inline(always)]
+    fn other_token(&mut self, token: &Token) {
+        match token.kind {
+            TokenKind::Number(_) => {}
+            TokenKind::Comment(CommentKind::Lichess) => {
+                self.sink.text(TextKind::Lichess, token.span.of(self.text));
+            }
+            _ => self.rare_token(token),
+        }
+    }
+
     #[inline(never)]
     fn rare_token(&mut self, token: &Token) {
         let whole = token.span.of(self.text);

@@ -26,10 +26,21 @@ pub(crate) struct Notes {
 /// it is first needed.
 #[derive(Default)]
 pub(crate) struct NotesCache {
+    has_comments: OnceCell<bool>,
     /// Whether some score starts with `+`, which tells from whose side the scores are given.
     has_plus: OnceCell<bool>,
     /// What `[%evp]` says of the moves, by the indices of their tokens.
     profile: OnceCell<Vec<(usize, Evaluation)>>,
+}
+
+impl NotesCache {
+    /// Without a comment, no move has notes.
+    pub(crate) fn has_comments(&self, game: &Game<'_>) -> bool {
+        let tokens = &game.syntax.tokens;
+        *self
+            .has_comments
+            .get_or_init(|| tokens.iter().any(|token| token.is_comment()))
+    }
 }
 
 impl Notes {
@@ -38,14 +49,15 @@ impl Notes {
     #[inline(always)]
     pub(crate) fn of(game: &Game<'_>, index: usize, mover: Color, cache: &NotesCache) -> Notes {
         let mut notes = Notes::default();
+        let after = &game.syntax.tokens[index + 1..];
         // In a dump, nearly every move has one comment, and then comes the next move.
-        if let [first, rest @ ..] = &game.syntax.tokens[index + 1..]
+        if let [first, rest @ ..] = after
             && matches!(first.kind, TokenKind::Comment(CommentKind::Lichess))
             && starts_with_move(rest)
             && let Some(comment) = first.comment(game.text)
         {
             notes.read_lichess(comment);
-        } else {
+        } else if !starts_with_move(after) {
             notes = Notes::of_any_comments(game, index, mover, &cache.has_plus);
         }
         if notes.evaluation.is_none() {
@@ -193,6 +205,14 @@ fn starts_with_move(tokens: &[Token]) -> bool {
     let kind = |index: usize| tokens.get(index).map(|token| token.kind);
     let after_number = usize::from(matches!(kind(0), Some(TokenKind::Number(_))));
     matches!(kind(after_number), Some(TokenKind::Move(_)))
+}
+
+/// Whether a comment of the kind `Lichess` has an evaluation, and whether it has a clock.
+#[inline]
+pub(crate) fn lichess_commands(comment: &[u8]) -> (bool, bool) {
+    let end = comment.last_chunk::<{ " [%clk 0:01:00] ".len() }>();
+    let has_clock = end.is_some_and(|end| end.starts_with(b" [%clk"));
+    (comment.starts_with(b" [%eval"), has_clock)
 }
 
 /// Reads ` [%eval -0.3]` and ` [%eval 1.25]`, whose digits the parser has checked. Mates and scores

@@ -3,6 +3,34 @@
 use super::{LineFault, Ply, Visitor};
 use crate::{board::Position, syntax::pgn::Token};
 
+impl Clone for Ply {
+    #[inline(always)]
+    fn clone(&self) -> Ply {
+        Ply {
+            after: self.after.clone(),
+            ..*self
+        }
+    }
+
+    /// This copies once. `clone` and a move would copy twice.
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Ply) {
+        let Ply {
+            index,
+            depth,
+            number,
+            written,
+            origins,
+            undo,
+            after,
+        } = self;
+        (*index, *depth, *number) = (source.index, source.depth, source.number);
+        (*written, *origins) = (source.written, source.origins);
+        *undo = source.undo;
+        after.clone_from(&source.after);
+    }
+}
+
 /// Wants nothing.
 impl Visitor for () {
     #[inline(always)]

@@ -19,7 +19,8 @@ pub(crate) use tags::{Header, TagPair};
 
 use crate::{
     board::Position,
-    record::Game,
+    record::{Game, MovetextSink},
+    replay::Ply,
     syntax::{
         leaf::is_line_end,
         pgn::{CommentKind, Token, TokenKind},
@@ -33,17 +34,33 @@ pub(crate) fn game(out: &mut Vec<u8>, game: &Game<'_>, start: &Position, style: 
     });
 }
 
-/// As `game`, with one more comment, which is written even if comments are stripped.
-pub(crate) fn marked_game(
+/// As `game`, after a search. The mark is one more comment, which is written even if comments are
+/// stripped. If the search has kept the `plies` of all the moves, the game is not replayed.
+pub(crate) fn searched_game(
     out: &mut Vec<u8>,
     game: &Game<'_>,
     start: &Position,
     style: &PgnStyle,
-    mark: Mark<'_>,
+    mark: Option<Mark<'_>>,
+    plies: Option<&[Ply]>,
 ) {
+    fn feed(
+        game: &Game<'_>,
+        start: &Position,
+        plies: Option<&[Ply]>,
+        sink: &mut impl MovetextSink,
+    ) {
+        match plies {
+            Some(plies) => game.feed_plies(plies, sink),
+            None => _ = game.feed(start, sink),
+        }
+    }
     game_with(out, Header::of(game, start), style, |movetext| {
+        let Some(mark) = mark else {
+            return feed(game, start, plies, movetext);
+        };
         let mut marking = mark::Marking::new(movetext, mark);
-        game.feed(start, &mut marking);
+        feed(game, start, plies, &mut marking);
         marking.write_if_due();
     });
 }

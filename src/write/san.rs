@@ -154,8 +154,17 @@ pub(crate) fn least_origin(played: Move, origins: Bitboard) -> (Option<File>, Op
 
 /// In Chess960, castling is written as the king taking its rook. `position` is any of the same
 /// game.
-#[inline]
+#[inline(always)]
 pub(crate) fn uci(out: &mut Vec<u8>, position: &Position, played: Move) {
+    if played.kind == MoveKind::Normal && played.promotion.is_none() {
+        out.extend_from_slice([played.from.name(), played.to.name()].as_flattened());
+    } else {
+        uci_of_any_move(out, position, played);
+    }
+}
+
+#[inline(never)]
+fn uci_of_any_move(out: &mut Vec<u8>, position: &Position, played: Move) {
     if played.kind == MoveKind::Null {
         return out.extend_from_slice(b"0000");
     } else if played.is_drop() {

@@ -318,3 +318,40 @@ fn a_position_line_in_check_is_no_ply_that_gives_check() {
     let run = pipe(&format!("{export} --per ply"), line).exits(0);
     assert_eq!(run.says("has no plies").text(), "");
 }
+
+/// So many of these have a second ply that the plies of a search are kept. Some have faults.
+fn many_matches() -> Vec<String> {
+    let text = annotated_games(1, 32);
+    let games = text.split("[Event ").skip(1);
+    let mut games = Vec::from_iter(games.map(|rest| format!("[Event {rest}")));
+    games.insert(15, game("Broken", "1. e4 (1. d4 Ke3 {a} d5) d5 2. exd5"));
+    games.insert(20, game("Orphan", "(1. d4) 1. e4 d5 2. exd5"));
+    games.insert(25, bad());
+    games
+}
+
+#[test]
+fn the_plies_that_match_are_those_rows_of_all_plies() {
+    let export = "export --per ply --fields record,ply,san,fen_before,clock,side";
+    for export in [export, &format!("{export} --in-variations")] {
+        let mut expected = pipe(export, many_matches().concat()).rows();
+        expected.retain(|row| row["side"] == "black");
+        assert!(expected.len() > 200);
+        let found = pipe(
+            &format!("{export} --where side=black"),
+            many_matches().concat(),
+        );
+        assert_eq!(found.rows(), expected, "{export}");
+    }
+}
+
+#[test]
+fn a_game_is_formatted_alike_whether_or_not_those_before_it_matched() {
+    for options in ["", " --strip variations", " --mark here --in-variations"] {
+        let fmt = format!("fmt --where ply=2{options}");
+        let apart = many_matches().into_iter().map(|game| pipe(&fmt, game));
+        let apart: String = apart.map(|run| run.text().to_owned()).collect();
+        assert!(apart.matches("[Event").count() > 30);
+        assert_eq!(pipe(&fmt, many_matches().concat()).text(), apart, "{fmt}");
+    }
+}

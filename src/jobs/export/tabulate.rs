@@ -6,7 +6,7 @@ use crate::{
     jobs::{
         Result,
         input::Source,
-        run::{Batch, Context, Entry, Job, Log, Requirements, Tables, Verdict},
+        run::{Batch, Context, Entry, Job, Log, Recorder, Requirements, Tables, Verdict},
     },
     lint::{self, Finding, Summary},
     query::Candidate,
@@ -37,6 +37,7 @@ impl RowNote {
 pub(crate) struct Tabulate<S> {
     games: Rows<S>,
     positions: Rows<S>,
+    recorder: Recorder,
     /// Whether a field depends on which of a game's two results is believed.
     reads_result: bool,
     is_alone: bool,
@@ -67,6 +68,7 @@ impl<S: fields::Sink> Tabulate<S> {
         Tabulate {
             games: rows(Notation::Pgn),
             positions: rows(Notation::Positions),
+            recorder: Recorder::default(),
             reads_result: schema
                 .chosen()
                 .iter()
@@ -94,6 +96,7 @@ impl<J: Job<Note = RowNote>> Outlet<J::Batch> for Context<'_, J> {
 /// Says whether the record matches. `None` if it cannot be replayed.
 fn write<S: fields::Sink>(
     rows: &mut Rows<S>,
+    recorder: &mut Recorder,
     candidate: Candidate<'_>,
     out: &mut impl Outlet<S::Batch>,
 ) -> Option<bool> {
@@ -105,7 +108,7 @@ fn write<S: fields::Sink>(
     }
     if rows.per() == Per::Ply && matches!(record.item, Item::Game(_)) {
         // `ever` looks ahead, so the search has to end before the first row is written.
-        let matches = candidate.matches()?;
+        let (matches, plies) = recorder.matches(candidate)?;
         if !matches.is_any() {
             return Some(false);
         }
@@ -113,7 +116,7 @@ fn write<S: fields::Sink>(
             in_variations: matches.in_variations,
             is_wanted: |visited| matches.has(visited),
         };
-        return rows.write_plies(record, choice, out).then_some(true);
+        return rows.write_plies(record, plies, choice, out).then_some(true);
     }
     let mut is_match = None;
     rows.write_record(record, out.batch(), |mut visitor| {
@@ -160,8 +163,9 @@ where
         } else {
             &mut self.games
         };
-        let (verdict, mut findings) =
-            context.take_with(item, |out, record| write(rows, record, out));
+        let (verdict, mut findings) = context.take_with(item, |out, record| {
+            write(rows, &mut self.recorder, record, out)
+        });
         if self.reads_result && verdict == Verdict::Taken {
             lint::warn_of_two_results(item, &mut findings);
         }

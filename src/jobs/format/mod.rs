@@ -1,6 +1,7 @@
 //! Rewriting records in the canonical form of their own notation.
 
 mod page;
+mod select;
 mod settings;
 mod shape;
 mod sink;
@@ -9,22 +10,22 @@ use std::{ops::Range, path::PathBuf, sync::Arc};
 
 pub(crate) use self::settings::FormatSettings;
 use self::{
+    select::Selected,
     shape::{Cuts, Shape},
     sink::FormatWriter,
 };
 use super::{Revision, baseline};
 use crate::{
     Database, Error, Output, PgnLayout, PgnOptions, Report, Severity,
-    fields::Record,
     jobs::{
         Result,
         output::{self, Content, Edges, Rewriter},
-        run::{Batch, Context, Job, Requirements, Verdict},
+        run::{Batch, Context, Job, Recorder, Requirements, Verdict},
     },
     lint::{self, Finding, Levels, Settings, rules},
     record::Item,
     syntax::Language,
-    write::pgn::{Mark, Strip},
+    write::pgn::Strip,
 };
 
 pub(super) const UNUSED_WIDTH: (&str, &str) = ("width", "unless the layout is `wrapped`");
@@ -119,6 +120,7 @@ impl Format {
             to_utf8: self.to_utf8,
             revision: self.revision,
             is_in_place: self.revision.is_some() || out.replaces_input(),
+            recorder: Recorder::default(),
         };
         if is_page {
             return page::run(job, database, baseline, out);
@@ -215,6 +217,7 @@ struct Formatter {
     revision: Option<Revision>,
     /// Whether the new text takes the place of the old, or is compared with it as if it did.
     is_in_place: bool,
+    recorder: Recorder,
 }
 
 /// What the linter has to say about an item that is to be formatted.
@@ -227,26 +230,6 @@ struct Review {
 }
 
 impl Formatter {
-    /// `None` if the item is not selected, and else the mark that it gets, if any.
-    #[inline]
-    fn select(&self, item: &Item<'_>, context: &Context<'_, impl Job>) -> Option<Option<Mark<'_>>> {
-        if !item.is_record() {
-            return Some(None);
-        }
-        let record = Record::new(item, context.place);
-        let candidate = context.selection.screen(&record)?;
-        // A record that cannot be replayed may match, so it is copied and reported.
-        let Some(matches) = candidate.matches() else {
-            return Some(None);
-        };
-        let after_plies = matches.first()?;
-        Some(self.mark.as_deref().map(|text| Mark {
-            text,
-            after_plies,
-            in_variations: matches.in_variations,
-        }))
-    }
-
     /// Checks the item under the default rules, so that the settings change what is reported but
     /// not what is written.
     fn review(&self, item: &Item<'_>, strip: Strip) -> Review {
@@ -292,7 +275,7 @@ impl Formatter {
         &self,
         item: &Item<'_>,
         shape: &Shape,
-        mark: Option<Mark<'_>>,
+        selected: Selected<'_, '_>,
         out: &mut Context<'_, Formatter>,
         note: &mut FormattedItem,
     ) -> (Verdict, Vec<Finding>) {
@@ -301,7 +284,7 @@ impl Formatter {
             mut remarks,
         } = self.review(item, shape.style.strip);
         if obstacles.is_empty()
-            && let Some(cuts) = shape.write(item, mark, out, &mut remarks)
+            && let Some(cuts) = shape.write(item, selected, out, &mut remarks)
         {
             note.cuts = (cuts != Cuts::default()).then(|| Box::new(cuts));
             remarks.sort_by_key(|finding| finding.span.start());
@@ -374,11 +357,14 @@ impl Job for Formatter {
             was_ascii: item.text().is_ascii(),
             ..FormattedItem::default()
         };
-        let Some(mark) = self.select(item, context) else {
+        let mut recorder = std::mem::take(&mut self.recorder);
+        let shape = &self.shapes[context.source.input];
+        let selected = self.select_with(item, context, &mut recorder);
+        let written = selected.map(|it| self.write(item, shape, it, context, &mut note));
+        self.recorder = recorder;
+        let Some((verdict, mut findings)) = written else {
             return Ok((Verdict::Ignored, note, Vec::new()));
         };
-        let shape = &self.shapes[context.source.input];
-        let (verdict, mut findings) = self.write(item, shape, mark, context, &mut note);
         if self.revision.is_some() {
             let old = &mut context.batch.old;
             note.old = old.len()..old.len() + item.text().len();

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use super::{Format, FormattedItem, Formatter};
+use super::{Format, FormattedItem, Formatter, Selected};
 use crate::{
     Error,
     game::{self, Dropped},
@@ -18,7 +18,7 @@ use crate::{
     syntax::{leaf, pgn::TokenKind, sniff::Notation},
     write::{
         self,
-        pgn::{Mark, PgnStyle, StripCounts},
+        pgn::{PgnStyle, StripCounts},
         san::MoveNotation,
     },
 };
@@ -105,7 +105,7 @@ impl Shape {
     pub(super) fn write(
         &self,
         item: &Item<'_>,
-        mark: Option<Mark<'_>>,
+        selected: Selected<'_, '_>,
         out: &mut Context<'_, Formatter>,
         remarks: &mut Vec<Finding>,
     ) -> Option<Cuts> {
@@ -121,7 +121,7 @@ impl Shape {
                 return Some(cuts);
             }
             Item::Game(game) => {
-                self.whole_game(game, mark, text)?;
+                self.whole_game(game, selected, text)?;
                 remarks.extend(self.misleading_letters(game, &text[start..]));
             }
             Item::Position(line) => {
@@ -168,13 +168,13 @@ impl Shape {
     fn whole_game(
         &self,
         game: &Game<'_>,
-        mark: Option<Mark<'_>>,
+        selected: Selected<'_, '_>,
         text: &mut Vec<u8>,
     ) -> Option<()> {
-        let start = game.start().ok()?;
-        match mark {
-            Some(mark) => write::pgn::marked_game(text, game, &start, &self.style, mark),
-            None => write::pgn::game(text, game, &start, &self.style),
+        let (start, style) = (game.start().ok()?, &self.style);
+        match (selected.mark, selected.plies) {
+            (None, None) => write::pgn::game(text, game, &start, style),
+            (mark, plies) => write::pgn::searched_game(text, game, &start, style, mark, plies),
         }
         Some(())
     }

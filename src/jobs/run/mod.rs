@@ -7,6 +7,7 @@ mod cursor;
 mod job;
 mod log;
 mod numbering;
+mod recorder;
 mod results;
 mod rows;
 mod sink;
@@ -18,6 +19,7 @@ use std::{io, ops::ControlFlow};
 
 pub(crate) use job::{Batch, Context, Job, Requirements, Tables, Verdict};
 pub(crate) use log::{InputLog, Log};
+pub(crate) use recorder::Recorder;
 pub(crate) use results::Queue;
 pub use results::Results;
 pub(crate) use sink::{Entry, Sink};

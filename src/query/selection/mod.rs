@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-pub(crate) use self::candidate::{Candidate, Replayed};
+pub(crate) use self::candidate::{Candidate, Matches, Replayed};
 use super::{
     compile, condition,
     error::Fault,

@@ -74,7 +74,7 @@ mod tests {
     use crate::{
         game::tests::with_record,
         write::{
-            pgn::{PgnStyle, marked_game},
+            pgn::{PgnStyle, searched_game},
             to_string,
         },
     };
@@ -87,7 +87,8 @@ mod tests {
         };
         with_record(b"1. e4! {a} (1. d4) e5 *", |game| {
             let start = game.start().unwrap();
-            let pgn = to_string(|out| marked_game(out, game, &start, &PgnStyle::default(), mark));
+            let style = PgnStyle::default();
+            let pgn = to_string(|out| searched_game(out, game, &start, &style, Some(mark), None));
             pgn.split_once("\n\n").unwrap().1.to_owned()
         })
     }
