@@ -78,6 +78,14 @@ impl Name {
         name
     }
 
+    /// The [`surnames`](Name::surnames) of a text. The commonest form of a name needs no parsing.
+    pub(super) fn surnames_of(text: &str) -> Vec<String> {
+        match plain_surname(text) {
+            Some(surname) => vec![fold(surname)],
+            None => Name::parse(text).surnames().map(String::from).collect(),
+        }
+    }
+
     /// False for `?`, `NN` and the like.
     pub(crate) fn is_known(&self) -> bool {
         !self.readings.is_empty()
@@ -196,6 +204,22 @@ impl Reading {
     }
 }
 
+/// The surname of `Tal, Mikhail N.` or `Tal,M`: one word of ASCII letters before capitalised words.
+fn plain_surname(text: &str) -> Option<&str> {
+    let (surname, given) = text.split_once(',')?;
+    let is_word = |word: &str| matches!(word.as_bytes(), [b'A'..=b'Z', rest @ ..] if rest.iter().all(u8::is_ascii_lowercase));
+    // `No, Name` is nobody.
+    let may_be_nobody = NOBODY.iter().any(|nobody| {
+        let start = nobody.get(..surname.len());
+        start.is_some_and(|start| start.eq_ignore_ascii_case(surname))
+    });
+    let words = given.split([' ', '.', '-']).filter(|word| !word.is_empty());
+    let are_plain = words
+        .enumerate()
+        .all(|(index, word)| index + 1 < MAX_WORDS && is_word(word));
+    (is_word(surname) && are_plain && !may_be_nobody).then_some(surname)
+}
+
 fn is_separator(character: char) -> bool {
     !character.is_alphanumeric() && !matches!(character, '\'' | '’' | '`')
 }
@@ -285,6 +309,26 @@ mod tests {
         &["Stockfish (new)"],
         &["?", "", "Unknown", "NN", "N.N."],
     ];
+
+    #[test]
+    fn the_short_way_finds_the_surnames_that_parsing_does() {
+        let odd = [
+            "N, N",
+            "No, Name",
+            "Guest,",
+            "Dr, A",
+            "Jr, A",
+            "Tal, A B C D E F G H",
+            "X,",
+        ];
+        for text in SPELLINGS.concat().into_iter().chain(odd) {
+            assert!(
+                Name::parse(text).surnames().eq(Name::surnames_of(text)),
+                "{text}"
+            );
+        }
+        assert_eq!(plain_surname("Duda, Jan-Krzysztof"), Some("Duda"));
+    }
 
     #[test]
     fn spellings_of_one_name_fit_and_those_of_two_do_not() {

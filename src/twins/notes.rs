@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{
     board::Position,
-    record::{Game, MoveList, MovetextSink, TextKind},
+    record::{Game, MoveList, MovetextSink, TextKind, notes::lichess_commands},
     replay::Ply,
     syntax::{
         command::commands,
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Sources differ in what their machines have measured, so only the presence of each kind counts.
-const MEASUREMENTS: [&str; 6] = ["[%clk", "[%emt", "[%egt", "[%mct", "[%eval", "[%timestamp"];
+const MEASUREMENTS: [&str; 6] = ["[%clk", "[%eval", "[%emt", "[%egt", "[%mct", "[%timestamp"];
 
 /// Each command of a comment, and then its words if it has any. Spaces and line breaks become one
 /// space, since sources wrap lines differently.
@@ -35,23 +35,39 @@ pub(crate) fn comment_parts(comment: &str) -> Vec<String> {
 /// A hash for each comment, NAG and move of a variation, with its place in the game, and one for
 /// each kind of measurement. They are sorted.
 pub(crate) fn note_hashes(game: &Game<'_>, start: &Position) -> Vec<u64> {
-    let is_plain = |kind| {
-        matches!(
-            kind,
-            TokenKind::Move(_)
-                | TokenKind::Number(_)
-                | TokenKind::Marker(_)
-                | TokenKind::Comment(CommentKind::Lichess | CommentKind::Clocks)
-        )
-    };
-    let is_there = |name: &&str| memchr::memmem::find(game.text, name.as_bytes()).is_some();
-    let kinds = MEASUREMENTS.into_iter().filter(is_there);
+    // One flag for each of `MEASUREMENTS`.
+    let mut is_measured = [false; MEASUREMENTS.len()];
+    let mut has_other_notes = false;
+    for token in &game.syntax.tokens {
+        match token.kind {
+            TokenKind::Move(_) | TokenKind::Number(_) | TokenKind::Marker(_) => {}
+            TokenKind::Comment(CommentKind::Lichess) => {
+                let comment = token.comment(game.text).unwrap_or_default();
+                let (has_evaluation, has_clock) = lichess_commands(comment);
+                is_measured[0] |= has_clock;
+                is_measured[1] |= has_evaluation;
+            }
+            kind => {
+                has_other_notes |= kind != TokenKind::Comment(CommentKind::Clocks);
+                let text = token.span.of(game.text);
+                for at in memchr::memchr_iter(b'[', text) {
+                    for (is_there, name) in is_measured.iter_mut().zip(MEASUREMENTS) {
+                        *is_there |= text[at..].starts_with(name.as_bytes());
+                    }
+                }
+            }
+        }
+    }
+    let kinds = MEASUREMENTS
+        .into_iter()
+        .zip(is_measured)
+        .filter(|(_, is_there)| *is_there);
     let mut hasher = NoteHasher {
         place: Place::default(),
         parents: Vec::new(),
-        hashes: kinds.map(|name| xxh3_64(name.as_bytes())).collect(),
+        hashes: kinds.map(|(name, _)| xxh3_64(name.as_bytes())).collect(),
     };
-    if !game.syntax.tokens.iter().all(|token| is_plain(token.kind)) {
+    if has_other_notes {
         game.feed(start, &mut hasher);
     }
     hasher.hashes.sort_unstable();
@@ -94,6 +110,10 @@ impl MovetextSink for NoteHasher {
     }
 
     fn text(&mut self, kind: TextKind, text: &[u8]) {
+        // Such a comment holds nothing but measurements.
+        if kind == TextKind::Lichess {
+            return;
+        }
         for part in comment_parts(&String::from_utf8_lossy(kind.comment(text).unwrap_or(text))) {
             let name = part.split(' ').next().unwrap_or_default();
             if !MEASUREMENTS.contains(&name) {

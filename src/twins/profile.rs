@@ -80,8 +80,7 @@ impl GameKey {
         let (white, black) = (tags.get(&["White"]), tags.get(&["Black"]));
         let (shared, later_moves, names) = if sameness == Sameness::Twins {
             let (shared, later) = moves.split_at(MIN_SHARED_PLIES as usize);
-            let white = Name::parse(white);
-            (shared, later, white.surnames().map(String::from).collect())
+            (shared, later, Name::surnames_of(white))
         } else {
             let (shared, later) = moves.split_at(moves.plies());
             (shared, later, vec![format!("{white}\n{black}")])
@@ -114,37 +113,75 @@ fn result(game: &Game<'_>, end: &Position) -> String {
 }
 
 /// The names and values of the tags whose value is known, and after them those of a table's cells.
-struct KnownTags<'a>(Vec<(&'a [u8], Cow<'a, str>)>);
+struct KnownTags<'a> {
+    pairs: Vec<(&'a [u8], Cow<'a, str>)>,
+    /// The `name_bit` of every name. Most tags that are asked for are absent, and need no search.
+    name_bits: u128,
+}
+
+/// Names that differ only in their letter case have the same bit.
+#[inline]
+fn name_bit(name: &[u8]) -> u128 {
+    let letter = |byte: Option<&u8>| byte.map_or(0, |byte| usize::from(byte & 31));
+    1 << ((name.len() * 29 + letter(name.first()) * 5 + letter(name.last())) % 128)
+}
+
+/// A value without the blanks around it.
+#[inline]
+fn trimmed(value: &[u8]) -> Cow<'_, str> {
+    // This check is quicker than the conversion, which is seldom needed.
+    let value = value.trim_ascii();
+    str::from_utf8(value).map_or_else(|_| String::from_utf8_lossy(value), Cow::Borrowed)
+}
 
 impl<'a> KnownTags<'a> {
     fn of(game: &Game<'a>, row: Option<&'a Row>) -> KnownTags<'a> {
-        let tags = game.syntax.tags.iter().map(|tag| {
+        let mut known = KnownTags {
+            pairs: Vec::with_capacity(game.syntax.tags.len()),
+            name_bits: 0,
+        };
+        for tag in &game.syntax.tags {
             let value = match tag.text(game.text) {
-                Cow::Borrowed(value) => String::from_utf8_lossy(value.trim_ascii()),
-                Cow::Owned(value) => String::from_utf8_lossy(value.trim_ascii())
-                    .into_owned()
-                    .into(),
+                Cow::Borrowed(value) => trimmed(value),
+                Cow::Owned(value) => trimmed(&value).into_owned().into(),
             };
-            (tag.name.of(game.text), value)
-        });
-        let cells = row.into_iter().flat_map(Row::others);
-        let all = tags
-            .chain(cells.map(|(name, value)| (name, String::from_utf8_lossy(value.trim_ascii()))));
-        let known = all.filter(|(_, value)| !is_unknown_value(value));
-        KnownTags(known.map(|(name, value)| (name, one_line(value))).collect())
+            known.add(tag.name.of(game.text), value);
+        }
+        for (name, value) in row.into_iter().flat_map(Row::others) {
+            known.add(name, trimmed(value));
+        }
+        known
     }
 
-    /// The values of these tags, in any letter case, in the order of `names`.
-    fn all(&self, names: &[&str]) -> impl Iterator<Item = &str> {
-        names.iter().flat_map(|wanted| {
-            let is_wanted = |name: &[u8]| name.eq_ignore_ascii_case(wanted.as_bytes());
-            let tags = self.0.iter().filter(move |(name, _)| is_wanted(name));
-            tags.map(|(_, value)| &**value)
-        })
+    fn add(&mut self, name: &'a [u8], value: Cow<'a, str>) {
+        if !is_unknown_value(&value) {
+            self.name_bits |= name_bit(name);
+            self.pairs.push((name, one_line(value)));
+        }
     }
 
+    /// The first value of these tags that `read` accepts. The tags are taken in the order of
+    /// `names`, in any letter case.
+    #[inline(always)]
+    fn find<'s, T>(&'s self, names: &[&str], read: impl Fn(&'s str) -> Option<T>) -> Option<T> {
+        for wanted in names.iter().map(|name| name.as_bytes()) {
+            if self.name_bits & name_bit(wanted) == 0 {
+                continue;
+            }
+            for (name, value) in &self.pairs {
+                if name.eq_ignore_ascii_case(wanted)
+                    && let Some(found) = read(value)
+                {
+                    return Some(found);
+                }
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
     fn get(&self, names: &[&str]) -> &str {
-        self.all(names).next().unwrap_or_default()
+        self.find(names, Some).unwrap_or_default()
     }
 
     /// A server's own tag, such as FICSGamesDBGameNo, or else a general one. A number in the latter
@@ -156,16 +193,17 @@ impl<'a> KnownTags<'a> {
                 start > 0 && name[start..].eq_ignore_ascii_case(ending.as_bytes())
             })
         };
-        let own = self.0.iter().filter(|(name, _)| is_servers(name));
-        let general = self.all(&["GameId", "game_id", "LichessId", "GameUUID", "uuid", "id"]);
-        let general = general.filter(|id| !id.bytes().all(|byte| byte.is_ascii_digit()));
-        let id = own.map(|(_, id)| &**id).chain(general).next();
-        id.unwrap_or_default()
+        let mut own = self.pairs.iter().filter(|(name, _)| is_servers(name));
+        let general = ["GameId", "game_id", "LichessId", "GameUUID", "uuid", "id"];
+        let is_id = |id: &&str| !id.bytes().all(|byte| byte.is_ascii_digit());
+        let id = own.next().map(|(_, id)| &**id);
+        id.or_else(|| self.find(&general, |id| Some(id).filter(is_id)))
+            .unwrap_or_default()
     }
 
     fn others(&self) -> String {
         let mut sorted = BTreeMap::new();
-        for (name, value) in &self.0 {
+        for (name, value) in &self.pairs {
             let name = one_line(String::from_utf8_lossy(name)).to_lowercase();
             if !NOT_COMPARED_AS_TEXT.contains(&name.as_str()) {
                 sorted.entry(name).or_insert(value);
@@ -177,7 +215,7 @@ impl<'a> KnownTags<'a> {
 
     /// In the order in which [`Profile::facts`] reads them.
     fn lines(&self, result: &str, has_moves: bool) -> String {
-        let link = self.all(LINK_TAGS).find_map(values::link);
+        let link = self.find(LINK_TAGS, values::link);
         let link = link.unwrap_or_default();
         let id = match self.server_id() {
             "" => link.strip_prefix("lichess.org/").filter(|id| id.len() == 8),
@@ -185,7 +223,7 @@ impl<'a> KnownTags<'a> {
         };
         let fide_id = |name| self.get(&[name]).trim_start_matches('0');
         let others = if has_moves { None } else { Some(self.others()) };
-        [
+        let values = [
             self.get(&["Event"]),
             self.get(&["White"]),
             self.get(&["Black"]),
@@ -209,8 +247,17 @@ impl<'a> KnownTags<'a> {
             fide_id("WhiteFideId"),
             fide_id("BlackFideId"),
             &others.unwrap_or_default(),
-        ]
-        .join("\n")
+        ];
+        // Most values are empty, and `join` would make a call to copy each.
+        let mut lines = String::with_capacity(values.iter().map(|value| value.len() + 1).sum());
+        for value in values {
+            if !value.is_empty() {
+                lines.push_str(value);
+            }
+            lines.push('\n');
+        }
+        lines.pop();
+        lines
     }
 }
 

@@ -3,6 +3,9 @@
 /// `1.3.` for `01.3` and `1.` for `1.?`. Two rounds fit if one starts with the other.
 pub(super) fn round(text: &str) -> String {
     let mut plain = String::new();
+    if text.is_empty() {
+        return plain;
+    }
     let known = text.trim_end_matches(['?', '.', '-']);
     for part in known.split_terminator('.') {
         match part.trim().parse::<u32>() {
@@ -27,6 +30,8 @@ pub(super) fn time_control(text: &str) -> &str {
 
 /// What a link says about which game this is. `None` for a place, or for a server's front page.
 pub(super) fn link(text: &str) -> Option<String> {
+    // Most values are places, and a search for one character rules them out quickly.
+    text.find('/')?;
     let address = text.split_once("://").map_or(text, |(_, rest)| rest);
     let (host, path) = address.split_once('/')?;
     let host = host.to_ascii_lowercase();

@@ -1,8 +1,8 @@
 //! Which of a record's copies is the best.
 
 use crate::{
-    record::{Game, Item},
-    syntax::pgn::TokenKind,
+    record::{Game, Item, notes::lichess_commands},
+    syntax::pgn::{CommentKind, TokenKind},
 };
 
 /// How good a copy is. Each count decides only if those before it are equal.
@@ -40,7 +40,17 @@ impl Rank {
         };
         let mut moves = 0;
         for token in &game.syntax.tokens {
-            if let Some(comment) = token.comment(game.text) {
+            let comment = token.comment(game.text);
+            if let (Some(comment), TokenKind::Comment(CommentKind::Lichess)) = (comment, token.kind)
+            {
+                // It starts with a space, and each command brings two more.
+                let spaces = if lichess_commands(comment) == (true, true) {
+                    5
+                } else {
+                    3
+                };
+                rank.comment_bytes += comment.len() as u32 - spaces;
+            } else if let Some(comment) = comment {
                 rank.annotations += u32::from(has_words(comment));
                 // Spaces do not count, since they depend on how the lines are wrapped.
                 let visible = comment.iter().filter(|byte| !byte.is_ascii_whitespace());
@@ -70,6 +80,23 @@ mod tests {
         syntax::sniff::Notation,
     };
 
+    fn rank(text: &str) -> Rank {
+        let mut items = Items::default();
+        Rank::of(&items.first(text.as_bytes(), Notation::Pgn, ReadOptions::default()))
+    }
+
+    #[test]
+    fn the_spacing_of_commands_does_not_count() {
+        for commands in [
+            "[%clk 0:03:00]",
+            "[%eval -10.25]",
+            "[%eval #1] [%clk 0:03:00]",
+        ] {
+            let as_lichess = rank(&format!("1. e4 {{ {commands} }} *"));
+            assert_eq!(as_lichess, rank(&format!("1. e4 {{{commands}}} *")));
+        }
+    }
+
     #[test]
     fn length_comes_before_annotations_and_those_before_clocks() {
         let ranks = [
@@ -81,10 +108,7 @@ mod tests {
             "1. e4 (1. d4 d5) *",
             "1. e4 e5 *",
         ]
-        .map(|text| {
-            let mut items = Items::default();
-            Rank::of(&items.first(text.as_bytes(), Notation::Pgn, ReadOptions::default()))
-        });
+        .map(rank);
         assert!(ranks.is_sorted_by(|one, other| one < other), "{ranks:?}");
     }
 }
