@@ -82,7 +82,7 @@ fn a_broken_game_is_on_the_page_with_its_error() {
     let run = run.says("2 records marked as faulty on the page");
     assert_eq!(body(run.text()).matches("Has errors").count(), 2);
     assert_reads(run.text(), "Error at White's move 2:");
-    assert_reads(run.text(), "1. e4 e5 Ke3");
+    assert_reads(run.text(), "1. e4 e5 2. Ke3");
     assert_reads(run.text(), "1. e4 N@e5 *");
 }
 
@@ -90,7 +90,7 @@ fn a_broken_game_is_on_the_page_with_its_error() {
 fn a_game_with_a_broken_variation_is_still_stripped() {
     let text = game("Alpha", "1. e4 {Secret} (1. d4 Ke7) e5");
     let run = pipe("fmt --format html --strip comments", text).exits(1);
-    assert_reads(run.text(), "1. e4 1. d4 Ke7 1... e5");
+    assert_reads(run.text(), "1. e4 1. d4 1... Ke7 1... e5");
     assert!(!run.text().contains("Secret"));
 }
 

@@ -76,7 +76,13 @@ impl Article {
             (white, "") => format!("{white} – ?"),
             (white, black) => format!("{white} – {black}"),
         };
-        let date = [tags.get("Date"), tags.get("UTCDate")];
+        // Without players, UTCDate is only the day on which a study was typed in.
+        let played = if players.is_empty() {
+            ""
+        } else {
+            tags.get("UTCDate")
+        };
+        let date = [tags.get("Date"), played];
         Article {
             title: first_of([&players, chapter, event, untitled]).to_owned(),
             event: event.to_owned(),
@@ -135,19 +141,27 @@ impl Article {
         html.markup("\n<header><h2>").text(&self.title);
         html.wrap(r#" <span class="ck-result">"#, &self.result, "</span>");
         html.markup("</h2>");
-        html.wrap("<p>", &self.details(start), "</p>");
-        html.markup("</header>\n");
+        let (event, details) = (joined([&self.event], &self.title), self.details(start));
+        let dot = if details.is_empty() {
+            "</span>"
+        } else {
+            " · </span>"
+        };
+        // A page whose title is the event hides it here.
+        html.markup("<p>")
+            .wrap(r#"<span class="ck-event">"#, &event, dot);
+        html.text(details).markup("</p></header>\n");
         self.has_problems = !problems.is_empty();
         if self.has_problems {
             html.markup(r#"<div class="ck-problem" role="note">"#);
             for problem in problems {
-                html.wrap("<p>", problem, "</p>");
+                write_problem(html, problem);
             }
             html.markup("</div>\n");
         }
     }
 
-    /// The line under the title.
+    /// What follows the event, in the line under the title.
     fn details(&self, start: Option<&Position>) -> String {
         let tags = &self.tags;
         let round = match tags.get("Round") {
@@ -162,7 +176,6 @@ impl Article {
         let opening = format!("{} {}", tags.get("ECO"), tags.get("Opening"));
         let site = Some(tags.get("Site")).filter(|site| !site.contains("://"));
         let details = [
-            &self.event,
             tags.event_and_chapter().1,
             site.unwrap_or(""),
             &round,
@@ -185,6 +198,19 @@ impl Article {
         html.markup("</article>\n");
         Article { html, ..self }
     }
+}
+
+/// A message quotes the input between backticks.
+fn write_problem(html: &mut Html, message: &str) {
+    html.markup("<p>");
+    for (index, piece) in message.split('`').enumerate() {
+        if index % 2 == 1 {
+            html.wrap("<code>", piece, "</code>");
+        } else {
+            html.text(piece);
+        }
+    }
+    html.markup("</p>");
 }
 
 fn first_of<const N: usize>(texts: [&str; N]) -> &str {

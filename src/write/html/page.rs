@@ -20,8 +20,8 @@ const MODULES: &str = concat!(
 );
 
 // A change to an asset changes its hash. `python/tests/test_html.py` then fails with the new one.
-const STYLE_HASH: &str = "TiG+EZSlsPeanUaO9fCYzwYSkWJR8UAbl9pXfJwhNuA=";
-const SCRIPT_HASH: &str = "KyUMDbPjoJWvlbFiMIkWdnw3dVpPtsz87Mite0O4ZA8=";
+const STYLE_HASH: &str = "/kc9KvrJN5FhMLdtqxHf3tWc0Qqn/6XqtDGfzys0mS0=";
+const SCRIPT_HASH: &str = "GH+dZUvVQ8bRJ+ZvPAiSouZFoRlE/TCv0awaim5xvQ8=";
 
 /// Puts `body` under a heading. The page's policy lets only its own styles and script take effect,
 /// and lets it load nothing.
@@ -113,7 +113,10 @@ impl GamesPage {
         if self.listed.len() > 1 {
             self.write_list(&mut body, title);
         }
-        body.markup("<main class=\"ck-games\">\n");
+        body.markup(match is_shared {
+            true => "<main class=\"ck-games ck-one-event\">\n",
+            false => "<main class=\"ck-games\">\n",
+        });
         if self.listed.is_empty() {
             body.append(&self.introduction);
             body.markup("<p>There are no games.</p>\n");

@@ -94,7 +94,7 @@ fn a_move_names_the_one_that_it_follows_unless_that_is_the_last() {
 #[test]
 fn nags_become_symbols_around_their_move() {
     let html = html("1. e4 $1 $14 ($142 1. d4 $1 $2) e5 $250 $0 *");
-    assert_eq!(words(&html), "1. e4! ⩲ ⌓ 1. d4! ? 1... e5 $250");
+    assert_eq!(words(&html), "1. e4! +/= ⌓ 1. d4! ? 1... e5 $250");
 }
 
 #[test]
@@ -121,6 +121,13 @@ fn a_diagram_stands_wherever_one_is_asked_for() {
     // From Black's side, White's king is in the top row, and fourth from the left.
     assert!(html.contains(r##"<use href="#ck-wK" x="144" y="0"/>"##));
     assert!(!html.contains("[#]"));
+}
+
+#[test]
+fn a_leading_hash_asks_for_a_diagram_unless_it_means_mate() {
+    let html = html("1. e4 {#} e5 {#Solid} 2. f4 {Diagram #} d5 {#3} 3. d4 {#-2/30} h6 {# 4} *");
+    assert_eq!(html.matches("<figure").count(), 3);
+    assert!(words(&html).ends_with("2... d5 #3 3. d4 #-2/30 3... h6 # 4"));
 }
 
 #[test]

@@ -115,7 +115,8 @@ export function plainKey(event) {
   if (!(event instanceof KeyboardEvent) || event.defaultPrevented) return "";
   const isTyped =
     event.target instanceof Element && event.target.closest("input, textarea, select");
-  return isTyped || event.altKey || event.ctrlKey || event.metaKey ? "" : event.key;
+  if (isTyped || event.altKey || event.ctrlKey || event.metaKey) return "";
+  return event.key.length === 1 ? event.key.toLowerCase() : event.key;
 }
 
 /**
@@ -289,10 +290,11 @@ function spoken(move) {
  * @param {Element | undefined} element With none, the box goes back to its top.
  */
 export function reveal(box, element) {
-  const above = element
-    ? element.getBoundingClientRect().top - box.getBoundingClientRect().top
-    : -box.scrollTop;
-  if (above < 0 || above > 0.75 * box.clientHeight) box.scrollTop += above - box.clientHeight / 4;
+  const { top } = box.getBoundingClientRect();
+  // On a phone, the lower part of the box may be below the screen.
+  const height = Math.min(box.clientHeight, Math.max(innerHeight - top, 60));
+  const above = element ? element.getBoundingClientRect().top - top : -box.scrollTop;
+  if (above < 0 || above > 0.7 * height) box.scrollTop += above - height / 4;
 }
 
 /**

@@ -5,7 +5,7 @@ mod write;
 
 use super::diagram::Shape;
 use crate::{
-    board::{Move, Position},
+    board::{Color, Move, Position},
     record::{MovetextSink, TextKind},
     replay::Ply,
     syntax::{
@@ -147,6 +147,11 @@ impl<'a> Moves<'a> {
             }
         }
         words += &comment[copied..];
+        let mut words = words.trim();
+        if let Some(rest) = after_old_diagram_mark(words) {
+            self.add_diagram(false);
+            words = rest;
+        }
         for (index, piece) in words.split(DIAGRAM_MARK).map(str::trim).enumerate() {
             if index > 0 {
                 self.add_diagram(false);
@@ -165,6 +170,27 @@ impl<'a> Moves<'a> {
             self.parts.push(Part::Diagram(self.line.latest));
         }
     }
+}
+
+/// What stands before the next move from `position`, as in `12. ` or `12... `.
+fn move_number(position: &Position) -> String {
+    let dots = if position.turn() == Color::White {
+        "."
+    } else {
+        "..."
+    };
+    format!("{}{dots} ", position.fullmove_number())
+}
+
+/// Older versions of ChessBase ask for a diagram with `#` or `Diagram #` at the start of a comment.
+/// Before a number, as in `#3`, the sign means mate.
+fn after_old_diagram_mark(words: &str) -> Option<&str> {
+    let rest = words.strip_prefix("Diagram ").unwrap_or(words);
+    let rest = rest.strip_prefix('#')?.trim_start();
+    rest.chars()
+        .next()
+        .is_none_or(char::is_uppercase)
+        .then_some(rest)
 }
 
 impl MovetextSink for Moves<'_> {
@@ -219,7 +245,11 @@ impl MovetextSink for Moves<'_> {
             return;
         }
         if matches!(kind, TextKind::Unread | TextKind::Orphan) {
-            let unread = String::from_utf8_lossy(text).into_owned();
+            let mut unread = String::from_utf8_lossy(text).into_owned();
+            if kind == TextKind::Unread && !strip.move_numbers {
+                // The text starts after the number of its first move.
+                unread.insert_str(0, &move_number(&self.steps[self.line.latest].after));
+            }
             self.parts.push(Part::Unread(unread));
         } else if let Some(kept) = strip.comment(kind.comment(text).unwrap_or(text)) {
             self.add_comment(&String::from_utf8_lossy(&kept));

@@ -8,7 +8,7 @@
 //! | `data-shapes` | Arrows and marked squares, as in `Ge2e4 Rd5` |
 //! | `data-clock`, `data-eval` | As they are shown: `4:59`, and `+0.30` or `#-3` |
 
-use super::{Moves, Part, Step};
+use super::{Moves, Part, Step, move_number};
 use crate::{
     board::{CHECKS_TO_WIN, Color, Move, Position, Square},
     record::notes::{Notes, is_signed_score},
@@ -22,6 +22,9 @@ use crate::{
 
 /// Deeper variations stand in parentheses, so that they do not run out of room.
 const MAX_INDENT: usize = 5;
+
+/// After a comment of this many bytes, the main line goes on in a new line, as in a book.
+const LONG_COMMENT: usize = 60;
 
 impl Moves<'_> {
     /// The attributes of the start, for the element of the whole game.
@@ -114,8 +117,7 @@ impl Moves<'_> {
         }
         let is_white = before.turn() == Color::White;
         if (needs_number || is_white) && !self.style.strip.move_numbers {
-            html.text(before.fullmove_number())
-                .markup(if is_white { ". " } else { "... " });
+            html.text(move_number(before));
         }
         html.text(&step.text);
         let mut has_suffix = false;
@@ -212,7 +214,10 @@ fn write_nag(html: &mut Html, nag: u16) -> &mut Html {
 
 /// PGN wraps its lines anywhere, so only a blank line starts a new one.
 fn write_comment(html: &mut Html, words: &str) {
-    html.markup(r#"<span class="ck-comment">"#);
+    html.markup(match words.len() {
+        ..LONG_COMMENT => r#"<span class="ck-comment">"#,
+        _ => r#"<span class="ck-comment ck-long">"#,
+    });
     let mut separator = "";
     for line in words.lines().map(str::trim) {
         if line.is_empty() {
