@@ -94,7 +94,7 @@ fields! {
     Record(RecordField) "Fields of any record" {
         Record "record" Integer NUMBERS "Its number, from 1, counting through all inputs. Each shard has a range of its own"
         File "file" Text NOTHING "The name of its input"
-        Line "line" Integer NUMBERS "The line on which it starts; absent in a shard that starts inside its file"
+        Line "line" Integer NUMBERS "The line on which it starts; absent in a shard that starts inside a file of text"
         ByteOffset "byte_offset" Integer NUMBERS yields
             "How many bytes of its input, once decompressed, come before it; absent where line is, and in Parquet"
         Ending "ending" Text ENDING

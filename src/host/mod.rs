@@ -14,6 +14,7 @@ pub(crate) mod output;
 pub(crate) mod parquet;
 pub(crate) mod perft;
 mod pipeline;
+mod shared_file;
 pub(crate) mod sort;
 mod sorter;
 pub(crate) mod threads;

@@ -3,10 +3,6 @@
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom},
-    sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicU64, Ordering},
-    },
 };
 
 use self_cell::{MutBorrow, self_cell};
@@ -24,6 +20,7 @@ use super::{
 use crate::{
     Remedy,
     host::output::in_temporary_folder,
+    host::shared_file::SharedFile,
     jobs::error::curable,
     jobs::input::Reader,
     record::Text,
@@ -33,44 +30,6 @@ use crate::{
         sniff::{looks_like_position, not_chess},
     },
 };
-
-/// A position in a file that others read too. Clones move together.
-#[derive(Clone)]
-struct SharedFile {
-    file: Arc<Mutex<File>>,
-    position: Arc<AtomicU64>,
-}
-
-impl SharedFile {
-    /// Another position in the same file, at its start.
-    fn fork(&self) -> SharedFile {
-        SharedFile {
-            file: Arc::clone(&self.file),
-            position: Arc::default(),
-        }
-    }
-
-    fn with_file<T>(&mut self, act: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(self.position.load(Ordering::Relaxed)))?;
-        let result = act(&mut file)?;
-        self.position
-            .store(file.stream_position()?, Ordering::Relaxed);
-        Ok(result)
-    }
-}
-
-impl Read for SharedFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.with_file(|file| file.read(buffer))
-    }
-}
-
-impl Seek for SharedFile {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.with_file(|file| file.seek(to))
-    }
-}
 
 type Entry<'a> = ZipFile<'a, SharedFile>;
 
@@ -115,11 +74,8 @@ pub(super) fn spool(mut reader: Reader) -> io::Result<File> {
 
 impl Archive {
     pub(super) fn open(name: String, file: File) -> Archive {
-        let cursor = SharedFile {
-            file: Arc::new(Mutex::new(file)),
-            position: Arc::default(),
-        };
-        let entries = read_directory(cursor.fork()).ok();
+        let cursor = SharedFile::new(file);
+        let entries = read_directory(cursor.at(0)).ok();
         let all = || entries.iter().flatten();
         Archive {
             name,
@@ -187,7 +143,7 @@ impl Archive {
         if let Some(directory) = &mut self.directory {
             let entry = directory.next()?;
             let name = name_of(&entry);
-            let member = OpenMember::try_new(MutBorrow::new(self.cursor.fork()), |cursor| {
+            let member = OpenMember::try_new(MutBorrow::new(self.cursor.at(0)), |cursor| {
                 entry.with_reader(cursor.borrow_mut(), ZipReadOptions::new())
             });
             return Some((name, member));
@@ -274,7 +230,7 @@ impl Archive {
         // The record has 22 bytes, of which the last two give the length of a comment.
         const END_SIGNATURE: &[u8] = b"PK\x05\x06";
         const END_LENGTH: usize = 22;
-        let mut cursor = self.cursor.fork();
+        let mut cursor = self.cursor.at(0);
         cursor.seek(SeekFrom::Start(self.last_entry))?;
         let mut tail = Vec::new();
         cursor.take(1 << 20).read_to_end(&mut tail)?;

@@ -128,7 +128,7 @@ impl Part {
     }
 
     /// Whether an input that cannot be divided goes to this shard.
-    pub(super) fn holds_middle(&self) -> bool {
+    pub(crate) fn holds_middle(&self) -> bool {
         self.bytes.contains(&(self.size / 2))
     }
 

@@ -10,33 +10,51 @@ use std::{
 type OnPanic = Box<dyn FnOnce(String)>;
 
 thread_local! {
-    /// Set on the threads that `isolated` starts.
+    /// Set on the threads that `Isolated` starts.
     static ON_PANIC: Cell<Option<OnPanic>> = const { Cell::new(None) };
 }
 
 /// Does the work on a thread of its own, and turns a panic there into an error.
-///
-/// `catch_unwind` cannot do this, since the command is built to abort on a panic. A panic hook
-/// runs before the abort, so it can pass the message on and then stop that one thread for good.
 pub(crate) fn isolated<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<Result<T, String>> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(add_hook);
-    let (sender, receiver) = mpsc::channel();
-    // The crate recurses into nested columns.
-    let thread = thread::Builder::new().stack_size(8 << 20).spawn(move || {
-        let for_panic = sender.clone();
-        ON_PANIC.set(Some(Box::new(move |text| _ = for_panic.send(Err(text)))));
-        _ = sender.send(Ok(work()));
-    })?;
-    // No message comes if the program has replaced the hook, and the thread has unwound.
-    let result = receiver.recv().unwrap_or_else(|_| Err(UNKNOWN.to_owned()));
-    if result.is_ok() {
-        // The allocator can then give the next thread the memory of this one.
-        _ = thread.join();
+    Ok(Isolated::start(work)?.wait())
+}
+
+/// Work on a thread of its own, whose panic becomes an error.
+///
+/// `catch_unwind` cannot do this, since the command is built to abort on a panic. A panic hook
+/// runs before the abort, so it can pass the message on and then stop that one thread for good.
+pub(super) struct Isolated<T> {
+    result: mpsc::Receiver<Result<T, String>>,
+    thread: thread::JoinHandle<()>,
+}
+
+impl<T: Send + 'static> Isolated<T> {
+    pub(super) fn start(work: impl FnOnce() -> T + Send + 'static) -> io::Result<Isolated<T>> {
+        static HOOK: Once = Once::new();
+        HOOK.call_once(add_hook);
+        let (sender, result) = mpsc::channel();
+        // The crate recurses into nested columns.
+        let thread = thread::Builder::new().stack_size(8 << 20).spawn(move || {
+            let for_panic = sender.clone();
+            ON_PANIC.set(Some(Box::new(move |text| _ = for_panic.send(Err(text)))));
+            _ = sender.send(Ok(work()));
+        })?;
+        Ok(Isolated { result, thread })
     }
-    Ok(result)
+
+    /// What the work has returned, or the message of its panic.
+    pub(super) fn wait(self) -> Result<T, String> {
+        // No message comes if the program has replaced the hook, and the thread has unwound.
+        let result = self.result.recv();
+        let result = result.unwrap_or_else(|_| Err(UNKNOWN.to_owned()));
+        if result.is_ok() {
+            // The allocator can then give the next thread the memory of this one.
+            _ = self.thread.join();
+        }
+        result
+    }
 }
 
 const UNKNOWN: &str = "the cause is unknown";

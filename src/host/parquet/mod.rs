@@ -1,47 +1,38 @@
-//! Parquet files, read a few pages at a time.
+//! Parquet files, read by row groups, and each of those a few pages at a time.
 //!
 //! The Parquet crate trusts a file. So what could exhaust the stack or the memory is checked first,
 //! in `footer` and `pages`, and every call of the crate is `isolated` against panics.
 
+mod ahead;
 pub(crate) mod copy;
 mod encodings;
 pub(crate) mod export;
 mod footer;
+mod groups;
 mod isolated;
 mod pages;
 mod stored;
 mod thrift;
 
-use std::{collections::VecDeque, fmt::Display, fs::File, io, sync::Arc};
+use std::{fmt::Display, fs::File, io, ops::Range, sync::Arc};
 
 use arrow_array::RecordBatch;
 use arrow_schema::{ArrowError, Schema, SchemaRef};
 use parquet::{
-    arrow::arrow_reader::{
-        ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
-        ParquetRecordBatchReaderBuilder,
-    },
     basic::{Compression, ConvertedType, LogicalType},
-    file::metadata::{KeyValue, RowGroupMetaData},
+    file::metadata::KeyValue,
     schema::types::{ColumnDescPtr, SchemaDescPtr},
 };
 
+use self::{ahead::Decoders, groups::OpenFile};
 pub(crate) use self::{isolated::isolated, stored::plain};
 use crate::{
     Control,
     jobs::input::{
-        FeedOptions,
-        table::{
-            TableReader,
-            arrow::{self, Layout},
-            columns::invalid,
-        },
+        FeedOptions, Part,
+        table::{TableReader, arrow::Layout, columns::invalid},
     },
 };
-
-const MAX_BATCH_ROWS: u64 = 8192;
-/// What a batch may take if all its rows are as large as the largest.
-const MAX_BATCH_SIZE: u64 = 8 << 20;
 
 /// How a Parquet file is stored, so that its rows can be written back in the same way.
 #[derive(Clone, Debug)]
@@ -99,151 +90,62 @@ impl Storage {
 }
 
 impl TableReader {
-    /// `progress` counts the file's bytes as its rows are read.
+    /// Reads the whole file, or the row groups of a shard's `part`. `progress` counts the file's
+    /// bytes as its rows are read.
     pub(crate) fn of_parquet(
         file: File,
+        part: Option<&Part>,
         progress: Option<Control>,
         options: &FeedOptions,
     ) -> io::Result<TableReader> {
-        let file_size = file.metadata()?.len();
-        let read_size = options.read_size;
-        let (reader, schema) =
-            isolated(move || Reader::open(file, read_size))?.map_err(corrupt)??;
-        let mut layout = Layout::new(schema, options)?;
-        layout.storage = Some(reader.storage.clone());
-        let rows = reader.metadata.metadata().file_metadata().num_rows();
-        let bytes_per_row = file_size as f64 / rows.max(1) as f64;
-        let mut reader = Some(reader);
-        let mut ready = VecDeque::new();
-        let next = move || {
-            if let Some(mut taken) = reader.take_if(|_| ready.is_empty()) {
-                let read = isolated(move || (taken.read_some(), Some(taken)))?;
-                (ready, reader) = read.map_err(corrupt)?;
-            }
-            let batch = ready.pop_front().transpose()?;
-            if let (Some(control), Some(batch)) = (&progress, &batch) {
-                control.add_bytes_read((batch.num_rows() as f64 * bytes_per_row) as u64);
-            }
-            Ok(batch)
+        let file = Arc::new(isolated(move || OpenFile::open(file))?.map_err(corrupt)??);
+        let all = 0..file.groups().len();
+        let own = match part {
+            // Only one shard is to say that a file has no records.
+            Some(part) if file.rows_in(all.clone()) == 0 && part.holds_middle() => None,
+            Some(part) => Some(file.groups_of(part)),
+            None => None,
         };
-        TableReader::of_batches(layout, next, options)
+        let Some(own) = own else {
+            return read_groups(&file, all, None, progress, options);
+        };
+        // The file's first rows say whether it holds games or positions, so that all shards agree.
+        let mut options = FeedOptions {
+            columns: options.columns.clone(),
+            ..*options
+        };
+        let threads = std::mem::replace(&mut options.threads, 1);
+        let start = read_groups(&file, all, None, None, &options)?;
+        if !start.has_failed() {
+            options.notation = Some(start.table.first_notation);
+        }
+        drop(start);
+        options.threads = threads;
+        let rows = file.rows_in(0..own.start)..file.rows_in(0..own.end);
+        read_groups(&file, own, Some(rows), progress, &options)
     }
 }
 
-struct Reader {
-    file: Arc<File>,
-    metadata: ArrowReaderMetadata,
-    storage: Storage,
-    read_size: usize,
-    next_group: usize,
-    group: Option<ParquetRecordBatchReader>,
-    /// How many rows the footer promises for the rest of the current group.
-    rows_due: i64,
-}
-
-impl Reader {
-    /// Opens the file, and also returns the types of the columns' values.
-    fn open(file: File, read_size: usize) -> io::Result<(Reader, SchemaRef)> {
-        let (schema, metadata) = footer::read(&file)?;
-        let groups = metadata.row_groups();
-        let first_column = groups.first().and_then(|group| group.columns().first());
-        let compression = first_column.map(|column| column.compression());
-        let notes = metadata.file_metadata().key_value_metadata().cloned();
-        // Parquet's own few types are enough to read by, and the same whoever wrote the file.
-        let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
-        let metadata =
-            ArrowReaderMetadata::try_new(Arc::new(metadata), options).map_err(corrupt)?;
-        let plain_types = Arc::clone(metadata.schema());
-        let width = plain_types.fields().len();
-        if width != schema.root_schema().get_fields().len() {
-            return Err(corrupt("a group of columns is empty"));
+fn read_groups(
+    file: &Arc<OpenFile>,
+    groups: Range<usize>,
+    shard_rows: Option<Range<u64>>,
+    progress: Option<Control>,
+    options: &FeedOptions,
+) -> io::Result<TableReader> {
+    let mut layout = Layout::new(Arc::clone(&file.types), options)?;
+    layout.storage = Some(file.storage.clone());
+    layout.shard_rows = shard_rows;
+    let bytes_per_row = file.size() as f64 / file.rows_in(0..file.groups().len()).max(1) as f64;
+    let mut decoders = Decoders::new(Arc::clone(file), groups, options.threads);
+    let next = move || {
+        let batch = decoders.next()?;
+        if let (Some(control), Some(batch)) = (&progress, &batch) {
+            control.add_bytes_read((batch.num_rows() as f64 * bytes_per_row) as u64);
         }
-        let mut kept_as_bytes: Vec<usize> = (0..schema.num_columns())
-            .filter(|&leaf| stored::is_kept_as_bytes(schema.column(leaf).self_type()))
-            .map(|leaf| schema.get_column_root_idx(leaf))
-            .collect();
-        kept_as_bytes.dedup();
-        let storage = Storage {
-            compression,
-            metadata: notes,
-            schema,
-            plain_types,
-            kept_as_bytes,
-        };
-        let empty = RecordBatch::new_empty(Arc::clone(&storage.plain_types));
-        let types = storage.with_values(empty).map_err(corrupt)?.schema();
-        let types = Arc::new(Schema::new(&types.fields()[..width]));
-        let file = Arc::new(file);
-        let reader = Reader {
-            file,
-            metadata,
-            storage,
-            read_size,
-            next_group: 0,
-            group: None,
-            rows_due: 0,
-        };
-        Ok((reader, types))
-    }
-
-    /// Reads enough batches to be worth starting a thread for. There are none at the end of the
-    /// file.
-    fn read_some(&mut self) -> VecDeque<io::Result<RecordBatch>> {
-        let mut batches = VecDeque::new();
-        let mut size = 0;
-        while size < self.read_size / 2 + 1 && batches.len() < 256 {
-            let Some(batch) = self.next().transpose() else {
-                break;
-            };
-            size = batch
-                .as_ref()
-                .map_or(usize::MAX, |batch| size + arrow::size(batch));
-            batches.push_back(batch);
-        }
-        batches
-    }
-
-    fn next(&mut self) -> io::Result<Option<RecordBatch>> {
-        loop {
-            if let Some(batch) = self.group.as_mut().and_then(Iterator::next) {
-                let batch = batch.map_err(corrupt)?;
-                // The crate does not check what it builds, and the workers must be able to trust it.
-                for array in batch.columns() {
-                    array.to_data().validate_full().map_err(corrupt)?;
-                }
-                self.rows_due -= batch.num_rows() as i64;
-                if self.rows_due < 0 {
-                    return Err(corrupt("it has more rows than it says"));
-                }
-                return self.storage.with_values(batch).map(Some).map_err(corrupt);
-            } else if self.rows_due != 0 {
-                return Err(corrupt("it has fewer rows than it says"));
-            }
-            self.group = None;
-            let Some(group) = self.metadata.metadata().row_groups().get(self.next_group) else {
-                return Ok(None);
-            };
-            let safe_rows = MAX_BATCH_SIZE / pages::largest_row(&self.file, group)?.max(1);
-            let rows = safe_rows.min(self.read_size as u64 / mean_row(group));
-            let (file, metadata) = (self.file.try_clone()?, self.metadata.clone());
-            let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(file, metadata)
-                .with_row_groups(vec![self.next_group])
-                .with_batch_size(rows.clamp(1, MAX_BATCH_ROWS) as usize);
-            self.group = Some(builder.build().map_err(corrupt)?);
-            self.rows_due = group.num_rows();
-            self.next_group += 1;
-        }
-    }
-}
-
-/// The mean size of a row in memory. A dictionary makes text smaller in the file than it is.
-fn mean_row(group: &RowGroupMetaData) -> u64 {
-    let sizes = group.columns().iter().map(|column| {
-        let text_size = column.unencoded_byte_array_data_bytes().unwrap_or(0);
-        text_size.max(column.uncompressed_size())
-    });
-    let size = sizes.fold(0, i64::saturating_add) / group.num_rows().max(1);
-    size.max(1) as u64
+        Ok(batch)
+    };
+    TableReader::of_batches(layout, next, options)
 }
 
 fn corrupt(reason: impl Display) -> io::Error {

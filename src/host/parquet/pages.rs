@@ -4,8 +4,7 @@
 //! whatever they say, and running out of memory ends the process.
 
 use std::{
-    fs::File,
-    io::{self, BufReader, Read, Seek, SeekFrom},
+    io::{self, Read},
     sync::Arc,
 };
 
@@ -23,6 +22,7 @@ use parquet::{
 use super::{
     corrupt,
     encodings::{longest_delta, longest_plain, take, take_counted, visit_levels},
+    groups::FileBytes,
     thrift::{self, STRUCT, Shape, Shape::*},
     too_large,
 };
@@ -38,7 +38,7 @@ const MAX_EXCESS: u64 = 128 << 20;
 const MAX_DELTAS: u64 = 16 << 20;
 
 /// About how much memory the largest row of the group may take.
-pub(super) fn largest_row(file: &Arc<File>, group: &RowGroupMetaData) -> io::Result<u64> {
+pub(super) fn largest_row(file: &FileBytes, group: &RowGroupMetaData) -> io::Result<u64> {
     let (mut excess, mut row) = (0, 0);
     for column in group.columns() {
         let in_column = |error: io::Error| {
@@ -157,16 +157,14 @@ impl PageHeader {
 }
 
 impl Headers {
-    fn of(file: &File, column: &ColumnChunkMetaData) -> io::Result<Headers> {
+    fn of(file: &FileBytes, column: &ColumnChunkMetaData) -> io::Result<Headers> {
         let compression = column.compression();
         if matches!(compression, Compression::BROTLI(_) | Compression::LZO) {
             let reason = "Parquet with Brotli or LZO is not read; write it with zstd or Snappy";
             return Err(invalid(reason));
         }
         let (start, length) = column.byte_range();
-        let mut input = BufReader::with_capacity(512, file);
-        input.seek(SeekFrom::Start(start))?;
-        let mut input = input.take(length);
+        let mut input = file.at(start).take(length);
         let has_strings = column.column_type() == Type::BYTE_ARRAY;
         let mut headers = Headers::default();
         while input.limit() > 0 {
@@ -207,11 +205,11 @@ impl Headers {
 }
 
 /// The size of the column's largest row. Each use of a dictionary counts as its longest string.
-fn measure(file: &Arc<File>, column: &ColumnChunkMetaData, headers: &Headers) -> io::Result<u64> {
+fn measure(file: &FileBytes, column: &ColumnChunkMetaData, headers: &Headers) -> io::Result<u64> {
     let descriptor = column.column_descr();
     let has_strings = column.column_type() == Type::BYTE_ARRAY;
     let mut pages =
-        SerializedPageReader::new(Arc::clone(file), column, 0, None).map_err(corrupt)?;
+        SerializedPageReader::new(Arc::new(file.clone()), column, 0, None).map_err(corrupt)?;
     let (mut longest_entry, mut largest) = (0, 0);
     // A row may go on in the next page.
     let mut row = 0_u64;

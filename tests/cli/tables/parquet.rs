@@ -1,5 +1,6 @@
 //! Parquet, written and read back with the Arrow crates.
 
+mod groups;
 mod hostile;
 mod types;
 

@@ -37,6 +37,13 @@ impl Feed {
             access,
             ..
         } = self.options;
+        #[cfg(feature = "parquet")]
+        if self.options.columns.is_given()
+            && let Some(file) = parquet_file(&input.origin)?
+        {
+            self.open_parquet_part(&name, file, part)?;
+            return Ok(ControlFlow::Break(()));
+        }
         let stored = match &input.origin {
             _ if matches!(access, Access::Diff | Access::Rewrite) => None,
             _ if self.options.columns.is_given() => None,
@@ -64,5 +71,28 @@ impl Feed {
         let text = format!("{name} is not divided, and another shard reads all of it");
         self.notice(Notice::new(NoticeKind::Remark, text));
         Ok(ControlFlow::Break(()))
+    }
+}
+
+/// The input as a file, if it is Parquet and not inside another container.
+#[cfg(feature = "parquet")]
+fn parquet_file(origin: &Origin) -> io::Result<Option<std::fs::File>> {
+    use crate::host::input::{
+        archive,
+        container::{self, Container},
+    };
+
+    // The shard that gets a faulty input whole will say what is wrong with it.
+    let is_parquet = |head: &[u8]| matches!(container::of(head, ""), Ok(Some(Container::Parquet)));
+    match origin {
+        Origin::File(path) => {
+            let (mut file, mut head) = (std::fs::File::open(path)?, Vec::new());
+            crate::record::peek(&mut file, &mut head, frames::HEADER_SIZE)?;
+            Ok(is_parquet(&head).then_some(file))
+        }
+        Origin::Memory(bytes) if is_parquet(bytes) => {
+            archive::spool(Box::new(io::Cursor::new(Arc::clone(bytes)))).map(Some)
+        }
+        _ => Ok(None),
     }
 }

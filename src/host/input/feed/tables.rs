@@ -8,6 +8,8 @@ use std::{
 };
 
 use super::{Cutter, Feed, OpenSource};
+#[cfg(feature = "parquet")]
+use crate::jobs::input::Part;
 use crate::{
     NoticeKind,
     host::input::walk::FileKind,
@@ -76,7 +78,30 @@ impl Feed {
         is_counted: bool,
     ) -> io::Result<()> {
         let progress = (!is_counted).then(|| self.control.clone());
-        let reader = TableReader::of_parquet(file, progress, &self.options)?;
+        let reader = TableReader::of_parquet(file, None, progress, &self.options)?;
+        self.open_table(name, reader, None, false, None);
+        Ok(())
+    }
+
+    /// Opens the row groups that fall to a shard's part of the file.
+    #[cfg(feature = "parquet")]
+    pub(super) fn open_parquet_part(
+        &mut self,
+        name: &str,
+        file: File,
+        part: &Part,
+    ) -> io::Result<()> {
+        let progress = Some(self.control.clone());
+        let reader = TableReader::of_parquet(file, Some(part), progress, &self.options)?;
+        if reader
+            .table
+            .shard_rows()
+            .is_some_and(|rows| rows.is_empty())
+        {
+            let text =
+                format!("{name} is divided by row groups, and other shards read all of them");
+            self.notice(Notice::new(NoticeKind::Remark, text));
+        }
         self.open_table(name, reader, None, false, None);
         Ok(())
     }

@@ -126,6 +126,12 @@ impl TableReader {
         }))
     }
 
+    /// Whether a fault was met before any row had shown what the main column holds.
+    #[cfg(feature = "parquet")]
+    pub(crate) fn has_failed(&self) -> bool {
+        matches!(self.ahead.back(), Some(Err(_)))
+    }
+
     /// How many lines of text stand above the header.
     pub(crate) fn lines_skipped(&self) -> u64 {
         match &self.table.format {
