@@ -77,8 +77,7 @@ def race(path: Path, round_count: int) -> None:
         "python-chess": lambda: with_python_chess(games[:PYTHON_CHESS_GAMES]),
     }
     rounds = [
-        {name: seconds_per_ply(work) for name, work in runners.items()}
-        for _ in range(round_count)
+        {name: seconds_per_ply(work) for name, work in runners.items()} for _ in range(round_count)
     ]
     print(f"{len(games):,} games, {plies:,} plies\n")
     print("| Package | Plies a second | Its time over chesskit's |\n|---|--:|--:|")

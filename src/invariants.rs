@@ -1,8 +1,12 @@
 //! What must hold for any bytes whatever. The fuzz targets and the unit tests both assert it.
 
+#[cfg(feature = "engine")]
+mod index;
 mod query;
 mod skim;
 
+#[cfg(feature = "engine")]
+pub use self::index::index;
 pub use self::query::query;
 use crate::{
     Diagnostic, EnPassantMode, Position, Severity, Variant,

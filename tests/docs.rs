@@ -174,6 +174,12 @@ mod shell {
     }
 
     #[test]
+    fn the_commands_of_the_page_on_the_index_run() {
+        // Each of two months has 300 copies of the fixtures, in which Anderssen plays once.
+        assert_eq!(run_page("docs/searching.md").lines().last(), Some("600"));
+    }
+
+    #[test]
     #[ignore = "needs GNU parallel and jq"]
     fn work_that_is_spread_adds_up_to_one_run() {
         let printed = run_page("docs/scaling.md");

@@ -26,6 +26,7 @@ __all__ = [
     "fix",
     "fmt",
     "games",
+    "index",
     "merge",
     "normalize_fen",
     "perft",
@@ -107,6 +108,7 @@ class _Selection(TypedDict, total=False):
     sample: float | None
     seed: int | None
     invert: bool
+    no_index: bool
     repertoire: _Path | None
     openings: _Path | None
 
@@ -118,6 +120,9 @@ class _SelectOptions(_JobOptions, total=False):
 class _RowOptions(_SelectOptions, total=False):
     ep_mode: _EpMode
     castling: _Castling
+
+class _IndexOptions(TypedDict, total=False):
+    threads: int | None
 
 class _RuleOptions(TypedDict, total=False):
     warn: _Texts | None
@@ -333,6 +338,12 @@ def sort(
 def sort(source: _Source, output: None = None, **options: Unpack[_SortOptions]) -> bytes: ...
 @overload
 def sort(source: _Source, output: _Output, **options: Unpack[_SortOptions]) -> _Counts: ...
+@overload
+def index(source: _Source, *, check: Literal[True], **options: Unpack[_IndexOptions]) -> bool: ...
+@overload
+def index(
+    source: _Source, *, check: Literal[False] = False, **options: Unpack[_IndexOptions]
+) -> _Counts: ...
 @overload
 def stats(source: _Source, **options: Unpack[_JobOptions]) -> dict[str, Any]: ...
 @overload

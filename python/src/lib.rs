@@ -47,6 +47,7 @@ mod _native {
             analyse::analyse,
             answers::{explore, perft, show, standings, stats},
             convert::{book, epd, export, fen, merge},
+            index::index,
             records::{edit, filter, fmt, sort},
             validate::{fix, validate},
         },

@@ -45,6 +45,11 @@ impl Notes {
                 kind: NoticeKind::Unfinished,
                 text,
             } => self.unfinished = Some(format!("{text}; to go on, give that file as cache=")),
+            // That a search could be faster is no cause for a warning.
+            Message::Notice {
+                kind: NoticeKind::NoIndex,
+                ..
+            } => {}
             _ if self.notices.len() == MAX_NOTICES => self.more_notices += 1,
             Message::Notice {
                 kind: NoticeKind::AssumedEncoding,
@@ -54,6 +59,12 @@ impl Notes {
                     "if names look wrong, give its encoding, as in encoding=\"windows-1251\"";
                 self.notices.push(format!("{text}; {hint}"));
             }
+            Message::Notice {
+                kind: NoticeKind::UnusableIndex,
+                text,
+            } => self
+                .notices
+                .push(format!("{text}; chesskit.index renews it")),
             _ => self.notices.push(message.to_string()),
         }
     }

@@ -31,6 +31,7 @@ pub struct Options {
     pub moves_column: Option<String>,
     selection: Selection,
     limit: Option<u64>,
+    ignores_index: bool,
     openings: Openings,
     /// `Some(None)` is the nearest one.
     pub config: Option<Option<PathBuf>>,
@@ -46,6 +47,7 @@ impl Options {
             .threads(self.threads)
             .keep_partial(self.keeps_partial)
             .on_invalid(self.on_invalid)
+            .use_index(!self.ignores_index)
             .openings(self.openings.clone())
             .select(self.selection.clone());
         if let Some(name) = &self.column {
@@ -93,6 +95,13 @@ impl Options {
 
     /// The options of every function that reads a source.
     pub fn for_reading(keywords: &mut Keywords<'_>) -> PyResult<Options> {
+        // An index knows a file as it is read without options.
+        if keywords.function == "index" {
+            return Ok(Options {
+                threads: keywords.take("threads")?.unwrap_or(0),
+                ..Options::default()
+            });
+        }
         let mut options = Options::for_positions(keywords)?;
         if let Some(label) = keywords.text("encoding")? {
             let read = options.read.encoding(&label);
@@ -157,6 +166,7 @@ impl Options {
             .invert(is_inverted)
             .in_variations(keywords.flag("in_variations")?);
         self.limit = keywords.take("limit")?;
+        self.ignores_index = keywords.flag("no_index")?;
 
         if let Some(path) = keywords.any("openings")? {
             self.openings = openings(&path)?;

@@ -17,6 +17,14 @@ pub(crate) struct Scanner {
 }
 
 impl Scanner {
+    /// For a chunk whose places count on from `start`.
+    pub(crate) fn at(start: Location) -> Scanner {
+        Scanner {
+            offset: 0,
+            locator: Locator::at(start),
+        }
+    }
+
     /// The item that starts here. `items` is the parser's scratch space.
     #[inline(always)]
     pub(crate) fn peek<'a>(

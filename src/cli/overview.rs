@@ -10,7 +10,7 @@ use clap::{
 
 const HEADINGS: &[(&str, &[&str])] = &[
     ("Check and clean", &["validate", "fmt", "edit"]),
-    ("Find and organise", &["filter", "sort", "merge"]),
+    ("Find and organise", &["filter", "sort", "merge", "index"]),
     (
         "Study games and results",
         &["stats", "standings", "explore", "analyse", "show"],
@@ -34,6 +34,7 @@ const EXAMPLES: &[(&str, &str)] = &[
         "Find a player's games",
         "filter --where 'player~Carlsen' games.pgn",
     ),
+    ("Make searches instant", "index games.pgn"),
     (
         "Join without duplicates",
         "filter --unique=twins old.pgn new.pgn -o all.pgn",

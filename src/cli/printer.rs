@@ -3,9 +3,10 @@
 use std::{
     io::{self, IsTerminal},
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, AtomicU64, Ordering},
     },
+    time::{Duration, Instant},
 };
 
 use clap::{ArgMatches, parser::ValueSource};
@@ -25,11 +26,16 @@ use crate::{
 /// A terminal gets this many messages about records, and then only their number.
 const MAX_ON_TERMINAL: u64 = 100;
 
+/// A search that takes longer than this gets the advice to make an index.
+const SLOW_SEARCH: Duration = Duration::from_millis(500);
+
 /// What the printer shares with the listener that it gives to the database.
 #[derive(Default)]
 struct Shared {
     not_shown: AtomicU64,
     is_quiet: AtomicBool,
+    /// The first notice of a large file without an index, and when it came.
+    no_index: OnceLock<(String, Instant)>,
 }
 
 pub(super) struct Printer {
@@ -69,6 +75,10 @@ impl Printer {
             Message::Failure(error) => {
                 console::error(format_args!("{error}{}", input_hint(&error)))
             }
+            Message::Notice {
+                kind: NoticeKind::NoIndex,
+                text,
+            } => _ = shared.no_index.set((text, Instant::now())),
             _ => say(message),
         };
         (printer, database.on_message(listener))
@@ -94,6 +104,12 @@ impl Printer {
             console::note(format_args!(
                 "{messages} not shown; redirect standard error to see all"
             ));
+        }
+        if let Some((text, since)) = self.shared.no_index.get()
+            && since.elapsed() >= SLOW_SEARCH
+            && io::stderr().is_terminal()
+        {
+            notice(NoticeKind::NoIndex, text);
         }
         if report.skipped > 0 {
             console::note(format_args!(
@@ -209,6 +225,10 @@ fn notice(kind: NoticeKind, text: &str) {
         NoticeKind::Unfinished => {
             format!("{text}; to go on, run the same command with that file as `--cache`")
         }
+        NoticeKind::UnusableIndex => {
+            format!("{text}; {} renews it", index_command(text, ": its index"))
+        }
+        NoticeKind::NoIndex => format!("{text}; {} makes one", index_command(text, ": an index")),
         NoticeKind::NoWeight => format!("{text}; `--uniform` gives every move the weight 1"),
         NoticeKind::UnusedOption(name) => {
             let flag = format!("--{}", name.replace('_', "-"));
@@ -216,4 +236,15 @@ fn notice(kind: NoticeKind, text: &str) {
         }
         _ => text.to_owned(),
     });
+}
+
+/// The command that indexes the file whose name stands before `words` in a notice.
+fn index_command(notice: &str, words: &str) -> String {
+    let name = notice.rsplit_once(words).map_or("", |(name, _)| name);
+    // A name that a shell would take apart is not offered for pasting.
+    let is_plain = |letter: char| letter.is_alphanumeric() || "./_-:".contains(letter);
+    match name.chars().all(is_plain) && !name.starts_with('-') {
+        true => format!("`chesskit index {name}`"),
+        false => "`chesskit index` on that file".to_owned(),
+    }
 }

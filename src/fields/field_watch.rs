@@ -121,6 +121,12 @@ impl FieldWatch {
         }
     }
 
+    /// Whether some field has not been met yet.
+    pub(crate) fn awaits_any(&self) -> bool {
+        let mut fields = self.counts.fields.iter();
+        fields.any(|(_, is_met)| !is_met.load(Relaxed))
+    }
+
     /// Whether a field that only comments can give has not been met yet.
     pub(crate) fn awaits_comments(&self) -> bool {
         self.counts.fields.iter().any(|(field, is_met)| {

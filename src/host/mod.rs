@@ -8,6 +8,7 @@ pub(crate) mod book;
 pub(crate) mod config;
 pub(crate) mod filter;
 
+pub(crate) mod index;
 pub(crate) mod input;
 pub(crate) mod output;
 #[cfg(feature = "parquet")]

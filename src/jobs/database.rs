@@ -3,10 +3,13 @@
 use std::{fmt, path::PathBuf};
 
 use super::{
-    input::{Shard, Share, table::Columns},
+    input::{Interest, Shard, Share, table::Columns},
     system,
 };
-use crate::{Control, Input, Message, Openings, ParseError, ReadOptions, Selection};
+use crate::{
+    Control, Input, Message, Openings, ParseError, ReadOptions, Selection, Variant,
+    syntax::sniff::Notation,
+};
 
 pub(crate) type Listener = Box<dyn FnMut(Message) + Send>;
 
@@ -74,6 +77,9 @@ pub struct Database {
     /// The one input is also the output, so it must be a plain file, and is left alone if it would
     /// not change.
     pub(crate) is_in_place: bool,
+    pub(crate) uses_index: bool,
+    /// What an index may answer for the job, besides which games are not selected.
+    pub(crate) interest: Interest,
 }
 
 impl Database {
@@ -99,6 +105,8 @@ impl Database {
             for_games: Vec::new(),
             visits_plies: false,
             is_in_place: false,
+            uses_index: true,
+            interest: Interest::default(),
         }
     }
 
@@ -131,6 +139,22 @@ impl Database {
         self.columns.is_given()
             || self.options.has_record_per_line
             || self.inputs.iter().any(Input::is_arrow)
+    }
+
+    /// Whether games are read as they are without any option, which is how an index knows them.
+    pub(crate) fn reads_as_usual(&self) -> bool {
+        let ReadOptions {
+            notation,
+            encoding,
+            record,
+            ..
+        } = self.options;
+        !self.reads_rows()
+            && notation != Some(Notation::Positions)
+            && encoding.is_none()
+            && record.language.is_none()
+            && record.variant == Variant::Standard
+            && !record.chess960
     }
 
     /// What the field `record` adds to the count of records. It is 0 except in a later shard.

@@ -176,10 +176,12 @@ struct GameReader {
 }
 
 /// What an item gives to the result.
+#[derive(Default)]
 enum Contribution {
     Game(Box<Game>, StripCounts, Dropped),
     /// Text between games, as it is to be written.
     Remark(Vec<u8>, StripCounts),
+    #[default]
     Nothing,
 }
 

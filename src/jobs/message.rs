@@ -90,6 +90,12 @@ pub enum NoticeKind {
     Summary,
     /// An analysis has stopped early. With the cache that is named, another goes on from there.
     Unfinished,
+    /// A file's index is out of date, damaged or missing. The text starts with the file's name and
+    /// `: its index`.
+    UnusableIndex,
+    /// A large file has no index, and one would have made the job faster. The text starts with the
+    /// file's name and `: an index`.
+    NoIndex,
     /// Something odd that cost nothing.
     Remark,
 }

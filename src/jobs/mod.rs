@@ -30,7 +30,7 @@ mod merge;
 pub(crate) mod message;
 pub(crate) mod output;
 mod positions;
-mod results;
+pub(crate) mod results;
 pub(crate) mod run;
 mod show;
 mod stats;

@@ -214,6 +214,15 @@ pub(crate) struct Locator {
 }
 
 impl Locator {
+    /// For a chunk whose places count on from `start`.
+    pub(crate) fn at(start: Location) -> Locator {
+        Locator {
+            location: start,
+            stored_length: start.bytes,
+            ..Locator::default()
+        }
+    }
+
     fn advance(&mut self, chunk: &[u8], to: usize) -> Location {
         self.location = self.location.then(Location::after(&chunk[self.offset..to]));
         self.offset = to;

@@ -252,6 +252,10 @@ impl Pattern {
         Pattern(all)
     }
 
+    pub(super) fn men(&self) -> &[Men] {
+        &self.0
+    }
+
     #[inline]
     pub(super) fn holds(&self, board: &Placement) -> bool {
         self.0.iter().all(|men| men.on(board) == men.squares)

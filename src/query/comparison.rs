@@ -145,6 +145,15 @@ impl Comparison {
         }
     }
 
+    /// If it holds just for some values of one tag of a game: the tag, and the test of a value.
+    pub(super) fn of_one_tag(&self) -> Option<(&str, impl Fn(&[u8]) -> bool)> {
+        let Comparison::Meets(operand, check) = self else {
+            return None;
+        };
+        let name = operand.field.tag_name()?;
+        Some((name, |value: &[u8]| operand.tag_meets(check, value)))
+    }
+
     /// A test of equality with a number is often one of text, as with an identifier.
     pub(super) fn expectations(&self) -> Vec<(&Field, Expected)> {
         let expected = match self {

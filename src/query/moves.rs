@@ -126,6 +126,19 @@ impl MovePattern {
             && (lacks(Marks::MATE) || ply.after.is_won())
     }
 
+    /// A kind of man that stands on one of these squares after any move that matches.
+    pub(super) fn arrival(&self) -> Option<(Role, Bitboard)> {
+        match self.shape {
+            // On the last rank, a pawn becomes something else.
+            Shape::Step {
+                role: Some(role),
+                to,
+                ..
+            } if role != Role::Pawn || (to & Bitboard::BACK_RANKS).is_empty() => Some((role, to)),
+            _ => None,
+        }
+    }
+
     pub(super) fn flipped(mut self) -> MovePattern {
         match &mut self.shape {
             Shape::Step { from, to, .. } => {

@@ -132,6 +132,17 @@ impl Operand {
         }
     }
 
+    /// Like `?`, a rating of 0 can be asked for as it is written, but is not low.
+    fn is_no_rating(&self, check: &Check, text: &[u8]) -> bool {
+        matches!(check, Check::Order(operator, _) if operator.is_ordered())
+            && self.field.is_unrated(text)
+    }
+
+    /// As `meets`, for a game that has the operand's tag with this value.
+    pub(super) fn tag_meets(&self, check: &Check, value: &[u8]) -> bool {
+        !self.is_no_rating(check, value) && check.accepts(&self.seen(value))
+    }
+
     /// A list meets the check if all of it or any one item does, so `bm=Nf3` holds for `bm Nf3 e4`.
     pub(super) fn meets(&self, check: &Check, view: &View<'_>, scratch: &mut Vec<u8>) -> bool {
         if let Some(namesake) = self.namesake(view) {
@@ -149,10 +160,7 @@ impl Operand {
             let Some(named) = view.record.named(name) else {
                 return false;
             };
-            // Like `?`, a rating of 0 can be asked for as it is written, but is not low.
-            if matches!(check, Check::Order(operator, _) if operator.is_ordered())
-                && self.field.is_unrated(&named.text)
-            {
+            if self.is_no_rating(check, &named.text) {
                 return false;
             }
             if let (Some(row), Check::Order(operator, Target::Number(wanted))) =

@@ -12,10 +12,10 @@ use crate::{
 };
 
 /// The squares of each role, and then White's.
-type Board = [Bitboard; 7];
+pub(crate) type Board = [Bitboard; 7];
 
 #[inline]
-fn board(placement: &Placement) -> Board {
+pub(crate) fn board_of(placement: &Placement) -> Board {
     let mut board = [placement.color(Color::White); 7];
     board[..6].copy_from_slice(&Role::ALL.map(|role| placement.role(role)));
     board
@@ -24,6 +24,27 @@ fn board(placement: &Placement) -> Board {
 fn en_passant(position: &Position) -> Bitboard {
     let square = position.en_passant_square(EnPassantMode::Legal);
     square.map_or(Bitboard::EMPTY, Bitboard::of)
+}
+
+/// What tells two positions of standard chess apart that have the same board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rights {
+    pub(crate) turn: Color,
+    /// The squares of the rooks that may castle.
+    pub(crate) castling: Bitboard,
+    /// The square of a legal capture en passant.
+    pub(crate) en_passant: Bitboard,
+}
+
+impl Rights {
+    #[inline]
+    pub(crate) fn of(position: &Position) -> Rights {
+        Rights {
+            turn: position.turn(),
+            castling: position.castling_rooks(),
+            en_passant: en_passant(position),
+        }
+    }
 }
 
 /// By colour, and in the order of `Pocket::ROLES`. Only Crazyhouse has them.
@@ -103,7 +124,7 @@ impl Wanted {
         Ok(Wanted {
             pockets: pockets(&position).filter(|_| has_counts),
             checks: checks(&position).filter(|_| has_counts),
-            board: board(position.placement()),
+            board: board_of(position.placement()),
             turn: Some(position.turn()),
             castling: is_given(Field::Castling).then(|| position.castling_rooks()),
             en_passant: is_given(Field::EnPassant).then(|| en_passant(&position)),
@@ -114,14 +135,32 @@ impl Wanted {
         key(&self.board)
     }
 
-    fn fits_rights(&self, position: &Position) -> bool {
-        self.turn.is_none_or(|turn| turn == position.turn())
-            && self
-                .castling
-                .is_none_or(|rooks| rooks == position.castling_rooks())
+    pub(super) fn placement(&self) -> Placement {
+        let mut placement = Placement::EMPTY;
+        for (role, squares) in Role::ALL.into_iter().zip(self.board) {
+            for square in squares {
+                let color = Color::ALL[usize::from(!self.board[6].has(square))];
+                placement.put(square, color, role);
+            }
+        }
+        placement
+    }
+
+    /// Whether a game of standard chess can reach it.
+    pub(super) fn may_be_standard(&self) -> bool {
+        self.pockets.is_none() && self.checks.is_none()
+    }
+
+    pub(super) fn fits(&self, rights: Rights) -> bool {
+        self.turn.is_none_or(|turn| turn == rights.turn)
+            && self.castling.is_none_or(|rooks| rooks == rights.castling)
             && self
                 .en_passant
-                .is_none_or(|square| square == en_passant(position))
+                .is_none_or(|square| square == rights.en_passant)
+    }
+
+    fn fits_rights(&self, position: &Position) -> bool {
+        self.fits(Rights::of(position))
             && (self.pockets.is_none() || self.pockets == pockets(position))
             && (self.checks.is_none() || self.checks == checks(position))
     }
@@ -166,8 +205,12 @@ impl PositionSet {
         PositionSet(keyed)
     }
 
+    pub(super) fn all(&self) -> impl ExactSizeIterator<Item = &Wanted> {
+        self.0.iter().map(|(_, wanted)| wanted)
+    }
+
     pub(super) fn has(&self, position: &Position) -> bool {
-        let board = board(position.placement());
+        let board = board_of(position.placement());
         let key = key(&board);
         let first = self.0.partition_point(|(other, _)| *other < key);
         let mut candidates = self.0[first..]

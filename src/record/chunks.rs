@@ -110,6 +110,13 @@ impl Chunk {
         self.length = text.len();
     }
 
+    /// Makes the text longer, and gives the new bytes to be filled.
+    pub(crate) fn extend_by(&mut self, size: usize) -> &mut [u8] {
+        self.room(size);
+        self.length += size;
+        &mut self.buffer[self.length - size..self.length]
+    }
+
     fn room(&mut self, size: usize) -> &mut [u8] {
         if self.buffer.len() < self.length + size {
             self.buffer.resize(self.length + size, 0);
@@ -194,6 +201,11 @@ impl<R: Read> Chunker<R> {
     /// Hands out all of an input that is not chess, unread, for a caller that copies every byte.
     pub(crate) fn read_past_foreign_start(&mut self) {
         self.on_not_chess = OnNotChess::Copy;
+    }
+
+    /// Says that the text starts at this offset of its input, where a record starts.
+    pub(crate) fn start_at(&mut self, offset: u64) {
+        (self.cut_so_far, self.is_started) = (offset, offset > 0);
     }
 
     /// Says that more records follow the text, so that its last game is not taken for cut off.

@@ -8,6 +8,7 @@ mod edit;
 mod encodings;
 mod fix;
 mod html;
+mod index;
 mod inputs;
 mod jobs;
 mod layout;

@@ -3,6 +3,7 @@
 pub mod analyse;
 pub mod answers;
 pub mod convert;
+pub mod index;
 pub mod records;
 pub mod validate;
 

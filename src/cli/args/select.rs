@@ -53,6 +53,10 @@ pub(crate) struct SelectArgs {
     /// Name openings by this table, in TSV or PGN, instead of Lichess's
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+
+    /// Read each file whole, even if `chesskit index` has made an index for it
+    #[arg(long)]
+    no_index: bool,
 }
 
 impl SelectArgs {
@@ -92,7 +96,7 @@ impl SelectArgs {
         if let Some(path) = &self.openings {
             database = database.open_openings(path).context("--openings")?;
         }
-        Ok(database)
+        Ok(database.use_index(!self.no_index))
     }
 }
 

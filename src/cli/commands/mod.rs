@@ -8,6 +8,7 @@ mod explore;
 mod export;
 mod filter;
 mod fmt;
+mod index;
 mod manual;
 mod merge;
 mod perft;
@@ -32,6 +33,7 @@ pub(super) enum Command {
     Filter(filter::Filter),
     Edit(edit::Edit),
     Sort(sort::Sort),
+    Index(index::Index),
     Export(export::Export),
     Stats(stats::Stats),
     Standings(standings::Standings),
@@ -57,6 +59,7 @@ impl Command {
             Command::Filter(command) => command.run(),
             Command::Edit(command) => command.run(),
             Command::Sort(command) => command.run(),
+            Command::Index(command) => command.run(),
             Command::Export(command) => command.run(),
             Command::Stats(command) => command.run(),
             Command::Standings(command) => command.run(),

@@ -162,9 +162,14 @@ impl Book {
 struct MoveCounter(BookRules);
 
 /// What became of a record.
+#[derive(Default)]
 enum Counted {
-    Game { plies_left_out: u64, is_open: bool },
+    Game {
+        plies_left_out: u64,
+        is_open: bool,
+    },
     OtherRules,
+    #[default]
     Nothing,
 }
 

@@ -263,6 +263,9 @@ impl Filter {
         if self.keep == Keep::Auto && is_twins && !database.reads_rows() {
             self.keep = Keep::Best;
         }
+        database.interest.only_counts = matches!(destination, Destination::Count(_))
+            && self.valid.is_none()
+            && self.sameness().is_none();
         let (mut known, mut notices) = (None, Vec::new());
         if let (false, Some(sameness)) = (self.not_in.is_empty(), self.sameness()) {
             let is_listed = self.report.is_some();

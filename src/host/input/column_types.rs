@@ -67,6 +67,7 @@ impl Database {
                 read_size: 256 << 10,
                 access: Access::Read,
                 threads: 1,
+                search: None,
             };
             let name = input.name();
             columns

@@ -1,6 +1,7 @@
 //! Detecting compressed and foreign files by their first bytes, and decompressing.
 
 use std::{
+    fs::File,
     io::{self, BufRead, BufReader, Read},
     sync::mpsc::Sender,
 };
@@ -56,6 +57,22 @@ pub(super) fn identify(mut reader: Reader, name: &str) -> io::Result<(Option<Con
     Ok((container, Box::new(io::Cursor::new(head).chain(reader))))
 }
 
+/// Where a file that has just been opened can be read from: anywhere if it is plain, or at the offsets
+/// of pzstd's frames. Any other container has no such places, and gives its name.
+pub(crate) fn frames_of(
+    file: &mut File,
+    name: &str,
+) -> io::Result<Result<Option<Vec<u64>>, &'static str>> {
+    Ok(match identify(Box::new(file.try_clone()?), name)?.0 {
+        None => Ok(None),
+        Some(Container::ZstdFrames) => match frames::offsets(file)? {
+            offsets if offsets.is_empty() => Err(Container::Zstd.name()),
+            offsets => Ok(Some(offsets)),
+        },
+        Some(other) => Err(other.name()),
+    })
+}
+
 /// The name of the container that starts with these bytes, if one does.
 pub(crate) fn container_name(head: &[u8]) -> io::Result<Option<&'static str>> {
     Ok(of(head, "")?.map(Container::name))
@@ -88,6 +105,9 @@ fn refuse_foreign(head: &[u8], name: &str) -> io::Result<()> {
         (b"LZIP", "lzip"),
         (b"\x1f\x9d", "compress"),
     ];
+    if head.starts_with(crate::host::index::MAGIC) {
+        return Err(unsupported("this is an index; name the PGN file beside it"));
+    }
     let is_tar = head.get(257..262) == Some(b"ustar");
     if let Some(kind) = archives
         .iter()
@@ -128,7 +148,7 @@ pub(super) fn database_program(name: &str) -> Option<&'static str> {
     }
 }
 
-pub(super) fn unsupported(reason: impl Into<String>) -> io::Error {
+pub(crate) fn unsupported(reason: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::Unsupported, reason.into())
 }
 

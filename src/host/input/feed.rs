@@ -1,5 +1,6 @@
 //! Opens the inputs one after the other, and hands out their chunks.
 
+mod indexed;
 mod shards;
 mod tables;
 
@@ -25,6 +26,7 @@ use super::{
 use crate::{
     Control, Input, InputError, NoticeKind, Remedy,
     host::{
+        index::Picker,
         output::{FileState, Original},
         pipeline::ReadAhead,
     },
@@ -46,6 +48,7 @@ fn not_in_place(kind: &'static str) -> io::Result<()> {
 
 enum Cutter {
     Chunks(Box<Chunker<Text<Reader>>>),
+    Index(Box<Picker>),
     Rows(TableReader),
 }
 
@@ -102,6 +105,7 @@ impl Feed {
                         let is_filled = chunker.next(chunk);
                         is_filled.map(|is_filled| is_filled.then_some(Event::Chunk(source)))
                     }
+                    Cutter::Index(picker) => indexed::next_event(picker, source, chunk),
                     Cutter::Rows(reader) => {
                         let block = reader.next();
                         block.map(|block| Some(Event::Rows(source, Arc::new(block?))))
@@ -239,6 +243,9 @@ impl Feed {
                 self.control.counted(file),
                 Some(Original { path, state }),
             );
+        }
+        if self.open_indexed(name, &path, &file)? {
+            return Ok(());
         }
         let metadata = file.metadata()?;
         let (container, reader) =

@@ -35,7 +35,7 @@ pub(super) fn announced_length(bytes: &[u8]) -> Option<u32> {
 }
 
 /// The text of the frames, of which up to `threads` are decoded at once.
-pub(super) fn decode(input: Reader, threads: usize) -> io::Result<Reader> {
+pub(crate) fn decode(input: Reader, threads: usize) -> io::Result<Reader> {
     let input = BufReader::with_capacity(BLOCK_SIZE, input);
     if threads == 1 {
         return stream::decode_announced(input);

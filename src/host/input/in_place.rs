@@ -79,6 +79,7 @@ impl Database {
             protected: self.protected.clone(),
             unused: self.unused.clone(),
             for_games: self.for_games.clone(),
+            interest: self.interest.clone(),
             ..*self
         }
     }

@@ -13,8 +13,9 @@ mod zstd;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use container::container_name;
+pub(crate) use container::{container_name, frames_of, unsupported};
 pub(crate) use feed::Feed;
+pub(crate) use frames::decode as decode_frames;
 pub(crate) use walk::expand;
 
 use crate::{

@@ -17,10 +17,20 @@ pub(crate) fn expand(inputs: impl IntoIterator<Item = Input>) -> Vec<Input> {
     for input in inputs {
         match input.file_path() {
             Some(path) if path.is_dir() => expanded.extend(found_in(path, FileKind::Chess)),
+            // A pattern such as `*` names an index along with its file, which is what is meant.
+            Some(path) if is_index_of_one_in(path, &expanded) => {}
             _ => expanded.push(input),
         }
     }
     expanded
+}
+
+fn is_index_of_one_in(path: &Path, inputs: &[Input]) -> bool {
+    path.extension().is_some_and(|extension| extension == "ckx") && {
+        let indexed = path.with_extension("");
+        let mut latest_first = inputs.iter().rev();
+        latest_first.any(|input| input.file_path() == Some(&indexed))
+    }
 }
 
 /// Inputs that have been expanded, with the tables of each directory in place of its other files.

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A new file beside its destination. Dropping it deletes it.
-pub(super) struct AtomicFile {
+pub(crate) struct AtomicFile {
     temporary: NamedTempFile,
     _listed: Cleanup,
     /// The path as the user named it, and the file that it leads to after following links.
@@ -27,23 +27,48 @@ impl AtomicFile {
     pub(super) fn create(path: &Path) -> io::Result<AtomicFile> {
         let destination = follow_links(path)?;
         let is_replacement = destination.exists();
+        let file = AtomicFile::start(path, destination, is_replacement)?;
+        if is_replacement {
+            access::copy_access(&file.destination, file.temporary.as_file())?;
+        }
+        Ok(file)
+    }
+
+    /// For a file that tells what `source` holds, and so is open to the same people or else only to
+    /// its maker. The user has not named `path`, so a link there is replaced and not followed.
+    pub(crate) fn create_beside(path: &Path, source: &Path) -> io::Result<AtomicFile> {
+        let file = AtomicFile::start(path, path.to_owned(), true)?;
+        // On Windows, the only permission to copy would be one that keeps it from being replaced.
+        #[cfg(unix)]
+        if access::copy_access(source, file.temporary.as_file()).is_ok() {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = file.temporary.as_file().metadata()?.permissions().mode();
+            // Its owner may always remove it without being asked, even if the source is read-only.
+            let permissions = fs::Permissions::from_mode(mode | 0o200);
+            let _ = file.temporary.as_file().set_permissions(permissions);
+        }
+        Ok(file)
+    }
+
+    fn start(path: &Path, destination: PathBuf, is_private: bool) -> io::Result<AtomicFile> {
         // Left to itself, tempfile makes a private file and puts its own path into every error.
         let (temporary, listed) = Cleanup::of_path(|| {
             let mut builder = tempfile::Builder::new();
             builder.prefix(".chesskit-").suffix(".tmp");
             builder.make_in(directory_of(&destination), |path| {
-                access::create_new(path, is_replacement)
+                access::create_new(path, is_private)
             })
         })?;
-        if is_replacement {
-            access::copy_access(&destination, temporary.as_file())?;
-        }
         Ok(AtomicFile {
             temporary,
             _listed: listed,
             path: path.to_owned(),
             destination,
         })
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Whether the old file is blank, or has the very bytes of the new one.
@@ -61,7 +86,7 @@ impl AtomicFile {
     }
 
     /// `old` is what the job found at the destination. If that has changed, it is not replaced.
-    pub(super) fn commit(self, old: Option<FileState>) -> Result<()> {
+    pub(crate) fn commit(self, old: Option<FileState>) -> Result<()> {
         let failed = |cause| Error::write(display_name(&self.path), cause);
         // The sync can take seconds, so the old file is looked at after it.
         self.temporary.as_file().sync_all().map_err(failed)?;

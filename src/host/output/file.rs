@@ -15,9 +15,11 @@ use super::{
 };
 use crate::{
     Database, Error, NoticeKind, Output, Refusal,
+    host::index,
     jobs::{
         Result,
         input::display_name,
+        message::Notice,
         output::{Content, Rewritable, Target, Writer, not_rewritten, refused},
         run::Log,
     },
@@ -204,10 +206,10 @@ impl Target for FileTarget {
         Ok(true)
     }
 
-    fn commit(self: Box<Self>) -> Result<()> {
+    fn commit(self: Box<Self>) -> Result<Option<Notice>> {
         let failed = |cause| Error::write(&self.name, cause);
         let OpenFile::Atomic(file) = self.encoder.finish().map_err(failed)? else {
-            return Ok(());
+            return Ok(None);
         };
         if self.must_lose_nothing && !file.loses_nothing().map_err(failed)? {
             return Err(refused(self.name, Refusal::NoRecords));
@@ -217,9 +219,9 @@ impl Target for FileTarget {
             .unchanged
             .is_some_and(|mut old| matches!(old.read(&mut [0]), Ok(0)))
         {
-            return Ok(());
+            return Ok(None);
         }
-        file.commit(self.old)
+        replace(file, self.old)
     }
 }
 
@@ -260,9 +262,15 @@ impl Write for NewVersion {
 }
 
 impl Target for NewVersion {
-    fn commit(self: Box<Self>) -> Result<()> {
+    fn commit(self: Box<Self>) -> Result<Option<Notice>> {
         let file = self.file.into_inner();
         let file = file.map_err(|error| not_rewritten(&self.name, error.into_error()))?;
-        file.commit(Some(self.old))
+        replace(file, Some(self.old))
     }
+}
+
+fn replace(file: AtomicFile, old: Option<FileState>) -> Result<Option<Notice>> {
+    let path = file.path().to_owned();
+    file.commit(old)?;
+    Ok(index::after_writing(&path))
 }

@@ -11,6 +11,7 @@ mod lock;
 mod split;
 mod temporary;
 
+pub(crate) use atomic::AtomicFile;
 pub(crate) use file::Original;
 pub(crate) use guard::{FileId, FileState, Guard};
 pub(crate) use input_encodings::input_encodings;

@@ -292,6 +292,13 @@ impl Splitter {
         self.write_pending()?;
         self.batch.commit()?;
         log.report.files = self.parts.len() as u64;
+        for part in &self.parts {
+            if let Some(notice) =
+                crate::host::index::after_writing(&self.directory.join(&part.name))
+            {
+                log.notice(notice.kind, notice.text);
+            }
+        }
         if let Some(part) = self
             .parts
             .iter()

@@ -112,6 +112,7 @@ impl TableReader {
         // The file's first rows say whether it holds games or positions, so that all shards agree.
         let mut options = FeedOptions {
             columns: options.columns.clone(),
+            search: None,
             ..*options
         };
         let threads = std::mem::replace(&mut options.threads, 1);

@@ -25,6 +25,7 @@ use crate::{
 
 /// Where an item's texts are in the batch: first the new text, and then the old one if the sink may
 /// need it.
+#[derive(Default)]
 pub(super) struct EditedItem {
     pub(super) new: Range<usize>,
     pub(super) old: Range<usize>,

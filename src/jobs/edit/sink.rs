@@ -100,7 +100,7 @@ impl Sink<Editor> for EditWriter<'_> {
             log.report.changed += changed;
         }
         if let Some(rewriter) = &mut self.rewriter {
-            log.report.files += u64::from(rewriter.end(source, is_complete, &mut self.out)?);
+            log.report.files += u64::from(rewriter.end(source, is_complete, &mut self.out, log)?);
         }
         Ok(())
     }

@@ -10,13 +10,13 @@ use super::{
     },
 };
 use crate::{
-    Color, Database, Move, MoveNotation, NoticeKind, Outcome, Position, Report, Table, Variant,
-    board::Identity,
+    Color, Database, Move, MoveNotation, NoticeKind, Position, Report, Table, Variant,
+    board::{Identity, MoveCode},
     book::next_moves,
     fields,
     jobs::{
         Result, counted,
-        input::Source,
+        input::{MoveResults, Source},
         run::{Context, Entry, Job, Log, Requirements, Sink, Tables, Verdict},
     },
     lint::Finding,
@@ -69,6 +69,11 @@ impl Explore {
             mover: self.position.turn(),
             player: self.player.as_deref().map(Finder::new),
         };
+        if job.player.is_some() {
+            database.interest.only_player.clone_from(&job.player);
+        } else if job.variant == Variant::Standard {
+            database.interest.only_moves_from = Some(self.position.clone());
+        }
         let mut found = Found {
             moves: Vec::new(),
             other_variants: 0,
@@ -87,20 +92,25 @@ impl Explore {
             );
             log.notice(NoticeKind::Dropped, text);
         }
-        found.moves.order_by_key(|next| Reverse(next.games));
+        found
+            .moves
+            .order_by_key(|(_, results)| Reverse(results.games));
         let mut table = Table::new("san uci games white draws black mover_elo year".split(' '));
-        for next in found.moves {
-            let mover_elo =
-                (next.rated_games > 0).then(|| next.ratings as f64 / next.rated_games as f64);
+        for (code, results) in found.moves {
+            let Some(played) = code.to_move(&self.position) else {
+                continue;
+            };
+            let mover_elo = (results.rated_games > 0)
+                .then(|| results.ratings as f64 / results.rated_games as f64);
             table.push([
-                MoveStyle::SAN.text(&self.position, next.played).into(),
-                uci(&self.position, next.played).into(),
-                next.games.into(),
-                next.white.into(),
-                next.draws.into(),
-                next.black.into(),
+                MoveStyle::SAN.text(&self.position, played).into(),
+                uci(&self.position, played).into(),
+                results.games.into(),
+                results.wins[Color::White as usize].into(),
+                results.draws.into(),
+                results.wins[Color::Black as usize].into(),
                 mover_elo.into(),
-                next.year.into(),
+                results.last_year.into(),
             ]);
         }
         Ok((table, log.report))
@@ -125,18 +135,17 @@ struct MoveFinder {
 }
 
 /// What became of a record.
+#[derive(Default)]
 enum Searched {
-    Game {
-        outcome: Outcome,
-        mover_elo: Option<u32>,
-        year: Option<i64>,
-    },
+    /// The moves of one game, or of many that an index has counted.
+    Moves(Vec<(MoveCode, MoveResults)>),
     OtherVariant,
+    #[default]
     Nothing,
 }
 
 impl Job for MoveFinder {
-    type Batch = Vec<Move>;
+    type Batch = ();
     type Note = (Searched, Seats);
 
     fn requirements(&self) -> Requirements {
@@ -155,7 +164,7 @@ impl Job for MoveFinder {
     ) -> Result<(Verdict, Self::Note, Vec<Finding>)> {
         let mut note = Searched::Nothing;
         let mut seats = Seats::default();
-        let (verdict, mut findings) = context.take_with(item, |out, candidate| {
+        let (verdict, mut findings) = context.take_with(item, |_, candidate| {
             let record = candidate.record();
             if !candidate.matches()?.is_any() {
                 return Some(false);
@@ -176,13 +185,13 @@ impl Job for MoveFinder {
             }
             let moves = next_moves(game, &start, &self.position, self.variations)?;
             if !moves.is_empty() {
-                note = Searched::Game {
-                    outcome: game.known_outcome(),
-                    mover_elo: rating(record, self.mover),
-                    year: fields::year(record),
-                };
+                let (rating, year) = (rating(record, self.mover), fields::year(record));
+                let results = MoveResults::of_game(game.known_outcome(), rating, year);
+                let each = moves
+                    .into_iter()
+                    .map(|played| (MoveCode::of(played), results));
+                note = Searched::Moves(each.collect());
             }
-            out.batch.extend(moves);
             Some(true)
         });
         if verdict == Verdict::Taken {
@@ -190,44 +199,17 @@ impl Job for MoveFinder {
         }
         Ok((verdict, (note, seats), findings))
     }
+
+    fn counted(&self, moves: Vec<(MoveCode, MoveResults)>) -> Self::Note {
+        (Searched::Moves(moves), Seats::default())
+    }
 }
 
 struct Found {
-    moves: Vec<Counted>,
+    /// In the order of their first games.
+    moves: Vec<(MoveCode, MoveResults)>,
     other_variants: u64,
     spellings: Spellings,
-}
-
-struct Counted {
-    played: Move,
-    games: u64,
-    white: u64,
-    draws: u64,
-    black: u64,
-    year: Option<i64>,
-    /// The games in which the mover has a rating, and the sum of those ratings.
-    rated_games: u64,
-    ratings: u64,
-}
-
-impl Found {
-    fn counted(&mut self, played: Move) -> &mut Counted {
-        let known = self.moves.iter().position(|known| known.played == played);
-        let index = known.unwrap_or(self.moves.len());
-        if known.is_none() {
-            self.moves.push(Counted {
-                played,
-                games: 0,
-                white: 0,
-                draws: 0,
-                black: 0,
-                year: None,
-                rated_games: 0,
-                ratings: 0,
-            });
-        }
-        &mut self.moves[index]
-    }
 }
 
 impl Sink<MoveFinder> for Found {
@@ -239,29 +221,17 @@ impl Sink<MoveFinder> for Found {
     fn entry(&mut self, entry: Entry<'_, MoveFinder>, _: &mut Log) -> Result<()> {
         let (searched, seats) = entry.note;
         self.spellings.add(seats);
-        let Searched::Game {
-            outcome,
-            mover_elo,
-            year,
-        } = searched
-        else {
-            self.other_variants += u64::from(matches!(searched, Searched::OtherVariant));
-            return Ok(());
-        };
-        for &played in &entry.batch[entry.range] {
-            let row = self.counted(played);
-            if let Some(rating) = mover_elo {
-                row.rated_games += 1;
-                row.ratings += u64::from(rating);
+        match searched {
+            Searched::Moves(moves) => {
+                for (code, results) in moves {
+                    match self.moves.iter_mut().find(|(known, _)| *known == code) {
+                        Some((_, sum)) => *sum += results,
+                        None => self.moves.push((code, results)),
+                    }
+                }
             }
-            row.year = row.year.max(year);
-            row.games += 1;
-            match outcome {
-                Outcome::Win(Color::White) => row.white += 1,
-                Outcome::Win(Color::Black) => row.black += 1,
-                Outcome::Draw => row.draws += 1,
-                Outcome::Open => {}
-            }
+            Searched::OtherVariant => self.other_variants += 1,
+            Searched::Nothing => {}
         }
         Ok(())
     }

@@ -159,7 +159,7 @@ impl Sink<Formatter> for FormatWriter<'_> {
         let Some(rewriter) = &mut self.rewriter else {
             return Ok(());
         };
-        if rewriter.end(source, is_complete, &mut self.out)? {
+        if rewriter.end(source, is_complete, &mut self.out, log)? {
             log.report.files += 1;
             if self.lists_files {
                 self.out.put(format!(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Source,
+    Picks, Search, Source,
     table::{Block, Columns},
 };
 use crate::{InputError, jobs::message::Notice, record::Encoding, syntax::sniff::Notation};
@@ -28,12 +28,16 @@ pub(crate) struct FeedOptions {
     pub(crate) read_size: usize,
     pub(crate) access: Access,
     pub(crate) threads: usize,
+    /// What to ask the index of a file, if one could spare some reading.
+    pub(crate) search: Option<Search>,
 }
 
 /// What the feed yields next. Each `usize` is the index of an input.
 pub(crate) enum Event {
     /// The chunk that was passed in is the next of this source.
     Chunk(Arc<Source>),
+    /// The chunk holds those parts of the source's next stretch that its index does not rule out.
+    Picks(Arc<Source>, Picks),
     /// The next rows of a table.
     Rows(Arc<Source>, Arc<Block>),
     /// The source has been closed, at its end or at a failure.
@@ -45,6 +49,6 @@ pub(crate) enum Event {
 
 impl Event {
     pub(crate) fn is_chunk(&self) -> bool {
-        matches!(self, Event::Chunk(_) | Event::Rows(..))
+        matches!(self, Event::Chunk(_) | Event::Picks(..) | Event::Rows(..))
     }
 }

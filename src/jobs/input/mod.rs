@@ -2,6 +2,7 @@
 
 mod feed;
 mod folders;
+mod picks;
 mod shard;
 pub(crate) mod table;
 
@@ -14,6 +15,7 @@ use std::{
 
 pub(crate) use feed::{Access, Event, FeedOptions};
 pub(crate) use folders::folder_columns;
+pub(crate) use picks::{Extent, Interest, MoveResults, Pick, Picks, Search};
 pub(crate) use shard::{Part, Shard, Share};
 
 use super::{format::FormatSettings, output::Rewritable};

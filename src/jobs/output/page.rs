@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::{Content, Output, Target, Writer};
 use crate::{
     Database, Input, PgnOptions,
+    jobs::message::Notice,
     jobs::{Format, Result, run::Log},
     write::html::page::MAX_SIZE,
 };
@@ -102,7 +103,7 @@ impl Target for PgnToPage<'_> {
         Ok(true)
     }
 
-    fn commit(self: Box<Self>) -> Result<()> {
-        Ok(())
+    fn commit(self: Box<Self>) -> Result<Option<Notice>> {
+        Ok(None)
     }
 }

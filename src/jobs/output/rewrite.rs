@@ -10,6 +10,7 @@ use std::{
 use super::{Encodings, Target, TextOrigin, Writer, diff::Diff, refused};
 use crate::{
     Database, Error,
+    jobs::run::Log,
     jobs::{
         Result,
         input::{Access, Source},
@@ -175,6 +176,7 @@ impl Rewriter {
         source: &Source,
         is_complete: bool,
         out: &mut Writer<'_>,
+        log: &mut Log,
     ) -> Result<bool> {
         if !is_complete && self.revision == Revision::Write {
             self.replacement = None;
@@ -182,8 +184,10 @@ impl Rewriter {
         }
         self.compare(source, out)?;
         self.diff.finish(out)?;
-        if let Some(replacement) = self.replacement.take() {
-            replacement.commit()?;
+        if let Some(replacement) = self.replacement.take()
+            && let Some(notice) = replacement.commit()?
+        {
+            log.notice(notice.kind, notice.text);
         }
         Ok(self.is_changed)
     }

@@ -8,7 +8,7 @@ use std::{
 use super::{Encodings, TextOrigin, refused};
 use crate::{
     Database, Error, Report,
-    jobs::{Result, run::Log},
+    jobs::{Result, message::Notice, run::Log},
 };
 
 const BUFFER_SIZE: usize = 64 << 10;
@@ -21,7 +21,8 @@ pub(crate) trait Target: Write {
         Ok(true)
     }
 
-    fn commit(self: Box<Self>) -> Result<()>;
+    /// Gives what the user should know once the file has been replaced.
+    fn commit(self: Box<Self>) -> Result<Option<Notice>>;
 }
 
 struct Stream<W>(W);
@@ -37,8 +38,8 @@ impl<W: Write> Write for Stream<W> {
 }
 
 impl<W: Write> Target for Stream<W> {
-    fn commit(self: Box<Self>) -> Result<()> {
-        Ok(())
+    fn commit(self: Box<Self>) -> Result<Option<Notice>> {
+        Ok(None)
     }
 }
 
@@ -160,7 +161,10 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         self.encodings.report(&self.name, log);
-        self.commit()
+        if let Some(notice) = self.commit()? {
+            log.notice(notice.kind, notice.text);
+        }
+        Ok(())
     }
 
     /// Ends an output that holds the result of a job. A file is not written if an input could not be
@@ -178,7 +182,7 @@ impl<'a> Writer<'a> {
     /// Ends an output that is worth having however the run went, such as a list of findings.
     pub fn close(self) -> Result<()> {
         debug_assert!(!self.replaces_input(), "only `finish` asks the guard");
-        self.commit()
+        self.commit().map(drop)
     }
 
     /// Puts `bytes`, and closes the output.
@@ -187,9 +191,9 @@ impl<'a> Writer<'a> {
         self.close()
     }
 
-    fn commit(mut self) -> Result<()> {
+    fn commit(mut self) -> Result<Option<Notice>> {
         if self.flush()?.is_break() {
-            return Ok(());
+            return Ok(None);
         }
         self.target.into_parts().0.commit()
     }

@@ -46,7 +46,7 @@ impl Batch for Lines {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Conversion {
     Plain,
     /// Under the convention `always`, a FEN with `-` whose last move may have been a double push.
@@ -55,6 +55,7 @@ pub(super) enum Conversion {
     TooShort,
     /// A row of a table that is written as it was.
     Unchanged,
+    #[default]
     NotSelected,
 }
 

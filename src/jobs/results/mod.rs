@@ -6,10 +6,10 @@ mod facts;
 mod group_key;
 mod pairings;
 mod pairs;
-pub(super) mod player;
+pub(crate) mod player;
 mod respellings;
 mod scores;
 mod standings;
 
-pub(super) use facts::rating;
+pub(crate) use facts::rating;
 pub use standings::Standings;

@@ -79,6 +79,11 @@ impl Finder {
         Seats { names, are_rivals }
     }
 
+    /// Whether the name is the player's, or is worth a mention as a similar one.
+    pub(crate) fn heeds(&mut self, name: &[u8]) -> bool {
+        self.fit(name) != Fit::Other
+    }
+
     fn fit(&mut self, text: &[u8]) -> Fit {
         if let Some(&fit) = self.remembered.get(text) {
             return fit;

@@ -67,7 +67,7 @@ impl Stats {
     /// # Ok::<(), chesskit::Error>(())
     /// ```
     pub fn by(
-        database: Database,
+        mut database: Database,
         fields: &[impl AsRef<str>],
         player: Option<&str>,
     ) -> Result<(Table, Report)> {
@@ -91,6 +91,8 @@ impl Stats {
             scratch: Vec::new(),
         };
         let field_watch = job.field_watch.clone();
+        database.interest.field_watch = field_watch.clone();
+        database.interest.only_player.clone_from(&job.finder);
         let mut groups = Groups {
             names: &names,
             indices: HashMap::new(),

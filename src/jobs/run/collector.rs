@@ -53,7 +53,7 @@ impl Collector {
     ) -> Result<ControlFlow<()>> {
         self.log.check_cancelled()?;
         match packet.event.take() {
-            Some(Event::Chunk(source) | Event::Rows(source, _)) => {
+            Some(Event::Chunk(source) | Event::Picks(source, _) | Event::Rows(source, _)) => {
                 self.take_entries(&source, packet, batch, sink)?
             }
             Some(Event::End(source, failure)) => self.end_source(&source, failure, sink)?,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     api::Scanner,
-    jobs::input::{Source, table::StoredRow},
+    jobs::input::{Extent, Source, table::StoredRow},
     lint::{Diagnostic, Finding, Location},
     record::{Chunk, ChunkContent, Item, Items, Place, ReadOptions, Row, RowText, TagTest},
     syntax::{leaf::skip_blank, sniff::Notation, text::count_lines},
@@ -88,10 +88,7 @@ impl Reading {
             return ControlFlow::Continue(None);
         };
         let own = (!self.is_alone).then(|| self.count_whole(chunk, &mut scratch.items));
-        let mut before = link.wait()?;
-        if chunk.is_first {
-            before.lines = 0;
-        }
+        let before = link.wait(chunk.is_first)?;
         let Some(own) = own else {
             return ControlFlow::Continue(Some((before, Some(link))));
         };
@@ -140,6 +137,12 @@ impl<'a> TextCursor<'a> {
             count,
             is_cut_off: false,
         }
+    }
+
+    /// For a chunk that is one part of a task, and has this much of the task before it.
+    pub(super) fn after(self, before: Extent) -> TextCursor<'a> {
+        let scanner = Scanner::at(Location::new(before.bytes, before.lines, 0));
+        TextCursor { scanner, ..self }
     }
 
     /// Moves the count past the item, and says where the item is.

@@ -8,10 +8,11 @@ use super::{
 };
 use crate::{
     OnInvalid,
+    board::MoveCode,
     fields::Record,
     jobs::{
         Result,
-        input::{Access, Source, table::StoredRow},
+        input::{Access, MoveResults, Source, table::StoredRow},
     },
     lint::{self, Finding},
     query::{Candidate, Selection},
@@ -24,8 +25,9 @@ use crate::{
 pub(crate) trait Job: Clone + Send + 'static {
     /// Where the results of many items gather, such as text or rows.
     type Batch: Batch;
-    /// What the sink needs to know about one item, besides its part of the batch.
-    type Note: Send + 'static;
+    /// What the sink needs to know about one item, besides its part of the batch. The default is for
+    /// games that are not selected, which an index may pass over many at a time.
+    type Note: Default + Send + 'static;
 
     fn requirements(&self) -> Requirements;
 
@@ -40,6 +42,11 @@ pub(crate) trait Job: Clone + Send + 'static {
     /// A chance to change the text of a chunk before its items are read.
     fn revise(&mut self, _: &mut Chunk, _: &Source, _: &mut Self::Batch) -> Option<Self::Note> {
         None
+    }
+
+    /// The note for games that an index has counted, if the job's `Interest` allows that.
+    fn counted(&self, _moves: Vec<(MoveCode, MoveResults)>) -> Self::Note {
+        Self::Note::default()
     }
 
     /// Whether two items can reach the sink as one entry, which spares the serial part of the run.

@@ -28,7 +28,7 @@ pub(crate) use worker::{Emit, Packet, Task, Worker};
 use self::{collector::Collector, numbering::CountChain};
 use super::{
     Result,
-    input::FeedOptions,
+    input::{FeedOptions, Search},
     system::{self, Feed},
 };
 use crate::{Database, Error, jobs::input::Access};
@@ -175,6 +175,24 @@ fn prepare(database: &mut Database, needs: Requirements) -> Result<Collector> {
     Ok(collector)
 }
 
+/// What the job would ask an index, unless it needs every record or reads them in its own way.
+fn search(database: &Database, needs: Requirements) -> Option<Search> {
+    let (selection, mut interest) = (&database.selection, database.interest.clone());
+    // A limit may fall between any two games, so they cannot be counted in bulk.
+    if database.limit.is_some() {
+        (interest.only_counts, interest.only_moves_from) = (false, None);
+    }
+    let may_gain = selection.can_use_index()
+        || interest.only_moves_from.is_some()
+        || interest.only_player.is_some();
+    let is_useful = interest.only_counts || (needs.drops_unselected && may_gain);
+    let is_possible = database.uses_index && database.shard.is_none() && database.reads_as_usual();
+    (is_useful && is_possible).then(|| Search {
+        selection: selection.clone(),
+        interest,
+    })
+}
+
 fn tasks(database: Database, needs: Requirements, threads: usize) -> NextTask {
     let options = FeedOptions {
         notation: database.options.notation,
@@ -188,6 +206,7 @@ fn tasks(database: Database, needs: Requirements, threads: usize) -> NextTask {
             needs.access
         },
         threads,
+        search: search(&database, needs),
     };
     let needs_numbers = needs.needs_numbers || database.selection.needs_numbers();
     let mut count_chain = needs_numbers.then(|| CountChain::new(database.record_offset()));

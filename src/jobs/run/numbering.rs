@@ -7,6 +7,8 @@ use std::{
     sync::mpsc::{Receiver, SyncSender, sync_channel},
 };
 
+use crate::jobs::input::Extent;
+
 /// What lies before a place in the input.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Count {
@@ -14,6 +16,15 @@ pub(super) struct Count {
     pub(super) records: u64,
     /// In the current input.
     pub(super) lines: u64,
+}
+
+impl Count {
+    pub(super) fn after(self, extent: Extent) -> Count {
+        Count {
+            records: self.records + extent.records,
+            lines: self.lines + extent.lines,
+        }
+    }
 }
 
 /// Links each chunk to the one before.
@@ -45,8 +56,9 @@ impl CountChain {
 
 impl CountLink {
     /// What came before this chunk. Breaks if the run has ended.
-    pub(super) fn wait(&self) -> ControlFlow<(), Count> {
+    pub(super) fn wait(&self, starts_input: bool) -> ControlFlow<(), Count> {
         match self.before.recv() {
+            Ok(before) if starts_input => ControlFlow::Continue(Count { lines: 0, ..before }),
             Ok(before) => ControlFlow::Continue(before),
             Err(_) => ControlFlow::Break(()),
         }

@@ -63,7 +63,7 @@ impl<'a> RowCursor<'a> {
         if let Some(link) = link {
             let own = (0..block.len()).filter(|&index| table.is_record(block, index));
             let own = own.count() as u64;
-            let before = link.wait()?;
+            let before = link.wait(false)?;
             records = Some(before.records);
             link.pass_on(Count {
                 records: before.records + own,

@@ -5,13 +5,13 @@ use std::{ops::ControlFlow, sync::Arc};
 use super::{
     Batch, Context, Job, Requirements, Tables, Verdict,
     cursor::{Cursor, Found, Reading, Scratch, TextCursor},
-    numbering::CountLink,
+    numbering::{Count, CountLink},
     rows::RowCursor,
 };
 use crate::{
     Database, Error, OnInvalid,
     jobs::input::{
-        Event, Source,
+        Event, Pick, Picks, Source,
         table::{self, StoredRow},
     },
     lint::{Diagnostic, Location},
@@ -162,6 +162,10 @@ impl<J: Job> Worker<J> {
         let (source, block) = match task.event.take() {
             Some(Event::Chunk(source)) => (source, None),
             Some(Event::Rows(source, block)) => (source, Some(block)),
+            Some(Event::Picks(source, picks)) => {
+                packet.event = Some(Event::Chunk(Arc::clone(&source)));
+                return self.take_picks(task, picks, &source, packet, batch, emit);
+            }
             other => {
                 packet.event = other;
                 return ControlFlow::Continue(());
@@ -185,6 +189,50 @@ impl<J: Job> Worker<J> {
         let text = TextCursor::new(&source, chunk, self.reading, count);
         self.take_steps(text, &source, packet, batch, emit)?;
         table::list_keys(chunk, &mut packet.diagnostics);
+        ControlFlow::Continue(())
+    }
+
+    /// As `work`, for the parts of a stretch that an index has picked.
+    fn take_picks(
+        &mut self,
+        task: &mut Task,
+        picks: Picks,
+        source: &Arc<Source>,
+        packet: &mut Packet<J::Note>,
+        batch: &mut J::Batch,
+        emit: Emit<'_, J>,
+    ) -> ControlFlow<()> {
+        let (all, mut count) = (&task.chunk, None::<Count>);
+        if let Some(link) = task.count_link.take() {
+            let before = link.wait(all.is_first)?;
+            link.pass_on(before.after(picks.extent));
+            count = Some(before);
+        }
+        packet.start = all.is_first.then_some(all.content);
+        let mut chunk = Chunk::default();
+        for pick in picks.parts {
+            let (verdict, records, note) = match pick {
+                Pick::Ignored(games) => (Verdict::Ignored, games, J::Note::default()),
+                Pick::Counted(games, moves) => (Verdict::Taken, games, self.job.counted(moves)),
+                Pick::Read { text, before } => {
+                    chunk.set_text(&all.text()[text]);
+                    (chunk.start, chunk.is_last) = (all.start, false);
+                    chunk.is_first = all.is_first && before.bytes == 0;
+                    chunk.decode(&mut self.scratch.items);
+                    let count = count.map(|count| (count.after(before), None));
+                    let text = TextCursor::new(source, &chunk, self.reading, count).after(before);
+                    self.take_steps(text, source, packet, batch, emit)?;
+                    packet.extent = None;
+                    if packet.failure.is_some() {
+                        break;
+                    }
+                    continue;
+                }
+            };
+            let mark = Mark::without_record(verdict, note, batch.len());
+            packet.marks.push(Mark { records, ..mark });
+        }
+        packet.extent = Some(Location::new(picks.extent.bytes, picks.extent.lines, 0));
         ControlFlow::Continue(())
     }
 

@@ -16,7 +16,9 @@ use crate::{
     syntax::encoding::{Guess, encode, stored},
 };
 
+#[derive(Default)]
 pub(super) enum CheckedItem {
+    #[default]
     Checked,
     /// A game of a variant that is not supported.
     Skipped,

@@ -109,11 +109,11 @@ impl Sink<Check> for Reporter<'_, '_> {
         source: &Source,
         is_complete: bool,
         diagnostics: &mut Vec<Diagnostic>,
-        _: &mut Log,
+        log: &mut Log,
     ) -> Result<()> {
         self.report(source, diagnostics)?;
         if let Some(rewriter) = &mut self.rewriter {
-            rewriter.end(source, is_complete, &mut self.out)?;
+            rewriter.end(source, is_complete, &mut self.out, log)?;
         }
         let fixes = std::mem::take(&mut self.pending_fixes);
         if is_complete && self.keeps_fixes {

@@ -1,6 +1,7 @@
 //! Which records a job takes, and which of their positions match.
 
 mod candidate;
+mod plan;
 
 use std::{
     ops::{Bound, RangeBounds, RangeInclusive},
