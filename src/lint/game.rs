@@ -12,7 +12,7 @@ use crate::{
     syntax::{
         Language, Span,
         pgn::{CommentKind, Token, TokenKind, Wrapper},
-        san::{Form, Marks, WrittenMove},
+        san::{Marks, WrittenMove},
     },
 };
 
@@ -182,7 +182,7 @@ impl<'a, 'b> Checker<'a, 'b> {
     #[inline]
     fn answered_check(&self, ply: &Ply) -> Option<AssumedCheck> {
         let marks = Marks::CAPTURE.only_if(ply.undo.is_capture()) | Marks::CHECK;
-        let is_plain = ply.written.form == Form::Plain && !ply.origins.is_several();
+        let is_plain = spelling::is_plain(ply) && !ply.origins.is_several();
         if !is_plain
             || ply.written.marks != marks
             || !ply.after.is_check()

@@ -125,7 +125,19 @@ rules! {
 #[inline(always)]
 pub(crate) fn is_plainly_standard(ply: &Ply) -> bool {
     let marks = Marks::CAPTURE.only_if(ply.undo.is_capture());
-    (ply.written.form == Form::Plain) & (ply.written.marks == marks) & !ply.after.is_check()
+    is_plain(ply) & (ply.written.marks == marks) & !ply.after.is_check()
+}
+
+/// Whether the move has one of the commonest shapes, and means what that shape says.
+#[inline(always)]
+pub(crate) fn is_plain(ply: &Ply) -> bool {
+    (ply.written.form == Form::Plain) & !is_small_bishop(ply)
+}
+
+/// `bxc4` has the shape of a pawn's capture even where it is read as `Bxc4`.
+#[inline(always)]
+fn is_small_bishop(ply: &Ply) -> bool {
+    (ply.undo.played.role == Role::Bishop) & (ply.written.letter == Letter::NONE)
 }
 
 /// Whether a move was read by the standard grammar, and has the right marks and origin.
@@ -142,6 +154,7 @@ pub(crate) fn is_standard(ply: &Ply) -> bool {
         written.marks == capture | check
     };
     has_right_marks
+        && !is_small_bishop(ply)
         && (written.from_file, written.from_rank) == least_origin(ply.played(), ply.origins)
 }
 
