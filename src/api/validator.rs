@@ -88,7 +88,10 @@ impl Validator {
             let text = "only a database reads a record from each line";
             return Err(io::Error::new(io::ErrorKind::InvalidInput, text));
         }
-        let mut stream = Stream::new(input, self.options, Stream::<R>::READ_SIZE);
+        let mut options = self.options;
+        options.record.proves_moves = true;
+        options.record = self.settings.options(options.record);
+        let mut stream = Stream::new(input, options, Stream::<R>::READ_SIZE);
         let mut summary = Summary {
             files: 1,
             ..Summary::default()

@@ -1,6 +1,6 @@
 //! The geometry of the board, in tables built at compile time so that start-up costs nothing.
 
-use super::{Bitboard, Color, Piece, Rank, Role, Square};
+use super::{Bitboard, Color, File, Piece, Rank, Role, Square};
 
 type Step = (i32, i32);
 
@@ -39,139 +39,182 @@ const fn walk(from: usize, steps: &[Step], range: i32) -> u64 {
 /// The furthest that a piece can slide.
 const ACROSS: i32 = 7;
 
-/// The slot of `REACH` for the squares from which a pawn of `color` advances. No piece has it.
-const fn push_slot(color: Color) -> usize {
-    color as usize * Piece::BLACK as usize
+/// All that is looked up about one square. It is kept together so that a single address leads to it.
+pub(super) struct Lines {
+    /// By the square at the other end.
+    between: [Bitboard; 64],
+    ray: [Bitboard; 64],
+    /// By `slot`, or `push_slot`.
+    reaching: [Bitboard; 16],
+    /// By colour, and then by `approach`.
+    approaching: [[Bitboard; 16]; 2],
+    /// The set of only this square.
+    pub(super) alone: Bitboard,
+    pub(super) square: Square,
 }
 
-const fn slot(color: Color, role: Role) -> usize {
-    Piece::slot(Some(Piece::new(color, role)))
-}
-
-/// By `Piece::slot` or `push_slot`, then by square.
-static REACH: [[u64; 64]; 16] = {
-    let mut table = [[0; 64]; 16];
-    let mut square = 0;
-    while square < 64 {
-        fill_reach(&mut table, Color::White, square);
-        fill_reach(&mut table, Color::Black, square);
-        square += 1;
+static LINES: [Lines; 64] = {
+    let mut table = [const { Lines::of(Square::at(0)) }; 64];
+    let mut index = 1;
+    while index < 64 {
+        table[index] = Lines::of(Square::at(index as u32));
+        index += 1;
     }
     table
 };
 
-const fn fill_reach(table: &mut [[u64; 64]; 16], color: Color, square: usize) {
-    let forward = if matches!(color, Color::White) { 1 } else { -1 };
-    let ends_double_push = matches!(Square::at(square as u32).rank().of(color), Rank::Fourth);
-    let longest_push = if ends_double_push { 2 } else { 1 };
-    let diagonals = walk(square, &DIAGONAL, ACROSS);
-    let straights = walk(square, &STRAIGHT, ACROSS);
-    table[push_slot(color)][square] = walk(square, &[(0, -forward)], longest_push);
-    table[slot(color, Role::Pawn)][square] = walk(square, &[(-1, forward), (1, forward)], 1);
-    table[slot(color, Role::Knight)][square] = walk(square, &KNIGHT, 1);
-    table[slot(color, Role::Bishop)][square] = diagonals;
-    table[slot(color, Role::Rook)][square] = straights;
-    table[slot(color, Role::Queen)][square] = diagonals | straights;
-    table[slot(color, Role::King)][square] =
-        walk(square, &DIAGONAL, 1) | walk(square, &STRAIGHT, 1);
+/// The `Piece::slot` of a piece.
+#[inline(always)]
+pub(super) const fn slot(color: Color, role: Role) -> usize {
+    color as usize * Piece::BLACK as usize + role as usize
 }
 
-/// By role, then by destination.
-type Approaches = [[u64; 64]; 8];
+/// The slot for the squares from which a pawn of `color` advances. No piece has it.
+const fn push_slot(color: Color) -> usize {
+    color as usize * Piece::BLACK as usize
+}
 
-/// By colour, then by whether the move captures.
-static APPROACH: [[Approaches; 2]; 2] = [
-    [
-        approaches(Color::White, false),
-        approaches(Color::White, true),
-    ],
-    [
-        approaches(Color::Black, false),
-        approaches(Color::Black, true),
-    ],
-];
-
-const fn approaches(color: Color, captures: bool) -> Approaches {
-    let opponent = Color::ALL[1 - color as usize];
-    let mut table = [[0; 64]; 8];
-    let mut index = 0;
-    while index < Role::ALL.len() {
-        // A piece comes from where the opponent's piece of that kind would go.
-        let role = Role::ALL[index];
-        table[role as usize] = REACH[slot(opponent, role)];
-        index += 1;
-    }
-    let pawns = &mut table[Role::Pawn as usize];
-    let mut to = 0;
-    while to < 64 {
-        if Bitboard::BACK_RANKS.has(Square::at(to as u32)) {
-            pawns[to] = 0;
-        } else if !captures {
-            pawns[to] = REACH[push_slot(color)][to];
+/// A number up to 14 for each way to move. It is a sum because that takes no branch: a pawn's
+/// captures have 1 to 8, by their files, and all other moves 9 to 14, by their roles.
+#[inline(always)]
+const fn approach(role: Role, pawn_file: Option<File>) -> usize {
+    role as usize
+        + match pawn_file {
+            Some(file) => file as usize,
+            None => 8,
         }
-        to += 1;
-    }
-    table
 }
 
-/// By two squares on one line: the squares from beside the first, to before the second or on to the
-/// edge.
-const fn line_table(to_the_edge: bool) -> [[u64; 64]; 64] {
-    let mut table = [[0; 64]; 64];
-    let mut index = 0;
-    while index < 64 * 64 {
-        let from = index / 64;
-        let to = index % 64;
-        let files = to as i32 % 8 - from as i32 % 8;
-        let ranks = to as i32 / 8 - from as i32 / 8;
-        if from != to && (files == 0 || ranks == 0 || files.abs() == ranks.abs()) {
-            let distance = if files == 0 { ranks.abs() } else { files.abs() };
-            let range = if to_the_edge { ACROSS } else { distance - 1 };
-            table[from][to] = walk(from, &[(files.signum(), ranks.signum())], range);
+impl Lines {
+    const fn of(square: Square) -> Lines {
+        let mut lines = Lines {
+            between: [Bitboard::EMPTY; 64],
+            ray: [Bitboard::EMPTY; 64],
+            reaching: [Bitboard::EMPTY; 16],
+            approaching: [[Bitboard::EMPTY; 16]; 2],
+            alone: Bitboard::of(square),
+            square,
+        };
+        let from = square.index();
+        let mut to = 0;
+        while to < 64 {
+            let files = to as i32 % 8 - from as i32 % 8;
+            let ranks = to as i32 / 8 - from as i32 / 8;
+            if from != to && (files == 0 || ranks == 0 || files.abs() == ranks.abs()) {
+                let distance = if files == 0 { ranks.abs() } else { files.abs() };
+                let step = [(files.signum(), ranks.signum())];
+                lines.between[to] = Bitboard(walk(from, &step, distance - 1));
+                lines.ray[to] = Bitboard(walk(from, &step, ACROSS));
+            }
+            to += 1;
         }
-        index += 1;
+        lines.fill(Color::White);
+        lines.fill(Color::Black);
+        lines
     }
-    table
+
+    const fn fill(&mut self, color: Color) {
+        let to = self.square.index();
+        let back = if matches!(color, Color::White) { -1 } else { 1 };
+        let ends_double_push = matches!(self.square.rank().of(color), Rank::Fourth);
+        let pushes = walk(to, &[(0, back)], if ends_double_push { 2 } else { 1 });
+        let diagonals = walk(to, &DIAGONAL, ACROSS);
+        let straights = walk(to, &STRAIGHT, ACROSS);
+        let pawns = walk(to, &[(-1, back), (1, back)], 1);
+        let knights = walk(to, &KNIGHT, 1);
+        let kings = walk(to, &DIAGONAL, 1) | walk(to, &STRAIGHT, 1);
+        let by_role = [
+            pawns,
+            knights,
+            diagonals,
+            straights,
+            diagonals | straights,
+            kings,
+        ];
+
+        let approaching = &mut self.approaching[color as usize];
+        self.reaching[push_slot(color)] = Bitboard(pushes);
+        let mut index = 0;
+        while index < Role::ALL.len() {
+            self.reaching[slot(color, Role::ALL[index])] = Bitboard(by_role[index]);
+            approaching[approach(Role::ALL[index], None)] = Bitboard(by_role[index]);
+            index += 1;
+        }
+        let promotes = Bitboard::BACK_RANKS.has(self.square);
+        approaching[approach(Role::Pawn, None)] = Bitboard(pushes).only_if(!promotes);
+        let mut index = 0;
+        while index < File::ALL.len() {
+            let file = File::ALL[index];
+            approaching[approach(Role::Pawn, Some(file))] =
+                Bitboard(pawns & Bitboard::file(file).0).only_if(!promotes);
+            index += 1;
+        }
+    }
+
+    /// The squares strictly between this one and `other`; none if the two share no line.
+    #[inline(always)]
+    pub(super) fn between(&self, other: Square) -> Bitboard {
+        self.between[other.index()]
+    }
+
+    /// The squares from beside this one, through `through`, to the edge; none if the two share no
+    /// line.
+    #[inline(always)]
+    pub(super) fn ray(&self, through: Square) -> Bitboard {
+        self.ray[through.index()]
+    }
+
+    /// The squares from which a piece attacks this one on an empty board.
+    #[inline(always)]
+    pub(super) fn reaching(&self, color: Color, role: Role) -> Bitboard {
+        self.reaching[slot(color, role)]
+    }
+
+    /// The squares from which a piece moves here on an empty board, without promoting. A pawn
+    /// captures from `pawn_file`, or else advances.
+    #[inline(always)]
+    pub(super) fn approaching(
+        &self,
+        color: Color,
+        role: Role,
+        pawn_file: Option<File>,
+    ) -> Bitboard {
+        self.approaching[color as usize][approach(role, pawn_file)]
+    }
 }
 
-static BETWEEN: [[u64; 64]; 64] = line_table(false);
-static RAY: [[u64; 64]; 64] = line_table(true);
+#[inline(always)]
+pub(super) fn lines(square: Square) -> &'static Lines {
+    &LINES[square.index()]
+}
 
 /// The squares that `piece` attacks from `from` on an empty board.
 #[inline]
 pub(crate) fn reach(piece: Piece, from: Square) -> Bitboard {
-    Bitboard(REACH[Piece::slot(Some(piece))][from.index()])
+    // The opponent's piece of that kind would attack `from` from the same squares.
+    lines(from).reaching[Piece::slot(Some(piece)) ^ usize::from(Piece::BLACK)]
 }
 
 /// The squares from which a piece attacks `to` on an empty board.
 #[inline]
 pub(crate) fn reaching(color: Color, role: Role, to: Square) -> Bitboard {
-    reach(Piece::new(!color, role), to)
+    lines(to).reaching(color, role)
 }
 
 /// The squares from which a pawn of `color` advances to `to` on an empty board.
 #[inline]
 pub(crate) fn pushing(color: Color, to: Square) -> Bitboard {
-    Bitboard(REACH[push_slot(color)][to.index()])
+    lines(to).reaching[push_slot(color)]
 }
 
-/// As `reaching` or, for a pawn that does not capture, `pushing`; but none for a move that would
-/// promote.
-#[inline(always)]
-pub(crate) fn approaching(color: Color, role: Role, captures: bool, to: Square) -> Bitboard {
-    Bitboard(APPROACH[color as usize][usize::from(captures)][role as usize][to.index()])
-}
-
-/// The squares strictly between two squares on one line; none if they share no line.
 #[inline]
 pub(crate) fn between(a: Square, b: Square) -> Bitboard {
-    Bitboard(BETWEEN[a.index()][b.index()])
+    lines(a).between(b)
 }
 
-/// The squares from beside `from`, through `through`, to the edge; none if the two share no line.
 #[inline]
 pub(crate) fn ray(from: Square, through: Square) -> Bitboard {
-    Bitboard(RAY[from.index()][through.index()])
+    lines(from).ray(through)
 }
 
 /// The squares that `piece` attacks from `from`, up to and including the first occupied one in each
@@ -210,12 +253,13 @@ mod tests {
 
     #[test]
     fn a_pawn_approaches_by_pushing_or_capturing_but_not_by_promoting() {
-        let pawn = |color, captures, to| approaching(color, Role::Pawn, captures, square(to));
-        assert_eq!(pawn(Color::White, false, "e4"), squares("e2 e3"));
-        assert_eq!(pawn(Color::White, false, "e5"), squares("e4"));
-        assert_eq!(pawn(Color::Black, false, "e5"), squares("e6 e7"));
-        assert_eq!(pawn(Color::Black, true, "a4"), squares("b5"));
-        assert_eq!(pawn(Color::White, true, "e8"), Bitboard::EMPTY);
+        let pawn = |color, file, to| lines(square(to)).approaching(color, Role::Pawn, file);
+        assert_eq!(pawn(Color::White, None, "e4"), squares("e2 e3"));
+        assert_eq!(pawn(Color::White, None, "e5"), squares("e4"));
+        assert_eq!(pawn(Color::Black, None, "e5"), squares("e6 e7"));
+        assert_eq!(pawn(Color::Black, Some(File::B), "a4"), squares("b5"));
+        assert_eq!(pawn(Color::Black, Some(File::A), "a4"), Bitboard::EMPTY);
+        assert_eq!(pawn(Color::White, Some(File::D), "e8"), Bitboard::EMPTY);
         assert_eq!(pushing(Color::White, square("e8")), squares("e7"));
     }
 }

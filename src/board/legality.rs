@@ -1,7 +1,7 @@
 //! Deciding whether one given move is legal, without listing the others.
 
 use super::{
-    Bitboard, Move, MoveKind, Position, Role, Side, Square, attacks, placement::unblocked,
+    Bitboard, File, Move, MoveKind, Position, Role, Side, Square, attacks, placement::unblocked,
 };
 
 impl Position {
@@ -33,21 +33,22 @@ impl Position {
         }
     }
 
-    /// The short way to the origin of most moves: only one of the pieces on `allowed` with this
-    /// role has a clear way to `to`, the move is legal, it `captures` as stated, and it is neither
-    /// en passant nor a promotion. `None` says only that `origins` must decide.
+    /// The short way to the origin of most moves: only one piece with this role has a clear way to
+    /// `to`, the move is legal, it `captures` as stated, and it is neither en passant nor a
+    /// promotion. A pawn's capture, and no other move, has a `pawn_file` from which it comes. `None`
+    /// says only that `origins` must decide.
     #[inline(always)]
     pub(crate) fn obvious_origin(
         &self,
         role: Role,
-        allowed: Bitboard,
+        pawn_file: Option<File>,
         captures: bool,
         to: Square,
     ) -> Option<Square> {
         let board = &self.placement;
         let us = self.state.turn;
         let mut placed =
-            attacks::approaching(us, role, captures, to) & board.pieces(us, role) & allowed;
+            attacks::lines(to).approaching(us, role, pawn_file) & board.pieces(us, role);
         if placed.is_several() {
             placed = unblocked(placed, to, board.occupied());
         }
@@ -173,7 +174,7 @@ mod tests {
         assert_eq!(position.origins(Role::Knight, square("c3")), squares("b1"));
         // Two knights are placed to go there, so the short way leaves it to `origins`.
         assert_eq!(
-            position.obvious_origin(Role::Knight, Bitboard::ALL, false, square("c3")),
+            position.obvious_origin(Role::Knight, None, false, square("c3")),
             None
         );
     }

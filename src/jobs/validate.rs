@@ -101,6 +101,8 @@ impl Validate {
         out.encodings.to_utf8 |= self.converts_text();
         let mut sink = Reporter::new(&self, out, baseline, findings);
         let job = Check::new(self.clone(), &database);
+        // Fixing needs every token, so the job has taken its own options before this.
+        database.options.record.proves_moves = !database.reads_rows();
         let is_partial = database.is_partial();
         let mut log = database.run(job, &mut sink)?;
         let Reporter {

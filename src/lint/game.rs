@@ -21,6 +21,17 @@ const SECOND_LOOKS: u32 = 8;
 
 #[inline]
 pub(super) fn check(game: &Game<'_>, findings: &mut Findings<'_>) {
+    if !game.syntax.is_proved {
+        return check_with_moves(game, findings);
+    }
+    tags::check(game, None, findings);
+    position::check_fen_tag(game, findings);
+    results::check(game, None, false, findings);
+    tags::check_ply_count(game, game.syntax.plies, findings);
+}
+
+#[inline(never)]
+fn check_with_moves(game: &Game<'_>, findings: &mut Findings<'_>) {
     let damage = game.damage();
     let start = game.start();
     if start == Err(NoStart::OtherVariant) {

@@ -62,8 +62,11 @@ impl Settings {
         &self,
         options: crate::record::ReadOptions,
     ) -> crate::record::ReadOptions {
-        let variant = self.variant.unwrap_or(options.variant);
-        crate::record::ReadOptions { variant, ..options }
+        crate::record::ReadOptions {
+            variant: self.variant.unwrap_or(options.variant),
+            proves_moves: options.proves_moves && !self.levels.turns_on_optional_rule(),
+            ..options
+        }
     }
 
     /// Takes over the levels, the convention, the variant and the time that `later` sets.

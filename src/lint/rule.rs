@@ -120,6 +120,13 @@ impl Levels {
             .any(|(rule, level)| *level != Level::Allow && rules.contains(rule))
     }
 
+    /// Whether the user has asked for a rule that is off by default.
+    pub(crate) fn turns_on_optional_rule(&self) -> bool {
+        self.0
+            .iter()
+            .any(|(rule, level)| rule.level == Level::Allow && *level != Level::Allow)
+    }
+
     #[inline]
     pub(crate) fn of(&self, rule: &Rule) -> Level {
         self.0

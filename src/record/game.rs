@@ -10,7 +10,9 @@ use crate::{
         Language, Span,
         fen::{self, Fen, FenError},
         leaf::whole,
-        pgn::{self, GameSyntax, Outcome, Tag, TagName, Token, TokenKind},
+        pgn::{
+            self, GameSyntax, Outcome, Proof, Tag, TagName, Token, TokenKind, sound::SoundReader,
+        },
         tag_value::{self, VariantTag},
     },
 };
@@ -37,6 +39,41 @@ pub(crate) enum NoStart {
 }
 
 impl<'a> Game<'a> {
+    /// A game of which only the tags have been read. Its text may run on past its end.
+    #[inline]
+    pub(super) fn of_header(
+        text: &'a [u8],
+        syntax: &'a GameSyntax,
+        options: ReadOptions,
+    ) -> Game<'a> {
+        Game {
+            text,
+            syntax,
+            options,
+            ends_input: false,
+            cell_start: None,
+        }
+    }
+
+    /// Tries to prove that the moves after the tags have no fault.
+    #[inline]
+    pub(super) fn prove(
+        &self,
+        movetext: &[u8],
+        reader: &mut Option<Box<SoundReader>>,
+    ) -> Option<Proof> {
+        if self.rules()?.variant != Variant::Standard
+            || !self.options.language.is_none_or(Language::is_english)
+        {
+            return None;
+        }
+        replay::prove(
+            movetext,
+            &self.start().ok()?,
+            reader.get_or_insert_default(),
+        )
+    }
+
     /// Whether the game is a table's cell with moves and no tags of its own.
     #[inline]
     pub(crate) fn is_bare_cell(&self) -> bool {

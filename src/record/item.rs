@@ -5,12 +5,12 @@ use crate::{
     board::{Position, Setup, SetupFault, Variant},
     syntax::{
         Language, leaf,
-        pgn::{GameSyntax, SectionKind, Token},
+        pgn::{GameSyntax, SectionKind, Shortcut, Token, sound::SoundReader},
         sniff::{NotChess, Notation},
     },
 };
 
-/// The choices that change what a record means.
+/// The choices that change what a record means, and how much of it is kept.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ReadOptions {
     /// With `None`, the language is detected for each game.
@@ -20,6 +20,9 @@ pub(crate) struct ReadOptions {
     pub(crate) chess960: bool,
     /// Drop castling and en-passant rights that the board rules out.
     pub(crate) repair: bool,
+    /// A game whose moves can be proved to have no fault gets no tokens. Only the linter can use
+    /// such a game, and only under the rules that are on by default.
+    pub(crate) proves_moves: bool,
 }
 
 impl ReadOptions {
@@ -122,6 +125,8 @@ pub(crate) type TagTest<'a> = &'a dyn Fn(&Game<'_>) -> bool;
 pub(crate) struct Items {
     game: GameSyntax,
     line: LineSyntax,
+    /// It is large, and only a validation needs it.
+    sound: Option<Box<SoundReader>>,
 }
 
 impl Items {
@@ -190,21 +195,18 @@ impl Items {
         options: ReadOptions,
         tags_suffice: Option<TagTest<'_>>,
     ) -> Item<'a> {
-        let section = match tags_suffice {
-            None => self.game.parse(text),
-            Some(tags_suffice) => {
-                let of_header = |syntax: &GameSyntax| {
-                    tags_suffice(&Game {
-                        text,
-                        syntax,
-                        options,
-                        ends_input: false,
-                        cell_start: None,
-                    })
-                };
-                self.game.parse_or_skim(text, Some(&of_header))
-            }
+        let may_skim = |syntax: &GameSyntax| {
+            tags_suffice.is_some_and(|test| test(&Game::of_header(text, syntax, options)))
         };
+        let mut prove = |syntax: &GameSyntax, movetext: &[u8]| {
+            Game::of_header(text, syntax, options).prove(movetext, &mut self.sound)
+        };
+        let shortcut = match tags_suffice {
+            Some(_) => Shortcut::Skim(&may_skim),
+            None if options.proves_moves => Shortcut::Prove(&mut prove),
+            None => Shortcut::None,
+        };
+        let section = self.game.parse_with(text, shortcut);
         let (text, rest) = text.split_at(section.length);
         let ends_input = is_last_chunk && leaf::skip_blank(rest).is_empty();
         match section.kind {

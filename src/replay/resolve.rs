@@ -40,22 +40,11 @@ pub(super) fn resolve_obvious(
     written: &WrittenMove,
     language: &Language,
 ) -> Option<(Role, Square)> {
-    /// The squares of each file, and then all squares, for a move that names no file.
-    static FILES: [Bitboard; 9] = {
-        let mut files = [Bitboard::ALL; 9];
-        let mut index = 0;
-        while index < 8 {
-            files[index] = Bitboard::file(File::ALL[index]);
-            index += 1;
-        }
-        files
-    };
     let role = language
         .role(written.letter)
         .filter(|_| written.form == Form::Plain)?;
-    let allowed = FILES[written.from_file.map_or(8, |file| file as usize)];
     let captures = written.marks.has_any(Marks::CAPTURE);
-    let from = position.obvious_origin(role, allowed, captures, written.to)?;
+    let from = position.obvious_origin(role, written.from_file, captures, written.to)?;
     Some((role, from))
 }
 

@@ -46,6 +46,22 @@ impl Letter {
         Letter(FIRST_UCI + role as u8 - Role::Pawn as u8)
     }
 
+    /// The role of a letter that is known to be English, or of no letter.
+    #[inline(always)]
+    pub(crate) fn english_role(self) -> Role {
+        static ROLES: [Role; 256] = {
+            let mut roles = [Role::Pawn; 256];
+            let mut index = 1;
+            while index < Role::ALL.len() {
+                let role = Role::ALL[index];
+                roles[Letter::latin(role.to_char() as u8).0 as usize] = role;
+                index += 1;
+            }
+            roles
+        };
+        ROLES[usize::from(self.0)]
+    }
+
     pub(crate) fn is_cyrillic(self) -> bool {
         (FIRST_CYRILLIC..FIRST_FIGURINE).contains(&self.0)
     }

@@ -54,31 +54,26 @@ pub(crate) fn flag<'a>(is_wanted: impl Fn(u8) -> bool) -> impl Fn(&'a [u8]) -> P
     }
 }
 
-/// Eight ASCII bytes, each from the byte of `low` to the byte of `high` at its place.
-///
-/// All eight are compared by two subtractions. Each byte is given a top bit to borrow from, so that
-/// no borrow reaches its neighbour, and the bit is still there if nothing was borrowed. For a
-/// digit:
-///
-/// ```text
-///           (byte | 0x80) - b'0'    (b'9' | 0x80) - byte
-/// b'5'      0xb5 - 0x30 = 0x85      0xb9 - 0x35 = 0x84      both keep the top bit
-/// b':'      0xba - 0x30 = 0x8a      0xb9 - 0x3a = 0x7f      the second loses it
-/// ```
+/// Up to sixteen bytes, each from the byte of `low` to the byte of `high` at its place. All are
+/// compared at once.
 #[inline(always)]
-pub(crate) fn in_ranges<'a>(low: [u8; 8], high: [u8; 8]) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
-    const TOPS: u64 = 0x8080_8080_8080_8080;
+pub(crate) fn in_ranges<'a, const N: usize>(
+    low: [u8; N],
+    high: [u8; N],
+) -> impl Fn(&'a [u8]) -> Parsed<'a, ()> {
+    let widened = |bytes: [u8; N]| {
+        let mut block = [0; 16];
+        block[..N].copy_from_slice(&bytes);
+        u8x16::from(block)
+    };
     #[inline(always)]
     move |input: &'a [u8]| {
         let Some((bytes, rest)) = input.split_first_chunk() else {
             return fail();
         };
-        let bytes = u64::from_le_bytes(*bytes);
-        let low = u64::from_le_bytes(low);
-        let high = u64::from_le_bytes(high);
-        // `!bytes` rules out a byte that is not ASCII.
-        let fits = (bytes | TOPS).wrapping_sub(low) & (high | TOPS).wrapping_sub(bytes) & !bytes;
-        if fits & TOPS == TOPS {
+        let block = widened(*bytes);
+        let fits = block.simd_eq(block.max(widened(low)).min(widened(high)));
+        if fits.to_bitmask() == 0xffff {
             Ok((rest, ()))
         } else {
             fail()
@@ -222,6 +217,19 @@ pub(crate) fn whole<'a, T>(
 #[inline(always)]
 pub(crate) const fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
+}
+
+/// A space or a line end. A `match` here would become a jump table, which is slower.
+#[inline(always)]
+pub(crate) fn is_separator(byte: u8) -> bool {
+    static SEPARATORS: [bool; 256] = {
+        let mut separators = [false; 256];
+        separators[b' ' as usize] = true;
+        separators[b'\n' as usize] = true;
+        separators[b'\r' as usize] = true;
+        separators
+    };
+    SEPARATORS[usize::from(byte)]
 }
 
 /// ASCII white space, and the end-of-file byte of DOS.

@@ -13,7 +13,7 @@ use nom::{
 pub(crate) use super::dialect::{descriptive_move, detached_suffix, lenient_move};
 use super::{
     Letter,
-    leaf::{Parsed, byte, class, fail, is_space, literal, whole},
+    leaf::{Parsed, byte, class, fail, is_separator, is_space, literal, whole},
 };
 use crate::board::{File, Rank, Side, Square};
 
@@ -159,16 +159,6 @@ pub(super) fn plain_move(input: &[u8]) -> Parsed<'_, WrittenMove> {
             ..WrittenMove::new(Form::Plain, letter, to)
         },
     ))
-}
-
-/// A space or a line end. A `match` here would become a jump table, which is slower.
-///
-/// The set is a number in which bit N stands for byte N. A line feed is 10, so shifting right by 10
-/// brings its bit to the bottom.
-#[inline(always)]
-fn is_separator(byte: u8) -> bool {
-    const SEPARATORS: u64 = 1 << b' ' | 1 << b'\n' | 1 << b'\r';
-    byte <= b' ' && SEPARATORS >> byte & 1 == 1
 }
 
 /// What stands before the destination of a plain move: nothing, `ex`, `N` or `Nx`.
@@ -356,13 +346,6 @@ mod tests {
         for text in (0..=u16::MAX).map(u16::to_le_bytes) {
             let plainly = (file, rank).map(|(file, rank)| Square::new(file, rank));
             assert_eq!(whole(square, &text), whole(plainly, &text), "{text:?}");
-        }
-    }
-
-    #[test]
-    fn only_three_bytes_are_separators() {
-        for byte in 0..=255 {
-            assert_eq!(is_separator(byte), b" \n\r".contains(&byte), "{byte}");
         }
     }
 

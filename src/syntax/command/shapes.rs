@@ -1,21 +1,72 @@
 //! The comments that sites write after every move, known by their shapes.
 
-use crate::syntax::leaf::{Parsed, byte, digit, fail, flag, in_ranges, literal, run1};
+use wide::u8x16;
+
+use crate::syntax::leaf::{
+    Parsed, byte, digit, fail, flag, in_ranges, lanes_between, literal, run1,
+};
 
 /// A whole comment as Lichess writes it after every move: `{ [%eval 0.3] [%clk 0:01:00] }`, or
 /// either command alone. Knowing it by its shape spares those millions of comments a search for
 /// their end and another for their commands.
 #[inline(always)]
 pub(in crate::syntax) fn lichess_comment(input: &[u8]) -> Parsed<'_, ()> {
-    let (name, ()) = literal("{ [%")(input)?;
-    let (rest, ()) = match literal("eval ")(name) {
-        Err(_) => literal("clk ")(name)?,
-        Ok((rest, ())) => match literal("] ")(plain_evaluation(rest)?.0)? {
-            ([b'}', rest @ ..], ()) => return Ok((rest, ())),
-            (rest, ()) => literal("[%clk ")(rest)?,
+    let (rest, ()) = literal("{ ")(input)?;
+    let rest = match literal("[%eval ")(rest) {
+        Ok((rest, ())) => match closed_evaluation(rest)?.0 {
+            [b'}', rest @ ..] => return Ok((rest, ())),
+            rest => rest,
         },
+        Err(_) => rest,
     };
-    literal(" }")(in_ranges(*b"0:00:00]", *b"9:59:59]")(rest)?.0)
+    in_ranges(*b"[%clk 0:00:00] }", *b"[%clk 9:59:59] }")(rest)
+}
+
+/// A `plain_evaluation`, and the `] ` after it. Sixteen bytes must be left.
+///
+/// Its shape cannot be predicted, so no branch asks for it. The places of the digits say which shape
+/// it must be, and so what the other bytes must be.
+#[inline(always)]
+fn closed_evaluation(input: &[u8]) -> Parsed<'_, ()> {
+    /// By one bit for each of six bytes that is a digit: a mask of the other bytes, and their values.
+    static SHAPES: [[u64; 2]; 64] = {
+        let shapes = [
+            "0.0] ", "0.00] ", "00.0] ", "00.00] ", "-0.0] ", "-0.00] ", "-00.0] ", "-00.00] ",
+            "#0] ", "#00] ", "#-0] ", "#-00] ",
+        ];
+        let mut table = [[0, 1]; 64];
+        let mut index = 0;
+        while index < shapes.len() {
+            let shape = shapes[index].as_bytes();
+            let (mut digits, mut mask, mut values) = (0, 0, 0);
+            let mut place = 0;
+            while place < shape.len() {
+                if shape[place] == b'0' {
+                    digits |= 1 << place;
+                } else {
+                    mask |= 0xff << (8 * place);
+                    values |= (shape[place] as u64) << (8 * place);
+                }
+                place += 1;
+            }
+            table[digits] = [mask, values];
+            index += 1;
+        }
+        table
+    };
+    let (Some(block), Some(word)) = (input.first_chunk(), input.first_chunk()) else {
+        return fail();
+    };
+    let word = u64::from_le_bytes(*word);
+    let digits = lanes_between(u8x16::from(*block), b'0', b'9').to_bitmask();
+    let [mask, values] = SHAPES[digits as usize % 64];
+    if word & mask != values {
+        return fail();
+    }
+    // The bracket is the first byte with the bit 0x40. The next token waits for its place, and this
+    // finds it sooner than the table would.
+    let bracket = (word & 0x4040_4040_4040 | 0x40 << 48).trailing_zeros() / 8;
+    Ok((&input[bracket as usize + 2..], ()))
 }
 
 /// A whole comment of sound times and evaluations in any order and spacing, such as chess.com's
@@ -58,9 +109,7 @@ fn plain_time(input: &[u8]) -> Parsed<'_, ()> {
         [b'0'..=b'9', b'0'..=b'9', ..] => &input[1..],
         _ => input,
     };
-    // The eighth byte is whatever follows.
-    in_ranges(*b"0:00:00\0", *b"9:59:59\x7f")(time)?;
-    match &time[7..] {
+    match in_ranges(*b"0:00:00", *b"9:59:59")(time)?.0 {
         [b'.', fraction @ ..] => Ok((run1(|byte| byte.is_ascii_digit())(fraction)?.0, ())),
         rest => Ok((rest, ())),
     }
@@ -92,6 +141,22 @@ pub(crate) fn lichess_halves(comment: &[u8]) -> Option<[&[u8]; 2]> {
 mod tests {
     use super::*;
     use crate::syntax::leaf::whole;
+
+    #[test]
+    fn the_table_of_shapes_agrees_with_the_grammar() {
+        for code in 0..5usize.pow(7) {
+            let byte = |place: u32| b"#-.7]"[code / 5usize.pow(place) % 5];
+            let mut text: Vec<u8> = (0..7).map(byte).take_while(|&byte| byte != b']').collect();
+            text.extend(b"] [%clk 0:01:00] }");
+            let is_evaluation = matches!(plain_evaluation(&text), Ok(([b']', ..], ())));
+            let rest = closed_evaluation(&text).ok().map(|(rest, ())| rest);
+            assert_eq!(
+                rest,
+                is_evaluation.then_some(&b"[%clk 0:01:00] }"[..]),
+                "{text:?}"
+            );
+        }
+    }
 
     #[test]
     fn any_spacing_of_sound_commands_is_known() {

@@ -14,6 +14,8 @@ pub(crate) struct GameSyntax {
     pub(crate) open_variations: Vec<Span>,
     /// The first parenthesis past the limit on nesting.
     pub(crate) too_deep: Option<Span>,
+    /// Whether the moves have been proved to have no fault. The marker is then the only token.
+    pub(crate) is_proved: bool,
     pub(crate) has_foreign_letter: bool,
     /// Whether some token is a conflict marker or an unclosed comment.
     pub(crate) is_damaged: bool,
@@ -47,6 +49,7 @@ impl GameSyntax {
         self.open_variations.clear();
         self.marker = None;
         self.too_deep = None;
+        self.is_proved = false;
         self.has_foreign_letter = false;
         self.is_damaged = false;
         self.has_nested_brace = false;
@@ -65,6 +68,12 @@ impl GameSyntax {
         // 0, for a tag that is missing, wraps to an index that no vector has.
         let index = (self.first_tag[name as usize] as usize).wrapping_sub(1);
         self.tags.get(index)
+    }
+
+    /// Whether something reads the tag, and its name has stood before.
+    #[inline]
+    pub(super) fn is_repeated(&self, tag: Tag) -> bool {
+        tag.known != TagName::Other && self.first_tag[tag.known as usize] != 0
     }
 
     /// The last tag or token.

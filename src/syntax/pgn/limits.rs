@@ -12,6 +12,9 @@ pub(crate) const MAX_TAGS: usize = 1_000_000;
 /// They are the slowest to read, since every spelling has to be tried on them.
 pub(crate) const MAX_ODD_WORDS: usize = 1_000_000;
 
+/// Longer movetext takes no shortcut, since it might be past one of the limits.
+pub(super) const MAX_SHORTCUT: usize = 256 << 10;
+
 /// A tag that is not closed properly ends after this many bytes at the latest.
 pub(super) const MAX_BROKEN_TAG: usize = 64 << 10;
 

@@ -11,7 +11,7 @@ use nom::{
 
 use crate::{
     board::{Color, GameEnd},
-    syntax::leaf::{Parsed, any_of, byte, dash, fail, inline_space},
+    syntax::leaf::{Parsed, any_of, byte, dash, fail, inline_space, line_end, literal},
 };
 
 /// The result of a game. It displays as PGN writes it.
@@ -62,6 +62,18 @@ impl fmt::Display for Outcome {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.text())
     }
+}
+
+/// A result as the standard spells it, as the last word of its line.
+#[inline]
+pub(super) fn marker_ending_line(input: &[u8]) -> Parsed<'_, Outcome> {
+    let (rest, outcome) = match input {
+        [b'1', b'-', b'0', rest @ ..] => (rest, Outcome::Win(Color::White)),
+        [b'0', b'-', b'1', rest @ ..] => (rest, Outcome::Win(Color::Black)),
+        [b'*', rest @ ..] => (rest, Outcome::Open),
+        _ => (literal("1/2-1/2")(input)?.0, Outcome::Draw),
+    };
+    line_end(inline_space(rest)?.0).map(|_| (rest, outcome))
 }
 
 /// A result in any spelling.

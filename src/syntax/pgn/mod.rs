@@ -14,6 +14,7 @@ mod movetext;
 mod parser;
 mod prelude;
 mod skim;
+pub(crate) mod sound;
 mod tags;
 mod token;
 
@@ -25,7 +26,7 @@ pub use marker::Outcome;
 pub(crate) use marker::{Score, outcome, score};
 pub(crate) use markup::{Markup, find_markup, without_markup};
 pub(crate) use movetext::bare_moves;
-pub(crate) use parser::{Finality, SectionKind};
+pub(crate) use parser::{Finality, Proof, SectionKind, Shortcut};
 pub(crate) use prelude::{starts_game, tokens as token_kinds};
 pub(crate) use tags::{Tag, TagFlaw, TagName, starts_with_tag, unescape};
 pub(crate) use token::{CommentKind, ConflictMark, NagForm, Token, TokenKind, Wrapper};

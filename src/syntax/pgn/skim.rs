@@ -5,13 +5,8 @@
 
 use wide::u8x16;
 
-use super::Outcome;
-use crate::syntax::leaf::{
-    self, Parsed, fail, lanes_between, lanes_of, line_end, run_until, skip_blank,
-};
-
-/// Longer movetext is parsed, since it might be past one of the limits.
-const MAX_LENGTH: usize = 256 << 10;
+use super::{Outcome, limits::MAX_SHORTCUT};
+use crate::syntax::leaf::{self, Parsed, fail, lanes_between, lanes_of, line_end, skip_blank};
 
 /// From the first move number up to and including the marker, which it gives.
 #[inline]
@@ -21,37 +16,72 @@ pub(super) fn plain_movetext(input: &[u8]) -> Parsed<'_, Outcome> {
         return fail();
     };
     leaf::byte(b'.')(after_number)?;
-    let window = &input[..input.len().min(MAX_LENGTH)];
-    let mut rest = window;
-    let start = loop {
-        let stop = run_until(rest, |block| !move_lanes(block)).0;
-        let at = window.len() - stop.len();
-        rest = match stop {
-            [b'{', inside @ ..] => match run_until(inside, |block| lanes_of(block, b"{}\"")).0 {
-                [b'}', after @ ..] => after,
-                _ => return fail(),
-            },
-            [
-                b'!' | b'?' | b'#' | b'=' | b'$' | b'(' | b')' | b'@',
-                after @ ..,
-            ] => after,
-            [b'-', b'O', after @ ..] => after,
-            // Not a blank line.
-            [b'\n', after @ ..] | [b'\r', b'\n', after @ ..]
-                if after.first().is_some_and(u8::is_ascii_graphic) =>
-            {
-                after
-            }
-            [b'*', ..] => break at,
-            // The second byte of `1-0`, `0-1` or `1/2-1/2`.
-            [b'-' | b'/', ..] => break at - 1,
-            _ => return fail(),
-        };
-    };
+    let start = marker_start(&input[..input.len().min(MAX_SHORTCUT)]).ok_or(nom::Err::Error(()))?;
     if !matches!(input[..start], [.., b' ' | b'\n']) {
         return fail();
     }
     last_marker(&input[start..])
+}
+
+/// Goes through the `stops`, up to the first that can only be part of a marker.
+#[inline(never)]
+fn marker_start(text: &[u8]) -> Option<usize> {
+    let mut is_in_comment = false;
+    for start in (0..text.len()).step_by(64) {
+        let mut last = [0; 64];
+        let block = text[start..].first_chunk().unwrap_or_else(|| {
+            last[..text.len() - start].copy_from_slice(&text[start..]);
+            &last
+        });
+        let mut stops = stops(block, &mut is_in_comment);
+        while stops != 0 {
+            let at = start + stops.trailing_zeros() as usize;
+            stops &= stops - 1;
+            match text.get(at..)? {
+                [b'!' | b'?' | b'#' | b'=' | b'$' | b'(' | b')' | b'@', ..]
+                | [b'-', b'O', ..]
+                | [b'\r', b'\n', ..] => {}
+                // Not a blank line.
+                [b'\n', next, ..] if next.is_ascii_graphic() => {}
+                [b'*', ..] => return Some(at),
+                // The second byte of `1-0`, `0-1` or `1/2-1/2`.
+                [b'-' | b'/', ..] => return Some(at - 1),
+                _ => return None,
+            }
+        }
+    }
+    None
+}
+
+/// One bit for each byte that has to be looked at, the first byte's lowest: a quote, a brace out of
+/// turn, and outside comments anything but `move_lanes`.
+///
+/// A byte is in a comment if an odd number of braces lead up to it. Six shifts add up those counts
+/// for all 64 bytes, so that a comment costs no branch.
+///
+/// ```text
+/// text      e4 {a!} e5!
+/// braces    00010010000
+/// inside    00011100000
+/// stops     00000000001
+/// ```
+#[inline(always)]
+fn stops(block: &[u8; 64], is_in_comment: &mut bool) -> u64 {
+    let [mut opening, mut closing, mut of_moves] = [0; 3];
+    for (index, lanes) in block.as_chunks().0.iter().enumerate() {
+        let lanes = u8x16::from(*lanes);
+        let bits = |chosen: u8x16| u64::from(chosen.to_bitmask()) << (16 * index);
+        // A quote counts as both braces, and so one of the two is out of turn.
+        opening |= bits(lanes_of(lanes, b"{\""));
+        closing |= bits(lanes_of(lanes, b"}\""));
+        of_moves |= bits(move_lanes(lanes));
+    }
+    let mut inside = (opening | closing) ^ u64::from(*is_in_comment);
+    for shift in [1, 2, 4, 8, 16, 32] {
+        inside ^= inside << shift;
+    }
+    *is_in_comment = inside >> 63 == 1;
+    (opening & !inside) | (closing & inside) | !(of_moves | inside | closing)
 }
 
 /// The lanes that hold a letter, a digit, a space, a dot or a plus.

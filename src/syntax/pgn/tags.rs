@@ -1,18 +1,20 @@
 //! Tag pairs.
 
 mod broken;
+mod usual;
 
 use std::borrow::Cow;
 
 use wide::u8x16;
 
 use self::broken::broken_tag;
+pub(super) use self::usual::usual_tags;
 use crate::syntax::{
     Span,
     leaf::{self, Parsed, byte, fail, is_line_end, is_space, lanes_between, lanes_of},
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tag {
     pub(crate) span: Span,
     pub(crate) name: Span,
@@ -146,14 +148,17 @@ fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-/// A run of bytes that `is_name_byte` accepts, sixteen at a time.
+/// The lanes whose bytes `is_name_byte` accepts.
+#[inline(always)]
+fn name_lanes(block: u8x16) -> u8x16 {
+    // The two cases of a letter differ in one bit: `E` is 0x45, and 0x45 | 0x20 is `e`.
+    let letters = lanes_between(block | u8x16::splat(0x20), b'a', b'z');
+    letters | lanes_between(block, b'0', b'9') | lanes_of(block, b"_")
+}
+
 #[inline(always)]
 fn name(input: &[u8]) -> Parsed<'_, &[u8]> {
-    // The two cases of a letter differ in one bit: `E` is 0x45, and 0x45 | 0x20 is `e`.
-    let letters = |block: u8x16| lanes_between(block | u8x16::splat(0x20), b'a', b'z');
-    match leaf::run_until(input, |block| {
-        !(letters(block) | lanes_between(block, b'0', b'9') | lanes_of(block, b"_"))
-    }) {
+    match leaf::run_until(input, |block| !name_lanes(block)) {
         (_, []) => fail(),
         split => Ok(split),
     }

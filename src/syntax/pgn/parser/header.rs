@@ -4,12 +4,12 @@ use super::{Parser, SectionKind, Step};
 use crate::syntax::{
     leaf::{self, is_line_end, skip_blank},
     pgn::{
-        Tag, TagFlaw, TagName, TokenKind,
+        Tag, TagFlaw, TokenKind,
         boundary::{Gap, is_boundary},
         limits::{LOOKAHEAD, MAX_TAGS},
         markup::{html_tags, wrapper},
         prelude,
-        tags::{any_tag, standard_tag},
+        tags::{any_tag, standard_tag, usual_tags},
     },
 };
 
@@ -20,17 +20,24 @@ const MOST_TAGS_COMPARED: usize = 64;
 const BYTES_PER_ODD_WORD: usize = 8;
 
 impl<'a> Parser<'a> {
-    /// Reads up to a game's first tag or move, and says whether what was read belongs to that game.
+    /// Reads a game's standard tags and what stands before them, or else the text before a game.
     #[inline]
-    pub(super) fn prelude(&mut self) -> SectionKind {
-        if self.next_tag().is_some() {
-            SectionKind::Game
-        } else {
-            self.uncommon_prelude()
+    pub(super) fn header(&mut self) -> SectionKind {
+        self.usual_tags();
+        if self.game.tags.is_empty()
+            && self.next_tag().is_none()
+            && self.prelude() != SectionKind::Game
+        {
+            return SectionKind::BetweenGames;
         }
+        while self.rest.starts_with(b"[") && self.standard_tag() {
+            self.usual_tags();
+        }
+        SectionKind::Game
     }
 
-    fn uncommon_prelude(&mut self) -> SectionKind {
+    /// Reads up to a game's first tag or move, and says whether what was read belongs to that game.
+    fn prelude(&mut self) -> SectionKind {
         self.rest = skip_blank(self.rest);
         let skipped_a_line = self.text[..self.at()].iter().copied().any(is_line_end);
         if skipped_a_line && prelude::starts_game(self.rest) {
@@ -74,21 +81,23 @@ impl<'a> Parser<'a> {
         true
     }
 
-    /// The tag pairs that follow one another in the standard's own form.
     #[inline]
-    pub(super) fn standard_tags(&mut self) {
-        while let Ok((rest, tag)) = standard_tag(self.text, self.rest)
-            && !self.is_repeated(tag)
-            && self.game.tags.len() <= MAX_TAGS
-        {
-            self.game.push_tag(tag);
-            self.rest = leaf::line_end(rest).map_or(rest, |(rest, ())| rest);
-        }
+    fn usual_tags(&mut self) {
+        self.rest = &self.text[usual_tags(self.text, self.at(), self.game)..];
     }
 
-    #[inline]
-    fn is_repeated(&self, tag: Tag) -> bool {
-        tag.known != TagName::Other && self.game.tag(tag.known).is_some()
+    /// Reads a tag pair in the standard's own form, if one comes next and is no repeat.
+    #[inline(never)]
+    fn standard_tag(&mut self) -> bool {
+        let Ok((rest, tag)) = standard_tag(self.text, self.rest) else {
+            return false;
+        };
+        if self.game.is_repeated(tag) || self.game.tags.len() > MAX_TAGS {
+            return false;
+        }
+        self.game.push_tag(tag);
+        self.rest = leaf::line_end(rest).map_or(rest, |(rest, ())| rest);
+        true
     }
 
     /// The tag that comes next, whole or broken, and the text after it.
@@ -104,7 +113,7 @@ impl<'a> Parser<'a> {
         any_tag(self.text, self.rest, starts_line).ok()
     }
 
-    /// A tag that `standard_tags` did not take: it is broken or repeated, something stands before
+    /// A tag that `header` did not take: it is broken or repeated, something stands before
     /// it, or it is the next game's.
     pub(super) fn late_tag(&mut self, rest: &'a [u8], tag: Tag) -> Step {
         let header_end = self.game.tags.last().map_or(0, |last| last.span.end());
@@ -127,7 +136,7 @@ impl<'a> Parser<'a> {
         self.game.open_variations.clear();
         self.game.too_deep = None;
         self.game.plies = 0;
-        self.game.has_repeated_tag |= self.is_repeated(tag);
+        self.game.has_repeated_tag |= self.game.is_repeated(tag);
         self.game.has_unknown_text |= tag.flaw == Some(TagFlaw::NoQuotes);
         if tag.flaw.is_some() {
             self.odd_words += tag.span.range().len() / BYTES_PER_ODD_WORD;

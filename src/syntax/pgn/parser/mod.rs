@@ -1,21 +1,22 @@
 //! Reads one section of a file: a game, or the text between two games.
 //!
-//! This file has the loop over the movetext. `header` has the start of a game, and `ending` its
-//! end.
+//! This file has the loop over the movetext. `header` has the start of a game, `ending` its
+//! end, and `shortcut` the ways around the loop.
 
 mod ending;
 mod header;
+mod shortcut;
 
+pub(crate) use self::shortcut::{Proof, Shortcut};
 use super::{
-    CommentKind, ConflictMark, GameSyntax, NagForm, Tag, TagName, Token, TokenKind, Wrapper,
+    CommentKind, ConflictMark, GameSyntax, NagForm, Token, TokenKind, Wrapper,
     boundary::{Gap, is_first_column, next_likely_start},
     comment::brace_comment,
     glyph::{DIAGRAM, NOVELTY, ONLY_MOVE},
     limits::{LOOKAHEAD, MAX_DEPTH, MAX_ODD_WORDS, MAX_TAGS, MAX_TOKENS},
-    marker::outcome,
+    marker::marker_ending_line,
     markup::wrapper,
     movetext::{any_token, common_tokens, word_end},
-    skim::plain_movetext,
 };
 use crate::syntax::{
     Letter, Span,
@@ -59,17 +60,11 @@ impl GameSyntax {
     /// from there.
     #[inline]
     pub(crate) fn parse(&mut self, text: &[u8]) -> Section {
-        self.parse_or_skim(text, None)
+        self.parse_with(text, Shortcut::None)
     }
 
-    /// As `parse`. If `tags_suffice` says so of a game's tags, the game may get no tokens but its
-    /// marker. It still ends where `parse` would end it.
     #[inline]
-    pub(crate) fn parse_or_skim(
-        &mut self,
-        text: &[u8],
-        tags_suffice: Option<&dyn Fn(&GameSyntax) -> bool>,
-    ) -> Section {
+    pub(crate) fn parse_with(&mut self, text: &[u8], shortcut: Shortcut<'_>) -> Section {
         self.clear();
         let mut parser = Parser {
             text,
@@ -79,13 +74,9 @@ impl GameSyntax {
             odd_words: 0,
             is_in_open_comment: false,
         };
-        let kind = parser.prelude();
-        if kind == SectionKind::Game {
-            parser.standard_tags();
-            if !tags_suffice.is_some_and(|tags_suffice| tags_suffice(parser.game) && parser.skim())
-            {
-                parser.movetext();
-            }
+        let kind = parser.header();
+        if kind == SectionKind::Game && parser.take(shortcut).is_none() {
+            parser.movetext();
         }
         if parser.is_oversized() {
             parser.skip_oversized()
@@ -202,23 +193,6 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Goes to the end of the game without reading its moves, if that is safe.
-    #[inline(never)]
-    fn skim(&mut self) -> bool {
-        // An odd Result tag can make a marker of text such as `++`.
-        let is_standard = |tag: &Tag| leaf::whole(outcome, tag.value.of(self.text)).is_some();
-        if self.game.tags.is_empty() || !self.game.tag(TagName::Result).is_none_or(is_standard) {
-            return false;
-        }
-        let Ok((rest, result)) = plain_movetext(skip_blank(self.rest)) else {
-            return false;
-        };
-        self.rest = &self.text[self.text.len() - rest.len() - result.text().len()..];
-        self.game.marker = Some(self.game.tokens.len());
-        self.push(TokenKind::Marker(Some(result)), rest);
-        true
-    }
-
     #[inline]
     fn movetext(&mut self) {
         loop {
@@ -231,6 +205,10 @@ impl<'a> Parser<'a> {
     }
 
     fn uncommon_token(&mut self) -> Step {
+        // Nearly every game ends so, and nothing below would read that text differently.
+        if let Ok((rest, outcome)) = marker_ending_line(self.rest) {
+            return self.marker(TokenKind::Marker(Some(outcome)), rest);
+        }
         if let Some((rest, tag)) = self.next_tag() {
             return self.late_tag(rest, tag);
         }
