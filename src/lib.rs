@@ -35,6 +35,7 @@
 //! | `engine` | Files, containers, tables and all cores, and the jobs that need those |
 //! | `parquet` | Parquet files and Arrow arrays, in and out |
 //! | `cli` (default) | The `chesskit` command |
+//! | `run-command` | That command as a function, `run_command` |
 //!
 //! `docs/library.md` in the repository is a guide, and `examples/` has whole programs.
 
@@ -46,8 +47,7 @@
 mod api;
 mod board;
 mod book;
-// For tests, `main.rs` compiles it instead.
-#[cfg(all(feature = "cli", not(test)))]
+#[cfg(all(feature = "run-command", not(test)))]
 mod cli;
 mod fields;
 mod game;
@@ -76,15 +76,16 @@ pub use board::{
     Side as CastlingSide, Square, Variant,
 };
 pub use book::Repertoire;
-#[cfg(all(feature = "cli", not(test)))]
+#[cfg(all(feature = "run-command", not(test)))]
 pub use cli::run_command;
 pub use fields::{Column, Columns, FieldType, Per, Schema, TableFormat};
 pub use game::{Game, NodeId};
 
+pub(crate) use jobs::error::InputError;
 pub use jobs::{
     control::Control,
     database::{Database, OnInvalid},
-    error::{Error, InputError, Refusal},
+    error::{Error, Refusal},
     input::Input,
     message::{Message, NoticeKind, Report},
     output::{Output, Writer},

@@ -357,15 +357,16 @@ pub fn bug(message: &str) -> PyErr {
 
 pub fn exception(error: Error) -> PyErr {
     match error {
-        Error::Input(error) if error.is_cut_off() => PyOSError::new_err(format!(
+        _ if error.remedy() == Some(Remedy::KeepPartial) => PyOSError::new_err(format!(
             "{error}; keep_partial=True uses the whole records before the cut"
         )),
-        Error::Input(error) if error.remedy() == Some(Remedy::Format) => {
+        _ if error.remedy() == Some(Remedy::Format) => {
             value_error(format!("{error}; give an output"))
         }
         // The kind chooses the class, such as FileNotFoundError.
-        Error::Input(error) => io::Error::new(error.cause.kind(), error.to_string()).into(),
-        Error::Write { ref cause, .. } => io::Error::new(cause.kind(), error.to_string()).into(),
+        Error::Input { ref cause, .. } | Error::Write { ref cause, .. } => {
+            io::Error::new(cause.kind(), error.to_string()).into()
+        }
         Error::MissingBaseline(_) => PyFileNotFoundError::new_err(format!(
             "{error}; validate(update_baseline=True) creates it"
         )),

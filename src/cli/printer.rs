@@ -19,8 +19,7 @@ use super::{
     report,
 };
 use crate::{
-    Database, Error, InputError, Message, NoticeKind, OnInvalid, Refusal, Remedy, Report,
-    jobs::counted,
+    Database, Error, Message, NoticeKind, OnInvalid, Refusal, Remedy, Report, jobs::counted,
 };
 
 /// A terminal gets this many messages about records, and then only their number.
@@ -162,7 +161,7 @@ pub(super) fn no_effect(matches: &ArgMatches, ids: &[&str], place: &str) {
 /// The error that ends a command.
 pub(super) fn error(error: &anyhow::Error) {
     let hint = match error.downcast_ref() {
-        Some(Error::Input(error)) => input_hint(error),
+        Some(error @ Error::Input { .. }) => input_hint(error),
         Some(Error::MissingBaseline(_)) => {
             "; `chesskit validate --update-baseline` creates it".to_owned()
         }
@@ -192,8 +191,8 @@ pub(super) fn error(error: &anyhow::Error) {
     console::error(format_args!("{error:#}{hint}"));
 }
 
-fn input_hint(error: &InputError) -> String {
-    let Some(remedy) = error.remedy() else {
+fn input_hint(error: &Error) -> String {
+    let (Error::Input { name, .. }, Some(remedy)) = (error, error.remedy()) else {
         return String::new();
     };
     let flag = flags::flag(&remedy);
@@ -201,10 +200,7 @@ fn input_hint(error: &InputError) -> String {
         Remedy::Encoding(_) => format!("; if it is UTF-16, say so with {flag}"),
         Remedy::KeepPartial => format!("; {flag} uses the whole records before the cut"),
         Remedy::Column => format!("; {flag} reads chess from a column"),
-        Remedy::Format => format!(
-            "; write a new one with `chesskit fmt -o FILE {}`",
-            error.name
-        ),
+        Remedy::Format => format!("; write a new one with `chesskit fmt -o FILE {name}`"),
         _ => format!("; try {flag}"),
     }
 }

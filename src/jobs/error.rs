@@ -11,14 +11,19 @@ use crate::{Diagnostic, Message, ParseError, Remedy, Report};
 /// use chesskit::{Database, Error};
 ///
 /// let first = Database::open("missing.pgn").games().next();
-/// assert!(matches!(first, Some(Err(Error::Input(_)))));
+/// assert!(matches!(first, Some(Err(Error::Input { .. }))));
 /// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An input could not be read.
-    #[error(transparent)]
-    Input(#[from] InputError),
+    /// An input could not be read, or not to its end. [`Error::remedy`] may say what would help.
+    #[error("{name}: {cause}")]
+    Input {
+        /// The name of the input.
+        name: String,
+        /// Its kind is `UnexpectedEof` for compressed data that is cut off.
+        cause: io::Error,
+    },
     /// A record cannot be read or replayed. The next record can still be read.
     #[error("{file}:{diagnostic}")]
     Record {
@@ -84,6 +89,21 @@ fn left_out(report: &Report) -> String {
 }
 
 impl Error {
+    /// What would let an input be read. [`Remedy::Format`] is for a file that cannot be rewritten in
+    /// place, and stands for writing a new one.
+    pub fn remedy(&self) -> Option<Remedy> {
+        let Error::Input { cause, .. } = self else {
+            return None;
+        };
+        match cause
+            .get_ref()
+            .and_then(|cause| cause.downcast_ref::<Curable>())
+        {
+            Some(cause) => Some(cause.remedy.clone()),
+            None => (cause.kind() == io::ErrorKind::UnexpectedEof).then_some(Remedy::KeepPartial),
+        }
+    }
+
     pub(crate) fn request(text: &str) -> Error {
         Error::Request(text.to_owned())
     }
@@ -94,42 +114,23 @@ impl Error {
     }
 }
 
-/// An input that could not be read, or not to its end.
-///
-/// ```
-/// use chesskit::{Database, Error};
-///
-/// if let Some(Err(Error::Input(error))) = Database::open("missing.pgn").games().next() {
-///     assert_eq!(error.cause.kind(), std::io::ErrorKind::NotFound);
-/// }
-/// ```
-#[derive(Debug, thiserror::Error)]
-#[error("{name}: {cause}")]
-#[non_exhaustive]
-pub struct InputError {
-    /// The name of the input.
-    pub name: String,
-    /// Its kind is `UnexpectedEof` for compressed data that is cut off.
-    pub cause: io::Error,
+/// An input that could not be read, or not to its end, on its way to the log.
+#[derive(Debug)]
+pub(crate) struct InputError {
+    pub(crate) name: String,
+    pub(crate) cause: io::Error,
 }
 
 impl InputError {
     /// Whether the input ends too early, as an interrupted download does.
-    pub fn is_cut_off(&self) -> bool {
+    pub(crate) fn is_cut_off(&self) -> bool {
         self.cause.kind() == io::ErrorKind::UnexpectedEof
     }
+}
 
-    /// What would let the input be read. [`Remedy::Format`] is for a file that cannot be rewritten
-    /// in place, and stands for writing a new one.
-    pub fn remedy(&self) -> Option<Remedy> {
-        match self
-            .cause
-            .get_ref()
-            .and_then(|cause| cause.downcast_ref::<Curable>())
-        {
-            Some(cause) => Some(cause.remedy.clone()),
-            None => self.is_cut_off().then_some(Remedy::KeepPartial),
-        }
+impl From<InputError> for Error {
+    fn from(InputError { name, cause }: InputError) -> Error {
+        Error::Input { name, cause }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Diagnostic, InputError};
+use crate::{Diagnostic, Error};
 
 /// Something that a job says while it runs.
 ///
@@ -24,8 +24,8 @@ pub enum Message {
         /// What is wrong, and where.
         diagnostic: Diagnostic,
     },
-    /// An input could not be read, and the job [keeps going](crate::Database::keep_going).
-    Failure(InputError),
+    /// An [`Error::Input`], after which the job [keeps going](crate::Database::keep_going).
+    Failure(Error),
     /// Anything else that a user should know.
     Notice {
         /// What it is about.

@@ -3,11 +3,11 @@
 mod check;
 mod sink;
 
-use std::{ops::ControlFlow, path::PathBuf};
+use std::{io, ops::ControlFlow, path::PathBuf};
 
 use self::{check::Check, sink::Reporter};
 use super::{Result, Revision, baseline, output::Content};
-use crate::{Database, Diagnostic, Error, InputError, Output, Summary, Validator};
+use crate::{Database, Diagnostic, Error, Output, Summary, Validator};
 
 /// Checks every record against the [rules](Database::rules), as `chesskit validate` does.
 ///
@@ -51,7 +51,7 @@ pub trait FindingSink {
     }
 
     /// An input could not be read. That also becomes a message or an error.
-    fn failure(&mut self, _: &InputError) -> Result<()> {
+    fn failure(&mut self, _file: &str, _cause: &io::Error) -> Result<()> {
         Ok(())
     }
 

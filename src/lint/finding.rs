@@ -6,7 +6,7 @@ use super::{
 use crate::{
     board::{Color, Position},
     record::Fingerprint,
-    syntax::{Span, pgn::ConflictMark, text::excerpt},
+    syntax::{Span, order::Order, pgn::ConflictMark, text::excerpt},
     twins::GameKey,
 };
 
@@ -212,7 +212,7 @@ impl<'a> Findings<'a> {
     #[inline]
     pub(crate) fn finish(mut self) -> Vec<Finding> {
         if self.list.len() > 1 {
-            self.list.sort_by_key(|finding| finding.span.start());
+            self.list.order_by_key(|finding| finding.span.start());
         }
         self.list
     }

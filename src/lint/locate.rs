@@ -12,6 +12,7 @@ use crate::{
         Span,
         encoding::{Guess, StoredOffsets, stored},
         leaf,
+        order::Order,
         pgn::TagName,
         text::{count_columns, count_lines, excerpt},
     },
@@ -163,7 +164,7 @@ impl<'a> About<'a> {
             let replacement = stored(self.guess, &replacement).into_owned();
             stored_edits.push(TextEdit { range, replacement });
         }
-        stored_edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        stored_edits.order_by_key(|edit| (edit.range.start, edit.range.end));
         stored_edits
     }
 }

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::ControlFlow};
 
 use super::{Format, Reporter, Result, sentence};
 use crate::{
-    Diagnostic, Error, InputError, Severity, Summary, Writer,
+    Diagnostic, Error, Severity, Summary, Writer,
     cli::{
         console::{self, BOLD, Palette},
         flags::name_flags,
@@ -140,9 +140,9 @@ impl FindingSink for Listing {
         self.reporter.end_file(file).map_err(in_spool)
     }
 
-    fn failure(&mut self, error: &InputError) -> Result<()> {
+    fn failure(&mut self, file: &str, cause: &std::io::Error) -> Result<()> {
         self.reporter
-            .failure(&mut self.out, &error.name, &error.cause.to_string())
+            .failure(&mut self.out, file, &cause.to_string())
     }
 
     fn flush(&mut self) -> Result<ControlFlow<()>> {

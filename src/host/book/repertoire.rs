@@ -8,7 +8,7 @@ use std::{
 
 use super::read::decompressed;
 use crate::{
-    Database, Error, InputError, ReadError, ReadOptions, Repertoire,
+    Database, Error, ReadError, ReadOptions, Repertoire,
     host::read_text,
     jobs::{Result, input::display_name},
 };
@@ -30,7 +30,7 @@ impl Repertoire {
             Repertoire::from_pgn(read_text(path)?.as_bytes(), rules)
         };
         repertoire.map_err(|error| match error {
-            ReadError::Io(cause) => Error::Input(InputError { name, cause }),
+            ReadError::Io(cause) => Error::Input { name, cause },
             ReadError::Work(error) => Error::Request(error.to_string()),
             ReadError::Invalid(diagnostic) => Error::Record {
                 file: name,

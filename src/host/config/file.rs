@@ -20,6 +20,7 @@ use crate::{
     host::input::relative_name,
     jobs::{Result, format::FormatSettings},
     lint::{Level, Settings, rules},
+    syntax::order::Order,
 };
 
 const VERSION: i64 = 1;
@@ -163,7 +164,7 @@ fn settings(
     };
     // The keys of a table have no order, so a rule's own level overrides its group's.
     let mut levels: Vec<_> = levels.iter().collect();
-    levels.sort_by_key(|(name, _)| rules::named(name.get_ref()).is_some());
+    levels.order_by_key(|(name, _)| rules::named(name.get_ref()).is_some());
     for (name, level) in levels {
         let rules =
             Rule::named(name.get_ref()).map_err(|error| (name.span().start, error.to_string()))?;

@@ -102,7 +102,7 @@ impl Database {
             log.check_cancelled()?;
             let cause = match result {
                 Ok(()) => continue,
-                Err(Error::System(cause) | Error::Input(InputError { cause, .. })) => cause,
+                Err(Error::System(cause) | Error::Input { cause, .. }) => cause,
                 Err(error @ Error::Write { .. }) if self.keeps_going => io::Error::other(error),
                 Err(error) => return Err(error),
             };

@@ -11,7 +11,7 @@ use tempfile::SpooledTempFile;
 #[cfg(feature = "parquet")]
 use crate::jobs::input::table::arrow;
 use crate::{
-    Control, Database, Error, Input, InputError,
+    Control, Database, Error, Input,
     fields::{FieldType, Schema},
     host::input::Feed,
     jobs::{
@@ -72,7 +72,7 @@ impl Database {
             let name = input.name();
             columns
                 .look_at_input(input, options, &self.control)
-                .map_err(|cause| Error::Input(InputError { name, cause }))?;
+                .map_err(|cause| Error::Input { name, cause })?;
         }
         for (name, found) in columns.types {
             if let Some(found) = found {

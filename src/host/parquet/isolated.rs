@@ -1,8 +1,11 @@
 //! Calling the Parquet crate, which panics on some damaged files.
 
 use std::{
+    any::Any,
     cell::Cell,
-    io, panic,
+    io,
+    marker::PhantomData,
+    panic,
     sync::{Once, mpsc},
     thread,
 };
@@ -26,22 +29,40 @@ pub(crate) fn isolated<T: Send + 'static>(
 /// `catch_unwind` cannot do this, since the command is built to abort on a panic. A panic hook
 /// runs before the abort, so it can pass the message on and then stop that one thread for good.
 pub(super) struct Isolated<T> {
-    result: mpsc::Receiver<Result<T, String>>,
+    result: mpsc::Receiver<Result<Value, String>>,
     thread: thread::JoinHandle<()>,
+    kind: PhantomData<T>,
+}
+
+/// Any result. With it, the thread and its channel are compiled only once.
+type Value = Box<dyn Any + Send>;
+
+type Started = (
+    mpsc::Receiver<Result<Value, String>>,
+    thread::JoinHandle<()>,
+);
+
+fn start(work: Box<dyn FnOnce() -> Value + Send>) -> io::Result<Started> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(add_hook);
+    let (sender, result) = mpsc::channel();
+    // The crate recurses into nested columns.
+    let thread = thread::Builder::new().stack_size(8 << 20).spawn(move || {
+        let for_panic = sender.clone();
+        ON_PANIC.set(Some(Box::new(move |text| _ = for_panic.send(Err(text)))));
+        _ = sender.send(Ok(work()));
+    })?;
+    Ok((result, thread))
 }
 
 impl<T: Send + 'static> Isolated<T> {
     pub(super) fn start(work: impl FnOnce() -> T + Send + 'static) -> io::Result<Isolated<T>> {
-        static HOOK: Once = Once::new();
-        HOOK.call_once(add_hook);
-        let (sender, result) = mpsc::channel();
-        // The crate recurses into nested columns.
-        let thread = thread::Builder::new().stack_size(8 << 20).spawn(move || {
-            let for_panic = sender.clone();
-            ON_PANIC.set(Some(Box::new(move |text| _ = for_panic.send(Err(text)))));
-            _ = sender.send(Ok(work()));
-        })?;
-        Ok(Isolated { result, thread })
+        let (result, thread) = start(Box::new(|| Box::new(work())))?;
+        Ok(Isolated {
+            result,
+            thread,
+            kind: PhantomData,
+        })
     }
 
     /// What the work has returned, or the message of its panic.
@@ -53,7 +74,7 @@ impl<T: Send + 'static> Isolated<T> {
             // The allocator can then give the next thread the memory of this one.
             _ = self.thread.join();
         }
-        result
+        result.map(|value| *value.downcast().expect("the work gives its own type"))
     }
 }
 

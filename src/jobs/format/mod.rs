@@ -24,7 +24,7 @@ use crate::{
     },
     lint::{self, Finding, Levels, Settings, rules},
     record::Item,
-    syntax::Language,
+    syntax::{Language, order::Order},
     write::pgn::Strip,
 };
 
@@ -265,7 +265,9 @@ impl Formatter {
                 .remarks
                 .extract_if(.., |remark| is_sign_of_lost_moves(remark, item, strip));
             review.obstacles.extend(signs);
-            review.obstacles.sort_by_key(|finding| finding.span.start());
+            review
+                .obstacles
+                .order_by_key(|finding| finding.span.start());
         }
         review
     }
@@ -287,7 +289,7 @@ impl Formatter {
             && let Some(cuts) = shape.write(item, selected, out, &mut remarks)
         {
             note.cuts = (cuts != Cuts::default()).then(|| Box::new(cuts));
-            remarks.sort_by_key(|finding| finding.span.start());
+            remarks.order_by_key(|finding| finding.span.start());
             let verdict = if item.is_record() {
                 Verdict::Taken
             } else {

@@ -14,7 +14,7 @@ use crate::{
     },
     lint::Finding,
     record::{Game, Item, MovetextSink, PositionLine},
-    syntax::pgn::DIAGRAM,
+    syntax::{order::Order, pgn::DIAGRAM},
     write::{
         html::{
             Article, Moves,
@@ -156,7 +156,7 @@ impl Job for PageFormatter {
             Item::Unread { .. } => (Verdict::LeftOut, obstacles),
             _ => (Verdict::Copied, obstacles),
         };
-        findings.sort_by_key(|finding| finding.span.start());
+        findings.order_by_key(|finding| finding.span.start());
         apply_levels(&mut findings, &context.source.settings.levels);
         Ok((verdict, cuts, findings))
     }

@@ -96,7 +96,7 @@ impl<'a> Event<'a> {
             ))
         };
         let mut order: Vec<(usize, Player<'a>)> = self.players.drain(..).enumerate().collect();
-        order.order_by_key(|(_, player)| (merit(player), player.name));
+        order.sort_by_key(|(_, player)| (merit(player), player.name));
         let mut places = vec![0; order.len()];
         for (place, (old_place, _)) in order.iter().enumerate() {
             places[*old_place] = place;

@@ -1,6 +1,6 @@
 //! Which names of a list may be two spellings of one.
 
-use crate::{syntax::order::Order, twins::name::Name};
+use crate::twins::name::Name;
 
 /// Each name is compared with so many others of its surname, which bounds the work.
 const NEIGHBOURS: usize = 16;
@@ -21,7 +21,7 @@ pub(super) fn respellings(texts: &[&str]) -> Vec<(usize, usize)> {
             keys.extend([&own[..4], &own[own.len() - 4..]].map(|key| (key, own, index)));
         }
     }
-    keys.order();
+    keys.sort_unstable();
     let mut pairs = Vec::new();
     for (at, &(key, _, one)) in keys.iter().enumerate() {
         let later = keys[at + 1..].iter().take_while(|other| other.0 == key);
@@ -33,7 +33,7 @@ pub(super) fn respellings(texts: &[&str]) -> Vec<(usize, usize)> {
             }
         }
     }
-    pairs.order();
+    pairs.sort_unstable();
     pairs.dedup();
     pairs
 }

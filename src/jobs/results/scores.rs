@@ -22,7 +22,7 @@ use crate::{
     lint::Finding,
     record::Item,
     results::{GameResult, Tally},
-    syntax::{order::Order, sniff::Notation},
+    syntax::sniff::Notation,
 };
 
 const COLUMNS_BY_COLOR: &[&str] = &["games", "white", "draws", "black", "score"];
@@ -177,7 +177,7 @@ fn note_respellings(table: &Table, column: &str, log: &mut Log) {
         _ => None,
     });
     let mut names: Vec<&str> = cells.collect();
-    names.order();
+    names.sort_unstable();
     names.dedup();
     let pairs = respellings(&names);
     if let Some(&(one, other)) = pairs.first() {
@@ -362,7 +362,7 @@ impl Sink<Grouper> for Groups<'_> {
 impl Groups<'_> {
     fn table(self, has_sides: bool, totals: &[&str]) -> Table {
         let mut groups: Vec<(Vec<u8>, usize)> = self.indices.into_iter().collect();
-        groups.order_by_key(|&(_, index)| (Reverse(self.tallies[index].0.games), index));
+        groups.sort_unstable_by_key(|&(_, index)| (Reverse(self.tallies[index].0.games), index));
         let mut table = Table::new(self.names.iter().chain(totals).copied());
         for (key, index) in groups {
             let (tally, other_wins) = self.tallies[index];

@@ -196,10 +196,10 @@ impl Log {
 
     pub(crate) fn failure(&mut self, error: InputError) -> Result<()> {
         if !self.keeps_going {
-            return Err(Error::Input(error));
+            return Err(error.into());
         }
         self.report.unreadable += 1;
-        self.say(Message::Failure(error));
+        self.say(Message::Failure(error.into()));
         Ok(())
     }
 }

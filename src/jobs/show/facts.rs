@@ -5,7 +5,7 @@ use crate::{
     CastlingStyle, Color, EnPassantMode, Ending, History, Position, Role, Variant,
     board::{CHECKS_TO_WIN, Side, en_passant_victim},
     lint::illegal::{game_over, list, objection, piece_on, pieces_on},
-    syntax::text::printable,
+    syntax::{order::Order, text::printable},
     write::{self, san::MoveStyle},
 };
 
@@ -145,7 +145,7 @@ fn legal_moves(position: &Position) -> Vec<String> {
         .into_iter()
         .map(|played| MoveStyle::SAN.text(position, played))
         .collect();
-    moves.sort();
+    moves.order();
     let count = format!("{} legal", moves.len());
     [count]
         .into_iter()

@@ -123,7 +123,7 @@ impl Sink<Check> for Reporter<'_, '_> {
     }
 
     fn failure(&mut self, error: &InputError) -> Result<()> {
-        self.findings.failure(error)
+        self.findings.failure(&error.name, &error.cause)
     }
 
     fn flush(&mut self) -> Result<ControlFlow<()>> {
