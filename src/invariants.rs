@@ -2,6 +2,7 @@
 
 #[cfg(feature = "engine")]
 mod index;
+mod proof;
 mod query;
 mod skim;
 
@@ -32,6 +33,7 @@ use crate::{
 pub fn pgn(data: &[u8]) {
     check(data, crate::ReadOptions::default().pgn());
     skim::assert_same_records(data);
+    proof::assert_same_findings(data);
 }
 
 /// Reads `data` as lines of FEN or EPD, of chess and of one variant.
@@ -238,6 +240,9 @@ fn assert_game_survives_formatting(game: &Game<'_>) {
 
 fn check_line(line: &PositionLine<'_>, is_formatted: bool) {
     let Ok(fen) = &line.fen else { return };
+    if let Some(position) = line.position() {
+        assert_eq!(line.options.position(&fen.setup).ok(), Some(position));
+    }
     let operations = line.operations.list.iter().map(|operation| operation.span);
     assert_covered(
         line.text,

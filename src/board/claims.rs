@@ -91,6 +91,24 @@ impl CastlingClaims {
         self.0 >> FIRST_FILE_BIT != 0
     }
 
+    /// The rooks, if the claims are among `KQkq` and all hold in chess. It takes no branch for each.
+    #[inline(always)]
+    pub(super) fn orthodox_rooks(self, board: &Placement) -> Option<Bitboard> {
+        let (mut claimed, mut at_home) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        for color in Color::ALL {
+            let home = Rank::First.of(color);
+            let is_king_home =
+                board.pieces(color, Role::King) == Bitboard::of(Square::new(File::E, home));
+            at_home |=
+                (board.pieces(color, Role::Rook) & Bitboard::rank(home)).only_if(is_king_home);
+            for side in Side::ALL {
+                let is_claimed = self.0 & CastlingClaim::Side(color, side).bit() != 0;
+                claimed |= Bitboard::of(side.corner(color)).only_if(is_claimed);
+            }
+        }
+        (!self.names_files() && (claimed & !at_home).is_empty()).then_some(claimed)
+    }
+
     pub(crate) fn names_sides(self) -> bool {
         self.0 & CastlingClaims::ORTHODOX.0 != 0
     }

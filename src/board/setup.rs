@@ -74,9 +74,36 @@ impl Setup {
         if self.variant != Variant::Standard {
             return None;
         }
+        if !declared_chess960 && let Some(rooks) = self.plainly_sound_rights() {
+            return Some((rooks, false));
+        }
         self.check_as_chess(declared_chess960).ok()
     }
 
+    /// The rooks that may castle, for a sound setup that is not Chess960. `None` says only that
+    /// `check_as_chess` must decide.
+    #[inline(always)]
+    fn plainly_sound_rights(&self) -> Option<Bitboard> {
+        let board = &self.placement;
+        let has_one_king = |color: Color| {
+            let kings = board.pieces(color, Role::King);
+            kings.is_any() && !kings.is_several()
+        };
+        let is_sound = has_one_king(Color::White)
+            && has_one_king(Color::Black)
+            && (board.role(Role::Pawn) & Bitboard::BACK_RANKS).is_empty()
+            && self.en_passant.is_none()
+            && !board.is_in_check(!self.turn);
+        if !is_sound {
+            None
+        } else if self.castling == CastlingClaims::default() {
+            Some(Bitboard::EMPTY)
+        } else {
+            self.castling.orthodox_rooks(board)
+        }
+    }
+
+    #[inline(never)]
     fn check_as_chess(&self, declared_chess960: bool) -> Result<(Bitboard, bool), Vec<SetupFault>> {
         let board = &self.placement;
         let mut faults = Vec::new();

@@ -1,16 +1,8 @@
 //! Skimming a game must find the record that parsing it finds.
 
-#[path = "proof.rs"]
-mod proof;
-
 use crate::syntax::pgn::{GameSyntax, Shortcut};
 
-pub(super) fn assert_same_records(text: &[u8]) {
-    proof::assert_same_findings(text);
-    assert_same_ends(text);
-}
-
-fn assert_same_ends(mut text: &[u8]) {
+pub(super) fn assert_same_records(mut text: &[u8]) {
     let mut syntax = GameSyntax::default();
     while !text.is_empty() {
         let skimmed = syntax.parse_with(text, Shortcut::Skim(&|_| true));
@@ -40,7 +32,7 @@ mod tests {
                 text += words[random.usize(..words.len())];
             }
             text += " 1-0\n\n[Event \"b\"]\n\n1. d4 *\n";
-            super::assert_same_ends(text.as_bytes());
+            super::assert_same_records(text.as_bytes());
         }
     }
 }

@@ -228,6 +228,34 @@ impl Convert {
                 Conversion::Plain
             };
         }
+        self.same_position(lines, line, position)
+    }
+
+    /// The short way for a sound line without operations, where there is nothing to select, play or
+    /// repair. A line takes so little time that the general way would add a sixth.
+    #[inline(always)]
+    fn bare_line(
+        &self,
+        line: &PositionLine<'_>,
+        context: &mut Context<'_, Convert>,
+    ) -> Option<Conversion> {
+        let is_bare = line.operations.list.is_empty() && self.moves.is_empty();
+        if !is_bare || self.repairs || !context.selection.is_empty() {
+            return None;
+        }
+        line.with_position(
+            #[inline(always)]
+            |position| self.same_position(context.batch, line, position),
+        )
+    }
+
+    #[inline(always)]
+    fn same_position(
+        &self,
+        lines: &mut Lines,
+        line: &PositionLine<'_>,
+        position: &Position,
+    ) -> Conversion {
         self.write(lines, position, Some((line, Keep::All)));
         if self.style.en_passant == EnPassantMode::Always && position.may_have_lost_en_passant() {
             return Conversion::MayHaveLostSquare;
@@ -263,6 +291,11 @@ impl Job for Convert {
         item: &Item<'_>,
         context: &mut Context<'_, Convert>,
     ) -> Result<(Verdict, Conversion, Vec<Finding>)> {
+        if let Item::Position(line) = item
+            && let Some(note) = self.bare_line(line, context)
+        {
+            return Ok((Verdict::Taken, note, Vec::new()));
+        }
         let mut note = None;
         let mut failure = None;
         let (mut verdict, mut findings) = context.take_with(item, |out, candidate| {

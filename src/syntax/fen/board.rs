@@ -1,7 +1,7 @@
 //! The first field of a FEN: where the pieces stand.
 //!
 //! The lengths of ranks cannot be predicted, so all eight are read in one loop without a branch.
-//! It writes into a grid of eight rows of sixteen cells, whose left half is the board. A letter
+//! It writes into rows of sixteen cells, of which the first eight are a rank. A letter
 //! fills a cell, a digit skips some, and a slash marks its cell and skips to the next row:
 //!
 //! ```text
@@ -20,7 +20,8 @@ use crate::{
 pub(crate) const PIECE_LETTERS: &[u8; 16] = b" PNBRQK  pnbrqk ";
 
 const ROW: usize = 16;
-const CELLS: usize = 8 * ROW;
+/// Twice the board's rows, so that the lowest byte of a count is an index.
+const CELLS: usize = 16 * ROW;
 const SLASHES: usize = 7;
 /// A letter for each square, and the slashes.
 const LONGEST_BOARD: usize = 64 + SLASHES;
@@ -82,7 +83,7 @@ pub(super) fn placement(input: &[u8]) -> Parsed<'_, Placement> {
     }
     let mut squares = [0; 64];
     let ranks = squares.as_chunks_mut::<8>().0;
-    for (rank, row) in ranks.iter_mut().zip(rows.iter().rev()) {
+    for (rank, row) in ranks.iter_mut().zip(rows[..8].iter().rev()) {
         rank.copy_from_slice(&row[..8]);
     }
     let placement = Placement::from_slots(squares);
