@@ -241,17 +241,24 @@ impl<S: Sink, O: Outlet<S::Batch>, F: Fn(u32) -> bool> Visitor for PlyWriter<'_,
             }
             return;
         }
-        let values = self.cells.iter_mut().map(
-            #[inline(always)]
-            |cell| match cell {
-                Cell::Constant(value) => *value,
+        let batch = self.out.batch();
+        for (column, cell) in self.cells.iter_mut().enumerate() {
+            // Merging these cases into one value would copy it through memory, which stalls.
+            let fits = match cell {
+                Cell::Constant(value) => self.sink.put(batch, column, *value),
                 Cell::OfPly(field, scratch) => {
                     scratch.clear();
-                    of_ply(*field, view, game, ply, step, scratch).unwrap_or(Value::Null)
+                    match of_ply(*field, view, game, ply, step, scratch) {
+                        Some(value) => self.sink.put(batch, column, value),
+                        None => self.sink.put(batch, column, Value::Null),
+                    }
                 }
-            },
-        );
-        write_row(self.sink, self.out.batch(), values, self.unfit);
+            };
+            if !fits {
+                self.unfit[column] += 1;
+            }
+        }
+        self.sink.end_row(batch);
         self.out.between_plies(self.game);
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{
     Field, Sink, Value,
-    value::{items, write_integer},
+    value::{items, write_float, write_integer},
 };
 
 /// East Asian spreadsheets take these for `=`, `+`, `-` and `@`.
@@ -75,6 +75,7 @@ impl TextSink {
         match value {
             Value::Null => {}
             Value::Integer(number) => write_integer(out, number),
+            Value::Float(number) => write_float(out, number),
             Value::Text(text) | Value::Json(text) => self.put_text(out, text),
             // A null move starts as a formula does.
             Value::Notation(text @ [b'-', ..]) | Value::Words(text @ [b'-', ..]) => {

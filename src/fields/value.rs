@@ -63,7 +63,11 @@ impl FieldType {
 }
 
 /// All bytes but those of a board are UTF-8.
+///
+/// With a tag of one byte, a value is copied in unaligned pieces, and each such copy stalls the
+/// processor. With a whole word, its parts stay in registers.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u64)]
 pub(crate) enum Value<'a> {
     Null,
     /// The record has something here that does not fit the field's type. It is written as null, and
@@ -104,11 +108,7 @@ impl Value<'_> {
             Value::Boolean(false) => out.extend_from_slice(b"false"),
             Value::Integer(number) => write_integer(out, number),
             Value::Milliseconds(time) => write_seconds(out, time),
-            Value::Float(number) if number == (number as i64) as f64 => {
-                write_integer(out, number as i64)
-            }
-            // Writing to a vector cannot fail.
-            Value::Float(number) => drop(serde_json::to_writer(out, &number)),
+            Value::Float(number) => write_float(out, number),
             Value::Key(key) => {
                 let digit = |place: u32| b"0123456789abcdef"[(key >> (4 * place) & 15) as usize];
                 out.extend((0..16).rev().map(digit));
@@ -145,6 +145,17 @@ pub(super) fn write_integer(out: &mut Vec<u8>, number: i64) {
     let end = out.len() + (3 - zeroes + sign) as usize;
     out.extend_from_slice(&text.to_le_bytes());
     out.truncate(end);
+}
+
+/// A whole number is written without a fraction.
+#[inline]
+pub(super) fn write_float(out: &mut Vec<u8>, number: f64) {
+    if number == (number as i64) as f64 {
+        write_integer(out, number as i64);
+    } else {
+        // Writing to a vector cannot fail.
+        drop(serde_json::to_writer(out, &number));
+    }
 }
 
 /// With no more decimal places than it takes.
