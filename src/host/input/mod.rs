@@ -33,9 +33,9 @@ impl Database {
     /// Reads only part `index` of `count`, from 1, of the inputs, which have to be files or bytes.
     /// Together and in order, the parts hold every record once.
     ///
-    /// A plain file is divided by bytes, and one that `pzstd` wrote by frames. Any other file goes to
-    /// one shard whole. The field `record` counts from 1 in the first shard, from 10,000,000,001 in the
-    /// second, and so on.
+    /// A plain file is divided by bytes, one that `pzstd` wrote by frames, and Parquet by row groups.
+    /// Any other file goes to one shard whole. The field `record` counts from 1 in the first shard,
+    /// from 10,000,000,001 in the second, and so on.
     ///
     /// ```
     /// let mut games = 0;
