@@ -130,7 +130,7 @@ impl<'a> GameView<'a> {
             ..Cursor::default()
         };
         if let Ok(start) = self.start() {
-            self.game.visit(&start, &mut cursor);
+            self.game.visit_broken(&start, &mut cursor);
         }
         cursor.line.latest
     }

@@ -37,17 +37,18 @@ impl Game {
             strip,
             stripped_depth: 0,
         };
-        let end = match record.feed(&start, &mut builder) {
-            Some(line) => line.end,
-            None if may_break_off => {
-                let (mut end, mut node) = (start.clone(), NodeId::START);
-                while let Some(next) = builder.tree[node].next {
-                    end.apply(builder.tree[next].played?);
-                    node = next;
-                }
-                end
+        let end = if may_break_off {
+            record.feed_broken(&start, &mut builder);
+            // The text may end inside a variation, so the end of the main line is looked for.
+            let mut end = start.clone();
+            builder.latest = NodeId::START;
+            while let Some(next) = builder.tree[builder.latest].next {
+                end.apply(builder.tree[next].played?);
+                builder.latest = next;
             }
-            None => return None,
+            end
+        } else {
+            record.feed(&start, &mut builder)?.end
         };
         let mut tags = Vec::with_capacity(record.syntax.tags.len());
         for tag in &record.syntax.tags {

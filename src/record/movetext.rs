@@ -3,10 +3,10 @@
 //! A record's tokens and an owned game's tree both yield this sequence, so whatever consumes it is
 //! written once.
 
-use super::Game;
+use super::{Damage, Game};
 use crate::{
     board::Position,
-    replay::{LineFault, MainLine, Ply, Visitor},
+    replay::{LineFault, MainLine, Ply, Visitor, replay_slowly},
     syntax::{
         Span, leaf,
         pgn::{self, CommentKind, Outcome, Token, TokenKind},
@@ -69,6 +69,25 @@ impl Game<'_> {
             sink,
         };
         self.visit(start, &mut feeder)
+    }
+
+    /// As `feed`, for showing a broken game: the sink gets whatever can be played.
+    pub(crate) fn feed_broken(&self, start: &Position, sink: &mut impl MovetextSink) {
+        let mut feeder = Feeder {
+            text: self.text,
+            tokens: &self.syntax.tokens,
+            sink,
+        };
+        self.visit_broken(start, &mut feeder);
+    }
+
+    /// As `visit`, but also in a game that is damaged, as one is while it is being typed.
+    pub(crate) fn visit_broken(&self, start: &Position, visitor: &mut dyn Visitor) {
+        if !matches!(self.damage(), Some((Damage::TooDeep, _))) {
+            let tokens = &self.syntax.tokens;
+            let language = self.detect_language(tokens, start).language;
+            replay_slowly(tokens, start, language, visitor);
+        }
     }
 
     /// As `feed`, without a replay. `plies` has a ply for every move of the game.
