@@ -1,6 +1,6 @@
 // `npm run bench -- FILE.pgn` times the package beside chess.js and chessops, in CPU time.
 //
-// chesskit applies every rule. The others parse each game and replay its moves, which is all the
+// chesskit applies its rules. The others parse each game and replay its moves, which is all the
 // checking that they offer. chessops is under the GPL: it is only a peer here, and is never shipped.
 
 import fs from "node:fs";
@@ -13,14 +13,16 @@ const ROUNDS = 5;
 
 /** Each reads a text, and returns how many games it has read. The slow ones get fewer bytes. */
 const READERS = [
-  {
-    name: "chesskit",
-    bytes: 20e6,
-    read: (/** @type {string} */ text) => inspect(text, { warn: "tournament" }).summary.records,
-  },
-  { name: "chessops", bytes: 4e6, read: withChessops },
   { name: "chess.js", bytes: 0.3e6, read: withChessJs },
+  { name: "chessops", bytes: 4e6, read: withChessops },
+  { name: "chesskit", bytes: 20e6, read: withChesskit([]) },
+  { name: "chesskit, with `tournament`", bytes: 20e6, read: withChesskit(["tournament"]) },
 ];
+
+/** @param {string[]} warn The rules to turn on besides the default ones. */
+function withChesskit(warn) {
+  return (/** @type {string} */ text) => inspect(text, { warn }).summary.records;
+}
 
 /** @param {string} text */
 function withChessops(text) {
@@ -63,8 +65,11 @@ function seconds(work) {
 const file = process.argv[2];
 if (!file) throw new Error("name a PGN file of a few megabytes or more");
 const whole = fs.readFileSync(file, "utf8");
-let ours = 0;
-console.log("| Reader | Games read | MB/s | chesskit is faster by |\n|---|--:|--:|--:|");
+/** @type {number[]} */
+const speeds = [];
+console.log(
+  "| Reader | Games read | MB/s | Times chess.js | Times chessops |\n|---|--:|--:|--:|--:|",
+);
 for (const { name, bytes, read } of READERS) {
   const end = whole.indexOf("\n[Event ", bytes);
   const text = end < 0 ? whole : whole.slice(0, end + 1);
@@ -72,6 +77,9 @@ for (const { name, bytes, read } of READERS) {
   const count = `${read(text)} of ${games(text, { fields: ["record"], onInvalid: "keep", onMessage() {} }).length}`;
   const best = Math.min(...Array.from({ length: ROUNDS }, () => seconds(() => read(text))));
   const speed = Buffer.byteLength(text) / 1e6 / best;
-  ours ||= speed;
-  console.log(`| ${name} | ${count} | ${speed.toPrecision(3)} | ${(ours / speed).toFixed(0)} |`);
+  const ratios = [0, 1].map((peer) =>
+    peer < speeds.length ? (speed / speeds[peer]).toFixed(0) : "",
+  );
+  speeds.push(speed);
+  console.log(`| ${name} | ${count} | ${speed.toPrecision(3)} | ${ratios.join(" | ")} |`);
 }

@@ -91,8 +91,46 @@ jobs:
           name: wheel-${{ matrix.os }}
           path: dist/*
 
+  web:
+    needs: test
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+      - name: Build the package and the page
+        working-directory: web
+        run: |
+          rustup target add wasm32-unknown-unknown
+          npm ci
+          npm run build
+          mkdir ../dist
+          npm pack ./pkg --pack-destination ../dist
+          cp dist/index.html "../dist/chesskit-$GITHUB_REF_NAME.html"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: web
+          path: dist/*
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: web/dist
+
+  page:
+    needs: publish
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4
+
   publish:
-    needs: [build, wheels]
+    needs: [build, wheels, web]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -3,8 +3,10 @@
 
 import { parseArgs } from "node:util";
 import { buildPackage } from "./package.js";
+import { buildPage } from "./page.js";
 import { buildWasm } from "./wasm.js";
 
 const { values } = parseArgs({ options: { profile: { type: "string", default: "release" } } });
 const wasm = buildWasm(values.profile);
 buildPackage(wasm);
+await buildPage(wasm);

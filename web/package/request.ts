@@ -7,7 +7,6 @@ import type { Message, ReadOptions, Source } from "./types.js";
 
 const KEPT_MESSAGES = 100;
 const SHOWN_MESSAGES = 5;
-const LONE_SURROGATE = /\p{Surrogate}/u;
 
 /** Takes progress and messages. An error cannot pass through WebAssembly, so it waits here. */
 class Host {
@@ -61,8 +60,8 @@ function add(request: Request, input: unknown): void {
   const data = isNamed ? input.data : input;
   if (typeof data === "string") {
     request.expect(name, data.length);
-    const surrogate = data.search(LONE_SURROGATE);
-    if (surrogate >= 0) {
+    if (!data.isWellFormed()) {
+      const surrogate = data.search(/\p{Surrogate}/u);
       throw new ChesskitError(
         "input",
         `${name}: the string has half of a character at index ${surrogate}`,

@@ -38,6 +38,16 @@ test("it has no dependencies, and works in Node", () => {
   );
 });
 
+test("after a lack of memory, the next call works", () => {
+  const script = `${IMPORT}try {
+    validate(new Uint8Array(100e6));
+  } catch (error) {
+    console.log(error.kind, validate("1. e5 *")[0].rule);
+  }`;
+  const limited = ["--wasm-max-mem-pages=1000", "--input-type=module", "--eval", script];
+  assert.equal(run(process.execPath, ...limited), "internal illegal-move");
+});
+
 test("its types accept right code, and refuse wrong code", () => {
   write(
     "typed.ts",

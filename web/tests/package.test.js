@@ -48,6 +48,11 @@ test("every case of the grammar gives what the command gives", () => {
     assert.deepEqual(findings.map(withoutFlags), wanted.map(withoutFlags), name);
     if (findings.some((finding) => finding.rule === "not-chess")) continue;
     assert.equal(format(source, quiet), chesskit(["fmt", "--to-encoding", "utf-8", name]), name);
+    try {
+      gameHtml(source, quiet);
+    } catch (error) {
+      assert.ok(error instanceof ChesskitError && error.kind !== "internal", name);
+    }
     const text = readText(source, quiet);
     assert.equal(fix(source, quiet), chesskit(["validate", "--fix"], text), name);
   }
@@ -142,6 +147,9 @@ test("a broken game is shown as far as it can be played", () => {
   const moveAt = (/** @type {string} */ word) =>
     gameHtml(text, { offset: text.indexOf(word) }).move;
   assert.deepEqual(["1.", "e5", "1...", "Nf3", "Ke3"].map(moveAt), [0, 2, 1, 4, 2]);
+  for (const unfinished of ['[White "Alpha"]\n\n1. e4 e5 2. Nf3', "1. e4 e5 (1... c5"]) {
+    assert.equal(gameHtml(unfinished, { offset: unfinished.length }).move, 3);
+  }
   assert.match(gameHtml(text).html, /&lt;b&gt;.*Ke3 Nc6/s);
   assert.equal(format(text, { html: true, ...quiet }).includes("<svg"), true);
 });
@@ -210,6 +218,7 @@ test("bad input throws an error, and leaves the module usable", () => {
     () => games("1. e4 *", { limit: Number.NaN }),
     () => games("1. e4 *", { fields: [] }),
     () => games("1. e4 *", { query: `${"(".repeat(100_000)}check` }),
+    () => fix(new Uint8Array([0, 1, 2, 0xff])),
     () => position.undo(),
   ];
   for (const call of calls) assert.throws(call, ChesskitError, String(call));

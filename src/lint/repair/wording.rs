@@ -166,8 +166,8 @@ impl Writer<'_> {
             Change::Remove { count, .. } => {
                 let moves =
                     |at: usize| format!("`{} {}`", self.number(at), self.entries(at, count));
-                action = Some(format!("remove {}", moves(at)));
                 if self.line.repeats(at, count) {
+                    action = Some(format!("remove the second `{}`", self.entries(at, count)));
                     let mistake = format!("{} {singular} repeated by mistake", moves(at - count));
                     (
                         mistake,
@@ -175,6 +175,7 @@ impl Writer<'_> {
                         "this is written twice",
                     )
                 } else {
+                    action = Some(format!("remove {}", moves(at)));
                     let mistake = format!("{} {singular} written in error", moves(at));
                     (
                         mistake,

@@ -199,6 +199,11 @@ impl Request {
         let mut text = Vec::new();
         let database = self.database().rules(rules);
         let summary = job.run(database, Output::writer(&mut text), &mut First::new(0))?;
+        // What is not chess is copied without being decoded.
+        if str::from_utf8(&text).is_err() {
+            let message = "this is not chess notation; if it is UTF-16, name that encoding";
+            return Err(Failure::new(Kind::Input, message));
+        }
         Ok((text, summary))
     }
 
