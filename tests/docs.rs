@@ -131,9 +131,7 @@ mod shell {
         ]
         .join("\n");
         let games: Vec<&str> = many.split("[Event ").collect();
-        let (_, tables) = include_str!("../docs/recipes.md")
-            .split_once("## From pgn-extract")
-            .unwrap();
+        let tables = include_str!("../docs/pgn-extract.md");
         let cells = tables.lines().filter_map(|row| row.split_once(" | "));
         let (mut script, mut expected) = (String::new(), Vec::new());
         for code in cells.flat_map(|(_, ours)| ours.split('`').skip(1).step_by(2)) {
@@ -153,7 +151,7 @@ mod shell {
         }
         let directory = tempfile::tempdir().unwrap();
         fs::write(directory.path().join("many.pgn"), &many).unwrap();
-        let printed = run_in(directory.path(), "docs/recipes.md", &script);
+        let printed = run_in(directory.path(), "docs/pgn-extract.md", &script);
         for (printed, (code, text)) in printed.split("====\n").zip(expected) {
             assert_eq!(words(printed), words(&text), "{code}");
         }

@@ -25,7 +25,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use self::commands::Command;
 
-/// Validate, normalise and convert chess notation: PGN, FEN and EPD
+/// Check, format, search and convert chess notation: PGN, FEN and EPD
 #[derive(Parser)]
 #[command(
     name = "chesskit",

@@ -1,4 +1,4 @@
-"""Writes `options.json`: what each entry in the tables "From pgn-extract" of the recipes must give.
+"""Writes `options.json`: what each entry in the tables of `docs/pgn-extract.md` must give.
 
 pgn-extract answers where the manual says that the two programs agree. python-chess answers where
 they differ, and for the options that pgn-extract 19.04, which Debian has, lacks.

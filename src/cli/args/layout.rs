@@ -13,7 +13,8 @@ pub(crate) struct LayoutArgs {
     #[arg(value_parser = words(PgnPart::ALL, PgnPart::name))]
     strip: Vec<PgnPart>,
 
-    /// Fill the lines, or give a line to each move (for git) or to each game [default: wrapped]
+    /// `wrapped` fills the lines, `lines` gives each move its own (for git), and `one-line` each
+    /// game [default: wrapped]
     #[arg(long, value_parser = words(PgnLayout::ALL, PgnLayout::name))]
     layout: Option<PgnLayout>,
 

@@ -33,11 +33,11 @@ pub(crate) struct SelectArgs {
     #[arg(long, value_name = "FRACTION", value_parser = fraction)]
     sample: Option<f64>,
 
-    /// Another number gives another sample [default: 0]
+    /// The seed of --sample; another number gives another sample [default: 0]
     #[arg(long, value_name = "N", requires = "sample")]
     seed: Option<u64>,
 
-    /// Take the records that would otherwise be left out, each with all its plies
+    /// Take the records that the other options do not select, each with all its plies
     #[arg(long)]
     invert: bool,
 

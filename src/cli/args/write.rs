@@ -70,6 +70,10 @@ impl RecodeArgs {
 #[derive(Args)]
 pub(crate) struct InvalidArgs {
     /// What to do with a record that cannot be read or replayed
+    ///
+    /// `report` leaves it out and says why, and `skip` only counts it. `keep` writes a line or a
+    /// row for it all the same. `stop` ends the run at the first, and `fail` reports them all; both
+    /// leave the file of -o unwritten. The exit status is 1, except under `skip`.
     #[arg(long, value_name = "POLICY", default_value = "report", value_parser = words(OnInvalid::ALL, OnInvalid::name))]
     pub(crate) on_invalid: OnInvalid,
 }

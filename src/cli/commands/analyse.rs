@@ -21,7 +21,7 @@ use crate::{
 /// Annotate games with an engine, find puzzles, or score an engine on a suite
 ///
 /// Each move gets an evaluation, and each inaccuracy, mistake and blunder gets its mark and the
-/// better line. All that the games had stays. `-j` is the number of engines.
+/// better line. Tags, comments and variations stay. `-j` is the number of engines.
 #[derive(Args)]
 #[command(
     alias = "analyze",
@@ -71,7 +71,7 @@ struct EngineArgs {
     #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
 
-    /// Set one of the engine's options, as in Hash=256; may be repeated
+    /// Set one of the engine's options, as in Hash=256; repeatable
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = name_and_value)]
     options: Vec<(String, String)>,
 

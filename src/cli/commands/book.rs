@@ -15,7 +15,7 @@ use crate::{
     jobs,
 };
 
-/// Make a Polyglot opening book of games
+/// Make a Polyglot opening book from games
 #[derive(Args)]
 #[command(mut_arg("in_variations", |arg| arg.help("The same as --variations")))]
 #[command(after_help = "\
@@ -24,7 +24,8 @@ Examples:
   chesskit book --variations --side black repertoire.pgn -o black.bin
 
 A move's weight is twice the mover's wins plus the draws, and at least 1 if a game without a result
-plays it. A game that marks a move `?` or `??` adds no weight. `chesskit explore book.bin` shows them.")]
+plays it. A game that marks a move `?` or `??` adds no weight.
+`chesskit explore book.bin` shows the weights.")]
 pub(crate) struct Book {
     /// Files or directories [default: standard input]
     #[arg(value_name = "INPUT")]

@@ -74,7 +74,7 @@ struct Changes {
     #[arg(long, value_name = "TAG=VALUE", value_parser = pair, group = "change")]
     set: Vec<(String, String)>,
 
-    /// Write the ECO and Opening tags, which also replace Variation and SubVariation
+    /// Name the opening in the ECO and Opening tags, and drop Variation and SubVariation
     #[arg(long, group = "change")]
     opening: bool,
 
@@ -82,8 +82,8 @@ struct Changes {
     #[arg(long, group = "change")]
     ply_count: bool,
 
-    /// Make the Result tag and the marker agree: by mate or stalemate, or else by whichever is
-    /// not `*`
+    /// Make the Result tag and the result after the moves agree: by mate or stalemate, or else by
+    /// whichever is not `*`
     #[arg(long, group = "change")]
     fix_results: bool,
 }

@@ -76,10 +76,12 @@ pub(crate) struct Filter {
 #[derive(Args)]
 #[command(next_help_heading = "Duplicates", group = ArgGroup::new("comparing").multiple(true))]
 struct DuplicateArgs {
-    /// Only one of games with the same players, start and moves, unless a round, date, time, link
-    /// or result tells them apart. `=twins` also allows for respelled names and for games that are
-    /// cut short. `=moves` compares no tags, and `=start` and `=end` only the first or the last
-    /// position
+    /// Drop duplicates; BY is players (the default), twins, moves, start or end
+    ///
+    /// By `players`, games are the same if they have the same players, start and moves, unless a
+    /// round, date, time, link or result tells them apart. `twins` also allows for respelled names
+    /// and for games that are cut short. `moves` compares no tags, and `start` and `end` compare
+    /// only the first or the last position. Write the value with `=`, as in --unique=twins.
     #[arg(long, value_name = "BY", num_args = 0..=1, require_equals = true)]
     #[arg(
         default_missing_value = "players",
@@ -89,9 +91,11 @@ struct DuplicateArgs {
     #[arg(value_parser = args::words(Sameness::ALL, Sameness::name))]
     unique: Option<Sameness>,
 
-    /// Which one. `best` is the longest, with the tags, result and annotations of the others. After
-    /// the `first`, a copy with more moves or annotations stays too. Under `=moves`, `=start` and
-    /// `=end`, one record stays as it is [default: best for twins, else first]
+    /// Which of the duplicates stays [default: best for twins, else first]
+    ///
+    /// `best` keeps the longest, and gives it the tags, result and annotations of the others.
+    /// `first` keeps the first as it is, and any later copy that has more moves or annotations. If
+    /// --unique is by moves, start or end, exactly one record stays, as it is.
     #[arg(long, value_name = "WHICH", requires = "unique")]
     #[arg(value_parser = args::words(&[Keep::First, Keep::Best], Keep::name))]
     keep: Option<Keep>,

@@ -16,7 +16,7 @@ use crate::{
     jobs::{Format, Revision, counted},
 };
 
-/// Rewrite a file in the canonical form of its own notation
+/// Rewrite games and positions in standard form, or as a web page
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -45,8 +45,8 @@ pub(crate) struct Fmt {
     #[arg(long, conflicts_with_all = ["check", "diff", "output"], conflicts_with_all = SelectArgs::FILTERS)]
     write: bool,
 
-    /// Text, or one page with a board that replays the games and prints as a handout [default: by
-    /// the extension of -o, else text]
+    /// `html` is one web page that replays the games and prints as a handout [default: by the
+    /// extension of -o, else text]
     #[arg(long, value_parser = ["text", "html"])]
     format: Option<String>,
 

@@ -56,8 +56,11 @@ struct Common {
     #[command(flatten)]
     style: StyleArgs,
 
-    /// Which positions of a game: its end; or, of those at which the query holds, ply N, plies
-    /// A..B (0 is the start), all, match or first-match
+    /// Which positions of a game: end, all, N, A..B, match or first-match
+    ///
+    /// N and A..B count plies, and 0 is the start. Except under `end`, a position is written only
+    /// if --query and --where hold at it. `match` takes all such positions, and `first-match` the
+    /// first of each game.
     #[arg(long, value_name = "PLIES", default_value = "end")]
     at: At,
 
@@ -65,7 +68,7 @@ struct Common {
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     moves: Option<String>,
 
-    /// Only the first of each position, ignoring the counters
+    /// Write each position only once, whatever its move counters
     #[arg(long)]
     unique: bool,
 

@@ -60,7 +60,7 @@ pub(crate) struct Standings {
     #[arg(long = "match", conflicts_with = "crosstable")]
     is_match: bool,
 
-    /// Aligned text, a JSON line for each row, CSV, or a page [default: by the extension of -o, else
+    /// How to write the rows; json is an object on each line [default: by the extension of -o, else
     /// table]
     #[arg(long, value_enum)]
     format: Option<Format>,

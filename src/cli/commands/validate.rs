@@ -18,7 +18,7 @@ use crate::{
     jobs::{self, Revision},
 };
 
-/// Report what is wrong with FEN, EPD and PGN
+/// Report what is wrong with PGN, FEN and EPD
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -52,8 +52,8 @@ pub(crate) struct Explore {
     #[arg(long)]
     book: bool,
 
-    /// A table with bars, a JSON line for each move, CSV, or a page [default: by the extension of -o,
-    /// else table]
+    /// How to write the rows; json is an object on each line [default: by the extension of -o, else
+    /// table]
     #[arg(long, value_enum)]
     format: Option<Format>,
 

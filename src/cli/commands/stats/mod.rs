@@ -33,16 +33,17 @@ pub(crate) struct Stats {
     paths: Vec<PathBuf>,
 
     /// Give the results for each value of these tags or fields, such as ECO, opening_name, year or
-    /// speed. `player` counts from each player's side, and then there are `side` and `opponent` too
+    /// speed. With `player` among them, results are from each player's side, and `side` and
+    /// `opponent` can be used too
     #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
     by: Vec<String>,
 
-    /// Take only this player's games, in any spelling of the name, and count from that side
+    /// Take only this player's games, in any spelling of the name, with results from their side
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
 
-    /// A table with bars, a page, JSON, or for --by and --player also CSV [default: by the extension
-    /// of -o, else table]
+    /// How to write the result; csv and tsv need --by or --player [default: by the extension of -o,
+    /// else table]
     #[arg(long, value_enum)]
     format: Option<Format>,
 
