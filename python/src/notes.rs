@@ -64,7 +64,7 @@ impl Notes {
                 text,
             } => self
                 .notices
-                .push(format!("{text}; chesskit.index renews it")),
+                .push(format!("{text}; chesskit.index makes a new one")),
             _ => self.notices.push(message.to_string()),
         }
     }

@@ -222,7 +222,10 @@ fn notice(kind: NoticeKind, text: &str) {
             format!("{text}; to go on, run the same command with that file as `--cache`")
         }
         NoticeKind::UnusableIndex => {
-            format!("{text}; {} renews it", index_command(text, ": its index"))
+            format!(
+                "{text}; {} makes a new one",
+                index_command(text, ": its index")
+            )
         }
         NoticeKind::NoIndex => format!("{text}; {} makes one", index_command(text, ": an index")),
         NoticeKind::NoWeight => format!("{text}; `--uniform` gives every move the weight 1"),

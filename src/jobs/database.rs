@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Control, Input, Message, Openings, ParseError, ReadOptions, Selection, Variant,
-    syntax::sniff::Notation,
+    fields::FieldWatch, syntax::sniff::Notation,
 };
 
 pub(crate) type Listener = Box<dyn FnMut(Message) + Send>;
@@ -80,6 +80,8 @@ pub struct Database {
     pub(crate) uses_index: bool,
     /// What an index may answer for the job, besides which games are not selected.
     pub(crate) interest: Interest,
+    /// The fields that the job itself looks for in all games, whether selected or not.
+    pub(crate) field_watch: FieldWatch,
 }
 
 impl Database {
@@ -107,6 +109,7 @@ impl Database {
             is_in_place: false,
             uses_index: true,
             interest: Interest::default(),
+            field_watch: FieldWatch::default(),
         }
     }
 

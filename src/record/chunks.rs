@@ -102,6 +102,11 @@ impl Chunk {
         }
     }
 
+    /// The parts of the text that each were decoded with one guess, in their order.
+    pub(crate) fn guessed_ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.guessed.iter().map(|(range, _)| range.clone())
+    }
+
     /// Replaces the text with bytes that are not decoded yet.
     pub(crate) fn set_text(&mut self, text: &[u8]) {
         self.guessed.clear();

@@ -42,7 +42,7 @@ fn an_index_that_cannot_be_used_is_named_once_with_the_reason() {
     ] {
         let run = sandbox.write("games.pgn.ckx", index).run(SEARCH).exits(0);
         let note = format!(
-            "note: games.pgn: its index {reason}, and is not used; `chesskit index games.pgn` renews it\n"
+            "note: games.pgn: its index {reason}, and is not used; `chesskit index games.pgn` makes a new one\n"
         );
         assert_eq!((run.text(), &run.stderr), ("1\n", &note));
         assert_eq!(sandbox.run(&format!("{SEARCH} --no-index")).stderr, "");
@@ -60,7 +60,9 @@ fn a_command_that_rewrites_an_indexed_file_says_how_to_renew_the_index() {
         "fmt --layout lines games.pgn -o games.pgn",
     ] {
         let run = indexed().run(command).exits(0);
-        run.says("its index is out of date, and is not used; `chesskit index games.pgn` renews it");
+        run.says(
+            "its index is out of date, and is not used; `chesskit index games.pgn` makes a new one",
+        );
     }
     let unchanged = indexed().run("fmt --write games.pgn").exits(0);
     assert!(!unchanged.stderr.contains("index"));
@@ -74,6 +76,45 @@ fn a_broken_game_is_reported_in_its_place_whatever_is_passed_over() {
     // Each game has ten lines, and its moves are on the ninth.
     let run = sandbox.run(SEARCH).exits(1);
     run.says("games.pgn:429:13: error[illegal-move]");
+}
+
+#[test]
+fn a_range_of_records_is_counted_although_the_run_ends_after_it() {
+    let sandbox = indexed();
+    let count = sandbox.run("filter --count --records 3..7 games.pgn");
+    assert_eq!(count.exits(0).text(), "5\n");
+    let moves = sandbox.run("explore --records 1..9 --format csv games.pgn");
+    assert_eq!(moves.exits(0).lines()[1], "e4,e2e4,9,0,0,0,,2020");
+}
+
+#[test]
+fn odd_text_and_notes_come_out_as_without_the_index() {
+    let names = ["Carlsen", "Carlsen, Magnus"].map(|name| game(name, "1. e4"));
+    let names = names.concat() + &game("Carlsen, Henrik", "1. d4") + &good();
+    let late_tag = good().repeat(200) + "[Whit \"x\"]\n\n1. e4 *\n\n" + &good();
+    let open_comment = "[Result \"0-0\"]\n1. e4 0-0\n{oops\n\n[White \"A\"]\n[Black \"B\"]\n\n\
+        1. d4 *\n\n1. d4 {a} d5 *\n\n1. c4 *\n";
+    for (text, search) in [
+        (
+            names.as_bytes(),
+            "stats --player Magnus␣Carlsen --query P[e4]",
+        ),
+        (late_tag.as_bytes(), "filter --records 1..2 --where Whit=x"),
+        (open_comment.as_bytes(), "filter --count --query P[e4]"),
+        (b"\xa01. d4 *\n{r}\n1. c4 *\n", "filter --query P[c4]"),
+        (
+            b"1. a3 *\n\n\xe2\x80\xa81. e4 {oops\n*\n\xa0",
+            "filter --count --query P[e4]",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("a.pgn", text).run("index a.pgn").exits(0);
+        let [with, without] = ["a.pgn", "a.pgn --no-index"].map(|input| {
+            let run = sandbox.run(&format!("{search} {input}"));
+            (run.status, run.stdout, run.stderr)
+        });
+        assert_eq!(with, without, "{search}");
+    }
 }
 
 #[test]
@@ -131,6 +172,13 @@ fn an_index_is_as_private_as_its_games_and_follows_no_link() {
     let index = fs::symlink_metadata(sandbox.path("games.pgn.ckx")).unwrap();
     assert_eq!(index.permissions().mode() & 0o777, 0o600);
     assert_eq!(sandbox.read("letter.txt"), "Dear");
+
+    // A file that becomes private takes its index along.
+    let open = fs::Permissions::from_mode(0o644);
+    fs::set_permissions(sandbox.path("games.pgn.ckx"), open).unwrap();
+    sandbox.run("index games.pgn").exits(0);
+    let index = fs::metadata(sandbox.path("games.pgn.ckx")).unwrap();
+    assert_eq!(index.permissions().mode() & 0o777, 0o600);
 }
 
 /// The sample is the index of `games()`, made when that file had the time that is set here.

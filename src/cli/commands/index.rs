@@ -15,7 +15,8 @@ use crate::{
 #[command(after_help = "\
 The index of games.pgn is games.pgn.ckx. Every command that selects or explores games uses it, and
 gives just what it gives without. Once the PGN has changed, the index is not used until you run this
-again; after an append that is quick. It is safe to delete an index.
+again; after an append that is quick. A copy keeps its index only with its time, as under
+`cp -p`. It is safe to delete an index.
 
 A file may be plain, or compressed by pzstd as Lichess's dumps are.
 

@@ -29,6 +29,7 @@ use crate::{
     host::output::{Existing, Guard, Splitter},
     jobs::{
         Result,
+        input::Interest,
         output::{Content, TableWriter},
     },
     record::Sameness,
@@ -263,9 +264,10 @@ impl Filter {
         if self.keep == Keep::Auto && is_twins && !database.reads_rows() {
             self.keep = Keep::Best;
         }
-        database.interest.only_counts = matches!(destination, Destination::Count(_))
-            && self.valid.is_none()
-            && self.sameness().is_none();
+        let is_count = matches!(destination, Destination::Count(_));
+        if is_count && self.valid.is_none() && self.sameness().is_none() {
+            database.interest = Interest::Count;
+        }
         let (mut known, mut notices) = (None, Vec::new());
         if let (false, Some(sameness)) = (self.not_in.is_empty(), self.sameness()) {
             let is_listed = self.report.is_some();

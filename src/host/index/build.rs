@@ -62,7 +62,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add(&mut self, item: Described) -> Result<()> {
-        if !item.is_filler {
+        if !item.is_blank {
             if self.is_latest_whole {
                 self.end_stretch()?;
             }

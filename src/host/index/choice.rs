@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Color, Position,
     board::MoveCode,
-    jobs::input::{Extent, MoveResults, Pick, Search},
+    jobs::input::{Extent, Interest, MoveResults, Pick, Search},
     query::{Catalogue, GameSet, Rights},
 };
 
@@ -42,19 +42,22 @@ impl Choice {
         let bounds = search.selection.plan(&segment)?;
         let (mut wanted, mut counted) = (bounds.possible, GameSet::none(segment.size()));
         let mut moves = None;
-        if let Some(player) = &mut search.interest.only_player {
-            let mut named = |tag| segment.with_tag(tag, &mut |name| player.heeds(name));
-            if let (Some(white), Some(black)) = (named("White")?, named("Black")?) {
-                wanted = wanted.and(&white.or(&black));
+        match &mut search.interest {
+            Interest::Games => {}
+            Interest::Count => counted = bounds.sure,
+            Interest::Player(player) => {
+                let mut named = |tag| segment.with_tag(tag, &mut |name| player.heeds(name));
+                if let (Some(white), Some(black)) = (named("White")?, named("Black")?) {
+                    wanted = wanted.and(&white.or(&black));
+                }
             }
-        } else if search.interest.only_counts {
-            counted = bounds.sure;
-        } else if let Some(position) = &search.interest.only_moves_from {
-            let unknown;
-            (moves, unknown) = NextMoves::of(&segment, position)?;
-            counted = bounds.sure.without(&unknown);
-            if search.selection.searches_variations() {
-                counted = counted.without(&segment.with_variations()?);
+            Interest::MovesFrom(position) => {
+                let unknown;
+                (moves, unknown) = NextMoves::of(&segment, position)?;
+                counted = bounds.sure.without(&unknown);
+                if search.selection.searches_variations() {
+                    counted = counted.without(&segment.with_variations()?);
+                }
             }
         }
         Ok(Choice {
@@ -73,7 +76,7 @@ impl Choice {
     /// The games to read. A field that no game has is reported, so while one has not been met, these
     /// include the games in which a reader of the whole file could meet it first.
     pub(super) fn games_to_read(&self, search: &Search, is_first: bool) -> io::Result<GameSet> {
-        let watches = [&search.selection.field_watch, &search.interest.field_watch];
+        let watches = [&search.selection.field_watch, &search.field_watch];
         let mut games = self.read.clone();
         if watches.iter().any(|watch| watch.awaits_any()) {
             games = games.or(&self.segment.set(parts::EXAMPLES)?);
@@ -103,13 +106,14 @@ impl Choice {
     /// Says what the job gets in place of some games that are not read.
     pub(super) fn pass_over(&self, games: Range<usize>, picks: &mut Vec<Pick>) {
         let counted = self.counted.count_in(games.clone());
-        if counted < games.len() {
-            picks.push(Pick::Ignored((games.len() - counted) as u64));
-        }
+        // The counted games come first, since the others may pass the last record that is wanted.
         if counted > 0 {
             let moves = self.moves.as_ref();
-            let moves = moves.map(|moves| moves.results(games, &self.counted));
+            let moves = moves.map(|moves| moves.results(games.clone(), &self.counted));
             picks.push(Pick::Counted(counted as u64, moves.unwrap_or_default()));
+        }
+        if counted < games.len() {
+            picks.push(Pick::Ignored((games.len() - counted) as u64));
         }
     }
 }

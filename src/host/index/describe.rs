@@ -1,5 +1,7 @@
 //! The job that replays each game once, and notes all that the index will say of it.
 
+use std::ops::Range;
+
 use super::{
     bytes::put_string,
     parts::{GameResult, KINDS, Material, Opening, SQUARE_SETS, blockers, is_early, kind},
@@ -10,7 +12,7 @@ use crate::{
     fields::{self, Record},
     jobs::{
         Result,
-        input::Extent,
+        input::{Extent, Source},
         results::rating,
         run::{Context, Job, Requirements, Verdict},
     },
@@ -34,7 +36,8 @@ const MAX_LENGTH: usize = 256 << 10;
 pub(super) struct Described {
     /// As it is stored.
     pub(super) extent: Extent,
-    pub(super) is_filler: bool,
+    /// It is only spaces and line ends, which belong to the item before.
+    pub(super) is_blank: bool,
     /// It is a game that ends a line, and that no text after it could change.
     pub(super) is_finished: bool,
     /// It has a comment that a brace in some later text could still close.
@@ -82,6 +85,9 @@ pub(super) struct Describer {
     has_comments: bool,
     has_variations: bool,
     has_broken_variation: bool,
+    /// The ranges of the current chunk that each have one guessed encoding, and the next item's offset.
+    guessed: Vec<Range<usize>>,
+    offset: usize,
 }
 
 impl Describer {
@@ -227,6 +233,11 @@ impl Job for Describer {
         Requirements::default()
     }
 
+    fn revise(&mut self, chunk: &mut Chunk, _: &Source, _: &mut ()) -> Option<Described> {
+        (self.guessed, self.offset) = (chunk.guessed_ranges().collect(), 0);
+        None
+    }
+
     fn step(
         &mut self,
         item: &Item<'_>,
@@ -234,13 +245,22 @@ impl Job for Describer {
     ) -> Result<(Verdict, Described, Vec<Finding>)> {
         let (text, place) = (item.text(), context.place);
         let bytes = stored(place.guess, text);
+        let range = self.offset..self.offset + text.len();
+        self.offset = range.end;
+        // Text is cut once before it is decoded and once after. A search cuts a game alone, so the
+        // two cuts have to agree.
+        let found = self
+            .guessed
+            .binary_search_by_key(&range.start, |it| it.start);
+        let is_cut_alike = place.guess.is_none()
+            || (found.is_ok_and(|at| self.guessed[at] == range) && decodes_alone(&bytes, text));
         let mut described = Described {
             extent: Extent {
                 bytes: bytes.len() as u64,
                 lines: count_lines(text),
                 records: item.is_record().into(),
             },
-            is_filler: item.is_filler(),
+            is_blank: item.is_filler() && text.trim_ascii().is_empty(),
             ..Described::default()
         };
         let is_unclosed = |token: &Token| token.kind == TokenKind::Comment(CommentKind::Unclosed);
@@ -253,7 +273,7 @@ impl Job for Describer {
                     && matches!(syntax.tags[..], [a, b, ..] if a.flaw.is_none() && b.flaw.is_none());
                 described.is_finished = is_closed(syntax)
                     && text.last().copied().is_some_and(is_line_end)
-                    && (place.guess.is_none() || decodes_alone(&bytes, text));
+                    && is_cut_alike;
                 if described.is_finished && text.len() <= MAX_LENGTH {
                     described.game = self.describe(item, game, place).map(Box::new);
                 }

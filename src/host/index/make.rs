@@ -1,7 +1,7 @@
 //! Making the index of one file, bringing it up to date, and checking it.
 
 use std::{
-    fs::File,
+    fs::{File, Metadata},
     io::{self, Read, Write},
     path::Path,
     sync::Arc,
@@ -170,7 +170,8 @@ pub(super) fn make(path: &Path, database: &Database, log: &mut Log) -> Result<()
         .iter()
         .take_while(|pages| pages.read_all().is_ok());
     let mut segments = old.segments[..sound.count()].to_vec();
-    if old.stamp == source.stamp && segments.len() == old.segments.len() {
+    let is_sound = segments.len() == old.segments.len();
+    if old.stamp == source.stamp && is_sound && !is_more_open(&index_path, path) {
         database.control.add_bytes_read(source.stamp.size);
         log.report.records += old.records;
         log.notice(
@@ -224,8 +225,23 @@ pub(super) fn make(path: &Path, database: &Database, log: &mut Log) -> Result<()
     out.commit(index_state)?;
     log.report.records += whole.records;
     log.report.files += 1;
-    log.notice(NoticeKind::Summary, summary(&name, &contents, kept.records));
+    let kept = if old.checksum == checksum {
+        0
+    } else {
+        kept.records
+    };
+    log.notice(NoticeKind::Summary, summary(&name, &contents, kept));
     Ok(())
+}
+
+/// Whether the file has been made private since its index was written.
+fn is_more_open(index: &Path, indexed: &Path) -> bool {
+    #[cfg(unix)]
+    let readers = |file: Metadata| std::os::unix::fs::MetadataExt::mode(&file) & 0o044;
+    #[cfg(not(unix))]
+    let readers = |_: Metadata| 0;
+    let [of_index, of_file] = [index, indexed].map(|path| path.metadata().map_or(0, readers));
+    of_index & !of_file != 0
 }
 
 fn covered(segments: &[Listing]) -> Extent {
@@ -234,7 +250,8 @@ fn covered(segments: &[Listing]) -> Extent {
 }
 
 /// Many small segments would slow every search. So a last one that is not half full is made again,
-/// if that no more than doubles the work. The text after those that stay has to start with a game.
+/// if that no more than doubles the work. The text after those that stay is read as an input, so it
+/// has to start with a tag or a move, which no container's signature does.
 fn drop_small_ends(segments: &mut Vec<Listing>, mut work: u64, text: &Text) -> io::Result<()> {
     while let Some(last) = segments.last() {
         let is_small = last.games < MAX_GAMES / 2 && last.extent.bytes <= work.max(SMALL_SEGMENT);

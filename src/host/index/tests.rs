@@ -186,6 +186,7 @@ impl Games {
             2 => selection.in_variations(true),
             3 => selection.records(5..=9).records(100..=250),
             4 => selection.sample(0.5, 1),
+            5 => selection.records(..=self.random.u64(1..300)),
             _ => selection,
         };
         (format!("{query}, in way {way}"), selection)

@@ -80,6 +80,7 @@ impl Database {
             unused: self.unused.clone(),
             for_games: self.for_games.clone(),
             interest: self.interest.clone(),
+            field_watch: self.field_watch.clone(),
             ..*self
         }
     }

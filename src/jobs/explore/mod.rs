@@ -16,7 +16,7 @@ use crate::{
     fields,
     jobs::{
         Result, counted,
-        input::{MoveResults, Source},
+        input::{Interest, MoveResults, Source},
         run::{Context, Entry, Job, Log, Requirements, Sink, Tables, Verdict},
     },
     lint::Finding,
@@ -69,11 +69,11 @@ impl Explore {
             mover: self.position.turn(),
             player: self.player.as_deref().map(Finder::new),
         };
-        if job.player.is_some() {
-            database.interest.only_player.clone_from(&job.player);
-        } else if job.variant == Variant::Standard {
-            database.interest.only_moves_from = Some(self.position.clone());
-        }
+        database.interest = match (&job.player, job.variant) {
+            (Some(player), _) => Interest::Player(player.clone()),
+            (None, Variant::Standard) => Interest::MovesFrom(Box::new(self.position.clone())),
+            _ => Interest::Games,
+        };
         let mut found = Found {
             moves: Vec::new(),
             other_variants: 0,

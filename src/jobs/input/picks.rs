@@ -7,17 +7,17 @@ use crate::{
     jobs::results::player::Finder,
 };
 
-/// What a job wants of the selected games, if that is less than all of them.
+/// What a job wants of the selected games.
 #[derive(Clone, Default)]
-pub(crate) struct Interest {
-    /// It only counts them.
-    pub(crate) only_counts: bool,
-    /// It only sums up their moves from this position.
-    pub(crate) only_moves_from: Option<Position>,
-    /// It ignores those in which no name is like this player's.
-    pub(crate) only_player: Option<Finder>,
-    /// It looks for these fields in the other games too.
-    pub(crate) field_watch: FieldWatch,
+pub(crate) enum Interest {
+    /// It reads each of them.
+    #[default]
+    Games,
+    Count,
+    /// It sums up their moves from this position.
+    MovesFrom(Box<Position>),
+    /// It reads those in which a name is this player's, or is like it.
+    Player(Finder),
 }
 
 /// The question to an index: which games have to be read?
@@ -25,6 +25,8 @@ pub(crate) struct Interest {
 pub(crate) struct Search {
     pub(crate) selection: Selection,
     pub(crate) interest: Interest,
+    /// The fields that the job looks for in all games, besides those of the selection.
+    pub(crate) field_watch: FieldWatch,
 }
 
 /// How far some whole lines of an input reach.

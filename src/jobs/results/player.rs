@@ -122,6 +122,11 @@ impl Seats {
     pub(crate) fn is_empty(&self) -> bool {
         !Color::ALL.into_iter().any(|side| self.has_player(side))
     }
+
+    pub(crate) fn has_similar_name(&self) -> bool {
+        let mut names = self.names.iter().flatten();
+        names.any(|(_, fit)| *fit == Fit::Similar)
+    }
 }
 
 #[derive(Default)]

@@ -16,7 +16,7 @@ use crate::{
     jobs::Stats,
     jobs::{
         Result, counted, games_only,
-        input::Source,
+        input::{Interest, Source},
         run::{Context, Entry, Job, Log, Requirements, Sink, Verdict},
     },
     lint::Finding,
@@ -91,8 +91,8 @@ impl Stats {
             scratch: Vec::new(),
         };
         let field_watch = job.field_watch.clone();
-        database.interest.field_watch = field_watch.clone();
-        database.interest.only_player.clone_from(&job.finder);
+        database.field_watch = field_watch.clone();
+        database.interest = job.finder.clone().map_or(Interest::Games, Interest::Player);
         let mut groups = Groups {
             names: &names,
             indices: HashMap::new(),
@@ -277,7 +277,9 @@ impl Job for Grouper {
             if let Some(seats) = seats.as_ref()
                 && seats.is_empty()
             {
-                sample.seats = seats.clone();
+                if seats.has_similar_name() && candidate.matches().is_some_and(|it| it.is_any()) {
+                    sample.seats = seats.clone();
+                }
                 return Some(false);
             }
             let mut found = None;

@@ -94,7 +94,7 @@ impl Log {
             let text = format!("there is no record {start}: the input has {records}");
             self.notice(NoticeKind::NoEffect, text);
         }
-        if self.conclusion.openings.is_unused() {
+        if self.conclusion.openings.is_unused() && self.report.selected > 0 {
             let text = "the table of openings had no effect, since no opening had to be named";
             self.notice(NoticeKind::NoEffect, text);
         }

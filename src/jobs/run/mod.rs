@@ -28,7 +28,7 @@ pub(crate) use worker::{Emit, Packet, Task, Worker};
 use self::{collector::Collector, numbering::CountChain};
 use super::{
     Result,
-    input::{FeedOptions, Search},
+    input::{FeedOptions, Interest, Search},
     system::{self, Feed},
 };
 use crate::{Database, Error, jobs::input::Access};
@@ -171,25 +171,27 @@ fn prepare(database: &mut Database, needs: Requirements) -> Result<Collector> {
     collector.reads_text = needs.decodes_text || database.selection.has_query();
     if needs.drops_unselected {
         collector.log.last_record = database.selection.last_record();
+        database.selection.last_watched = collector.log.last_record;
     }
     Ok(collector)
 }
 
 /// What the job would ask an index, unless it needs every record or reads them in its own way.
 fn search(database: &Database, needs: Requirements) -> Option<Search> {
-    let (selection, mut interest) = (&database.selection, database.interest.clone());
-    // A limit may fall between any two games, so they cannot be counted in bulk.
-    if database.limit.is_some() {
-        (interest.only_counts, interest.only_moves_from) = (false, None);
-    }
-    let may_gain = selection.can_use_index()
-        || interest.only_moves_from.is_some()
-        || interest.only_player.is_some();
-    let is_useful = interest.only_counts || (needs.drops_unselected && may_gain);
+    let interest = match &database.interest {
+        // A limit may fall between any two games, so they cannot be counted in bulk.
+        Interest::Count | Interest::MovesFrom(_) if database.limit.is_some() => Interest::Games,
+        other => other.clone(),
+    };
+    let is_useful = match interest {
+        Interest::Games => needs.drops_unselected && database.selection.can_use_index(),
+        _ => true,
+    };
     let is_possible = database.uses_index && database.shard.is_none() && database.reads_as_usual();
     (is_useful && is_possible).then(|| Search {
-        selection: selection.clone(),
+        selection: database.selection.clone(),
         interest,
+        field_watch: database.field_watch.clone(),
     })
 }
 

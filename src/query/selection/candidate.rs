@@ -41,7 +41,8 @@ impl<'a> Candidate<'a> {
             record.repertoire.get_or_init(|| repertoire.clone());
         }
         let is_unread = matches!(record.item, Item::Unread { .. });
-        if !is_unread {
+        let is_past_end = (selection.last_watched).is_some_and(|last| record.place.record > last);
+        if !is_unread && !is_past_end {
             selection.field_watch.count(record);
             if let Some(row) = record.place.row {
                 selection.cells.count(row);

@@ -57,6 +57,8 @@ pub struct Selection {
     pub(crate) options: FieldOptions,
     pub(crate) field_watch: FieldWatch,
     pub(crate) cells: CellWatch,
+    /// The run ends after this record. Workers may read on, which must not change what is noticed.
+    pub(crate) last_watched: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -2,6 +2,7 @@
 
 use super::{
     CommentKind, Token, TokenKind,
+    boundary::interrupts_comment,
     limits::LOOKAHEAD,
     markup::wrapper,
     movetext::any_token,
@@ -109,8 +110,11 @@ pub(crate) fn tokens(mut text: &[u8]) -> impl Iterator<Item = TokenKind> {
         let (rest, kind) = match text {
             [] => return None,
             [b'{', ..] => {
-                let at_brace = leaf::run(text, |byte| byte != b'}').0;
-                let rest = at_brace.get(1..).unwrap_or_default();
+                // A comment that runs into the next game was never closed, and nothing follows it.
+                let end = memchr::memchr2_iter(b'}', b'[', text)
+                    .find(|&at| text[at] == b'}' || interrupts_comment(text, at));
+                let brace = end.filter(|&at| text[at] == b'}');
+                let rest = brace.map_or(&[][..], |at| &text[at + 1..]);
                 (rest, TokenKind::Comment(CommentKind::Braces))
             }
             [b';', ..] => (
