@@ -1,4 +1,4 @@
-//! `chesskit-bindgen WASM FOLDER` does the part of the `wasm-bindgen` command that the package needs.
+//! `bindgen WASM FOLDER` does the part of the `wasm-bindgen` command that the package needs.
 //! It compiles much sooner than that command, and the lock file keeps it at the binding's version.
 
 use std::{env, error::Error};
