@@ -1,6 +1,7 @@
-import { checkString } from "./native.js";
+import { ChesskitError } from "./error.js";
+import { checkOptions, checkString } from "./native.js";
 import { countInUnits } from "./ranges.js";
-import { decode, run } from "./request.js";
+import { decode, run, stringOf } from "./request.js";
 import type {
   Finding,
   FormatOptions,
@@ -28,13 +29,14 @@ export function inspect(source: Source, options: InspectOptions = {}): Inspectio
   const inspection: Inspection = JSON.parse(
     decode(run(source, options, (request) => request.inspect())),
   );
-  if (typeof source === "string") {
+  const text = stringOf(source);
+  if (text !== undefined) {
     const ranges = inspection.findings.flatMap((finding) => [
       finding,
       ...finding.edits,
       ...finding.corrections.flatMap((correction) => correction.edits),
     ]);
-    countInUnits(source, ranges);
+    countInUnits(text, ranges);
   }
   return inspection;
 }
@@ -51,14 +53,20 @@ export function format(source: Source, options: FormatOptions = {}): string {
 
 /**
  * The first game as one `<article>` of the page that `format` writes, as far as it can be played.
- * All its text is escaped. `move` counts its moves up to the one that stands at `offset`, a byte of
- * the game's text.
+ * All its text is escaped. `move` counts its moves up to the one that stands at `offset`, which
+ * counts as a `Range` does.
  */
 export function gameHtml(
   source: Source,
   options: ReadOptions & { offset?: number } = {},
 ): { html: string; move: number } {
-  return JSON.parse(decode(run(source, options, (request) => request.game_html())));
+  const text = stringOf(source);
+  let { offset } = checkOptions(options);
+  if (text !== undefined && typeof offset === "number" && offset > 0) {
+    offset = new TextEncoder().encode(text.slice(0, offset)).length;
+  }
+  const inBytes = { ...options, offset };
+  return JSON.parse(decode(run(source, inBytes, (request) => request.game_html())));
 }
 
 /** The source as one string: unpacked and decoded, and otherwise as it is. */
@@ -68,9 +76,17 @@ export function readText(source: Source, options: ReadOptions = {}): string {
 
 /** One FEN in its standard form, under an en-passant convention. */
 export function normalizeFen(fen: string, options: NormalizeOptions = {}): string {
-  return decode(
-    run(checkString("a FEN", fen), options, (request) => request.normalize_fen()),
-  ).trim();
+  try {
+    return decode(
+      run(checkString("a FEN", fen), options, (request) => request.normalize_fen()),
+    ).trim();
+  } catch (error) {
+    if (!(error instanceof ChesskitError && error.kind === "left-out")) throw error;
+    // The FEN is read as a record of a source, but to the caller it is an argument.
+    const { messages } = error;
+    const reason = messages.find((message) => message.finding)?.finding?.message;
+    throw Object.assign(new ChesskitError("argument", reason ?? error.message), { messages });
+  }
 }
 
 function rows<Field extends string>(

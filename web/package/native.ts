@@ -6,6 +6,9 @@ import { ChesskitError, type ErrorKind } from "./error.js";
 
 let hasStarted = false;
 
+/** How often the module has started afresh. What it had in memory before is gone. */
+export let restarts = 0;
+
 /** Runs code that calls WebAssembly. The first call compiles the module, so an import costs little. */
 export function callNative<T>(work: () => T): T {
   if (!hasStarted) {
@@ -23,6 +26,7 @@ export function callNative<T>(work: () => T): T {
     if (thrown instanceof WebAssembly.RuntimeError || thrown instanceof RangeError) {
       // After a trap, the module's memory is in an unknown state, so a new instance takes over.
       __wbg_reset_state();
+      restarts++;
       throw new ChesskitError("internal", "chesskit has run out of memory, or has a bug", {
         cause: thrown,
       });
@@ -40,25 +44,24 @@ export function checkString(name: string, value: unknown): string {
 }
 
 export function checkOptions<T>(options: T): T {
-  if (typeof options !== "object" || options === null || Array.isArray(options)) {
-    throw new ChesskitError("argument", "the options have to be an object");
+  // A Map or a promise is an object too, and would look as if it had no options.
+  if (Object.prototype.toString.call(options) !== "[object Object]") {
+    throw new ChesskitError("argument", "the options have to be a plain object");
   }
   return options;
 }
 
-/** JSON would turn a function, `NaN` or `Infinity` into nothing, and so into the option's default. */
 export function optionsAsJson(options: object): string {
-  return JSON.stringify(checkOptions(options), (name, value) => {
-    const isLost =
-      typeof value === "number"
-        ? !Number.isFinite(value)
-        : ["function", "symbol", "bigint"].includes(typeof value);
-    if (isLost) {
+  for (const [name, value] of Object.entries(checkOptions(options))) {
+    // JSON would turn a function, `NaN` or `Infinity` into nothing, and so into the default.
+    const isPlain = (item: unknown) =>
+      item == null || ["string", "boolean"].includes(typeof item) || Number.isFinite(item);
+    if (![value].flat().every(isPlain)) {
       throw new ChesskitError(
         "argument",
-        `${name}: a ${typeof value} like this is no value for an option`,
+        `${name}: an option has to be a string, a finite number, a boolean or an array of strings`,
       );
     }
-    return value;
-  });
+  }
+  return JSON.stringify(options);
 }

@@ -54,10 +54,20 @@ class Host {
   }
 }
 
+function isNamed(input: unknown): input is { name: unknown; data: unknown } {
+  return typeof input === "object" && input !== null && "data" in input && "name" in input;
+}
+
+/** The string that a source is, with or without a name. Places in such a source are its indexes. */
+export function stringOf(source: Source): string | undefined {
+  const only: unknown = Array.isArray(source) && source.length === 1 ? source[0] : source;
+  const data = isNamed(only) ? only.data : only;
+  return typeof data === "string" ? data : undefined;
+}
+
 function add(request: Request, input: unknown): void {
-  const isNamed = typeof input === "object" && input !== null && "data" in input && "name" in input;
-  const name = isNamed ? checkString("a name", input.name) : "<text>";
-  const data = isNamed ? input.data : input;
+  const name = isNamed(input) ? checkString("a name", input.name) : "<text>";
+  const data = isNamed(input) ? input.data : input;
   if (typeof data === "string") {
     request.expect(name, data.length);
     if (!data.isWellFormed()) {
@@ -89,6 +99,11 @@ export function run(
   job: (request: Request) => Uint8Array,
 ): Uint8Array {
   const { onProgress, onMessage, ...rest } = checkOptions(options);
+  for (const [name, callback] of Object.entries({ onProgress, onMessage })) {
+    if (callback != null && typeof callback !== "function") {
+      throw new ChesskitError("argument", `${name} has to be a function`);
+    }
+  }
   const json = optionsAsJson(rest);
   const host = new Host({ onProgress, onMessage });
   let result: Uint8Array;

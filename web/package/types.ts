@@ -121,7 +121,7 @@ export interface RowOptions<Field extends string> extends SelectOptions, FenStyl
   fields?: readonly Field[] | undefined;
   /**
    * What becomes of a record that cannot be replayed. By default the call throws an error. `report`
-   * leaves it out with a message, `skip` only counts it, and `keep` gives it a row without moves.
+   * leaves it out with a message, `skip` without one, and `keep` gives it a row without moves.
    */
   onInvalid?: "fail" | "stop" | "report" | "skip" | "keep" | undefined;
 }
@@ -161,7 +161,7 @@ export interface Finding extends Place {
   related?: (Place & { file?: string })[];
 }
 
-/** Indexes into a source that is a string. For any other, bytes of its text in UTF-8. */
+/** Indexes into a source that is one string, named or not. For any other, bytes of its text in UTF-8. */
 export interface Range {
   start: number;
   end: number;

@@ -128,7 +128,7 @@ test("a FEN follows the convention that is asked for", () => {
     "4k3/8/8/8/8/8/8/4K3 w - - 0 1",
   );
   for (const text of ["", "8/8 w", `${PUSHED}\n${PUSHED}`, "4k3/8/8/8/8/8/8/4K3 w K - 0 1"]) {
-    assert.throws(() => normalizeFen(text, quiet), ChesskitError);
+    assert.throws(() => normalizeFen(text, quiet), { kind: "argument" });
   }
 });
 
@@ -138,6 +138,11 @@ test("ranges index a string, and count the bytes of anything else", () => {
   const [edit] = finding.corrections[0].edits;
   assert.equal(text.slice(finding.start, finding.end), "Ne5");
   assert.deepEqual([text.slice(edit.start, edit.end), edit.text], ["Nfd2", "Nbd2"]);
+  for (const source of [{ name: "a.pgn", data: text }, [text]]) {
+    assert.equal(inspect(source).findings[0].start, text.indexOf("Ne5"));
+  }
+  const wide = "{😀😀😀😀} 1. e4 e5 2. d4 *";
+  assert.equal(gameHtml(wide, { offset: wide.indexOf("d4") }).move, 3);
   const bytes = Buffer.from(text);
   assert.equal(inspect(bytes).findings[0].start, bytes.indexOf("Ne5"));
 });
@@ -202,7 +207,18 @@ test("bad input throws an error, and leaves the module usable", () => {
   /** @type {any[]} */
   const wrong = [null, 5, {}, [1], () => {}, Symbol("s"), new Blob(["1. e4"]), "\ud800"];
   const position = new Position();
+  const freed = new Position();
+  freed.free();
+  freed.free();
+  /** @type {any} */
+  const circle = {};
+  circle.warn = circle;
+  /** @type {any[]} */
+  const wrongOptions = [circle, new Map([["deny", "x"]]), { onProgress: 5 }, { onMessage: "x" }];
   const calls = [
+    ...wrongOptions.map((options) => () => validate("1. e4 *", options)),
+    () => freed.turn(),
+    () => freed.isLegal("e4"),
     ...wrong.flatMap((value) => [
       () => validate(value),
       () => games(value),
