@@ -34,4 +34,6 @@ def test_the_policy_has_the_hash_of_what_it_allows(element: str) -> None:
     page = chesskit.fmt(GOOD, format="html").decode()
     [text] = re.findall(rf"(?s)<{element}\b[^>]*>(.*?)</{element}>", page)
     digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
-    assert f"{element}-src 'sha256-{digest}';" in page
+    is_current = f"{element}-src 'sha256-{digest}';" in page
+    line = f'const {element.upper()}_HASH: &str = "{digest}";'
+    assert is_current, f"write this in src/write/html/page.rs: {line}"

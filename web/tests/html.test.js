@@ -1,6 +1,7 @@
 // The pages that the command writes, in a browser.
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
@@ -59,6 +60,17 @@ async function press(page, keys) {
 
 /** @param {Page} page */
 const current = (page) => page.locator(".ck-moves [aria-current]").textContent();
+
+test("the policy has the hashes of the style and the script", () => {
+  const html = chesskit(["fmt", "--format", "html"], "1. e4 *");
+  const stale = ["style", "script"].flatMap((name) => {
+    const text = new RegExp(`<${name}\\b[^>]*>(.*?)</${name}>`, "s").exec(html)?.[1] ?? "";
+    const hash = createHash("sha256").update(text).digest("base64");
+    const line = `const ${name.toUpperCase()}_HASH: &str = "${hash}";`;
+    return html.includes(`${name}-src 'sha256-${hash}';`) ? [] : [line];
+  });
+  assert.ok(stale.length === 0, `write this in src/write/html/page.rs:\n${stale.join("\n")}`);
+});
 
 test("the keys, the buttons and a click go through all lines", async () => {
   const { page, errors } = await open("1. e4 e5 (1... c5 {Sharper} 2. Nf3) (1... e6) 2. f4 exf4 *");
