@@ -27,6 +27,15 @@ export function buildWasm(profile) {
 
   cargo("build", "--package", "chesskit-web", "--target", TARGET, "--profile", profile);
   const compiled = `${folder}/${TARGET}/${profile === "dev" ? "debug" : profile}/chesskit_web.wasm`;
-  cargo("run", "--package", "chesskit-bindgen", "--example", "bindgen", "--", compiled, "generated");
+  cargo(
+    "run",
+    "--package",
+    "chesskit-bindgen",
+    "--example",
+    "bindgen",
+    "--",
+    compiled,
+    "generated",
+  );
   return fs.readFileSync("generated/native_bg.wasm");
 }

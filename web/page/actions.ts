@@ -13,37 +13,44 @@ export const UNNAMED = "Your text";
 
 const job = new Job();
 
-export async function open(draft: Draft, files: File[]): Promise<void> {
-  if (files.length === 0) return;
-  if (files.reduce((sum, file) => sum + file.size, 0) > MAX_BYTES) throw new Error(TOO_LARGE);
-  // A small file may unpack to a large text, so the worker always gives its memory back.
-  const { value: blob, said } = await job.run("Opening", MAX_BYTES, (runner) =>
-    runner.run("open", forOpening(), files),
-  );
-  const unpacked = files[0].name.replace(/(\.(gz|bz2|zstd?|zip))+$/i, "");
-  const name = files.length > 1 ? UNNAMED : unpacked.includes(".") ? unpacked : `${unpacked}.pgn`;
-  draft.set({ name, blob, place: 0, files }, "new");
-
-  const details = linesOf(said);
-  if (said.messages.some((message) => message.kind === "encoding")) {
-    details.push("if names look wrong, choose the encoding under Options. A download is in UTF-8");
-  }
-  if (files.length > 1 || details.length > 0) {
-    notify({
-      text:
-        files.length > 1
-          ? `${counted(files.length, "file")} opened as one text.`
-          : "Opened, with remarks:",
-      details,
-    });
+/** Puts another text in place of the current one, and says so if that may be nowhere else. */
+export function startAnew(draft: Draft, version: Version, remarks: string[] = []): void {
+  const old = draft.current;
+  draft.set(version, "new");
+  if (old.blob.size > 0 && !old.files && !old.isExample) {
+    const text = "Your earlier text is replaced. Undo brings it back, until you leave this page.";
+    notify({ text, details: remarks, action: ["Undo", () => draft.undo()] });
+  } else if (remarks.length > 0) {
+    notify({ text: "Opened, with remarks:", details: remarks });
   }
 }
 
-/** Takes the result of a task, unless the user has typed meanwhile. */
+export async function open(draft: Draft, files: File[]): Promise<void> {
+  if (files.length === 0) return;
+  if (files.reduce((sum, file) => sum + file.size, 0) > MAX_BYTES) throw new Error(TOO_LARGE);
+  const options = forOpening();
+  // A small file may unpack to a large text, so the worker always gives its memory back.
+  const { value: blob, said } = await job.run("Opening", MAX_BYTES, (runner) =>
+    runner.run("open", options, files),
+  );
+  const unpacked = files[0].name.replace(/(\.(gz|bz2|zstd?|zip))+$/i, "");
+  const name = files.length > 1 ? UNNAMED : unpacked.includes(".") ? unpacked : `${unpacked}.pgn`;
+
+  const remarks = linesOf(said);
+  if (said.messages.some((message) => message.kind === "encoding")) {
+    remarks.push("if names look wrong, choose the encoding under Options. A download is in UTF-8");
+  }
+  if (options.encoding) remarks.push(`it is read as ${options.encoding}, as chosen under Options`);
+  if (files.length > 1) remarks.unshift(`${counted(files.length, "file")} are joined as one text`);
+  startAnew(draft, { name, blob, place: 0, files, language: draft.current.language }, remarks);
+}
+
+/** Takes the result of fixing or formatting, unless the user has typed meanwhile. */
 function replace(draft: Draft, old: Version, blob: Blob, place: number): void {
   if (draft.current !== old)
     throw new Error("The text was changed meanwhile, so it is left as it is.");
-  draft.change(blob, place, "edit");
+  // The result has English letters. Read as French again, its rooks would become kings.
+  draft.change(blob, place, "edit", "");
 }
 
 export async function fix(draft: Draft, place: number): Promise<void> {
@@ -52,10 +59,9 @@ export async function fix(draft: Draft, place: number): Promise<void> {
     runner.run("fix", forChecking(), old),
   );
   replace(draft, old, value, place);
-  const text = said.messages
-    .filter((message) => message.kind === "summary")
-    .map((message) => `${message.text}.`)
-    .join(" ");
+  // The summary goes on to count what is left, which the check of the new text shows.
+  const summary = said.messages.findLast((message) => message.kind === "summary");
+  const text = `${summary?.text.split(";")[0]}.`;
   notify({ text, details: linesOf(said), action: ["Undo", () => draft.undo()] });
 }
 

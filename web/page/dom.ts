@@ -21,7 +21,7 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 
 export function button(
   className: string,
-  action: () => unknown,
+  action: (event: MouseEvent) => unknown,
   ...children: (Node | string)[]
 ): HTMLButtonElement {
   const element = make("button", className, ...children);

@@ -4,10 +4,13 @@ import type { Edit } from "../pkg/index.js";
 import type { Text } from "./worker/tasks.js";
 
 export interface Version extends Text {
+  /** The language of its piece letters, or "" to detect it. `Rf1` is another move in French. */
+  language: string;
   /** The byte at which it differs from the version before. */
   place: number;
   /** The files that it is the text of, as long as nothing has changed. */
   files?: File[];
+  isExample?: boolean;
 }
 
 /** `typing` is in the editor already, `edit` is any other change, and `new` is another text. */
@@ -48,8 +51,13 @@ export class Draft {
     this.#onChange(cause, version.place);
   }
 
-  change(blob: Blob, place: number, cause: Cause): void {
-    this.set({ name: this.current.name, blob, place }, cause);
+  /** Keeps the next key from being undone together with those before it. */
+  endStep(): void {
+    this.#lastTyped = Number.NEGATIVE_INFINITY;
+  }
+
+  change(blob: Blob, place: number, cause: Cause, language = this.current.language): void {
+    this.set({ name: this.current.name, blob, place, language }, cause);
   }
 
   /** The edits are in order, and count the bytes of the current version. */
@@ -72,7 +80,7 @@ export class Draft {
 
   #go(index: number, place: number): void {
     this.#index = index;
-    this.#lastTyped = Number.NEGATIVE_INFINITY;
+    this.endStep();
     this.#onChange("edit", place);
   }
 }

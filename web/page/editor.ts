@@ -12,6 +12,9 @@ import { quick } from "./runner.js";
 /** Bytes of the whole text, and the classes with which to mark them. */
 export type Highlight = Range & { kind: string };
 
+const ONLY_A_PART =
+  "Only these lines are selected, and the text is longer. Copy, Download and Clear take all of it.";
+
 const box = byId("editor");
 const field = byId<HTMLTextAreaElement>("text");
 
@@ -22,15 +25,27 @@ export class Editor {
   #blob: Blob | undefined;
   #highlights: Highlight[] = [];
   #loads = 0;
+  #lastInputType = "";
 
   /** `onCursor` is called when the user moves the cursor. */
   constructor(draft: Draft, onCursor: () => void) {
     this.#draft = draft;
+    field.addEventListener("beforeinput", ({ inputType }) => {
+      // If typing and deleting were one step, no Undo would bring back what was typed in it.
+      const replaces = field.selectionStart !== field.selectionEnd;
+      if (replaces || inputType !== this.#lastInputType) draft.endStep();
+      this.#lastInputType = inputType;
+    });
     field.addEventListener("input", () => {
       this.#blob = this.#part.edit(field.value);
       draft.change(this.#blob, this.cursor, "typing");
+      this.#showPlace();
     });
     field.addEventListener("paste", (event) => this.#pasteLong(event));
+    field.addEventListener("select", () => {
+      const isAllSelected = field.selectionEnd - field.selectionStart === field.value.length;
+      if (isAllSelected && !this.#part.isWhole) notify({ text: ONLY_A_PART, tone: "warning" });
+    });
     field.addEventListener("click", onCursor);
     field.addEventListener("keyup", (event) => {
       if (/^(Arrow|Page|Home|End)/.test(event.key)) onCursor();

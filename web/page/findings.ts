@@ -90,7 +90,8 @@ function item(finding: DetailedFinding, actions: FindingActions): HTMLElement {
   const offers = finding.corrections.map(({ text, edits }, index) =>
     button(
       `ck-button offer${index === 0 ? " likeliest" : ""}`,
-      () => actions.correct(edits, text),
+      // The second click of a double click would land on the repair of the next game.
+      (event) => event.detail <= 1 && actions.correct(edits, text),
       make("span", "", ...sentence(text)),
     ),
   );

@@ -156,12 +156,12 @@ function cells(number: number, tags: Row | undefined, start: string): HTMLElemen
   const known = (name: string) => String(tags?.[name] ?? "").replace(/^[?.-]+$|\.\?\?/g, "");
   const players =
     known("White") || known("Black") ? `${known("White") || "?"} – ${known("Black") || "?"}` : "";
+  // The chapter of a study has no players, and Lichess calls its event `Study: Chapter`.
+  const title = players || known("ChapterName") || known("Event").split(": ").at(-1);
   const event = [known("Event"), known("Round") && `round ${known("Round")}`, known("Date")];
   return [
     make("span", "number", number.toLocaleString("en")),
-    players
-      ? make("span", "players", players)
-      : make("span", "players", make("code", "", start.split("\n")[0])),
+    make("span", "players", title || make("code", "", start.split("\n")[0])),
     make("span", "where", event.filter(Boolean).join(" · ")),
     make("span", "result", known("Result").replaceAll("1/2", "½")),
   ];

@@ -1,12 +1,12 @@
 // Starts the page, and connects its controls.
 
-import { copy, download, downloadPage, fix, format, open, UNNAMED } from "./actions.js";
+import { copy, download, downloadPage, fix, format, open, startAnew, UNNAMED } from "./actions.js";
 import { byId, onClick } from "./dom.js";
-import { type Cause, Draft } from "./draft.js";
+import { type Cause, Draft, type Version } from "./draft.js";
 import GAMES from "./example.pgn";
 import { clearNotice, notify, reportError } from "./notices.js";
 import { Review } from "./review.js";
-import { onSettingChange } from "./settings.js";
+import { languageField, onSettingChange } from "./settings.js";
 import { restore, storeLong, storeShort } from "./store.js";
 
 /** The capture on d6 would leave the king open to the rook, so the three conventions differ. */
@@ -21,18 +21,23 @@ async function onChange(cause: Cause, place: number): Promise<void> {
   clearNotice();
   byId<HTMLButtonElement>("undo").disabled = !draft.canUndo;
   byId<HTMLButtonElement>("redo").disabled = !draft.canRedo;
-  byId("file-label").textContent =
-    `${version.name} · ${size < 1e6 ? `${Math.ceil(size / 1e3)} kB` : `${(size / 1e6).toFixed(1)} MB`}`;
+  languageField.value = version.language;
+  const label = [
+    version.name,
+    size < 1e6 ? `${Math.ceil(size / 1e3)} kB` : `${(size / 1e6).toFixed(1)} MB`,
+  ];
+  if (version.language) label.push(`read as ${languageField.selectedOptions[0].text}`);
+  byId("file-label").textContent = label.join(" · ");
   await review.restart(cause, place);
   if (version !== draft.current) return;
   const text = review.editor.wholeText;
-  if (text !== undefined) storeShort(version.name, text);
+  if (text !== undefined) storeShort(version, text);
   // A long file that has only been opened is on the disk already.
-  else if (cause !== "new" && !version.files) storeLong(version);
+  else if (cause !== "new") storeLong(version);
 }
 
-function start(text: string): void {
-  draft.set({ name: UNNAMED, blob: new Blob([text]), place: 0 }, "new");
+function example(text: string): Version {
+  return { name: UNNAMED, blob: new Blob([text]), place: 0, language: "", isExample: true };
 }
 
 // The actions leave their errors to this listener.
@@ -61,10 +66,11 @@ addEventListener("drop", (event) => {
   void open(draft, [...event.dataTransfer.files]);
 });
 
-onClick("example-games", () => start(GAMES));
-onClick("example-position", () => start(POSITION));
+onClick("example-games", () => startAnew(draft, example(GAMES)));
+onClick("example-position", () => startAnew(draft, example(POSITION)));
 onClick("clear", () => {
-  start("");
+  const { language } = draft.current;
+  startAnew(draft, { name: UNNAMED, blob: new Blob(), place: 0, language });
   review.editor.focus();
 });
 onClick("fix", () => fix(draft, review.editor.cursor));
@@ -77,8 +83,8 @@ onClick("download-page", () => downloadPage(draft.current));
 
 // The field's own history ends whenever a repair sets its text, so one history serves both.
 addEventListener("keydown", (event) => {
-  const key = event.key.toLowerCase();
   if (!(event.ctrlKey || event.metaKey) || event.altKey || event.target === byId("query")) return;
+  const key = event.key.toLowerCase();
   if (key !== "z" && key !== "y") return;
   event.preventDefault();
   if (key === "y" || event.shiftKey) draft.redo();
@@ -87,11 +93,13 @@ addEventListener("keydown", (event) => {
 
 onSettingChange((name) => {
   const { files } = draft.current;
-  if (name !== "encoding") void review.restart("edit", review.editor.cursor);
+  const place = review.editor.cursor;
+  if (name === "language")
+    draft.set({ ...draft.current, place, language: languageField.value }, "edit");
+  else if (name !== "encoding") void review.restart("edit", place);
   else if (files) void open(draft, files);
   else notify({ text: "This encoding is for the next file that you open." });
 });
 
 const stored = await restore();
-if (stored) draft.set({ ...stored, place: 0 }, "new");
-else start(GAMES);
+draft.set(stored ? { ...stored, place: 0 } : example(GAMES), "new");

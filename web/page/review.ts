@@ -48,6 +48,8 @@ export class Review {
   async restart(cause: Cause, place: number): Promise<void> {
     const version = this.#draft.current;
     const check = ++this.#checks;
+    // A board that is still on its way belongs to the earlier text.
+    this.#views++;
     clearTimeout(this.#timer);
     this.#job.cancel();
     this.#findings = [];

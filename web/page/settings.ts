@@ -19,6 +19,9 @@ export function onSettingChange(listener: (name: string) => void): void {
   form.addEventListener("change", (event) => listener((event.target as HTMLInputElement).name));
 }
 
+/** The language belongs to a version of the text, and the form shows that of the current one. */
+export const languageField = form.elements.namedItem("language") as HTMLSelectElement;
+
 export function forOpening(): ReadOptions {
   return { encoding: chosen("encoding") };
 }

@@ -1,26 +1,29 @@
 // Keeping the text over a reload, in this browser alone.
 //
 // A short text is stored at once, under the tab and under the page, so that two tabs keep their own
-// and a new tab gets the latest. A long one goes to IndexedDB, which takes a moment.
+// and a new tab gets the latest. A long one goes to IndexedDB, which takes a moment, and which holds
+// one text for all tabs.
 
-import type { Text } from "./worker/tasks.js";
+import type { Version } from "./draft.js";
 
 const KEY = "chesskit";
+/** Under this key, every tab can see at once which long text the database holds. */
+const LONG_KEY = "chesskit-long";
 const DELAY_MS = 500;
 
-/** Without `text`, the text is in IndexedDB. */
-interface Entry {
-  name: string;
-  text?: string;
-}
+type Stored = Pick<Version, "name" | "language" | "blob">;
+
+/** A short text is in the entry, and a long one is in IndexedDB under `id`. */
+type Entry = Omit<Stored, "blob"> & ({ text: string } | { id: string });
 
 let timer: ReturnType<typeof setTimeout> | undefined;
-let latest: Text | undefined;
+/** The id of this tab's text, if that is long. */
+let longId: string | undefined;
 let isStored = true;
 
-// A browser may refuse storage, or be out of room. Then it asks before the page is left.
+// A browser may refuse storage or be out of room, and another tab may have taken the database.
 addEventListener("beforeunload", (event) => {
-  if (!isStored) event.preventDefault();
+  if (!isStored || (longId && localStorage.getItem(LONG_KEY) !== longId)) event.preventDefault();
 });
 
 function inDatabase<T>(act: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
@@ -38,49 +41,59 @@ function inDatabase<T>(act: (store: IDBObjectStore) => IDBRequest<T>): Promise<T
   });
 }
 
-function readEntry(): Entry | null {
-  return JSON.parse(sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? "null");
-}
-
 function writeEntry(entry: Entry): void {
   for (const storage of [sessionStorage, localStorage]) storage.setItem(KEY, JSON.stringify(entry));
   isStored = true;
 }
 
-export function storeShort(name: string, text: string): void {
+export function storeShort({ name, language }: Stored, text: string): void {
   clearTimeout(timer);
-  latest = undefined;
+  longId = undefined;
   try {
-    if (readEntry()?.text === undefined) inDatabase((store) => store.clear()).catch(() => {});
-    writeEntry({ name, text });
+    // The long text may be another tab's, so only clearing the text removes it.
+    if (text === "" && localStorage.getItem(LONG_KEY)) {
+      localStorage.removeItem(LONG_KEY);
+      inDatabase((store) => store.clear()).catch(() => {});
+    }
+    writeEntry({ name, language, text });
   } catch {
     isStored = false;
   }
 }
 
-export function storeLong({ name, blob }: Text): void {
-  const text = { name, blob };
+export function storeLong({ name, language, blob }: Stored): void {
+  const id = `${Date.now()} ${Math.random()}`;
   clearTimeout(timer);
-  latest = text;
+  longId = id;
   isStored = false;
   timer = setTimeout(async () => {
     try {
-      await inDatabase((store) => store.put(text, KEY));
-      if (latest === text) writeEntry({ name });
+      localStorage.setItem(LONG_KEY, id);
+      await inDatabase((store) => {
+        store.clear();
+        return store.put(blob, id);
+      });
+      if (longId === id) writeEntry({ name, language, id });
     } catch {
       // `isStored` stays false.
     }
   }, DELAY_MS);
 }
 
-export async function restore(): Promise<Text | undefined> {
+export async function restore(): Promise<Stored | undefined> {
   try {
-    const entry = readEntry();
-    if (!entry) return undefined;
-    if (entry.text !== undefined) return { name: entry.name, blob: new Blob([entry.text]) };
-    const stored: Text | undefined = await inDatabase((store) => store.get(KEY));
+    const json = sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
+    if (!json) return undefined;
+    const entry: Entry = JSON.parse(json);
+    const { name, language } = entry;
+    if ("text" in entry) return { name, language, blob: new Blob([entry.text]) };
+    const stored: Blob | undefined = await inDatabase((store) => store.get(entry.id));
+    if (!stored) return undefined;
     // The stored Blob is gone once its entry is replaced, and the history has to outlast that.
-    return stored && { name: stored.name, blob: new Blob([await stored.blob.arrayBuffer()]) };
+    const blob = new Blob([await stored.arrayBuffer()]);
+    longId = entry.id;
+    sessionStorage.setItem(KEY, json);
+    return { name, language, blob };
   } catch {
     return undefined;
   }

@@ -3,63 +3,12 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { chesskit, fixture, launch, ROOT, temporaryFolder } from "./support.js";
+import { download, FILE, open, pageTest, press, shows } from "./page-support.js";
+import { chesskit, fixture } from "./support.js";
 
-/** @typedef {import("playwright-core").Page} Page */
-
-const FILE = path.join(ROOT, "web/dist/index.html");
 const SLIP = fixture("slip.pgn");
-const folder = temporaryFolder();
-const browser = await launch();
-after(() => browser.close());
-
-/**
- * A test on a fresh page. It fails if the page logs an error, or asks for anything but itself.
- * @param {string} name
- * @param {(page: Page) => Promise<void>} job
- * @param {import("playwright-core").BrowserContextOptions} [options]
- */
-function pageTest(name, job, options) {
-  test(name, async (context) => {
-    const page = await browser.newPage({ viewport: { width: 1360, height: 850 }, ...options });
-    context.after(() => page.close());
-    page.setDefaultTimeout(120_000);
-    /** @type {string[]} */
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => faults.push(message.text()));
-    page.on(
-      "request",
-      (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()),
-    );
-    await page.goto(pathToFileURL(FILE).href);
-    await shows(page, "#stage", "Alpha, Ann");
-    await job(page);
-    assert.deepEqual(faults, []);
-  });
-}
-
-/** @param {Page} page @param {string} selector @param {string | RegExp} text */
-const shows = (page, selector, text) =>
-  page.locator(selector).filter({ hasText: text }).first().waitFor();
-
-/** @param {Page} page @param {string | RegExp} name */
-const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
-
-/** @param {Page} page @param {string} name @param {string | Buffer} data */
-async function open(page, name, data) {
-  fs.writeFileSync(path.join(folder, name), data);
-  await page.setInputFiles("#files", path.join(folder, name));
-}
-
-/** @param {Page} page */
-async function download(page, button = "Download") {
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
-  return { name: file.suggestedFilename(), text: fs.readFileSync(await file.path(), "utf8") };
-}
 
 test("it is one file of at most 3 MB", () => {
   assert.deepEqual(fs.readdirSync(path.dirname(FILE)), ["index.html"]);
@@ -199,6 +148,25 @@ pageTest("a query filters the games, and the board plays variations", async (pag
   await shows(page, "#stage [aria-current]", "Nxd4");
 });
 
+pageTest("the list names the chapters of a study", async (page) => {
+  const study =
+    '[Event "Endings: Lucena"]\n\n*\n\n[Event "Endings"]\n[ChapterName "Philidor"]\n\n*\n';
+  await page.fill("#text", study);
+  await shows(page, "#game-count", "2 in all");
+  assert.deepEqual(await page.locator("#game-list .players").allTextContents(), [
+    "Lucena",
+    "Philidor",
+  ]);
+});
+
+pageTest("paper gets the game that is on the board, and no controls", async (page) => {
+  await page.locator("#game-list .row").last().click();
+  await shows(page, "#stage", "The queen draws the knight away");
+  await page.emulateMedia({ media: "print" });
+  assert.equal(await page.locator("button:visible, textarea:visible").count(), 0);
+  assert.ok(await page.locator("#stage .ck-moves").getByText("Rd8#").isVisible());
+});
+
 pageTest("text stays text", async (page) => {
   const markup = "</textarea><img src=x onerror=alert(1)>";
   await page.fill("#text", `[White "${markup}"]\n\n1. e4 {${markup}} ${markup} *`);
@@ -225,7 +193,7 @@ pageTest("a file of 50 MB is checked, searched, repaired and saved", async (page
 
   await press(page, "Play 3. Nbd2 instead of Nfd2");
   await shows(page, "#verdict", "Nothing is wrong");
-  await page.waitForFunction(() => localStorage.getItem("chesskit") === '{"name":"large.pgn"}');
+  await page.waitForFunction(() => localStorage.getItem("chesskit")?.includes("large.pgn"));
   await page.reload();
   await shows(page, "#verdict", "Nothing is wrong");
   assert.ok((await download(page)).text === text.replace("3. Nfd2 e6\n", "3. Nbd2 e6\n"));

@@ -35,7 +35,28 @@ const sourceOf = async ({ name, blob }: Text) => ({ name, data: await bytesOf(bl
 
 export async function open(options: chesskit.ReadOptions, files: File[]): Promise<Blob> {
   const sources = await Promise.all(files.map((blob) => sourceOf({ name: blob.name, blob })));
-  return new Blob([chesskit.readText(sources, { ...options, maxBytes: MAX_BYTES })]);
+  const limited = { ...options, maxBytes: MAX_BYTES };
+  const text = new Blob([chesskit.readText(sources, limited)]);
+  const isZip = sources[0].data[0] === 0x50 && sources[0].data[1] === 0x4b;
+  if (sources.length > 1 || isZip) reportCutFiles(sources, limited);
+  return text;
+}
+
+/** Once files are joined, the text cannot show that one of them was cut off, or was not chess. */
+function reportCutFiles(sources: chesskit.NamedData[], options: chesskit.ReadOptions): void {
+  const faults = new Map<string, string>();
+  const onMessage = ({ finding }: chesskit.Message) => {
+    if (finding && ["truncated-game", "unclosed-comment", "not-chess"].includes(finding.rule)) {
+      faults.set(finding.file, `in ${finding.file}, at line ${finding.line}: ${finding.message}`);
+    }
+  };
+  try {
+    chesskit.games(sources, { ...options, fields: ["record"], onInvalid: "report", onMessage });
+  } catch (error) {
+    // What is not chess fails the call at its end, and has been reported by then.
+    if (!(error instanceof chesskit.ChesskitError && error.kind === "left-out")) throw error;
+  }
+  for (const text of faults.values()) options.onMessage?.({ kind: "notice", text });
 }
 
 export async function check(options: chesskit.ValidateOptions, text: Text) {
@@ -66,7 +87,7 @@ export async function find(options: chesskit.SelectOptions, text: Text): Promise
 
 /** What the list shows of each record: its main tags, or without any the start of its text. */
 export function describe(options: chesskit.ReadOptions, records: Blob[]) {
-  const fields = ["White", "Black", "Result", "Event", "Round", "Date"] as const;
+  const fields = ["White", "Black", "Result", "Event", "Round", "Date", "ChapterName"] as const;
   const described = records.map(async (record) => {
     const head = await record.slice(0, 4096).text();
     const tags = chesskit.games(head, { ...options, from: "pgn", fields, onInvalid: "keep" }).at(0);
