@@ -10,9 +10,10 @@ use std::{
 use super::{
     contents::Listing,
     describe::{Described, Describer},
-    encode::{Stretch, encode},
+    encode::encode,
     pages,
     parts::MAX_GAMES,
+    stretches::{Stretch, Stretches},
 };
 use crate::{
     Error,
@@ -29,6 +30,9 @@ const MAX_WEIGHT: usize = 64 << 20;
 /// the limit on memory.
 const MAX_UNDER_WAY: usize = 2;
 
+/// The content of a segment, and its line in the table of contents.
+type Encoded = (Vec<u8>, Listing);
+
 pub(super) struct Builder<'a> {
     out: &'a mut dyn Write,
     /// The name of the index, for errors.
@@ -39,9 +43,9 @@ pub(super) struct Builder<'a> {
     /// The next item that is not blank starts another stretch.
     is_latest_whole: bool,
     is_in_comment: bool,
-    stretches: Vec<Stretch>,
+    stretches: Stretches,
     weight: usize,
-    under_way: VecDeque<JoinHandle<(Vec<u8>, Listing)>>,
+    under_way: VecDeque<JoinHandle<(Encoded, Stretches)>>,
     written: Vec<Listing>,
 }
 
@@ -54,7 +58,7 @@ impl<'a> Builder<'a> {
             latest: Stretch::default(),
             is_latest_whole: false,
             is_in_comment: false,
-            stretches: Vec::new(),
+            stretches: Stretches::default(),
             weight: 0,
             under_way: VecDeque::new(),
             written: Vec::new(),
@@ -84,31 +88,38 @@ impl<'a> Builder<'a> {
     }
 
     fn end_segment(&mut self) -> Result<()> {
-        let stretches = mem::take(&mut self.stretches);
         self.weight = 0;
-        if stretches.is_empty() {
+        if self.stretches.len() == 0 {
             return Ok(());
-        } else if !self.has_threads {
-            return self.write(encode(&stretches));
+        } else if self.has_threads {
+            let spare = self.wait_until(MAX_UNDER_WAY - 1)?;
+            let full = mem::replace(&mut self.stretches, spare);
+            let thread = thread::Builder::new().spawn(move || (encode(&full), full))?;
+            self.under_way.push_back(thread);
+        } else {
+            self.write(encode(&self.stretches))?;
         }
-        self.wait_until(MAX_UNDER_WAY - 1)?;
-        let thread = thread::Builder::new().spawn(move || encode(&stretches))?;
-        self.under_way.push_back(thread);
+        self.stretches.clear();
         Ok(())
     }
 
-    /// Writes segments until only so many are under way.
-    fn wait_until(&mut self, count: usize) -> Result<()> {
-        while self.under_way.len() > count
+    /// Writes the segments that are ready, and more until only so many are under way. Gives the
+    /// memory of the last, for reuse.
+    fn wait_until(&mut self, count: usize) -> Result<Stretches> {
+        let mut spare = Stretches::default();
+        while (self.under_way.len() > count
+            || self.under_way.front().is_some_and(JoinHandle::is_finished))
             && let Some(thread) = self.under_way.pop_front()
         {
             let failed = |_| io::Error::other("a thread that made the index has failed");
-            self.write(thread.join().map_err(failed)?)?;
+            let (encoded, stretches) = thread.join().map_err(failed)?;
+            self.write(encoded)?;
+            spare = stretches;
         }
-        Ok(())
+        Ok(spare)
     }
 
-    fn write(&mut self, (content, listing): (Vec<u8>, Listing)) -> Result<()> {
+    fn write(&mut self, (content, listing): Encoded) -> Result<()> {
         self.written.push(listing);
         let written = self.out.write_all(&pages::write(&content, listing.seed));
         written.map_err(|cause| Error::write(self.name, cause))

@@ -48,6 +48,7 @@ pub(super) struct Described {
 }
 
 /// A game of standard chess or Chess960 on which no search has any finding to report.
+#[derive(Default)]
 pub(super) struct Description {
     /// For each kind of man, the squares on which one has stood; and then those from which one has
     /// blocked a pawn.
@@ -56,6 +57,12 @@ pub(super) struct Description {
     pub(super) openings: Vec<Opening>,
     /// The name and the value of each tag, as strings.
     pub(super) tags: Vec<u8>,
+    pub(super) summary: Summary,
+}
+
+/// What is said of a game as a whole.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
     pub(super) result: GameResult,
     pub(super) has_comments: bool,
     pub(super) has_variations: bool,
@@ -112,15 +119,18 @@ impl Describer {
         }
         let record = Record::new(item, place);
         let ratings = Color::ALL.map(|side| rating(&record, side));
-        Some(Description {
+        let summary = Summary {
             result: GameResult::new(game.known_outcome(), ratings, fields::year(&record))?,
+            has_comments: self.has_comments,
+            has_variations: self.has_variations,
+            is_guessed: place.guess.is_some(),
+        };
+        Some(Description {
             squares: self.squares,
             materials: self.materials.clone(),
             openings: self.openings.clone(),
             tags: self.tags.clone(),
-            has_comments: self.has_comments,
-            has_variations: self.has_variations,
-            is_guessed: place.guess.is_some(),
+            summary,
         })
     }
 
@@ -139,6 +149,7 @@ impl Describer {
         Some(())
     }
 
+    #[inline(never)]
     fn note_all_men(&mut self, position: &Position) {
         let (board, blockers) = (position.placement(), blockers(position.placement()));
         for color in Color::ALL {
@@ -151,7 +162,7 @@ impl Describer {
     }
 
     /// Only the man that has moved and an enemy just in front of him can have become blockers.
-    #[inline]
+    #[inline(always)]
     fn note_arrival(&mut self, board: &Placement, mover: Color, role: Role, to: Square) {
         let (arrived, blockers) = (Bitboard::of(to), blockers(board));
         self.squares[kind(mover, role)] |= arrived.0;
@@ -168,14 +179,19 @@ impl Describer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_opening(&mut self, position: &Position) {
         self.is_in_opening = is_early(position.placement());
         if self.is_in_opening {
-            let board = board_of(position.placement());
-            self.openings
-                .push(Opening::new(&board, Rights::of(position)));
+            self.add_opening(position);
         }
+    }
+
+    #[inline(never)]
+    fn add_opening(&mut self, position: &Position) {
+        let board = board_of(position.placement());
+        self.openings
+            .push(Opening::new(&board, Rights::of(position)));
     }
 
     fn note_material(&mut self, ply: &Ply, mover: Color) {
@@ -194,7 +210,7 @@ impl Describer {
 }
 
 impl Visitor for Describer {
-    #[inline]
+    #[inline(always)]
     fn ply(&mut self, ply: &Ply) {
         if ply.depth > 0 {
             return;

@@ -6,54 +6,49 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{
     bytes::{Unread, put_extent, put_number, put_string},
     contents::Listing,
-    describe::Description,
+    describe::Summary,
     dictionary::Dictionary,
-    parts::{self, BUCKETS, EARLY_SLOTS, GAMES_PER_PAGE, GameResult, MAX_GAMES, MAX_TAGS},
+    parts::{
+        self, BUCKETS, EARLY_SLOTS, GAMES_PER_PAGE, GameResult, MAX_GAMES, MAX_TAGS, Material,
+        Opening, SQUARE_SETS,
+    },
     sets,
+    stretches::{Lists, Stretches},
 };
-use crate::{board::Bitboard, jobs::input::Extent};
+use crate::jobs::input::Extent;
 
 /// A board that a segment has this often gets its games listed exactly, move by move. Confirming
 /// fewer games from the file takes less time than the start of the program.
 const POPULAR: u8 = 40;
 
-/// What a segment calls a game: a stretch of the file that can be read without its neighbours.
-#[derive(Default)]
-pub(super) struct Stretch {
-    pub(super) extent: Extent,
-    /// `None` for an odd one, which may also hold several records, or text between them.
-    pub(super) game: Option<Box<Description>>,
-}
-
 /// The content of a segment, and its line in the table of contents.
-pub(super) fn encode(stretches: &[Stretch]) -> (Vec<u8>, Listing) {
+pub(super) fn encode(stretches: &Stretches) -> (Vec<u8>, Listing) {
     let size = stretches.len();
-    let numbered = (0..=u16::MAX).zip(stretches);
-    let games = Vec::from_iter(
-        (numbered.clone()).filter_map(|(number, stretch)| Some((number, stretch.game.as_deref()?))),
-    );
+    let numbered = (0..=u16::MAX).zip(&stretches.summaries);
     let set = |games: &[u16]| {
         let mut bytes = Vec::new();
         sets::encode(&mut bytes, games, size);
         bytes
     };
-    let those = |has: fn(&Description) -> bool| {
-        let found = games.iter().filter(|(_, game)| has(game));
-        Vec::from_iter(found.map(|(number, _)| *number))
+    let those = |has: fn(Summary) -> bool| {
+        let found = numbered.clone().filter(|(_, game)| game.is_some_and(has));
+        Vec::from_iter(found.map(|(number, _)| number))
     };
-    let tags = Tags::of(&games);
+    let tags = Tags::of(&stretches.tags);
     // The first guess at an encoding is announced, so a search has to come upon it.
     let first_guess = those(|game| game.is_guessed).first().copied();
-    let odd = numbered.filter(|(number, stretch)| {
-        stretch.game.is_none()
+    let odd = numbered.clone().filter(|(number, game)| {
+        game.is_none()
             || Some(*number) == first_guess
             || tags.with_repeats.binary_search(number).is_ok()
     });
     let odd = Vec::from_iter(odd.map(|(number, _)| number));
-    let result = |stretch: &Stretch| stretch.game.as_ref().map(|game| game.result);
-    let results = stretches.iter().map(result).map(Option::unwrap_or_default);
+    let results = stretches
+        .summaries
+        .iter()
+        .map(|game| game.unwrap_or_default().result);
     let (tag_names, tag_dictionaries) = tags.encode(size);
-    let (early, openings) = openings(&games);
+    let (early, openings) = openings(&stretches.openings);
 
     let mut parts = vec![
         set(&odd),
@@ -63,10 +58,15 @@ pub(super) fn encode(stretches: &[Stretch]) -> (Vec<u8>, Listing) {
         results.flat_map(|GameResult(bytes)| bytes).collect(),
         tag_names,
     ];
-    let (places, extent) = places(stretches);
+    let (places, extent) = places(&stretches.extents);
     parts.extend(places);
-    parts.extend(pieces(&games).iter().chain(&early).map(|games| set(games)));
-    parts.extend(materials(&games).encode(size, BUCKETS, parts::bucket));
+    parts.extend(
+        pieces(&stretches.squares)
+            .iter()
+            .map(|bitmap| sets::of_bitmap(bitmap, size)),
+    );
+    parts.extend(early.iter().map(|games| set(games)));
+    parts.extend(materials(&stretches.materials).encode(size, BUCKETS, parts::bucket));
     parts.extend(openings.encode(size, BUCKETS, |key| parts::bucket(&key[..8])));
     parts.extend(tag_dictionaries);
     debug_assert!(parts.len() <= parts::PARTS);
@@ -75,7 +75,7 @@ pub(super) fn encode(stretches: &[Stretch]) -> (Vec<u8>, Listing) {
     let content = joined(&parts);
     let odd_records = odd
         .iter()
-        .map(|&game| stretches[usize::from(game)].extent.records);
+        .map(|&game| stretches.extents[usize::from(game)].records);
     let listing = Listing {
         length: content.len() as u64,
         seed: xxh3_64(&content),
@@ -101,14 +101,14 @@ fn joined(parts: &[Vec<u8>]) -> Vec<u8> {
 }
 
 /// The pages of places, and the extent of all games.
-fn places(stretches: &[Stretch]) -> (Vec<Vec<u8>>, Extent) {
+fn places(extents: &[Extent]) -> (Vec<Vec<u8>>, Extent) {
     let mut pages = vec![Vec::new(); MAX_GAMES / GAMES_PER_PAGE];
     let mut before = Extent::default();
-    for (page, stretches) in pages.iter_mut().zip(stretches.chunks(GAMES_PER_PAGE)) {
+    for (page, extents) in pages.iter_mut().zip(extents.chunks(GAMES_PER_PAGE)) {
         put_extent(page, before);
-        for stretch in stretches {
-            put_extent(page, stretch.extent);
-            before += stretch.extent;
+        for &extent in extents {
+            put_extent(page, extent);
+            before += extent;
         }
     }
     (pages, before)
@@ -122,49 +122,67 @@ fn add_once(games: &mut Vec<u16>, game: u16) {
     }
 }
 
-type Games<'a> = [(u16, &'a Description)];
-
-fn pieces(games: &Games<'_>) -> Vec<Vec<u16>> {
-    let mut sets = vec![Vec::new(); parts::SQUARE_SETS * 64];
-    for (number, game) in games {
-        for (sets, squares) in sets.as_chunks_mut::<64>().0.iter_mut().zip(game.squares) {
-            for square in Bitboard(squares) {
-                sets[square.index()].push(*number);
+/// For each set of squares and each square in it, a bit for each game.
+fn pieces(games: &[[u64; SQUARE_SETS]]) -> Vec<Vec<u64>> {
+    let mut bitmaps = vec![vec![0; games.len().div_ceil(64)]; SQUARE_SETS * 64];
+    for (word, games) in games.chunks(64).enumerate() {
+        for (set, bitmaps) in bitmaps.chunks_mut(64).enumerate() {
+            let squares_by_game =
+                std::array::from_fn(|at| games.get(at).map_or(0, |game| game[set]));
+            for (bitmap, games) in bitmaps.iter_mut().zip(transposed(squares_by_game)) {
+                bitmap[word] = games;
             }
         }
     }
-    sets
+    bitmaps
 }
 
-fn materials(games: &Games<'_>) -> Dictionary<[u8; 5]> {
+/// Bit `a` of row `b` becomes bit `b` of row `a`. Each round swaps two quarters of every square block
+/// along the diagonal of the bits, for blocks of 64 rows, of 32, and so on.
+fn transposed(mut rows: [u64; 64]) -> [u64; 64] {
+    for half in [32, 16, 8, 4, 2, 1] {
+        // The lower half of the bits of each block, such as 0x0f0f... for blocks of eight.
+        let mask = u64::MAX / ((1 << half) + 1);
+        for block in rows.chunks_exact_mut(2 * half) {
+            let (earlier, later) = block.split_at_mut(half);
+            for (earlier, later) in earlier.iter_mut().zip(later) {
+                let difference = (*earlier >> half ^ *later) & mask;
+                *earlier ^= difference << half;
+                *later ^= difference;
+            }
+        }
+    }
+    rows
+}
+
+fn materials(lists: &Lists<Material>) -> Dictionary<[u8; 5]> {
     let mut dictionary = Dictionary::default();
-    for (number, game) in games {
-        for material in &game.materials {
-            dictionary.add(material.key(), *number);
+    for (number, materials) in lists.by_game() {
+        for material in materials {
+            dictionary.add(material.key(), number);
         }
     }
     dictionary
 }
 
 /// The games of each early slot, and the dictionary of popular boards.
-fn openings(games: &Games<'_>) -> (Vec<Vec<u16>>, Dictionary<[u8; 13]>) {
+fn openings(lists: &Lists<Opening>) -> (Vec<Vec<u16>>, Dictionary<[u8; 13]>) {
     // Boards are counted by some bits of their hashes. One that shares its counter with a popular
     // board is listed too, which only costs a few bytes.
-    let count: usize = games.iter().map(|(_, game)| game.openings.len()).sum();
-    let mut counters = vec![0u8; count.next_power_of_two()];
+    let mut counters = vec![0u8; lists.all().len().next_power_of_two()];
     let mask = counters.len() - 1;
     let counter = |board: u64| (board >> 32) as usize & mask;
-    for opening in games.iter().flat_map(|(_, game)| &game.openings) {
+    for opening in lists.all() {
         let count = &mut counters[counter(opening.board)];
         *count = count.saturating_add(1);
     }
     let (mut slots, mut popular) = (vec![Vec::new(); EARLY_SLOTS], Dictionary::default());
-    for (number, game) in games {
-        for opening in &game.openings {
+    for (number, openings) in lists.by_game() {
+        for opening in openings {
             if counters[counter(opening.board)] >= POPULAR {
-                popular.add(opening.key(), *number);
+                popular.add(opening.key(), number);
             } else {
-                add_once(&mut slots[parts::early_slot(opening.board)], *number);
+                add_once(&mut slots[parts::early_slot(opening.board)], number);
             }
         }
     }
@@ -188,12 +206,12 @@ struct Column<'a> {
 }
 
 impl<'a> Tags<'a> {
-    fn of(games: &Games<'a>) -> Tags<'a> {
+    fn of(lists: &'a Lists<u8>) -> Tags<'a> {
         let mut tags = Tags::default();
         let mut by_spelling: HashMap<&[u8], usize> = HashMap::default();
         let mut by_lower_case: HashMap<Vec<u8>, usize> = HashMap::default();
-        for &(number, game) in games {
-            let mut pairs = Unread(&game.tags);
+        for (number, strings) in lists.by_game() {
+            let mut pairs = Unread(strings);
             while !pairs.is_empty()
                 && let (Ok(name), Ok(value)) = (pairs.string(), pairs.string())
             {
@@ -243,5 +261,19 @@ impl<'a> Tags<'a> {
             );
         }
         (names, dictionaries)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn transposing_swaps_the_row_and_the_column_of_each_bit() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let rows = std::array::from_fn(|_| random.u64(..));
+        for (column, bits) in transposed(rows).into_iter().enumerate() {
+            assert!((0..64).all(|row| bits >> row & 1 == rows[row] >> column & 1));
+        }
     }
 }

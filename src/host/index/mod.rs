@@ -1,9 +1,10 @@
 //! The index beside a PGN file, with which a search reads only the games that can match.
 //!
 //! The file is cut into segments of up to 65,536 games. `describe` notes the facts of each game,
-//! `encode` turns those of a segment into sets of games, and `build` and `make` write them. For a
-//! search, `segment` answers the selection's plan, `choice` decides which games to read, and `picker`
-//! hands those to the usual workers. Nothing but counts is ever answered without the games' text.
+//! `stretches` gathers those of a segment, `encode` turns them into sets of games, and `build` and
+//! `make` write those. For a search, `segment` answers the selection's plan, `choice` decides which
+//! games to read, and `picker` hands those to the usual workers. Nothing but counts is ever answered
+//! without the games' text.
 
 mod build;
 mod bytes;
@@ -18,6 +19,7 @@ mod parts;
 mod picker;
 mod segment;
 mod sets;
+mod stretches;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -147,8 +147,8 @@ pub(super) fn bucket(key: &[u8]) -> usize {
 /// The hashes of such boards are indexed. They cover about the first ten moves.
 #[inline]
 pub(super) fn is_early(board: &Placement) -> bool {
-    let at_home =
-        (board.color(Color::White).0 & 0xffff) | (board.color(Color::Black).0 >> 48 << 48);
+    let [white, black] = Color::ALL.map(|color| board.color(color).0);
+    let at_home = (white << 16 | black >> 48) as u32;
     at_home.count_ones() >= 21
 }
 

@@ -5,7 +5,7 @@
 //! games that are spread evenly and games that come in runs.
 
 use super::bytes::damaged;
-use crate::query::GameSet;
+use crate::{board::Bitboard, query::GameSet};
 
 /// The forms below this are the order of the code.
 const BITMAP: u8 = 16;
@@ -20,57 +20,85 @@ pub(super) fn encode(out: &mut Vec<u8>, games: &[u16], size: usize) {
         [] => {}
         [only] => out.extend(only.to_le_bytes()),
         _ if games.len() <= size / 5 => encode_gaps(out, games, 0),
-        _ if games.len() >= size - size / 5 => {
-            let mut present = games.iter().peekable();
-            let all = (0..size).map(|game| game as u16);
-            let missing = Vec::from_iter(all.filter(|game| present.next_if_eq(&game).is_none()));
-            encode_gaps(out, &missing, INVERTED);
-        }
-        // A bitmap is hardly larger here, and is read ten times as fast.
         _ => {
-            out.push(BITMAP);
-            let start = out.len();
-            out.resize(start + 8 * size.div_ceil(64), 0);
+            let mut bitmap = vec![0; size.div_ceil(64)];
             for &game in games {
-                out[start + usize::from(game / 8)] |= 1 << (game % 8);
+                bitmap[usize::from(game / 64)] |= 1 << (game % 64);
             }
+            out.extend(of_bitmap(&bitmap, size));
         }
     }
+}
+
+/// The encoded set of the games whose bits are set, of `size` in all.
+pub(super) fn of_bitmap(bitmap: &[u64], size: usize) -> Vec<u8> {
+    let count: usize = bitmap.iter().map(|word| word.count_ones() as usize).sum();
+    let mut out = Vec::new();
+    if count <= 1.max(size / 5) {
+        encode(&mut out, &members(bitmap.iter().copied(), count), size);
+    } else if count >= size - size / 5 {
+        let missing = members(bitmap.iter().map(|word| !word), size - count);
+        encode_gaps(&mut out, &missing, INVERTED);
+    } else {
+        // A bitmap is hardly larger here, and is read ten times as fast.
+        out.push(BITMAP);
+        out.extend(bitmap.iter().flat_map(|word| word.to_le_bytes()));
+    }
+    out
+}
+
+/// The numbers of the first `count` bits that are set.
+fn members(bitmap: impl Iterator<Item = u64>, count: usize) -> Vec<u16> {
+    let mut games = Vec::with_capacity(count);
+    for (index, word) in bitmap.enumerate() {
+        games.extend(Bitboard(word).map(|bit| (64 * index + bit.index()) as u16));
+    }
+    games.truncate(count);
+    games
+}
+
+/// As `ilog2`, for a number below 2 to the power of 24. The exponent of a float is several times
+/// quicker to get on some processors, and can be had for four numbers at once.
+#[inline(always)]
+fn log2(number: u32) -> u32 {
+    ((number as i32 as f32).to_bits() >> 23) - 127
 }
 
 /// A gap plus 2 to the power of the order is a number of `length + 1` bits. Its code is
 /// `length - order` zeros, a one, and its lower `length` bits. Bytes fill from their lowest bit.
 fn encode_gaps(out: &mut Vec<u8>, games: &[u16], form: u8) {
-    let gaps = || {
-        let nexts = [0]
-            .into_iter()
-            .chain(games.iter().map(|&game| u32::from(game) + 1));
+    let later_gaps = || {
         games
-            .iter()
-            .zip(nexts)
-            .map(|(&game, next)| u32::from(game) - next)
+            .windows(2)
+            .map(|pair| u32::from(pair[1] - pair[0] - 1))
     };
-    let bits: u32 = gaps().map(|gap| (2 * gap + 1).ilog2()).sum();
+    let gaps = || {
+        games
+            .first()
+            .map(|&game| u32::from(game))
+            .into_iter()
+            .chain(later_gaps())
+    };
+    let bits: u32 = gaps().map(|gap| log2(2 * gap + 1)).sum();
     let count = games.len().max(1) as u32;
     let order = (bits.saturating_sub(count / 2) / count).min(15);
     let start = out.len();
     out.push(form + order as u8);
-    let (mut word, mut filled) = (0u64, 0);
+    // A code has at most 33 bits, and a whole word is written each time.
+    out.resize(start + 1 + 5 * games.len() + 8, 0);
+    let codes = &mut out[start + 1..];
+    let (mut word, mut filled, mut whole_bytes) = (0u64, 0, 0);
     for gap in gaps() {
-        let number = u64::from(gap) + (1 << order);
-        let length = number.ilog2();
+        let number = gap + (1 << order);
+        let length = log2(number);
         let zeros = length - order;
-        word |= (2 * (number - (1 << length)) + 1) << (filled + zeros);
+        word |= u64::from(2 * (number - (1 << length)) + 1) << (filled + zeros);
         filled += zeros + 1 + length;
-        let whole_bytes = filled / 8;
-        let end = out.len() + whole_bytes as usize;
-        out.extend_from_slice(&word.to_le_bytes());
-        out.truncate(end);
-        (word, filled) = (word >> (8 * whole_bytes), filled % 8);
+        codes[whole_bytes..][..8].copy_from_slice(&word.to_le_bytes());
+        whole_bytes += filled as usize / 8;
+        (word, filled) = (word >> (filled / 8 * 8), filled % 8);
     }
-    if filled > 0 {
-        out.push(word as u8);
-    }
+    out.truncate(start + 1 + whole_bytes + usize::from(filled > 0));
     // A shorter text would be taken for a single game.
     out.resize(out.len().max(start + 3), 0);
 }
