@@ -124,6 +124,19 @@ impl PositionLine<'_> {
         self.fen.as_ref().ok()?.canonical_board(self.text)
     }
 
+    /// The fields, if they are a sound position of chess without an en-passant square, and are
+    /// spelled just as X-FEN writes it. The line must have no operations.
+    #[inline(always)]
+    pub(crate) fn canonical_fen(&self) -> Option<&[u8]> {
+        let fen = self.fen.as_ref().ok()?;
+        if fen.setup.en_passant.is_some() {
+            return None;
+        }
+        let fields = fen.canonical_fields(self.text)?;
+        let (_, chess960) = fen.setup.sound_rights(self.options.chess960)?;
+        (!chess960).then_some(fields)
+    }
+
     /// Whether the fields are followed by Three-check's `+1+2`, which other rules do not read.
     #[inline]
     pub(crate) fn has_stray_check_count(&self) -> bool {

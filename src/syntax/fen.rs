@@ -94,6 +94,21 @@ impl Fen {
             .then(|| self.span(Field::Board).of(text))
     }
 
+    /// All six fields of `text`, if each is in its standard spelling, with one space between them.
+    /// Castling rights by file have no such spelling, and the caller has to rule them out.
+    #[inline(always)]
+    pub(crate) fn canonical_fields<'a>(&self, text: &'a [u8]) -> Option<&'a [u8]> {
+        let is_spaced = |pair: &[Span]| {
+            pair[0].end() + 1 == pair[1].start() && text.get(pair[0].end()) == Some(&b' ')
+        };
+        let is_plain_number = |field| matches!(self.span(field).of(text), [_] | [b'1'..=b'9', ..]);
+        let is_canonical = self.quirk.is_none()
+            && self.spans.windows(2).all(is_spaced)
+            && is_plain_number(Field::Halfmove)
+            && is_plain_number(Field::Fullmove);
+        is_canonical.then(|| &text[self.span(Field::Board).start()..self.end])
+    }
+
     #[inline]
     pub(crate) fn has_counters(&self) -> bool {
         !self.span(Field::Halfmove).range().is_empty()
@@ -216,7 +231,7 @@ impl<'a> Fields<'a> {
 
     #[inline(always)]
     fn counters(&mut self) -> Result<Counters, FenError> {
-        let halfmove = self.field(Field::Halfmove, counter, |_| None)?;
+        let halfmove = self.counter(Field::Halfmove)?;
         if !self.rest.first().is_some_and(u8::is_ascii_digit)
             && (self.at_operations() || self.is_exhausted())
         {
@@ -229,7 +244,7 @@ impl<'a> Fields<'a> {
                 ..Counters::INITIAL
             });
         }
-        let fullmove = self.field(Field::Fullmove, counter, |_| None)?;
+        let fullmove = self.counter(Field::Fullmove)?;
         if fullmove == 0 {
             self.note(
                 Quirk::Spelling(Field::Fullmove),
@@ -237,6 +252,18 @@ impl<'a> Fields<'a> {
             );
         }
         Ok(Counters { halfmove, fullmove })
+    }
+
+    /// Not through `field`, in which the compiler would leave two calls.
+    #[inline(always)]
+    fn counter(&mut self, field: Field) -> Result<u32, FenError> {
+        match counter(self.rest) {
+            Ok((rest, count)) if at_field_end(rest) => {
+                self.accept(field, rest);
+                Ok(count)
+            }
+            _ => self.lenient_field(field, |_| None),
+        }
     }
 
     /// Reads one field by its `standard` grammar or, failing that, gives its text to the `lenient`
@@ -367,6 +394,26 @@ mod tests {
         assert_eq!(quirk("W - - 0 1"), Quirk::Spelling(Field::Turn));
         assert_eq!(quirk("w"), Quirk::Missing(Field::Castling));
         assert_eq!(quirk("w - - 7"), Quirk::Missing(Field::Fullmove));
+    }
+
+    #[test]
+    fn only_six_standard_fields_are_canonical() {
+        for (rest, is_canonical) in [
+            ("w - - 0 1", true),
+            ("b Kq - 10 200", true),
+            ("w - -", false),
+            ("w - - 0", false),
+            ("w - - 0 0", false),
+            ("w - - 00 1", false),
+            ("w - - 0 01", false),
+            ("w qK - 0 1", false),
+            ("w  - - 0 1", false),
+            ("w - -\t0 1", false),
+        ] {
+            let text = format!("{BOARD} {rest}").into_bytes();
+            let fields = parse(&text).unwrap().canonical_fields(&text);
+            assert_eq!(fields, is_canonical.then_some(&text[..]), "{rest}");
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::{At, Shape};
 use crate::{
-    EnPassantMode, OnInvalid, Position, api,
+    CastlingStyle, EnPassantMode, OnInvalid, Position, api,
     jobs::{
         Result,
         run::{Batch, Context, Job, Requirements, Tables, Verdict},
@@ -243,10 +243,26 @@ impl Convert {
         if !is_bare || self.repairs || !context.selection.is_empty() {
             return None;
         }
+        if self.may_copy_fen()
+            && let Some(fen) = line.canonical_fen()
+        {
+            context.batch.text.extend_from_slice(fen);
+            context.batch.text.push(b'\n');
+            return Some(Conversion::Plain);
+        }
         line.with_position(
             #[inline(always)]
             |position| self.same_position(context.batch, line, position),
         )
+    }
+
+    /// Whether a canonical FEN is written as it is, and nothing else is asked of its position.
+    #[inline(always)]
+    fn may_copy_fen(&self) -> bool {
+        matches!(self.shape, Shape::Fen)
+            && self.style.castling == CastlingStyle::XFen
+            && self.style.en_passant != EnPassantMode::Always
+            && !self.has_keys
     }
 
     #[inline(always)]

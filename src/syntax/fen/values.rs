@@ -93,9 +93,10 @@ pub(super) fn lenient_en_passant(input: &[u8]) -> Parsed<'_, Option<Square>> {
 
 #[inline(always)]
 pub(super) fn counter(input: &[u8]) -> Parsed<'_, u32> {
-    number
-        .map_opt(|count| (count <= Counters::MAX).then_some(count))
-        .parse(input)
+    match number(input) {
+        Ok((rest, count)) if count <= Counters::MAX => Ok((rest, count)),
+        _ => fail(),
+    }
 }
 
 #[cfg(test)]
