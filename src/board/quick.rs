@@ -83,6 +83,14 @@ impl QuickBoard {
         position
     }
 
+    /// Whether the side has a pawn, a rook or a queen, each of which is enough to give mate.
+    #[inline]
+    pub(crate) fn has_pawn_or_major_piece(&self, color: Color) -> bool {
+        [Role::Pawn, Role::Rook, Role::Queen]
+            .iter()
+            .any(|&role| self.pieces(color, role).is_any())
+    }
+
     #[inline(always)]
     fn pieces(&self, color: Color, role: Role) -> Bitboard {
         self.pieces[slot(color, role)]

@@ -2,7 +2,7 @@
 //! parsed and replayed.
 
 use crate::{
-    lint::{self, Settings},
+    lint::{self, Level, Settings, rules},
     record::{Item, Items, ReadOptions},
     syntax::sniff::Notation,
 };
@@ -40,7 +40,11 @@ fn proved_games(mut text: &[u8], items: &mut Items) -> usize {
 
 fn facts(item: &Item<'_>) -> Option<String> {
     let Item::Game(game) = item else { return None };
-    let findings = lint::check(item, &Settings::brief());
+    let mut settings = Settings::default();
+    settings
+        .levels
+        .set_all(rules::tournament::RULES, Level::Deny);
+    let findings = lint::check(item, &settings);
     Some(format!(
         "{:?}",
         (game.syntax.plies, game.marker(), findings)
@@ -99,7 +103,11 @@ mod tests {
         }
         let end = position.game_end();
         words.push(end.map_or(Outcome::Open, Outcome::of_game_end).to_string());
-        (format!("[SetUp \"1\"]\n[FEN \"{fen}\"]\n\n"), words)
+        let pairing = "[Event \"Open\"]\n[White \"Alpha\"]\n[Black \"Beta\"]\n";
+        (
+            format!("{pairing}[SetUp \"1\"]\n[FEN \"{fen}\"]\n\n"),
+            words,
+        )
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A finding as a user sees it: with its line, its column and its surroundings.
 
-use std::{fmt, ops::Range};
+use std::{fmt, ops::Range, sync::Arc};
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
@@ -81,7 +81,7 @@ pub struct Diagnostic {
 pub(crate) struct Detail {
     /// A printable stretch of the line, and the token's bytes within it.
     pub(crate) excerpt: (String, Range<usize>),
-    pub(crate) players: Option<String>,
+    pub(crate) players: Option<Arc<str>>,
     pub(crate) at_move: Option<(u32, Color)>,
     pub(crate) board: Option<Box<Position>>,
     /// Of the record's bytes, as they are stored.

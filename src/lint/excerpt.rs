@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::syntax::{
     leaf::{self, is_line_end},
-    text::printable,
+    text::{plainly_printable, printable},
 };
 
 /// How many characters of the token are shown, and about how many of the whole line.
@@ -28,17 +28,22 @@ pub(super) fn line_excerpt(text: &[u8], token: Range<usize>) -> (String, Range<u
     };
     // A line may have megabytes, so only what could be shown is decoded.
     let earlier = &text[token.start.saturating_sub(CHARACTER * MOST_OF_TOKEN)..token.start];
-    let before = characters(
-        earlier
-            .rsplit(|&byte| is_line_end(byte))
-            .next()
-            .unwrap_or_default(),
-    );
+    let before = earlier
+        .rsplit(|&byte| is_line_end(byte))
+        .next()
+        .unwrap_or_default();
     let end = text
         .len()
         .min(token.start + CHARACTER * MOST_OF_TOKEN * 3 / 2);
     let rest = leaf::rest_of_line(&text[token.start..end]).1;
     let (inside, after) = rest.split_at(token.len().min(rest.len()));
+    let whole = &text[token.start - before.len()..token.start + rest.len()];
+    if whole.len() <= MOST_OF_TOKEN
+        && let Some(line) = plainly_printable(whole)
+    {
+        return (line.to_owned(), before.len()..before.len() + inside.len());
+    }
+    let before = characters(before);
     let inside = characters(inside);
     let after = characters(after);
 

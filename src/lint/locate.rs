@@ -1,6 +1,6 @@
 //! Turning findings into diagnostics, by working out their lines, columns and byte ranges.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use super::{
     Diagnostic, Finding, Related, Repair, TextEdit, diagnostic::Detail, excerpt::line_excerpt,
@@ -121,7 +121,7 @@ pub(crate) struct About<'a> {
     text: &'a [u8],
     guess: Guess,
     offsets: StoredOffsets<'a>,
-    players: Option<String>,
+    players: Option<Arc<str>>,
     fingerprint: Fingerprint,
 }
 
@@ -134,11 +134,8 @@ impl<'a> About<'a> {
                     game.tag(side)
                         .map_or("?".to_owned(), |tag| excerpt(&tag.text(game.text)))
                 };
-                Some(format!(
-                    "{} vs {}",
-                    name(TagName::White),
-                    name(TagName::Black)
-                ))
+                let (white, black) = (name(TagName::White), name(TagName::Black));
+                Some([&white, " vs ", &black].concat().into())
             }
             _ => None,
         };

@@ -62,9 +62,10 @@ impl Settings {
         &self,
         options: crate::record::ReadOptions,
     ) -> crate::record::ReadOptions {
+        let needs_tokens = self.levels.turns_on_optional_rule(rules::tournament::RULES);
         crate::record::ReadOptions {
             variant: self.variant.unwrap_or(options.variant),
-            proves_moves: options.proves_moves && !self.levels.turns_on_optional_rule(),
+            proves_moves: options.proves_moves && !needs_tokens,
             ..options
         }
     }

@@ -83,7 +83,7 @@ macro_rules! rules {
             good: $good,
         };)+
 
-        pub(super) static RULES: &[&$crate::lint::Rule] = &[$(&$constant),+];
+        pub(crate) static RULES: &[&$crate::lint::Rule] = &[$(&$constant),+];
     };
 }
 
@@ -120,11 +120,11 @@ impl Levels {
             .any(|(rule, level)| *level != Level::Allow && rules.contains(rule))
     }
 
-    /// Whether the user has asked for a rule that is off by default.
-    pub(crate) fn turns_on_optional_rule(&self) -> bool {
-        self.0
-            .iter()
-            .any(|(rule, level)| rule.level == Level::Allow && *level != Level::Allow)
+    /// Whether the user has asked for a rule that is off by default, and is not among `except`.
+    pub(crate) fn turns_on_optional_rule(&self, except: &[&Rule]) -> bool {
+        self.0.iter().any(|(rule, level)| {
+            rule.level == Level::Allow && *level != Level::Allow && !except.contains(rule)
+        })
     }
 
     #[inline]

@@ -159,6 +159,7 @@ impl Sequence {
             self.describe(other.record),
             other.line
         );
+        diagnostic.help = Some(question.topic.help().to_owned());
         let (file, record) = self.find(other.record);
         diagnostic.detail.related.push(Related {
             file: file.map(str::to_owned),

@@ -87,20 +87,26 @@ impl Fingerprint {
     /// The fingerprint leaves out white space, so that it survives new line ends and rewrapping.
     /// Baseline files store this.
     pub(crate) fn of_text(text: &[u8]) -> Fingerprint {
-        let mut content = Vec::with_capacity(text.len());
-        let mut rest = text;
-        while let [first, after @ ..] = rest {
-            match rest.strip_prefix(BYTE_ORDER_MARK) {
-                Some(after) => rest = after,
-                None => {
-                    if !is_space(*first) && *first != 0 {
-                        content.push(*first);
-                    }
-                    rest = after;
-                }
+        static IS_CONTENT: [bool; 256] = {
+            let mut table = [false; 256];
+            let mut byte = 1;
+            while byte < 256 {
+                table[byte] = !is_space(byte as u8);
+                byte += 1;
             }
+            table
+        };
+        let (mut content, mut length) = (vec![0; text.len()], 0);
+        let mut start = 0;
+        for end in memchr::memmem::find_iter(text, BYTE_ORDER_MARK).chain([text.len()]) {
+            // Spaces cannot be predicted, so each is written too, and covered by the next byte.
+            for &byte in &text[start..end] {
+                content[length] = byte;
+                length += usize::from(IS_CONTENT[usize::from(byte)]);
+            }
+            start = end + BYTE_ORDER_MARK.len();
         }
-        Fingerprint(xxh3_128(&content))
+        Fingerprint(xxh3_128(&content[..length]))
     }
 
     /// A record that cannot be replayed equals only its copies.

@@ -72,6 +72,11 @@ impl<'a> Game<'a> {
             &self.start().ok()?,
             reader.get_or_insert_default(),
         )
+        // The proof holds only for the result in the marker, and rules go by the tag.
+        .filter(|proof| {
+            let marker = proof.outcome.text().as_bytes();
+            self.raw(TagName::Result).is_none_or(|tag| tag == marker)
+        })
     }
 
     /// Whether the game is a table's cell with moves and no tags of its own.

@@ -21,7 +21,7 @@ pub(crate) struct ReadOptions {
     /// Drop castling and en-passant rights that the board rules out.
     pub(crate) repair: bool,
     /// A game whose moves can be proved to have no fault gets no tokens. Only the linter can use
-    /// such a game, and only under the rules that are on by default.
+    /// such a game, and only under the rules that are on by default or are for tournaments.
     pub(crate) proves_moves: bool,
 }
 
@@ -207,6 +207,11 @@ impl Items {
             None => Shortcut::None,
         };
         let section = self.game.parse_with(text, shortcut);
+        if self.game.is_proved
+            && let Some(reader) = &self.sound
+        {
+            self.game.proved_moves.extend_from_slice(reader.moves());
+        }
         let (text, rest) = text.split_at(section.length);
         let ends_input = is_last_chunk && leaf::skip_blank(rest).is_empty();
         match section.kind {

@@ -18,7 +18,8 @@ use crate::{
 
 /// Succeeds if `movetext` starts with a main line from `start` and its marker, in which the numbers
 /// are right, the moves are legal and spelled exactly as SAN asks, and the marker agrees with a mate
-/// or a stalemate. `start` must not be of a variant.
+/// or a stalemate. A winner who has not given mate must plainly have the men to do so.
+/// `start` must not be of a variant.
 #[inline(never)]
 pub(crate) fn prove(movetext: &[u8], start: &Position, reader: &mut SoundReader) -> Option<Proof> {
     let turn = start.turn();
@@ -127,6 +128,11 @@ impl Line {
     fn may_end_with(&self, outcome: Outcome, turn: Color) -> bool {
         if self.is_mate {
             return outcome == Outcome::Win(!turn);
+        }
+        if let Outcome::Win(winner) = outcome
+            && !self.board.has_pawn_or_major_piece(winner)
+        {
+            return false;
         }
         self.board.has_safe_push(turn) || {
             let end = self.board.position(turn);
@@ -239,6 +245,8 @@ mod tests {
             (stalemate, "1. Qc7 1/2-1/2", true),
             (stalemate, "1. Qc7 1-0", false),
             (stalemate, "1. Qc8# 1-0", true),
+            (stalemate, "1. Qc2 1-0", true),
+            (stalemate, "1. Qc2 0-1", false),
         ] {
             assert_eq!(plies(fen, movetext).is_some(), is_sound, "{movetext}");
         }

@@ -48,6 +48,9 @@ pub(crate) fn count_columns(bytes: &[u8]) -> u64 {
 
 /// Only Latin letters are simplified: different Chinese names, for one, are often pronounced alike.
 pub(crate) fn without_accents(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_owned();
+    }
     let mut plain = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
@@ -111,6 +114,15 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
+/// The bytes as a string, if they are ASCII that `printable` would plainly leave as it is.
+pub(crate) fn plainly_printable(bytes: &[u8]) -> Option<&str> {
+    // Without an early exit, the compiler turns the loop into vector code.
+    let is_plain = bytes.iter().fold(true, |is_plain, &byte| {
+        is_plain & matches!(byte, b' '..=b'~') & (byte != b'#')
+    });
+    str::from_utf8(bytes).ok().filter(|_| is_plain)
+}
+
 /// A file's name, safe at the start of a line, where a CI runner would take `::` for a command.
 pub fn line_start(file: &str) -> String {
     let prefix = if file.trim_start().starts_with("::") {
@@ -124,6 +136,11 @@ pub fn line_start(file: &str) -> String {
 /// A short, printable form of some input, for a message.
 pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const LONGEST: usize = 60;
+    if bytes.len() <= LONGEST
+        && let Some(text) = plainly_printable(bytes)
+    {
+        return text.to_owned();
+    }
     let mut rest = bytes;
     for _ in 0..LONGEST {
         rest = rest.get(character_length(rest)..).unwrap_or_default();

@@ -180,39 +180,32 @@ fn check_tags(game: &Game<'_>, findings: &mut Findings<'_>) {
 }
 
 /// These findings stand only if an earlier game of the event goes against them, and get their
-/// messages then.
+/// messages and their help then.
 fn ask_about_player(pairing: &Arc<Pairing>, color: Color, findings: &mut Findings<'_>) {
     let Some(seat) = &pairing.seats[color as usize] else {
         return;
     };
-    let mut ask = |rule: &'static Rule, topic: Topic, span: Span, help: &str| {
+    let mut ask = |rule: &'static Rule, topic: Topic, span: Span| {
         let question = Question {
             pairing: Arc::clone(pairing),
             color,
             topic,
         };
-        let finding = Finding::new(rule, span, "").help(help);
+        let finding = Finding::new(rule, span, "");
         findings.add(finding.pending(Pending::Tournament(question)));
     };
     if color == Color::White {
-        let help = "keep the entry that the scoresheets bear out; if these are two games, give each its own Round";
-        ask(&REPEATED_BOARD, Topic::Board, seat.name.span, help);
+        ask(&REPEATED_BOARD, Topic::Board, seat.name.span);
     }
     if !pairing.has_teams && !pairing.is_against_self() {
-        let help = "one of the two games has the wrong round or the wrong player; \
-            if they are of different stages, say so in a Stage tag";
-        ask(&DOUBLE_PAIRING, Topic::Round, seat.name.span, help);
+        ask(&DOUBLE_PAIRING, Topic::Round, seat.name.span);
     }
-    let help =
-        "if this is one player, use one spelling; if they are two, give each their own FIDE ID";
-    ask(&NAME_SPELLING, Topic::Name, seat.name.span, help);
+    ask(&NAME_SPELLING, Topic::Name, seat.name.span);
     if let Some((_, span)) = seat.rating {
-        let help = "use the rating at the start of the event in every game";
-        ask(&CHANGED_RATING, Topic::Rating, span, help);
+        ask(&CHANGED_RATING, Topic::Rating, span);
     }
     if let Some((_, span)) = seat.id {
-        let help = "look the player up in FIDE's rating list";
-        ask(&CHANGED_FIDE_ID, Topic::Id, span, help);
+        ask(&CHANGED_FIDE_ID, Topic::Id, span);
     }
 }
 
@@ -239,8 +232,8 @@ fn check_nameless(game: &Game<'_>, color: Color, findings: &mut Findings<'_>) {
 }
 
 fn check_id(game: &Game<'_>, color: Color, findings: &mut Findings<'_>) {
-    let name = format!("{color}FideId");
-    if let Some(id) = Value::of(game, &name).and_then(Value::unless_zero)
+    let name = ["WhiteFideId", "BlackFideId"][color as usize];
+    if let Some(id) = Value::of(game, name).and_then(Value::unless_zero)
         && id.fide_id().is_none()
     {
         let message = format!("{name} `{}` is not a FIDE ID", findings.quote(id.span));
@@ -251,8 +244,8 @@ fn check_id(game: &Game<'_>, color: Color, findings: &mut Findings<'_>) {
 }
 
 fn check_title(game: &Game<'_>, color: Color, findings: &mut Findings<'_>) {
-    let name = format!("{color}Title");
-    let Some(title) = Value::of(game, &name).filter(|title| !TITLES.contains(&&*title.text)) else {
+    let name = ["WhiteTitle", "BlackTitle"][color as usize];
+    let Some(title) = Value::of(game, name).filter(|title| !TITLES.contains(&&*title.text)) else {
         return;
     };
     // Older rating lists have `g` for GM and `wm` for WIM.

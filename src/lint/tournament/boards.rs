@@ -39,7 +39,9 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     pub(super) fn of(game: &Game<'_>) -> Sheet {
-        let mut squares = Vec::new();
+        let mut squares = Vec::with_capacity(MAX_PLIES.min(game.syntax.plies as usize));
+        let proved = game.syntax.proved_moves.iter().take(MAX_PLIES);
+        squares.extend(proved.map(|known| known.0.to.index() as u8));
         let mut depth = 0;
         for token in &game.syntax.tokens {
             match token.kind {

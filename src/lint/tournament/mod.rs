@@ -39,6 +39,28 @@ pub(super) enum Topic {
     Id,
 }
 
+impl Topic {
+    /// What to do about a clash.
+    pub(super) fn help(self) -> &'static str {
+        match self {
+            Topic::Board => {
+                "keep the entry that the scoresheets bear out; \
+                if these are two games, give each its own Round"
+            }
+            Topic::Round => {
+                "one of the two games has the wrong round or the wrong player; \
+                if they are of different stages, say so in a Stage tag"
+            }
+            Topic::Name => {
+                "if this is one player, use one spelling; \
+                if they are two, give each their own FIDE ID"
+            }
+            Topic::Rating => "use the rating at the start of the event in every game",
+            Topic::Id => "look the player up in FIDE's rating list",
+        }
+    }
+}
+
 /// Where a tag's value stands.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
@@ -57,7 +79,12 @@ pub(super) struct Clash {
 
 /// All events so far. One may be spread over several inputs, such as a file for each round.
 #[derive(Default)]
-pub(super) struct Events(HashMap<EventKey, Box<Event>>);
+pub(super) struct Events {
+    events: Vec<Event>,
+    places: HashMap<EventKey, usize>,
+    /// Nearly every question is about the same event as the one before, which spares a look-up.
+    latest: Option<(EventKey, usize)>,
+}
 
 #[derive(Default)]
 struct Event {
@@ -71,7 +98,7 @@ impl Events {
     pub(super) fn answer(&mut self, question: &Question, place: Place) -> Option<Clash> {
         let pairing = &*question.pairing;
         let seat = pairing.seats[question.color as usize].as_ref()?;
-        let event = self.0.entry(pairing.event.clone()?).or_default();
+        let event = self.event(pairing.event.as_ref()?);
         match question.topic {
             Topic::Board => event.boards.enter(pairing, place),
             Topic::Round => {
@@ -82,5 +109,19 @@ impl Events {
             Topic::Rating => event.players.note_rating(pairing, seat, place),
             Topic::Id => event.players.note_id(pairing, seat, place),
         }
+    }
+
+    fn event(&mut self, key: &EventKey) -> &mut Event {
+        if let Some((latest, place)) = &self.latest
+            && latest == key
+        {
+            return &mut self.events[*place];
+        }
+        let place = *self.places.entry(key.clone()).or_insert_with(|| {
+            self.events.push(Event::default());
+            self.events.len() - 1
+        });
+        self.latest = Some((key.clone(), place));
+        &mut self.events[place]
     }
 }

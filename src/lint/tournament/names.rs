@@ -6,14 +6,17 @@ use crate::{
 };
 
 /// A name without its case, accents, punctuation and order of words: `Müller, Jan` and `jan muller`
-/// give the same.
-pub(super) fn key(name: &str) -> String {
+/// give the same. `None` if the name stands for nobody in particular: an unknown player, or a bye.
+pub(super) fn key(name: &str) -> Option<String> {
     let mut words = words(name);
+    if is_unknown(name.as_bytes()) || stand_for_unknown_player(&words) || stand_for_bye(&words) {
+        return None;
+    }
     // Engines have version numbers, in which the order matters.
     if !has_digit(name) {
         words.order();
     }
-    words.join(" ")
+    Some(words.join(" "))
 }
 
 pub(super) fn words(name: &str) -> Vec<String> {
@@ -24,8 +27,7 @@ pub(super) fn words(name: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether the name stands for nobody in particular: an unknown player, or a bye.
-pub(super) fn is_placeholder(name: &str) -> bool {
+fn stand_for_unknown_player(words: &[String]) -> bool {
     const UNKNOWN: [&str; 8] = [
         "",
         "nn",
@@ -36,11 +38,15 @@ pub(super) fn is_placeholder(name: &str) -> bool {
         "tbd",
         "tba",
     ];
-    is_unknown(name.as_bytes()) || UNKNOWN.contains(&words(name).concat().as_str()) || is_bye(name)
+    spell_one_of(words, &UNKNOWN)
 }
 
 /// Whether the name says that there was no opponent.
 pub(crate) fn is_bye(name: &str) -> bool {
+    stand_for_bye(&words(name))
+}
+
+fn stand_for_bye(words: &[String]) -> bool {
     const BYES: [&str; 9] = [
         "bye",
         "spielfrei",
@@ -52,9 +58,17 @@ pub(crate) fn is_bye(name: &str) -> bool {
         "noopponent",
         "forfeit",
     ];
-    let words = words(name);
-    BYES.contains(&words.concat().as_str())
+    spell_one_of(words, &BYES)
         || (words.iter().any(|word| word == "bye") && words.iter().all(|word| is_about_a_bye(word)))
+}
+
+/// Whether the words, put end to end, are one of `names`.
+fn spell_one_of(words: &[String], names: &[&str]) -> bool {
+    let length: usize = words.iter().map(String::len).sum();
+    let letters = || words.iter().flat_map(|word| word.bytes());
+    names
+        .iter()
+        .any(|name| name.len() == length && name.bytes().eq(letters()))
 }
 
 /// As in `Half point bye`. Bye is also a surname.
@@ -115,7 +129,7 @@ mod tests {
             "Jan Mu\u{308}ller",
             " Müller  Jan.",
         ] {
-            assert_eq!(key(name), key("Müller, Jan"), "{name}");
+            assert_eq!(key(name).as_deref(), Some("jan muller"), "{name}");
         }
         assert_ne!(key("Engine 1.2"), key("Engine 2.1"));
         assert_ne!(key("王伟"), key("王薇"));
@@ -139,8 +153,8 @@ mod tests {
     #[test]
     fn byes_and_unknown_players_are_nobody() {
         for name in ["?", "", "N.N.", "BYE", "-bye-", "Half point bye", "1/2 bye"] {
-            assert!(is_placeholder(name), "{name}");
+            assert_eq!(key(name), None, "{name}");
         }
-        assert!(!is_placeholder("Bye, Ann"));
+        assert_eq!(key("Bye, Ann").as_deref(), Some("ann bye"));
     }
 }

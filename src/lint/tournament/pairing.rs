@@ -22,7 +22,10 @@ pub(crate) struct Value {
 
 impl Value {
     pub(crate) fn of(game: &Game<'_>, name: &str) -> Option<Value> {
-        let is_named = |span: Span| span.of(game.text).eq_ignore_ascii_case(name.as_bytes());
+        let is_named = |span: Span| {
+            span.end() - span.start() == name.len()
+                && span.of(game.text).eq_ignore_ascii_case(name.as_bytes())
+        };
         let tag = game.syntax.tags.iter().find(|tag| is_named(tag.name))?;
         let value = tag.text(game.text);
         if value.len() > MAX_VALUE || tag_value::is_unknown(&value) {
@@ -71,19 +74,20 @@ pub(crate) struct Seat {
 
 impl Seat {
     fn of(game: &Game<'_>, color: Color) -> Option<Seat> {
-        let value = |suffix: &str| Value::of(game, &format!("{color}{suffix}"));
-        let name = value("").filter(|name| !names::is_placeholder(&name.text))?;
+        let value = |names: [&str; 2]| Value::of(game, names[color as usize]);
+        let name = value(["White", "Black"])?;
+        let key = names::key(&name.text)?;
         // A server that gives the change of rating rates each game on its own.
-        let rating = value("Elo")
+        let rating = value(["WhiteElo", "BlackElo"])
             .and_then(Value::unless_zero)
-            .filter(|_| value("RatingDiff").is_none())
+            .filter(|_| value(["WhiteRatingDiff", "BlackRatingDiff"]).is_none())
             .and_then(|elo| Some((elo.text.parse().ok()?, elo.span)))
             .filter(|&(rating, _)| rating < 5000);
-        let id = value("FideId")
+        let id = value(["WhiteFideId", "BlackFideId"])
             .and_then(Value::unless_zero)
             .and_then(|id| Some((id.fide_id()?, id.span)));
         Some(Seat {
-            key: names::key(&name.text),
+            key,
             name,
             rating,
             id,
@@ -126,12 +130,8 @@ impl Pairing {
             ..Date::default()
         };
         // Broadcasts give each game's own address as its site.
-        let has_address = value("Site").is_some_and(|site| site.text.contains("://"));
-        let site = if has_address {
-            Vec::new()
-        } else {
-            words("Site")
-        };
+        let site = value("Site").filter(|site| !site.text.contains("://"));
+        let site = site.map_or(Vec::new(), |site| names::words(&site.text));
         let title = words("Event");
         let may_be_display = site.last().is_some_and(|word| word == "int")
             || title.iter().any(|word| is_word_for_display(word));

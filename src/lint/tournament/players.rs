@@ -70,9 +70,10 @@ impl Players {
         seat: &Seat,
         place: Place,
     ) -> Option<Clash> {
-        if !self.spellings.insert(seat.name.text.clone()) {
+        if self.spellings.contains(&seat.name.text) {
             return None;
         }
+        self.spellings.insert(seat.name.text.clone());
         let new = Sighting::new(pairing, seat, place);
         let clash = self.other_spelling(&new, &seat.key);
         if let Some(id) = new.id {
@@ -120,16 +121,15 @@ impl Players {
         seat: &Seat,
         place: Place,
     ) -> Option<Clash> {
-        let new = Sighting::new(pairing, seat, place);
         let earlier = self.ratings.entry(seat.key.clone()).or_default();
-        let comparable: Vec<&Sighting> = earlier
+        let mut comparable = earlier
             .iter()
-            .filter(|old| !differ(old.id, new.id) && !are_far_apart(old.date, new.date))
-            .collect();
-        if comparable.iter().any(|old| old.rating == new.rating) {
+            .filter(|old| !differ(old.id, seat.id()) && !are_far_apart(old.date, pairing.date));
+        if comparable.clone().any(|old| old.rating == seat.rating()) {
             return None;
         }
-        let clash = comparable.first().and_then(|old| {
+        let new = Sighting::new(pairing, seat, place);
+        let clash = comparable.next().and_then(|old| {
             let here = new.rating?;
             let there = old.rating?;
             Some(old.clash(format!("`{}` is rated {here} here, but {there}", new.name)))

@@ -1,6 +1,6 @@
 //! What the parser makes of one game: its tags, its tokens, and a few facts about them.
 
-use super::{Tag, TagName, Token};
+use super::{Tag, TagName, Token, sound::KnownMove};
 use crate::syntax::Span;
 
 /// One game, or the text between two games, in vectors that are reused for the next.
@@ -16,6 +16,8 @@ pub(crate) struct GameSyntax {
     pub(crate) too_deep: Option<Span>,
     /// Whether the moves have been proved to have no fault. The marker is then the only token.
     pub(crate) is_proved: bool,
+    /// The moves of a game that is proved. Any other game has its moves among the tokens.
+    pub(crate) proved_moves: Vec<KnownMove>,
     pub(crate) has_foreign_letter: bool,
     /// Whether some token is a conflict marker or an unclosed comment.
     pub(crate) is_damaged: bool,
@@ -50,6 +52,7 @@ impl GameSyntax {
         self.marker = None;
         self.too_deep = None;
         self.is_proved = false;
+        self.proved_moves.clear();
         self.has_foreign_letter = false;
         self.is_damaged = false;
         self.has_nested_brace = false;

@@ -5,7 +5,7 @@
 
 mod vocabulary;
 
-use std::fmt;
+use std::{fmt, ops::Range};
 
 use nom::{
     Offset, Parser,
@@ -39,6 +39,8 @@ pub(crate) struct SoundReader {
     vocabulary: Vocabulary,
     /// By ply.
     moves: [KnownMove; PLY_LIMIT],
+    /// The plies of the last main line that was read to its marker.
+    plies: Range<usize>,
 }
 
 impl fmt::Debug for SoundReader {
@@ -52,6 +54,7 @@ impl Default for SoundReader {
         SoundReader {
             vocabulary: Vocabulary::new(),
             moves: [KnownMove::NONE; PLY_LIMIT],
+            plies: 0..0,
         }
     }
 }
@@ -86,7 +89,8 @@ impl SoundReader {
             if after_remarks.len() < rest.len() {
                 rest = after_remarks;
             } else if let Ok((rest, outcome)) = marker_ending_line(rest) {
-                return Ok((rest, (&self.moves[first..ply], outcome)));
+                self.plies = first..ply;
+                return Ok((rest, (self.moves(), outcome)));
             } else if ply < PLY_LIMIT {
                 if let Ok((after, ())) = NUMBERS[ply].parse(rest) {
                     rest = leaf::run(after, is_separator).0;
@@ -98,6 +102,12 @@ impl SoundReader {
                 return fail();
             }
         }
+    }
+
+    /// The moves that `main_line` has just given.
+    #[inline]
+    pub(crate) fn moves(&self) -> &[KnownMove] {
+        &self.moves[self.plies.clone()]
     }
 
     /// The hot loop. It stops before a ply that needs more than `usual_ply`.

@@ -40,6 +40,10 @@ fn is_unfinished(game: &Game<'_>, pairing: &Pairing, findings: &Findings<'_>) ->
 }
 
 fn check_win(game: &Game<'_>, winner: Color, span: Span, findings: &mut Findings<'_>) {
+    // The proof fails wherever the winner may lack the men to give mate.
+    if game.syntax.is_proved {
+        return;
+    }
     let is_penalty = Value::of(game, "Termination").is_some_and(|termination| {
         ["rules infraction", "abandoned"].contains(&&*termination.text.to_ascii_lowercase())
     });

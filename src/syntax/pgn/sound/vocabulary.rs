@@ -9,7 +9,7 @@ use crate::syntax::{
 const SLOT_BITS: u32 = 12;
 
 /// A move that is copied as one machine word.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(8))]
 pub(crate) struct KnownMove(pub(crate) WrittenMove);
 
