@@ -79,7 +79,7 @@ mod tests {
                 .iter()
                 .copied()
                 .filter(|it| it.is_castling() || it.is_en_passant());
-            let special = special.last().filter(|_| random.bool());
+            let special = special.next_back().filter(|_| random.bool());
             let Some(played) = special.or(random.choice(moves)) else {
                 break;
             };

@@ -80,7 +80,7 @@ impl Segment {
         &self,
         dictionary: usize,
         fits: &mut dyn FnMut(&[u8]) -> bool,
-        each: &mut dyn FnMut(&[u8], &[u8]) -> io::Result<()>,
+        mut each: impl FnMut(&[u8], &[u8]) -> io::Result<()>,
     ) -> io::Result<()> {
         let keys = self.part(dictionary)?;
         let found = dictionary::find(&keys, fits)?;
@@ -109,9 +109,7 @@ impl Segment {
         dictionary: usize,
         fits: &mut dyn FnMut(&[u8]) -> bool,
     ) -> io::Result<()> {
-        self.look_up(dictionary, fits, &mut |_, set| {
-            sets::decode_into(games, set)
-        })
+        self.look_up(dictionary, fits, |_, set| sets::decode_into(games, set))
     }
 
     /// For a popular board, all the games that reach it, by their rights and their next moves. For any
@@ -121,19 +119,15 @@ impl Segment {
         if parts::is_early(board) {
             let hash = parts::hash(&board_of(board)).to_le_bytes();
             let dictionary = parts::OPENINGS + 2 * parts::bucket(&hash);
-            self.look_up(
-                dictionary,
-                &mut |key| key.starts_with(&hash),
-                &mut |key, set| {
-                    let mut games = GameSet::none(self.size());
-                    sets::decode_into(&mut games, set)?;
-                    found.push((
-                        Opening::of_key(key.try_into().map_err(|_| damaged())?),
-                        games,
-                    ));
-                    Ok(())
-                },
-            )?;
+            self.look_up(dictionary, &mut |key| key.starts_with(&hash), |key, set| {
+                let mut games = GameSet::none(self.size());
+                sets::decode_into(&mut games, set)?;
+                found.push((
+                    Opening::of_key(key.try_into().map_err(|_| damaged())?),
+                    games,
+                ));
+                Ok(())
+            })?;
         }
         Ok(found)
     }
