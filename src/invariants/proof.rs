@@ -75,7 +75,7 @@ mod tests {
         let (mut words, gap) = (Vec::new(), random.choice(["", " "]).unwrap());
         for _ in 0..random.usize(1..10) {
             let moves = position.legal_moves();
-            let special = moves
+            let mut special = moves
                 .iter()
                 .copied()
                 .filter(|it| it.is_castling() || it.is_en_passant());

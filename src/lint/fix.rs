@@ -14,6 +14,8 @@ const MAX_PASSES: usize = 8;
 pub(crate) struct Fixed {
     pub(crate) text: Vec<u8>,
     pub(crate) fixes: u64,
+    /// The record was to be read in a given language, and has been turned into English.
+    pub(crate) is_translated: bool,
 }
 
 /// The record with the fixes of its findings applied. `None` if there are none, or if they would
@@ -28,6 +30,7 @@ pub(crate) fn fix_record(item: &Item<'_>, settings: &Settings) -> Option<Fixed> 
     if findings.iter().all(|finding| finding.fix.is_empty()) {
         return None;
     }
+    let has_language = options.language.is_some();
     let meaning = Meaning::of(item);
     let errors = count_errors(&findings);
     let mut items = Items::default();
@@ -80,6 +83,7 @@ pub(crate) fn fix_record(item: &Item<'_>, settings: &Settings) -> Option<Fixed> 
             fixed = Some(Fixed {
                 text: text.clone(),
                 fixes,
+                is_translated: has_language && options.language.is_none(),
             });
         }
     }

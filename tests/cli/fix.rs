@@ -147,3 +147,12 @@ fn a_patch_pairs_its_lines_however_long_the_change() {
         );
     }
 }
+
+#[test]
+fn a_game_that_has_been_translated_is_checked_as_english_and_the_others_are_not() {
+    let games = "1. e4 e5 2. Re2 Cf6 *\n\n1. e4 e5 2. Re3 *\n";
+    let run = pipe("validate --fix --lang fr --format short", games).exits(1);
+    assert_eq!(run.lines()[0], "1. e4 e5 2. Ke2 Nf6 *");
+    assert!(!run.stderr.contains("<stdin>:1:"), "{}", run.stderr);
+    run.says("<stdin>:3:13: error[illegal-move]");
+}

@@ -1,6 +1,6 @@
 //! The work on each record: fixing it, and checking it.
 
-use std::ops::Range;
+use std::{collections::VecDeque, ops::Range};
 
 use super::Validate;
 use crate::{
@@ -40,6 +40,8 @@ pub(super) struct Check {
     job: Validate,
     items: Items,
     options: ReadOptions,
+    /// For each game of the fixed chunk that is still to be checked, whether it has been translated.
+    translated: VecDeque<bool>,
 }
 
 impl Check {
@@ -48,6 +50,7 @@ impl Check {
             job,
             items: Items::default(),
             options: database.options.record,
+            translated: VecDeque::new(),
         }
     }
 }
@@ -83,6 +86,7 @@ impl Job for Check {
         let start = texts.len();
         let mut new_bytes = Vec::with_capacity(chunk.text().len());
         let mut offset = 0;
+        self.translated.clear();
         let options = source.settings.options(self.options);
         while let Some(item) = self.items.at(chunk, offset, options) {
             let (guess, _) = chunk.guess_at(offset);
@@ -90,6 +94,10 @@ impl Job for Check {
             let fixed = fixed.filter(|fixed| encode(guess, &fixed.text).is_some());
             let new_text = fixed.as_ref().map_or(item.text(), |fixed| &fixed.text);
             note.fixes += fixed.as_ref().map_or(0, |fixed| fixed.fixes);
+            if matches!(item, Item::Game(_)) && self.job.keeps_fixes() {
+                let is_translated = fixed.as_ref().is_some_and(|fixed| fixed.is_translated);
+                self.translated.push_back(is_translated);
+            }
             new_bytes.extend_from_slice(&stored(guess, new_text));
             if self.job.writes_text() {
                 let place = texts.len()..texts.len() + new_text.len();
@@ -123,11 +131,18 @@ impl Job for Check {
         } else {
             CheckedItem::Checked
         };
-        Ok((
-            Verdict::Taken,
-            note,
-            lint::check(item, &context.source.settings),
-        ))
+        let english;
+        let item = match item {
+            Item::Game(game) if self.translated.pop_front() == Some(true) => {
+                let mut game = *game;
+                game.options.language = None;
+                english = Item::Game(game);
+                &english
+            }
+            _ => item,
+        };
+        let findings = lint::check(item, &context.source.settings);
+        Ok((Verdict::Taken, note, findings))
     }
 
     #[inline]
