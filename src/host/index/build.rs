@@ -13,7 +13,7 @@ use super::{
     encode::encode,
     pages,
     parts::MAX_GAMES,
-    stretches::{Stretch, Stretches},
+    stretches::{MAX_WEIGHT, Stretch, Stretches},
 };
 use crate::{
     Error,
@@ -24,8 +24,6 @@ use crate::{
     },
 };
 
-/// A segment ends early once the descriptions of its games take this much memory.
-const MAX_WEIGHT: usize = 64 << 20;
 /// This many segments are encoded on threads of their own while the next one fills. More would pass
 /// the limit on memory.
 const MAX_UNDER_WAY: usize = 2;

@@ -9,6 +9,9 @@ use super::{
 };
 use crate::jobs::input::Extent;
 
+/// A segment ends early once the descriptions of its games take this much memory.
+pub(super) const MAX_WEIGHT: usize = 64 << 20;
+
 /// What a segment calls a game: a stretch of the file that can be read without its neighbours.
 #[derive(Default)]
 pub(super) struct Stretch {
@@ -72,6 +75,13 @@ impl<T> Default for Lists<T> {
 
 impl<T: Copy> Lists<T> {
     fn push(&mut self, list: &[T]) {
+        // A vector that doubles leaves holes in the heap, which took a third more memory. Room that
+        // is never written takes none.
+        if self.items.capacity() - self.items.len() < list.len()
+            && size_of_val(self.items.as_slice()) > MAX_WEIGHT / 64
+        {
+            self.items.reserve(MAX_WEIGHT / size_of::<T>());
+        }
         self.items.extend_from_slice(list);
         self.lengths.push(list.len());
     }

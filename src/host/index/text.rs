@@ -14,7 +14,7 @@ use crate::host::input::{decode_frames, unsupported};
 /// A frame is decoded whole, so its text has to fit into memory. Lichess's have 32 MiB.
 const MAX_FRAME: u64 = 128 << 20;
 /// When frames are read in their order, up to this many are decoded ahead on other threads.
-const MAX_AHEAD: usize = 4;
+const MAX_AHEAD: usize = 3;
 
 /// Reads without moving the file's cursor where the system can, which saves a call.
 fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
