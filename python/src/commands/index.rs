@@ -23,6 +23,10 @@ pub fn index<'py>(source: &Any<'py>, options: Option<&Given<'py>>) -> PyResult<A
             .report(None, |database, _| database.index())?
             .counts(py);
     }
-    let done = request.report(None, |database, _| database.check_index())?;
-    (!done.value.has_faults()).into_bound_py_any(py)
+    let is_sound = request.answer(|database| {
+        let mut report = database.check_index()?;
+        // The fault is the answer here, so it is a warning and no exception.
+        Ok((std::mem::take(&mut report.other_errors) == 0, report))
+    })?;
+    is_sound.into_bound_py_any(py)
 }
