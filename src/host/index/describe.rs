@@ -305,13 +305,8 @@ impl Job for Describer {
 
 /// Whether a game ends in a usual marker, with at most comments after it.
 fn is_closed(game: &GameSyntax) -> bool {
-    let Some([marker, after @ ..]) = game.marker.map(|at| &game.tokens[at..]) else {
-        return false;
-    };
-    matches!(marker.kind, TokenKind::Marker(Some(_)))
-        && after.iter().all(|token| token.is_comment())
-        && game.open_variations.is_empty()
-        && !game.is_damaged
+    let last = game.tokens.iter().rposition(|token| !token.is_comment());
+    game.is_finished() && last == game.marker
 }
 
 /// Whether the stored bytes give the same text without their neighbours, as a search reads them.

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use super::{Content, Output, Target, Writer};
 use crate::{
     Database, Input, PgnOptions,
-    jobs::message::Notice,
-    jobs::{Format, Result, run::Log},
+    jobs::{Format, Result, message::Notice, run::Log},
     write::html::page::MAX_SIZE,
 };
 

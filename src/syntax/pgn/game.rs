@@ -1,6 +1,6 @@
 //! What the parser makes of one game: its tags, its tokens, and a few facts about them.
 
-use super::{Tag, TagName, Token, sound::KnownMove};
+use super::{Tag, TagName, Token, TokenKind, sound::KnownMove};
 use crate::syntax::Span;
 
 /// One game, or the text between two games, in vectors that are reused for the next.
@@ -77,6 +77,17 @@ impl GameSyntax {
     #[inline]
     pub(super) fn is_repeated(&self, tag: Tag) -> bool {
         tag.known != TagName::Other && self.first_tag[tag.known as usize] != 0
+    }
+
+    /// Whether the game has a marker that nothing on a later line could make into something else.
+    pub(crate) fn is_finished(&self) -> bool {
+        let Some([marker, rest @ ..]) = self.marker.map(|at| &self.tokens[at..]) else {
+            return false;
+        };
+        self.open_variations.is_empty()
+            && !self.is_damaged
+            && marker.kind != TokenKind::Marker(None)
+            && rest.iter().all(|token| token.kind != TokenKind::Stray)
     }
 
     /// The last tag or token.

@@ -17,18 +17,6 @@ use crate::syntax::{
 const LOOKBACK: usize = 64;
 
 impl<'a> Parser<'a> {
-    /// Whether the game has a marker that nothing on a later line could make into something else.
-    pub(super) fn is_finished(&self) -> bool {
-        let game = &*self.game;
-        let Some([marker, rest @ ..]) = game.marker.map(|at| &game.tokens[at..]) else {
-            return false;
-        };
-        game.open_variations.is_empty()
-            && !game.is_damaged
-            && marker.kind != TokenKind::Marker(None)
-            && rest.iter().all(|token| token.kind != TokenKind::Stray)
-    }
-
     /// Whether the `1.` that comes next begins another game, although this one has had no marker.
     pub(super) fn starts_next_game(&self) -> bool {
         let gap = self.gap();

@@ -181,7 +181,7 @@ impl<'a> Parser<'a> {
         let ends_line = length > content_end && (length < text.len() || text[length - 1] == b'\n');
         let finality = if self.is_in_open_comment {
             Finality::InOpenComment
-        } else if following.len() > SETTLED_AFTER || (ends_line && self.is_finished()) {
+        } else if following.len() > SETTLED_AFTER || (ends_line && self.game.is_finished()) {
             Finality::Settled
         } else {
             Finality::NearEnd
