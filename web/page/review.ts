@@ -18,7 +18,7 @@ import { notify, reportError } from "./notices.js";
 import { lastAtMost } from "./part.js";
 import { quick, Stopped } from "./runner.js";
 import { forChecking, forReading } from "./settings.js";
-import { scrollToBoard, showView } from "./stage.js";
+import { scrollToBoard, setStageStale, showView } from "./stage.js";
 
 /** How long a pause in typing starts a check, in a short text and in a long one. */
 const [SHORT_PAUSE_MS, LONG_PAUSE_MS] = [150, 700];
@@ -56,6 +56,7 @@ export class Review {
     this.#records = undefined;
     this.#mark(undefined);
     setFindingsStale(true);
+    setStageStale(true);
     if (cause === "typing") {
       const pause = version.blob.size > WHOLE_BYTES ? LONG_PAUSE_MS : SHORT_PAUSE_MS;
       this.#timer = setTimeout(() => this.#check(version, cause, check), pause);
@@ -76,6 +77,7 @@ export class Review {
       if (text.blob.size === 0) {
         showNoFindings("Nothing to check yet");
         showView({ problem: "Games and positions appear here." });
+        setStageStale(false);
         return await this.#games.show(undefined);
       }
       const { value: inspection } = await this.#job.run("Checking", text.blob.size, (runner) =>
@@ -105,6 +107,7 @@ export class Review {
       if (check !== this.#checks) return;
       const again = () => this.restart("edit", this.editor.cursor);
       void this.#games.show(undefined);
+      setStageStale(false);
       if (this.#findings.length === 0)
         showNoFindings("Not checked. ", button("link", again, "Check now"));
       if (error instanceof Stopped) notify({ text: "Stopped.", action: ["Start again", again] });
@@ -156,10 +159,14 @@ export class Review {
       if (fen) showView({ problem: "" }, fen);
     } else if (records.starts.length === 0) {
       showView({ problem: "There is no game or position in this text." });
+      setStageStale(false);
     } else {
       const index = Math.max(0, lastAtMost(records.starts, byte));
       const offset = Math.max(0, byte - records.starts[index]);
-      const { value } = await quick.run("view", forReading(), recordAt(records, index), offset);
+      setStageStale(true);
+      const { value } = await quick
+        .run("view", forReading(), recordAt(records, index), offset)
+        .finally(() => view === this.#views && setStageStale(false));
       if (view !== this.#views) return;
       showView(value, fen);
       this.#games.mark(index);

@@ -17,6 +17,11 @@ let mounted: { html: string; viewer: Viewer } | undefined;
 /** Whether the board shows a line of FEN or EPD, and not a game. */
 export let showsPosition = false;
 
+/** While another board is on its way, a move that is played on this one does not last. */
+export function setStageStale(isStale: boolean): void {
+  stage.setAttribute("aria-busy", String(isStale));
+}
+
 export function scrollToBoard(): void {
   stage.scrollIntoView({ block: "nearest" });
 }

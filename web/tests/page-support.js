@@ -44,9 +44,20 @@ export function pageTest(name, job, options) {
   });
 }
 
-/** @param {Page} page @param {string} selector @param {string | RegExp} text */
+/**
+ * Waits for a text that is there when the page has come to rest. Until then it may be left from
+ * an earlier step, and an answer that is still on its way would undo the next one.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string | RegExp} text
+ */
 export const shows = (page, selector, text) =>
-  page.locator(selector).filter({ hasText: text }).first().waitFor();
+  page
+    .locator('body:not(:has([aria-busy="true"]))')
+    .locator(selector)
+    .filter({ hasText: text })
+    .first()
+    .waitFor();
 
 /** @param {Page} page @param {string | RegExp} name */
 export const press = (page, name) =>

@@ -37,10 +37,18 @@ pageTest("a slip is found while typing, shown, repaired and taken back", async (
 });
 
 pageTest("it works by keyboard, and typed text survives a reload", async (page) => {
+  // As on a slow machine, each answer of a worker comes long after the key that asked for it.
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      setTimeout(() => post.call(this, message), 300);
+    };
+  });
   await press(page, "Clear");
   await shows(page, "#verdict", "Nothing to check");
   await page.keyboard.type("1. e4 e5 2. Ke3 *");
   await shows(page, ".finding", "Ke3 is illegal");
+  await shows(page, "#stage [aria-current]", "e5");
   await page.locator(".finding .row").focus();
   await page.keyboard.press("Enter");
   await shows(page, "#stage [aria-current]", "e5");
