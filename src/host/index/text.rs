@@ -9,20 +9,15 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use crate::host::input::{decode_frames, unsupported};
+use crate::host::{
+    input::{decode_frames, unsupported},
+    shared_file::read_at,
+};
 
 /// A frame is decoded whole, so its text has to fit into memory. Lichess's have 32 MiB.
 const MAX_FRAME: u64 = 128 << 20;
 /// When frames are read in their order, up to this many are decoded ahead on other threads.
 const MAX_AHEAD: usize = 3;
-
-/// Reads without moving the file's cursor where the system can, which saves a call.
-fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    #[cfg(unix)]
-    return std::os::unix::fs::FileExt::read_at(file, buffer, offset);
-    #[cfg(windows)]
-    return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
-}
 
 pub(super) fn read_exact_at(file: &File, mut buffer: &mut [u8], mut offset: u64) -> io::Result<()> {
     while !buffer.is_empty() {
