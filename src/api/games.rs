@@ -53,8 +53,10 @@ impl FromStr for Game {
             let rest = &text.as_bytes()[offset..];
             let mut item = items.first(rest, Notation::Pgn, record::ReadOptions::default());
             let end = offset + item.text().len();
-            if let Item::Game(record) = &mut item {
-                record.ends_input = leaf::skip_blank(&text.as_bytes()[end..]).is_empty();
+            if let Item::Game(record) = &mut item
+                && leaf::skip_blank(&text.as_bytes()[end..]).is_empty()
+            {
+                record.site = record::Site::Last;
             }
             let game = match &item {
                 Item::Game(_) if found.is_some() => {

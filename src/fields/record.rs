@@ -109,7 +109,7 @@ impl<'a> Record<'a> {
             return false;
         };
         let is_exact_column = row.names().any(|column| column == name);
-        let own_start = game.cell_start.unwrap_or(0) as usize;
+        let own_start = game.cell_start().unwrap_or(0) as usize;
         game.syntax.tags.iter().any(|tag| {
             let own = tag.name.of(game.text);
             tag.span.start() >= own_start
@@ -133,7 +133,7 @@ impl<'a> Record<'a> {
         let cell_count = pairs.len();
         match self.item {
             Item::Game(game) => {
-                let own_start = game.cell_start.unwrap_or(0) as usize;
+                let own_start = game.cell_start().unwrap_or(0) as usize;
                 for tag in &game.syntax.tags {
                     if tag.span.start() >= own_start {
                         pairs.push((tag.name.of(game.text), tag.text(game.text)));

@@ -94,7 +94,7 @@ pub(crate) fn check(item: &Item<'_>, settings: &Settings) -> Vec<Finding> {
         Item::Game(game) => {
             game::check(game, &mut findings);
             rules::tournament::check(game, &mut findings);
-            if let Some(cell_start) = game.cell_start {
+            if let Some(cell_start) = game.cell_start() {
                 rules::table::excuse_cell(game, cell_start as usize, &mut findings);
             }
         }

@@ -34,7 +34,8 @@ impl Game<'_> {
             && !syntax.has_unknown_text
             && syntax.too_deep.is_none()
             && syntax.open_variations.is_empty();
-        if is_balanced && !syntax.tags.is_empty() && (syntax.marker.is_some() || !self.ends_input) {
+        if is_balanced && !syntax.tags.is_empty() && (syntax.marker.is_some() || !self.ends_input())
+        {
             None
         } else {
             self.find_damage()
@@ -102,7 +103,7 @@ impl Game<'_> {
     }
 
     fn is_cut_off(&self) -> bool {
-        if !self.ends_input || self.syntax.marker.is_some() {
+        if !self.ends_input() || self.syntax.marker.is_some() {
             return false;
         }
         let has_move = self

@@ -1,6 +1,6 @@
 //! A chunk as a sequence of items: records, and whatever lies between them.
 
-use super::{Chunk, Game, MAX_RECORD, PositionLine, chunks::ChunkContent, line::LineSyntax};
+use super::{Chunk, Game, MAX_RECORD, PositionLine, Site, chunks::ChunkContent, line::LineSyntax};
 use crate::{
     board::{Position, Setup, SetupFault, Variant},
     syntax::{
@@ -219,8 +219,7 @@ impl Items {
                 text,
                 syntax: &self.game,
                 options,
-                ends_input,
-                cell_start: None,
+                site: if ends_input { Site::Last } else { Site::Inside },
             }),
             SectionKind::BetweenGames => Item::Between {
                 text,

@@ -19,7 +19,7 @@ pub(crate) use chunks::{Chunk, ChunkContent, Chunker, MAX_RECORD};
 pub(crate) use damage::Damage;
 pub use duplicates::Sameness;
 pub(crate) use duplicates::{Fingerprint, MoveList, Seen};
-pub(crate) use game::{Game, NoStart};
+pub(crate) use game::{Game, NoStart, Site};
 pub(crate) use item::{Item, Items, ReadOptions, TagTest, Unread};
 pub(crate) use line::{Continuation, OperandReading, PositionLine};
 pub(crate) use movetext::{MovetextSink, TextKind};

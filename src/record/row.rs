@@ -1,6 +1,6 @@
 //! One row of a table: its cells by name, and the record that one or two of them hold.
 
-use super::{Game, Item, Items, MAX_RECORD, ReadOptions, Unread};
+use super::{Game, Item, Items, MAX_RECORD, ReadOptions, Site, Unread};
 use crate::syntax::{
     Span, fen,
     leaf::skip_blank,
@@ -321,7 +321,7 @@ impl RowText {
                 unread(Unread::Row(RowFault::TextAfterRecord(offset)))
             }
             Item::Game(game) => Item::Game(Game {
-                cell_start: Some(self.own_start as u32),
+                site: Site::Cell(self.own_start as u32),
                 ..game
             }),
             item => item,

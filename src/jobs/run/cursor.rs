@@ -225,7 +225,7 @@ impl<'a> Cursor<'a> for TextCursor<'a> {
 /// Whether the item is a game in the middle of which the input ends.
 fn is_cut_off(item: &Item<'_>) -> bool {
     let Item::Game(game) = item else { return false };
-    let is_unfinished = game.ends_input && game.syntax.marker.is_none();
+    let is_unfinished = game.ends_input() && game.syntax.marker.is_none();
 
     let is_only_header = game.syntax.plies == 0;
     is_unfinished

@@ -81,7 +81,7 @@ pub(crate) fn check_line(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
     {
         return findings.add(input::conflict(Span::new(0, 7)).pending(Pending::Conflict(mark)));
     }
-    let position = position::check(line.fen, Span::default(), line.options, findings);
+    position::check(line.fen, Span::default(), line.options, findings);
     let Ok(fen) = &line.fen else { return };
     let has_operations = !line.operations.list.is_empty();
     if has_operations && let Some((continuation, span)) = line.continuation() {
@@ -100,7 +100,8 @@ pub(crate) fn check_line(line: &PositionLine<'_>, findings: &mut Findings<'_>) {
         findings.add(finding.help(Help::naming(help, [Remedy::ConvertToEpd])));
     }
     if has_operations || !line.operations.stray_semicolons.is_empty() {
-        check_operations(line, fen, position.as_ref(), findings);
+        let position = line.options.position(&fen.setup);
+        check_operations(line, fen, position.as_ref().ok(), findings);
     }
 }
 

@@ -86,26 +86,43 @@ pub(crate) fn check_fen_tag(game: &Game<'_>, findings: &mut Findings<'_>) {
     }
 }
 
-/// Checks the fields that lie at `outer`, and gives their position if there is one to play from.
+/// Checks the fields that lie at `outer`.
 #[inline]
 pub(crate) fn check(
     fen: &Result<Fen, FenError>,
     outer: Span,
     options: ReadOptions,
     findings: &mut Findings<'_>,
-) -> Option<Position> {
-    let fen = fen
-        .as_ref()
-        .map_err(|error| fields::invalid(*error, outer, options.variant, findings))
-        .ok()?;
+) {
+    let fen = match fen {
+        Ok(fen) => fen,
+        Err(error) => return fields::invalid(*error, outer, options.variant, findings),
+    };
+    // A `Position` is large, so the usual one is made in place and not moved out of a `Result`.
+    if let Some((castling, chess960)) = fen.setup.sound_rights(options.chess960) {
+        let position = fen.setup.unchecked_position(castling, chess960);
+        return check_playable(fen, &position, outer, options, findings);
+    }
     let position = fen.setup.position(options.chess960).or_else(|faults| {
         report_faults(fen, &faults, outer, options, findings);
         options.position(&fen.setup)
     });
-    let position = position.ok()?;
+    if let Ok(position) = &position {
+        check_playable(fen, position, outer, options, findings);
+    }
+}
+
+/// What can still be wrong with fields that give a position to play from.
+fn check_playable(
+    fen: &Fen,
+    position: &Position,
+    outer: Span,
+    options: ReadOptions,
+    findings: &mut Findings<'_>,
+) {
     let span = |field: Field| fen.span(field).within(outer);
     if fen.quirk.is_some() {
-        fields::quirk(fen, &position, outer, findings);
+        fields::quirk(fen, position, outer, findings);
     }
     // The Variant tag of another variant cannot say Chess960 as well.
     if position.is_chess960()
@@ -130,7 +147,7 @@ pub(crate) fn check(
         fields::needless_castling(options.variant, span(Field::Castling), findings);
     }
     if let Some(sign) = position.unreachable() {
-        findings.add(unreachable(&position, sign, span));
+        findings.add(unreachable(position, sign, span));
     }
     if let Some(mode) = findings.settings.en_passant
         && let Some(square) = position.en_passant_square(EnPassantMode::Always)
@@ -138,7 +155,7 @@ pub(crate) fn check(
     {
         let message = format!(
             "under the `{mode}` convention this field is `-`: {}",
-            why_no_capture(&position, square)
+            why_no_capture(position, square)
         );
         let finding = Finding::new(&EN_PASSANT_CONVENTION, span(Field::EnPassant), message);
         findings.add(
@@ -147,10 +164,9 @@ pub(crate) fn check(
                     "{} rewrites it",
                     [Remedy::FormatEnPassant(mode)],
                 ))
-                .with_board(&position),
+                .with_board(position),
         );
     }
-    Some(position)
 }
 
 fn why_no_capture(position: &Position, square: Square) -> String {

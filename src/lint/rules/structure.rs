@@ -123,7 +123,7 @@ fn report_damage(game: &Game<'_>, damage: Option<(Damage, Span)>, findings: &mut
             .trim_ascii_end()
             .ends_with(outcome.text().as_bytes())
     });
-    let may_be_cut_off = game.ends_input && !has_result;
+    let may_be_cut_off = game.ends_input() && !has_result;
     let finding = match kind {
         Damage::Conflict => return input::conflicts(&game.syntax.tokens, findings),
         Damage::TooDeep => Finding::new(
