@@ -63,7 +63,7 @@ pub(crate) fn read_row(
 ) -> RowEnd {
     let line = &text[..line_length(text, true).unwrap_or(text.len())];
     let read = |value: &mut _| read_quoted_row(text, separator, true, Some(value), &mut each);
-    if line.contains(&b'"')
+    if memchr::memchr(b'"', line).is_some()
         && let Some(end) = VALUE.with_borrow_mut(read)
     {
         return end;

@@ -17,6 +17,7 @@ use crate::{
     lint::{self, About, Diagnostic, Finding, Location},
     record::{Item, Place, Row, RowText, TagTest, Unread},
     syntax::{
+        delimited::line_length,
         encoding::{Guess, StoredOffsets},
         sniff::Notation,
         text::{count_columns, count_lines},
@@ -91,7 +92,9 @@ impl<'a> RowCursor<'a> {
             let (index, lines, bytes) = (self.index, self.lines, self.bytes);
             let text = self.block.text(index);
             self.index += 1;
-            self.lines += count_lines(text).max(1);
+            // Nearly every row is one line, and finding its end is quicker than counting.
+            let is_one_line = line_length(text, true) == Some(text.len());
+            self.lines += if is_one_line { 1 } else { count_lines(text) };
             self.bytes += text.len() as u64;
             let is_record = self.table.is_record(self.block, index);
             if is_record || self.reading.copies_rows {

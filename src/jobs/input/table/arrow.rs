@@ -29,6 +29,8 @@ pub(crate) type Batches = Box<dyn RecordBatchReader + Send>;
 pub(crate) struct Layout {
     pub(crate) schema: SchemaRef,
     pub(crate) chosen: Chosen,
+    /// What the type of each column says about its cells.
+    kinds: Vec<CellKind>,
     /// How the table was stored, if it is a Parquet file.
     pub(crate) storage: Option<crate::jobs::system::ParquetStorage>,
     /// Which rows of the file are read, counting from 0, if other shards read the rest.
@@ -59,7 +61,9 @@ impl Layout {
                 )));
             }
         }
+        let kinds = schema.fields().iter().map(|it| cell_kind(it.data_type()));
         Ok(Layout {
+            kinds: kinds.collect(),
             schema,
             chosen,
             storage: None,
@@ -68,20 +72,16 @@ impl Layout {
     }
 
     pub(crate) fn read_row(&self, batch: &RecordBatch, index: usize, row: &mut Row) {
-        for (field, array) in self.schema.fields().iter().zip(batch.columns()) {
+        let columns = self.schema.fields().iter().zip(batch.columns());
+        for ((field, array), &kind) in columns.zip(&self.kinds) {
             let cell = row.push(field.name(), Span::default(), |out| {
-                write_value(array, index, out);
+                write_value(array.as_ref(), index, out);
             });
             // `NaN` and `inf` are no numbers in JSON.
-            let is_finite = row.value_of(cell).last().is_some_and(u8::is_ascii_digit);
-            let kind = match field_type(field.data_type()) {
-                Some(FieldType::Boolean) => CellKind::Boolean,
-                Some(FieldType::Integer | FieldType::Key | FieldType::Float) if is_finite => {
-                    CellKind::Number
-                }
-                _ => CellKind::Text,
-            };
-            row.set_kind(cell, kind);
+            if kind != CellKind::Number || row.value_of(cell).last().is_some_and(u8::is_ascii_digit)
+            {
+                row.set_kind(cell, kind);
+            }
         }
         row.main = self.chosen.main;
         row.moves = self.chosen.moves;
@@ -179,6 +179,14 @@ fn field_type(kind: &DataType) -> Option<FieldType> {
         Timestamp(_, Some(_)) => FieldType::UtcTimestamp,
         _ => FieldType::Text,
     })
+}
+
+fn cell_kind(kind: &DataType) -> CellKind {
+    match field_type(kind) {
+        Some(FieldType::Boolean) => CellKind::Boolean,
+        Some(FieldType::Integer | FieldType::Key | FieldType::Float) => CellKind::Number,
+        _ => CellKind::Text,
+    }
 }
 
 /// Whether a column can hold a record. A list of strings can, since it may be a list of moves.
