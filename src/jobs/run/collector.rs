@@ -5,13 +5,14 @@ use std::ops::{ControlFlow, Range};
 
 use super::{Batch, Entry, Job, Log, Packet, Sink};
 use crate::{
-    InputError, NoticeKind,
+    Diagnostic, InputError, NoticeKind,
     jobs::{
         Result,
         input::{Event, Source},
     },
     lint::Sequence,
     record::{ChunkContent, Encoding, Unread},
+    syntax::sniff::Notation,
 };
 
 pub(super) struct Collector {
@@ -80,12 +81,8 @@ impl Collector {
         })
     }
 
-    fn start_source<J: Job>(
-        &mut self,
-        source: &Source,
-        content: ChunkContent,
-        sink: &mut dyn Sink<J>,
-    ) -> Result<()> {
+    /// Gives the source's notation, unless it is not chess.
+    fn start_source(&mut self, source: &Source, content: ChunkContent) -> Option<Notation> {
         let notation = match content {
             ChunkContent::Records(notation) => Some(notation),
             ChunkContent::Unread(_) => None,
@@ -103,7 +100,7 @@ impl Collector {
         self.sequence.start_input(&source.name, skipped);
         self.log.start_source(source, notation);
         self.log.inputs[source.input].has_loss |= self.current.is_abandoned;
-        sink.start(source, notation, &mut self.log)
+        notation
     }
 
     fn take_entries<J: Job>(
@@ -114,7 +111,8 @@ impl Collector {
         sink: &mut dyn Sink<J>,
     ) -> Result<()> {
         if let Some(content) = packet.start.take() {
-            self.start_source(source, content, sink)?;
+            let notation = self.start_source(source, content);
+            sink.start(source, notation, &mut self.log)?;
         }
         if let Some(notation) = packet.switch.take() {
             self.log.start_source(source, Some(notation));
@@ -128,14 +126,9 @@ impl Collector {
                 return Ok(());
             }
             self.sequence.count_records(mark.records);
-            for diagnostic in unplaced.by_ref().take(mark.diagnostics) {
-                diagnostics.extend(self.sequence.place(diagnostic, mark.records > 0));
-            }
-            self.current.has_findings |= !diagnostics.is_empty();
-            if source.starts_late {
-                for number in diagnostics.iter_mut().filter_map(|it| it.record.as_mut()) {
-                    *number += self.log.record_offset;
-                }
+            if mark.diagnostics > 0 {
+                let own = unplaced.by_ref().take(mark.diagnostics);
+                self.place(source, own, mark.records > 0, &mut diagnostics);
             }
             if let Some(encoding) = mark.guess {
                 self.note_guess(source, encoding);
@@ -163,6 +156,25 @@ impl Collector {
             self.sequence.end_chunk(extent);
         }
         Ok(())
+    }
+
+    /// Turns the places of one item's diagnostics in its chunk into places in the source.
+    fn place(
+        &mut self,
+        source: &Source,
+        unplaced: impl Iterator<Item = Diagnostic>,
+        is_record: bool,
+        placed: &mut Vec<Diagnostic>,
+    ) {
+        for diagnostic in unplaced {
+            placed.extend(self.sequence.place(diagnostic, is_record));
+        }
+        self.current.has_findings |= !placed.is_empty();
+        if source.starts_late {
+            for number in placed.iter_mut().filter_map(|it| it.record.as_mut()) {
+                *number += self.log.record_offset;
+            }
+        }
     }
 
     fn note_guess(&mut self, source: &Source, encoding: Encoding) {
