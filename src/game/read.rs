@@ -113,11 +113,8 @@ impl MovetextSink for Builder {
         if self.stripped_depth > 0 || self.strip.has_text(kind) {
             return;
         }
-        if !self.strip.has_commands() {
-            return self.add_text(kind, text);
-        }
-        let Some(comment) = kind.comment(text) else {
-            return self.add_text(kind, text);
+        let Some(comment) = kind.comment(text).filter(|_| self.strip.has_commands()) else {
+            return self.add_text(kind, &self.strip.within(kind, text));
         };
         match self.strip.comment(comment) {
             Some(kept) if kind == TextKind::Free => self.add_text(kind, &kept),

@@ -8,6 +8,7 @@ mod strip;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod unread;
 
 pub(crate) use mark::Mark;
 pub(crate) use movetext::Movetext;

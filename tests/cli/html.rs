@@ -87,11 +87,25 @@ fn a_broken_game_is_on_the_page_with_its_error() {
 }
 
 #[test]
-fn a_game_with_a_broken_variation_is_still_stripped() {
-    let text = game("Alpha", "1. e4 {Secret} (1. d4 Ke7) e5");
-    let run = pipe("fmt --format html --strip comments", text).exits(1);
-    assert_reads(run.text(), "1. e4 1. d4 1... Ke7 1... e5");
-    assert!(!run.text().contains("Secret"));
+fn a_broken_game_is_still_stripped() {
+    let no_start = "[FEN \"8/8 w\"]\n[Annotator \"Secret\"]\n\n1. e4 {Secret} e5 *\n";
+    for (text, wanted) in [
+        (
+            game("Alpha", "1. e4 {Secret} (1. d4 Ke7 {Secret} 2. c4) e5"),
+            "1. e4 1. d4 1... Ke7 2. c4 1... e5",
+        ),
+        (
+            game("Alpha", "1. e4 e5 2. Ke3 {Secret} d6 ; Secret\n3. d4"),
+            "1. e4 e5 2. Ke3 d6 3. d4",
+        ),
+        (game("Alpha", "1. e4 (1. d4 {Secret} e5"), "1. d4 e5"),
+        (no_start.to_owned(), "1. e4 e5 *"),
+        (format!("{{Secret}}\n<<<<<<< ours\n{}", good()), "Error"),
+    ] {
+        let run = pipe("fmt --format html --strip comments,tags", &text).exits(1);
+        assert_reads(run.text(), wanted);
+        assert!(!run.text().contains("Secret"), "{text}");
+    }
 }
 
 #[test]

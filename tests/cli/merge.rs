@@ -174,3 +174,15 @@ fn stripping_variations_keeps_the_other_games() {
     let merged = pipe("merge --strip variations", games).exits(0);
     assert_eq!(movetext(merged.text()), "1. e4 (1. d4) 1... e5 (1... c5) *");
 }
+
+#[test]
+fn what_is_stripped_goes_behind_an_illegal_move_too() {
+    let text = "1. e4 e5 (1... c5 2. Ke3 $4 {Secret} d6) *\n";
+    let merged = pipe("merge --strip comments,nags", text).exits(0);
+    assert_eq!(movetext(merged.text()), "1. e4 e5 (1... c5 { Ke3 d6 }) *");
+
+    let game: chesskit::Game = text.parse().unwrap();
+    let options = chesskit::PgnOptions::default().strip(chesskit::PgnPart::Comments);
+    let expected = "1. e4 e5 (1... c5 { Ke3 $4 d6 }) *";
+    assert_eq!(movetext(&game.to_pgn(&options)), expected);
+}

@@ -140,8 +140,12 @@ impl Job for PageFormatter {
             }
             Item::Game(game) => pieces.push(Piece::Article(of_game(game, style, mark, &problems))),
             Item::Position(line) => pieces.push(Piece::Article(of_line(line, style, &problems))),
-            Item::Between { text, .. } if !style.strip.comments || !problems.is_empty() => {
+            Item::Between { text, .. } if !style.strip.comments => {
                 pieces.push(Piece::Remark(String::from_utf8_lossy(text).into_owned()));
+            }
+            // The text is stripped, but the reader has to know that it may have held a game.
+            Item::Between { .. } if !problems.is_empty() => {
+                pieces.push(Piece::Remark(problems.join("\n")));
             }
             // Its text is too large to show, so its place gets the reason.
             Item::Unread { .. } if item.is_record() => {
@@ -196,7 +200,8 @@ fn of_game(
             return article.with_moves(&start, &moves, problems, true);
         }
     }
-    article.with_text(&String::from_utf8_lossy(game.text), problems)
+    let text = style.strip.whole_game(game);
+    article.with_text(&String::from_utf8_lossy(&text), problems)
 }
 
 fn add_cut_game(

@@ -216,7 +216,8 @@ impl<'a> Movetext<'a> {
         if kind == TextKind::Escape && self.style.layout != PgnLayout::OneLine {
             return self.own_line(text);
         }
-        let joined = join_wrapped_values(kind.comment(text).unwrap_or(text));
+        let text = self.style.strip.within(kind, text);
+        let joined = join_wrapped_values(kind.comment(&text).unwrap_or(&text));
         let Some(text) = self.style.strip.comment(&joined) else {
             return;
         };

@@ -8,7 +8,7 @@ use crate::{
         Span,
         command::{Command, commands},
         leaf::is_space,
-        pgn::{TagName, TokenKind},
+        pgn::{Tag, TagName, Token, TokenKind},
     },
 };
 
@@ -148,7 +148,7 @@ impl Strip {
     #[cold]
     pub(crate) fn text_of(self, game: &Game<'_>) -> StrippedText {
         let mut spans = Vec::new();
-        self.for_each_part(game, |_, span| spans.push(span));
+        self.for_each_part_of(game, |_, span| spans.push(span));
         spans.sort_by_key(|span| span.start());
         StrippedText(spans)
     }
@@ -158,7 +158,7 @@ impl Strip {
         let mut counts = StripCounts::default();
         match item {
             _ if self == Strip::default() => {}
-            Item::Game(game) => self.for_each_part(game, |part, _| match part {
+            Item::Game(game) => self.for_each_part_of(game, |part, _| match part {
                 PgnPart::Tags => counts.tags += 1,
                 PgnPart::Comments => counts.comments += 1,
                 PgnPart::Nags => counts.nags += 1,
@@ -171,15 +171,25 @@ impl Strip {
         counts
     }
 
+    fn for_each_part_of(self, game: &Game<'_>, each: impl FnMut(PgnPart, Span)) {
+        self.for_each_part(game.text, &game.syntax.tags, &game.syntax.tokens, each);
+    }
+
     /// Shows `each` every tag, comment, command, NAG and variation that is not written.
-    fn for_each_part(self, game: &Game<'_>, mut each: impl FnMut(PgnPart, Span)) {
-        for tag in &game.syntax.tags {
+    pub(super) fn for_each_part(
+        self,
+        text: &[u8],
+        tags: &[Tag],
+        tokens: &[Token],
+        mut each: impl FnMut(PgnPart, Span),
+    ) {
+        for tag in tags {
             if self.has_tag(tag.known) {
                 each(PgnPart::Tags, tag.span);
             }
         }
         let mut open = Vec::new();
-        for token in &game.syntax.tokens {
+        for token in tokens {
             match token.kind {
                 TokenKind::Open if self.variations => open.push(token.span),
                 TokenKind::Close if self.variations => {
@@ -193,7 +203,7 @@ impl Strip {
                 TokenKind::Nag(..) if self.nags => each(PgnPart::Nags, token.span),
                 TokenKind::Comment(_) if self.comments => each(PgnPart::Comments, token.span),
                 TokenKind::Comment(_) if self.has_commands() => {
-                    let found = commands(token.span.of(game.text));
+                    let found = commands(token.span.of(text));
                     for command in found.filter(|command| self.has_command(command)) {
                         each(PgnPart::Commands, command.span.within(token.span));
                     }

@@ -245,7 +245,7 @@ impl MovetextSink for Moves<'_> {
             return;
         }
         if matches!(kind, TextKind::Unread | TextKind::Orphan) {
-            let mut unread = String::from_utf8_lossy(text).into_owned();
+            let mut unread = String::from_utf8_lossy(&strip.within(kind, text)).into_owned();
             if kind == TextKind::Unread && !strip.move_numbers {
                 // The text starts after the number of its first move.
                 unread.insert_str(0, &move_number(&self.steps[self.line.latest].after));
