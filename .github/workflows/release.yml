@@ -30,7 +30,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - name: Build
-        run: cargo install --locked --path . --root "$NAME" --no-track
+        run: cargo install --locked --path . --root "$NAME" --no-track --config profile.release.lto=true
       - name: Try the binary, and add its manual pages and completions
         run: |
           chesskit="$NAME/bin/chesskit"

@@ -17,6 +17,7 @@ export function buildWasm(profile) {
     ...process.env,
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: RUST_FLAGS,
     CARGO_PROFILE_DEV_DEBUG: "false",
+    CARGO_PROFILE_RELEASE_LTO: "true",
   };
   /** @param {string} verb @param {string[]} words */
   const cargo = (verb, ...words) =>
