@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::WINDOWS_1252;
 
-use super::leaf::skip_blank;
+use super::leaf::{is_space, skip_blank};
 
 pub(crate) type Encoding = &'static encoding_rs::Encoding;
 
@@ -43,7 +43,7 @@ pub(crate) fn decode_lines(file: &[u8]) -> Cow<'_, [u8]> {
 
 #[cold]
 fn guess(record: &[u8]) -> Encoding {
-    let record = skip_blank(record);
+    let (_, record, _) = split_blank(record);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The detector is slow and knows only languages, so it is spared the moves. It would take
     // `O–O–O` for Japanese.
@@ -62,18 +62,27 @@ fn guess(record: &[u8]) -> Encoding {
     if is_reversible { guess } else { WINDOWS_1252 }
 }
 
-/// Blanks at the start stay as they are, since UTF-8's byte-order mark may be among them.
-fn split_blank(record: &[u8]) -> (&[u8], &[u8]) {
-    record.split_at(record.len() - skip_blank(record).len())
+/// The blanks at the start, the text, and the blanks at the end. The blanks stay as they are, since
+/// UTF-8's byte-order mark may be among them: that of this file, or of one that was joined to it.
+fn split_blank(record: &[u8]) -> (&[u8], &[u8], &[u8]) {
+    let (before, rest) = record.split_at(record.len() - skip_blank(record).len());
+    let mut text = rest;
+    loop {
+        text = match text {
+            [shorter @ .., 0xef, 0xbb, 0xbf] => shorter,
+            [shorter @ .., last] if is_space(*last) || *last == 0 => shorter,
+            _ => return (before, text, &rest[text.len()..]),
+        };
+    }
 }
 
 pub(crate) fn decode_as(guess: Guess, record: &[u8]) -> Cow<'_, [u8]> {
     let Some(encoding) = guess else {
         return record.into();
     };
-    let (blank, rest) = split_blank(record);
+    let (before, rest, after) = split_blank(record);
     let (text, _) = encoding.decode_without_bom_handling(rest);
-    [blank, text.as_bytes()].concat().into()
+    [before, text.as_bytes(), after].concat().into()
 }
 
 /// `None` if the encoding lacks a character of the text.
@@ -81,9 +90,9 @@ pub(crate) fn encode(guess: Guess, text: &[u8]) -> Option<Cow<'_, [u8]>> {
     let Some(encoding) = guess else {
         return Some(text.into());
     };
-    let (blank, rest) = split_blank(text);
+    let (before, rest, after) = split_blank(text);
     let (bytes, _, is_lacking) = encoding.encode(str::from_utf8(rest).ok()?);
-    (!is_lacking).then(|| [blank, &bytes].concat().into())
+    (!is_lacking).then(|| [before, &bytes, after].concat().into())
 }
 
 /// The bytes from which a text was decoded.
@@ -135,6 +144,15 @@ mod tests {
     use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1251};
 
     use super::*;
+
+    #[test]
+    fn the_mark_of_a_file_that_was_joined_on_stays_a_mark() {
+        let record = b"[White \"H\xfcbner\"]\n\n1. e4 *\n\xef\xbb\xbf\r\n";
+        let (text, guess) = decode(record);
+        let expected = "[White \"Hübner\"]\n\n1. e4 *\n\u{feff}\r\n";
+        assert_eq!(str::from_utf8(&text), Ok(expected));
+        assert_eq!(*stored(guess, &text), *record);
+    }
 
     #[test]
     fn names_come_out_right() {
