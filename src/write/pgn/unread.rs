@@ -21,6 +21,7 @@ impl Strip {
     #[inline]
     pub(crate) fn within(self, kind: TextKind, text: &[u8]) -> Cow<'_, [u8]> {
         match kind {
+            _ if self == Strip::default() => text.into(),
             TextKind::Unread | TextKind::Orphan => self.rest_of_line(text).into(),
             _ => text.into(),
         }
